@@ -1,0 +1,59 @@
+/**
+ * A failure that a user can act on. Programs match on `code`; `message` is a sentence that is safe
+ * to show to whoever made the request; `cause` stays in the logs.
+ */
+export class HandfastError extends Error {
+  override readonly name = 'HandfastError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Every error code, with the HTTP status under which the admin API reports it. */
+export const ERROR_STATUS = {
+  invalid_request: 400,
+  invalid_setting: 400,
+  unauthenticated: 401,
+  not_permitted: 403,
+  not_found: 404,
+  agent_not_found: 404,
+  connection_not_found: 404,
+  record_not_found: 404,
+  task_not_found: 404,
+  agent_exists: 409,
+  connection_exists: 409,
+  connection_state: 409,
+  transition_invalid: 409,
+  task_not_cancelable: 409,
+  task_not_waiting: 409,
+  version_conflict: 409,
+  limit_exceeded: 413,
+  card_invalid: 422,
+  invitation_invalid: 422,
+  obligation_unsupported: 422,
+  policy_invalid: 422,
+  scope_invalid: 422,
+  address_refused: 422,
+  internal: 500,
+  cannot_start: 500,
+  upstream_unreachable: 502,
+  upstream_invalid: 502,
+  unavailable: 503,
+  not_yet_enforced: 503,
+  upstream_timeout: 504,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is HandfastError {
+  return error instanceof HandfastError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,13 @@
+// Installs the build tools when they are missing, so that `npm start` and `npm test` work alone in
+// a fresh clone, and so does an install from a git URL.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+const root = join(import.meta.dirname, '..');
+
+if (!existsSync(join(root, 'node_modules', 'rolldown'))) {
+  const flags = ['--ignore-scripts', '--include=dev', '--global=false', '--loglevel=error'];
+  const { status } = spawnSync('npm', ['ci', ...flags, '--prefix', root], { stdio: 'inherit' });
+  process.exit(status ?? 1);
+}

@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    maxWorkers: 2,
+    expect: { poll: { timeout: 20_000, interval: 25 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{libs,services,bench}/**/*.test.ts'],
+          exclude: ['**/*.int.test.ts', '**/node_modules/**'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'integration',
+          include: ['{libs,services}/**/*.int.test.ts'],
+          globalSetup: 'libs/testing/src/global-servers.ts',
+        },
+      },
+      { extends: true, test: { name: 'end-to-end', include: ['tests/**/*.test.ts'] } },
+    ],
+  },
+});
