@@ -1,0 +1,50 @@
+export interface BatchLimits<Item> {
+  maxItems?: number;
+  /** A batch stops growing at this total `weigh`. A heavier item travels alone. */
+  maxWeight?: number;
+  weigh?: (item: Item) => number;
+}
+
+/**
+ * Groups items without timers: a batch is whatever queued during this turn of the event loop, or
+ * while the previous batch was in flight. A lone item therefore waits for nothing.
+ *
+ * `flush` must not fail. If it returns a promise, the next batch waits for it.
+ */
+export class Batcher<Item> {
+  private queue: Item[] = [];
+  private draining = false;
+
+  constructor(
+    private readonly flush: (items: Item[]) => Promise<void> | void,
+    private readonly limits: BatchLimits<Item> = {},
+  ) {}
+
+  add(item: Item): void {
+    this.queue.push(item);
+    if (!this.draining) this.schedule();
+  }
+
+  private schedule(): void {
+    this.draining = true;
+    setImmediate(() => void this.drain());
+  }
+
+  private async drain(): Promise<void> {
+    await this.flush(this.take());
+    if (this.queue.length > 0) this.schedule();
+    else this.draining = false;
+  }
+
+  private take(): Item[] {
+    const { maxItems = 512, maxWeight = Infinity, weigh } = this.limits;
+    let count = 0;
+    let weight = 0;
+    for (const item of this.queue) {
+      weight += weigh?.(item) ?? 0;
+      if (count === maxItems || (count > 0 && weight > maxWeight)) break;
+      count += 1;
+    }
+    return this.queue.splice(0, count);
+  }
+}

@@ -1,0 +1,22 @@
+import { ERROR_STATUS, type ErrorCode } from '@handfast/errors';
+import { z } from 'zod';
+import { Parcel } from './parcels.ts';
+
+/**
+ * A bus request is a list of parcels. Its reply is a stream of these lists, each sent as soon as
+ * some of the requests are done, so that a slow one does not hold up the rest.
+ */
+export const Answers = z.array(
+  z.object({
+    index: z.int(),
+    /** The reply or, with `error`, the error's message. */
+    parcel: Parcel,
+    error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]).optional(),
+  }),
+);
+export type Answer = z.infer<typeof Answers>[number];
+
+/** While it works on a batch, a handler sends an empty list this often. */
+export const HEARTBEAT_MS = 1_000;
+/** After this much silence the caller takes the handler's process for dead. */
+export const SILENCE_MS = 5_000;

@@ -1,0 +1,89 @@
+import { Batcher } from '@handfast/batch';
+import type { Contract } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { NatsConnection } from '@nats-io/transport-node';
+import { applyDecorators, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
+import { type MessageHandler, MessagePattern, ServerNats } from '@nestjs/microservices';
+import { isObservable, lastValueFrom, Observable, throwError } from 'rxjs';
+import { z } from 'zod';
+import { type Answer, HEARTBEAT_MS } from './answers.ts';
+import type { ConnectionOptions } from './connection.ts';
+import { pack, Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
+
+const Parcels = z.array(Parcel).min(1);
+
+// Nest would otherwise turn every error into "Internal server error".
+const keepError: RpcExceptionFilter = { catch: (error) => throwError(() => error) };
+
+/** Marks a controller's method as the handler of one parsed request of `contract`. */
+export function Handles(contract: Contract): MethodDecorator {
+  return applyDecorators(MessagePattern(contract.subject, { contract }), UseFilters(keepError));
+}
+
+/** Gives the error to send for whatever a handler threw, and logs what is worth logging. */
+type Explain = (error: unknown) => HandfastError;
+
+/** Nest's NATS transport, opening the batches that `Bus` sends so that handlers see one request. */
+export class BatchServer extends ServerNats {
+  constructor(
+    options: ConnectionOptions,
+    private readonly explain: Explain,
+  ) {
+    super(options);
+  }
+
+  /** Resolves once NATS knows of every subscription. */
+  ready(): Promise<void> {
+    return this.unwrap<NatsConnection>().flush();
+  }
+
+  override addHandler(
+    subject: string,
+    handler: MessageHandler,
+    isEventHandler?: boolean,
+    extras: Record<string, unknown> = {},
+  ): void {
+    const contract = extras['contract'] as Contract;
+    const handleBatch = async (batch: unknown): Promise<Observable<Answer[]>> =>
+      this.answerAll(Parcels.parse(batch), async (request) => {
+        const parsed = contract.request.safeParse(request);
+        if (!parsed.success) {
+          throw new HandfastError('invalid_request', z.prettifyError(parsed.error));
+        }
+        const reply: unknown = await handler(parsed.data);
+        return isObservable(reply) ? lastValueFrom(reply) : reply;
+      });
+    super.addHandler(subject, handleBatch, isEventHandler, extras);
+  }
+
+  private answerAll(
+    parcels: Parcel[],
+    handle: (request: unknown) => Promise<unknown>,
+  ): Observable<Answer[]> {
+    const connection = this.unwrap<NatsConnection>();
+    const answer = async (parcel: Parcel, index: number): Promise<Answer> => {
+      try {
+        const request = await unpack(connection, parcel).catch((cause: unknown) => {
+          throw new HandfastError('unavailable', 'A request was lost on the bus.', { cause });
+        });
+        return { index, parcel: pack(connection, await handle(request)) };
+      } catch (error) {
+        const { code, message } = this.explain(error);
+        return { index, error: code, parcel: JSON.stringify(message.slice(0, 8_000)) };
+      }
+    };
+    return new Observable((subscriber) => {
+      let unanswered = parcels.length;
+      const outbox = new Batcher<Answer>((answers) => {
+        subscriber.next(answers);
+        unanswered -= answers.length;
+        if (unanswered === 0) subscriber.complete();
+      }, PARCEL_LIMITS);
+      parcels.forEach(
+        (parcel, index) => void answer(parcel, index).then((done) => outbox.add(done)),
+      );
+      const heartbeat = setInterval(() => subscriber.next([]), HEARTBEAT_MS).unref();
+      return () => clearInterval(heartbeat);
+    });
+  }
+}

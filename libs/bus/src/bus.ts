@@ -1,0 +1,93 @@
+import { Batcher } from '@handfast/batch';
+import type { Contract, ReplyOf, RequestOf } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { NatsConnection } from '@nats-io/transport-node';
+import { ClientNats } from '@nestjs/microservices';
+import { map, timeout } from 'rxjs';
+import { type Answer, Answers, SILENCE_MS } from './answers.ts';
+import type { ConnectionOptions } from './connection.ts';
+import { pack, type Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+
+interface Call {
+  parcel: Parcel;
+  resolve: (answer: Answer) => void;
+  reject: (error: unknown) => void;
+}
+
+/** How a service calls the others. Calls made in one turn of the event loop share a message. */
+export class Bus {
+  private readonly batchers = new Map<string, Batcher<Call>>();
+
+  private constructor(
+    private readonly client: ClientNats,
+    readonly connection: NatsConnection,
+  ) {}
+
+  static async connect(options: ConnectionOptions): Promise<Bus> {
+    const client = new ClientNats(options);
+    return new Bus(client, (await client.connect()) as NatsConnection);
+  }
+
+  /** Throws the handler's own error, or `unavailable` when it is unknown whether the handler ran. */
+  async call<C extends Contract>(contract: C, request: RequestOf<C>): Promise<ReplyOf<C>> {
+    let answer: Answer;
+    let value: unknown;
+    try {
+      answer = await new Promise<Answer>((resolve, reject) => {
+        this.batcherFor(contract).add({ parcel: pack(this.connection, request), resolve, reject });
+      });
+      value = await unpack(this.connection, answer.parcel);
+    } catch (cause) {
+      const [service] = contract.subject.split('.');
+      throw new HandfastError('unavailable', `The ${service} service is not answering.`, { cause });
+    }
+    if (answer.error) throw new HandfastError(answer.error, String(value));
+    return contract.reply.parse(value) as ReplyOf<C>;
+  }
+
+  /** Tells every listener, at most once. Nothing may depend on a notice arriving. */
+  notify(subject: string, text = ''): void {
+    if (!this.connection.isClosed()) this.connection.publish(subject, text);
+  }
+
+  onNotice(subject: string, listener: (text: string) => void): void {
+    this.connection.subscribe(subject, {
+      callback: (error, notice) => void (error ?? listener(notice.string())),
+    });
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  private batcherFor(contract: Contract): Batcher<Call> {
+    let batcher = this.batchers.get(contract.subject);
+    if (!batcher) {
+      batcher = new Batcher<Call>((calls) => this.send(contract, calls), PARCEL_LIMITS);
+      this.batchers.set(contract.subject, batcher);
+    }
+    return batcher;
+  }
+
+  private send({ subject, timeoutMs = DEFAULT_TIMEOUT_MS }: Contract, calls: Call[]): void {
+    const deadline = performance.now() + timeoutMs;
+    const parcels = calls.map(({ parcel }) => parcel);
+    const replies = this.client.send<unknown>(subject, parcels).pipe(
+      timeout({ each: Math.min(SILENCE_MS, timeoutMs) }),
+      map((reply) => {
+        const answers = Answers.parse(reply);
+        if (answers.length === 0 && performance.now() > deadline) {
+          throw new Error(`No answer on ${subject} within ${timeoutMs} ms.`);
+        }
+        return answers;
+      }),
+    );
+    replies.subscribe({
+      next: (answers) => answers.forEach((answer) => calls[answer.index]?.resolve(answer)),
+      // Rejecting a call that has its answer changes nothing.
+      error: (error: unknown) => calls.forEach(({ reject }) => reject(error)),
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { CompiledQuery, Kysely, PostgresDialect } from 'kysely';
+import pg from 'pg';
+
+// oxlint-disable-next-line typescript/no-explicit-any -- Kysely's way to accept any schema
+export type AnyTables = any;
+export type Database<Tables = AnyTables> = Kysely<Tables>;
+
+const POOL_SIZE = 8;
+const STATEMENT_TIMEOUT_MS = 15_000;
+/** A frozen replica holds its locks, among them a log's counter row, for no longer than this. */
+const IDLE_IN_TRANSACTION_TIMEOUT_MS = 5_000;
+
+const types = new pg.TypeOverrides();
+// Positions are bigint in Postgres, and stay far below 2^53.
+types.setTypeParser(pg.types.builtins.INT8, Number);
+
+/** A pool that sees one service's schema and no other. Migrations are `unhurried`. */
+export function openDatabase<Tables>(
+  url: string,
+  schema: string,
+  { unhurried = false } = {},
+): Database<Tables> {
+  const timeout = unhurried ? 0 : STATEMENT_TIMEOUT_MS;
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: `handfast-${schema}`,
+    max: POOL_SIZE,
+    connectionTimeoutMillis: 5_000,
+    query_timeout: timeout * 2,
+    keepAlive: true,
+    types,
+  });
+  // A broken connection also fails the query that uses it, which is where it is reported.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const settings = CompiledQuery.raw(
+    `select set_config('search_path', $1, false),
+            set_config('statement_timeout', $2, false),
+            set_config('idle_in_transaction_session_timeout', $3, false)`,
+    [schema, `${timeout}`, `${IDLE_IN_TRANSACTION_TIMEOUT_MS}`],
+  );
+  return new Kysely<Tables>({
+    dialect: new PostgresDialect({
+      pool,
+      onCreateConnection: async (connection) => void (await connection.executeQuery(settings)),
+    }),
+  });
+}
+
+function sqlStateOf(error: unknown): string | undefined {
+  return error instanceof pg.DatabaseError ? error.code : undefined;
+}
+
+export function isUniqueViolation(error: unknown, constraint: string): boolean {
+  return sqlStateOf(error) === '23505' && (error as pg.DatabaseError).constraint === constraint;
+}
+
+/** SQLSTATE classes 22, 23 and 54: Postgres refused a value, and rolled the transaction back. */
+export function isDataError(error: unknown): boolean {
+  return /^(22|23|54)/.test(sqlStateOf(error) ?? '');
+}
+
+/** Whether trying again later may work: Postgres is away, full, read-only or short of time. */
+export function isOutage(error: unknown): boolean {
+  const state = sqlStateOf(error);
+  if (state !== undefined) return /^(08|25|40|53|55|57|58)/.test(state);
+  // pg reports a lost or slow connection as a system error or as a plain Error with no code.
+  return error instanceof Error && (error.constructor === Error || error instanceof AggregateError);
+}

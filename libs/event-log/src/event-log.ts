@@ -1,0 +1,163 @@
+import { batched, batchedLookup } from '@handfast/batch';
+import type { LogPage, LogPageRequest } from '@handfast/contracts';
+import { hasCode } from '@handfast/errors';
+import { sql } from 'kysely';
+import { type AnyTables, type Database, isDataError } from './database.ts';
+import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
+import { readHead, readPage, readRange, readStreams } from './read.ts';
+import { type Row, rowOf, writeEvents } from './write.ts';
+
+/** Pure rules for one kind of stream. A repeated command gives no events; `evolve` never refuses. */
+export interface Decider<State, Command, Event extends AnyEvent> {
+  decide: (state: State | null, command: Command) => NewEvent<Event>[];
+  evolve: (state: State | null, event: StoredEvent<Event>) => State | null;
+}
+
+/** Tables for queries, written in the transaction that appends, and from nothing but the log. */
+export interface Projection<Event extends AnyEvent = AnyEvent, Tables = AnyTables> {
+  tables: string[];
+  types: Event['type'][];
+  apply(tx: Database<Tables>, events: StoredEvent<Event>[]): Promise<void>;
+}
+
+interface Loaded<State> {
+  state: State | null;
+  version: number;
+}
+
+const MAX_COMMIT_LENGTH = 4 * 1024 * 1024;
+const MAX_ATTEMPTS = 10;
+const REBUILD_PAGE_SIZE = 200;
+
+/** A service's append-only log. Appends that arrive together share one commit. */
+export class EventLog<Event extends AnyEvent = AnyEvent> {
+  private readonly commit = batched((appends: Row[][]) => this.commitTogether(appends), {
+    maxWeight: MAX_COMMIT_LENGTH,
+    weigh: (rows) => rows.reduce((sum, { body }) => sum + (body?.length ?? 0), 0),
+    isItemFault: (error) => isDataError(error) || hasCode(error, 'version_conflict'),
+  });
+
+  private readonly lookup = batchedLookup(
+    (streams) => readStreams(this.db, streams),
+    ({ stream }) => stream,
+    { maxItems: 64, isItemFault: isDataError },
+  );
+
+  constructor(
+    private readonly db: Database,
+    private readonly projections: Projection<Event>[],
+    /** Wakes the log's followers. Call it after committing a transaction given to `execute`. */
+    readonly announce: () => void,
+  ) {}
+
+  /** Throws `version_conflict` unless the stream holds exactly `expectedVersion` events. */
+  async append(
+    stream: string,
+    expectedVersion: number,
+    events: NewEvent<Event>[],
+    { actor = null, tx }: { actor?: string | null; tx?: Database } = {},
+  ): Promise<StoredEvent<Event>[]> {
+    if (events.length === 0) return [];
+    const rows = events.map((event, index) =>
+      rowOf(stream, expectedVersion + index + 1, event, actor),
+    );
+    return tx ? (await this.write(tx, [rows])).flat() : this.commit(rows);
+  }
+
+  /** A stream's events, with their content. */
+  async read(stream: string, tx?: Database): Promise<StoredEvent<Event>[]> {
+    return (await (tx ? readStreams(tx, [stream]) : this.lookup(stream))) as StoredEvent<Event>[];
+  }
+
+  async load<State>(
+    stream: string,
+    { evolve }: Pick<Decider<State, never, Event>, 'evolve'>,
+  ): Promise<State | null> {
+    return (await this.fold(stream, evolve)).state;
+  }
+
+  /**
+   * Reads, decides and appends, and does so again if another writer got in between. A caller that
+   * has the stream in memory saves the first read by giving it as `known`.
+   */
+  async execute<State, Command>(
+    stream: string,
+    { decide, evolve }: Decider<State, Command, Event>,
+    command: Command,
+    options: { actor?: string | null; tx?: Database; known?: Loaded<State> } = {},
+  ): Promise<State> {
+    for (let attempt = 1; ; attempt += 1) {
+      const { state, version } =
+        (attempt === 1 && options.known) || (await this.fold(stream, evolve, options.tx));
+      try {
+        const added = await this.append(stream, version, decide(state, command), options);
+        const after = added.reduce(evolve, state);
+        if (after === null) throw new TypeError(`A command left ${stream} without a state.`);
+        return after;
+      } catch (error) {
+        // A conflict aborts the caller's transaction, so then it is the caller who tries again.
+        if (!hasCode(error, 'version_conflict') || options.tx || attempt === MAX_ATTEMPTS)
+          throw error;
+      }
+    }
+  }
+
+  /** Events in order of position, without their content. */
+  page(request: LogPageRequest): Promise<LogPage> {
+    return readPage(this.db, request);
+  }
+
+  head(): Promise<number> {
+    return readHead(this.db);
+  }
+
+  /** Makes the projections again from the log. Readers see the old rows until it is done. */
+  async rebuild(): Promise<void> {
+    await this.db.transaction().execute(async (tx) => {
+      await sql`select from log_head for update`.execute(tx);
+      for (const table of this.projections.flatMap(({ tables }) => tables)) {
+        await sql`delete from ${sql.table(table)}`.execute(tx);
+      }
+      const head = await readHead(tx);
+      for (let after = 0; after < head; after += REBUILD_PAGE_SIZE) {
+        await this.project(
+          tx,
+          (await readRange(tx, after, REBUILD_PAGE_SIZE)) as StoredEvent<Event>[],
+        );
+      }
+    });
+  }
+
+  private async fold<State>(
+    stream: string,
+    evolve: Decider<State, never, Event>['evolve'],
+    tx?: Database,
+  ): Promise<Loaded<State>> {
+    const history = await this.read(stream, tx);
+    return { state: history.reduce<State | null>(evolve, null), version: history.length };
+  }
+
+  private async commitTogether(appends: Row[][]): Promise<StoredEvent<Event>[][]> {
+    const isProjected = ({ event }: Row): boolean =>
+      this.projections.some(({ types }) => types.includes(event.type));
+    // With nothing to project, the write is one statement and is atomic by itself.
+    const stored = appends.flat().some(isProjected)
+      ? await this.db.transaction().execute((tx) => this.write(tx, appends))
+      : await this.write(this.db, appends);
+    this.announce();
+    return stored;
+  }
+
+  private async write(db: Database, appends: Row[][]): Promise<StoredEvent<Event>[][]> {
+    const stored = (await writeEvents(db, appends)) as StoredEvent<Event>[][];
+    await this.project(db, stored.flat());
+    return stored;
+  }
+
+  private async project(tx: Database, events: StoredEvent<Event>[]): Promise<void> {
+    for (const projection of this.projections) {
+      const wanted = events.filter(({ type }) => projection.types.includes(type));
+      if (wanted.length > 0) await projection.apply(tx, wanted);
+    }
+  }
+}

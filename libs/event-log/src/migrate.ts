@@ -1,0 +1,46 @@
+import { HandfastError } from '@handfast/errors';
+import { type Migration, Migrator, sql } from 'kysely';
+import { type Database, openDatabase } from './database.ts';
+
+/** SQL by name. Names run in alphabetical order, and a released migration is never edited. */
+export type Migrations = Record<string, string>;
+
+/** Safe when replicas start together: one migrates, in one transaction, while the others wait. */
+export async function migrate(url: string, schema: string, migrations: Migrations): Promise<void> {
+  const pool = openDatabase(url, schema, { unhurried: true });
+  try {
+    await pool.connection().execute(async (db) => {
+      // Kysely's own lock is taken only after it has made the schema and its tables. This one ends
+      // with the session.
+      await sql`select pg_advisory_lock(hashtext(${`handfast.${schema}`}))`.execute(db);
+      await refuseNewerData(db, schema, migrations);
+      const steps = Object.entries(migrations).map(([name, text]): [string, Migration] => [
+        name,
+        { up: async (tx) => void (await sql.raw(text).execute(tx)) },
+      ]);
+      const { error } = await new Migrator({
+        db,
+        migrationTableSchema: schema,
+        provider: { getMigrations: async () => Object.fromEntries(steps) },
+      }).migrateToLatest();
+      if (error) throw error;
+    });
+  } finally {
+    await pool.destroy();
+  }
+}
+
+async function refuseNewerData(db: Database, schema: string, known: Migrations): Promise<void> {
+  const table = await sql<{
+    id: string | null;
+  }>`select to_regclass('kysely_migration') as id`.execute(db);
+  if (!table.rows[0]?.id) return;
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+  const unknown = rows.find(({ name }) => !Object.hasOwn(known, name));
+  if (unknown) {
+    throw new HandfastError(
+      'cannot_start',
+      `The ${schema} data was written by a newer Handfast (migration ${unknown.name}). Upgrade to open it.`,
+    );
+  }
+}

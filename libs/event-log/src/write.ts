@@ -1,0 +1,100 @@
+import { HandfastError } from '@handfast/errors';
+import { commitTo } from '@handfast/evidence';
+import { sql } from 'kysely';
+import { v7 as uuid } from 'uuid';
+import { type Database, isUniqueViolation } from './database.ts';
+import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
+
+/** Every event type is still in its first shape. */
+const SCHEMA_VERSION = 1;
+
+/** An event that is ready to write, and lacks only what the commit gives it. */
+export interface Row {
+  event: Omit<StoredEvent, 'position' | 'time'>;
+  data: string;
+  salt: string | null;
+  body: string | null;
+}
+
+export function rowOf(
+  stream: string,
+  version: number,
+  { id = uuid(), type, data, content }: NewEvent<AnyEvent>,
+  actor: string | null,
+): Row {
+  const body = content === undefined ? null : JSON.stringify(content);
+  const { salt = null, digest: contentDigest = null } = body === null ? {} : commitTo(body);
+  const schemaVersion = SCHEMA_VERSION;
+  return {
+    event: { id, stream, version, type, schemaVersion, actor, data, content, contentDigest },
+    data: JSON.stringify(data),
+    salt,
+    body,
+  };
+}
+
+function versionConflict(cause?: unknown): HandfastError {
+  const message = 'Something else changed this at the same moment. Try again.';
+  return new HandfastError('version_conflict', message, { cause });
+}
+
+/**
+ * Writes appends, each a run of one stream's events, in one statement. A version that is taken
+ * breaks the unique constraint; one that would leave a gap writes nothing. Either is a conflict.
+ */
+export async function writeEvents(db: Database, appends: Row[][]): Promise<StoredEvent[][]> {
+  const rows = appends.flat();
+  const events = rows.map(({ event }) => event);
+  const continued = appends.flatMap(([first]) =>
+    first && first.event.version > 1 ? first.event : [],
+  );
+  const statement = sql<{ base: number; time: Date }>`
+    with head as (
+      -- Followers merge logs by time, so time never runs backwards within one.
+      update log_head
+      set position = position + ${rows.length}, time = greatest(time, clock_timestamp())
+      where not exists (
+        select from unnest(
+          ${continued.map(({ stream }) => stream)}::text[],
+          ${continued.map(({ version }) => version - 1)}::int[]
+        ) as expected (stream, version)
+        left join lateral (
+          select position from events
+          where stream = expected.stream and version = expected.version limit 1
+        ) as found on true
+        where found.position is null
+      )
+      returning position - ${rows.length} as base, date_trunc('milliseconds', time) as time
+    ), input as (
+      select head.base + batch.index as position, head.time, batch.*
+      from head, unnest(
+        ${events.map(({ id }) => id)}::uuid[],
+        ${events.map(({ stream }) => stream)}::text[],
+        ${events.map(({ version }) => version)}::int[],
+        ${events.map(({ type }) => type)}::text[],
+        ${events.map(({ schemaVersion }) => schemaVersion)}::int[],
+        ${events.map(({ actor }) => actor)}::text[],
+        ${events.map(({ contentDigest }) => contentDigest)}::text[],
+        ${rows.map(({ data }) => data)}::json[],
+        ${rows.map(({ salt }) => salt)}::text[],
+        ${rows.map(({ body }) => body)}::text[]
+      ) with ordinality
+      as batch (id, stream, version, type, schema_version, actor, digest, data, salt, body, index)
+    ), new_events as (
+      insert into events
+        (position, id, stream, version, type, schema_version, time, actor, data, content_digest)
+      select position, id, stream, version, type, schema_version, time, actor, data, digest from input
+    ), new_contents as (
+      insert into contents select position, salt, body from input where body is not null
+    )
+    select base, time from head`;
+
+  const result = await statement.execute(db).catch((error: unknown) => {
+    throw isUniqueViolation(error, 'events_stream_version') ? versionConflict(error) : error;
+  });
+  const [head] = result.rows;
+  if (!head) throw versionConflict();
+  const time = head.time.toISOString();
+  let position = head.base;
+  return appends.map((run) => run.map(({ event }) => ({ ...event, position: ++position, time })));
+}
