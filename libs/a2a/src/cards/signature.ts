@@ -1,0 +1,91 @@
+import { encodeJson, verifyBytes } from '@handfast/arp';
+import { z } from 'zod';
+import { isObject, type JsonObject, parseJson } from '../json.ts';
+import type { AgentCard } from './card.ts';
+import { arpPayloadOf, sdkPayloadOf, specPayloadOf } from './payloads.ts';
+
+const MAX_SIGNATURES = 8;
+
+const signingInput = (header: string, payload: string): string =>
+  `${header}.${Buffer.from(payload).toString('base64url')}`;
+
+/**
+ * Signs twice with one key. The official SDK loses `securitySchemes` from the payload of a card
+ * that has been through its resolver, so the second signature leaves them out.
+ */
+export function signCard(
+  card: AgentCard,
+  { kid, jku, sign }: { kid: string; jku: string; sign: (text: string) => string },
+): AgentCard {
+  const header = encodeJson({ alg: 'EdDSA', typ: 'JOSE', kid, jku });
+  const signatures = [card, { ...card, securitySchemes: undefined }].map((covered) => ({
+    protected: header,
+    signature: sign(signingInput(header, sdkPayloadOf(covered))),
+  }));
+  return { ...card, signatures };
+}
+
+export type CardVerdict =
+  /** `covered` is the card as it was signed. Members outside it must not be trusted. */
+  | { ok: true; kid: string; covered: JsonObject }
+  | {
+      ok: false;
+      reason:
+        | 'no_signature'
+        | 'bad_header'
+        | 'unsupported_alg'
+        | 'unknown_key'
+        | 'bad_signature'
+        | 'undeclared_scheme';
+    };
+
+const Signature = z.object({ protected: z.string(), signature: z.string() });
+const Header = z.object({ alg: z.string(), kid: z.string() });
+
+/** The second of our signatures survives the removal of the schemes. This notices it. */
+function requiresUndeclaredScheme({ securityRequirements, securitySchemes }: JsonObject): boolean {
+  const names = [securityRequirements]
+    .flat()
+    .filter(isObject)
+    .flatMap((entry) => Object.keys(entry['schemes'] ?? entry));
+  return names.some((name) => !isObject(securitySchemes) || !Object.hasOwn(securitySchemes, name));
+}
+
+function verifyOne(
+  entry: unknown,
+  payloads: string[],
+  keys: ReadonlyMap<string, Uint8Array>,
+): CardVerdict {
+  let jws: z.infer<typeof Signature>;
+  let header: z.infer<typeof Header>;
+  try {
+    jws = Signature.parse(entry);
+    header = Header.parse(parseJson(Buffer.from(jws.protected, 'base64url')));
+  } catch {
+    return { ok: false, reason: 'bad_header' };
+  }
+  if (header.alg !== 'EdDSA') return { ok: false, reason: 'unsupported_alg' };
+  const key = keys.get(header.kid);
+  if (!key) return { ok: false, reason: 'unknown_key' };
+  const payload = payloads.find((bytes) =>
+    verifyBytes(key, signingInput(jws.protected, bytes), jws.signature),
+  );
+  if (payload === undefined) return { ok: false, reason: 'bad_signature' };
+  return { ok: true, kid: header.kid, covered: JSON.parse(payload) as JsonObject };
+}
+
+/** `keys`, by key id, must come from the expected DID's document. A card's own `jku` proves nothing. */
+export function verifyCard(card: JsonObject, keys: ReadonlyMap<string, Uint8Array>): CardVerdict {
+  const entries = [card['signatures'] ?? []].flat().slice(0, MAX_SIGNATURES);
+  const payloads = [specPayloadOf, sdkPayloadOf, arpPayloadOf].flatMap((payloadOf) => {
+    try {
+      return payloadOf(card);
+    } catch {
+      return [];
+    }
+  });
+  const verdicts = entries.map((entry) => verifyOne(entry, payloads, keys));
+  const good = verdicts.find(({ ok }) => ok);
+  if (good && requiresUndeclaredScheme(card)) return { ok: false, reason: 'undeclared_scheme' };
+  return good ?? verdicts[0] ?? { ok: false, reason: 'no_signature' };
+}

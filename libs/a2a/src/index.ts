@@ -1,0 +1,12 @@
+export * from './cards/build-card.ts';
+export * from './cards/card.ts';
+export * from './cards/runtime-card.ts';
+export * from './cards/signature.ts';
+export * from './dialects/dialect.ts';
+export { encodeTask } from './dialects/encode.ts';
+export * from './errors.ts';
+export * from './json.ts';
+export * from './model.ts';
+export * from './rpc/outbound.ts';
+export * from './rpc/requests.ts';
+export * from './task-view.ts';

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { fromMultibase, keyIdOf, toMultibase } from './keys.ts';
+
+export const Did = z
+  .string()
+  .max(512)
+  .regex(/^did:[a-z0-9]+:[A-Za-z0-9._:%-]+$/, 'expected a DID, such as did:web:ada.agent');
+
+/** What ARP reads from a DID document. Other members are kept. */
+export const DidDocument = z.looseObject({
+  id: z.string(),
+  verificationMethod: z.array(
+    z.looseObject({ id: z.string(), publicKeyMultibase: z.string().optional() }),
+  ),
+  /** An agent's owner. */
+  principal: z.looseObject({ did: z.string() }).optional(),
+});
+export type DidDocument = z.infer<typeof DidDocument>;
+
+export function keyDocumentOf(did: string, controller: string, publicKey: string): DidDocument {
+  const id = keyIdOf(did);
+  return {
+    '@context': ['https://www.w3.org/ns/did/v1'],
+    id: did,
+    controller,
+    verificationMethod: [
+      { id, type: 'Ed25519VerificationKey2020', controller: did, publicKeyMultibase: publicKey },
+    ],
+    authentication: [id],
+    assertionMethod: [id],
+    keyAgreement: [id],
+  };
+}
+
+export function resolveDidKey(did: string): DidDocument | undefined {
+  const key = fromMultibase(did.slice('did:key:'.length));
+  const multibase = key && toMultibase(key);
+  return multibase && did === `did:key:${multibase}`
+    ? keyDocumentOf(did, did, multibase)
+    : undefined;
+}
+
+/** The did:web whose document is `did.json` under this URL. */
+export function didWebOf(baseUrl: string): string {
+  const { host, pathname } = new URL(baseUrl);
+  return ['did:web', encodeURIComponent(host), ...pathname.split('/').filter(Boolean)].join(':');
+}

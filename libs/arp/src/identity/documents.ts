@@ -1,0 +1,94 @@
+import { encodeJson } from '../encoding.ts';
+import { type DidDocument, keyDocumentOf } from './did.ts';
+import { fromMultibase, type Jwk, keyIdOf, toJwk } from './keys.ts';
+
+/** What an identity host says about its agent. */
+export interface AgentProfile {
+  did: string;
+  name: string;
+  description: string;
+  /** Multibase. */
+  publicKey: string;
+  principal: string;
+  /** With a trailing slash. */
+  baseUrl: string;
+  pairUrl: string;
+  createdAt: string;
+  scopes: string[];
+  alsoKnownAs?: string[];
+}
+
+export function didDocumentOf(agent: AgentProfile): DidDocument {
+  const { did, principal, baseUrl, alsoKnownAs } = agent;
+  return {
+    ...keyDocumentOf(did, principal, agent.publicKey),
+    service: [
+      {
+        id: `${did}#agent-card`,
+        type: 'AgentCard',
+        serviceEndpoint: `${baseUrl}.well-known/arp-card.json`,
+      },
+    ],
+    principal: { did: principal, representationVC: `${baseUrl}.well-known/representation.jwt` },
+    ...(alsoKnownAs && { alsoKnownAs }),
+  };
+}
+
+export function jwksOf({ did, publicKey }: AgentProfile): { keys: Jwk[] } {
+  const key = fromMultibase(publicKey);
+  return { keys: key ? [toJwk(key, keyIdOf(did))] : [] };
+}
+
+export function arpCardOf(agent: AgentProfile): object {
+  const { baseUrl } = agent;
+  return {
+    arp_version: '0.1',
+    name: agent.name,
+    did: agent.did,
+    description: agent.description,
+    created_at: agent.createdAt,
+    // ARP's schema demands a `didcomm` endpoint. `accepted_protocols` says what is spoken.
+    endpoints: { didcomm: `${baseUrl}didcomm`, a2a: `${baseUrl}a2a`, pairing: agent.pairUrl },
+    accepted_protocols: ['a2a/1.0'],
+    supported_scopes: agent.scopes,
+    payment: { x402_enabled: false, currencies: [], pricing_url: null },
+    vc_requirements: [],
+    policy: { engine: 'cedar', schema: `${baseUrl}.well-known/policy-schema.json` },
+  };
+}
+
+export function arpJsonOf({ baseUrl }: AgentProfile): object {
+  return {
+    version: '0.1',
+    capabilities: ['cedar-pdp'],
+    scope_catalog_url: `${baseUrl}.well-known/scope-catalog.json`,
+    policy_schema_url: `${baseUrl}.well-known/policy-schema.json`,
+  };
+}
+
+/** The owner's statement that the agent acts for it. `sign` signs with the owner's key. */
+export function representationJwtOf(
+  claim: { agent: string; principal: string; issuedAt: Date; expiresAt: Date },
+  sign: (text: string) => string,
+): string {
+  const { agent, principal } = claim;
+  const header = { alg: 'EdDSA', typ: 'JWT', kid: keyIdOf(principal) };
+  const payload = {
+    iss: principal,
+    sub: agent,
+    iat: Math.floor(claim.issuedAt.getTime() / 1000),
+    exp: Math.floor(claim.expiresAt.getTime() / 1000),
+    vc: {
+      '@context': ['https://www.w3.org/2018/credentials/v1'],
+      type: ['VerifiableCredential', 'AgentRepresentation'],
+      credentialSubject: {
+        id: agent,
+        representedBy: principal,
+        scope: 'full',
+        constraints: { maxConcurrentConnections: 100, allowedTransferOfOwnership: false },
+      },
+    },
+  };
+  const signed = `${encodeJson(header)}.${encodeJson(payload)}`;
+  return `${signed}.${sign(signed)}`;
+}

@@ -1,0 +1,24 @@
+import type { Value } from './parameters.ts';
+
+const LONE_BLOCK_TAG = /^[ \t]*(\{\{(?:#if \w+|else|\/if)\}\})[ \t]*\n/gm;
+const IF_BLOCK = /\{\{#if (\w+)\}\}(.*?)(?:\{\{else\}\}(.*?))?\{\{\/if\}\}/gs;
+
+/** The part of Handlebars that ARP's catalog uses. The output must match ARP's to the byte. */
+export function render(template: string, values: Map<string, Value>): string {
+  function isTrue(name: string): boolean {
+    if (name.endsWith('_flag')) return values.get(name.slice(0, -'_flag'.length)) === 'yes';
+    const value = values.get(name);
+    return Array.isArray(value) ? value.length > 0 : Boolean(value);
+  }
+  function textOf(name: string): string {
+    if (name.endsWith('_json'))
+      return JSON.stringify(values.get(name.slice(0, -'_json'.length)) ?? []);
+    return String(values.get(name) ?? '');
+  }
+  return template
+    .replace(LONE_BLOCK_TAG, '$1')
+    .replace(IF_BLOCK, (_, name: string, then: string, otherwise?: string) =>
+      isTrue(name) ? then : (otherwise ?? ''),
+    )
+    .replace(/\{\{(\w+)\}\}/g, (_, name: string) => textOf(name));
+}

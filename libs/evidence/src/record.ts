@@ -1,0 +1,48 @@
+import { canonicalJson } from '@handfast/arp';
+import { z } from 'zod';
+import { sha256 } from './digests.ts';
+
+export const RecordKind = z.enum(['decision', 'count', 'outcome', 'admin', 'registry']);
+export type RecordKind = z.infer<typeof RecordKind>;
+
+/** A record's place in its chain: each connection has one, and so has each log for the rest. */
+export interface ChainLink {
+  seq: number;
+  hash: string;
+}
+
+export interface LedgerRecord {
+  format: 1;
+  /** The id of the event that the record attests. */
+  id: string;
+  kind: RecordKind;
+  type: string;
+  schemaVersion: number;
+  time: string;
+  actor: string | null;
+  source: { log: string; position: number };
+  data: Record<string, unknown>;
+  /** The salted digest of the event's erasable content, such as a decision's inputs. */
+  contentDigest: string | null;
+  chain: string;
+  seq: number;
+  prev: string | null;
+}
+
+const LEAF_PREFIX = Uint8Array.of(0);
+
+/** The RFC 6962 leaf hash of a record's bytes. */
+export function hashOf(bytes: string): string {
+  return sha256(LEAF_PREFIX, bytes);
+}
+
+/** Puts a record after `last` in its chain, and fixes its bytes (RFC 8785). */
+export function link(
+  entry: Omit<LedgerRecord, 'format' | 'seq' | 'prev'>,
+  last: ChainLink | undefined,
+): ChainLink & { bytes: string } {
+  const seq = last ? last.seq + 1 : 0;
+  const record: LedgerRecord = { ...entry, format: 1, seq, prev: last?.hash ?? null };
+  const bytes = canonicalJson(record);
+  return { seq, bytes, hash: hashOf(bytes) };
+}
