@@ -1,0 +1,74 @@
+import type { Terms } from '@handfast/arp';
+import type { CedarRequest, Entity } from '@handfast/cedar';
+import { z } from 'zod';
+
+/** Only the gateway may set these. The counters are those of ARP's scope catalog. */
+const GATEWAY_KEYS = new Set([
+  'call',
+  'time',
+  'events_created_today',
+  'tasks_created_today',
+  'notes_written_today',
+  'requests_last_day',
+  'spend_last_30d_usd',
+]);
+const AMOUNT_KEYS = ['amount', 'quoted_price_usd'];
+const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+
+const Name = z.string().min(1).max(256);
+const Attributes = z.record(z.string(), z.unknown());
+const EntityReference = z
+  .string()
+  .max(512)
+  .regex(/^[^:]+:./s)
+  .transform((text): Entity => {
+    const colon = text.indexOf(':');
+    return { type: text.slice(0, colon), id: text.slice(colon + 1) };
+  });
+
+/** A typed action, as a caller names it in the message's metadata. */
+export const Claim = z.object({
+  action: Name,
+  resource: z
+    .union([EntityReference, z.object({ type: Name, id: Name, attrs: Attributes.optional() })])
+    .default({ type: 'Resource', id: 'default' }),
+  context: Attributes.refine(
+    (context) => !AMOUNT_KEYS.some((key) => Number(context[key]) < 0),
+  ).default({}),
+});
+export type Claim = z.infer<typeof Claim>;
+
+export const PLAIN_MESSAGE: Claim = {
+  action: 'relay_to_principal',
+  resource: { type: 'Principal', id: 'self' },
+  context: {},
+};
+
+export function cedarRequestOf(
+  claim: Claim,
+  terms: Terms,
+  time: string,
+  content: unknown,
+): CedarRequest {
+  const date = new Date(time);
+  return {
+    principal: {
+      type: 'Agent',
+      id: terms.audience,
+      attrs: { connection_id: terms.connection_id, owner_did: terms.issuer },
+    },
+    action: claim.action,
+    resource: claim.resource,
+    context: {
+      ...Object.fromEntries(
+        Object.entries(claim.context).filter(([key]) => !GATEWAY_KEYS.has(key)),
+      ),
+      call: content,
+      time: {
+        unix: Math.floor(date.getTime() / 1000),
+        hour: date.getUTCHours(),
+        weekday: WEEKDAYS[date.getUTCDay()],
+      },
+    },
+  };
+}

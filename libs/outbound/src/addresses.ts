@@ -1,0 +1,37 @@
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
+
+export type AllowList = [ipaddr.IPv4 | ipaddr.IPv6, number][];
+
+/** Link-local is in neither, since cloud metadata services live there. */
+const NAMED_RANGES = new Map([
+  ['loopback', ['127.0.0.0/8', '::1/128']],
+  ['private', ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7']],
+]);
+const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
+
+/** Reads `loopback`, `private`, addresses and CIDR ranges. Gives nothing if an entry is none of them. */
+export function parseAllowList(text: string): AllowList | undefined {
+  const ranges = text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .flatMap((entry) => NAMED_RANGES.get(entry) ?? entry)
+    .map((entry) => (isIP(entry) ? `${entry}/${isIP(entry) === 4 ? 32 : 128}` : entry));
+  const valid = ranges.every(
+    (range) => isIP(range.split('/')[0] ?? '') && ipaddr.isValidCIDR(range),
+  );
+  return valid ? ranges.map((range) => ipaddr.parseCIDR(range)) : undefined;
+}
+
+/** Whether an IP address is public, or on the list. */
+export function isAllowed(ip: string, allowList: AllowList): boolean {
+  if (!isIP(ip)) return false;
+  // An IPv4-mapped address is judged as the IPv4 address that it reaches.
+  const address = ipaddr.process(ip);
+  const within = (range: AllowList[number]): boolean =>
+    range[0].kind() === address.kind() && address.match(range);
+  const isPublic =
+    address.range() === 'unicast' && (address.kind() === 'ipv4' || within(GLOBAL_IPV6));
+  return isPublic || allowList.some(within);
+}

@@ -1,0 +1,124 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { HandfastError } from '@handfast/errors';
+import { Agent, type Dispatcher } from 'undici';
+import { type Guard, guardedConnector } from './connector.ts';
+
+export interface OutboundRequest {
+  url: string;
+  method?: 'GET' | 'POST';
+  headers?: Record<string, string>;
+  body?: string;
+  /** For the whole exchange. */
+  timeoutMs: number;
+  maxBytes: number;
+  signal?: AbortSignal;
+}
+
+export interface OutboundResponse {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+/**
+ * The one way out of the gateway: bounded in time and size, to checked addresses, with no redirect
+ * followed. After `address_refused` or `upstream_unreachable`, nothing was sent.
+ */
+export class GuardedClient {
+  private readonly agent: Agent;
+
+  constructor(guard: Guard) {
+    this.agent = new Agent({ connect: guardedConnector(guard), headersTimeout: 0, bodyTimeout: 0 });
+  }
+
+  request({
+    url,
+    method = 'GET',
+    headers,
+    body,
+    timeoutMs,
+    maxBytes,
+    signal,
+  }: OutboundRequest): Promise<OutboundResponse> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const { origin, pathname, search, username } = new URL(url);
+      if (username) throw new HandfastError('invalid_request', 'A URL must not hold credentials.');
+
+      const chunks: Buffer[] = [];
+      let [status, size] = [0, 0];
+      let responseHeaders: IncomingHttpHeaders = {};
+      let exchange: Dispatcher.DispatchController | undefined;
+      let failure: Error | undefined;
+
+      const unreachable = (why: string, cause?: unknown): HandfastError =>
+        new HandfastError('upstream_unreachable', `${origin} cannot be reached (${why}).`, {
+          cause,
+        });
+      const onAbort = (): void => fail(signal?.reason as Error);
+      const timer = setTimeout(() => {
+        const late = `${origin} did not answer within ${timeoutMs / 1000} seconds.`;
+        fail(exchange ? new HandfastError('upstream_timeout', late) : unreachable('timed out'));
+      }, timeoutMs);
+      signal?.addEventListener('abort', onAbort);
+
+      function release(): void {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', onAbort);
+      }
+      function fail(error: Error): void {
+        if (failure) return;
+        failure = error;
+        release();
+        exchange?.abort(error);
+        reject(error);
+      }
+
+      this.agent.dispatch(
+        { origin, path: pathname + search, method, headers, body },
+        {
+          // Called once there is a connection, just before the first byte is written to it.
+          onRequestStart(controller) {
+            exchange = controller;
+            if (failure) controller.abort(failure);
+          },
+          onResponseStart(_, statusCode, received) {
+            [status, responseHeaders] = [statusCode, received];
+          },
+          onResponseData(_, chunk) {
+            size += chunk.length;
+            if (size <= maxBytes) chunks.push(chunk);
+            else
+              fail(
+                new HandfastError(
+                  'limit_exceeded',
+                  `The answer from ${origin} is over ${maxBytes} bytes.`,
+                ),
+              );
+          },
+          onResponseEnd() {
+            release();
+            resolve({ status, headers: responseHeaders, body: Buffer.concat(chunks) });
+          },
+          onResponseError(_, cause: NodeJS.ErrnoException) {
+            const why = cause.code ?? cause.name;
+            if (cause instanceof HandfastError) fail(cause);
+            else if (!exchange) fail(unreachable(why, cause));
+            else
+              fail(
+                new HandfastError(
+                  'upstream_invalid',
+                  `The connection to ${origin} broke (${why}).`,
+                  { cause },
+                ),
+              );
+          },
+        },
+      );
+    });
+  }
+
+  close(): Promise<void> {
+    return this.agent.destroy();
+  }
+}
