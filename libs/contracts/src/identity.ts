@@ -1,0 +1,130 @@
+import { DidDocument, Terms } from '@handfast/arp';
+import { z } from 'zod';
+import { Actor, type Contract } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+
+const LABEL = '[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?';
+
+/** The name of an agent or an owner. It has the form of a host name, since it may be used as one. */
+export const Name = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(200)
+  .regex(
+    new RegExp(`^${LABEL}(?:\\.${LABEL})*$`),
+    'use letters, digits, hyphens and dots, such as billing or ada.agent',
+  );
+
+export const HostedAgent = z.object({
+  name: z.string(),
+  did: z.string(),
+  owner: z.object({ name: z.string(), did: z.string() }),
+  baseUrl: z.string(),
+  /** The runtime's A2A endpoint; null for an agent that only calls. */
+  upstream: z.string().nullable(),
+  createdAt: z.string(),
+});
+export type HostedAgent = z.infer<typeof HostedAgent>;
+
+export const UpstreamUrl = z.string().trim().min(1).max(2048);
+
+/** Finding a runtime's card may take several requests. */
+const DISCOVERY_TIMEOUT_MS = 60_000;
+
+export const AddAgent = {
+  subject: 'identity.v1.agent.add',
+  request: z.object({
+    name: Name,
+    owner: Name.optional(),
+    upstream: UpstreamUrl.optional(),
+    actor: Actor,
+  }),
+  reply: HostedAgent,
+  timeoutMs: DISCOVERY_TIMEOUT_MS,
+} satisfies Contract;
+
+export const RefreshAgent = {
+  subject: 'identity.v1.agent.refresh',
+  request: z.object({ name: Name, upstream: UpstreamUrl.optional(), actor: Actor }),
+  reply: HostedAgent,
+  timeoutMs: DISCOVERY_TIMEOUT_MS,
+} satisfies Contract;
+
+export const FindHostedAgent = {
+  subject: 'identity.v1.agent.find',
+  request: z.union([z.object({ name: z.string() }), z.object({ did: z.string() })]),
+  reply: z.object({ agent: HostedAgent.nullable() }),
+} satisfies Contract;
+
+export const ListHostedAgents = {
+  subject: 'identity.v1.agent.list',
+  request: PageRequest,
+  reply: pageOf(HostedAgent),
+} satisfies Contract;
+
+export const DocumentName = z.enum([
+  'agent-card.json',
+  'did.json',
+  'jwks.json',
+  'arp-card.json',
+  'arp.json',
+  'representation.jwt',
+  'scope-catalog.json',
+  'policy-schema.json',
+]);
+export type DocumentName = z.infer<typeof DocumentName>;
+
+export const GetDocument = {
+  subject: 'identity.v1.document.get',
+  request: z.object({
+    name: z.string(),
+    document: DocumentName,
+    /** Leaves the A2A 0.3 members out of the card, for a client that asked for 1.0. */
+    withoutLegacyFields: z.boolean(),
+  }),
+  reply: z.object({ body: z.string() }),
+} satisfies Contract;
+
+export const Runtime = z.object({
+  url: z.string(),
+  dialect: z.enum(['1.0', '0.3']),
+  tenant: z.string().optional(),
+});
+export type Runtime = z.infer<typeof Runtime>;
+
+export const GetRuntime = {
+  subject: 'identity.v1.runtime.get',
+  request: z.object({ did: z.string() }),
+  reply: z.object({ runtime: Runtime.nullable() }),
+} satisfies Contract;
+
+export const ResolveDid = {
+  subject: 'identity.v1.did.resolve',
+  request: z.object({ did: z.string() }),
+  reply: z.object({ document: DidDocument.nullable() }),
+} satisfies Contract;
+
+/** Signs as the owner of one of the two agents. Identity signs terms, never bytes it is handed. */
+export const SignTerms = {
+  subject: 'identity.v1.terms.sign',
+  request: z.object({ terms: Terms, as: z.enum(['subject', 'audience']) }),
+  reply: z.object({ principal: z.string(), signature: z.string() }),
+} satisfies Contract;
+
+/** Policy stores each bearer encrypted under the master key, which only identity holds. */
+export const SealBearer = {
+  subject: 'identity.v1.bearer.seal',
+  request: z.object({ connectionId: z.string(), bearer: z.string() }),
+  reply: z.object({ sealed: z.string() }),
+} satisfies Contract;
+
+export const OpenBearer = {
+  subject: 'identity.v1.bearer.open',
+  request: z.object({ connectionId: z.string(), sealed: z.string() }),
+  reply: z.object({ bearer: z.string() }),
+} satisfies Contract;
+
+export function pairUrlOf(publicUrl: string, did: string): string {
+  return `${publicUrl}/pair?peer=${encodeURIComponent(did)}`;
+}

@@ -1,0 +1,47 @@
+import { Dialect, Message, Task } from '@handfast/a2a';
+import { z } from 'zod';
+import type { Contract } from './contract.ts';
+import { Credentials, Refusal } from './policy.ts';
+
+export const MAX_REQUEST_WINDOW_MS = 3_600_000;
+
+/** What is passed on to the runtime. */
+export const Turn = z.object({
+  message: Message,
+  acceptedOutputModes: z.array(z.string()).optional(),
+  metadata: Message.shape.metadata,
+  /** The A2A extensions that the caller asked for. */
+  extensions: z.array(z.string()).optional(),
+  returnImmediately: z.boolean(),
+});
+export type Turn = z.infer<typeof Turn>;
+
+const TaskOrRefusal = z.union([
+  z.object({ task: Task, createdIn: Dialect }),
+  z.object({ refusal: Refusal }),
+]);
+export type TaskOrRefusal = z.infer<typeof TaskOrRefusal>;
+
+/** Answers when the task ends or needs its caller, or else after `waitMs`. */
+export const SendMessage = {
+  subject: 'tasks.v1.message.send',
+  request: Credentials.extend({
+    turn: Turn,
+    dialect: Dialect,
+    waitMs: z.int().min(0).max(MAX_REQUEST_WINDOW_MS),
+  }),
+  reply: TaskOrRefusal,
+  timeoutMs: MAX_REQUEST_WINDOW_MS + 60_000,
+} satisfies Contract;
+
+export const GetTask = {
+  subject: 'tasks.v1.task.get',
+  request: Credentials.extend({ taskId: z.string() }),
+  reply: TaskOrRefusal,
+} satisfies Contract;
+
+export const CancelTask = {
+  subject: 'tasks.v1.task.cancel',
+  request: Credentials.extend({ taskId: z.string() }),
+  reply: TaskOrRefusal,
+} satisfies Contract;

@@ -1,0 +1,118 @@
+import 'reflect-metadata';
+import { BatchServer, Bus, connectionOptions, Handles } from '@handfast/bus';
+import { type BusService, checkHealthOf } from '@handfast/contracts';
+import { type Database, migrate, type Migrations, openDatabase } from '@handfast/event-log';
+import { Controller, type DynamicModule, type ModuleMetadata, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { MicroserviceOptions } from '@nestjs/microservices';
+import { Kysely, sql } from 'kysely';
+import type { z } from 'zod';
+import { Background, DRAIN_MS } from './background.ts';
+import { cannotUse, connectBus } from './connect.ts';
+import { explainError } from './errors.ts';
+import { createLogger, LOGGER, nestLoggerOf } from './logger.ts';
+import {
+  CommonSettings,
+  DatabaseSettings,
+  type Environment,
+  readSettings,
+  SETTINGS,
+} from './settings.ts';
+
+export interface Service {
+  name: string;
+  /** Resolves once the service is serving. */
+  start(environment: Environment): Promise<{ stop(): Promise<void> }>;
+  migrate(environment: Environment): Promise<void>;
+}
+
+interface Definition extends Pick<ModuleMetadata, 'imports' | 'controllers' | 'providers'> {
+  name: BusService;
+  settings?: z.ZodObject;
+  migrations: Migrations;
+}
+
+/** A Nest application that owns one Postgres schema and answers requests on the bus. */
+export function busService({ name, settings, migrations, ...features }: Definition): Service {
+  async function migrateSchema(environment: Environment): Promise<void> {
+    const { DATABASE_URL } = readSettings(DatabaseSettings, environment);
+    await migrate(DATABASE_URL, name, migrations).catch(cannotUse('Postgres', 'DATABASE_URL'));
+  }
+
+  async function start(environment: Environment): Promise<{ stop(): Promise<void> }> {
+    const schema = CommonSettings.extend(DatabaseSettings.shape).extend(settings?.shape ?? {});
+    const values = readSettings(schema, environment) as z.infer<typeof CommonSettings> &
+      z.infer<typeof DatabaseSettings>;
+    await migrateSchema(environment);
+
+    const logger = createLogger(name, values.HANDFAST_LOG_LEVEL);
+    const bus = await connectBus(values.NATS_URL, name);
+    const db = openDatabase(values.DATABASE_URL, name);
+    const background = new Background(logger);
+    const resources: DynamicModule = {
+      module: class ResourcesModule {},
+      global: true,
+      controllers: [healthController(name)],
+      providers: [
+        { provide: SETTINGS, useValue: values },
+        { provide: LOGGER, useValue: logger },
+        { provide: Bus, useValue: bus },
+        { provide: Kysely, useValue: db },
+        { provide: Background, useValue: background },
+      ],
+      exports: [SETTINGS, LOGGER, Bus, Kysely, Background],
+    };
+    const strategy = new BatchServer(
+      {
+        ...connectionOptions(values.NATS_URL, name),
+        queue: name,
+        gracefulShutdown: true,
+        gracePeriod: DRAIN_MS + 1_000,
+      },
+      (error) => explainError(error, logger),
+    );
+
+    let app: { close(): Promise<void> } | undefined;
+    async function stop(): Promise<void> {
+      background.beginDrain();
+      // Unsubscribes, waits for the requests in hand, then runs the features' shutdown hooks.
+      await app?.close();
+      await background.stop();
+      await Promise.all([bus.close(), db.destroy()]);
+    }
+    try {
+      const microservice = await NestFactory.createMicroservice<MicroserviceOptions>(
+        {
+          ...features,
+          module: class ServiceModule {},
+          imports: [resources, ...(features.imports ?? [])],
+        },
+        { strategy, logger: nestLoggerOf(logger), abortOnError: false },
+      );
+      app = microservice;
+      await microservice.listen();
+      await strategy.ready();
+    } catch (error) {
+      await stop();
+      throw error;
+    }
+    logger.info('Serving.');
+    return { stop };
+  }
+
+  return { name, start, migrate: migrateSchema };
+}
+
+function healthController(name: BusService): Type {
+  @Controller()
+  class HealthController {
+    constructor(private readonly db: Kysely<unknown>) {}
+
+    @Handles(checkHealthOf(name))
+    async check(): Promise<object> {
+      await sql`select`.execute(this.db);
+      return {};
+    }
+  }
+  return HealthController;
+}

@@ -1,0 +1,11 @@
+export { awaitLapseOfAllows } from './allows.ts';
+export { Background, DRAIN_MS } from './background.ts';
+export { busService, type Service } from './bus-service.ts';
+export { connectBus } from './connect.ts';
+export { explainError } from './errors.ts';
+export { eventLogModule } from './event-log-module.ts';
+export { followerOf } from './following.ts';
+export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
+export { runtimeClient, RuntimeSettings } from './outbound.ts';
+export { decodeCursor, pageFrom } from './paging.ts';
+export * from './settings.ts';

@@ -1,0 +1,30 @@
+import type { Page } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { z } from 'zod';
+
+/** Makes a page from up to `limit + 1` rows: the extra one only shows that there are more. */
+export function pageFrom<Row, Item>(
+  rows: Row[],
+  limit: number,
+  keyOf: (row: Row) => unknown,
+  itemOf: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    items: rows.slice(0, limit).map(itemOf),
+    next_cursor: last ? Buffer.from(JSON.stringify(keyOf(last))).toString('base64url') : null,
+  };
+}
+
+/** The key of the last row of the previous page. */
+export function decodeCursor<Key>(
+  cursor: string | undefined,
+  key: z.ZodType<Key>,
+): Key | undefined {
+  if (cursor === undefined) return undefined;
+  try {
+    return key.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+  } catch {
+    throw new HandfastError('invalid_request', 'The cursor is not one that this list gave out.');
+  }
+}

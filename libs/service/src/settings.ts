@@ -1,0 +1,99 @@
+import { HandfastError } from '@handfast/errors';
+import { parseDuration, parseSize } from '@handfast/units';
+import { z } from 'zod';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The token by which a service injects its parsed settings. */
+export const SETTINGS = Symbol('settings');
+
+/** Names every setting that is wrong, and never its value, which may be a secret. */
+export function readSettings<Schema extends z.ZodObject>(
+  schema: Schema,
+  environment: Environment,
+): z.output<Schema> {
+  const given = Object.keys(schema.shape).map((name) => [
+    name,
+    environment[name]?.trim() || undefined,
+  ]);
+  const values = Object.fromEntries(given) as Environment;
+  const result = schema.safeParse(values);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => {
+    const name = String(path[0]);
+    return values[name] === undefined ? `${name} is not set.` : `${name} must be ${message}.`;
+  });
+  throw new HandfastError('invalid_setting', problems.join(' '));
+}
+
+/** A setting that `parse` reads. `expected` ends the sentence "NAME must be ...". */
+export function setting<Value>(
+  expected: string,
+  parse: (text: string) => Value | undefined,
+): z.ZodType<Value, string> {
+  return z.string().transform((text, context) => {
+    const value = parse(text);
+    if (value === undefined) context.addIssue(expected);
+    return value as Value;
+  });
+}
+
+function within(value: number | undefined, min: number, max: number): number | undefined {
+  return value !== undefined && value >= min && value <= max ? value : undefined;
+}
+
+/** In milliseconds. A bare number counts seconds. */
+export function duration(maxMs: number): z.ZodType<number, string> {
+  return setting(`a duration such as 90s or 2m, of at most ${maxMs / 1000}s`, (text) =>
+    within(parseDuration(text) ?? parseDuration(`${text}s`), 1, maxMs),
+  );
+}
+
+export function size(maxBytes: number): z.ZodType<number, string> {
+  return setting(`a size such as 512KiB or 10MiB, of at most ${maxBytes / 2 ** 20}MiB`, (text) =>
+    within(parseSize(text), 1, maxBytes),
+  );
+}
+
+export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+  return setting(`a whole number from ${min} to ${max}`, (text) =>
+    within(/^\d+$/.test(text) ? Number(text) : undefined, min, max),
+  );
+}
+
+/** Without a trailing slash. */
+export const PublicUrl = setting(
+  'an http or https URL with no path, query or credentials',
+  (text) => {
+    const url = URL.parse(text);
+    return url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`
+      ? url.origin
+      : undefined;
+  },
+);
+
+/** With its leading dot, as in `.agent.arp.run`. */
+export const MirrorSuffix = setting('a domain such as .agent.example.com', (text) =>
+  /^\.?[a-z0-9-]+(\.[a-z0-9-]+)*$/i.test(text)
+    ? text.toLowerCase().replace(/^\.?/, '.')
+    : undefined,
+);
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
+
+export const CommonSettings = z.object({
+  NATS_URL: setting('a nats:// or tls:// URL, or several with commas between', (text) =>
+    text.split(',').every((url) => /^(nats|tls):$/.test(URL.parse(url.trim())?.protocol ?? ''))
+      ? text
+      : undefined,
+  ),
+  HANDFAST_LOG_LEVEL: setting(`one of ${LOG_LEVELS.join(', ')}`, (text) =>
+    LOG_LEVELS.find((level) => level === text.toLowerCase()),
+  ).default('info'),
+});
+
+export const DatabaseSettings = z.object({
+  DATABASE_URL: setting('a postgres:// URL', (text) =>
+    /^postgres(ql)?:\/\//.test(text) ? text : undefined,
+  ),
+});
