@@ -1,0 +1,64 @@
+import { Handles } from '@handfast/bus';
+import {
+  AddAgent,
+  FindHostedAgent,
+  GetRuntime,
+  type HostedAgent,
+  ListHostedAgents,
+  type Page,
+  type PageRequest,
+  RefreshAgent,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
+import { decodeCursor, pageFrom } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { Addresses } from '../gateway/addresses.ts';
+import type { Agent } from './agent.ts';
+import { Agents } from './agents.ts';
+
+@Controller()
+export class AgentsController {
+  constructor(
+    private readonly agents: Agents,
+    private readonly addresses: Addresses,
+  ) {}
+
+  @Handles(AddAgent)
+  async add(request: RequestOf<typeof AddAgent>): Promise<HostedAgent> {
+    return this.viewOf(await this.agents.add(request));
+  }
+
+  @Handles(RefreshAgent)
+  async refresh(request: RequestOf<typeof RefreshAgent>): Promise<HostedAgent> {
+    return this.viewOf(await this.agents.refresh(request));
+  }
+
+  @Handles(FindHostedAgent)
+  async find(by: RequestOf<typeof FindHostedAgent>): Promise<ReplyOf<typeof FindHostedAgent>> {
+    const agent = await ('name' in by ? this.agents.find(by.name) : this.agents.findByDid(by.did));
+    return { agent: agent && this.viewOf(agent) };
+  }
+
+  @Handles(ListHostedAgents)
+  async list({ cursor, limit }: PageRequest): Promise<Page<HostedAgent>> {
+    const agents = await this.agents.list(decodeCursor(cursor, z.string()) ?? '', limit + 1);
+    return pageFrom(
+      agents,
+      limit,
+      ({ name }) => name,
+      (agent) => this.viewOf(agent),
+    );
+  }
+
+  @Handles(GetRuntime)
+  async runtime({ did }: RequestOf<typeof GetRuntime>): Promise<ReplyOf<typeof GetRuntime>> {
+    return { runtime: (await this.agents.findByDid(did))?.upstream?.runtime ?? null };
+  }
+
+  private viewOf({ name, did, owner, upstream, createdAt }: Agent): HostedAgent {
+    const { baseUrl } = this.addresses.of(name);
+    return { name, did, owner, baseUrl, upstream: upstream?.runtime.url ?? null, createdAt };
+  }
+}

@@ -1,0 +1,74 @@
+import { parseJson, readRuntimeCard, type RuntimeCard } from '@handfast/a2a';
+import { HandfastError, messageOf } from '@handfast/errors';
+import type { GuardedClient } from '@handfast/outbound';
+import type { Upstream } from './agent.ts';
+
+const MAX_CARD_BYTES = 256 * 1024;
+const CARD_TIMEOUT_MS = 5_000;
+/** The second is where A2A put the card before 0.3. */
+const CARD_PATHS = ['.well-known/agent-card.json', '.well-known/agent.json'];
+const MAX_PARENTS = 3;
+
+export function upstreamUrlOf(text: string): URL {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new HandfastError('invalid_request', 'The upstream must start with http:// or https://.');
+  }
+  return url;
+}
+
+/** Where the card may be, if `given` is the agent's card, its base URL or its endpoint. */
+function candidatesFor(given: URL): { cardUrl: URL; givenIsEndpoint: boolean }[] {
+  const itself = { cardUrl: given, givenIsEndpoint: false };
+  if (given.pathname.endsWith('.json')) return [itself];
+  const segments = given.pathname.split('/').filter(Boolean);
+  const depths = [...Array(segments.length + 1).keys()].filter(
+    (depth) => depth < MAX_PARENTS || depth === segments.length,
+  );
+  const wellKnown = depths.reverse().flatMap((depth) =>
+    CARD_PATHS.map((path) => {
+      const cardUrl = new URL(given);
+      cardUrl.pathname = [...segments.slice(0, depth), path].join('/');
+      return { cardUrl, givenIsEndpoint: depth < segments.length };
+    }),
+  );
+  return [...wellKnown, itself];
+}
+
+function endpointOf(card: RuntimeCard, cardUrl: URL): URL {
+  const endpoint = URL.parse(card.interface.url, cardUrl.href);
+  if (!endpoint || !/^https?:$/.test(endpoint.protocol)) {
+    throw new HandfastError('card_invalid', "The url of the card's interface is not an HTTP URL.");
+  }
+  // Servers often put the address that they listen on in their card.
+  if (['0.0.0.0', '[::]'].includes(endpoint.hostname)) endpoint.hostname = cardUrl.hostname;
+  return endpoint;
+}
+
+export async function discoverRuntime(
+  client: GuardedClient,
+  given: URL,
+): Promise<{ upstream: Upstream; card: RuntimeCard }> {
+  const misses: string[] = [];
+  for (const { cardUrl, givenIsEndpoint } of candidatesFor(given)) {
+    const { status, body } = await client.request({
+      url: cardUrl.href,
+      headers: { accept: 'application/json', 'a2a-version': '1.0' },
+      timeoutMs: CARD_TIMEOUT_MS,
+      maxBytes: MAX_CARD_BYTES,
+    });
+    let json: unknown;
+    try {
+      if (status !== 200) throw new Error(`HTTP ${status}`);
+      json = parseJson(body);
+    } catch (error) {
+      misses.push(`${cardUrl.pathname} (${messageOf(error)})`);
+      continue;
+    }
+    const card = readRuntimeCard(json);
+    const url = (givenIsEndpoint ? given : endpointOf(card, cardUrl)).href;
+    return { upstream: { given: given.href, runtime: { ...card.interface, url } }, card };
+  }
+  const message = `No agent card was found at ${given.origin}. Tried ${misses.join(', ')}.`;
+  throw new HandfastError('upstream_invalid', message);
+}

@@ -1,0 +1,79 @@
+import { type AgentCard, withoutLegacyFields } from '@handfast/a2a';
+import {
+  type AgentProfile,
+  arpCardOf,
+  arpJsonOf,
+  BUILT_IN_CATALOG,
+  didDocumentOf,
+  jwksOf,
+  POLICY_SCHEMA,
+  representationJwtOf,
+} from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import { GetDocument, type ReplyOf, type RequestOf, ResolveDid } from '@handfast/contracts';
+import { Controller } from '@nestjs/common';
+import type { Agent } from '../agents/agent.ts';
+import { Agents, OFFERED_SCOPES } from '../agents/agents.ts';
+import { Addresses } from '../gateway/addresses.ts';
+import { Owners } from '../keys/owners.ts';
+
+const DAY_MS = 86_400_000;
+
+const JSON_DOCUMENTS = {
+  'did.json': didDocumentOf,
+  'jwks.json': jwksOf,
+  'arp-card.json': arpCardOf,
+  'arp.json': arpJsonOf,
+  'scope-catalog.json': () => BUILT_IN_CATALOG,
+  'policy-schema.json': () => POLICY_SCHEMA,
+} satisfies Record<string, (profile: AgentProfile) => object>;
+
+@Controller()
+export class DocumentsController {
+  constructor(
+    private readonly agents: Agents,
+    private readonly owners: Owners,
+    private readonly addresses: Addresses,
+  ) {}
+
+  @Handles(GetDocument)
+  async get(request: RequestOf<typeof GetDocument>): Promise<ReplyOf<typeof GetDocument>> {
+    const agent = await this.agents.get(request.name);
+    switch (request.document) {
+      case 'agent-card.json':
+        if (!request.withoutLegacyFields) return { body: agent.card };
+        return { body: JSON.stringify(withoutLegacyFields(JSON.parse(agent.card) as AgentCard)) };
+      case 'representation.jwt':
+        return { body: await this.representationOf(agent) };
+      default:
+        return { body: JSON.stringify(JSON_DOCUMENTS[request.document](this.profileOf(agent))) };
+    }
+  }
+
+  @Handles(ResolveDid)
+  async resolve({ did }: RequestOf<typeof ResolveDid>): Promise<ReplyOf<typeof ResolveDid>> {
+    const agent = await this.agents.findByDid(did);
+    return { document: agent && didDocumentOf(this.profileOf(agent)) };
+  }
+
+  /** Dated to the day, so that it never runs out and yet is the same all day on every replica. */
+  private async representationOf({ did, owner }: Agent): Promise<string> {
+    const today = Math.floor(Date.now() / DAY_MS) * DAY_MS;
+    const validity = { issuedAt: new Date(today), expiresAt: new Date(today + 365 * DAY_MS) };
+    const sign = await this.owners.signerOf(owner.name);
+    return representationJwtOf({ agent: did, principal: owner.did, ...validity }, sign);
+  }
+
+  private profileOf(agent: Agent): AgentProfile {
+    const { name, description } = JSON.parse(agent.card) as AgentCard;
+    return {
+      ...this.addresses.of(agent.name),
+      name,
+      description,
+      publicKey: agent.key.publicKey,
+      principal: agent.owner.did,
+      createdAt: agent.createdAt,
+      scopes: OFFERED_SCOPES,
+    };
+  }
+}

@@ -1,0 +1,21 @@
+import { busService, eventLogModule, runtimeClient, type Service } from '@handfast/service';
+import { AgentsController } from './agents/agents.controller.ts';
+import { agentsProjection } from './agents/agents.projection.ts';
+import { Agents } from './agents/agents.ts';
+import { DocumentsController } from './documents/documents.controller.ts';
+import { Addresses } from './gateway/addresses.ts';
+import { StartupCheck } from './gateway/startup-check.ts';
+import { KeysController } from './keys/keys.controller.ts';
+import { Owners } from './keys/owners.ts';
+import { Vault } from './keys/vault.ts';
+import { migrations } from './migrations.ts';
+import { Settings } from './settings.ts';
+
+export const service: Service = busService({
+  name: 'identity',
+  settings: Settings,
+  migrations,
+  imports: [eventLogModule('identity', [agentsProjection])],
+  controllers: [AgentsController, DocumentsController, KeysController],
+  providers: [Addresses, Agents, Owners, StartupCheck, Vault, runtimeClient],
+});

@@ -1,0 +1,57 @@
+import { A2aError, type A2aReason, encodeError, type RpcId } from '@handfast/a2a';
+import { ERROR_STATUS, type ErrorCode, type HandfastError } from '@handfast/errors';
+import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { type ArgumentsHost, type ExceptionFilter, Inject, Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { failureOf, sendFailure } from '../http/failures.ts';
+import type { Settings } from '../settings.ts';
+
+const REASONS: Partial<Record<ErrorCode, A2aReason>> = {
+  invalid_request: 'INVALID_PARAMS',
+  task_not_found: 'TASK_NOT_FOUND',
+  task_not_cancelable: 'TASK_NOT_CANCELABLE',
+  task_not_waiting: 'UNSUPPORTED_OPERATION',
+  agent_not_found: 'AGENT_NOT_FOUND',
+  unavailable: 'UNAVAILABLE',
+  version_conflict: 'UNAVAILABLE',
+};
+
+export function a2aErrorOf({ code, message }: HandfastError): A2aError {
+  if (code === 'limit_exceeded')
+    return new A2aError('INVALID_REQUEST', message, { httpStatus: 413 });
+  if (REASONS[code] === 'UNAVAILABLE') {
+    return new A2aError('UNAVAILABLE', `${message} Try again shortly.`, {
+      metadata: { retryable: 'true' },
+    });
+  }
+  return new A2aError(REASONS[code] ?? 'INTERNAL_ERROR', message);
+}
+
+export function sendRpcError(reply: FastifyReply, id: RpcId, error: A2aError): void {
+  sendFailure(reply, error.httpStatus, { jsonrpc: '2.0', id, error: encodeError(error) });
+}
+
+/** The public listener's errors from before a handler ran, or from outside JSON-RPC. */
+@Injectable()
+export class A2aErrors implements ExceptionFilter {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOGGER) private readonly logger: Logger,
+  ) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const http = host.switchToHttp();
+    const limit = `${this.settings.HANDFAST_MAX_REQUEST_SIZE} bytes (HANDFAST_MAX_REQUEST_SIZE)`;
+    const failure = failureOf(error, limit, this.logger);
+    const { code, message } = failure;
+    if (http.getRequest<FastifyRequest>().method === 'POST' && code !== 'not_found') {
+      sendRpcError(http.getResponse(), null, a2aErrorOf(failure));
+    } else {
+      // The name is the one that ARP's hosts use.
+      sendFailure(http.getResponse(), ERROR_STATUS[code], {
+        error: code === 'agent_not_found' ? 'unknown_agent' : code,
+        message,
+      });
+    }
+  }
+}

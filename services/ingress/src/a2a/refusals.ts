@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { A2aError, agentMessage, type Message, type Task } from '@handfast/a2a';
+import type { Refusal } from '@handfast/contracts';
+import { describeReason, isTokenReason } from '@handfast/decision';
+
+function explain(
+  refusal: Refusal,
+  pairUrl: string,
+): { text: string; metadata: Record<string, string> } {
+  const { reason, recordId } = refusal;
+  const text = describeReason(refusal);
+  const metadata = { reason, record_id: recordId };
+  if (!isTokenReason(reason)) return { text, metadata };
+  return {
+    text: `${text} Pair at ${pairUrl} and send the message afresh, with the token as its bearer.`,
+    metadata: { ...metadata, pair: pairUrl },
+  };
+}
+
+/** RFC-0005 answers a refused send with a task. This one is not stored, so strangers cost no space. */
+export function refusalTaskOf(refusal: Refusal, sent: Message, pairUrl: string): Task {
+  const { text, metadata } = explain(refusal, pairUrl);
+  const [id, contextId] = [randomUUID(), sent.contextId ?? randomUUID()];
+  const state = isTokenReason(refusal.reason) ? 'TASK_STATE_AUTH_REQUIRED' : 'TASK_STATE_REJECTED';
+  const message = { ...agentMessage(randomUUID(), text), taskId: id, contextId };
+  return {
+    id,
+    contextId,
+    status: { state, message, timestamp: new Date().toISOString() },
+    artifacts: [],
+    history: [],
+    metadata,
+  };
+}
+
+/** For every method but a send. */
+export function refusalErrorOf(refusal: Refusal, pairUrl: string): A2aError {
+  const { text, metadata } = explain(refusal, pairUrl);
+  return new A2aError(
+    isTokenReason(refusal.reason) ? 'UNAUTHENTICATED' : 'PERMISSION_DENIED',
+    text,
+    { metadata },
+  );
+}

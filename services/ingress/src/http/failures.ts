@@ -1,0 +1,30 @@
+import { HandfastError } from '@handfast/errors';
+import { explainError, type Logger } from '@handfast/service';
+import { HttpException } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+
+/** Our error for whatever was thrown, Fastify's and Nest's own refusals included. */
+export function failureOf(error: unknown, bodyLimit: string, logger: Logger): HandfastError {
+  const status =
+    error instanceof HttpException
+      ? error.getStatus()
+      : (error as { statusCode?: number }).statusCode;
+  if (status === 404)
+    return new HandfastError('not_found', 'Nothing is served at this address with this method.');
+  if (status === 413)
+    return new HandfastError('limit_exceeded', `The request is over the limit of ${bodyLimit}.`);
+  if (status !== undefined && status < 500)
+    return new HandfastError('invalid_request', (error as Error).message);
+  return explainError(error, logger);
+}
+
+export function sendFailure(
+  reply: FastifyReply,
+  status: number,
+  body: object,
+  type = 'application/json',
+): void {
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 503) reply.header('retry-after', '1');
+  void reply.status(status).type(type).send(JSON.stringify(body));
+}

@@ -1,0 +1,24 @@
+import { describeIssue, findUnportable } from '@handfast/a2a';
+import { HandfastError } from '@handfast/errors';
+import type { z } from 'zod';
+
+/** Validates what came in a path, a query or a body. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): z.output<Schema> {
+  const unportable = findUnportable(input);
+  if (unportable) throw new HandfastError('invalid_request', `The request holds ${unportable}.`);
+  const { data, error } = schema.safeParse(input);
+  if (error)
+    throw new HandfastError(
+      'invalid_request',
+      `The request is not valid. ${describeIssue(error)}.`,
+    );
+  return data;
+}
+
+/** A header or query parameter, which may have been given more than once. */
+export function joined(value: string | string[] | undefined): string | undefined {
+  return Array.isArray(value) ? value.join(',') : value;
+}

@@ -1,0 +1,83 @@
+import { HandfastError } from '@handfast/errors';
+import { DRAIN_MS, type Logger, nestLoggerOf } from '@handfast/service';
+import type { CanActivate, ExceptionFilter, Provider, Type } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+
+export interface Listener {
+  close(): Promise<void>;
+}
+
+interface Definition {
+  host: string;
+  port: number;
+  bodyLimit: number;
+  controllers: Type[];
+  providers: Provider[];
+  errors: Type<ExceptionFilter>;
+  guard?: Type<CanActivate>;
+  logger: Logger;
+}
+
+/** A Connection Token carries its policies, and travels in a header. */
+const MAX_HEADER_BYTES = 64 * 1024;
+/** For receiving a request, not for answering it. */
+const RECEIVE_TIMEOUT_MS = 60_000;
+
+export async function listen({
+  host,
+  port,
+  bodyLimit,
+  controllers,
+  providers,
+  errors,
+  guard,
+  logger,
+}: Definition): Promise<Listener> {
+  const adapter = new FastifyAdapter({
+    bodyLimit,
+    http: { maxHeaderSize: MAX_HEADER_BYTES },
+    requestTimeout: RECEIVE_TIMEOUT_MS,
+    routerOptions: {
+      maxParamLength: 2_048,
+      ignoreTrailingSlash: true,
+      ignoreDuplicateSlashes: true,
+    },
+  });
+  const fastify = adapter.getInstance();
+  // Handlers get the bytes, and read them under our own limits.
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+
+  const everywhere = [
+    { provide: APP_FILTER, useClass: errors },
+    ...(guard ? [{ provide: APP_GUARD, useClass: guard }] : []),
+  ];
+  const app = await NestFactory.create<NestFastifyApplication>(
+    { module: class ListenerModule {}, controllers, providers: [...providers, ...everywhere] },
+    adapter,
+    { bodyParser: false, abortOnError: false, logger: nestLoggerOf(logger) },
+  );
+  try {
+    await app.init();
+    await fastify.listen({ host, port });
+  } catch (cause) {
+    await app.close();
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const problem = code === 'EADDRINUSE' ? 'the port is in use' : message;
+    throw new HandfastError('cannot_start', `Cannot listen on ${host}:${port}: ${problem}.`, {
+      cause,
+    });
+  }
+
+  return {
+    async close() {
+      // A connection that was busy when closing began would otherwise be kept alive.
+      const idle = setInterval(() => fastify.server.closeIdleConnections(), 50);
+      const overdue = setTimeout(() => fastify.server.closeAllConnections(), DRAIN_MS + 2_000);
+      await app.close();
+      clearInterval(idle);
+      clearTimeout(overdue);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { versionOf } from '@handfast/a2a';
+import { Bus } from '@handfast/bus';
+import { DocumentName, GetDocument } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { sha256 } from '@handfast/evidence';
+import { Controller, Get, Param, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { versionHeaderOf } from '../a2a/headers.ts';
+import { Identities } from './identities.ts';
+
+const LONG_LIVED: DocumentName[] = ['jwks.json', 'representation.jwt'];
+
+@Controller()
+export class DocumentsController {
+  constructor(
+    private readonly identities: Identities,
+    private readonly bus: Bus,
+  ) {}
+
+  @Get(['.well-known/:document', 'id/:name/.well-known/:document', 'id/:name/:document'])
+  async get(
+    @Param('document') file: string,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const document = DocumentName.safeParse(file).data;
+    if (!document) throw new HandfastError('not_found', 'There is no such document.');
+    const { name } = await this.identities.of(request);
+    const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
+    const { body } = await this.bus.call(GetDocument, { name, document, withoutLegacyFields });
+
+    const etag = `"${sha256(body)}"`;
+    reply.headers({
+      etag,
+      'cache-control': `public, max-age=${LONG_LIVED.includes(document) ? 300 : 60}`,
+      'access-control-allow-origin': '*',
+      ...(document === 'agent-card.json' && { vary: 'A2A-Version' }),
+    });
+    if (request.headers['if-none-match']?.includes(etag)) void reply.status(304).send();
+    else
+      void reply
+        .type(document.endsWith('.jwt') ? 'application/jwt' : 'application/json')
+        .send(body);
+  }
+
+  @Get('representation.jwt')
+  representation(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.get('representation.jwt', request, reply);
+  }
+}

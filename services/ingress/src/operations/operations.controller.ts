@@ -1,0 +1,44 @@
+import { openApiDocument } from '@handfast/admin-api';
+import { Bus } from '@handfast/bus';
+import { BUS_SERVICES, checkHealthOf } from '@handfast/contracts';
+import { Controller, Get, Header, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Open } from '../admin/role-guard.ts';
+import { Metrics } from './metrics.ts';
+
+/** For probes and scrapers. Nothing here names an agent or a call, so it needs no token. */
+@Controller()
+@Open()
+export class OperationsController {
+  constructor(
+    private readonly bus: Bus,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Get('healthz')
+  alive(): object {
+    return { status: 'alive' };
+  }
+
+  @Get('readyz')
+  async ready(@Res() reply: FastifyReply): Promise<void> {
+    const checks = await Promise.allSettled(
+      BUS_SERVICES.map((service) => this.bus.call(checkHealthOf(service), {})),
+    );
+    const down = BUS_SERVICES.filter((_, index) => checks[index]?.status === 'rejected');
+    void reply
+      .status(down.length > 0 ? 503 : 200)
+      .send({ status: down.length > 0 ? 'unavailable' : 'ready', down });
+  }
+
+  @Get('metrics')
+  @Header('content-type', 'text/plain; version=0.0.4; charset=utf-8')
+  scrape(): Promise<string> {
+    return this.metrics.render();
+  }
+
+  @Get('openapi.json')
+  openApi(): object {
+    return openApiDocument();
+  }
+}

@@ -1,0 +1,26 @@
+import { MAX_REQUEST_WINDOW_MS } from '@handfast/contracts';
+import {
+  CommonSettings,
+  duration,
+  MirrorSuffix,
+  PublicUrl,
+  setting,
+  size,
+  wholeNumber,
+} from '@handfast/service';
+import { z } from 'zod';
+
+export const Settings = CommonSettings.extend({
+  HANDFAST_PUBLIC_URL: PublicUrl,
+  HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
+  HANDFAST_HOST: z.string().default('0.0.0.0'),
+  HANDFAST_PORT: wholeNumber(1, 65_535).default(8080),
+  HANDFAST_ADMIN_HOST: z.string().default('127.0.0.1'),
+  HANDFAST_ADMIN_PORT: wholeNumber(1, 65_535).default(8081),
+  HANDFAST_ADMIN_TOKEN: setting('at least 16 characters long, as `handfast init` writes', (text) =>
+    text.length >= 16 ? text : undefined,
+  ),
+  HANDFAST_REQUEST_WINDOW: duration(MAX_REQUEST_WINDOW_MS).prefault('120s'),
+  HANDFAST_MAX_REQUEST_SIZE: size(64 * 2 ** 20).prefault('10MiB'),
+});
+export type Settings = z.infer<typeof Settings>;

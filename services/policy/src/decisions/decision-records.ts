@@ -1,0 +1,135 @@
+import type { PolicyEvent } from '@handfast/contracts';
+import { type Decision, type DecisionInputs, isTokenReason } from '@handfast/decision';
+import { EventLog } from '@handfast/event-log';
+import { Background, SETTINGS } from '@handfast/service';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { v7 as uuid } from 'uuid';
+import type { Settings } from '../settings.ts';
+import type { Case } from './gate.ts';
+
+type DataOf<Type> = Extract<PolicyEvent, { type: Type }>['data'];
+
+interface DecisionContent {
+  inputs: DecisionInputs;
+  errors: string[];
+}
+
+/** One minute's refusals of one kind. */
+interface Tally extends Pick<
+  DataOf<'RefusalsCounted'>,
+  'callee' | 'connectionId' | 'reason' | 'since'
+> {
+  recorded: number;
+  counted: number;
+  /** The latest that was recorded. */
+  like: Promise<string>;
+}
+
+const MINUTE_MS = 60_000;
+
+/** Commits decisions. Callers cannot fill the log: past a rate, their refusals are only counted. */
+@Injectable()
+export class DecisionRecords implements OnApplicationShutdown {
+  private readonly tallies = new Map<string, Tally>();
+
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly log: EventLog<PolicyEvent>,
+    background: Background,
+  ) {
+    background.repeat('count refusals', { everyMs: 5_000 }, () =>
+      this.closeTallies(Date.now() - MINUTE_MS),
+    );
+  }
+
+  /** Gives the record's id, once it is committed. */
+  async record(
+    { inputs, access }: Case,
+    { errors, ...decision }: Decision,
+    taskId: string | null,
+  ): Promise<string> {
+    const id = uuid();
+    const data: DataOf<'CallDecided'> = {
+      ...decision,
+      callee: inputs.callee.did,
+      connectionId: access?.connectionId ?? null,
+      caller: access?.caller ?? null,
+      termsDigest: inputs.token.check === 'genuine' ? inputs.token.termsDigest : null,
+      taskId,
+      snapshot: inputs.callee.snapshot,
+    };
+    const content: DecisionContent = { inputs, errors };
+    await this.log.append(`decision:${id}`, 0, [{ id, type: 'CallDecided', data, content }]);
+    return id;
+  }
+
+  /** A refusal that is only counted is given the id of a record like it. */
+  async recordRefusal(
+    refused: Case,
+    decision: Decision,
+    taskId: string | null,
+  ): Promise<{ recordId: string; isOwn: boolean }> {
+    const { reason } = decision;
+    const [callee, connectionId] = [
+      refused.inputs.callee.did,
+      refused.access?.connectionId ?? null,
+    ];
+    const key = `${callee} ${connectionId} ${reason}`;
+    const tally = this.tallies.get(key);
+    if (
+      tally &&
+      tally.recorded >= (isTokenReason(reason) ? 1 : this.settings.HANDFAST_DENIALS_PER_MINUTE)
+    ) {
+      const recordId = await tally.like;
+      // The tally may have been closed while its record was being committed.
+      if (this.tallies.get(key) !== tally) return this.recordRefusal(refused, decision, taskId);
+      tally.counted += 1;
+      return { recordId, isOwn: false };
+    }
+
+    const like = this.record(refused, decision, taskId);
+    const open = tally ?? {
+      callee,
+      connectionId,
+      reason,
+      since: refused.inputs.time,
+      recorded: 0,
+      counted: 0,
+      like,
+    };
+    this.tallies.set(key, Object.assign(open, { like, recorded: open.recorded + 1 }));
+    try {
+      return { recordId: await like, isOwn: true };
+    } catch (error) {
+      open.recorded -= 1;
+      throw error;
+    }
+  }
+
+  async find(
+    id: string,
+  ): Promise<{ decided: DataOf<'CallDecided'>; content: DecisionContent | undefined } | undefined> {
+    const [event] = await this.log.read(`decision:${id}`);
+    if (event?.type !== 'CallDecided') return undefined;
+    return { decided: event.data, content: event.content as DecisionContent | undefined };
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    // With the database away, the last minute's counts are lost, as they are in a crash.
+    await this.closeTallies(Infinity).catch(() => {});
+  }
+
+  private async closeTallies(openedBefore: number): Promise<void> {
+    for (const [key, tally] of this.tallies) {
+      if (Date.parse(tally.since) > openedBefore) continue;
+      // More may be counted while a count is being committed.
+      while (tally.counted > 0) {
+        const { callee, connectionId, reason, since, counted: count } = tally;
+        const data = { callee, connectionId, reason, since, count, like: await tally.like };
+        await this.log.append(`refusals:${uuid()}`, 0, [{ type: 'RefusalsCounted', data }]);
+        tally.counted -= count;
+      }
+      this.tallies.delete(key);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { batchedLookup } from '@handfast/batch';
+import { CedarEngine } from '@handfast/cedar';
+import type { ConnectionStatus, Party, Rules } from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import { Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import type { Tables } from '../migrations.ts';
+
+/** How a callee, and an accepted connection, stand at one moment. */
+export interface Standing {
+  callee: Party;
+  connection: {
+    status: ConnectionStatus;
+    termsDigest: string;
+    tokenDigest: string;
+    countersigner: string;
+    caller: Party | null;
+  } | null;
+}
+
+const MAX_CACHED_TERMS_LENGTH = 32 * 1024 * 1024;
+
+const partyOf = (table: string): unknown =>
+  sql.raw(`json_build_object('did', ${table}.did, 'agentId', ${table}.agent_id,
+    'status', ${table}.status, 'snapshot', ${table}.snapshot)`);
+
+/** What decisions read. Signed terms never change, and are cached. Status is never cached. */
+@Injectable()
+export class Standings {
+  private readonly lookup = batchedLookup(
+    (keys) => this.load(keys),
+    ({ key }) => key,
+  );
+
+  private readonly rules = new LRUCache<string, Rules>({
+    maxSize: MAX_CACHED_TERMS_LENGTH,
+    sizeCalculation: ({ terms }) => JSON.stringify(terms).length,
+    ignoreFetchAbort: true,
+    fetchMethod: async (id) => {
+      const { terms } = await this.db
+        .selectFrom('connections')
+        .select('terms')
+        .where('terms_digest', '=', id)
+        .executeTakeFirstOrThrow();
+      return { terms, policies: { id, sources: terms.cedar_policies }, engine: this.engine };
+    },
+  });
+
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly engine: CedarEngine,
+  ) {}
+
+  async read(callee: string, connectionId = ''): Promise<Standing> {
+    const [standing] = await this.lookup(`${callee} ${connectionId}`);
+    if (!standing) throw notRegistered(callee);
+    return standing;
+  }
+
+  rulesOf(termsDigest: string): Promise<Rules> {
+    return this.rules.forceFetch(termsDigest);
+  }
+
+  private async load(keys: string[]): Promise<(Standing & { key: string })[]> {
+    const { rows } = await sql<Standing & { key: string }>`
+      select key, ${partyOf('callee')} as callee, (
+        select json_build_object(
+          'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,
+          'countersigner', countersigner, 'caller', (
+            select ${partyOf('caller')} from registrations as caller
+            where caller.did = case when subject = callee.did then audience else subject end
+          )
+        )
+        from connections where id = split_part(key, ' ', 2) and token_digest is not null
+      ) as connection
+      from unnest(${keys}::text[]) as key
+      join registrations as callee on callee.did = split_part(key, ' ', 1)
+      where callee.snapshot is not null`.execute(this.db);
+    return rows;
+  }
+}
+
+/** The registry's news of an agent is on its way. That is an outage, and no denial. */
+export function notRegistered(did: string): HandfastError {
+  return new HandfastError('unavailable', `The registry has not published ${did} yet.`);
+}

@@ -1,0 +1,142 @@
+import { isTerminal } from '@handfast/a2a';
+import type { Turn } from '@handfast/contracts';
+import { Background, LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
+import { Allows } from '../access/allows.ts';
+import type { Settings } from '../settings.ts';
+import type { Command, Opening, Task } from '../tasks/task.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { Contexts } from './contexts.ts';
+import { Delivery, type Tools } from './delivery.ts';
+import { stoppedBy } from './endings.ts';
+import { Runtimes } from './runtimes.ts';
+import { Worker } from './worker.ts';
+
+const WATCH_EVERY_MS = 250;
+const WITHDRAW_TIMEOUT_MS = 5_000;
+
+/** The deliveries that this replica is making. */
+@Injectable()
+export class Deliveries implements BeforeApplicationShutdown {
+  private readonly running = new Map<Delivery, Promise<void>>();
+  /** How many claims on each task are being committed or delivered. */
+  private readonly held = new Map<string, number>();
+  private readonly tools: Tools;
+
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOGGER) logger: Logger,
+    private readonly worker: Worker,
+    private readonly background: Background,
+    store: TaskStore,
+    allows: Allows,
+    runtimes: Runtimes,
+    contexts: Contexts,
+  ) {
+    const withdraw = (task: Task): Promise<void> => this.withdraw(task);
+    this.tools = {
+      worker: worker.id,
+      timeoutMs: settings.HANDFAST_TASK_TIMEOUT,
+      store,
+      allows,
+      runtimes,
+      contexts,
+      logger,
+      withdraw,
+    };
+    background.repeat('stop revoked work', { everyMs: WATCH_EVERY_MS }, () => this.stopRevoked());
+  }
+
+  /** Commits the turn with this replica's claim on it, and delivers it in the background. */
+  start(waiting: Task | null, opening: Opening, turn: Turn): Promise<Task> {
+    return this.claim(
+      opening.id,
+      waiting,
+      { type: 'Deliver', opening, turn, worker: this.worker.id },
+      turn,
+    );
+  }
+
+  async takeOver(task: Task, from: string): Promise<void> {
+    await this.claim(task.id, task, { type: 'TakeOver', from, worker: this.worker.id }, undefined);
+  }
+
+  holds(taskId: string): boolean {
+    return this.held.has(taskId);
+  }
+
+  /** Ends a task from outside its delivery, and tells the runtime if it had the task in hand. */
+  async end(
+    id: string,
+    known: Task | null,
+    command: Extract<Command, { type: 'Cancel' | 'Reject' }>,
+  ): Promise<Task> {
+    const task = await this.tools.store.change(id, known, command);
+    if (known && !isTerminal(known.status.state) && task.reason === command.ending.reason)
+      await this.withdraw(task);
+    return task;
+  }
+
+  /** Gives sends time to be answered. Whatever is left is taken over by another replica. */
+  async beforeApplicationShutdown(): Promise<void> {
+    const sends = [...this.running].flatMap(([{ task }, done]) => (task.delivered ? [] : [done]));
+    await Promise.race([Promise.all(sends), this.background.drainOver]);
+    for (const delivery of this.running.keys()) delivery.stop();
+  }
+
+  private async claim(
+    id: string,
+    known: Task | null,
+    command: Command,
+    turn: Turn | undefined,
+  ): Promise<Task> {
+    const release = (): void => {
+      const left = (this.held.get(id) ?? 1) - 1;
+      if (left > 0) this.held.set(id, left);
+      else this.held.delete(id);
+    };
+    this.held.set(id, (this.held.get(id) ?? 0) + 1);
+    const task = await this.tools.store.change(id, known, command).catch((error: unknown) => {
+      release();
+      throw error;
+    });
+    const delivery = new Delivery(task, this.tools);
+    const done = delivery.run(turn).then(() => {
+      this.running.delete(delivery);
+      release();
+    });
+    this.running.set(delivery, done);
+    return task;
+  }
+
+  private async stopRevoked(): Promise<void> {
+    const checks = [...this.running.keys()].map(async (delivery) => {
+      const refusal = await this.tools.allows.confirm(delivery.task.access);
+      if (!refusal || isTerminal(delivery.task.status.state)) return;
+      const task = await this.tools.store.change(delivery.task.id, delivery.task, {
+        type: 'Cancel',
+        ending: stoppedBy(refusal),
+      });
+      // A slow runtime must not hold up the next round.
+      if (task.reason === refusal.reason) void this.withdraw(task);
+    });
+    await Promise.all(checks);
+  }
+
+  /** The task is over for us whatever the runtime says, so this only tries. */
+  private async withdraw({ id, access, remote }: Task): Promise<void> {
+    if (!remote) return;
+    const { runtimes, logger } = this.tools;
+    try {
+      const runtime = await runtimes.of(access.callee);
+      if (runtime)
+        await runtimes.call(
+          runtime,
+          { method: 'CancelTask', id: remote.taskId },
+          { timeoutMs: WITHDRAW_TIMEOUT_MS },
+        );
+    } catch (error) {
+      logger.warn({ taskId: id, err: error }, 'A runtime was not told of a cancellation.');
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import { Background } from '@handfast/service';
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { Kysely } from 'kysely';
+import type { Tables } from '../migrations.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { Deliveries } from './deliveries.ts';
+import { Worker } from './worker.ts';
+
+const SWEEP_EVERY_MS = 1_000;
+const SWEEP_SIZE = 200;
+
+/** Finds claimed tasks that nobody is delivering, so that none stays open for ever. */
+@Injectable()
+export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private stopped = false;
+
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly store: TaskStore,
+    private readonly deliveries: Deliveries,
+    private readonly worker: Worker,
+    private readonly background: Background,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.background.repeat('take over tasks', { everyMs: SWEEP_EVERY_MS }, () => this.sweep());
+  }
+
+  beforeApplicationShutdown(): void {
+    this.stopped = true;
+  }
+
+  private async sweep(): Promise<boolean> {
+    if (this.stopped) return false;
+    const self = this.worker.id;
+    const others = this.db.selectFrom('workers').select('id').where('id', '<>', self);
+    const claimed = await this.db
+      .selectFrom('tasks')
+      .select(['id', 'worker'])
+      .where('worker', 'is not', null)
+      .where('worker', 'not in', others)
+      .execute();
+    // A claim of our own is adrift if it was committed but the commit's answer never came.
+    const adrift = claimed.filter(
+      ({ id, worker }) => worker !== self || !this.deliveries.holds(id),
+    );
+    await Promise.all(
+      adrift.slice(0, SWEEP_SIZE).map(async ({ id, worker }) => {
+        const task = await this.store.load(id);
+        if (worker && task?.worker === worker && !this.deliveries.holds(id))
+          await this.deliveries.takeOver(task, worker);
+      }),
+    );
+    return adrift.length > SWEEP_SIZE;
+  }
+}

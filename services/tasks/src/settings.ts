@@ -1,0 +1,8 @@
+import { duration, RuntimeSettings, size } from '@handfast/service';
+import type { z } from 'zod';
+
+export const Settings = RuntimeSettings.extend({
+  HANDFAST_TASK_TIMEOUT: duration(7 * 86_400_000).prefault('1h'),
+  HANDFAST_MAX_REPLY_SIZE: size(64 * 2 ** 20).prefault('32MiB'),
+});
+export type Settings = z.infer<typeof Settings>;

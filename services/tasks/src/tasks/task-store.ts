@@ -1,0 +1,99 @@
+import { Batcher } from '@handfast/batch';
+import { Bus } from '@handfast/bus';
+import type { Access, TaskEvent } from '@handfast/contracts';
+import { EventLog } from '@handfast/event-log';
+import { Background } from '@handfast/service';
+import { Injectable } from '@nestjs/common';
+import { v4 as uuid, validate as isUuid } from 'uuid';
+import { type Command, type Task, taskDecider } from './task.ts';
+
+/** Replicas tell each other which tasks changed. A lost notice only makes a waiter wait longer. */
+const CHANGED_SUBJECT = 'tasks.v1.task.changed';
+
+type Listener = (task: Task) => void;
+
+const streamOf = (id: string): string => `task:${id}`;
+
+/** Reads and changes tasks, and tells those who watch them, on whichever replica. */
+@Injectable()
+export class TaskStore {
+  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly waiters = new Set<() => void>();
+  private readonly notices: Batcher<string>;
+
+  constructor(
+    private readonly log: EventLog<TaskEvent>,
+    bus: Bus,
+    background: Background,
+  ) {
+    const self = uuid();
+    this.notices = new Batcher((ids) => bus.notify(CHANGED_SUBJECT, [self, ...ids].join(' ')));
+    bus.onNotice(CHANGED_SUBJECT, (text) => {
+      if (text.startsWith(self)) return;
+      for (const id of text.split(' ').filter((id) => this.listeners.has(id))) {
+        this.load(id).then(
+          (task) => task && this.tell(task),
+          () => {},
+        );
+      }
+    });
+    void background.drainOver.then(() => this.waiters.forEach((release) => release()));
+  }
+
+  async load(id: string): Promise<Task | null> {
+    return isUuid(id) ? this.log.load(streamOf(id), taskDecider) : null;
+  }
+
+  /** To any other connection, or the other direction, a task does not exist. */
+  async loadFor(access: Access, id: string): Promise<Task | null> {
+    const task = await this.load(id);
+    return task?.access.connectionId === access.connectionId && task.access.callee === access.callee
+      ? task
+      : null;
+  }
+
+  /** `known` is the task as it was last seen, or null for a new one. */
+  async change(id: string, known: Task | null, command: Command): Promise<Task> {
+    const task = await this.log.execute(streamOf(id), taskDecider, command, {
+      known: { state: known, version: known?.version ?? 0 },
+    });
+    if (known && task.version > known.version) {
+      this.tell(task);
+      this.notices.add(id);
+    }
+    return task;
+  }
+
+  /** Gives the function that ends the watch. */
+  watch(id: string, listener: Listener): () => void {
+    const listeners = this.listeners.get(id) ?? new Set();
+    this.listeners.set(id, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.listeners.delete(id);
+    };
+  }
+
+  /** The task once `isReady`, or as it is after `waitMs` or when this replica stops. */
+  until(task: Task, isReady: (task: Task) => boolean, waitMs: number): Promise<Task> {
+    if (waitMs <= 0 || isReady(task)) return Promise.resolve(task);
+    return new Promise((resolve) => {
+      let latest = task;
+      const release = (): void => {
+        clearTimeout(timer);
+        unwatch();
+        this.waiters.delete(release);
+        resolve(latest);
+      };
+      const timer = setTimeout(release, waitMs);
+      const unwatch = this.watch(task.id, (changed) => {
+        if (changed.version > latest.version) latest = changed;
+        if (isReady(latest)) release();
+      });
+      this.waiters.add(release);
+    });
+  }
+
+  private tell(task: Task): void {
+    this.listeners.get(task.id)?.forEach((listener) => listener(task));
+  }
+}

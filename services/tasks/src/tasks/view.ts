@@ -1,0 +1,21 @@
+import type { Message, Task as WireTask } from '@handfast/a2a';
+import type { Task } from './task.ts';
+
+/** The task as its caller sees it: under our ids, never the runtime's. */
+export function viewOf(task: Task): WireTask {
+  const { id, contextId, status, reason } = task;
+  const ours = (message: Message): Message => ({ ...message, taskId: id, contextId });
+  return {
+    id,
+    contextId,
+    status: { ...status, message: status.message && ours(status.message) },
+    artifacts: task.artifacts,
+    history: task.history.map(ours),
+    metadata: {
+      ...task.metadata,
+      connection_id: task.access.connectionId,
+      record_id: task.decisionId,
+      ...(reason && { reason }),
+    },
+  };
+}
