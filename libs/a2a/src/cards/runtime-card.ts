@@ -71,7 +71,7 @@ function interfaceOf(card: z.infer<typeof Endpoints>): RuntimeInterface | undefi
   const { url, preferredTransport: transport, protocolVersion } = card;
   // Before 1.0 the endpoint stood at the top of the card. Version 0.2 has 0.3's methods and bodies.
   const legacy = [...(url ? [{ url, transport }] : []), ...(card.additionalInterfaces ?? [])];
-  const offered: z.infer<typeof Interface>[] = [
+  const offered: (Partial<z.infer<typeof Interface>> & { url: string })[] = [
     ...(card.supportedInterfaces ?? []).map((entry) => ({
       ...entry,
       protocolVersion: entry.protocolVersion ?? '1.0',
