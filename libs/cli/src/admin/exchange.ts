@@ -1,0 +1,94 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { json } from 'node:stream/consumers';
+import { ErrorBody, pathParametersOf, type Route } from '@handfast/admin-api';
+import { type ErrorCode, HandfastError, messageOf } from '@handfast/errors';
+import { UsageError } from '../usage.ts';
+import { findGateway, type Gateway } from './gateway.ts';
+
+/** Longer than the gateway waits for any of its services. */
+const TIMEOUT_SECONDS = 90;
+
+interface Request {
+  method: Route['method'];
+  path: string;
+  body?: string;
+}
+
+export function requestOf(route: Route, given: unknown): Request {
+  const { data, error } = route.input.safeParse(given);
+  if (error) {
+    const faults = error.issues.map(({ path, message }) => `${path.join('.')} (${message})`);
+    throw new UsageError(`Not a valid value for ${faults.join(', ')}.`);
+  }
+  const { method } = route;
+  const path = route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
+    encodeURIComponent(String(data[name])),
+  );
+  const inPath = pathParametersOf(route);
+  const others = Object.entries(data).filter(
+    ([name, value]) => value !== undefined && !inPath.includes(name),
+  );
+  if (method === 'POST') return { method, path, body: JSON.stringify(Object.fromEntries(others)) };
+  const query = new URLSearchParams(
+    others.map(([name, value]): [string, string] => [name, String(value)]),
+  );
+  return { method, path: query.size > 0 ? `${path}?${query.toString()}` : path };
+}
+
+/** Not `fetch`, which refuses some ports that a gateway may well listen on. */
+function send({ url, token }: Gateway, { method, path, body }: Request): Promise<IncomingMessage> {
+  const request = url.startsWith('https:') ? httpsRequest : httpRequest;
+  const headers = {
+    authorization: `Bearer ${token}`,
+    ...(body && { 'content-type': 'application/json' }),
+  };
+  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  return new Promise((resolve, reject) => {
+    request(`${url}${path}`, { method, headers, signal }, resolve).on('error', reject).end(body);
+  });
+}
+
+function strangerAt({ url, advice }: Gateway, detail: string): HandfastError {
+  return new HandfastError(
+    'unavailable',
+    `What answers at ${url} is not the admin API of this version of Handfast (${detail}). ${advice.stranger}`,
+  );
+}
+
+function silenceOf(gateway: Gateway, error: NodeJS.ErrnoException): HandfastError {
+  const { url, advice } = gateway;
+  if (error.code?.startsWith('HPE_')) return strangerAt(gateway, 'it does not speak HTTP');
+  const message =
+    error.name === 'AbortError'
+      ? `The gateway at ${url} did not answer in ${TIMEOUT_SECONDS} s. The command may still take effect, so check before you repeat it.`
+      : `No gateway answers at ${url} (${error.code ?? messageOf(error)}). ${advice.unreachable}`;
+  return new HandfastError('unavailable', message, { cause: error });
+}
+
+function refusalOf(gateway: Gateway, status: number | undefined, body: unknown): HandfastError {
+  const error = ErrorBody.safeParse(body).data?.error;
+  // What a route cannot find has a code of its own; `not_found` means that the route is missing.
+  if (!error || error.code === 'not_found') return strangerAt(gateway, `HTTP ${status}`);
+  const message =
+    error.code === 'unauthenticated'
+      ? `The gateway at ${gateway.url} refused the admin token. ${gateway.advice.wrongToken}`
+      : error.message;
+  return new HandfastError(error.code as ErrorCode, message);
+}
+
+/** One request to a route, with its input and its output checked against the route's schemas. */
+export async function exchange(route: Route, given: unknown): Promise<unknown> {
+  const request = requestOf(route, given);
+  const gateway = await findGateway(process.env);
+  const response = await send(gateway, request).catch((error: NodeJS.ErrnoException) => {
+    throw silenceOf(gateway, error);
+  });
+  const body = await json(response).catch((error: NodeJS.ErrnoException) => {
+    if (!(error instanceof SyntaxError)) throw silenceOf(gateway, error);
+  });
+  if (response.statusCode !== 200) throw refusalOf(gateway, response.statusCode, body);
+  const output = route.output.safeParse(body);
+  if (output.error) throw strangerAt(gateway, 'its reply has another shape');
+  return output.data;
+}

@@ -1,0 +1,49 @@
+import type { Page } from '@handfast/contracts';
+import { InvalidArgumentError, Option } from 'commander';
+import { columns } from '../output/table.ts';
+import { shellWord } from '../usage.ts';
+
+/** The most that every list route gives at once. */
+const PAGE_SIZE = 200;
+
+export interface PagingOptions {
+  limit?: number;
+  cursor?: string;
+}
+
+function parseLimit(text: string): number {
+  if (/^0*[1-9]\d*$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 1 or more.');
+}
+
+export function limitOption(byDefault = 'all'): Option {
+  const description = `list at most this many (default: ${byDefault})`;
+  return new Option('--limit <n>', description).argParser(parseLimit);
+}
+
+export function cursorOption(): Option {
+  return new Option('--cursor <cursor>', 'go on from where an earlier list stopped');
+}
+
+/** Follows cursors until the list ends or `limit` items have been read. */
+export async function readPages<Item>(
+  { limit = Infinity, cursor }: PagingOptions,
+  readPage: (request: PagingOptions) => Promise<Page<Item>>,
+): Promise<Page<Item>> {
+  const items: Item[] = [];
+  do {
+    const page = await readPage({ limit: Math.min(limit - items.length, PAGE_SIZE), cursor });
+    items.push(...page.items);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor !== undefined && items.length < limit);
+  return { items, next_cursor: cursor ?? null };
+}
+
+export function describePage<Item>(
+  { items, next_cursor: cursor }: Page<Item>,
+  view: { headers: string[]; row: (item: Item) => string[]; empty: string },
+): string[] {
+  const lines = items.length > 0 ? columns([view.headers, ...items.map(view.row)]) : [view.empty];
+  if (cursor === null) return lines;
+  return [...lines, '', `There are more: raise --limit, or add --cursor ${shellWord(cursor)}`];
+}

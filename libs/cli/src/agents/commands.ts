@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { call } from '../admin/client.ts';
+import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { printResult } from '../output/print.ts';
+import { AGENT_REFERENCE, examples } from '../usage.ts';
+import { describeAdded, describeAgent, describeAgents, describeRefreshed } from './describe.ts';
+
+const EXAMPLE = 'agent add billing --upstream http://127.0.0.1:9000';
+
+export function addAgentCommands(program: Command): void {
+  const agents = program
+    .command('agent')
+    .description('give agents identities, and look them up')
+    .addHelpText('after', examples(EXAMPLE, 'agent list'));
+
+  agents
+    .command('add')
+    .description('give an agent an identity and a signed card')
+    .argument('<name>', 'such as billing; a name with a dot, such as ada.agent, is its own host')
+    .option('--upstream <url>', "an A2A agent's base, endpoint or card URL; none if it only calls")
+    .option('--owner <name>', "who signs its terms (default: an owner with the agent's name)")
+    .addHelpText('after', examples(EXAMPLE, 'agent add support --owner helpdesk'))
+    .action(async (name: string, options: { upstream?: string; owner?: string }, command) => {
+      await printResult(command, await call('addAgent', { name, ...options }), describeAdded);
+    });
+
+  agents
+    .command('list')
+    .description('list the agents that are hosted here')
+    .addOption(limitOption())
+    .addOption(cursorOption())
+    .addHelpText('after', examples('agent list'))
+    .action(async (options: PagingOptions, command) => {
+      const page = await readPages(options, (request) => call('listAgents', request));
+      await printResult(command, page, describeAgents);
+    });
+
+  agents
+    .command('show')
+    .description("show an agent's identity and addresses")
+    .argument('<agent>', AGENT_REFERENCE)
+    .addHelpText('after', examples('agent show billing'))
+    .action(async (agent: string, _options, command) => {
+      await printResult(command, await call('showAgent', { agent }), describeAgent);
+    });
+
+  agents
+    .command('refresh')
+    .description("read the runtime's card again, and sign the agent's card anew")
+    .argument('<agent>', AGENT_REFERENCE)
+    .option('--upstream <url>', "the runtime's new address")
+    .addHelpText(
+      'after',
+      examples('agent refresh billing', 'agent refresh billing --upstream http://127.0.0.1:9001'),
+    )
+    .action(async (agent: string, options: { upstream?: string }, command) => {
+      const refreshed = await call('refreshAgent', { agent, ...options });
+      await printResult(command, refreshed, describeRefreshed);
+    });
+}

@@ -1,0 +1,75 @@
+import type { AuditItem, Page } from '@handfast/contracts';
+import type { Output } from '../admin/client.ts';
+import { describePage } from '../admin/paging.ts';
+import { fields } from '../output/table.ts';
+import { formatTime, indented } from '../output/text.ts';
+
+type Explanation = Output<'explainDecision'>;
+type Party = NonNullable<Explanation['inputs']>['callee'];
+
+/** The members of a record's data that say most about it, in the order they are shown. */
+const TELLING = ['decision', 'state', 'name', 'agentId', 'status', 'count', 'reason'];
+
+function summaryOf({ data }: AuditItem): string {
+  return TELLING.map((member) => data[member])
+    .filter((value) => typeof value === 'string' || typeof value === 'number')
+    .join(' ');
+}
+
+export function describeRecords(page: Page<AuditItem>): string[] {
+  const lines = describePage(page, {
+    headers: ['TIME', 'ID', 'EVENT', 'CONNECTION', 'DETAIL'],
+    row: (item) => [
+      formatTime(item.time),
+      item.id,
+      item.type,
+      item.connectionId ?? '-',
+      summaryOf(item),
+    ],
+    empty: 'There are no such records.',
+  });
+  return page.items.some(({ kind }) => kind === 'decision')
+    ? [...lines, '', 'To see why a call was allowed or denied: handfast audit explain ID']
+    : lines;
+}
+
+function describeParty({ did, status, snapshot }: Party): string {
+  return `${did} (${status}, card ${snapshot})`;
+}
+
+function section(heading: string, texts: string[]): string[] {
+  return texts.length > 0 ? ['', heading, ...texts.flatMap(indented)] : [];
+}
+
+function describeInputs(inputs: Explanation['inputs']): string[] {
+  if (!inputs) return ['The inputs have been erased.'];
+  const { time, callee, token, call } = inputs;
+  const genuine = token.check === 'genuine' ? token : undefined;
+  const shown = (value: unknown): string[] =>
+    value === undefined ? [] : [JSON.stringify(value, null, 2)];
+  return [
+    ...fields({
+      Time: formatTime(time),
+      Caller: genuine && describeParty(genuine.caller),
+      Callee: describeParty(callee),
+      Token: token.check,
+      Connection: genuine && `${genuine.status}, terms ${genuine.termsDigest}`,
+      Message: call?.digest,
+    }),
+    ...section('The call, as the rules saw it:', shown(call?.content)),
+    ...section('The action that the caller claimed:', shown(call?.claim)),
+  ];
+}
+
+export function describeExplanation(explanation: Explanation, reason: string): string[] {
+  const { decision, rules, errors, inputs } = explanation;
+  const byDefault = explanation.reason === 'policy_denied' && rules.length === 0;
+  return [
+    `${decision === 'allow' ? 'Allowed' : 'Denied'}. ${reason}`,
+    ...(byDefault ? ['No rule permits it.'] : []),
+    ...rules.flatMap(({ id, text }) => section(`Settled by the rule ${id}:`, [text])),
+    ...section('Cedar reported:', errors),
+    '',
+    ...describeInputs(inputs),
+  ];
+}

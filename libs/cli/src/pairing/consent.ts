@@ -1,0 +1,32 @@
+import { createInterface } from 'node:readline';
+import { HandfastError } from '@handfast/errors';
+import type { Command } from 'commander';
+import { call } from '../admin/client.ts';
+import { describeTerms } from '../connections/describe.ts';
+import { print, wantsJson } from '../output/print.ts';
+import { UsageError } from '../usage.ts';
+
+/** Anything but a yes, the end of input and Ctrl-C among it, is a no. */
+function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    terminal.once('close', () => resolve(false));
+    terminal.question(`${question} [y/N] `, (answer) => {
+      resolve(/^y(es)?$/i.test(answer.trim()));
+      terminal.close();
+    });
+  });
+}
+
+/** Shows an invitation's terms, and returns only if the user agrees to them. */
+export async function askConsent(command: Command, invitation: string): Promise<void> {
+  const terms = await call('reviewInvitation', { invitation });
+  // Beside the question, so that the terms are seen even when the bearer goes to a file.
+  await print([...describeTerms(terms), ''], process.stderr);
+  if (wantsJson(command) || !process.stdin.isTTY || !process.stderr.isTTY) {
+    throw new UsageError('Nothing was signed. To accept the terms without being asked, add --yes.');
+  }
+  if (!(await confirm(`Sign these terms as the owner of the caller?`))) {
+    throw new HandfastError('not_permitted', 'You did not accept the terms. Nothing was signed.');
+  }
+}
