@@ -8,7 +8,7 @@ type Explanation = Output<'explainDecision'>;
 type Party = NonNullable<Explanation['inputs']>['callee'];
 
 /** The members of a record's data that say most about it, in the order they are shown. */
-const TELLING = ['decision', 'state', 'name', 'agentId', 'status', 'count', 'reason'];
+const TELLING = ['decision', 'state', 'name', 'agentId', 'to', 'count', 'reason'];
 
 function summaryOf({ data }: AuditItem): string {
   return TELLING.map((member) => data[member])
