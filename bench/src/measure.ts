@@ -1,0 +1,60 @@
+import { type Figures, type Load, runLoad } from './load.ts';
+import type { Target, TargetName } from './targets/target.ts';
+
+const CASES = ['concurrent', 'sequential'] as const;
+export type CaseName = (typeof CASES)[number];
+
+export interface Plan {
+  rounds: number;
+  warmUpSeconds: number;
+  cases: Record<CaseName, Load>;
+}
+
+export const PLANS = {
+  full: {
+    rounds: 6,
+    warmUpSeconds: 8,
+    cases: {
+      concurrent: { connections: 64, seconds: 5 },
+      sequential: { connections: 1, seconds: 1.5 },
+    },
+  },
+  quick: {
+    rounds: 3,
+    warmUpSeconds: 3,
+    cases: {
+      concurrent: { connections: 64, seconds: 1.25 },
+      sequential: { connections: 1, seconds: 0.4 },
+    },
+  },
+} satisfies Record<string, Plan>;
+
+export interface Round extends Figures {
+  target: TargetName;
+  case: CaseName;
+}
+
+export async function measure(
+  targets: Target[],
+  plan: Plan,
+  signal: AbortSignal,
+): Promise<Round[]> {
+  console.error('Warming up');
+  for (const target of targets) {
+    await runLoad(target, { ...plan.cases.concurrent, seconds: plan.warmUpSeconds }, signal);
+  }
+
+  const rounds: Round[] = [];
+  for (let round = 1; round <= plan.rounds; round++) {
+    console.error(`Round ${round} of ${plan.rounds}`);
+    // The order alternates, so that no target always runs in the wake of the same neighbour.
+    const order = round % 2 === 1 ? targets : targets.toReversed();
+    for (const name of CASES) {
+      for (const target of order) {
+        const figures = await runLoad(target, plan.cases[name], signal);
+        rounds.push({ target: target.name, case: name, ...figures });
+      }
+    }
+  }
+  return rounds;
+}

@@ -1,0 +1,37 @@
+import { fileURLToPath } from 'node:url';
+import { freePort } from '@handfast/local-servers';
+import type { Sandbox } from '../sandbox.ts';
+import { CARD_PATH, RPC_PATH } from '../servers/card.ts';
+
+export type TargetName = 'handfast' | 'baseline' | 'direct';
+
+export interface Target {
+  name: TargetName;
+  /** The A2A JSON-RPC endpoint. */
+  url: string;
+  headers?: Record<string, string>;
+  /** Returns once the background work for that many more calls is done. */
+  catchUp?: (calls: number) => Promise<void>;
+}
+
+/** A file of the checkout, found from the bundle in `bench/dist`. */
+export function inCheckout(path: string): string {
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}
+
+/** Starts one of the benchmark's own servers, and gives its endpoint. */
+export async function startServer(
+  sandbox: Sandbox,
+  name: 'echo-agent' | 'sdk-server',
+  env?: NodeJS.ProcessEnv,
+): Promise<string> {
+  const port = await freePort();
+  const origin = `http://127.0.0.1:${port}`;
+  await sandbox.serve({
+    name,
+    command: [inCheckout(`bench/dist/${name}.js`)],
+    env: { ...env, NODE_ENV: 'production', PORT: String(port) },
+    readyUrl: origin + CARD_PATH,
+  });
+  return origin + RPC_PATH;
+}
