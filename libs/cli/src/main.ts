@@ -4,7 +4,7 @@ import { addAgentCommands } from './agents/commands.ts';
 import { addAuditCommands } from './audit/commands.ts';
 import { addConnectionCommands } from './connections/commands.ts';
 import { escapeLines } from './output/escape.ts';
-import { reportFailure } from './output/failure.ts';
+import { errorLines, reportFailure } from './output/failure.ts';
 import { ignoreClosedPipes } from './output/print.ts';
 import { addPairingCommands } from './pairing/commands.ts';
 import { addRegistryCommands } from './registry/commands.ts';
@@ -22,7 +22,7 @@ const program = new Command('handfast')
   .version(manifest.version, '--version', 'print the version')
   .option('--json', 'print one JSON value, and never prompt')
   .configureHelp({ showGlobalOptions: true })
-  .configureOutput({ outputError: (text, write) => write(escapeLines(text.split('\n'))) })
+  .configureOutput({ outputError: (text, write) => write(`${escapeLines(errorLines(text))}\n`) })
   .showHelpAfterError('Add --help to see the options and an example.')
   .exitOverride()
   .addHelpText(

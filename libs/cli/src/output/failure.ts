@@ -7,6 +7,12 @@ import { indented } from './text.ts';
 
 const EXIT = { done: 0, refused: 1, usage: 2 } as const;
 
+/** A message may quote its input, line ends included, so only its first line starts at the margin. */
+export function errorLines(message: string): string[] {
+  const [sentence = '', ...details] = message.trimEnd().split('\n');
+  return [sentence, ...details.flatMap(indented)];
+}
+
 function usageMessageOf({ code, message }: CommanderError): string {
   return code === 'commander.help'
     ? 'Name a command. Add --help to see them.'
@@ -26,8 +32,7 @@ export async function reportFailure(program: Command, error: unknown): Promise<n
   }
 
   const expected = error instanceof HandfastError;
-  const [sentence, ...details] = (expected ? error.message : inspect(error)).split('\n');
-  await print([`error: ${sentence}`, ...details.flatMap(indented)], process.stderr);
+  await print(errorLines(`error: ${expected ? error.message : inspect(error)}`), process.stderr);
   if (json) {
     const code = expected ? error.code : 'internal';
     await printJson({ error: { code, message: messageOf(error) } });
