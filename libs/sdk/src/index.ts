@@ -1,0 +1,12 @@
+// What `import ... from 'handfast'` gives. Nothing here starts a server or loads Nest.
+export { type CardVerdict, verifyCard } from '@handfast/a2a';
+export {
+  type ArpAuditResult,
+  type ConnectionToken,
+  type ResolveDid,
+  type Verdict,
+  verifyArpAuditChain,
+  verifyConnectionToken,
+  type VerifyOptions,
+} from '@handfast/arp';
+export { type AuthorityInput, type AuthorityResult, evaluateAuthority } from '@handfast/arpa';

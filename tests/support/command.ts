@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+
+export interface Launch {
+  env?: Record<string, string | undefined>;
+  /** Another copy of the command than this checkout's. */
+  bin?: string;
+  cwd?: string;
+  input?: string;
+}
+
+/** Whatever the developer has set for a gateway of their own must not reach a test's. */
+export function cleanEnvironment() {
+  const isSetting = (name: string) => /^(HANDFAST_|OTEL_|DATABASE_URL$|NATS_URL$)/.test(name);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting(name)));
+}
+
+/** Starts the built command. */
+export function launch(args: string[], { env, bin, cwd, input }: Launch = {}) {
+  const child = spawn(process.execPath, [bin ?? `${ROOT}/bin/handfast.js`, ...args], {
+    cwd,
+    env: { ...cleanEnvironment(), ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+  child.stdin.end(input);
+  const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
+  return {
+    child,
+    output,
+    ended,
+    end(signal: NodeJS.Signals) {
+      child.kill(signal);
+      return ended;
+    },
+    /** Waits for the process to print something, and fails with its output if it ends first. */
+    printed: (pattern: RegExp) =>
+      new Promise<void>((resolve, reject) => {
+        const check = () => pattern.test(output.stdout + output.stderr) && resolve();
+        child.stdout.on('data', check);
+        child.stderr.on('data', check);
+        check();
+        void ended.then(() => reject(new Error(`It ended.\n${output.stdout}${output.stderr}`)));
+      }),
+  };
+}
+
+export const run = (args: string[], options?: Launch) => launch(args, options).ended;

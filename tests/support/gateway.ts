@@ -1,0 +1,53 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { freePort } from '@handfast/local-servers';
+import { adminOf } from './admin.ts';
+import { type Launch, launch, run } from './command.ts';
+
+export type Gateway = Awaited<ReturnType<typeof startGateway>>;
+
+export const temporaryFolder = () => mkdtemp(join(tmpdir(), 'handfast-test-'));
+
+/** `handfast up`, with a data folder and ports of its own. */
+export async function startGateway({ demo = false, ...options }: Launch & { demo?: boolean } = {}) {
+  const data = await temporaryFolder();
+  const [port, adminPort] = [await freePort(), await freePort()];
+  const token = randomBytes(16).toString('hex');
+  const adminUrl = `http://127.0.0.1:${adminPort}`;
+  const args = ['up', '--data', data, '--port', `${port}`, '--admin-port', `${adminPort}`];
+
+  async function start() {
+    const env = { HANDFAST_ADMIN_TOKEN: token, ...options.env };
+    const started = launch(demo ? [...args, '--demo'] : args, { ...options, env });
+    await started.printed(demo ? /curl .*\n/ : /Handfast is running/);
+    return started;
+  }
+
+  const gateway = {
+    data,
+    token,
+    adminUrl,
+    publicUrl: `http://127.0.0.1:${port}`,
+    process: await start(),
+    ...adminOf(adminUrl, token),
+    /** Runs a command that finds this gateway through its data folder. */
+    run: (...words: string[]) => run(words, { bin: options.bin, env: { HANDFAST_DATA: data } }),
+    /** The same with `--json`, for a command that must succeed. */
+    async json(...words: string[]) {
+      const { status, stdout, stderr } = await gateway.run(...words, '--json');
+      if (status !== 0) throw new Error(`handfast ${words.join(' ')}: ${stderr}`);
+      return JSON.parse(stdout);
+    },
+    async restart(signal: NodeJS.Signals = 'SIGTERM') {
+      await gateway.process.end(signal);
+      gateway.process = await start();
+    },
+    async stop() {
+      await gateway.process.end('SIGTERM');
+      await rm(data, { recursive: true, force: true });
+    },
+  };
+  return gateway;
+}

@@ -1,0 +1,23 @@
+import { messageOf, rpc, type Target } from './rpc.ts';
+
+/** Keeps calls in flight until it is stopped. Each has a text of its own. */
+export function startLoad(target: Target, callers = 16) {
+  const answered: { text: string; task: any }[] = [];
+  let running = true;
+  const loops = Array.from({ length: callers }, async () => {
+    while (running) {
+      const text = `load ${crypto.randomUUID()}`;
+      const answer = await rpc(target, 'SendMessage', { message: messageOf(text) }).catch(() => {});
+      // The gateway is gone.
+      if (!answer) return;
+      if (answer.result) answered.push({ text, task: answer.result.task });
+    }
+  });
+  return {
+    answered,
+    async stop() {
+      running = false;
+      await Promise.all(loops);
+    },
+  };
+}
