@@ -49,12 +49,15 @@ export class Bus {
 
   /** Tells every listener, at most once. Nothing may depend on a notice arriving. */
   notify(subject: string, text = ''): void {
-    if (!this.connection.isClosed()) this.connection.publish(subject, text);
+    if (this.connection.isClosed() || this.connection.isDraining()) return;
+    this.connection.publish(subject, text);
   }
 
   onNotice(subject: string, listener: (text: string) => void): void {
     this.connection.subscribe(subject, {
-      callback: (error, notice) => void (error ?? listener(notice.string())),
+      callback: (error, notice) => {
+        if (!error) listener(notice.string());
+      },
     });
   }
 
@@ -63,10 +66,12 @@ export class Bus {
   }
 
   private batcherFor(contract: Contract): Batcher<Call> {
-    let batcher = this.batchers.get(contract.subject);
+    // The calls of a batch share one deadline.
+    const key = `${contract.subject} ${contract.timeoutMs}`;
+    let batcher = this.batchers.get(key);
     if (!batcher) {
       batcher = new Batcher<Call>((calls) => this.send(contract, calls), PARCEL_LIMITS);
-      this.batchers.set(contract.subject, batcher);
+      this.batchers.set(key, batcher);
     }
     return batcher;
   }

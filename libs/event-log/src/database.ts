@@ -41,7 +41,9 @@ export function openDatabase<Tables>(
   return new Kysely<Tables>({
     dialect: new PostgresDialect({
       pool,
-      onCreateConnection: async (connection) => void (await connection.executeQuery(settings)),
+      async onCreateConnection(connection) {
+        await connection.executeQuery(settings);
+      },
     }),
   });
 }

@@ -2,9 +2,10 @@ import { batched, batchedLookup } from '@handfast/batch';
 import type { LogPage, LogPageRequest } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { sql } from 'kysely';
-import { type AnyTables, type Database, isDataError } from './database.ts';
+import { type AnyTables, type Database, isDataError, isOutage } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
 import { readHead, readPage, readRange, readStreams } from './read.ts';
+import { Turns } from './turns.ts';
 import { type Row, rowOf, writeEvents } from './write.ts';
 
 /** Pure rules for one kind of stream. A repeated command gives no events; `evolve` never refuses. */
@@ -25,8 +26,14 @@ interface Loaded<State> {
   version: number;
 }
 
+interface ExecuteOptions<State> {
+  actor?: string | null;
+  tx?: Database;
+  known?: Loaded<State>;
+}
+
 const MAX_COMMIT_LENGTH = 4 * 1024 * 1024;
-const MAX_ATTEMPTS = 10;
+const MAX_ATTEMPTS = 50;
 const REBUILD_PAGE_SIZE = 200;
 
 /** A service's append-only log. Appends that arrive together share one commit. */
@@ -34,8 +41,12 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   private readonly commit = batched((appends: Row[][]) => this.commitTogether(appends), {
     maxWeight: MAX_COMMIT_LENGTH,
     weigh: (rows) => rows.reduce((sum, { body }) => sum + (body?.length ?? 0), 0),
-    isItemFault: (error) => isDataError(error) || hasCode(error, 'version_conflict'),
+    // A refused value, a conflict or a projection's failure has rolled everything back.
+    isItemFault: (error) => !isOutage(error),
   });
+
+  /** Commands for one stream take turns here, so that only other replicas cause conflicts. */
+  private readonly turns = new Turns();
 
   private readonly lookup = batchedLookup(
     (streams) => readStreams(this.db, streams),
@@ -80,26 +91,15 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
    * Reads, decides and appends, and does so again if another writer got in between. A caller that
    * has the stream in memory saves the first read by giving it as `known`.
    */
-  async execute<State, Command>(
+  execute<State, Command>(
     stream: string,
-    { decide, evolve }: Decider<State, Command, Event>,
+    decider: Decider<State, Command, Event>,
     command: Command,
-    options: { actor?: string | null; tx?: Database; known?: Loaded<State> } = {},
+    options: ExecuteOptions<State> = {},
   ): Promise<State> {
-    for (let attempt = 1; ; attempt += 1) {
-      const { state, version } =
-        (attempt === 1 && options.known) || (await this.fold(stream, evolve, options.tx));
-      try {
-        const added = await this.append(stream, version, decide(state, command), options);
-        const after = added.reduce(evolve, state);
-        if (after === null) throw new TypeError(`A command left ${stream} without a state.`);
-        return after;
-      } catch (error) {
-        // A conflict aborts the caller's transaction, so then it is the caller who tries again.
-        if (!hasCode(error, 'version_conflict') || options.tx || attempt === MAX_ATTEMPTS)
-          throw error;
-      }
-    }
+    const run = (): Promise<State> => this.decideAndAppend(stream, decider, command, options);
+    // A transaction must not queue behind a command that may be waiting for its locks.
+    return options.tx ? run() : this.turns.take(stream, run);
   }
 
   /** Events in order of position, without their content. */
@@ -126,6 +126,28 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
         );
       }
     });
+  }
+
+  private async decideAndAppend<State, Command>(
+    stream: string,
+    { decide, evolve }: Decider<State, Command, Event>,
+    command: Command,
+    options: ExecuteOptions<State>,
+  ): Promise<State> {
+    for (let attempt = 1; ; attempt += 1) {
+      const { state, version } =
+        (attempt === 1 && options.known) || (await this.fold(stream, evolve, options.tx));
+      try {
+        const added = await this.append(stream, version, decide(state, command), options);
+        const after = added.reduce(evolve, state);
+        if (after === null) throw new TypeError(`A command left ${stream} without a state.`);
+        return after;
+      } catch (error) {
+        // A conflict aborts the caller's transaction, so then it is the caller who tries again.
+        if (!hasCode(error, 'version_conflict') || options.tx || attempt === MAX_ATTEMPTS)
+          throw error;
+      }
+    }
   }
 
   private async fold<State>(

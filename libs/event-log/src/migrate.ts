@@ -16,7 +16,11 @@ export async function migrate(url: string, schema: string, migrations: Migration
       await refuseNewerData(db, schema, migrations);
       const steps = Object.entries(migrations).map(([name, text]): [string, Migration] => [
         name,
-        { up: async (tx) => void (await sql.raw(text).execute(tx)) },
+        {
+          async up(tx) {
+            await sql.raw(text).execute(tx);
+          },
+        },
       ]);
       const { error } = await new Migrator({
         db,

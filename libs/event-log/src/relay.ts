@@ -9,6 +9,8 @@ import { headers, type NatsConnection } from '@nats-io/transport-node';
 import type { EventLog } from './event-log.ts';
 
 const MAX_STREAM_BYTES = 256 * 1024 * 1024;
+/** NATS counts a message's headers towards its size. */
+const HEADER_BYTES = 256;
 
 /**
  * Copies a log into JetStream, for operators to tap. An event's sequence number there is its
@@ -59,11 +61,15 @@ export class Relay {
   private publish(event: LoggedEvent): void {
     const expectation = headers();
     expectation.set('Nats-Expected-Last-Sequence', `${event.position - 1}`);
-    this.connection.publish(
-      `handfast.events.${this.name}.${event.type}`,
-      JSON.stringify(cloudEventOf(this.name, event)),
-      { headers: expectation },
-    );
+    const cloudEvent = cloudEventOf(this.name, event);
+    let body = Buffer.from(JSON.stringify(cloudEvent));
+    // An event that NATS cannot carry still takes its place, or none after it could.
+    if (body.length + HEADER_BYTES > (this.connection.info?.max_payload ?? Infinity)) {
+      body = Buffer.from(JSON.stringify({ ...cloudEvent, data: undefined, dataomitted: true }));
+    }
+    this.connection.publish(`handfast.events.${this.name}.${event.type}`, body, {
+      headers: expectation,
+    });
   }
 }
 

@@ -21,6 +21,7 @@ export async function fillOnce(
   try {
     if (isFilled(folder)) return;
     await rm(folder, { recursive: true, force: true });
+    await mkdir(folder);
     await fill(lock);
     await writeFile(join(folder, 'complete'), '');
   } finally {

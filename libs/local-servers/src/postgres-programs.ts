@@ -32,14 +32,15 @@ export async function findPostgres({ major, account, cache, report }: Search): P
     : `Postgres ${OLDEST_MAJOR} or newer`;
   const install = `Install it (Debian's package is postgresql${major ? `-${major}` : ''}), with initdb on PATH.`;
   const version = major ?? DOWNLOADED_MAJOR;
-  const prefix = join(cache, `postgres-${version}`);
-  if (!isFilled(prefix)) {
+  const download = join(cache, `postgres-${version}`);
+  const prefix = join(download, 'env');
+  if (!isFilled(download)) {
     const [micromamba] = findAll('micromamba');
     if (!micromamba) throw cannotStart(`${wanted} is not installed. ${install}`);
     report?.(`Downloading Postgres ${version} from conda-forge. This happens once.`);
     const create = ['create', '-y', '-q', '-r', join(cache, 'mamba'), '-p', prefix];
     const source = ['-c', 'conda-forge', '--override-channels', `postgresql=${version}`];
-    await fillOnce(prefix, async (lock) => {
+    await fillOnce(download, async (lock) => {
       await run(micromamba, [...create, ...source], { inherit: [lock] });
     }).catch((cause: unknown) => {
       const reason = messageOf(cause);
