@@ -1,7 +1,8 @@
+import { findUnportable, MAX_JSON_DEPTH } from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
 import type { z } from 'zod';
 
-export const MAX_JSON_DEPTH = 64;
+export { findUnportable, MAX_JSON_DEPTH };
 
 export type JsonObject = Record<string, unknown>;
 
@@ -37,22 +38,6 @@ export function parseJson(bytes: Uint8Array): unknown {
     'limit_exceeded',
     `The JSON is nested more deeply than the limit of ${MAX_JSON_DEPTH} levels.`,
   );
-}
-
-/** Names what Postgres, Cedar or canonical JSON could not carry unchanged, if the value holds any. */
-export function findUnportable(value: unknown): string | undefined {
-  if (typeof value === 'string') {
-    if (value.includes('\0')) return 'a NUL character';
-    return value.isWellFormed() ? undefined : 'a lone surrogate, which is not Unicode text';
-  }
-  if (typeof value === 'number')
-    return Number.isFinite(value) ? undefined : 'a number that is too large';
-  if (typeof value !== 'object' || value === null) return undefined;
-  for (const member of Array.isArray(value) ? value : Object.entries(value)) {
-    const found = findUnportable(member);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /** The first thing wrong with a value, as `message.parts[0].text: ...`. */

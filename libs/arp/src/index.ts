@@ -9,6 +9,7 @@ export * from './pairing/proposal.ts';
 export type { ResolveDid, Verdict, VerifyOptions } from './pairing/signatures.ts';
 export * from './pairing/terms.ts';
 export * from './pairing/token.ts';
+export { findUnportable, MAX_JSON_DEPTH } from './portable.ts';
 export * from './scopes/catalog.ts';
 export { compileScopes } from './scopes/compile.ts';
 export { POLICY_SCHEMA } from './scopes/policy-schema.ts';

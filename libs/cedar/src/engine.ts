@@ -90,7 +90,7 @@ export class CedarEngine {
 
   /** The request, cut down to what the rules mention. It is decided just as the whole would be. */
   mentioned(set: PolicySet, request: CedarRequest): CedarRequest {
-    const { context, resource } = this.analyse(set).mentions;
+    const { context, resource } = this.mentionsIn(set);
     const attrs = keepMentioned(request.resource.attrs ?? {}, resource) as Record<string, unknown>;
     return {
       ...request,
@@ -102,6 +102,16 @@ export class CedarEngine {
   /** The text of each statement, by its id. */
   statementsOf(set: PolicySet): Record<string, string> {
     return this.analyse(set).statements;
+  }
+
+  /** A set that does not parse reads nothing, since it denies every request. */
+  private mentionsIn(set: PolicySet): Mentions {
+    try {
+      return this.analyse(set).mentions;
+    } catch (error) {
+      if (error instanceof SyntaxError) return mentionsOf([]);
+      throw error;
+    }
   }
 
   private authorize(id: string, { statements, forbids }: Analysis, call: Call): CedarResult {

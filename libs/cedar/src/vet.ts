@@ -73,7 +73,10 @@ function bracketDepthOf(source: string): number {
 
 function describeSyntax(source: string, error: DetailedError | undefined): string {
   const [location] = error?.sourceLocations ?? [];
-  const lines = Buffer.from(source).subarray(0, location?.start).toString().split('\n');
+  const lines = Buffer.from(source)
+    .subarray(0, location?.start)
+    .toString()
+    .split(/\r\n?|\n/);
   const place = location
     ? ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`
     : '';
@@ -104,7 +107,9 @@ async function tryInWorker(sources: string[]): Promise<Fault | null> {
 let lastTrial: Promise<unknown> = Promise.resolve();
 
 /** Throws `policy_invalid` unless each source parses by itself and is safe to give the engine. */
-export async function vetPolicies(sources: string[]): Promise<void> {
+export async function vetPolicies(texts: string[]): Promise<void> {
+  // The engine trims each source. Trimming more than this here would shift the line numbers.
+  const sources = texts.map((text) => text.replace(/^\uFEFF/, ''));
   if (Buffer.byteLength(sources.join('')) > MAX_POLICY_BYTES) {
     throw invalid(`is over the limit of ${MAX_POLICY_BYTES / 1024} KiB.`);
   }

@@ -15,6 +15,9 @@ const GATEWAY_KEYS = new Set([
 const AMOUNT_KEYS = ['amount', 'quoted_price_usd'];
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
+/** Converting an object can throw, and its members are the caller's to choose. */
+const isNegative = (amount: unknown): boolean => typeof amount !== 'object' && Number(amount) < 0;
+
 const Name = z.string().min(1).max(256);
 const Attributes = z.record(z.string(), z.unknown());
 const EntityReference = z
@@ -33,7 +36,7 @@ export const Claim = z.object({
     .union([EntityReference, z.object({ type: Name, id: Name, attrs: Attributes.optional() })])
     .default({ type: 'Resource', id: 'default' }),
   context: Attributes.refine(
-    (context) => !AMOUNT_KEYS.some((key) => Number(context[key]) < 0),
+    (context) => !AMOUNT_KEYS.some((key) => isNegative(context[key])),
   ).default({}),
 });
 export type Claim = z.infer<typeof Claim>;

@@ -26,7 +26,8 @@ export function parseAllowList(text: string): AllowList | undefined {
 
 /** Whether an IP address is public, or on the list. */
 export function isAllowed(ip: string, allowList: AllowList): boolean {
-  if (!isIP(ip)) return false;
+  // Node takes zone names that ipaddr.js does not, and ipaddr.js takes octal and hex forms.
+  if (!isIP(ip) || !ipaddr.isValid(ip)) return false;
   // An IPv4-mapped address is judged as the IPv4 address that it reaches.
   const address = ipaddr.process(ip);
   const within = (range: AllowList[number]): boolean =>

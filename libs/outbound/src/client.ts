@@ -20,6 +20,18 @@ export interface OutboundResponse {
   body: Buffer;
 }
 
+function targetOf(text: string): URL {
+  const url = URL.parse(text);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw new HandfastError(
+      'invalid_request',
+      'A URL must be a whole http:// or https:// address.',
+    );
+  if (url.username || url.password)
+    throw new HandfastError('invalid_request', 'A URL must not hold credentials.');
+  return url;
+}
+
 /**
  * The one way out of the gateway: bounded in time and size, to checked addresses, with no redirect
  * followed. After `address_refused` or `upstream_unreachable`, nothing was sent.
@@ -42,8 +54,7 @@ export class GuardedClient {
   }: OutboundRequest): Promise<OutboundResponse> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const { origin, pathname, search, username } = new URL(url);
-      if (username) throw new HandfastError('invalid_request', 'A URL must not hold credentials.');
+      const { origin, pathname, search } = targetOf(url);
 
       const chunks: Buffer[] = [];
       let [status, size] = [0, 0];

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { canonicalJson } from '../encoding.ts';
 import { keyIdOf } from '../identity/keys.ts';
+import { portable } from '../portable.ts';
 import { type Catalog, type Obligation, ScopeSelection } from '../scopes/catalog.ts';
 import { compileScopes } from '../scopes/compile.ts';
 import {
@@ -30,17 +31,17 @@ export const Amendment = Terms.pick({
   obligations: true,
 }).extend({
   scope_selections: z.array(ScopeSelection),
-  sig: Signature,
+  sig: portable(Signature),
 });
 export type Amendment = z.infer<typeof Amendment>;
 
 export const Proposal = Terms.omit({ expires: true }).extend({
   proposal_id: z.string().regex(/^prop_[\w-]{8,123}$/),
   scope_selections: z.array(ScopeSelection).min(1),
-  required_vcs: z.array(z.string()).default([]),
+  required_vcs: portable(z.array(z.string())).default([]),
   expires_at: Terms.shape.expires,
   created_at: Terms.shape.expires,
-  sigs: z.record(z.string(), Signature),
+  sigs: portable(z.record(z.string(), Signature)),
   audience_amendment: Amendment.optional(),
 });
 export type Proposal = z.infer<typeof Proposal>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { canonicalJson } from '../encoding.ts';
 import { Did } from '../identity/did.ts';
+import { portable } from '../portable.ts';
 import { Obligation } from '../scopes/catalog.ts';
 
 const ConnectionId = z.string().regex(/^conn_[\w-]{4,123}$/);
@@ -11,10 +12,10 @@ export const Terms = z.object({
   issuer: Did,
   subject: Did,
   audience: Did,
-  purpose: z.string().min(1),
-  cedar_policies: z.array(z.string()).min(1),
+  purpose: portable(z.string().min(1)),
+  cedar_policies: portable(z.array(z.string()).min(1)),
   obligations: z.array(Obligation).default([]),
-  scope_catalog_version: z.string(),
+  scope_catalog_version: portable(z.string()),
   expires: z.iso.datetime({ offset: true }),
   replaces: ConnectionId.optional(),
 });

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { decodeJson, encodeJson, tryParseJson } from '../encoding.ts';
+import { portable } from '../portable.ts';
 import { refuse, type Verdict, type VerifyOptions, verifyTerms } from './signatures.ts';
 import { Terms } from './terms.ts';
 
 /** The terms, with each owner's signature by DID. */
-export const ConnectionToken = Terms.extend({ sigs: z.record(z.string(), z.string()) });
+export const ConnectionToken = Terms.extend({ sigs: portable(z.record(z.string(), z.string())) });
 export type ConnectionToken = z.infer<typeof ConnectionToken>;
 
 export function encodeBearer(token: ConnectionToken): string {

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { checksumOf } from '../encoding.ts';
+import { portable } from '../portable.ts';
 
 const Params = z.record(z.string(), z.unknown()).default({});
 
-export const ScopeSelection = z.object({ id: z.string().min(1).max(128), params: Params });
+export const ScopeSelection = portable(
+  z.object({ id: z.string().min(1).max(128), params: Params }),
+);
 export type ScopeSelection = z.infer<typeof ScopeSelection>;
 
-export const Obligation = z.object({ type: z.string().min(1).max(128), params: Params });
+export const Obligation = portable(z.object({ type: z.string().min(1).max(128), params: Params }));
 export type Obligation = z.infer<typeof Obligation>;
 
 export interface ScopeParameter {

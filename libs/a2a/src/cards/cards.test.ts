@@ -1,0 +1,135 @@
+import { verifyAgentCardSignature } from '@a2a-js/sdk';
+import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
+import { ARP_EXTENSION_URI, publicKeyOf, signBytes, toJwk } from '@handfast/arp';
+import fc from 'fast-check';
+import { describe, expect, it, vi } from 'vitest';
+import * as a2a from '../index.ts';
+import { arpPayloadOf, sdkPayloadOf, specPayloadOf } from './payloads.ts';
+
+const seed = Buffer.alloc(32, 1);
+const kid = 'did:web:ada.agent#key-1';
+const keys = new Map([[kid, publicKeyOf(seed)]]);
+const subject = {
+  name: 'ada.agent',
+  did: 'did:web:ada.agent',
+  baseUrl: 'https://gateway.test/agents/ada.agent/',
+  pairUrl: 'https://gateway.test/pair',
+  scopes: ['a2a.converse'],
+};
+const untidy = {
+  name: ' Zoë ✈ ',
+  description: '',
+  url: 'http://runtime.test/rpc',
+  provider: { organization: 'No URL' },
+  capabilities: { streaming: true, extensions: [{ uri: 'urn:x', required: false, params: {} }] },
+  defaultInputModes: [],
+  skills: [{ id: 'book', tags: [], examples: [''] }],
+};
+
+function publish(json) {
+  const card = a2a.buildCard({ ...subject, runtime: json && a2a.readRuntimeCard(json) });
+  const jku = `${subject.baseUrl}.well-known/jwks.json`;
+  return a2a.signCard(card, { kid, jku, sign: (text) => signBytes(seed, text) });
+}
+
+// The SDK logs each signature that it passes over.
+vi.spyOn(console, 'debug').mockImplementation(() => {});
+const verifyWithSdk = verifyAgentCardSignature(async () => toJwk(publicKeyOf(seed), kid));
+const resolveWithSdk = (card) =>
+  new DefaultAgentCardResolver({ fetchImpl: async () => Response.json(card) }).resolve(
+    subject.baseUrl,
+  );
+
+describe.each([
+  ['an untidy runtime', publish(untidy)],
+  ['an agent with no runtime', publish()],
+])('the card of %s', (_, card) => {
+  it('is covered whole by its signature', () => {
+    const { signatures: _signatures, ...covered } = card;
+    expect(a2a.verifyCard(card, keys)).toEqual({ ok: true, kid, covered });
+  });
+
+  it("verifies with the official SDK, before and after the SDK's resolver", async () => {
+    for (const served of [card, a2a.withLegacyFields(card)]) {
+      await expect(verifyWithSdk(served)).resolves.toBeUndefined();
+      await expect(verifyWithSdk(await resolveWithSdk(served))).resolves.toBeUndefined();
+    }
+  });
+
+  it('fails both verifiers once it is edited', async () => {
+    const edited = { ...card, name: 'Eve' };
+    expect(a2a.verifyCard(edited, keys)).toEqual({ ok: false, reason: 'bad_signature' });
+    await expect(verifyWithSdk(await resolveWithSdk(edited))).rejects.toThrow(/signature/i);
+  });
+});
+
+describe('a published card', () => {
+  const card = publish(untidy);
+
+  it("names the gateway's endpoint and terms, never the runtime's", () => {
+    const extensions = [{ uri: ARP_EXTENSION_URI, params: { did: 'did:web:eve.agent' } }];
+    const published = publish({ ...untidy, capabilities: { streaming: true, extensions } });
+    expect(JSON.stringify(published)).not.toContain('runtime.test');
+    expect(published.capabilities).toMatchObject({
+      streaming: false,
+      extensions: [{ uri: ARP_EXTENSION_URI, params: { did: subject.did, pair: subject.pairUrl } }],
+    });
+  });
+
+  it("has the same bytes under every reading, whatever the runtime's extensions hold", () => {
+    const params = fc.dictionary(fc.string({ maxLength: 3 }), fc.jsonValue({ maxDepth: 2 }));
+    fc.assert(
+      fc.property(params, (value) => {
+        const extensions = [{ uri: 'urn:x', params: value }];
+        const built = publish({ ...untidy, capabilities: { extensions } });
+        expect(specPayloadOf(built)).toBe(sdkPayloadOf(built));
+        expect(arpPayloadOf(built)).toBe(sdkPayloadOf(built));
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  it('does not vouch for the members that it adds for 0.3 clients', () => {
+    const verdict = a2a.verifyCard({ ...a2a.withLegacyFields(card), url: 'https://e.test' }, keys);
+    expect(verdict.ok).toBe(true);
+    expect(verdict.covered).not.toHaveProperty('url');
+    expect(a2a.withoutLegacyFields(a2a.withLegacyFields(card))).toEqual(card);
+  });
+
+  it.each([
+    ['undeclared_scheme', { securitySchemes: undefined }],
+    ['no_signature', { signatures: [] }],
+    ['bad_header', { signatures: [null] }],
+    ['bad_signature', { skills: 7, capabilities: 'none' }],
+  ])('is refused as %s', (reason, changes) => {
+    expect(a2a.verifyCard({ ...card, ...changes }, keys)).toEqual({ ok: false, reason });
+  });
+
+  it('is refused under a key that the DID does not list', () => {
+    expect(a2a.verifyCard(card, new Map())).toEqual({ ok: false, reason: 'unknown_key' });
+  });
+});
+
+describe('readRuntimeCard', () => {
+  it('prefers JSON-RPC in 1.0, wherever it is listed', () => {
+    const supportedInterfaces = [
+      { url: 'grpc', protocolBinding: 'GRPC', protocolVersion: '1.0' },
+      { url: 'old', protocolBinding: 'JSONRPC', protocolVersion: '0.3' },
+      { url: 'new', protocolBinding: 'jsonrpc', protocolVersion: '1.0', tenant: 't' },
+    ];
+    expect(a2a.readRuntimeCard({ name: 'A', supportedInterfaces }).interface).toEqual({
+      url: 'new',
+      dialect: '1.0',
+      tenant: 't',
+    });
+  });
+
+  it.each([
+    [[], 'is not a JSON object'],
+    [{ url: 'x' }, 'is not valid: name'],
+    [{ name: 'A\0', url: 'x' }, 'a NUL character'],
+    [{ name: 'A', url: 'x', preferredTransport: 'GRPC' }, 'names no JSON-RPC endpoint'],
+  ])('refuses %j', (json, words) => {
+    expect(() => a2a.readRuntimeCard(json)).toThrow(words);
+  });
+});
