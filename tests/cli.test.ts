@@ -74,8 +74,8 @@ describe('help and usage', () => {
     });
   });
 
-  it('reports a refusal with status 1, as a sentence and as JSON', async () => {
-    const { status, stdout, stderr } = await gateway.run('--json', 'agent', 'show', 'nobody');
+  it.each(['nobody', '..'])('says in both forms that there is no agent %s', async (name) => {
+    const { status, stdout, stderr } = await gateway.run('--json', 'agent', 'show', name);
     const { error } = JSON.parse(stdout);
     expect([status, error.code]).toEqual([1, 'agent_not_found']);
     expect(stderr).toBe(`error: ${error.message}\n`);
@@ -108,7 +108,7 @@ describe('finding the gateway', () => {
 
   it.each(['<html>', '{"items":3}'])('notices another server, which answers %s', async (body) => {
     const other = await listen((_, response) => response.end(body));
-    const { status, stderr } = await list(at(other.url)).finally(other.stop);
+    const { status, stderr } = await list(at(other.url)).finally(() => other.stop());
     expect([status, stderr]).toEqual([1, expect.stringContaining('is not the admin API')]);
   });
 });
@@ -220,7 +220,10 @@ describe('output', () => {
     expect((await gateway.json('connection', 'show', own.connectionId)).purpose).toBe(hostile);
   });
 
-  it.each([[['agent', 'show', hostile]], [[hostile]]])('escapes the error of %j', async (words) => {
+  it.each([
+    ['a refusal', ['agent', 'show', hostile]],
+    ['a usage error', [hostile]],
+  ])('escapes what %s quotes', async (_, words) => {
     const { stderr } = await gateway.run(...words);
     expect(stderr).toContain('\\u202e');
     expect(stderr).not.toMatch(RAW);

@@ -1,6 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { json } from 'node:stream/consumers';
+import { describeIssue } from '@handfast/a2a';
 import { ErrorBody, pathParametersOf, type Route } from '@handfast/admin-api';
 import { type ErrorCode, HandfastError, messageOf } from '@handfast/errors';
 import { UsageError } from '../usage.ts';
@@ -18,8 +19,7 @@ interface Request {
 export function requestOf(route: Route, given: unknown): Request {
   const { data, error } = route.input.safeParse(given);
   if (error) {
-    const faults = error.issues.map(({ path, message }) => `${path.join('.')} (${message})`);
-    throw new UsageError(`Not a valid value for ${faults.join(', ')}.`);
+    throw new UsageError(`An argument is not valid. ${describeIssue(error)}.`);
   }
   const { method } = route;
   const path = route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
@@ -44,8 +44,15 @@ function send({ url, token }: Gateway, { method, path, body }: Request): Promise
     ...(body && { 'content-type': 'application/json' }),
   };
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  // Apart from the URL, whose parser would take an argument such as `..` for a step up the path.
+  const options = {
+    method,
+    path: new URL(url).pathname.replace(/\/$/, '') + path,
+    headers,
+    signal,
+  };
   return new Promise((resolve, reject) => {
-    request(`${url}${path}`, { method, headers, signal }, resolve).on('error', reject).end(body);
+    request(url, options, resolve).on('error', reject).end(body);
   });
 }
 

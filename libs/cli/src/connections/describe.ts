@@ -20,6 +20,9 @@ export function describeTerms(terms: Connection): string[] {
     '',
     'A call goes through only if one of these rules permits it and none forbids it:',
     ...terms.policies.flatMap(indented),
+    ...(terms.policies.some((policy) => policy.includes('Action::"relay_to_principal"'))
+      ? ['The action relay_to_principal is the sending of a plain message.']
+      : []),
   ];
 }
 

@@ -10,10 +10,11 @@ import { UsageError } from '../usage.ts';
 function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
-    terminal.once('close', () => resolve(false));
+    const abandon = (): void => void process.stderr.write('\n', () => resolve(false));
+    terminal.once('close', abandon);
     terminal.question(`${question} [y/N] `, (answer) => {
       resolve(/^y(es)?$/i.test(answer.trim()));
-      terminal.close();
+      terminal.off('close', abandon).close();
     });
   });
 }
@@ -26,7 +27,7 @@ export async function askConsent(command: Command, invitation: string): Promise<
   if (wantsJson(command) || !process.stdin.isTTY || !process.stderr.isTTY) {
     throw new UsageError('Nothing was signed. To accept the terms without being asked, add --yes.');
   }
-  if (!(await confirm(`Sign these terms as the owner of the caller?`))) {
+  if (!(await confirm('Sign these terms as the owner of the caller?'))) {
     throw new HandfastError('not_permitted', 'You did not accept the terms. Nothing was signed.');
   }
 }
