@@ -5,6 +5,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    silent: 'passed-only',
     expect: { poll: { timeout: 20_000, interval: 25 } },
     projects: [
       {

@@ -48,7 +48,7 @@ export function adminOf(adminUrl: string, token: string) {
     const all = [];
     for (let cursor = {}; ;) {
       const search = new URLSearchParams({ limit: '1000', ...query, ...cursor });
-      const page = await api(`/v1/audit/records?${search}`);
+      const page = await api(`/v1/audit/records?${search.toString()}`);
       all.push(...page.items);
       if (!page.next_cursor) return all.reverse();
       cursor = { cursor: page.next_cursor };

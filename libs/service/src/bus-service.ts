@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { BatchServer, Bus, connectionOptions, Handles } from '@handfast/bus';
 import { type BusService, checkHealthOf } from '@handfast/contracts';
-import { type Database, migrate, type Migrations, openDatabase } from '@handfast/event-log';
+import { migrate, type Migrations, openDatabase } from '@handfast/event-log';
 import { Controller, type DynamicModule, type ModuleMetadata, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { MicroserviceOptions } from '@nestjs/microservices';

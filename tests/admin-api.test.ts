@@ -1,0 +1,96 @@
+import { connect } from '@nats-io/transport-node';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { type Deployment, startDeployment } from './support/deployment.ts';
+import { send } from './support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
+
+let deployment: Deployment;
+let agent: SdkAgent;
+
+beforeAll(async () => {
+  [deployment, agent] = await Promise.all([startDeployment(), startSdkAgent()]);
+  await deployment.serve(['all']);
+});
+afterAll(() => Promise.all([deployment.stop(), agent.stop()]));
+
+it('refuses every documented route without the token, and serves none in public', async () => {
+  const { paths }: any = await (await fetch(`${deployment.adminUrl}/openapi.json`)).json();
+  const routes = Object.entries<object>(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => ({ method, path: path.replace(/\{\w+\}/g, 'x') })),
+  );
+  expect(routes.length).toBeGreaterThan(15);
+  for (const { method, path } of routes) {
+    const statusOf = async (origin: string, token: string) =>
+      (await fetch(origin + path, { method, headers: { authorization: `Bearer ${token}` } }))
+        .status;
+    expect([
+      path,
+      await statusOf(deployment.adminUrl, ''),
+      await statusOf(deployment.adminUrl, 'wrong'),
+      await statusOf(deployment.publicUrl, deployment.env.HANDFAST_ADMIN_TOKEN),
+    ]).toEqual([path, 401, 401, 404]);
+  }
+});
+
+it('names a misspelt member rather than ignore it', async () => {
+  const { status, body } = await deployment.request('/v1/agents', { name: 'a', upstraem: 'b' });
+  expect([status, body.error.message]).toEqual([400, expect.stringContaining('upstraem')]);
+});
+
+it('counts calls in /metrics', async () => {
+  await send(await deployment.pair(agent.url), 'counted');
+  const metrics = await (await fetch(`${deployment.adminUrl}/metrics`)).text();
+  expect(metrics).toMatch(/_count\{method="SendMessage",outcome="TASK_STATE_COMPLETED".*\} [1-9]/);
+});
+
+it('chains every admin action, decision and outcome of a connection', async () => {
+  const pairing = await deployment.pair(agent.url);
+  await send(pairing, 'chained');
+  await deployment.api(`/v1/connections/${pairing.connectionId}/revoke`, {});
+
+  const chain = await deployment.records({ connection: pairing.connectionId });
+  expect(chain.map(({ seq, type, actor }) => [seq, type, actor])).toEqual([
+    [0, 'ConnectionProposed', 'admin'],
+    [1, 'ConnectionAccepted', 'admin'],
+    [2, 'CallDecided', null],
+    [3, 'TaskFinished', null],
+    [4, 'ConnectionRevoked', 'admin'],
+  ]);
+  expect(chain.map(({ prev }) => prev)).toEqual([
+    null,
+    ...chain.slice(0, -1).map(({ hash }) => hash),
+  ]);
+});
+
+it('keeps content and tokens out of logs, records and taps', async () => {
+  const { host, username: user, password: pass } = new URL(deployment.env.NATS_URL);
+  const nats = await connect({ servers: host, ...(pass ? { user, pass } : { token: user }) });
+  const tapped: string[] = [];
+  nats.subscribe('handfast.events.>', { callback: (_, event) => void tapped.push(event.string()) });
+  await nats.flush();
+
+  const pairing = await deployment.pair(agent.url);
+  const { id } = await send(pairing, 'private-words');
+  await expect.poll(() => tapped.join()).toMatch(new RegExp(`TaskFinished.*${id}`));
+  await nats.close();
+
+  const logs = ['identity', 'registry', 'policy', 'tasks'];
+  const kept = JSON.stringify([
+    tapped,
+    await deployment.records(),
+    await Promise.all(logs.map((log) => deployment.sql(`select * from ${log}.events`))),
+    deployment.processes.map(({ output }) => output),
+  ]);
+  const { sigs } = JSON.parse(Buffer.from(pairing.bearer, 'base64url').toString());
+  expect(kept).toContain(id);
+  for (const secret of ['private-words', pairing.bearer, ...Object.values(sigs)]) {
+    expect(kept).not.toContain(secret);
+  }
+});
+
+it('refuses to start under another master key', async () => {
+  const other = { HANDFAST_MASTER_KEY: '0'.repeat(64) };
+  await expect(deployment.serve(['identity'], other)).rejects.toThrow(
+    /HANDFAST_MASTER_KEY is not the key/,
+  );
+});

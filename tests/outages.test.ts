@@ -1,0 +1,104 @@
+import { jetstreamManager } from '@nats-io/jetstream';
+import { connect } from '@nats-io/transport-node';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { Pairing } from './support/admin.ts';
+import { type Deployment, startDeployment } from './support/deployment.ts';
+import { getTask, messageOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
+
+let deployment: Deployment;
+let agent: SdkAgent;
+let pairing: Pairing;
+let policy: Awaited<ReturnType<Deployment['serve']>>;
+
+beforeAll(async () => {
+  [deployment, agent] = await Promise.all([startDeployment(), startSdkAgent()]);
+  [policy] = await Promise.all([
+    deployment.serve(['policy']),
+    deployment.serve(['identity', 'registry', 'ledger', 'tasks', 'ingress']),
+  ]);
+  pairing = await deployment.pair(agent.url);
+});
+afterAll(() => Promise.all([deployment.stop(), agent.stop()]));
+
+const attempt = (text: string) => rpc(pairing, 'SendMessage', { message: messageOf(text) });
+const RETRYABLE = { status: 503, error: { data: [{ metadata: { retryable: 'true' } }] } };
+
+async function expectRecovery() {
+  await deployment.ready();
+  await expect.poll(async () => stateOf((await attempt('back')).result?.task)).toBe('COMPLETED');
+}
+
+describe('no record, no call', () => {
+  it('delivers nothing while the decision is waiting to be committed', async () => {
+    const blocker = await deployment.session();
+    await blocker.query('begin; select from policy.log_head for update');
+    const sending = send(pairing, 'waiting for its record');
+    const waiting = `select from pg_stat_activity
+      where application_name = 'handfast-policy' and wait_event_type = 'Lock'`;
+    await expect.poll(() => deployment.sql(waiting)).not.toHaveLength(0);
+    // A request that needs no commit passes through the same services meanwhile.
+    expect((await rpc(pairing, 'GetTask', { id: 'none' })).error.code).toBe(-32001);
+    expect(agent.texts()).not.toContain('waiting for its record');
+
+    await blocker.end();
+    expect(stateOf(await sending)).toBe('COMPLETED');
+  });
+
+  it('delivers nothing when the decision cannot be committed', async () => {
+    await deployment.sql(`
+      create function policy.no_space() returns trigger language plpgsql
+        as $$ begin raise disk_full; end $$;
+      create trigger no_space before insert on policy.events execute function policy.no_space()`);
+    const answer = await attempt('never recorded');
+    await deployment.sql('drop function policy.no_space cascade');
+
+    expect(answer).toMatchObject(RETRYABLE);
+    await expectRecovery();
+    expect(agent.texts()).not.toContain('never recorded');
+  });
+});
+
+describe('an outage is a retryable error, and never a denial', () => {
+  it('of the policy service', async () => {
+    await policy.end('SIGKILL');
+    expect(await attempt('no policy')).toMatchObject(RETRYABLE);
+    expect((await fetch(`${deployment.adminUrl}/readyz`)).status).toBe(503);
+    policy = await deployment.serve(['policy']);
+    await expectRecovery();
+    expect(agent.texts()).not.toContain('no policy');
+  });
+
+  it('of Postgres, and a reply that arrives meanwhile is kept', async () => {
+    const { id } = await send(pairing, 'hold over the outage', { returnImmediately: true });
+    await expect.poll(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');
+    await deployment.withoutPostgres(async () => {
+      agent.release('hold over the outage');
+      expect(await attempt('no database')).toMatchObject(RETRYABLE);
+    });
+    await expectRecovery();
+    expect(agent.texts()).not.toContain('no database');
+    await expect.poll(async () => stateOf(await getTask(pairing, id))).toBe('COMPLETED');
+  });
+
+  it('of NATS, which may come back empty', async () => {
+    const before = await send(pairing, 'before the wipe');
+    await deployment.withoutNats(async () => {
+      expect(await attempt('no bus')).toMatchObject(RETRYABLE);
+    });
+    await expectRecovery();
+
+    expect(textOf(await getTask(pairing, before.id))).toBe('echo: before the wipe');
+    const decisions = await deployment.records({ kind: 'decision' });
+    expect(decisions.map(({ id }) => id)).toContain(before.metadata.record_id);
+    expect(decisions.filter(({ decision }) => decision === 'deny')).toEqual([]);
+    const { host, username: user, password: pass } = new URL(deployment.env.NATS_URL);
+    const nats = await connect({ servers: host, ...(pass ? { user, pass } : { token: user }) });
+    const { streams } = await jetstreamManager(nats);
+    const [{ position }] = await deployment.sql('select position::int from policy.log_head');
+    await expect
+      .poll(async () => (await streams.info('HANDFAST_POLICY')).state.messages)
+      .toBe(position);
+    await nats.close();
+  });
+});

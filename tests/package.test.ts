@@ -1,0 +1,96 @@
+import { execFile } from 'node:child_process';
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { cleanEnvironment, ROOT } from './support/command.ts';
+import { startGateway, temporaryFolder } from './support/gateway.ts';
+
+const INSTALL_TIMEOUT_MS = 300_000;
+
+let folder: string;
+let source: string;
+
+async function sh(cwd: string, command: string, ...args: string[]) {
+  // `npm test` describes this checkout in npm_* variables, which a nested npm would obey.
+  const env = Object.entries(cleanEnvironment()).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name),
+  );
+  return (await promisify(execFile)(command, args, { cwd, env: Object.fromEntries(env) })).stdout;
+}
+
+beforeAll(async () => {
+  folder = await temporaryFolder();
+  source = join(folder, 'source');
+  const files = await sh(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard');
+  const deleted = (await sh(ROOT, 'git', 'ls-files', '--deleted')).split('\n');
+  for (const file of files.split('\n').filter((name) => !deleted.includes(name))) {
+    await cp(join(ROOT, file), join(source, file));
+  }
+  await sh(source, 'git', 'init');
+  await sh(source, 'git', 'add', '.');
+  await sh(
+    source,
+    'git',
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@localhost',
+    'commit',
+    '-m',
+    'Test',
+  );
+});
+afterAll(() => rm(folder, { recursive: true, force: true }));
+
+async function tarball() {
+  const [{ filename }] = JSON.parse(await sh(source, 'npm', 'pack', '--json', '--silent'));
+  return join(source, filename);
+}
+
+describe.each([
+  ['a tarball', tarball],
+  ['a git URL', async () => `git+file://${source}`],
+])('installed from %s', (name, specOf) => {
+  let prefix: string;
+  beforeAll(async () => {
+    prefix = join(folder, name);
+    await mkdir(prefix);
+    const flags = ['--global', '--install-links', '--prefer-offline', '--prefix', prefix];
+    await sh(prefix, 'npm', 'install', ...flags, await specOf());
+  }, INSTALL_TIMEOUT_MS);
+
+  it('runs the demo', async () => {
+    const gateway = await startGateway({
+      demo: true,
+      bin: join(prefix, 'bin/handfast'),
+      cwd: prefix,
+    });
+    await gateway.stop();
+    expect(gateway.process.output.stdout).toMatch(/COMPLETED[^]*REJECTED[^]*AUTH_REQUIRED/);
+  });
+
+  it('gives a typed library that loads no Nest', async () => {
+    const project = join(prefix, 'lib');
+    await rm(join(project, 'node_modules/handfast/node_modules/@nestjs'), { recursive: true });
+    const program = `import { verifyArpAuditChain } from 'handfast';
+      // @ts-expect-error
+      const wrong = () => verifyArpAuditChain(1);
+      console.log(verifyArpAuditChain('').valid);`;
+    await writeFile(join(project, 'use.mjs'), program);
+    await writeFile(join(project, 'use.mts'), program);
+
+    expect(await sh(project, process.execPath, 'use.mjs')).toBe('true\n');
+    const tsc = join(ROOT, 'node_modules/.bin/tsc');
+    await sh(
+      project,
+      tsc,
+      '--noEmit',
+      '--strict',
+      '--skipLibCheck',
+      '--module',
+      'nodenext',
+      'use.mts',
+    );
+  });
+});
