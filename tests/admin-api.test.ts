@@ -1,5 +1,6 @@
 import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { adminOf } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
 import { send } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
@@ -30,6 +31,27 @@ it('refuses every documented route without the token, and serves none in public'
       await statusOf(deployment.publicUrl, deployment.env.HANDFAST_ADMIN_TOKEN),
     ]).toEqual([path, 401, 401, 404]);
   }
+});
+
+it('lets an API key do what its role allows, under its own name, until it is revoked', async () => {
+  const keyOf = async (role: string) => {
+    const { id, key } = await deployment.api('/v1/api-keys', { role });
+    return { id, key, ...adminOf(deployment.adminUrl, key) };
+  };
+  const [admin, auditor] = [await keyOf('admin'), await keyOf('auditor')];
+
+  await admin.api('/v1/agents', { name: 'by-key' });
+  expect((await auditor.request('/v1/agents', { name: 'refused' })).status).toBe(403);
+  const records = await auditor.records();
+  expect(records.findLast(({ type }) => type === 'AgentAdded').actor).toBe(admin.id);
+  expect(JSON.stringify(await deployment.sql('select * from identity.contents'))).not.toContain(
+    admin.key,
+  );
+
+  await admin.api(`/v1/api-keys/${auditor.id}/revoke`, {});
+  expect((await auditor.request('/v1/audit/records')).status).toBe(401);
+  const { items } = await admin.api('/v1/api-keys');
+  expect(items.map(({ status }: any) => status)).toEqual(['active', 'revoked']);
 });
 
 it('names a misspelt member rather than ignore it', async () => {

@@ -21,7 +21,7 @@ export const PLANS = {
   },
   quick: {
     rounds: 3,
-    warmUpSeconds: 3,
+    warmUpSeconds: 5,
     cases: {
       concurrent: { connections: 64, seconds: 1.25 },
       sequential: { connections: 1, seconds: 0.4 },

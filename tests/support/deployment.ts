@@ -29,6 +29,7 @@ export async function startDeployment(settings: Record<string, string> = {}) {
     HANDFAST_PORT: `${port}`,
     HANDFAST_ADMIN_PORT: `${adminPort}`,
     HANDFAST_RUNTIME_ALLOW_LIST: 'loopback',
+    HANDFAST_REMOTE_ALLOW_LIST: 'loopback',
     ...settings,
   };
   const processes: ReturnType<typeof launch>[] = [];

@@ -1,2 +1,3 @@
 export { openApiDocument } from './openapi.ts';
-export * from './routes.ts';
+export * from './route.ts';
+export { ROUTES } from './routes/index.ts';

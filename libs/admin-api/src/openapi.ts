@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ErrorBody, pathParametersOf, type Route, ROUTES } from './routes.ts';
+import { ErrorBody, pathParametersOf, type Route } from './route.ts';
+import { ROUTES } from './routes/index.ts';
 
 function schemaOf(schema: z.ZodType, io: 'input' | 'output'): object {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
@@ -18,7 +19,7 @@ function operationOf(operationId: string, route: Route): object {
   return {
     operationId,
     summary: route.summary,
-    security: [{ bearer: [route.role] }],
+    security: ['admin', ...(route.roles ?? [])].map((role) => ({ bearer: [role] })),
     parameters: members
       .filter(([name]) => isParameter(name))
       .map(([name, schema]) => ({

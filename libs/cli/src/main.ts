@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAgentCommands } from './agents/commands.ts';
+import { addApiKeyCommands } from './api-keys/commands.ts';
 import { addAuditCommands } from './audit/commands.ts';
 import { addConnectionCommands } from './connections/commands.ts';
 import { escapeLines } from './output/escape.ts';
@@ -42,6 +43,7 @@ addPairingCommands(program);
 addConnectionCommands(program);
 addAuditCommands(program);
 addRegistryCommands(program);
+addApiKeyCommands(program);
 
 ignoreClosedPipes();
 try {

@@ -112,19 +112,6 @@ export const SignTerms = {
   reply: z.object({ principal: z.string(), signature: z.string() }),
 } satisfies Contract;
 
-/** Policy stores each bearer encrypted under the master key, which only identity holds. */
-export const SealBearer = {
-  subject: 'identity.v1.bearer.seal',
-  request: z.object({ connectionId: z.string(), bearer: z.string() }),
-  reply: z.object({ sealed: z.string() }),
-} satisfies Contract;
-
-export const OpenBearer = {
-  subject: 'identity.v1.bearer.open',
-  request: z.object({ connectionId: z.string(), sealed: z.string() }),
-  reply: z.object({ bearer: z.string() }),
-} satisfies Contract;
-
 export function pairUrlOf(publicUrl: string, did: string): string {
   return `${publicUrl}/pair?peer=${encodeURIComponent(did)}`;
 }

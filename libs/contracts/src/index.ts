@@ -1,5 +1,9 @@
+export * from './api-keys.ts';
 export * from './contract.ts';
-export * from './events.ts';
+export * from './events/identity.ts';
+export * from './events/policy.ts';
+export * from './events/registry.ts';
+export * from './events/tasks.ts';
 export * from './identity.ts';
 export * from './ledger.ts';
 export * from './logs.ts';
@@ -7,3 +11,4 @@ export * from './paging.ts';
 export * from './policy.ts';
 export * from './registry.ts';
 export * from './tasks.ts';
+export * from './vault.ts';

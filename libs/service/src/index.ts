@@ -6,6 +6,6 @@ export { explainError } from './errors.ts';
 export { eventLogModule } from './event-log-module.ts';
 export { followerOf } from './following.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
-export { runtimeClient, RuntimeSettings } from './outbound.ts';
+export * from './outbound.ts';
 export { decodeCursor, pageFrom } from './paging.ts';
 export * from './settings.ts';

@@ -1,24 +1,32 @@
-import { GuardedClient, parseAllowList } from '@handfast/outbound';
+import { type AllowList, GuardedClient, parseAllowList } from '@handfast/outbound';
 import type { Provider } from '@nestjs/common';
 import { z } from 'zod';
 import { setting, SETTINGS } from './settings.ts';
 
-export const RuntimeSettings = z.object({
-  HANDFAST_RUNTIME_ALLOW_LIST: setting(
-    'a list of CIDR ranges, addresses, loopback or private',
-    parseAllowList,
-  ).default([]),
-});
+const AllowListSetting = setting(
+  'a list of CIDR ranges, addresses, loopback or private',
+  parseAllowList,
+).default([]);
 
-/** The `GuardedClient` through which a service reaches the operator's runtimes. */
-export const runtimeClient: Provider = {
-  provide: GuardedClient,
-  inject: [SETTINGS],
-  useFactory: (settings: z.infer<typeof RuntimeSettings>) => {
-    const client = new GuardedClient({
-      allowList: settings.HANDFAST_RUNTIME_ALLOW_LIST,
-      allowListSetting: 'HANDFAST_RUNTIME_ALLOW_LIST',
-    });
-    return Object.assign(client, { onApplicationShutdown: () => client.close() });
-  },
-};
+export const RuntimeSettings = z.object({ HANDFAST_RUNTIME_ALLOW_LIST: AllowListSetting });
+export const RemoteSettings = z.object({ HANDFAST_REMOTE_ALLOW_LIST: AllowListSetting });
+
+/** Reaches the operator's own runtimes. */
+export class RuntimeClient extends GuardedClient {}
+
+/** Reaches URLs that others supply: peers, their DID documents and cards, and push receivers. */
+export class RemoteClient extends GuardedClient {}
+
+function providerOf(Client: typeof GuardedClient, allowListSetting: string): Provider {
+  return {
+    provide: Client,
+    inject: [SETTINGS],
+    useFactory: (settings: Record<string, AllowList>) => {
+      const client = new Client({ allowList: settings[allowListSetting] ?? [], allowListSetting });
+      return Object.assign(client, { onApplicationShutdown: () => client.close() });
+    },
+  };
+}
+
+export const runtimeClient: Provider = providerOf(RuntimeClient, 'HANDFAST_RUNTIME_ALLOW_LIST');
+export const remoteClient: Provider = providerOf(RemoteClient, 'HANDFAST_REMOTE_ALLOW_LIST');

@@ -2,11 +2,15 @@ import { busService, eventLogModule, runtimeClient, type Service } from '@handfa
 import { AgentsController } from './agents/agents.controller.ts';
 import { agentsProjection } from './agents/agents.projection.ts';
 import { Agents } from './agents/agents.ts';
+import { ApiKeysController } from './api-keys/api-keys.controller.ts';
+import { apiKeysProjection } from './api-keys/api-keys.projection.ts';
 import { DocumentsController } from './documents/documents.controller.ts';
 import { Addresses } from './gateway/addresses.ts';
 import { StartupCheck } from './gateway/startup-check.ts';
+import { gatewayKeyControllers } from './keys/gateway-keys.controller.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { Owners } from './keys/owners.ts';
+import { secretControllers } from './keys/secrets.controller.ts';
 import { Vault } from './keys/vault.ts';
 import { migrations } from './migrations.ts';
 import { Settings } from './settings.ts';
@@ -15,7 +19,14 @@ export const service: Service = busService({
   name: 'identity',
   settings: Settings,
   migrations,
-  imports: [eventLogModule('identity', [agentsProjection])],
-  controllers: [AgentsController, DocumentsController, KeysController],
+  imports: [eventLogModule('identity', [agentsProjection, apiKeysProjection])],
+  controllers: [
+    AgentsController,
+    ApiKeysController,
+    DocumentsController,
+    KeysController,
+    ...gatewayKeyControllers,
+    ...secretControllers,
+  ],
   providers: [Addresses, Agents, Owners, StartupCheck, Vault, runtimeClient],
 });

@@ -9,33 +9,24 @@ import {
   type Service,
   SETTINGS,
 } from '@handfast/service';
-import { A2aController } from './a2a/a2a.controller.ts';
 import { A2aErrors } from './a2a/a2a-errors.ts';
-import { Calls } from './a2a/calls.ts';
 import { AdminErrors, MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
-import { AgentsController } from './admin/agents.controller.ts';
-import { AuditController } from './admin/audit.controller.ts';
-import { ConnectionsController } from './admin/connections.controller.ts';
-import { RegistryAdminController } from './admin/registry.controller.ts';
 import { RoleGuard } from './admin/role-guard.ts';
+import { FEATURES } from './features.ts';
 import { listen, type Listener } from './http/listener.ts';
-import { DocumentsController } from './identities/documents.controller.ts';
-import { Identities } from './identities/identities.ts';
-import { PairController } from './identities/pair.controller.ts';
 import { Metrics } from './operations/metrics.ts';
-import { OperationsController } from './operations/operations.controller.ts';
-import { RegistryController } from './registry/registry.controller.ts';
 import { Settings } from './settings.ts';
 
 async function start(environment: Environment): Promise<{ stop(): Promise<void> }> {
   const settings = readSettings(Settings, environment);
   const logger = createLogger('ingress', settings.HANDFAST_LOG_LEVEL);
   const bus = await connectBus(settings.NATS_URL, 'ingress');
-  const resources = [
+  const providers = [
     { provide: SETTINGS, useValue: settings },
     { provide: LOGGER, useValue: logger },
     { provide: Bus, useValue: bus },
     { provide: Metrics, useValue: new Metrics() },
+    ...FEATURES.flatMap((feature) => feature.providers ?? []),
   ];
 
   const listeners: Listener[] = [];
@@ -49,8 +40,8 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         host: settings.HANDFAST_HOST,
         port: settings.HANDFAST_PORT,
         bodyLimit: settings.HANDFAST_MAX_REQUEST_SIZE,
-        controllers: [A2aController, DocumentsController, PairController, RegistryController],
-        providers: [...resources, Calls, Identities],
+        controllers: FEATURES.flatMap((feature) => feature.public ?? []),
+        providers,
         errors: A2aErrors,
         logger,
       }),
@@ -61,14 +52,8 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         host: settings.HANDFAST_ADMIN_HOST,
         port: settings.HANDFAST_ADMIN_PORT,
         bodyLimit: MAX_ADMIN_BODY_BYTES,
-        controllers: [
-          AgentsController,
-          AuditController,
-          ConnectionsController,
-          OperationsController,
-          RegistryAdminController,
-        ],
-        providers: resources,
+        controllers: FEATURES.flatMap((feature) => feature.admin ?? []),
+        providers,
         errors: AdminErrors,
         guard: RoleGuard,
         logger,

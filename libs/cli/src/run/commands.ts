@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { printResult } from '../output/print.ts';
 import { examples } from '../usage.ts';
 import { SERVICE_NAMES, type ServiceName } from './services.ts';
 import type { UpOptions } from './up.ts';
@@ -34,11 +35,19 @@ export function addRunCommands(program: Command): void {
     .description('write fresh secrets and settings for `serve` as an env file')
     .requiredOption('--out <file>', 'the file to make')
     .addHelpText('after', examples('init --out handfast.env'))
-    .action(async ({ out }: { out: string }) => (await import('./init.ts')).init(out));
+    .action(async ({ out }: { out: string }, command) => {
+      await (await import('./init.ts')).init(out);
+      await printResult(command, { file: out }, () => [
+        `Wrote ${out}. Set DATABASE_URL, NATS_URL and HANDFAST_PUBLIC_URL in it.`,
+      ]);
+    });
 
   program
     .command('migrate')
     .description('prepare the database at DATABASE_URL')
     .addHelpText('after', examples('migrate'))
-    .action(async () => (await import('./serve.ts')).migrate());
+    .action(async (_options, command) => {
+      await (await import('./serve.ts')).migrate();
+      await printResult(command, { ready: true }, () => ['The database is ready.']);
+    });
 }

@@ -24,5 +24,4 @@ HANDFAST_RUNTIME_ALLOW_LIST=private
       cause.code === 'EEXIST' ? 'it exists, and may hold a master key in use' : messageOf(cause);
     throw new HandfastError('invalid_request', `${file} was not written: ${problem}.`, { cause });
   });
-  console.log(`Wrote ${file}. Set DATABASE_URL, NATS_URL and HANDFAST_PUBLIC_URL in it.`);
 }

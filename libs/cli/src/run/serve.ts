@@ -10,5 +10,4 @@ export async function serve(names: ServiceName[]): Promise<void> {
 
 export async function migrate(): Promise<void> {
   for (const service of await loadServices(SERVICE_NAMES)) await service.migrate(process.env);
-  console.log('The database is ready.');
 }

@@ -76,6 +76,7 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
     HANDFAST_ADMIN_HOST: '127.0.0.1',
     HANDFAST_ADMIN_PORT: `${adminPort}`,
     HANDFAST_RUNTIME_ALLOW_LIST: `loopback ${setting('HANDFAST_RUNTIME_ALLOW_LIST') ?? ''}`,
+    HANDFAST_REMOTE_ALLOW_LIST: `loopback ${setting('HANDFAST_REMOTE_ALLOW_LIST') ?? ''}`,
     HANDFAST_LOG_LEVEL: setting('HANDFAST_LOG_LEVEL') ?? 'warn',
   };
 

@@ -2,7 +2,7 @@ import { buildCard, type RuntimeCard, signCard, withLegacyFields } from '@handfa
 import { BUILT_IN_CATALOG, keyIdOf } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
 import { EventLog } from '@handfast/event-log';
-import { GuardedClient } from '@handfast/outbound';
+import { RuntimeClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';
@@ -24,7 +24,7 @@ export class Agents {
     private readonly addresses: Addresses,
     private readonly owners: Owners,
     private readonly vault: Vault,
-    private readonly client: GuardedClient,
+    private readonly client: RuntimeClient,
   ) {}
 
   async add({

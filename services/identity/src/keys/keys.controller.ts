@@ -1,24 +1,16 @@
 import { signedTextOf } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
-import {
-  OpenBearer,
-  type ReplyOf,
-  type RequestOf,
-  SealBearer,
-  SignTerms,
-} from '@handfast/contracts';
+import { type ReplyOf, type RequestOf, SignTerms } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Agents } from '../agents/agents.ts';
 import { Owners } from './owners.ts';
-import { Vault } from './vault.ts';
 
 @Controller()
 export class KeysController {
   constructor(
     private readonly agents: Agents,
     private readonly owners: Owners,
-    private readonly vault: Vault,
   ) {}
 
   @Handles(SignTerms)
@@ -30,15 +22,5 @@ export class KeysController {
     }
     const sign = await this.owners.signerOf(agent.owner.name);
     return { principal: agent.owner.did, signature: sign(signedTextOf(terms)) };
-  }
-
-  @Handles(SealBearer)
-  sealBearer({ connectionId, bearer }: RequestOf<typeof SealBearer>): ReplyOf<typeof SealBearer> {
-    return { sealed: this.vault.seal(`bearer ${connectionId}`, Buffer.from(bearer)) };
-  }
-
-  @Handles(OpenBearer)
-  openBearer({ connectionId, sealed }: RequestOf<typeof OpenBearer>): ReplyOf<typeof OpenBearer> {
-    return { bearer: this.vault.open(`bearer ${connectionId}`, sealed).toString() };
   }
 }

@@ -10,7 +10,11 @@ import {
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
+import type { Principal } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
+
+/** A request that the guard has let through. */
+export type AdmittedRequest = FastifyRequest & { principal: Principal };
 
 export const RouteOf = Reflector.createDecorator<Route>();
 
@@ -24,14 +28,15 @@ export function Serves(route: Route): MethodDecorator {
   );
 }
 
-/** The route's validated input. An unknown member is refused: it may be a misspelt limit. */
+/** The route's validated input, and its actor. An unknown member is refused: it may be misspelt. */
 export const Input = createParamDecorator((_: unknown, context) => {
   const route = new Reflector().get(RouteOf, context.getHandler());
-  const { params, query, body } = context.switchToHttp().getRequest<FastifyRequest>();
+  const { params, query, body, principal } = context.switchToHttp().getRequest<AdmittedRequest>();
   const bytes = body as Buffer | undefined;
   const given =
     route.method === 'GET' ? { ...(query as object) } : bytes?.length ? parseJson(bytes) : {};
   if (!isObject(given))
     throw new HandfastError('invalid_request', 'The body must be a JSON object.');
-  return parseInput(route.input.strict(), { ...given, ...(params as object) });
+  const input = parseInput(route.input.strict(), { ...given, ...(params as object) });
+  return { ...input, actor: principal.actor };
 });

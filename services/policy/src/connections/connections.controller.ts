@@ -5,7 +5,7 @@ import {
   DiscloseBearer,
   GetConnection,
   ListConnections,
-  OpenBearer,
+  openSecretOf,
   type Page,
   type PageRequest,
   type PolicyEvent,
@@ -79,8 +79,8 @@ export class ConnectionsController {
       { type: 'disclose', connectionId },
       { actor },
     );
-    const { bearer } = await this.bus.call(OpenBearer, {
-      connectionId,
+    const { secret: bearer } = await this.bus.call(openSecretOf('bearer'), {
+      id: connectionId,
       sealed: connection.sealedBearer ?? '',
     });
     return { ...viewOf(connection, new Date()), bearer };

@@ -24,7 +24,7 @@ import {
   type RequestOf,
   ResolveDid,
   ReviewInvitation,
-  SealBearer,
+  sealSecretOf,
   SignTerms,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -105,7 +105,10 @@ export class PairingController {
     const token = tokenOf(withSignature(proposal, countersigner, signature));
     assertVerified(await verifyConnectionToken(token, { resolveDid: this.resolveDid }));
     const bearer = encodeBearer(token);
-    const { sealed: sealedBearer } = await this.bus.call(SealBearer, { connectionId, bearer });
+    const { sealed: sealedBearer } = await this.bus.call(sealSecretOf('bearer'), {
+      id: connectionId,
+      secret: bearer,
+    });
 
     const tokenDigest = tokenDigestOf(token.sigs, issuer, countersigner);
     const command = {

@@ -2,8 +2,7 @@ import { decodeReply, encodeCall, type OutboundCall, parseJson, type Reply } fro
 import { Bus } from '@handfast/bus';
 import { GetRuntime, noticeSubjectOf, type Runtime } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { GuardedClient } from '@handfast/outbound';
-import { SETTINGS } from '@handfast/service';
+import { RuntimeClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '../settings.ts';
@@ -21,7 +20,7 @@ export class Runtimes {
 
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
-    private readonly client: GuardedClient,
+    private readonly client: RuntimeClient,
     private readonly bus: Bus,
   ) {
     bus.onNotice(noticeSubjectOf('identity'), () => this.addresses.clear());

@@ -8,8 +8,7 @@ import {
   ResolveAgent,
 } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
-import { ADMIN } from './role-guard.ts';
-import { Input, Serves } from './routing.ts';
+import { Input, Serves } from '../admin/routing.ts';
 
 type ByAgent = InputOf<typeof ROUTES.resolveAgent>;
 
@@ -50,6 +49,6 @@ export class RegistryAdminController {
   }
 
   private change(input: ByAgent, change: LifecycleChange): Promise<Registration> {
-    return this.bus.call(ChangeRegistration, { ...input, change, actor: ADMIN.actor });
+    return this.bus.call(ChangeRegistration, { ...input, change });
   }
 }

@@ -2,7 +2,7 @@ import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
 import { ExplainDecision, GetConnection, ListRecords } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
-import { Input, Serves } from './routing.ts';
+import { Input, Serves } from '../admin/routing.ts';
 
 @Controller()
 export class AuditController {

@@ -11,8 +11,7 @@ import {
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
-import { ADMIN } from './role-guard.ts';
-import { Input, Serves } from './routing.ts';
+import { Input, Serves } from '../admin/routing.ts';
 
 type Agent = OutputOf<typeof ROUTES.showAgent>;
 
@@ -22,15 +21,15 @@ export class AgentsController {
 
   @Serves(ROUTES.addAgent)
   async add(@Input() input: InputOf<typeof ROUTES.addAgent>): Promise<Agent> {
-    return this.published(await this.bus.call(AddAgent, { ...input, actor: ADMIN.actor }));
+    return this.published(await this.bus.call(AddAgent, input));
   }
 
   @Serves(ROUTES.refreshAgent)
-  async refresh(@Input() { agent, upstream }: InputOf<typeof ROUTES.refreshAgent>): Promise<Agent> {
-    const { name } = await this.show({ agent });
-    return this.published(
-      await this.bus.call(RefreshAgent, { name, upstream, actor: ADMIN.actor }),
-    );
+  async refresh(
+    @Input() { agent, upstream, actor }: InputOf<typeof ROUTES.refreshAgent>,
+  ): Promise<Agent> {
+    const { name } = await this.show({ agent, actor });
+    return this.published(await this.bus.call(RefreshAgent, { name, upstream, actor }));
   }
 
   @Serves(ROUTES.showAgent)

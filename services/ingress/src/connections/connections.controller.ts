@@ -16,8 +16,7 @@ import {
 } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
-import { ADMIN } from './role-guard.ts';
-import { Input, Serves } from './routing.ts';
+import { Input, Serves } from '../admin/routing.ts';
 
 type ById = InputOf<typeof ROUTES.showConnection>;
 type Invitation = InputOf<typeof ROUTES.acceptInvitation>;
@@ -36,7 +35,7 @@ export class ConnectionsController {
       if (hasCode(error, 'agent_not_found') && peer.startsWith('did:')) return peer;
       throw error;
     });
-    return this.bus.call(ProposeConnection, { ...grant, subject, audience, actor: ADMIN.actor });
+    return this.bus.call(ProposeConnection, { ...grant, subject, audience });
   }
 
   @Serves(ROUTES.reviewInvitation)
@@ -46,7 +45,7 @@ export class ConnectionsController {
 
   @Serves(ROUTES.acceptInvitation)
   accept(@Input() input: Invitation): Promise<WithBearer> {
-    return this.bus.call(AcceptInvitation, { ...input, actor: ADMIN.actor });
+    return this.bus.call(AcceptInvitation, input);
   }
 
   @Serves(ROUTES.listConnections)
@@ -61,7 +60,7 @@ export class ConnectionsController {
 
   @Serves(ROUTES.connectionToken)
   token(@Input() input: ById): Promise<WithBearer> {
-    return this.bus.call(DiscloseBearer, { ...input, actor: ADMIN.actor });
+    return this.bus.call(DiscloseBearer, input);
   }
 
   @Serves(ROUTES.suspendConnection)
@@ -80,7 +79,7 @@ export class ConnectionsController {
   }
 
   private change(input: ById, change: ConnectionChange): Promise<Connection> {
-    return this.bus.call(ChangeConnection, { ...input, change, actor: ADMIN.actor });
+    return this.bus.call(ChangeConnection, { ...input, change });
   }
 
   private async didOf(agent: string): Promise<string> {

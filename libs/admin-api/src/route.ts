@@ -1,0 +1,28 @@
+import type { Role } from '@handfast/contracts';
+import { z } from 'zod';
+
+/**
+ * One route of the admin API. The server, the CLI and the OpenAPI document all come from it.
+ * Members of `input` that `path` names travel in the path; the others in the query of a GET, or the
+ * JSON body of a POST.
+ */
+export interface Route {
+  method: 'GET' | 'POST';
+  path: string;
+  summary: string;
+  /** Who may use it besides an admin. */
+  roles?: readonly Role[];
+  input: z.ZodObject;
+  output: z.ZodType;
+}
+
+export type ArgumentsOf<R extends Route> = z.input<R['input']>;
+/** What a handler is given. */
+export type InputOf<R extends Route> = z.output<R['input']> & { actor: string };
+export type OutputOf<R extends Route> = z.output<R['output']>;
+
+export function pathParametersOf(route: Route): string[] {
+  return route.path.match(/(?<=\{)\w+/g) ?? [];
+}
+
+export const ErrorBody = z.object({ error: z.object({ code: z.string(), message: z.string() }) });

@@ -1,0 +1,49 @@
+import {
+  AgentReference,
+  HostedAgent,
+  Name,
+  pageOf,
+  PageRequest,
+  Registration,
+  UpstreamUrl,
+} from '@handfast/contracts';
+import { z } from 'zod';
+import type { Route } from '../route.ts';
+
+const Agent = HostedAgent.extend({ agentId: z.string(), status: Registration.shape.status });
+const byAgent = z.object({ agent: AgentReference });
+
+export const AGENT_ROUTES = {
+  addAgent: {
+    method: 'POST',
+    path: '/v1/agents',
+    summary: 'Give an agent an identity. Repeating the same request changes nothing.',
+    input: z.object({
+      name: Name,
+      upstream: UpstreamUrl.optional().describe("An A2A agent's base, endpoint or card URL."),
+      owner: Name.optional().describe('By default, an owner with the name of the agent.'),
+    }),
+    output: Agent,
+  },
+  listAgents: {
+    method: 'GET',
+    path: '/v1/agents',
+    summary: 'List the hosted agents.',
+    input: PageRequest,
+    output: pageOf(Agent),
+  },
+  showAgent: {
+    method: 'GET',
+    path: '/v1/agents/{agent}',
+    summary: 'Show a hosted agent.',
+    input: byAgent,
+    output: Agent,
+  },
+  refreshAgent: {
+    method: 'POST',
+    path: '/v1/agents/{agent}/refresh',
+    summary: "Read the runtime's card again, from a new address if given, and sign ours anew.",
+    input: byAgent.extend({ upstream: UpstreamUrl.optional() }),
+    output: Agent,
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,13 @@
+import { AGENT_ROUTES } from './agents.ts';
+import { API_KEY_ROUTES } from './api-keys.ts';
+import { AUDIT_ROUTES } from './audit.ts';
+import { CONNECTION_ROUTES } from './connections.ts';
+import { REGISTRY_ROUTES } from './registry.ts';
+
+export const ROUTES = {
+  ...AGENT_ROUTES,
+  ...API_KEY_ROUTES,
+  ...AUDIT_ROUTES,
+  ...CONNECTION_ROUTES,
+  ...REGISTRY_ROUTES,
+} as const;

@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { type Arguments, call } from '../admin/client.ts';
+import {
+  cursorOption,
+  describePage,
+  limitOption,
+  type PagingOptions,
+  readPages,
+} from '../admin/paging.ts';
+import { printResult } from '../output/print.ts';
+import { fields } from '../output/table.ts';
+import { examples, parseKeyword } from '../usage.ts';
+
+export function addApiKeyCommands(program: Command): void {
+  const keys = program
+    .command('api-key')
+    .description('make and revoke keys for programs')
+    .addHelpText('after', examples('api-key create --role auditor'));
+
+  keys
+    .command('create')
+    .description('make a key; it is shown this once')
+    .requiredOption(
+      '--role <role>',
+      'admin, auditor, publisher, reader, agent or worker',
+      parseKeyword,
+    )
+    .option('--tenant <name>', 'the tenant whose publications it sees')
+    .option('--agent <agent>', 'the hosted agent that an agent or worker key is for')
+    .addHelpText('after', examples('api-key create --role agent --agent billing'))
+    .action(async (options: Arguments<'createApiKey'>, command) => {
+      await printResult(command, await call('createApiKey', options), ({ id, role, key }) => [
+        ...fields({ Id: id, Role: role, Key: key }),
+        'Keep the key now: only its digest is stored.',
+      ]);
+    });
+
+  keys
+    .command('list')
+    .description('list the keys, without their secrets')
+    .addOption(limitOption())
+    .addOption(cursorOption())
+    .addHelpText('after', examples('api-key list'))
+    .action(async (options: PagingOptions, command) => {
+      const page = await readPages(options, (request) => call('listApiKeys', request));
+      await printResult(command, page, () =>
+        describePage(page, {
+          headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'AGENT'],
+          row: (key) => [key.id, key.role, key.status, key.tenant ?? '-', key.agent ?? '-'],
+          empty: 'There are no API keys.',
+        }),
+      );
+    });
+
+  keys
+    .command('revoke')
+    .description('revoke a key')
+    .argument('<id>', "the key's id, as `api-key list` shows it")
+    .addHelpText('after', examples('api-key revoke "$KEY_ID"'))
+    .action(async (id: string, _options, command) => {
+      await printResult(command, await call('revokeApiKey', { id }), () => [`${id} is revoked.`]);
+    });
+}

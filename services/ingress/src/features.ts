@@ -1,0 +1,18 @@
+import { a2a } from './a2a/feature.ts';
+import { access } from './access/feature.ts';
+import { audit } from './audit/feature.ts';
+import { connections } from './connections/feature.ts';
+import type { Feature } from './feature.ts';
+import { identities } from './identities/feature.ts';
+import { operations } from './operations/feature.ts';
+import { registry } from './registry/feature.ts';
+
+export const FEATURES: Feature[] = [
+  a2a,
+  access,
+  audit,
+  connections,
+  identities,
+  operations,
+  registry,
+];

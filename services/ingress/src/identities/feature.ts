@@ -1,0 +1,11 @@
+import type { Feature } from '../feature.ts';
+import { AgentsController } from './agents.controller.ts';
+import { DocumentsController } from './documents.controller.ts';
+import { GatewayKeysController } from './gateway-keys.controller.ts';
+import { Identities } from './identities.ts';
+
+export const identities: Feature = {
+  public: [DocumentsController, GatewayKeysController],
+  admin: [AgentsController],
+  providers: [Identities],
+};
