@@ -1,6 +1,7 @@
 export { type ArpAuditResult, verifyArpAuditChain } from './audit-chain.ts';
 export { canonicalJson, encodeJson } from './encoding.ts';
 export * from './identity/did.ts';
+export * from './identity/did-web.ts';
 export * from './identity/documents.ts';
 export * from './identity/hosts.ts';
 export * from './identity/keys.ts';

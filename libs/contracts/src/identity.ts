@@ -99,10 +99,19 @@ export const GetRuntime = {
   reply: z.object({ runtime: Runtime.nullable() }),
 } satisfies Contract;
 
+/** A hosted agent, a did:key, or a did:web elsewhere, of which the copy may be a minute old. */
 export const ResolveDid = {
   subject: 'identity.v1.did.resolve',
-  request: z.object({ did: z.string() }),
-  reply: z.object({ document: DidDocument.nullable() }),
+  /** Ask for a `fresh` copy when a signature names a key that the usual one lacks. */
+  request: z.object({ did: z.string(), fresh: z.boolean().optional() }),
+  reply: z.object({
+    document: DidDocument.nullable(),
+    /** Where a did:web publishes its documents, with a trailing slash. */
+    baseUrl: z.string().optional(),
+    /** Why there is no document. */
+    failure: z.object({ message: z.string(), retryable: z.boolean() }).optional(),
+  }),
+  timeoutMs: 15_000,
 } satisfies Contract;
 
 /** Signs as the owner of one of the two agents. Identity signs terms, never bytes it is handed. */

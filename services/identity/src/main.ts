@@ -1,4 +1,10 @@
-import { busService, eventLogModule, runtimeClient, type Service } from '@handfast/service';
+import {
+  busService,
+  eventLogModule,
+  remoteClient,
+  runtimeClient,
+  type Service,
+} from '@handfast/service';
 import { AgentsController } from './agents/agents.controller.ts';
 import { agentsProjection } from './agents/agents.projection.ts';
 import { Agents } from './agents/agents.ts';
@@ -13,6 +19,7 @@ import { Owners } from './keys/owners.ts';
 import { secretControllers } from './keys/secrets.controller.ts';
 import { Vault } from './keys/vault.ts';
 import { migrations } from './migrations.ts';
+import { RemoteDocuments } from './resolution/remote-documents.ts';
 import { Settings } from './settings.ts';
 
 export const service: Service = busService({
@@ -28,5 +35,14 @@ export const service: Service = busService({
     ...gatewayKeyControllers,
     ...secretControllers,
   ],
-  providers: [Addresses, Agents, Owners, StartupCheck, Vault, runtimeClient],
+  providers: [
+    Addresses,
+    Agents,
+    Owners,
+    RemoteDocuments,
+    StartupCheck,
+    Vault,
+    remoteClient,
+    runtimeClient,
+  ],
 });

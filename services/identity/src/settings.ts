@@ -1,4 +1,10 @@
-import { MirrorSuffix, PublicUrl, RuntimeSettings, setting } from '@handfast/service';
+import {
+  MirrorSuffix,
+  PublicUrl,
+  RemoteSettings,
+  RuntimeSettings,
+  setting,
+} from '@handfast/service';
 import type { z } from 'zod';
 
 const MasterKey = setting('32 random bytes in base64 or hex, as `handfast init` writes', (text) => {
@@ -7,6 +13,7 @@ const MasterKey = setting('32 random bytes in base64 or hex, as `handfast init` 
 });
 
 export const Settings = RuntimeSettings.extend({
+  ...RemoteSettings.shape,
   HANDFAST_PUBLIC_URL: PublicUrl,
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
   HANDFAST_MASTER_KEY: MasterKey,

@@ -8,6 +8,7 @@ import {
   jwksOf,
   POLICY_SCHEMA,
   representationJwtOf,
+  resolveDidKey,
 } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import { GetDocument, type ReplyOf, type RequestOf, ResolveDid } from '@handfast/contracts';
@@ -16,6 +17,7 @@ import type { Agent } from '../agents/agent.ts';
 import { Agents, OFFERED_SCOPES } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
 import { Owners } from '../keys/owners.ts';
+import { RemoteDocuments } from '../resolution/remote-documents.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -34,6 +36,7 @@ export class DocumentsController {
     private readonly agents: Agents,
     private readonly owners: Owners,
     private readonly addresses: Addresses,
+    private readonly remote: RemoteDocuments,
   ) {}
 
   @Handles(GetDocument)
@@ -51,9 +54,12 @@ export class DocumentsController {
   }
 
   @Handles(ResolveDid)
-  async resolve({ did }: RequestOf<typeof ResolveDid>): Promise<ReplyOf<typeof ResolveDid>> {
+  async resolve({ did, fresh }: RequestOf<typeof ResolveDid>): Promise<ReplyOf<typeof ResolveDid>> {
+    if (did.startsWith('did:key:')) return { document: resolveDidKey(did) ?? null };
     const agent = await this.agents.findByDid(did);
-    return { document: agent && didDocumentOf(this.profileOf(agent)) };
+    if (!agent) return this.remote.resolve(did, fresh);
+    const profile = this.profileOf(agent);
+    return { document: didDocumentOf(profile), baseUrl: profile.baseUrl };
   }
 
   /** Dated to the day, so that it never runs out and yet is the same all day on every replica. */
