@@ -75,3 +75,23 @@ export const GetSnapshot = {
   request: z.object({ digest: z.string() }),
   reply: z.object({ base64: z.string() }),
 } satisfies Contract;
+
+/**
+ * Registers a peer privately, and returns once the gate knows of it. It is safe to repeat, and
+ * never changes a status. An agent that this gateway hosts is left as it is.
+ */
+export const RegisterRemoteParty = {
+  subject: 'registry.v1.remote-party.register',
+  request: z.object({
+    /** What decisions call the party: its DID, or its card's URL if it knows no ARP. */
+    party: z
+      .string()
+      .max(2048)
+      .regex(/^(did:|https?:\/\/)\S+$/i),
+    /** The card's bytes as they were fetched. Only a callee needs one. */
+    card: z.object({ url: z.string().max(2048), base64: z.base64() }).optional(),
+    actor: Actor,
+  }),
+  reply: Registration,
+  timeoutMs: 30_000,
+} satisfies Contract;

@@ -9,7 +9,7 @@ export const Party = z.object({
   did: z.string(),
   agentId: z.string(),
   status: RegistrationStatus,
-  snapshot: z.string(),
+  snapshot: z.string().nullable(),
 });
 export type Party = z.infer<typeof Party>;
 
@@ -32,7 +32,8 @@ export type CallFacts = z.infer<typeof CallFacts>;
 export const DecisionInputs = z.object({
   format: z.literal(1),
   time: z.string(),
-  callee: Party,
+  /** Only the callee needs a snapshot. */
+  callee: Party.extend({ snapshot: z.string() }),
   token: z.union([
     z.object({ check: z.enum(['missing', 'malformed', 'foreign', 'unknown', 'forged']) }),
     z.object({

@@ -2,6 +2,7 @@ import { busService, eventLogModule, followerOf, type Service } from '@handfast/
 import { migrations } from './migrations.ts';
 import { HostedIdentities } from './publications/hosted-identities.ts';
 import { PublicationsController } from './publications/publications.controller.ts';
+import { RemotePartiesController } from './registrations/remote-parties.controller.ts';
 import { RegistrationsController } from './registrations/registrations.controller.ts';
 import { registrationsProjection } from './registrations/registrations.projection.ts';
 import { Registrations } from './registrations/registrations.ts';
@@ -12,6 +13,6 @@ export const service: Service = busService({
   settings: Settings,
   migrations,
   imports: [eventLogModule('registry', [registrationsProjection])],
-  controllers: [PublicationsController, RegistrationsController],
+  controllers: [PublicationsController, RegistrationsController, RemotePartiesController],
   providers: [Registrations, ...followerOf(HostedIdentities)],
 });

@@ -22,7 +22,7 @@ export const migrations: Migrations = {
       name text not null unique,
       status text not null
     );
-    create unique index agents_did on agents (lower(did));
+    create unique index agents_did on agents (did);
 
     -- Each agent's current publication.
     create table publications (

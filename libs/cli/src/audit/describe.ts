@@ -5,7 +5,8 @@ import { fields } from '../output/table.ts';
 import { formatTime, indented } from '../output/text.ts';
 
 type Explanation = Output<'explainDecision'>;
-type Party = NonNullable<Explanation['inputs']>['callee'];
+type Inputs = NonNullable<Explanation['inputs']>;
+type Party = Extract<Inputs['token'], { check: 'genuine' }>['caller'];
 
 /** The members of a record's data that say most about it, in the order they are shown. */
 const TELLING = ['decision', 'state', 'name', 'agentId', 'to', 'count', 'reason'];
@@ -34,7 +35,7 @@ export function describeRecords(page: Page<AuditItem>): string[] {
 }
 
 function describeParty({ did, status, snapshot }: Party): string {
-  return `${did} (${status}, card ${snapshot})`;
+  return `${did} (${status}, card ${snapshot ?? 'unknown'})`;
 }
 
 function section(heading: string, texts: string[]): string[] {

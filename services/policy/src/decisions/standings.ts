@@ -9,7 +9,7 @@ import type { Tables } from '../migrations.ts';
 
 /** How a callee, and an accepted connection, stand at one moment. */
 export interface Standing {
-  callee: Party;
+  callee: Party & { snapshot: string };
   connection: {
     status: ConnectionStatus;
     termsDigest: string;

@@ -53,6 +53,7 @@ export class PublicationsController {
       .select(['agents.agent_id', 'status', 'publication'])
       .where('agents.agent_id', '>', decodeCursor(query.cursor, z.string()) ?? '')
       .where(sql<boolean>`publication @> ${JSON.stringify(wanted)}::jsonb`)
+      .where(sql<boolean>`publication ->> 'disclosureClass' = 'public'`)
       .$if(query.namespace !== undefined, (select) =>
         select.where(sql<boolean>`split_part(agents.agent_id, ':', 2) = lower(${query.namespace})`),
       )
@@ -71,7 +72,9 @@ export class PublicationsController {
   async resolve(request: RequestOf<typeof ResolveAgent>): Promise<ReplyOf<typeof ResolveAgent>> {
     const { agent_id: agentId } = await this.registrations.get(request.agent);
     const agent = await this.log.load(agentId, registrationDecider);
-    if (!agent?.publication) throw new TypeError(`${agentId} was registered without a card.`);
+    if (agent?.publication?.disclosureClass !== 'public') {
+      throw new HandfastError('agent_not_found', `No agent is registered as ${request.agent}.`);
+    }
     const { status, statusChangedAt: effectiveAt, publication } = agent;
     const source = this.settings.HANDFAST_PUBLIC_URL;
     const now = new Date().toISOString();

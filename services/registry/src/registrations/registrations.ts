@@ -15,8 +15,9 @@ export class Registrations {
     const agentId = parseAgentId(reference);
     if (agentId) return agents.where('agent_id', '=', agentId).executeTakeFirst();
     const text = reference.toLowerCase();
+    const did = text.replace(/%3a/g, '%3A');
     return agents
-      .where(({ eb, fn }) => eb(text.startsWith('did:') ? fn('lower', ['did']) : 'name', '=', text))
+      .where((eb) => eb.or([eb('did', 'in', [reference, did]), eb('name', '=', text)]))
       .executeTakeFirst();
   }
 
