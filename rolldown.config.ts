@@ -6,7 +6,11 @@ export const external = (id: string): boolean =>
   !/^(\.|@handfast\/|@oxc-project\/runtime)/.test(id) && !isAbsolute(id);
 
 export default defineConfig({
-  input: { cli: 'libs/cli/src/main.ts', index: 'libs/sdk/src/index.ts' },
+  input: {
+    cli: 'libs/cli/src/main.ts',
+    'host-thread': 'libs/cli/src/run/host-thread.ts',
+    index: 'libs/sdk/src/index.ts',
+  },
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external,

@@ -6,9 +6,10 @@ import { applyDecorators, type RpcExceptionFilter, UseFilters } from '@nestjs/co
 import { type MessageHandler, MessagePattern, ServerNats } from '@nestjs/microservices';
 import { isObservable, lastValueFrom, Observable, throwError } from 'rxjs';
 import { z } from 'zod';
-import { type Answer, HEARTBEAT_MS } from './answers.ts';
+import { HEARTBEAT_MS } from './answers.ts';
 import type { ConnectionOptions } from './connection.ts';
 import { pack, Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { JsonList, serializer } from './wire.ts';
 
 const Parcels = z.array(Parcel).min(1);
 
@@ -29,7 +30,7 @@ export class BatchServer extends ServerNats {
     options: ConnectionOptions,
     private readonly explain: Explain,
   ) {
-    super(options);
+    super({ ...options, serializer });
   }
 
   /** Resolves once NATS knows of every subscription. */
@@ -44,7 +45,7 @@ export class BatchServer extends ServerNats {
     extras: Record<string, unknown> = {},
   ): void {
     const contract = extras['contract'] as Contract;
-    const handleBatch = async (batch: unknown): Promise<Observable<Answer[]>> =>
+    const handleBatch = async (batch: unknown): Promise<Observable<JsonList>> =>
       this.answerAll(Parcels.parse(batch), async (request) => {
         const parsed = contract.request.safeParse(request);
         if (!parsed.success) {
@@ -59,30 +60,30 @@ export class BatchServer extends ServerNats {
   private answerAll(
     parcels: Parcel[],
     handle: (request: unknown) => Promise<unknown>,
-  ): Observable<Answer[]> {
+  ): Observable<JsonList> {
     const connection = this.unwrap<NatsConnection>();
-    const answer = async (parcel: Parcel, index: number): Promise<Answer> => {
+    const answer = async (parcel: Parcel, index: number): Promise<string> => {
       try {
         const request = await unpack(connection, parcel).catch((cause: unknown) => {
           throw new HandfastError('unavailable', 'A request was lost on the bus.', { cause });
         });
-        return { index, parcel: pack(connection, await handle(request)) };
+        return `{"index":${index},"parcel":${pack(connection, await handle(request))}}`;
       } catch (error) {
         const { code, message } = this.explain(error);
-        return { index, error: code, parcel: JSON.stringify(message.slice(0, 8_000)) };
+        return JSON.stringify({ index, error: code, parcel: { value: message.slice(0, 8_000) } });
       }
     };
     return new Observable((subscriber) => {
       let unanswered = parcels.length;
-      const outbox = new Batcher<Answer>((answers) => {
-        subscriber.next(answers);
+      const outbox = new Batcher<{ packed: string }>((answers) => {
+        subscriber.next(new JsonList(answers.map(({ packed }) => packed)));
         unanswered -= answers.length;
         if (unanswered === 0) subscriber.complete();
       }, PARCEL_LIMITS);
       parcels.forEach(
-        (parcel, index) => void answer(parcel, index).then((done) => outbox.add(done)),
+        (parcel, index) => void answer(parcel, index).then((packed) => outbox.add({ packed })),
       );
-      const heartbeat = setInterval(() => subscriber.next([]), HEARTBEAT_MS).unref();
+      const heartbeat = setInterval(() => subscriber.next(new JsonList([])), HEARTBEAT_MS).unref();
       return () => clearInterval(heartbeat);
     });
   }

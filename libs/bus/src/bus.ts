@@ -6,12 +6,13 @@ import { ClientNats } from '@nestjs/microservices';
 import { map, timeout } from 'rxjs';
 import { type Answer, Answers, SILENCE_MS } from './answers.ts';
 import type { ConnectionOptions } from './connection.ts';
-import { pack, type Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { JsonList, serializer } from './wire.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 
 interface Call {
-  parcel: Parcel;
+  packed: string;
   resolve: (answer: Answer) => void;
   reject: (error: unknown) => void;
 }
@@ -26,7 +27,7 @@ export class Bus {
   ) {}
 
   static async connect(options: ConnectionOptions): Promise<Bus> {
-    const client = new ClientNats(options);
+    const client = new ClientNats({ ...options, serializer });
     return new Bus(client, (await client.connect()) as NatsConnection);
   }
 
@@ -36,7 +37,7 @@ export class Bus {
     let value: unknown;
     try {
       answer = await new Promise<Answer>((resolve, reject) => {
-        this.batcherFor(contract).add({ parcel: pack(this.connection, request), resolve, reject });
+        this.batcherFor(contract).add({ packed: pack(this.connection, request), resolve, reject });
       });
       value = await unpack(this.connection, answer.parcel);
     } catch (cause) {
@@ -78,7 +79,7 @@ export class Bus {
 
   private send({ subject, timeoutMs = DEFAULT_TIMEOUT_MS }: Contract, calls: Call[]): void {
     const deadline = performance.now() + timeoutMs;
-    const parcels = calls.map(({ parcel }) => parcel);
+    const parcels = new JsonList(calls.map(({ packed }) => packed));
     const replies = this.client.send<unknown>(subject, parcels).pipe(
       timeout({ each: Math.min(SILENCE_MS, timeoutMs) }),
       map((reply) => {

@@ -2,12 +2,15 @@ import type { BatchLimits } from '@handfast/batch';
 import { createInbox, type NatsConnection } from '@nats-io/transport-node';
 import { z } from 'zod';
 
-/** A value on the bus: its JSON, or for a large one the inbox at which its sender serves it. */
-export const Parcel = z.union([z.string(), z.object({ inbox: z.string(), chunks: z.int() })]);
+/** A value on the bus: itself, or for a large one the inbox at which its sender serves it. */
+export const Parcel = z.object({
+  value: z.unknown().optional(),
+  at: z.object({ inbox: z.string(), chunks: z.int() }).optional(),
+});
 export type Parcel = z.infer<typeof Parcel>;
 
-// A UTF-16 unit of JSON text takes at most three bytes once it is quoted again, so all of these
-// stay under NATS's default payload limit of 1 MB.
+// A UTF-16 unit of JSON text takes at most three bytes, so all of these stay
+// under NATS's default payload limit of 1 MB.
 const MAX_INLINE_LENGTH = 64 * 1024;
 const MAX_BATCH_LENGTH = 256 * 1024;
 const CHUNK_BYTES = 512 * 1024;
@@ -15,14 +18,15 @@ const CHUNK_BYTES = 512 * 1024;
 const UNCOLLECTED_MS = 30_000;
 const CHUNK_TIMEOUT_MS = 5_000;
 
-export const PARCEL_LIMITS: BatchLimits<{ parcel: Parcel }> = {
+export const PARCEL_LIMITS: BatchLimits<{ packed: string }> = {
   maxWeight: MAX_BATCH_LENGTH,
-  weigh: ({ parcel }) => (typeof parcel === 'string' ? parcel.length : 0),
+  weigh: ({ packed }) => packed.length,
 };
 
-export function pack(connection: NatsConnection, value: unknown): Parcel {
+/** Gives a `Parcel` as JSON text. */
+export function pack(connection: NatsConnection, value: unknown): string {
   const text = JSON.stringify(value);
-  if (text.length <= MAX_INLINE_LENGTH) return text;
+  if (text.length <= MAX_INLINE_LENGTH) return `{"value":${text}}`;
 
   const bytes = Buffer.from(text);
   const chunks = Math.ceil(bytes.length / CHUNK_BYTES);
@@ -40,14 +44,14 @@ export function pack(connection: NatsConnection, value: unknown): Parcel {
     clearTimeout(expiry);
     subscription.unsubscribe();
   }
-  return { inbox, chunks };
+  return JSON.stringify({ at: { inbox, chunks } });
 }
 
-export async function unpack(connection: NatsConnection, parcel: Parcel): Promise<unknown> {
-  if (typeof parcel === 'string') return JSON.parse(parcel);
+export async function unpack(connection: NatsConnection, { value, at }: Parcel): Promise<unknown> {
+  if (!at) return value;
   const chunks: Uint8Array[] = [];
-  for (let index = 0; index < parcel.chunks; index += 1) {
-    const reply = await connection.request(parcel.inbox, `${index}`, { timeout: CHUNK_TIMEOUT_MS });
+  for (let index = 0; index < at.chunks; index += 1) {
+    const reply = await connection.request(at.inbox, `${index}`, { timeout: CHUNK_TIMEOUT_MS });
     chunks.push(reply.data);
   }
   return JSON.parse(Buffer.concat(chunks).toString());

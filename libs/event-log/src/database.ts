@@ -1,5 +1,6 @@
 import { CompiledQuery, Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
+import { prepareMarkedStatements } from './statements.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Kysely's way to accept any schema
 export type AnyTables = any;
@@ -32,8 +33,12 @@ export function openDatabase<Tables>(
   });
   // A broken connection also fails the query that uses it, which is where it is reported.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  pool.on('connect', prepareMarkedStatements);
+  // A statement prepared while its table was small must not go on scanning it once it has grown.
   const settings = CompiledQuery.raw(
     `select set_config('search_path', $1, false),
+            set_config('enable_seqscan', 'off', false),
+            set_config('jit', 'off', false),
             set_config('statement_timeout', $2, false),
             set_config('idle_in_transaction_session_timeout', $3, false)`,
     [schema, `${timeout}`, `${IDLE_IN_TRANSACTION_TIMEOUT_MS}`],

@@ -1,9 +1,10 @@
-import { loadServices, SERVICE_NAMES, type ServiceName, startServices } from './services.ts';
+import { ServiceHost } from './host.ts';
+import { loadServices, SERVICE_NAMES, type ServiceName } from './services.ts';
 import { stopRequested } from './signals.ts';
 
 export async function serve(names: ServiceName[]): Promise<void> {
   const stopping = stopRequested();
-  const services = await startServices(await loadServices(names), process.env);
+  const services = await new ServiceHost(names).start(process.env);
   await stopping;
   await services.stop();
 }

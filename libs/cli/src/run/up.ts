@@ -9,9 +9,10 @@ import {
 } from '@handfast/local-servers';
 import type { Environment } from '@handfast/service';
 import { loopbackUrlOf, readLocalGateway, writeLocalGateway } from './data-folder.ts';
+import { ServiceHost } from './host.ts';
 import { assertFree } from './ports.ts';
 import { newSecrets } from './secrets.ts';
-import { loadServices, SERVICE_NAMES, startServices } from './services.ts';
+import { SERVICE_NAMES } from './services.ts';
 import { stopRequested } from './signals.ts';
 
 export interface UpOptions {
@@ -53,6 +54,7 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
   const publicUrl = setting('HANDFAST_PUBLIC_URL') ?? loopbackUrlOf(port);
   await assertFree({ '--port': port, '--admin-port': adminPort });
 
+  const host = new ServiceHost(SERVICE_NAMES);
   const servers: LocalServer[] = [];
   async function urlOf(name: string, startServer: typeof startPostgres): Promise<string> {
     const configured = setting(name);
@@ -82,7 +84,7 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
 
   // Whoever sees /readyz answer must find the folder naming this gateway.
   await writeLocalGateway(directory, { ...secrets, adminToken, adminPort });
-  keep(await startServices(await loadServices(SERVICE_NAMES), environment));
+  keep(await host.start(environment));
   await writeLocalGateway(directory, { ...secrets, adminToken, adminPort, port });
 
   console.log(`Handfast is running. Press Ctrl-C to stop it.

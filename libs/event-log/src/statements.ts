@@ -1,0 +1,43 @@
+import { type RawBuilder, sql } from 'kysely';
+import pg from 'pg';
+
+const MARK = '/* prepared */';
+
+/**
+ * Starts a statement that each connection should plan only once. It is for the few that every call
+ * runs, whose text never varies: planning those costs more than running them.
+ */
+export const PREPARED: RawBuilder<unknown> = sql.raw(MARK);
+
+const names = new Map<string, string>();
+
+/** Kysely cannot name a statement, which is how pg is told to prepare it. */
+export function prepareMarkedStatements(client: pg.ClientBase): void {
+  const query = client.query.bind(client) as (config: unknown, ...rest: unknown[]) => unknown;
+  const queryByName = (text: unknown, ...rest: unknown[]): unknown => {
+    if (typeof text !== 'string' || !text.startsWith(MARK)) return query(text, ...rest);
+    const name = names.get(text) ?? `handfast_${names.size}`;
+    names.set(text, name);
+    return query({ name, text }, ...rest);
+  };
+  Object.assign(client, { query: queryByName });
+}
+
+const HEADER_BYTES = 20;
+
+/**
+ * A `text[]` parameter in Postgres's binary form (`array_recv`). In the text form every quote in
+ * JSON would be escaped here and unescaped there.
+ */
+export function textArray(values: (string | null)[]): RawBuilder<unknown> {
+  const size = values.reduce((sum, value) => sum + 4 + Buffer.byteLength(value ?? ''), 0);
+  const bytes = Buffer.allocUnsafe(HEADER_BYTES + size);
+  // One dimension, a flag that Postgres ignores, the element type, the length, the lower bound.
+  const header = [1, 0, pg.types.builtins.TEXT, values.length, 1];
+  let offset = header.reduce((at, number) => bytes.writeInt32BE(number, at), 0);
+  for (const value of values) {
+    const length = bytes.write(value ?? '', offset + 4);
+    offset = bytes.writeInt32BE(value === null ? -1 : length, offset) + length;
+  }
+  return sql`${bytes}::text[]`;
+}
