@@ -115,7 +115,16 @@ export const DecideCall = {
   subject: 'policy.v1.call.decide',
   request: Credentials.extend({ taskId: z.string(), message: Message }),
   reply: z.discriminatedUnion('decision', [
-    z.object({ decision: z.literal('allow'), access: Access, recordId: z.string() }),
+    z.object({
+      decision: z.literal('allow'),
+      access: Access,
+      recordId: z.string(),
+      taskId: z.string(),
+      /** The message was allowed before. `recordId` and `taskId` are then those of that decision. */
+      repeat: z.boolean(),
+      action: z.string(),
+      obligations: z.array(Obligation),
+    }),
     z.object({
       decision: z.literal('deny'),
       /** Null when the refusal must leave no task behind: no good token, or too many denials. */

@@ -28,6 +28,11 @@ function contentOf({ parts }: Message, size: number): object {
   };
 }
 
+/** The action that an allowed call claims, or that of a plain message. */
+export function actionOf({ claim }: CallFacts): string {
+  return claim === undefined ? PLAIN_MESSAGE.action : Claim.parse(claim).action;
+}
+
 /** What a decision is told about a message, and so what its record keeps. */
 export function callFactsOf(message: Message, rules: Rules, time: string): CallFacts {
   const json = JSON.stringify(message);

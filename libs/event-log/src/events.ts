@@ -7,8 +7,15 @@ export interface AnyEvent {
   content?: unknown;
 }
 
+/** Only one event can hold a key at a time. It is kept beside the log, until its time is up. */
+export interface EventKey {
+  value: string;
+  lifetimeMs: number;
+}
+
 /** `id` is a UUID, for an event that must be named before it is committed. */
-export type NewEvent<Event extends AnyEvent> = Event & Pick<AnyEvent, 'content'> & { id?: string };
+export type NewEvent<Event extends AnyEvent> = Event &
+  Pick<AnyEvent, 'content'> & { id?: string; key?: EventKey };
 
 export type StoredEvent<Event extends AnyEvent = AnyEvent> = Event &
   Pick<AnyEvent, 'content'> &

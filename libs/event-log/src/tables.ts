@@ -36,6 +36,13 @@ export const LOG_MIGRATION = `
 
   -- What may have to be erased. The event keeps a salted digest, which alone reveals nothing.
   create table contents (position bigint primary key, salt text not null, body text not null);
+
+  create table event_keys (
+    key text collate "C" primary key,
+    position bigint not null,
+    expires_at timestamptz not null
+  );
+  create index on event_keys (expires_at);
 `;
 
 export const FOLLOWER_MIGRATION = `

@@ -3,7 +3,7 @@ import { commitTo } from '@handfast/evidence';
 import { sql } from 'kysely';
 import { v7 as uuid } from 'uuid';
 import { type Database, isUniqueViolation } from './database.ts';
-import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
+import type { AnyEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
 
 /** Every event type is still in its first shape. */
 const SCHEMA_VERSION = 1;
@@ -14,12 +14,13 @@ export interface Row {
   data: string;
   salt: string | null;
   body: string | null;
+  key: EventKey | undefined;
 }
 
 export function rowOf(
   stream: string,
   version: number,
-  { id = uuid(), type, data, content }: NewEvent<AnyEvent>,
+  { id = uuid(), type, data, content, key }: NewEvent<AnyEvent>,
   actor: string | null,
 ): Row {
   const body = content === undefined ? null : JSON.stringify(content);
@@ -30,6 +31,7 @@ export function rowOf(
     data: JSON.stringify(data),
     salt,
     body,
+    key,
   };
 }
 
@@ -41,6 +43,7 @@ function versionConflict(cause?: unknown): HandfastError {
 /**
  * Writes appends, each a run of one stream's events, in one statement. A version that is taken
  * breaks the unique constraint; one that would leave a gap writes nothing. Either is a conflict.
+ * A key that another event holds gives `key_taken`.
  */
 export async function writeEvents(db: Database, appends: Row[][]): Promise<StoredEvent[][]> {
   const rows = appends.flat();
@@ -77,19 +80,28 @@ export async function writeEvents(db: Database, appends: Row[][]): Promise<Store
         ${events.map(({ contentDigest }) => contentDigest)}::text[],
         ${rows.map(({ data }) => data)}::json[],
         ${rows.map(({ salt }) => salt)}::text[],
-        ${rows.map(({ body }) => body)}::text[]
+        ${rows.map(({ body }) => body)}::text[],
+        ${rows.map(({ key }) => key?.value)}::text[],
+        ${rows.map(({ key }) => key?.lifetimeMs)}::float8[]
       ) with ordinality
-      as batch (id, stream, version, type, schema_version, actor, digest, data, salt, body, index)
+      as batch (
+        id, stream, version, type, schema_version, actor, digest, data, salt, body, key, ms, index
+      )
     ), new_events as (
       insert into events
         (position, id, stream, version, type, schema_version, time, actor, data, content_digest)
       select position, id, stream, version, type, schema_version, time, actor, data, digest from input
     ), new_contents as (
       insert into contents select position, salt, body from input where body is not null
+    ), new_keys as (
+      insert into event_keys
+      select key, position, now() + ms * interval '1 millisecond' from input where key is not null
     )
     select base, time from head`;
 
   const result = await statement.execute(db).catch((error: unknown) => {
+    if (isUniqueViolation(error, 'event_keys_pkey'))
+      throw new HandfastError('key_taken', 'This has been done already.', { cause: error });
     throw isUniqueViolation(error, 'events_stream_version') ? versionConflict(error) : error;
   });
   const [head] = result.rows;

@@ -42,10 +42,13 @@ function within(value: number | undefined, min: number, max: number): number | u
   return value !== undefined && value >= min && value <= max ? value : undefined;
 }
 
-/** In milliseconds. A bare number counts seconds. */
-export function duration(maxMs: number): z.ZodType<number, string> {
-  return setting(`a duration such as 90s or 2m, of at most ${maxMs / 1000}s`, (text) =>
-    within(parseDuration(text) ?? parseDuration(`${text}s`), 1, maxMs),
+/** In milliseconds. A bare number counts seconds. With `off`, that word or 0 gives zero. */
+export function duration(maxMs: number, { off = false } = {}): z.ZodType<number, string> {
+  const expected = `${off ? 'off, or ' : ''}a duration such as 90s or 2m, of at most ${maxMs / 1000}s`;
+  return setting(expected, (text) =>
+    off && /^off$/i.test(text)
+      ? 0
+      : within(parseDuration(text) ?? parseDuration(`${text}s`), off ? 0 : 1, maxMs),
   );
 }
 

@@ -5,7 +5,10 @@ import { ConnectionsController } from './connections/connections.controller.ts';
 import { connectionsProjection } from './connections/connections.projection.ts';
 import { PairingController } from './connections/pairing.controller.ts';
 import { DecisionRecords } from './decisions/decision-records.ts';
-import { DecisionsController } from './decisions/decisions.controller.ts';
+import { AccessController } from './decisions/access.controller.ts';
+import { CallsController } from './decisions/calls.controller.ts';
+import { ExplainController } from './decisions/explain.controller.ts';
+import { Repeats } from './decisions/repeats.ts';
 import { Gate } from './decisions/gate.ts';
 import { Standings } from './decisions/standings.ts';
 import { migrations } from './migrations.ts';
@@ -18,9 +21,11 @@ export const service: Service = busService({
   imports: [eventLogModule('policy', [connectionsProjection])],
   controllers: [
     ConnectionsController,
-    DecisionsController,
+    AccessController,
+    CallsController,
+    ExplainController,
     PairingController,
     RegistrationsController,
   ],
-  providers: [CedarEngine, DecisionRecords, Gate, Standings, ...followerOf(Registrations)],
+  providers: [CedarEngine, DecisionRecords, Gate, Repeats, Standings, ...followerOf(Registrations)],
 });

@@ -1,6 +1,6 @@
 import type { PolicyEvent } from '@handfast/contracts';
 import { type Decision, type DecisionInputs, isTokenReason } from '@handfast/decision';
-import { EventLog } from '@handfast/event-log';
+import { type EventKey, EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { v7 as uuid } from 'uuid';
@@ -8,6 +8,13 @@ import type { Settings } from '../settings.ts';
 import type { Case } from './gate.ts';
 
 type DataOf<Type> = Extract<PolicyEvent, { type: Type }>['data'];
+
+/** A committed decision. It is not new to a call that repeats the one it was made for. */
+export interface Decided {
+  id: string;
+  data: DataOf<'CallDecided'>;
+  isNew?: true;
+}
 
 interface DecisionContent {
   inputs: DecisionInputs;
@@ -42,12 +49,13 @@ export class DecisionRecords implements OnApplicationShutdown {
     );
   }
 
-  /** Gives the record's id, once it is committed. */
+  /** Throws `key_taken` if an earlier decision holds `key`. */
   async record(
     { inputs, access }: Case,
     { errors, ...decision }: Decision,
     taskId: string | null,
-  ): Promise<string> {
+    key?: EventKey,
+  ): Promise<Decided> {
     const id = uuid();
     const data: DataOf<'CallDecided'> = {
       ...decision,
@@ -59,8 +67,8 @@ export class DecisionRecords implements OnApplicationShutdown {
       snapshot: inputs.callee.snapshot,
     };
     const content: DecisionContent = { inputs, errors };
-    await this.log.append(`decision:${id}`, 0, [{ id, type: 'CallDecided', data, content }]);
-    return id;
+    await this.log.append(`decision:${id}`, 0, [{ id, type: 'CallDecided', data, content, key }]);
+    return { id, data, isNew: true };
   }
 
   /** A refusal that is only counted is given the id of a record like it. */
@@ -87,7 +95,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       return { recordId, isOwn: false };
     }
 
-    const like = this.record(refused, decision, taskId);
+    const like = this.record(refused, decision, taskId).then(({ id }) => id);
     const open = tally ?? {
       callee,
       connectionId,

@@ -1,0 +1,34 @@
+import { Handles } from '@handfast/bus';
+import { ExplainDecision, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Controller } from '@nestjs/common';
+import { DecisionRecords } from './decision-records.ts';
+import { Standings } from './standings.ts';
+
+@Controller()
+export class ExplainController {
+  constructor(
+    private readonly records: DecisionRecords,
+    private readonly standings: Standings,
+  ) {}
+
+  @Handles(ExplainDecision)
+  async explain({
+    id,
+  }: RequestOf<typeof ExplainDecision>): Promise<ReplyOf<typeof ExplainDecision>> {
+    const found = await this.records.find(id);
+    if (!found) throw new HandfastError('record_not_found', `No decision has the id ${id}.`);
+    const { decision, reason, authority, termsDigest, rules: fired } = found.decided;
+    const rules = termsDigest === null ? undefined : await this.standings.rulesOf(termsDigest);
+    const textOf = (rule: string): string => rules?.engine.statementsOf(rules.policies)[rule] ?? '';
+    return {
+      id,
+      decision,
+      reason,
+      authority,
+      rules: fired.map((rule) => ({ id: rule, text: textOf(rule) })),
+      errors: found.content?.errors ?? [],
+      inputs: found.content?.inputs ?? null,
+    };
+  }
+}
