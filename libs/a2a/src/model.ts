@@ -91,3 +91,26 @@ export const Task = z.object({
   metadata: Metadata.optional(),
 });
 export type Task = z.infer<typeof Task>;
+
+const TaskEvent = z.object({
+  taskId: Id.optional(),
+  contextId: Id.optional(),
+  metadata: Metadata.optional(),
+});
+
+export const StatusUpdate = TaskEvent.extend({ status: TaskStatus });
+export type StatusUpdate = z.infer<typeof StatusUpdate>;
+
+export const ArtifactUpdate = TaskEvent.extend({
+  artifact: Artifact,
+  append: z.boolean().optional(),
+  lastChunk: z.boolean().optional(),
+});
+export type ArtifactUpdate = z.infer<typeof ArtifactUpdate>;
+
+/** What follows the task on a stream. */
+export const Update = z.union([
+  z.object({ statusUpdate: StatusUpdate }),
+  z.object({ artifactUpdate: ArtifactUpdate }),
+]);
+export type Update = z.infer<typeof Update>;

@@ -1,13 +1,18 @@
 import type { TaskState } from '@handfast/a2a';
+import type { WaitsFor } from '@handfast/contracts';
 import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 
 export interface Tables {
   tasks: {
     id: string;
     connection_id: string;
+    callee: string;
+    context_digest: string;
+    version: number;
     state: TaskState;
     updated_at: Date;
     worker: string | null;
+    waits_for: WaitsFor | null;
   };
   workers: { id: string; since: Date; seen_at: Date };
   contexts: { digest: string; owner: string };
@@ -19,11 +24,19 @@ export const migrations: Migrations = {
     create table tasks (
       id uuid primary key,
       connection_id text collate "C" not null,
+      callee text collate "C" not null,
+      context_digest text collate "C" not null,
+      version integer not null,
       state text not null,
+      -- The time of its status.
       updated_at timestamptz not null,
       -- The replica that is delivering the task, while one is.
-      worker uuid
+      worker uuid,
+      waits_for text
     );
+    create index tasks_of_connection on tasks (connection_id, updated_at, id);
+    create index tasks_waiting on tasks (waits_for, callee, updated_at) where waits_for is not null;
+    create index tasks_at_rest on tasks (updated_at) where worker is null;
     create index tasks_in_delivery on tasks (worker) where worker is not null;
 
     -- Not projections: which replicas are alive, and who first used each context id at each agent.

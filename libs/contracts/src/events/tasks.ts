@@ -4,14 +4,22 @@ import type { EventOf } from './event.ts';
 
 const task = z.object({ taskId: z.string(), connectionId: z.string() });
 const turn = task.extend({ decisionId: z.string() });
+/** The replica that claims the turn in the same commit, if one does. */
+const opening = turn.extend({ worker: z.string().nullable() });
 const status = turn.extend({ state: TaskState, reason: z.string().nullable() });
 
+/** What a committed turn may have to wait for before a replica claims it. */
+export const WaitsFor = z.enum(['runtime', 'approval']);
+export type WaitsFor = z.infer<typeof WaitsFor>;
+
 export const TASK_EVENTS = {
-  TaskSubmitted: turn.extend({ caller: z.string(), callee: z.string(), dialect: Dialect }),
-  TaskContinued: turn,
-  DeliveryClaimed: task.extend({ worker: z.string() }),
+  TaskSubmitted: opening.extend({ caller: z.string(), callee: z.string(), dialect: Dialect }),
+  TaskContinued: opening,
+  DeliveryDeferred: turn.extend({ state: TaskState, waitsFor: WaitsFor }),
+  DeliveryClaimed: task.extend({ state: TaskState, worker: z.string() }),
   TaskProgressed: status,
   TaskFinished: status,
+  TaskErased: task,
 };
 
 export type TaskEvent = EventOf<typeof TASK_EVENTS>;

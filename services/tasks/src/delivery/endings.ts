@@ -1,6 +1,7 @@
 import type { Refusal } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
+import { TaskTooLarge } from '../tasks/decide.ts';
 import type { Ending } from '../tasks/task.ts';
 
 // What a caller is told when the gateway ends a task. The runtime's address is never part of it.
@@ -47,6 +48,7 @@ export function answeredNonsense(problem: string): Ending {
 }
 
 export function endingOf(error: unknown): Ending {
+  if (error instanceof TaskTooLarge) return failed('task_too_large', error.message);
   if (hasCode(error, 'upstream_unreachable')) {
     return failed(
       'runtime_unreachable',

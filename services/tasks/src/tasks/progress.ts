@@ -1,13 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Artifact, JsonObject, Message, Task as WireTask, TaskState } from '@handfast/a2a';
+import type {
+  Artifact,
+  ArtifactUpdate,
+  JsonObject,
+  Message,
+  Task as WireTask,
+  TaskState,
+  TaskStatus,
+  Update,
+} from '@handfast/a2a';
 import type { Task } from './task.ts';
+import { contentOf } from './trail.ts';
 
 /** What is new about a task. Only this is stored, however often the runtime repeats the rest. */
 export interface Progress {
-  status?: { state: TaskState; message?: Message };
-  /** The agent's messages, other than that of the status. */
+  /** Messages other than that of the status. */
   history?: Message[];
-  artifacts?: { artifact: Artifact; append?: boolean }[];
+  artifacts?: Omit<ArtifactUpdate, 'taskId' | 'contextId'>[];
+  /** It follows the artifacts. */
+  status?: { state: TaskState; message?: Message };
+  /** Merged into the task's metadata, and shown on the status event. */
   metadata?: JsonObject;
   remote?: Task['remote'];
 }
@@ -29,6 +41,11 @@ function artifactChange(
   ];
 }
 
+/** The runtime has the message, so from here the task is under way. */
+function underWay({ state, message }: TaskStatus): NonNullable<Progress['status']> {
+  return { state: state === 'TASK_STATE_SUBMITTED' ? 'TASK_STATE_WORKING' : state, message };
+}
+
 /** Compares the runtime's answer with the task. Gives nothing if it holds no news. */
 export function progressOf(
   task: Task,
@@ -36,57 +53,47 @@ export function progressOf(
 ): Progress | undefined {
   if ('message' in reply)
     return { status: { state: 'TASK_STATE_COMPLETED', message: reply.message } };
-  const { id: taskId, contextId, status, artifacts = [], history = [], metadata } = reply.task;
-  const { message } = status;
-  // The runtime has the message, so from here the task is under way.
-  const state = status.state === 'TASK_STATE_SUBMITTED' ? 'TASK_STATE_WORKING' : status.state;
-  const seen = new Set(
-    [...task.history, ...(message ? [message] : [])].map(({ messageId }) => messageId),
-  );
+  const { id: taskId, contextId, artifacts = [], history = [], metadata = {} } = reply.task;
+  const status = underWay(reply.task.status);
+  const content = contentOf(task);
+  const seen = new Set([...content.history, status.message].map((message) => message?.messageId));
   const said = history.filter(
     ({ role, messageId }) => role === 'ROLE_AGENT' && !seen.has(messageId),
   );
-  const known = new Map(task.artifacts.map((artifact) => [artifact.artifactId, artifact]));
+  const known = new Map(content.artifacts.map((artifact) => [artifact.artifactId, artifact]));
   const changed = artifacts.flatMap((artifact) =>
     artifactChange(known.get(artifact.artifactId), artifact),
   );
   const isSameStatus =
     task.delivered &&
-    state === task.status.state &&
-    isDeepStrictEqual(message, task.status.message);
+    status.state === task.status.state &&
+    isDeepStrictEqual(status.message, task.status.message);
+  const isSameMetadata = Object.entries(metadata).every(([name, value]) =>
+    isDeepStrictEqual(value, content.metadata?.[name]),
+  );
   const progress: Progress = {
-    ...(!isSameStatus && { status: { state, message } }),
+    ...(!isSameStatus && { status }),
     ...(said.length > 0 && { history: said }),
     ...(changed.length > 0 && { artifacts: changed }),
-    ...(metadata && !isDeepStrictEqual(metadata, task.metadata) && { metadata }),
+    ...(!isSameMetadata && { metadata }),
     ...(taskId !== task.remote?.taskId && { remote: { taskId, contextId } }),
   };
   return Object.keys(progress).length > 0 ? progress : undefined;
 }
 
-export function applyProgress(task: Task, progress: Progress, time: string): Task {
-  const { status, history = [], metadata = task.metadata, remote = task.remote } = progress;
-  const artifacts = new Map(task.artifacts.map((artifact) => [artifact.artifactId, artifact]));
-  for (const { artifact, append } of progress.artifacts ?? []) {
-    const known = append ? artifacts.get(artifact.artifactId) : undefined;
-    artifacts.set(artifact.artifactId, {
-      ...known,
-      ...artifact,
-      parts: [...(known?.parts ?? []), ...artifact.parts],
-    });
+/** A run of the runtime's stream events as few steps as keep their order: one for each status. */
+export function progressOfUpdates(updates: Update[]): Progress[] {
+  const steps: Progress[] = [];
+  let step: Progress | undefined;
+  for (const update of updates) {
+    if (!step || step.status) steps.push((step = {}));
+    if ('statusUpdate' in update) {
+      step.status = underWay(update.statusUpdate.status);
+      step.metadata = update.statusUpdate.metadata;
+    } else {
+      const { artifact, append, lastChunk, metadata } = update.artifactUpdate;
+      (step.artifacts ??= []).push({ artifact, append, lastChunk, metadata });
+    }
   }
-  const message = status?.message;
-  const isNew =
-    message &&
-    !task.history.some(
-      ({ role, messageId }) => role === message.role && messageId === message.messageId,
-    );
-  return {
-    ...task,
-    status: status ? { ...status, timestamp: time } : task.status,
-    history: [...task.history, ...history, ...(isNew ? [message] : [])],
-    artifacts: [...artifacts.values()],
-    metadata,
-    remote,
-  };
+  return steps;
 }

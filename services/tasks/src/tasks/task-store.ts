@@ -1,11 +1,13 @@
 import { Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import type { Access, TaskEvent } from '@handfast/contracts';
-import { EventLog } from '@handfast/event-log';
-import { Background } from '@handfast/service';
-import { Injectable } from '@nestjs/common';
+import { type Decider, EventLog } from '@handfast/event-log';
+import { Background, SETTINGS } from '@handfast/service';
+import { Inject, Injectable } from '@nestjs/common';
 import { v4 as uuid, validate as isUuid } from 'uuid';
-import { type Command, type Task, taskDecider } from './task.ts';
+import type { Settings } from '../settings.ts';
+import { decide } from './decide.ts';
+import { type Command, evolve, type Task } from './task.ts';
 
 /** Replicas tell each other which tasks changed. A lost notice only makes a waiter wait longer. */
 const CHANGED_SUBJECT = 'tasks.v1.task.changed';
@@ -21,11 +23,15 @@ export class TaskStore {
   private readonly waiters = new Set<() => void>();
   private readonly notices: Batcher<string>;
 
+  private readonly decider: Decider<Task, Command, TaskEvent>;
+
   constructor(
+    @Inject(SETTINGS) { HANDFAST_MAX_TASK_SIZE: maxSize }: Settings,
     private readonly log: EventLog<TaskEvent>,
     bus: Bus,
     background: Background,
   ) {
+    this.decider = { decide: (task, command) => decide(task, command, maxSize), evolve };
     const self = uuid();
     this.notices = new Batcher((ids) => bus.notify(CHANGED_SUBJECT, [self, ...ids].join(' ')));
     bus.onNotice(CHANGED_SUBJECT, (text) => {
@@ -41,20 +47,20 @@ export class TaskStore {
   }
 
   async load(id: string): Promise<Task | null> {
-    return isUuid(id) ? this.log.load(streamOf(id), taskDecider) : null;
+    return isUuid(id) ? this.log.load(streamOf(id), this.decider) : null;
   }
 
   /** To any other connection, or the other direction, a task does not exist. */
   async loadFor(access: Access, id: string): Promise<Task | null> {
     const task = await this.load(id);
-    return task?.access.connectionId === access.connectionId && task.access.callee === access.callee
-      ? task
-      : null;
+    if (!task || task.erased) return null;
+    const { connectionId, callee } = task.access;
+    return connectionId === access.connectionId && callee === access.callee ? task : null;
   }
 
   /** `known` is the task as it was last seen, or null for a new one. */
   async change(id: string, known: Task | null, command: Command): Promise<Task> {
-    const task = await this.log.execute(streamOf(id), taskDecider, command, {
+    const task = await this.log.execute(streamOf(id), this.decider, command, {
       known: { state: known, version: known?.version ?? 0 },
     });
     if (known && task.version > known.version) {

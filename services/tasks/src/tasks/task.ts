@@ -1,17 +1,9 @@
-import {
-  agentMessage,
-  type Artifact,
-  type Dialect,
-  isActive,
-  isTerminal,
-  type JsonObject,
-  type Message,
-  type TaskState,
-} from '@handfast/a2a';
-import type { Access, TaskEvent, Turn } from '@handfast/contracts';
+import { type Dialect, isActive, isTerminal, type Message, type TaskState } from '@handfast/a2a';
+import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import type { Decider, NewEvent } from '@handfast/event-log';
-import { applyProgress, type Progress } from './progress.ts';
+import type { StoredEvent } from '@handfast/event-log';
+import type { Progress } from './progress.ts';
+import type { Trail } from './trail.ts';
 
 export interface Task {
   id: string;
@@ -22,21 +14,28 @@ export interface Task {
   /** The dialect of the request that made it. */
   dialect: Dialect;
   status: { state: TaskState; message?: Message; timestamp: string };
-  history: Message[];
-  artifacts: Artifact[];
-  metadata?: JsonObject;
+  /** Its history, artifacts and metadata, which `contentOf` puts together. */
+  trail: Trail | null;
+  /** The bytes of all that has been stored for it. */
+  size: number;
   /** The latest turn, when it began, and the decision on it. A denied message is not kept. */
   turn?: Turn;
   turnAt: string;
   decisionId: string;
+  /** The decisions on all its turns. */
+  decisionIds: string[];
   /** The replica that is delivering the turn. */
   worker: string | null;
+  /** Why the turn, although committed, is claimed by no replica. */
+  waitsFor: WaitsFor | null;
   /** What the runtime calls the task. Callers never see it. */
   remote?: { taskId: string; contextId?: string };
   /** Whether the runtime has answered the latest turn, and so is known to have it. */
   delivered: boolean;
   /** Why the gateway, and not the runtime, ended it. */
   reason: string | null;
+  /** Its content is gone, and to callers so is the task. */
+  erased: boolean;
 }
 
 /** An end that the gateway puts to a task. `text` tells the caller. */
@@ -57,132 +56,103 @@ export interface Opening {
 
 export type Command =
   | { type: 'Deliver'; opening: Opening; turn: Turn; worker: string }
+  /** Commits a turn that nobody delivers yet. `text` tells the caller why. */
+  | { type: 'Queue'; opening: Opening; turn: Turn; waitsFor: WaitsFor; text?: string }
+  /** Takes up a turn that waits. Throws `task_not_waiting` to all but the first who tries. */
+  | { type: 'Claim'; worker: string; decisionId: string; waitsFor: WaitsFor }
+  /** Puts back a claimed turn that has not been sent. */
+  | { type: 'Defer'; worker: string; decisionId: string; waitsFor: WaitsFor }
   | { type: 'Reject'; opening: Opening; ending: Ending }
   | { type: 'TakeOver'; from: string; worker: string }
-  | { type: 'Progress'; worker: string; decisionId: string; progress: Progress }
+  | { type: 'Progress'; worker: string; decisionId: string; progress: Progress | Progress[] }
   | { type: 'GiveUp'; worker: string; decisionId: string; ending: Ending }
-  | { type: 'Cancel'; ending: Ending };
-
-type Event = NewEvent<TaskEvent>;
+  | { type: 'Cancel'; ending: Ending }
+  | { type: 'Erase' };
 
 export function taskNotFound(): HandfastError {
   return new HandfastError('task_not_found', 'Task not found.');
 }
 
-export function assertWaiting({ status: { state } }: Task): void {
+export function assertWaiting({ status: { state }, waitsFor }: Task): void {
   if (isTerminal(state))
     throw new HandfastError(
       'task_not_waiting',
       'The task is over. Send a new message, without its id.',
     );
-  if (isActive(state))
+  if (isActive(state) || waitsFor)
     throw new HandfastError(
       'task_not_waiting',
       'The task is running, and is not waiting for a message.',
     );
 }
 
-function open(task: Task | null, opening: Opening, turn: Turn | undefined): Event {
-  const { id: taskId, access, contextId, dialect, decisionId } = opening;
-  if (!task)
-    return {
-      type: 'TaskSubmitted',
-      data: { taskId, ...access, decisionId, dialect },
-      content: { contextId, turn },
-    };
-  assertWaiting(task);
+export const sizeOf = (content: unknown): number =>
+  content === undefined ? 0 : Buffer.byteLength(JSON.stringify(content));
+
+type Opened = StoredEvent<Extract<TaskEvent, { type: 'TaskSubmitted' | 'TaskContinued' }>>;
+
+function opened(task: Task | null, event: Opened): Task | null {
+  const { version, time, content } = event;
+  const { decisionId, worker } = event.data;
+  const { contextId = '', turn } = (content ?? {}) as { contextId?: string; turn?: Turn };
+  const turnState = {
+    version,
+    trail: { progress: { history: turn && [turn.message] }, earlier: task?.trail ?? null },
+    size: (task?.size ?? 0) + sizeOf(content),
+    turn,
+    turnAt: time,
+    decisionId,
+    decisionIds: [...(task?.decisionIds ?? []), decisionId],
+    worker,
+    waitsFor: null,
+    delivered: false,
+    reason: null,
+  };
+  if (event.type === 'TaskContinued') {
+    const status = { state: 'TASK_STATE_WORKING', timestamp: time } as const;
+    return task && { ...task, ...turnState, status };
+  }
+  const { taskId: id, connectionId, caller, callee, dialect } = event.data;
   return {
-    type: 'TaskContinued',
-    data: { taskId, connectionId: access.connectionId, decisionId },
-    content: { turn },
+    ...turnState,
+    id,
+    access: { connectionId, caller, callee },
+    contextId,
+    dialect,
+    status: { state: 'TASK_STATE_SUBMITTED', timestamp: time },
+    erased: false,
   };
 }
 
-type Subject = Pick<Opening, 'id' | 'access' | 'decisionId'>;
-
-function claim({ id: taskId, access }: Subject, worker: string): Event {
-  return { type: 'DeliveryClaimed', data: { taskId, connectionId: access.connectionId, worker } };
+export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task | null {
+  if (event.type === 'TaskSubmitted' || event.type === 'TaskContinued') return opened(task, event);
+  if (!task) return null;
+  const { version, time: timestamp } = event;
+  if (event.type === 'TaskErased') {
+    const status = { ...task.status, message: undefined };
+    return { ...task, version, status, trail: null, turn: undefined, erased: true };
+  }
+  const { state } = event.data;
+  if (event.type === 'DeliveryClaimed') {
+    const status = state === task.status.state ? task.status : { state, timestamp };
+    return { ...task, version, status, worker: event.data.worker, waitsFor: null };
+  }
+  const progress = (event.content ?? {}) as Progress;
+  const progressed = {
+    ...task,
+    version,
+    status: progress.status ? { ...progress.status, timestamp } : { ...task.status, state },
+    trail: { progress, earlier: task.trail },
+    size: task.size + sizeOf(event.content),
+    remote: progress.remote ?? task.remote,
+  };
+  if (event.type === 'DeliveryDeferred')
+    return { ...progressed, worker: null, waitsFor: event.data.waitsFor };
+  return {
+    ...progressed,
+    reason: event.data.reason,
+    worker: isActive(state) ? task.worker : null,
+    waitsFor: null,
+    delivered: true,
+  };
 }
-
-function report(
-  { id: taskId, access, decisionId }: Subject,
-  state: TaskState,
-  progress: Progress,
-  reason: string | null,
-): Event {
-  const data = { taskId, connectionId: access.connectionId, decisionId, state, reason };
-  return { type: isTerminal(state) ? 'TaskFinished' : 'TaskProgressed', data, content: progress };
-}
-
-function end(subject: Subject, { state, reason, text }: Ending): Event {
-  return report(
-    subject,
-    state,
-    { status: { state, message: agentMessage(`${subject.id}-end`, text) } },
-    reason,
-  );
-}
-
-export const taskDecider: Decider<Task, Command, TaskEvent> = {
-  decide(task, command) {
-    if (command.type === 'Deliver')
-      return [open(task, command.opening, command.turn), claim(command.opening, command.worker)];
-    if (command.type === 'Reject')
-      return [open(task, command.opening, undefined), end(command.opening, command.ending)];
-    if (!task) throw taskNotFound();
-
-    if (command.type === 'Cancel')
-      return isTerminal(task.status.state) ? [] : [end(task, command.ending)];
-    if (command.type === 'TakeOver')
-      return task.worker === command.from ? [claim(task, command.worker)] : [];
-    // The task was canceled or taken over meanwhile, and the first to be recorded wins.
-    if (task.worker !== command.worker || task.decisionId !== command.decisionId) return [];
-    if (command.type === 'GiveUp') return [end(task, command.ending)];
-    return [
-      report(task, command.progress.status?.state ?? task.status.state, command.progress, null),
-    ];
-  },
-
-  evolve(task, event) {
-    const { version, time } = event;
-    if (event.type === 'TaskSubmitted' || event.type === 'TaskContinued') {
-      const { contextId, turn } = event.content as { contextId: string; turn?: Turn };
-      const status = { state: 'TASK_STATE_SUBMITTED', timestamp: time } as const;
-      const history = [...(task?.history ?? []), ...(turn ? [turn.message] : [])];
-      const opened = {
-        version,
-        history,
-        turn,
-        turnAt: time,
-        decisionId: event.data.decisionId,
-        worker: null,
-        delivered: false,
-        reason: null,
-      };
-      if (event.type === 'TaskContinued') {
-        return task && { ...task, ...opened, status: { ...status, state: 'TASK_STATE_WORKING' } };
-      }
-      const { taskId: id, connectionId, caller, callee, dialect } = event.data;
-      return {
-        ...opened,
-        id,
-        access: { connectionId, caller, callee },
-        contextId,
-        dialect,
-        status,
-        artifacts: [],
-      };
-    }
-    if (!task) return null;
-    if (event.type === 'DeliveryClaimed') return { ...task, version, worker: event.data.worker };
-    const { state, reason } = event.data;
-    const worker = isActive(state) ? task.worker : null;
-    return {
-      ...applyProgress(task, event.content as Progress, time),
-      version,
-      reason,
-      worker,
-      delivered: true,
-    };
-  },
-};

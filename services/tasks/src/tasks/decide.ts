@@ -1,0 +1,154 @@
+import { agentMessage, isActive, isTerminal, type TaskState } from '@handfast/a2a';
+import type { TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { NewEvent } from '@handfast/event-log';
+import type { Progress } from './progress.ts';
+import {
+  assertWaiting,
+  type Command,
+  type Ending,
+  type Opening,
+  sizeOf,
+  type Task,
+  taskNotFound,
+} from './task.ts';
+
+type Event = NewEvent<TaskEvent>;
+type Subject = Pick<Opening, 'id' | 'access' | 'decisionId'>;
+
+/** The task already has the turn that this decision allowed, so it must not be delivered again. */
+export class RepeatedTurn extends Error {
+  constructor(readonly task: Task) {
+    super('The turn is already committed.');
+  }
+}
+
+export class TaskTooLarge extends HandfastError {
+  constructor(maxSize: number) {
+    super(
+      'limit_exceeded',
+      `The task would be over the limit of ${maxSize} bytes (HANDFAST_MAX_TASK_SIZE).`,
+    );
+  }
+}
+
+const ERASED: Ending = {
+  state: 'TASK_STATE_CANCELED',
+  reason: 'erased',
+  text: "The task's content was erased.",
+};
+
+function open(task: Task | null, opening: Opening, worker: string | null, turn?: Turn): Event {
+  const { id: taskId, access, contextId, dialect, decisionId } = opening;
+  if (!task)
+    return {
+      type: 'TaskSubmitted',
+      data: { taskId, ...access, decisionId, dialect, worker },
+      content: { contextId, turn },
+    };
+  if (task.erased) throw taskNotFound();
+  if (task.decisionIds.includes(decisionId)) throw new RepeatedTurn(task);
+  assertWaiting(task);
+  return {
+    type: 'TaskContinued',
+    data: { taskId, connectionId: access.connectionId, decisionId, worker },
+    content: { turn },
+  };
+}
+
+function claim({ id: taskId, access, status }: Task, worker: string): Event {
+  const state = isActive(status.state) ? status.state : 'TASK_STATE_WORKING';
+  const data = { taskId, connectionId: access.connectionId, worker, state };
+  return { type: 'DeliveryClaimed', data };
+}
+
+/** A2A's state for a task that awaits someone's approval is `AUTH_REQUIRED`. */
+function defer(subject: Subject, current: TaskState, waitsFor: WaitsFor, text?: string): Event {
+  const { id: taskId, access, decisionId } = subject;
+  const state = waitsFor === 'approval' ? 'TASK_STATE_AUTH_REQUIRED' : current;
+  const message = text === undefined ? undefined : agentMessage(`${decisionId}-wait`, text);
+  return {
+    type: 'DeliveryDeferred',
+    data: { taskId, connectionId: access.connectionId, decisionId, state, waitsFor },
+    content: message || state !== current ? { status: { state, message } } : undefined,
+  };
+}
+
+function report(
+  { id: taskId, access, decisionId }: Subject,
+  state: TaskState,
+  progress: Progress,
+  reason: string | null,
+): Event {
+  const data = { taskId, connectionId: access.connectionId, decisionId, state, reason };
+  return { type: isTerminal(state) ? 'TaskFinished' : 'TaskProgressed', data, content: progress };
+}
+
+function end(subject: Subject, { state, reason, text }: Ending): Event {
+  const status = { state, message: agentMessage(`${subject.id}-end`, text) };
+  return report(subject, state, { status }, reason);
+}
+
+/** Whatever the runtime says after it has ended the turn is left out. */
+function advance(task: Task, steps: Progress[]): Event[] {
+  const events: Event[] = [];
+  let { state } = task.status;
+  for (const step of steps) {
+    state = step.status?.state ?? state;
+    events.push(report(task, state, step, null));
+    if (!isActive(state)) break;
+  }
+  return events;
+}
+
+function change(task: Task, command: Exclude<Command, { opening: Opening }>): Event[] {
+  const { state } = task.status;
+  switch (command.type) {
+    case 'Cancel':
+      return isTerminal(state) ? [] : [end(task, command.ending)];
+    case 'Erase': {
+      if (task.erased) return [];
+      const data = { taskId: task.id, connectionId: task.access.connectionId };
+      return [...(isTerminal(state) ? [] : [end(task, ERASED)]), { type: 'TaskErased', data }];
+    }
+    case 'TakeOver':
+      return task.worker === command.from ? [claim(task, command.worker)] : [];
+    case 'Claim':
+      if (task.waitsFor === command.waitsFor && task.decisionId === command.decisionId)
+        return [claim(task, command.worker)];
+      throw new HandfastError('task_not_waiting', 'The task is no longer waiting for this.');
+  }
+  // The task was canceled or taken over meanwhile, and the first to be recorded wins.
+  if (task.worker !== command.worker || task.decisionId !== command.decisionId) return [];
+  if (command.type === 'GiveUp') return [end(task, command.ending)];
+  if (command.type === 'Defer') return [defer(task, state, command.waitsFor)];
+  return advance(task, [command.progress].flat());
+}
+
+function eventsOf(task: Task | null, command: Command): Event[] {
+  switch (command.type) {
+    case 'Deliver':
+      return [open(task, command.opening, command.worker, command.turn)];
+    case 'Queue': {
+      const { opening, turn, waitsFor, text } = command;
+      const state = task ? 'TASK_STATE_WORKING' : 'TASK_STATE_SUBMITTED';
+      return [open(task, opening, null, turn), defer(opening, state, waitsFor, text)];
+    }
+    case 'Reject':
+      return [open(task, command.opening, null), end(command.opening, command.ending)];
+  }
+  if (!task) throw taskNotFound();
+  return change(task, command);
+}
+
+/** A task that is full takes no more messages or output, but can always be ended. */
+export function decide(task: Task | null, command: Command, maxSize: number): Event[] {
+  const events = eventsOf(task, command);
+  const grows = 'turn' in command || 'progress' in command;
+  if (
+    grows &&
+    events.reduce((sum, { content }) => sum + sizeOf(content), task?.size ?? 0) > maxSize
+  )
+    throw new TaskTooLarge(maxSize);
+  return events;
+}

@@ -1,0 +1,61 @@
+import type { Artifact, JsonObject, Message } from '@handfast/a2a';
+import type { Progress } from './progress.ts';
+
+/**
+ * All that a task has been told, newest first. A new step shares the earlier ones, so adding it
+ * costs the same however long the task has run.
+ */
+export interface Trail {
+  progress: Progress;
+  earlier: Trail | null;
+}
+
+export interface Content {
+  history: Message[];
+  artifacts: Artifact[];
+  metadata?: JsonObject;
+}
+
+function stepsOf(trail: Trail | null): Progress[] {
+  const steps: Progress[] = [];
+  for (let step = trail; step; step = step.earlier) steps.push(step.progress);
+  return steps.reverse();
+}
+
+function merged(objects: (JsonObject | undefined)[]): JsonObject | undefined {
+  const given = objects.filter((object) => object !== undefined);
+  return given.length > 1 ? Object.fromEntries(given.flatMap(Object.entries)) : given[0];
+}
+
+function joined(chunks: [Artifact, ...Artifact[]]): Artifact {
+  if (chunks.length === 1) return chunks[0];
+  const metadata = merged(chunks.map((chunk) => chunk.metadata));
+  return {
+    ...chunks.reduce((whole, chunk) => ({ ...whole, ...chunk })),
+    ...(metadata && { metadata }),
+    parts: chunks.flatMap(({ parts }) => parts),
+  };
+}
+
+/** Puts a task's content together as the official SDK does, event metadata included. */
+export function contentOf({ trail }: { trail: Trail | null }): Content {
+  const history: Message[] = [];
+  const said = new Set<string>();
+  const chunksOf = new Map<string, [Artifact, ...Artifact[]]>();
+  const metadata: (JsonObject | undefined)[] = [];
+  for (const step of stepsOf(trail)) {
+    for (const message of [...(step.history ?? []), step.status?.message]) {
+      if (!message || (message.role === 'ROLE_AGENT' && said.has(message.messageId))) continue;
+      if (message.role === 'ROLE_AGENT') said.add(message.messageId);
+      history.push(message);
+    }
+    for (const change of step.artifacts ?? []) {
+      const chunks = change.append ? chunksOf.get(change.artifact.artifactId) : undefined;
+      if (chunks) chunks.push(change.artifact);
+      else chunksOf.set(change.artifact.artifactId, [change.artifact]);
+      metadata.push(change.metadata);
+    }
+    metadata.push(step.metadata);
+  }
+  return { history, artifacts: [...chunksOf.values()].map(joined), metadata: merged(metadata) };
+}
