@@ -9,13 +9,13 @@ import { migrations } from './migrations.ts';
 import { Settings } from './settings.ts';
 import { TaskStore } from './tasks/task-store.ts';
 import { TasksController } from './tasks/tasks.controller.ts';
-import { tasksProjection } from './tasks/tasks.projection.ts';
+import { erasureProjection, tasksProjection } from './tasks/tasks.projection.ts';
 
 export const service: Service = busService({
   name: 'tasks',
   settings: Settings,
   migrations,
-  imports: [eventLogModule('tasks', [tasksProjection])],
+  imports: [eventLogModule('tasks', [tasksProjection, erasureProjection])],
   controllers: [TasksController],
   providers: [Allows, Contexts, Deliveries, Runtimes, Takeover, TaskStore, Worker, runtimeClient],
 });

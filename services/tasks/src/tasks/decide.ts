@@ -1,4 +1,4 @@
-import { agentMessage, isActive, isTerminal, type TaskState } from '@handfast/a2a';
+import { agentMessage, isTerminal, type TaskState } from '@handfast/a2a';
 import type { TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
@@ -7,6 +7,7 @@ import {
   assertWaiting,
   type Command,
   type Ending,
+  isUnderWay,
   type Opening,
   sizeOf,
   type Task,
@@ -56,8 +57,8 @@ function open(task: Task | null, opening: Opening, worker: string | null, turn?:
   };
 }
 
-function claim({ id: taskId, access, status }: Task, worker: string): Event {
-  const state = isActive(status.state) ? status.state : 'TASK_STATE_WORKING';
+function claim({ id: taskId, access, status, waitsFor }: Task, worker: string): Event {
+  const state = waitsFor === 'approval' ? 'TASK_STATE_WORKING' : status.state;
   const data = { taskId, connectionId: access.connectionId, worker, state };
   return { type: 'DeliveryClaimed', data };
 }
@@ -96,7 +97,7 @@ function advance(task: Task, steps: Progress[]): Event[] {
   for (const step of steps) {
     state = step.status?.state ?? state;
     events.push(report(task, state, step, null));
-    if (!isActive(state)) break;
+    if (!isUnderWay(state)) break;
   }
   return events;
 }
@@ -119,7 +120,11 @@ function change(task: Task, command: Exclude<Command, { opening: Opening }>): Ev
       throw new HandfastError('task_not_waiting', 'The task is no longer waiting for this.');
   }
   // The task was canceled or taken over meanwhile, and the first to be recorded wins.
-  if (task.worker !== command.worker || task.decisionId !== command.decisionId) return [];
+  const isOpen =
+    command.worker === undefined
+      ? isUnderWay(state) && task.waitsFor !== 'approval'
+      : task.worker === command.worker;
+  if (!isOpen || task.decisionId !== command.decisionId) return [];
   if (command.type === 'GiveUp') return [end(task, command.ending)];
   if (command.type === 'Defer') return [defer(task, state, command.waitsFor)];
   return advance(task, [command.progress].flat());

@@ -64,10 +64,15 @@ export type Command =
   | { type: 'Defer'; worker: string; decisionId: string; waitsFor: WaitsFor }
   | { type: 'Reject'; opening: Opening; ending: Ending }
   | { type: 'TakeOver'; from: string; worker: string }
-  | { type: 'Progress'; worker: string; decisionId: string; progress: Progress | Progress[] }
+  /** Without `worker`, it is an answer that the runtime brought to any replica. */
+  | { type: 'Progress'; worker?: string; decisionId: string; progress: Progress | Progress[] }
   | { type: 'GiveUp'; worker: string; decisionId: string; ending: Ending }
   | { type: 'Cancel'; ending: Ending }
   | { type: 'Erase' };
+
+/** Whether more may come without a message. An authorisation can arrive by another route. */
+export const isUnderWay = (state: TaskState): boolean =>
+  isActive(state) || state === 'TASK_STATE_AUTH_REQUIRED';
 
 export function taskNotFound(): HandfastError {
   return new HandfastError('task_not_found', 'Task not found.');
@@ -151,7 +156,7 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
   return {
     ...progressed,
     reason: event.data.reason,
-    worker: isActive(state) ? task.worker : null,
+    worker: isUnderWay(state) ? task.worker : null,
     waitsFor: null,
     delivered: true,
   };

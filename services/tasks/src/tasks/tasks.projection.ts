@@ -1,10 +1,11 @@
-import { isActive, type TaskState } from '@handfast/a2a';
+import type { TaskState } from '@handfast/a2a';
 import { TASK_EVENTS, type TaskEvent, type WaitsFor } from '@handfast/contracts';
 import type { Projection, StoredEvent } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import type { Progress } from './progress.ts';
+import { isUnderWay } from './task.ts';
 
 interface Change {
   id: string;
@@ -47,7 +48,7 @@ function changeOf({ type, data, time, content }: StoredEvent<TaskEvent>): Partia
     ...((content as Progress | undefined)?.status && { updated_at: time }),
   };
   if (type === 'DeliveryDeferred') return { ...status, ...claimOf(null, data.waitsFor) };
-  return { ...status, ...(!isActive(data.state) && claimOf(null)) };
+  return { ...status, ...(!isUnderWay(data.state) && claimOf(null)) };
 }
 
 export const tasksProjection: Projection<TaskEvent, Tables> = {
