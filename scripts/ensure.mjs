@@ -8,6 +8,8 @@ const root = join(import.meta.dirname, '..');
 
 if (!existsSync(join(root, 'node_modules', 'rolldown'))) {
   const flags = ['--ignore-scripts', '--include=dev', '--global=false', '--loglevel=error'];
-  const { status } = spawnSync('npm', ['ci', ...flags, '--prefix', root], { stdio: 'inherit' });
+  // Standard output is left to the script that follows, which may print JSON.
+  const stdio = ['ignore', process.stderr, process.stderr];
+  const { status } = spawnSync('npm', ['ci', ...flags, '--prefix', root], { stdio });
   process.exit(status ?? 1);
 }
