@@ -5,4 +5,5 @@ export { holderOfKey, sweepKeys } from './keys.ts';
 export { type FollowedEvent, Follower, type Following } from './follower.ts';
 export { migrate, type Migrations } from './migrate.ts';
 export { Relay } from './relay.ts';
+export { PREPARED, textArray } from './statements.ts';
 export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tables.ts';

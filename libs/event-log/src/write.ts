@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import { v7 as uuid } from 'uuid';
 import { type Database, isUniqueViolation } from './database.ts';
 import type { AnyEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
+import { PREPARED, textArray } from './statements.ts';
 
 /** Every event type is still in its first shape. */
 const SCHEMA_VERSION = 1;
@@ -51,7 +52,7 @@ export async function writeEvents(db: Database, appends: Row[][]): Promise<Store
   const continued = appends.flatMap(([first]) =>
     first && first.event.version > 1 ? first.event : [],
   );
-  const statement = sql<{ base: number; time: Date }>`
+  const statement = sql<{ base: number; time: Date }>`${PREPARED}
     with head as (
       -- Followers merge logs by time, so time never runs backwards within one.
       update log_head
@@ -78,9 +79,9 @@ export async function writeEvents(db: Database, appends: Row[][]): Promise<Store
         ${events.map(({ schemaVersion }) => schemaVersion)}::int[],
         ${events.map(({ actor }) => actor)}::text[],
         ${events.map(({ contentDigest }) => contentDigest)}::text[],
-        ${rows.map(({ data }) => data)}::json[],
+        ${textArray(rows.map(({ data }) => data))}::json[],
         ${rows.map(({ salt }) => salt)}::text[],
-        ${rows.map(({ body }) => body)}::text[],
+        ${textArray(rows.map(({ body }) => body))},
         ${rows.map(({ key }) => key?.value)}::text[],
         ${rows.map(({ key }) => key?.lifetimeMs)}::float8[]
       ) with ordinality
