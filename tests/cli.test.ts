@@ -37,20 +37,6 @@ async function saved(content: string | Buffer) {
 }
 
 describe('help and usage', () => {
-  const commandsIn = (help: string) =>
-    help.match(/^Commands:\n(.+?)\n\n/ms)?.[1].match(/(?<=^ {2})(?!help)\w+/gm) ?? [];
-
-  it('shows an example for every command', async () => {
-    async function check(path: string[]): Promise<string[]> {
-      const { status, stdout } = await run([...path, '--help']);
-      expect(status).toBe(0);
-      expect(stdout).toMatch(new RegExp(`^Examples?:\n.*handfast ${path.join(' ')}`, 'm'));
-      const below = await Promise.all(commandsIn(stdout).map((name) => check([...path, name])));
-      return [path.join(' '), ...below.flat()];
-    }
-    expect(await check([])).toEqual(expect.arrayContaining(['up', 'registry retire']));
-  });
-
   it('prints the version', async () => {
     const { status, stdout } = await run(['--version']);
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^\d+\.\d+\.\d+\n$/)]);

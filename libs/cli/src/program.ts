@@ -1,0 +1,45 @@
+import { Command } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { addAgentCommands } from './agents/commands.ts';
+import { addApiKeyCommands } from './api-keys/commands.ts';
+import { addAuditCommands } from './audit/commands.ts';
+import { addConnectionCommands } from './connections/commands.ts';
+import { escapeLines } from './output/escape.ts';
+import { errorLines } from './output/failure.ts';
+import { addPairingCommands } from './pairing/commands.ts';
+import { addRegistryCommands } from './registry/commands.ts';
+import { addRunCommands } from './run/commands.ts';
+import { examples } from './usage.ts';
+
+const NOTES = `
+Commands find the gateway by HANDFAST_URL and HANDFAST_TOKEN, else through the
+folder HANDFAST_DATA, else through the default data folder.
+
+Exit status: 0 done, 1 refused or check failed, 2 wrong usage.`;
+
+export const program = new Command('handfast')
+  .description(manifest.description)
+  .version(manifest.version, '--version', 'print the version')
+  .option('--json', 'print one JSON value, and never prompt')
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (text, write) => write(`${escapeLines(errorLines(text))}\n`) })
+  .showHelpAfterError('Add --help to see the options and an example.')
+  .exitOverride()
+  .addHelpText(
+    'after',
+    examples(
+      'up --demo',
+      'agent add billing --upstream http://127.0.0.1:9000',
+      'agent add support',
+      'pair propose --agent billing --peer support',
+    ),
+  )
+  .addHelpText('after', NOTES);
+
+addRunCommands(program);
+addAgentCommands(program);
+addPairingCommands(program);
+addConnectionCommands(program);
+addAuditCommands(program);
+addRegistryCommands(program);
+addApiKeyCommands(program);
