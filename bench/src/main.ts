@@ -1,23 +1,31 @@
 import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
-import { measure, PLANS } from './measure.ts';
-import { reportOf, tableOf } from './report.ts';
+import type { BenchCase } from './case.ts';
 import { Sandbox } from './sandbox.ts';
-import { startBaseline } from './targets/baseline.ts';
-import { startAgent } from './targets/direct.ts';
-import { startHandfast } from './targets/handfast.ts';
+import { throughput } from './throughput.ts';
 
-function readOptions(): { quick?: boolean; json?: boolean } {
+const CASES: Record<string, BenchCase> = {
+  throughput,
+};
+
+function readArguments(): { run: BenchCase; quick?: boolean; json?: boolean } {
   try {
-    return parseArgs({ options: { quick: { type: 'boolean' }, json: { type: 'boolean' } } }).values;
+    const { values, positionals } = parseArgs({
+      options: { quick: { type: 'boolean' }, json: { type: 'boolean' } },
+      allowPositionals: true,
+    });
+    const name = positionals.join(' ') || 'throughput';
+    const run = Object.hasOwn(CASES, name) ? CASES[name] : undefined;
+    if (!run) throw new Error(`There is no benchmark named ${name}.`);
+    return { run, ...values };
   } catch (error) {
-    console.error(`${(error as Error).message}\nUsage: npm run bench [-- --quick] [--json]`);
+    const usage = `npm run bench -- [${Object.keys(CASES).join('|')}] [--quick] [--json]`;
+    console.error(`${(error as Error).message}\nUsage: ${usage}`);
     process.exit(2);
   }
 }
 
-const { quick, json } = readOptions();
-const plan = quick ? PLANS.quick : PLANS.full;
+const { run, quick = false, json } = readArguments();
 const sandbox = new Sandbox();
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -29,13 +37,8 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 process.on('uncaughtException', (error) => sandbox.abort(error));
 
 try {
-  console.error('Starting the agent, the baseline and Handfast');
-  const direct = await startAgent(sandbox);
-  const baseline = await startBaseline(sandbox, direct.url);
-  const handfast = await startHandfast(sandbox, direct.url);
-  const rounds = await measure([handfast, baseline, direct], plan, sandbox.signal);
-  const report = reportOf(rounds, plan);
-  console.log(json ? JSON.stringify(report, null, 2) : tableOf(report));
+  const { report, table } = await run(sandbox, { quick });
+  console.log(json ? JSON.stringify(report, null, 2) : table);
 } catch (error) {
   const cause: unknown = sandbox.signal.aborted ? sandbox.signal.reason : error;
   console.error(`The benchmark stopped. ${cause instanceof Error ? cause.message : String(cause)}`);

@@ -1,5 +1,6 @@
 export * from './api-keys.ts';
 export * from './contract.ts';
+export * from './erasure.ts';
 export * from './events/identity.ts';
 export * from './events/policy.ts';
 export * from './events/registry.ts';

@@ -1,0 +1,17 @@
+import { measure, PLANS } from './measure.ts';
+import type { BenchCase } from './case.ts';
+import { reportOf, tableOf } from './report.ts';
+import { startBaseline } from './targets/baseline.ts';
+import { startAgent } from './targets/direct.ts';
+import { startHandfast } from './targets/handfast.ts';
+
+/** Governed calls through Handfast, against the SDK's own server and against the bare agent. */
+export const throughput: BenchCase = async (sandbox, { quick }) => {
+  const plan = quick ? PLANS.quick : PLANS.full;
+  console.error('Starting the agent, the baseline and Handfast');
+  const direct = await startAgent(sandbox);
+  const baseline = await startBaseline(sandbox, direct.url);
+  const handfast = await startHandfast(sandbox, direct.url);
+  const report = reportOf(await measure([handfast, baseline, direct], plan, sandbox.signal), plan);
+  return { report, table: tableOf(report) };
+};

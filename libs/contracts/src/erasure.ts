@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { Actor, type Contract, Empty } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+
+/** While one is in place, nothing of its connection is erased: not on request, nor by retention. */
+export const LegalHold = z.object({
+  id: z.string(),
+  /** Null for a hold on everything. */
+  connectionId: z.string().nullable(),
+  reason: z.string(),
+  placedAt: z.string(),
+});
+export type LegalHold = z.infer<typeof LegalHold>;
+
+export const PlaceLegalHold = {
+  subject: 'policy.v1.legal-hold.place',
+  request: LegalHold.pick({ connectionId: true, reason: true }).extend({ actor: Actor }),
+  reply: LegalHold,
+} satisfies Contract;
+
+export const ReleaseLegalHold = {
+  subject: 'policy.v1.legal-hold.release',
+  request: z.object({ id: z.string(), actor: Actor }),
+  reply: LegalHold,
+} satisfies Contract;
+
+export const ListLegalHolds = {
+  subject: 'policy.v1.legal-hold.list',
+  request: PageRequest,
+  reply: pageOf(LegalHold),
+} satisfies Contract;
+
+export const Held = z.object({ everything: z.boolean(), connections: z.array(z.string()) });
+export type Held = z.infer<typeof Held>;
+
+/** Asked before each batch of erasing. With no answer, nothing is erased. */
+export const GetHeld = {
+  subject: 'policy.v1.legal-hold.summarise',
+  request: Empty,
+  reply: Held,
+} satisfies Contract;
+
+/** What to erase: whatever meets every condition that is given. */
+export const ErasureScope = z.object({
+  taskId: z.string().optional(),
+  connectionId: z.string().optional(),
+  before: z.string().optional(),
+});
+export type ErasureScope = z.infer<typeof ErasureScope>;
+
+/** Erases one batch of decisions' inputs, past `after` in the log and sparing what is held. */
+export const EraseInputs = {
+  subject: 'policy.v1.inputs.erase',
+  request: ErasureScope.extend({ after: z.int().min(0), actor: Actor }),
+  /** `next` is the `after` of the next batch, if there is one. */
+  reply: z.object({ erased: z.int(), next: z.int().nullable() }),
+  timeoutMs: 60_000,
+} satisfies Contract;
