@@ -13,6 +13,8 @@ export const Turn = z.object({
   /** The A2A extensions that the caller asked for. */
   extensions: z.array(z.string()).optional(),
   returnImmediately: z.boolean(),
+  /** The caller follows the task as it runs, by a stream or by push, and wants each update. */
+  streaming: z.boolean().optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 

@@ -7,6 +7,8 @@ import { Takeover } from './delivery/takeover.ts';
 import { Worker } from './delivery/worker.ts';
 import { migrations } from './migrations.ts';
 import { Settings } from './settings.ts';
+import { Callers } from './tasks/callers.ts';
+import { Sends } from './tasks/sends.ts';
 import { TaskStore } from './tasks/task-store.ts';
 import { TasksController } from './tasks/tasks.controller.ts';
 import { erasureProjection, tasksProjection } from './tasks/tasks.projection.ts';
@@ -17,5 +19,16 @@ export const service: Service = busService({
   migrations,
   imports: [eventLogModule('tasks', [tasksProjection, erasureProjection])],
   controllers: [TasksController],
-  providers: [Allows, Contexts, Deliveries, Runtimes, Takeover, TaskStore, Worker, runtimeClient],
+  providers: [
+    Allows,
+    Callers,
+    Sends,
+    Contexts,
+    Deliveries,
+    Runtimes,
+    Takeover,
+    TaskStore,
+    Worker,
+    runtimeClient,
+  ],
 });

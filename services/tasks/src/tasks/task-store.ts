@@ -36,12 +36,7 @@ export class TaskStore {
     this.notices = new Batcher((ids) => bus.notify(CHANGED_SUBJECT, [self, ...ids].join(' ')));
     bus.onNotice(CHANGED_SUBJECT, (text) => {
       if (text.startsWith(self)) return;
-      for (const id of text.split(' ').filter((id) => this.listeners.has(id))) {
-        this.load(id).then(
-          (task) => task && this.tell(task),
-          () => {},
-        );
-      }
+      for (const id of text.split(' ')) if (this.listeners.has(id)) this.reload(id);
     });
     void background.drainOver.then(() => this.waiters.forEach((release) => release()));
   }
@@ -79,8 +74,16 @@ export class TaskStore {
     };
   }
 
-  /** The task once `isReady`, or as it is after `waitMs` or when this replica stops. */
-  until(task: Task, isReady: (task: Task) => boolean, waitMs: number): Promise<Task> {
+  /**
+   * The task once `isReady`, or as it is after `waitMs` or when this replica stops. It `isStale`
+   * unless this request has just changed it.
+   */
+  until(
+    task: Task,
+    isReady: (task: Task) => boolean,
+    waitMs: number,
+    { isStale = false } = {},
+  ): Promise<Task> {
     if (waitMs <= 0 || isReady(task)) return Promise.resolve(task);
     return new Promise((resolve) => {
       let latest = task;
@@ -96,7 +99,15 @@ export class TaskStore {
         if (isReady(latest)) release();
       });
       this.waiters.add(release);
+      if (isStale) this.reload(task.id);
     });
+  }
+
+  private reload(id: string): void {
+    this.load(id).then(
+      (task) => task && this.tell(task),
+      () => {},
+    );
   }
 
   private tell(task: Task): void {

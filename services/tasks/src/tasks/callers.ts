@@ -1,0 +1,55 @@
+import { Bus } from '@handfast/bus';
+import {
+  type Access,
+  CheckAccess,
+  type Credentials,
+  type Refusal,
+  type TaskOrRefusal,
+} from '@handfast/contracts';
+import { Injectable } from '@nestjs/common';
+import { Allows } from '../access/allows.ts';
+import { type Task, taskNotFound } from './task.ts';
+import { TaskStore } from './task-store.ts';
+import { viewOf } from './view.ts';
+
+export interface Refused {
+  refusal: Refusal;
+}
+
+/** Every way from a caller's token to a task leads through here. */
+@Injectable()
+export class Callers {
+  constructor(
+    private readonly store: TaskStore,
+    private readonly allows: Allows,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Null for a good token in the wrong direction, which has no tasks and learns no more. */
+  async admit(credentials: Credentials): Promise<Access | Refused | null> {
+    const askedAt = performance.now();
+    const checked = await this.bus.call(CheckAccess, credentials);
+    if ('refusal' in checked)
+      return checked.refusal.reason === 'direction_not_granted' ? null : checked;
+    this.allows.note(checked.access, askedAt);
+    return checked.access;
+  }
+
+  async find(credentials: Credentials, id: string): Promise<Task | Refused> {
+    const access = await this.admit(credentials);
+    if (access && 'refusal' in access) return access;
+    const task = access && (await this.store.loadFor(access, id));
+    if (!task) throw taskNotFound();
+    return task;
+  }
+
+  /** However long the request has taken, it is answered only under a live allow. */
+  async release<Answer>(access: Access, answer: Answer): Promise<Answer | Refused> {
+    const refusal = await this.allows.confirm(access);
+    return refusal ? { refusal } : answer;
+  }
+
+  show(task: Task): Promise<TaskOrRefusal> {
+    return this.release(task.access, { task: viewOf(task), createdIn: task.dialect });
+  }
+}

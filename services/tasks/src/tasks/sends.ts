@@ -1,0 +1,106 @@
+import type { Message } from '@handfast/a2a';
+import { Bus } from '@handfast/bus';
+import {
+  type Access,
+  DecideCall,
+  type Refusal,
+  type ReplyOf,
+  type RequestOf,
+  type SendMessage,
+} from '@handfast/contracts';
+import { describeReason } from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import { Injectable } from '@nestjs/common';
+import { v7 as uuid } from 'uuid';
+import { Allows } from '../access/allows.ts';
+import { newContextId } from '../delivery/contexts.ts';
+import { Deliveries } from '../delivery/deliveries.ts';
+import { Callers, type Refused } from './callers.ts';
+import { RepeatedTurn } from './decide.ts';
+import { assertWaiting, type Opening, type Task } from './task.ts';
+import { TaskStore } from './task-store.ts';
+import { contentOf } from './trail.ts';
+
+export type Send = Omit<RequestOf<typeof SendMessage>, 'waitMs'>;
+type Allowed = Extract<ReplyOf<typeof DecideCall>, { decision: 'allow' }>;
+
+export type Sent =
+  | Refused
+  | {
+      task: Task;
+      /** The task is rejected, and is shown although no allow is live. */
+      denied?: true;
+      /** Another request committed the turn, so the task may have moved on since it was read. */
+      repeat?: true;
+    };
+
+function assertTakes(task: Task, { contextId = task.contextId, messageId }: Message): void {
+  if (contextId !== task.contextId)
+    throw new HandfastError('invalid_request', 'The contextId is not that of the task.');
+  // A task has moved on by the time its last message is repeated. Policy says whether this is one.
+  if (!contentOf(task).history.some((said) => said.messageId === messageId)) assertWaiting(task);
+}
+
+function openingOf(send: Send, id: string, access: Access, decisionId: string): Opening {
+  const contextId = send.turn.message.contextId ?? newContextId(access);
+  return { id, access, dialect: send.dialect, decisionId, contextId };
+}
+
+/** The way of a message into a task: have it decided, commit the turn, and start its delivery. */
+@Injectable()
+export class Sends {
+  constructor(
+    private readonly store: TaskStore,
+    private readonly callers: Callers,
+    private readonly deliveries: Deliveries,
+    private readonly allows: Allows,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Answers as soon as the turn is committed. */
+  async submit(send: Send): Promise<Sent> {
+    const { turn, dialect: _, ...credentials } = send;
+    const { message } = turn;
+    const waiting =
+      message.taskId === undefined ? null : await this.callers.find(credentials, message.taskId);
+    if (waiting && 'refusal' in waiting) return waiting;
+    if (waiting) assertTakes(waiting, message);
+
+    const taskId = waiting?.id ?? uuid();
+    const askedAt = performance.now();
+    const decided = await this.bus.call(DecideCall, { ...credentials, taskId, message });
+    if (decided.decision === 'deny') {
+      const { access, refusal } = decided;
+      if (!access) return { refusal };
+      return this.reject(waiting, openingOf(send, taskId, access, refusal.recordId), refusal);
+    }
+    this.allows.note(decided.access, askedAt);
+    return this.accept(waiting, send, decided);
+  }
+
+  /**
+   * A decision gives one turn. Whichever request commits it first delivers it, and that is the
+   * repeat if the first request died between the decision and the task.
+   */
+  private async accept(waiting: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
+    const { taskId, access, recordId, repeat } = allowed;
+    const known = repeat ? await this.store.load(taskId) : waiting;
+    try {
+      const opening = openingOf(send, taskId, access, recordId);
+      return { task: await this.deliveries.start(known, opening, send.turn) };
+    } catch (error) {
+      if (error instanceof RepeatedTurn) return { task: error.task, repeat: true };
+      throw error;
+    }
+  }
+
+  private async reject(waiting: Task | null, opening: Opening, refusal: Refusal): Promise<Sent> {
+    const ending = {
+      state: 'TASK_STATE_REJECTED',
+      reason: refusal.reason,
+      text: describeReason(refusal),
+    } as const;
+    const command = { type: 'Reject', opening, ending } as const;
+    return { task: await this.deliveries.end(opening.id, waiting, command), denied: true };
+  }
+}
