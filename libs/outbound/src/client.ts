@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { HandfastError } from '@handfast/errors';
 import { Agent, type Dispatcher } from 'undici';
 import { type Guard, guardedConnector } from './connector.ts';
+import { type Flow, Inflow } from './inflow.ts';
 
 export interface OutboundRequest {
   url: string;
@@ -14,10 +15,19 @@ export interface OutboundRequest {
   signal?: AbortSignal;
 }
 
-export interface OutboundResponse {
+interface Head {
   status: number;
   headers: IncomingHttpHeaders;
-  body: Buffer;
+}
+
+export type OutboundResponse = Head & { body: Buffer };
+export type OutboundStream = Head & { body: AsyncIterable<Buffer> };
+
+interface Receiver {
+  start(head: Head, flow: Flow): void;
+  data(chunk: Buffer): void;
+  end(): void;
+  fail(error: Error): void;
 }
 
 function targetOf(text: string): URL {
@@ -34,7 +44,7 @@ function targetOf(text: string): URL {
 
 /**
  * The one way out of the gateway: bounded in time and size, to checked addresses, with no redirect
- * followed. After `address_refused` or `upstream_unreachable`, nothing was sent.
+ * followed. After `invalid_request`, `address_refused` or `upstream_unreachable`, nothing was sent.
  */
 export class GuardedClient {
   private readonly agent: Agent;
@@ -43,93 +53,111 @@ export class GuardedClient {
     this.agent = new Agent({ connect: guardedConnector(guard), headersTimeout: 0, bodyTimeout: 0 });
   }
 
-  request({
-    url,
-    method = 'GET',
-    headers,
-    body,
-    timeoutMs,
-    maxBytes,
-    signal,
-  }: OutboundRequest): Promise<OutboundResponse> {
+  request(request: OutboundRequest): Promise<OutboundResponse> {
     return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const { origin, pathname, search } = targetOf(url);
-
       const chunks: Buffer[] = [];
-      let [status, size] = [0, 0];
-      let responseHeaders: IncomingHttpHeaders = {};
-      let exchange: Dispatcher.DispatchController | undefined;
-      let failure: Error | undefined;
+      let head: Head;
+      this.exchange(request, {
+        start: (received) => (head = received),
+        data: (chunk) => chunks.push(chunk),
+        end: () => resolve({ ...head, body: Buffer.concat(chunks) }),
+        fail: reject,
+      });
+    });
+  }
 
-      const unreachable = (why: string, cause?: unknown): HandfastError =>
-        new HandfastError('upstream_unreachable', `${origin} cannot be reached (${why}).`, {
-          cause,
-        });
-      const onAbort = (): void => fail(signal?.reason as Error);
-      const timer = setTimeout(() => {
-        const late = `${origin} did not answer within ${timeoutMs / 1000} seconds.`;
-        fail(exchange ? new HandfastError('upstream_timeout', late) : unreachable('timed out'));
-      }, timeoutMs);
-      signal?.addEventListener('abort', onAbort);
-
-      function release(): void {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', onAbort);
-      }
-      function fail(error: Error): void {
-        if (failure) return;
-        failure = error;
-        release();
-        exchange?.abort(error);
-        reject(error);
-      }
-
-      this.agent.dispatch(
-        { origin, path: pathname + search, method, headers, body },
-        {
-          // Called once there is a connection, just before the first byte is written to it.
-          onRequestStart(controller) {
-            exchange = controller;
-            if (failure) controller.abort(failure);
-          },
-          onResponseStart(_, statusCode, received) {
-            [status, responseHeaders] = [statusCode, received];
-          },
-          onResponseData(_, chunk) {
-            size += chunk.length;
-            if (size <= maxBytes) chunks.push(chunk);
-            else
-              fail(
-                new HandfastError(
-                  'limit_exceeded',
-                  `The answer from ${origin} is over ${maxBytes} bytes.`,
-                ),
-              );
-          },
-          onResponseEnd() {
-            release();
-            resolve({ status, headers: responseHeaders, body: Buffer.concat(chunks) });
-          },
-          onResponseError(_, cause: NodeJS.ErrnoException) {
-            const why = cause.code ?? cause.name;
-            if (cause instanceof HandfastError) fail(cause);
-            else if (!exchange) fail(unreachable(why, cause));
-            else
-              fail(
-                new HandfastError(
-                  'upstream_invalid',
-                  `The connection to ${origin} broke (${why}).`,
-                  { cause },
-                ),
-              );
-          },
+  /** Resolves at the answer's headers. The limits still cover all of it. Read the body, or abort. */
+  stream(request: OutboundRequest): Promise<OutboundStream> {
+    return new Promise((resolve, reject) => {
+      const body = new Inflow();
+      this.exchange(request, {
+        start: (head, flow) => resolve({ ...head, body: body.read(flow) }),
+        data: (chunk) => body.add(chunk),
+        end: () => body.end(),
+        fail(error) {
+          body.end(error);
+          reject(error);
         },
-      );
+      });
     });
   }
 
   close(): Promise<void> {
     return this.agent.destroy();
+  }
+
+  private exchange(
+    { url, method = 'GET', headers, body, timeoutMs, maxBytes, signal }: OutboundRequest,
+    receiver: Receiver,
+  ): void {
+    signal?.throwIfAborted();
+    const { origin, pathname, search } = targetOf(url);
+
+    let size = 0;
+    let exchange: Dispatcher.DispatchController | undefined;
+    let failure: Error | undefined;
+
+    const unreachable = (why: string, cause?: unknown): HandfastError =>
+      new HandfastError('upstream_unreachable', `${origin} cannot be reached (${why}).`, {
+        cause,
+      });
+    const onAbort = (): void => fail(signal?.reason as Error);
+    const timer = setTimeout(() => {
+      const late = `${origin} did not answer within ${timeoutMs / 1000} seconds.`;
+      fail(exchange ? new HandfastError('upstream_timeout', late) : unreachable('timed out'));
+    }, timeoutMs);
+    signal?.addEventListener('abort', onAbort);
+
+    function release(): void {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+    }
+    function fail(error: Error): void {
+      if (failure) return;
+      failure = error;
+      release();
+      exchange?.abort(error);
+      receiver.fail(error);
+    }
+
+    this.agent.dispatch(
+      { origin, path: pathname + search, method, headers, body },
+      {
+        // Called once there is a connection, just before the first byte is written to it.
+        onRequestStart(controller) {
+          exchange = controller;
+          if (failure) controller.abort(failure);
+        },
+        onResponseStart(controller, status, received) {
+          if (status >= 200) receiver.start({ status, headers: received }, controller);
+        },
+        onResponseData(_, chunk) {
+          size += chunk.length;
+          if (size <= maxBytes) receiver.data(chunk);
+          else
+            fail(
+              new HandfastError(
+                'limit_exceeded',
+                `The answer from ${origin} is over ${maxBytes} bytes.`,
+              ),
+            );
+        },
+        onResponseEnd() {
+          release();
+          receiver.end();
+        },
+        onResponseError(_, cause: NodeJS.ErrnoException) {
+          const why = cause.code ?? cause.name;
+          if (cause instanceof HandfastError) fail(cause);
+          else if (!exchange) fail(unreachable(why, cause));
+          else
+            fail(
+              new HandfastError('upstream_invalid', `The connection to ${origin} broke (${why}).`, {
+                cause,
+              }),
+            );
+        },
+      },
+    );
   }
 }
