@@ -1,5 +1,6 @@
 export * from './cards/build-card.ts';
 export * from './cards/card.ts';
+export * from './cards/credentials.ts';
 export * from './cards/runtime-card.ts';
 export * from './cards/signature.ts';
 export * from './dialects/dialect.ts';

@@ -2,6 +2,7 @@ import { DidDocument, Terms } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { PageRequest, pageOf } from './paging.ts';
+import { RuntimeOptions, RuntimeSummary } from './runtimes.ts';
 
 const LABEL = '[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?';
 
@@ -21,23 +22,22 @@ export const HostedAgent = z.object({
   did: z.string(),
   owner: z.object({ name: z.string(), did: z.string() }),
   baseUrl: z.string(),
-  /** The runtime's A2A endpoint; null for an agent that only calls. */
+  /** Null for an agent that only calls. */
+  runtime: RuntimeSummary.extend({ hasCredential: z.boolean() }).nullable(),
+  /** The runtime's A2A endpoint or webhook. */
   upstream: z.string().nullable(),
   createdAt: z.string(),
 });
 export type HostedAgent = z.infer<typeof HostedAgent>;
-
-export const UpstreamUrl = z.string().trim().min(1).max(2048);
 
 /** Finding a runtime's card may take several requests. */
 const DISCOVERY_TIMEOUT_MS = 60_000;
 
 export const AddAgent = {
   subject: 'identity.v1.agent.add',
-  request: z.object({
+  request: RuntimeOptions.extend({
     name: Name,
     owner: Name.optional(),
-    upstream: UpstreamUrl.optional(),
     actor: Actor,
   }),
   reply: HostedAgent,
@@ -46,7 +46,7 @@ export const AddAgent = {
 
 export const RefreshAgent = {
   subject: 'identity.v1.agent.refresh',
-  request: z.object({ name: Name, upstream: UpstreamUrl.optional(), actor: Actor }),
+  request: RuntimeOptions.extend({ name: Name, actor: Actor }),
   reply: HostedAgent,
   timeoutMs: DISCOVERY_TIMEOUT_MS,
 } satisfies Contract;
@@ -84,19 +84,6 @@ export const GetDocument = {
     withoutLegacyFields: z.boolean(),
   }),
   reply: z.object({ body: z.string() }),
-} satisfies Contract;
-
-export const Runtime = z.object({
-  url: z.string(),
-  dialect: z.enum(['1.0', '0.3']),
-  tenant: z.string().optional(),
-});
-export type Runtime = z.infer<typeof Runtime>;
-
-export const GetRuntime = {
-  subject: 'identity.v1.runtime.get',
-  request: z.object({ did: z.string() }),
-  reply: z.object({ runtime: Runtime.nullable() }),
 } satisfies Contract;
 
 /** A hosted agent, a did:key, or a did:web elsewhere, of which the copy may be a minute old. */

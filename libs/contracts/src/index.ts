@@ -11,5 +11,6 @@ export * from './logs.ts';
 export * from './paging.ts';
 export * from './policy.ts';
 export * from './registry.ts';
+export * from './runtimes.ts';
 export * from './tasks.ts';
 export * from './vault.ts';

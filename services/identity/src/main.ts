@@ -8,6 +8,7 @@ import {
 import { AgentsController } from './agents/agents.controller.ts';
 import { agentsProjection } from './agents/agents.projection.ts';
 import { Agents } from './agents/agents.ts';
+import { Upstreams } from './agents/upstreams.ts';
 import { ApiKeysController } from './api-keys/api-keys.controller.ts';
 import { apiKeysProjection } from './api-keys/api-keys.projection.ts';
 import { DocumentsController } from './documents/documents.controller.ts';
@@ -41,6 +42,7 @@ export const service: Service = busService({
     Owners,
     RemoteDocuments,
     StartupCheck,
+    Upstreams,
     Vault,
     remoteClient,
     runtimeClient,

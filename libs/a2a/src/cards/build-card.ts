@@ -1,7 +1,7 @@
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { isObject } from '../json.ts';
 import type { AgentCard, AgentSkill } from './card.ts';
-import type { RuntimeCard } from './runtime-card.ts';
+import type { RuntimeDescription } from './runtime-card.ts';
 
 export interface CardSubject {
   name: string;
@@ -11,7 +11,7 @@ export interface CardSubject {
   pairUrl: string;
   scopes: string[];
   /** None for an agent that only calls. */
-  runtime?: RuntimeCard;
+  runtime?: RuntimeDescription;
 }
 
 /** A2A §8.4 and the official SDKs disagree on which empty values are signed, so we publish none. */
@@ -30,7 +30,7 @@ function orElse(list: string[] | undefined, fallback: string): string[] {
   return list?.some(Boolean) ? list : [fallback];
 }
 
-function skillsOf(runtime: RuntimeCard | undefined): AgentSkill[] {
+function skillsOf(runtime: RuntimeDescription | undefined): AgentSkill[] {
   if (!runtime?.skills?.length) {
     const description = runtime
       ? 'Answers messages from paired agents.'

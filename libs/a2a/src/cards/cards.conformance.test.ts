@@ -33,11 +33,12 @@ describe.skipIf(vectorsMissing)('cards from public repositories', () => {
   const [seed, kid] = [Buffer.alloc(32, 1), 'did:web:ada.agent#key-1'];
 
   it.each(['apicurio-ipv6', 'apicurio-revision-1', 'apicurio-revision-2'])(
-    '%s is refused, since it offers HTTP+JSON alone',
+    '%s is called over HTTP+JSON, which is all that it offers',
     (file) => {
-      expect(() => readRuntimeCard(readVector(`cards/${file}.json`))).toThrow(
-        'no JSON-RPC endpoint',
-      );
+      expect(readRuntimeCard(readVector(`cards/${file}.json`)).interface).toMatchObject({
+        binding: 'HTTP+JSON',
+        dialect: '1.0',
+      });
     },
   );
 

@@ -119,6 +119,8 @@ describe('readRuntimeCard', () => {
     ];
     expect(a2a.readRuntimeCard({ name: 'A', supportedInterfaces }).interface).toEqual({
       url: 'new',
+      binding: 'JSONRPC',
+      streaming: false,
       dialect: '1.0',
       tenant: 't',
     });
@@ -128,7 +130,10 @@ describe('readRuntimeCard', () => {
     [[], 'is not a JSON object'],
     [{ url: 'x' }, 'is not valid: name'],
     [{ name: 'A\0', url: 'x' }, 'a NUL character'],
-    [{ name: 'A', url: 'x', preferredTransport: 'GRPC' }, 'names no JSON-RPC endpoint'],
+    [
+      { name: 'A', url: 'x', preferredTransport: 'GRPC' },
+      'names no JSON-RPC or HTTP+JSON endpoint',
+    ],
   ])('refuses %j', (json, words) => {
     expect(() => a2a.readRuntimeCard(json)).toThrow(words);
   });

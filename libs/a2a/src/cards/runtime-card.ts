@@ -2,6 +2,7 @@ import { HandfastError } from '@handfast/errors';
 import { z } from 'zod';
 import { describeIssue, findUnportable, isObject } from '../json.ts';
 import { Metadata } from '../model.ts';
+import { credentialHeaderOf } from './credentials.ts';
 
 /** Real cards are untidy, and a wrong decoration is no reason to refuse the agent. */
 function ifValid<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
@@ -59,15 +60,30 @@ const Endpoints = z.object({
   protocolVersion: ifValid(text),
 });
 
-export interface RuntimeInterface {
-  url: string;
-  dialect: '1.0' | '0.3';
-  tenant?: string;
-}
+export const RuntimeInterface = z.object({
+  url: z.string(),
+  binding: z.enum(['JSONRPC', 'HTTP+JSON']),
+  dialect: z.enum(['1.0', '0.3']),
+  tenant: z.string().optional(),
+  streaming: z.boolean(),
+});
+export type RuntimeInterface = z.infer<typeof RuntimeInterface>;
 
-export type RuntimeCard = z.infer<typeof Description> & { interface: RuntimeInterface };
+export type RuntimeDescription = Partial<z.infer<typeof Description>> & { name: string };
+export type RuntimeCard = RuntimeDescription & {
+  interface: RuntimeInterface;
+  credentialHeader?: string;
+};
 
-function interfaceOf(card: z.infer<typeof Endpoints>): RuntimeInterface | undefined {
+const BINDINGS = [
+  ['JSONRPC', /^json-?rpc$/i],
+  ['HTTP+JSON', /^(http[+_-]json|rest)$/i],
+] as const;
+
+function interfaceOf(
+  card: z.infer<typeof Endpoints>,
+  streaming: boolean,
+): RuntimeInterface | undefined {
   const { url, preferredTransport: transport, protocolVersion } = card;
   // Before 1.0 the endpoint stood at the top of the card. Version 0.2 has 0.3's methods and bodies.
   const legacy = [...(url ? [{ url, transport }] : []), ...(card.additionalInterfaces ?? [])];
@@ -78,13 +94,17 @@ function interfaceOf(card: z.infer<typeof Endpoints>): RuntimeInterface | undefi
     })),
     ...legacy.map((entry) => ({ ...entry, protocolVersion: protocolVersion ?? '0.3' })),
   ];
-  const usable = offered
-    .filter((entry) => /^json-?rpc$/i.test(entry.protocolBinding ?? entry.transport ?? 'JSONRPC'))
-    .map(({ url, tenant, protocolVersion: version = '' }): RuntimeInterface => ({
-      url,
-      dialect: /^v?0\./.test(version) ? '0.3' : '1.0',
-      tenant,
-    }));
+  const usable = BINDINGS.flatMap(([binding, spelling]) =>
+    offered
+      .filter((entry) => spelling.test(entry.protocolBinding ?? entry.transport ?? 'JSONRPC'))
+      .map(({ url, tenant, protocolVersion: version = '' }): RuntimeInterface => ({
+        url,
+        binding,
+        dialect: /^v?0\./.test(version) ? '0.3' : '1.0',
+        tenant,
+        streaming,
+      })),
+  );
   return usable.find(({ dialect }) => dialect === '1.0') ?? usable[0];
 }
 
@@ -97,7 +117,12 @@ export function readRuntimeCard(json: unknown): RuntimeCard {
   if (unportable) throw invalid(`holds ${unportable}`);
   const { data, error } = Description.extend(Endpoints.shape).safeParse(json);
   if (error) throw invalid(`is not valid: ${describeIssue(error)}`);
-  const chosen = interfaceOf(data);
-  if (!chosen) throw invalid('names no JSON-RPC endpoint in supportedInterfaces or url');
-  return { ...Description.parse(json), interface: chosen };
+  const chosen = interfaceOf(data, data.capabilities?.streaming ?? false);
+  if (!chosen)
+    throw invalid('names no JSON-RPC or HTTP+JSON endpoint in supportedInterfaces or url');
+  return {
+    ...Description.parse(json),
+    interface: chosen,
+    credentialHeader: credentialHeaderOf(json),
+  };
 }

@@ -5,7 +5,7 @@ import {
   pageOf,
   PageRequest,
   Registration,
-  UpstreamUrl,
+  RuntimeOptions,
 } from '@handfast/contracts';
 import { z } from 'zod';
 import type { Route } from '../route.ts';
@@ -20,7 +20,7 @@ export const AGENT_ROUTES = {
     summary: 'Give an agent an identity. Repeating the same request changes nothing.',
     input: z.object({
       name: Name,
-      upstream: UpstreamUrl.optional().describe("An A2A agent's base, endpoint or card URL."),
+      ...RuntimeOptions.shape,
       owner: Name.optional().describe('By default, an owner with the name of the agent.'),
     }),
     output: Agent,
@@ -42,8 +42,8 @@ export const AGENT_ROUTES = {
   refreshAgent: {
     method: 'POST',
     path: '/v1/agents/{agent}/refresh',
-    summary: "Read the runtime's card again, from a new address if given, and sign ours anew.",
-    input: byAgent.extend({ upstream: UpstreamUrl.optional() }),
+    summary: "Change what is given, read the runtime's card again, and sign ours anew.",
+    input: byAgent.extend(RuntimeOptions.shape),
     output: Agent,
   },
 } as const satisfies Record<string, Route>;

@@ -4,6 +4,7 @@ import { cursorOption, limitOption, type PagingOptions, readPages } from '../adm
 import { printResult } from '../output/print.ts';
 import { AGENT_REFERENCE, examples } from '../usage.ts';
 import { describeAdded, describeAgent, describeAgents, describeRefreshed } from './describe.ts';
+import { type RuntimeFlags, runtimeOf, withRuntimeFlags } from './runtime-options.ts';
 
 const EXAMPLE = 'agent add billing --upstream http://127.0.0.1:9000';
 
@@ -13,16 +14,20 @@ export function addAgentCommands(program: Command): void {
     .description('give agents identities, and look them up')
     .addHelpText('after', examples(EXAMPLE, 'agent list'));
 
-  agents
-    .command('add')
-    .description('give an agent an identity and a signed card')
+  withRuntimeFlags(agents.command('add'))
+    .description('give an agent an identity and a signed card; with no runtime, it only calls')
     .argument('<name>', 'such as billing; a name with a dot, such as ada.agent, is its own host')
-    .option('--upstream <url>', "an A2A agent's base, endpoint or card URL; none if it only calls")
     .option('--owner <name>', "who signs its terms (default: an owner with the agent's name)")
-    .addHelpText('after', examples(EXAMPLE, 'agent add support --owner helpdesk'))
-    .action(async (name: string, options: { upstream?: string; owner?: string }, command) => {
-      await printResult(command, await call('addAgent', { name, ...options }), describeAdded);
-    });
+    .addHelpText(
+      'after',
+      examples(EXAMPLE, 'agent add laptop --worker', 'agent add support --owner helpdesk'),
+    )
+    .action(
+      async (name: string, { owner, ...flags }: RuntimeFlags & { owner?: string }, command) => {
+        const added = await call('addAgent', { name, owner, ...(await runtimeOf(flags)) });
+        await printResult(command, added, describeAdded);
+      },
+    );
 
   agents
     .command('list')
@@ -44,17 +49,19 @@ export function addAgentCommands(program: Command): void {
       await printResult(command, await call('showAgent', { agent }), describeAgent);
     });
 
-  agents
-    .command('refresh')
+  withRuntimeFlags(agents.command('refresh'))
     .description("read the runtime's card again, and sign the agent's card anew")
     .argument('<agent>', AGENT_REFERENCE)
-    .option('--upstream <url>', "the runtime's new address")
+    .option('--no-credential-file', 'forget the credential')
+    .option('--no-idempotent', 'withdraw that declaration')
+    .option('--no-enforces-actions', 'withdraw that declaration')
+    .option('--no-honours', 'it meets no obligation itself')
     .addHelpText(
       'after',
       examples('agent refresh billing', 'agent refresh billing --upstream http://127.0.0.1:9001'),
     )
-    .action(async (agent: string, options: { upstream?: string }, command) => {
-      const refreshed = await call('refreshAgent', { agent, ...options });
+    .action(async (agent: string, flags: RuntimeFlags, command) => {
+      const refreshed = await call('refreshAgent', { agent, ...(await runtimeOf(flags)) });
       await printResult(command, refreshed, describeRefreshed);
     });
 }

@@ -5,7 +5,24 @@ import { formatTime } from '../output/text.ts';
 
 type Agent = Output<'showAgent'>;
 
-const NO_UPSTREAM = 'none (only calls)';
+function upstreamOf({ runtime, upstream }: Agent): string {
+  if (!runtime) return 'none (only calls)';
+  if (runtime.kind === 'worker') return 'workers, which connect to the gateway';
+  return runtime.kind === 'webhook' ? `${upstream} (webhook)` : `${upstream}`;
+}
+
+function runtimeFieldsOf({ runtime }: Agent): Record<string, string> {
+  if (!runtime) return {};
+  const declared = [
+    ...(runtime.idempotent ? ['idempotent'] : []),
+    ...(runtime.enforcesActions ? ['enforces actions'] : []),
+    ...runtime.obligations.map((type) => `honours ${type}`),
+  ];
+  return {
+    ...(runtime.hasCredential && { Credential: 'stored' }),
+    ...(declared.length > 0 && { Declared: declared.join(', ') }),
+  };
+}
 
 export function describeAgent(agent: Agent): string[] {
   return fields({
@@ -15,16 +32,22 @@ export function describeAgent(agent: Agent): string[] {
     'Registry id': agent.agentId,
     Owner: `${agent.owner.name} (${agent.owner.did})`,
     'Base URL': agent.baseUrl,
-    Upstream: agent.upstream ?? NO_UPSTREAM,
+    Upstream: upstreamOf(agent),
+    ...runtimeFieldsOf(agent),
     Added: formatTime(agent.createdAt),
   });
 }
 
 export function describeAdded(agent: Agent): string[] {
   const { name } = agent;
-  const next = agent.upstream
+  const key = [
+    'Make a key for its workers:',
+    `  handfast api-key create --role worker --agent ${name}`,
+  ];
+  const next = agent.runtime
     ? ['Next, let a peer call it:', `  handfast pair propose --agent ${name} --peer PEER`]
     : ['Next, let it call an agent:', `  handfast pair propose --agent AGENT --peer ${name}`];
+  if (agent.runtime?.kind === 'worker') next.unshift(...key);
   return [`${name} has an identity.`, '', ...describeAgent(agent), '', ...next];
 }
 
@@ -35,7 +58,7 @@ export function describeRefreshed(agent: Agent): string[] {
 export function describeAgents(page: Output<'listAgents'>): string[] {
   return describePage(page, {
     headers: ['NAME', 'STATUS', 'DID', 'UPSTREAM'],
-    row: ({ name, status, did, upstream }) => [name, status, did, upstream ?? NO_UPSTREAM],
+    row: (agent) => [agent.name, agent.status, agent.did, upstreamOf(agent)],
     empty: 'There are no agents. Add one with `handfast agent add NAME --upstream URL`.',
   });
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { KeyScope } from '../api-keys.ts';
+import { RuntimeSummary } from '../runtimes.ts';
 import type { EventOf } from './event.ts';
 
-const agent = { name: z.string(), did: z.string() };
+const agent = { name: z.string(), did: z.string(), runtime: RuntimeSummary.nullable() };
 /** The signed card, exactly as it is served. */
 const card = z.string();
 

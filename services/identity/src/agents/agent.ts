@@ -1,11 +1,12 @@
-import type { IdentityEvent, Runtime } from '@handfast/contracts';
+import { type IdentityEvent, type Runtime, RuntimeSummary } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 import type { SealedKey } from '../keys/vault.ts';
 
-/** A runtime, and the URL by which the operator named it. Internal addresses stay out of the log. */
+/** A runtime, and how the operator named it. Internal addresses stay out of the log. */
 export interface Upstream {
-  given: string;
+  given?: string;
+  credentialHeader?: string;
   runtime: Runtime;
 }
 
@@ -28,38 +29,38 @@ export function agentNotFound(name: string): HandfastError {
   return new HandfastError('agent_not_found', `No agent named ${name} is hosted here.`);
 }
 
-/** Adding an agent again is harmless only if it asks for what is there already. */
-export function assertSameAgent(agent: Agent, owner: string, upstream: string | undefined): void {
-  if (agent.owner.name === owner && agent.upstream?.given === upstream) return;
-  throw new HandfastError(
+export function agentExists(name: string): HandfastError {
+  return new HandfastError(
     'agent_exists',
-    `An agent named ${agent.name} exists, with another owner or upstream. ` +
-      `To move its upstream: handfast agent refresh ${agent.name} --upstream URL`,
+    `An agent named ${name} exists, with another owner or runtime. ` +
+      `To change its runtime: handfast agent refresh ${name} --upstream URL`,
   );
+}
+
+export function summaryOf(upstream: Upstream | null): RuntimeSummary | null {
+  return upstream && RuntimeSummary.parse(upstream.runtime);
 }
 
 export const agentDecider: Decider<Agent, Command, IdentityEvent> = {
   decide(agent, command) {
     const { name, card, upstream } = command;
+    const runtime = summaryOf(upstream);
     if (command.type === 'Refresh') {
       if (!agent) throw agentNotFound(name);
       if (agent.card === card && JSON.stringify(agent.upstream) === JSON.stringify(upstream))
         return [];
-      const data = { name, did: agent.did, cardUrl: agent.cardUrl, card };
+      const data = { name, did: agent.did, cardUrl: agent.cardUrl, card, runtime };
       return [{ type: 'AgentRefreshed', data, content: { upstream } }];
     }
     const { did, owner, key, cardUrl } = command;
-    if (agent) {
-      assertSameAgent(agent, owner.name, upstream?.given);
-      return [];
-    }
-    const data = { name, did, owner, publicKey: key.publicKey, cardUrl, card };
+    if (agent) return [];
+    const data = { name, did, owner, publicKey: key.publicKey, cardUrl, card, runtime };
     return [{ type: 'AgentAdded', data, content: { key, upstream } }];
   },
 
   evolve(agent, event) {
     if (event.type === 'AgentAdded') {
-      const { publicKey: _, ...data } = event.data;
+      const { publicKey: _, runtime: __, ...data } = event.data;
       return {
         ...data,
         ...(event.content as Pick<Agent, 'key' | 'upstream'>),

@@ -11,16 +11,18 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { decodeCursor, pageFrom } from '@handfast/service';
-import { Controller } from '@nestjs/common';
+import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { Controller, Inject } from '@nestjs/common';
 import { z } from 'zod';
 import { Addresses } from '../gateway/addresses.ts';
-import type { Agent } from './agent.ts';
+import type { Settings } from '../settings.ts';
+import { type Agent, summaryOf } from './agent.ts';
 import { Agents } from './agents.ts';
 
 @Controller()
 export class AgentsController {
   constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
     private readonly agents: Agents,
     private readonly addresses: Addresses,
   ) {}
@@ -54,11 +56,15 @@ export class AgentsController {
 
   @Handles(GetRuntime)
   async runtime({ did }: RequestOf<typeof GetRuntime>): Promise<ReplyOf<typeof GetRuntime>> {
-    return { runtime: (await this.agents.findByDid(did))?.upstream?.runtime ?? null };
+    const runtime = (await this.agents.findByDid(did))?.upstream?.runtime ?? null;
+    return { runtime, publicUrl: this.settings.HANDFAST_PUBLIC_URL };
   }
 
   private viewOf({ name, did, owner, upstream, createdAt }: Agent): HostedAgent {
     const { baseUrl } = this.addresses.of(name);
-    return { name, did, owner, baseUrl, upstream: upstream?.runtime.url ?? null, createdAt };
+    const summary = summaryOf(upstream);
+    const called = upstream?.runtime.kind === 'worker' ? undefined : upstream?.runtime;
+    const runtime = summary && { ...summary, hasCredential: called?.credential !== undefined };
+    return { name, did, owner, baseUrl, runtime, upstream: called?.url ?? null, createdAt };
   }
 }

@@ -1,16 +1,16 @@
-import { buildCard, type RuntimeCard, signCard, withLegacyFields } from '@handfast/a2a';
+import { isDeepStrictEqual } from 'node:util';
+import { buildCard, type RuntimeDescription, signCard, withLegacyFields } from '@handfast/a2a';
 import { BUILT_IN_CATALOG, keyIdOf } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
 import { EventLog } from '@handfast/event-log';
-import { RuntimeClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';
 import { Owners } from '../keys/owners.ts';
 import { type SealedKey, Vault } from '../keys/vault.ts';
 import type { Tables } from '../migrations.ts';
-import { type Agent, agentDecider, agentNotFound, assertSameAgent } from './agent.ts';
-import { discoverRuntime, upstreamUrlOf } from './discover-runtime.ts';
+import { type Agent, agentDecider, agentExists, agentNotFound } from './agent.ts';
+import { Upstreams, type Wish, wishOf } from './upstreams.ts';
 
 export const OFFERED_SCOPES: string[] = BUILT_IN_CATALOG.scopes.map(({ id }) => id);
 
@@ -24,40 +24,28 @@ export class Agents {
     private readonly addresses: Addresses,
     private readonly owners: Owners,
     private readonly vault: Vault,
-    private readonly client: RuntimeClient,
+    private readonly upstreams: Upstreams,
   ) {}
 
+  /** Adding an agent again is harmless only if it asks for what is there already. */
   async add({
     name,
     owner: ownerName = name,
-    upstream,
     actor,
+    ...options
   }: RequestOf<typeof AddAgent>): Promise<Agent> {
-    const url = upstream === undefined ? undefined : upstreamUrlOf(upstream);
-    const existing = await this.find(name);
-    if (existing) {
-      assertSameAgent(existing, ownerName, url?.href);
-      return existing;
-    }
-    const found = url && (await discoverRuntime(this.client, url));
-    const key = this.vault.generateKey();
-    const card = this.signedCard(name, key, found?.card);
-    const owner = { name: ownerName, did: (await this.owners.ensure(ownerName, actor)).did };
-    const { did, cardUrl } = this.addresses.of(name);
-    return this.log.execute(
-      streamOf(name),
-      agentDecider,
-      { type: 'Add', name, did, owner, key, cardUrl, card, upstream: found?.upstream ?? null },
-      { actor },
-    );
+    const wish = wishOf(options);
+    const agent = (await this.find(name)) ?? (await this.create(name, ownerName, wish, actor));
+    const standing = this.upstreams.wishBehind(agent.did, agent.upstream);
+    if (agent.owner.name === ownerName && isDeepStrictEqual(standing, wish)) return agent;
+    throw agentExists(name);
   }
 
-  async refresh({ name, upstream, actor }: RequestOf<typeof RefreshAgent>): Promise<Agent> {
+  async refresh({ name, actor, ...options }: RequestOf<typeof RefreshAgent>): Promise<Agent> {
     const agent = await this.get(name);
-    const given = upstream ?? agent.upstream?.given;
-    const found =
-      given === undefined ? undefined : await discoverRuntime(this.client, upstreamUrlOf(given));
-    const card = this.signedCard(name, agent.key, found?.card);
+    const wish = wishOf(options, this.upstreams.wishBehind(agent.did, agent.upstream));
+    const found = wish && (await this.upstreams.resolve(agent.did, wish, agent.upstream));
+    const card = this.signedCard(name, agent.key, found && (found.card ?? { name }));
     return this.log.execute(
       streamOf(name),
       agentDecider,
@@ -96,7 +84,30 @@ export class Agents {
     return Promise.all(rows.map(({ name }) => this.get(name)));
   }
 
-  private signedCard(name: string, key: SealedKey, runtime: RuntimeCard | undefined): string {
+  private async create(
+    name: string,
+    ownerName: string,
+    wish: Wish | undefined,
+    actor: string,
+  ): Promise<Agent> {
+    const { did, cardUrl } = this.addresses.of(name);
+    const found = wish && (await this.upstreams.resolve(did, wish, null));
+    const key = this.vault.generateKey();
+    const card = this.signedCard(name, key, found && (found.card ?? { name }));
+    const owner = { name: ownerName, did: (await this.owners.ensure(ownerName, actor)).did };
+    return this.log.execute(
+      streamOf(name),
+      agentDecider,
+      { type: 'Add', name, did, owner, key, cardUrl, card, upstream: found?.upstream ?? null },
+      { actor },
+    );
+  }
+
+  private signedCard(
+    name: string,
+    key: SealedKey,
+    runtime: RuntimeDescription | undefined,
+  ): string {
     const { did, baseUrl, pairUrl } = this.addresses.of(name);
     const card = signCard(
       buildCard({ name, did, baseUrl, pairUrl, scopes: OFFERED_SCOPES, runtime }),

@@ -1,21 +1,14 @@
 import { parseJson, readRuntimeCard, type RuntimeCard } from '@handfast/a2a';
 import { HandfastError, messageOf } from '@handfast/errors';
 import type { GuardedClient } from '@handfast/outbound';
-import type { Upstream } from './agent.ts';
 
 const MAX_CARD_BYTES = 256 * 1024;
 const CARD_TIMEOUT_MS = 5_000;
 /** The second is where A2A put the card before 0.3. */
 const CARD_PATHS = ['.well-known/agent-card.json', '.well-known/agent.json'];
 const MAX_PARENTS = 3;
-
-export function upstreamUrlOf(text: string): URL {
-  const url = URL.parse(text);
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new HandfastError('invalid_request', 'The upstream must start with http:// or https://.');
-  }
-  return url;
-}
+const NEEDS_CREDENTIAL =
+  ' Give its credential with --credential-file and, unless it is a bearer, --credential-header.';
 
 /** Where the card may be, if `given` is the agent's card, its base URL or its endpoint. */
 function candidatesFor(given: URL): { cardUrl: URL; givenIsEndpoint: boolean }[] {
@@ -45,18 +38,22 @@ function endpointOf(card: RuntimeCard, cardUrl: URL): URL {
   return endpoint;
 }
 
+/** Gives the runtime's card and the endpoint to call. */
 export async function discoverRuntime(
   client: GuardedClient,
   given: URL,
-): Promise<{ upstream: Upstream; card: RuntimeCard }> {
+  credentials: Record<string, string>,
+): Promise<{ url: string; card: RuntimeCard }> {
   const misses: string[] = [];
+  let hint = '';
   for (const { cardUrl, givenIsEndpoint } of candidatesFor(given)) {
     const { status, body } = await client.request({
       url: cardUrl.href,
-      headers: { accept: 'application/json', 'a2a-version': '1.0' },
+      headers: { accept: 'application/json', 'a2a-version': '1.0', ...credentials },
       timeoutMs: CARD_TIMEOUT_MS,
       maxBytes: MAX_CARD_BYTES,
     });
+    if (status === 401 || status === 403) hint = NEEDS_CREDENTIAL;
     let json: unknown;
     try {
       if (status !== 200) throw new Error(`HTTP ${status}`);
@@ -67,8 +64,8 @@ export async function discoverRuntime(
     }
     const card = readRuntimeCard(json);
     const url = (givenIsEndpoint ? given : endpointOf(card, cardUrl)).href;
-    return { upstream: { given: given.href, runtime: { ...card.interface, url } }, card };
+    return { url, card };
   }
-  const message = `No agent card was found at ${given.origin}. Tried ${misses.join(', ')}.`;
+  const message = `No agent card was found at ${given.origin}. Tried ${misses.join(', ')}.${hint}`;
   throw new HandfastError('upstream_invalid', message);
 }

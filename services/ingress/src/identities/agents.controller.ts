@@ -26,10 +26,10 @@ export class AgentsController {
 
   @Serves(ROUTES.refreshAgent)
   async refresh(
-    @Input() { agent, upstream, actor }: InputOf<typeof ROUTES.refreshAgent>,
+    @Input() { agent, ...changes }: InputOf<typeof ROUTES.refreshAgent>,
   ): Promise<Agent> {
-    const { name } = await this.show({ agent, actor });
-    return this.published(await this.bus.call(RefreshAgent, { name, upstream, actor }));
+    const { name } = await this.show({ agent, actor: changes.actor });
+    return this.published(await this.bus.call(RefreshAgent, { name, ...changes }));
   }
 
   @Serves(ROUTES.showAgent)

@@ -41,6 +41,7 @@ export class Runtimes {
     call: OutboundCall,
     { extensions, ...limits }: { timeoutMs: number; signal?: AbortSignal; extensions?: string[] },
   ): Promise<Reply> {
+    if (runtime.kind !== 'a2a') return { invalid: 'It does not speak A2A.' };
     const { status, body } = await this.client.request({
       url: runtime.url,
       method: 'POST',

@@ -1,0 +1,72 @@
+import { RuntimeInterface } from '@handfast/a2a';
+import { z } from 'zod';
+import type { Contract } from './contract.ts';
+
+const ObligationTypes = z.array(z.string().trim().toLowerCase().min(1).max(128)).max(64);
+
+/** What the operator vouches for. The gateway cannot check any of it. */
+export const Declarations = z.object({
+  idempotent: z.boolean().describe('A message that it may have received can be sent again.'),
+  enforcesActions: z.boolean().describe('It does only the action that the statement names.'),
+  obligations: ObligationTypes.describe('The types of obligation that it honours itself.'),
+});
+export type Declarations = z.infer<typeof Declarations>;
+
+/** What other services may know of a runtime: no address and no secret. */
+export const RuntimeSummary = Declarations.extend({ kind: z.enum(['a2a', 'webhook', 'worker']) });
+export type RuntimeSummary = z.infer<typeof RuntimeSummary>;
+
+export const UpstreamUrl = z.string().trim().min(1).max(2048);
+
+export const Credential = z
+  .string()
+  .trim()
+  .regex(/^[ -~]{1,8192}$/, 'a credential is one line of up to 8192 ASCII characters');
+
+/** What adding or refreshing an agent may set. A refresh keeps whatever is left out. */
+export const RuntimeOptions = z
+  .object({
+    upstream: UpstreamUrl.describe("An A2A agent's base, endpoint or card URL."),
+    webhook: UpstreamUrl.describe('A URL that takes ARP request messages.'),
+    worker: z.literal(true).describe('Workers fetch its tasks from the gateway.'),
+    credential: Credential.nullable().describe('The secret that the runtime asks for.'),
+    credentialHeader: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .regex(/^[\w-]{1,128}$/, 'expected the name of a header, such as X-API-Key')
+      .describe("By default, the one that the runtime's card names, or else a bearer."),
+    ...Declarations.shape,
+  })
+  .partial();
+export type RuntimeOptions = z.infer<typeof RuntimeOptions>;
+
+/** Opens as a `credential` under the agent's DID. Without a header it is sent as a bearer. */
+const SealedCredential = z.object({ sealed: z.string(), header: z.string().optional() });
+
+export const Runtime = z.discriminatedUnion('kind', [
+  Declarations.extend({
+    kind: z.literal('a2a'),
+    ...RuntimeInterface.shape,
+    credential: SealedCredential.optional(),
+  }),
+  Declarations.extend({
+    kind: z.literal('webhook'),
+    url: z.string(),
+    credential: SealedCredential.optional(),
+    /** Authenticates its callbacks. Opens as a `credential` under `callbackKeyIdOf`. */
+    sealedCallbackKey: z.string(),
+  }),
+  Declarations.extend({ kind: z.literal('worker') }),
+]);
+export type Runtime = z.infer<typeof Runtime>;
+
+export function callbackKeyIdOf(did: string): string {
+  return `${did} callbacks`;
+}
+
+export const GetRuntime = {
+  subject: 'identity.v1.runtime.get',
+  request: z.object({ did: z.string() }),
+  reply: z.object({ runtime: Runtime.nullable(), publicUrl: z.string() }),
+} satisfies Contract;
