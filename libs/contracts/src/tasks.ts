@@ -1,4 +1,5 @@
 import { Dialect, Message, Task } from '@handfast/a2a';
+import { Obligation } from '@handfast/arp';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 import { Credentials, Refusal } from './policy.ts';
@@ -15,6 +16,8 @@ export const Turn = z.object({
   returnImmediately: z.boolean(),
   /** The caller follows the task as it runs, by a stream or by push, and wants each update. */
   streaming: z.boolean().optional(),
+  /** What the decision allowed. Tasks sets it as it commits the turn. */
+  permit: z.object({ action: z.string(), obligations: z.array(Obligation) }).optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 

@@ -16,6 +16,7 @@ export interface Tables {
   };
   workers: { id: string; since: Date; seen_at: Date };
   contexts: { digest: string; owner: string };
+  runtime_contacts: { callee: string; at: Date; failure: string | null };
 }
 
 export const migrations: Migrations = {
@@ -42,5 +43,8 @@ export const migrations: Migrations = {
     -- Not projections: which replicas are alive, and who first used each context id at each agent.
     create table workers (id uuid primary key, since timestamptz not null, seen_at timestamptz not null);
     create table contexts (digest text collate "C" primary key, owner text not null);
+
+    -- Transient: how the latest contact with each agent's runtime went.
+    create table runtime_contacts (callee text collate "C" primary key, at timestamptz not null, failure text);
   `,
 };

@@ -121,9 +121,7 @@ function change(task: Task, command: Exclude<Command, { opening: Opening }>): Ev
   }
   // The task was canceled or taken over meanwhile, and the first to be recorded wins.
   const isOpen =
-    command.worker === undefined
-      ? isUnderWay(state) && task.waitsFor !== 'approval'
-      : task.worker === command.worker;
+    command.worker === undefined ? task.worker !== null : task.worker === command.worker;
   if (!isOpen || task.decisionId !== command.decisionId) return [];
   if (command.type === 'GiveUp') return [end(task, command.ending)];
   if (command.type === 'Defer') return [defer(task, state, command.waitsFor)];

@@ -83,11 +83,12 @@ export class Sends {
    * repeat if the first request died between the decision and the task.
    */
   private async accept(waiting: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
-    const { taskId, access, recordId, repeat } = allowed;
+    const { taskId, access, recordId, repeat, action, obligations } = allowed;
+    const turn = { ...send.turn, permit: { action, obligations } };
     const known = repeat ? await this.store.load(taskId) : waiting;
     try {
       const opening = openingOf(send, taskId, access, recordId);
-      return { task: await this.deliveries.start(known, opening, send.turn) };
+      return { task: await this.deliveries.start(known, opening, turn) };
     } catch (error) {
       if (error instanceof RepeatedTurn) return { task: error.task, repeat: true };
       throw error;

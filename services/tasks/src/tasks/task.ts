@@ -18,7 +18,7 @@ export interface Task {
   trail: Trail | null;
   /** The bytes of all that has been stored for it. */
   size: number;
-  /** The latest turn, when it began, and the decision on it. A denied message is not kept. */
+  /** The latest turn, when it began or last stopped waiting, and the decision on it. */
   turn?: Turn;
   turnAt: string;
   decisionId: string;
@@ -26,6 +26,8 @@ export interface Task {
   decisionIds: string[];
   /** The replica that is delivering the turn. */
   worker: string | null;
+  /** How often the turn has been claimed since it was committed. */
+  claims: number;
   /** Why the turn, although committed, is claimed by no replica. */
   waitsFor: WaitsFor | null;
   /** What the runtime calls the task. Callers never see it. */
@@ -60,7 +62,7 @@ export type Command =
   | { type: 'Queue'; opening: Opening; turn: Turn; waitsFor: WaitsFor; text?: string }
   /** Takes up a turn that waits. Throws `task_not_waiting` to all but the first who tries. */
   | { type: 'Claim'; worker: string; decisionId: string; waitsFor: WaitsFor }
-  /** Puts back a claimed turn that has not been sent. */
+  /** Puts back a claimed turn that has not been sent, or may be sent again. */
   | { type: 'Defer'; worker: string; decisionId: string; waitsFor: WaitsFor }
   | { type: 'Reject'; opening: Opening; ending: Ending }
   | { type: 'TakeOver'; from: string; worker: string }
@@ -109,6 +111,7 @@ function opened(task: Task | null, event: Opened): Task | null {
     decisionId,
     decisionIds: [...(task?.decisionIds ?? []), decisionId],
     worker,
+    claims: 0,
     waitsFor: null,
     delivered: false,
     reason: null,
@@ -140,7 +143,9 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
   const { state } = event.data;
   if (event.type === 'DeliveryClaimed') {
     const status = state === task.status.state ? task.status : { state, timestamp };
-    return { ...task, version, status, worker: event.data.worker, waitsFor: null };
+    const turnAt = task.waitsFor ? timestamp : task.turnAt;
+    const { worker } = event.data;
+    return { ...task, version, status, turnAt, worker, claims: task.claims + 1, waitsFor: null };
   }
   const progress = (event.content ?? {}) as Progress;
   const progressed = {
@@ -152,7 +157,7 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
     remote: progress.remote ?? task.remote,
   };
   if (event.type === 'DeliveryDeferred')
-    return { ...progressed, worker: null, waitsFor: event.data.waitsFor };
+    return { ...progressed, worker: null, waitsFor: event.data.waitsFor, delivered: false };
   return {
     ...progressed,
     reason: event.data.reason,
