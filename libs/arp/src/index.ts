@@ -14,5 +14,6 @@ export { findUnportable, MAX_JSON_DEPTH } from './portable.ts';
 export * from './scopes/catalog.ts';
 export { compileScopes } from './scopes/compile.ts';
 export { POLICY_SCHEMA } from './scopes/policy-schema.ts';
+export * from './transports/index.ts';
 
 export const ARP_EXTENSION_URI = 'https://arp.run/ext/arp/v1';

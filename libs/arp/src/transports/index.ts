@@ -1,0 +1,4 @@
+export * from './claims.ts';
+export * from './document-keys.ts';
+export * from './dpop.ts';
+export * from './envelope.ts';
