@@ -1,9 +1,11 @@
+import { childSpan, gauge, type Span, spanning } from '@handfast/telemetry';
 import { Batcher, type BatchLimits } from './batcher.ts';
 
 interface Waiting<Input, Output> {
   input: Input;
   resolve: (output: Output) => void;
   reject: (error: unknown) => void;
+  span: Span | undefined;
 }
 
 export interface BatchedOptions<Input> extends BatchLimits<Input> {
@@ -12,6 +14,8 @@ export interface BatchedOptions<Input> extends BatchLimits<Input> {
    * halves until the bad item fails alone.
    */
   isItemFault?: (error: unknown) => boolean;
+  /** Gives the queue a gauge, and each item a span in its own trace. */
+  name?: string;
 }
 
 /**
@@ -20,9 +24,10 @@ export interface BatchedOptions<Input> extends BatchLimits<Input> {
  */
 export function batched<Input, Output>(
   run: (inputs: Input[]) => Promise<Output[]>,
-  { isItemFault, weigh, ...limits }: BatchedOptions<Input> = {},
+  { isItemFault, weigh, name, ...limits }: BatchedOptions<Input> = {},
 ): (input: Input) => Promise<Output> {
   async function settle(batch: Waiting<Input, Output>[]): Promise<void> {
+    for (const { span } of batch) span?.setAttribute('handfast.batch.size', batch.length);
     try {
       const outputs = await run(batch.map(({ input }) => input));
       batch.forEach(({ resolve }, index) => resolve(outputs[index] as Output));
@@ -37,7 +42,18 @@ export function batched<Input, Output>(
     }
   }
   const batcher = new Batcher(settle, { ...limits, weigh: ({ input }) => weigh?.(input) ?? 0 });
-  return (input) => new Promise((resolve, reject) => batcher.add({ input, resolve, reject }));
+  if (name) {
+    gauge('batch_queue', 'Items that wait for the next batch.', (result) =>
+      result.observe(batcher.waiting, { queue: name }),
+    );
+  }
+  return (input) => {
+    const span = name ? childSpan(name) : undefined;
+    return spanning(
+      span,
+      () => new Promise((resolve, reject) => batcher.add({ input, resolve, reject, span })),
+    );
+  };
 }
 
 /** `batched` for reads by key: each distinct key is loaded once, and gets all of its rows. */

@@ -1,3 +1,5 @@
+import { within } from '@handfast/telemetry';
+
 export interface BatchLimits<Item> {
   maxItems?: number;
   /** A batch stops growing at this total `weigh`. A heavier item travels alone. */
@@ -20,6 +22,10 @@ export class Batcher<Item> {
     private readonly limits: BatchLimits<Item> = {},
   ) {}
 
+  get waiting(): number {
+    return this.queue.length;
+  }
+
   add(item: Item): void {
     this.queue.push(item);
     if (!this.draining) this.schedule();
@@ -27,7 +33,8 @@ export class Batcher<Item> {
 
   private schedule(): void {
     this.draining = true;
-    setImmediate(() => void this.drain());
+    // A batch belongs to no one item's trace.
+    within(undefined, () => setImmediate(() => void this.drain()));
   }
 
   private async drain(): Promise<void> {

@@ -1,7 +1,9 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import type { Contract } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import type { NatsConnection } from '@nats-io/transport-node';
+import { entrySpan, markFailed, type Span, spanning, SpanKind } from '@handfast/telemetry';
+import type { NatsConnection, Subscription } from '@nats-io/transport-node';
 import { applyDecorators, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
 import { type MessageHandler, MessagePattern, ServerNats } from '@nestjs/microservices';
 import { isObservable, lastValueFrom, Observable, throwError } from 'rxjs';
@@ -12,6 +14,9 @@ import { pack, Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
 import { JsonList, serializer } from './wire.ts';
 
 const Parcels = z.array(Parcel).min(1);
+const HANDLER_SPAN = { kind: SpanKind.SERVER, attributes: { 'messaging.system': 'nats' } };
+/** With NATS away, nothing confirms that a subscription has ended. */
+const UNSUBSCRIBE_MS = 1_000;
 
 // Nest would otherwise turn every error into "Internal server error".
 const keepError: RpcExceptionFilter = { catch: (error) => throwError(() => error) };
@@ -26,11 +31,24 @@ type Explain = (error: unknown) => HandfastError;
 
 /** Nest's NATS transport, opening the batches that `Bus` sends so that handlers see one request. */
 export class BatchServer extends ServerNats {
+  /** Requests that have been taken and not yet answered. */
+  inHand = 0;
+  private readonly inboxPrefix: string;
+
   constructor(
     options: ConnectionOptions,
     private readonly explain: Explain,
   ) {
     super({ ...options, serializer });
+    this.inboxPrefix = options.inboxPrefix;
+  }
+
+  /** Nest only unsubscribes, which drops the requests that NATS has already sent this way. */
+  override async close(): Promise<void> {
+    const subscriptions = this['subscriptions'] as Subscription[];
+    const drained = Promise.allSettled(subscriptions.map((subscription) => subscription.drain()));
+    await Promise.race([drained, delay(UNSUBSCRIBE_MS, undefined, { ref: false })]);
+    await super.close();
   }
 
   /** Resolves once NATS knows of every subscription. */
@@ -46,7 +64,7 @@ export class BatchServer extends ServerNats {
   ): void {
     const contract = extras['contract'] as Contract;
     const handleBatch = async (batch: unknown): Promise<Observable<JsonList>> =>
-      this.answerAll(Parcels.parse(batch), async (request) => {
+      this.answerAll(subject, Parcels.parse(batch), async (request) => {
         const parsed = contract.request.safeParse(request);
         if (!parsed.success) {
           throw new HandfastError('invalid_request', z.prettifyError(parsed.error));
@@ -58,19 +76,25 @@ export class BatchServer extends ServerNats {
   }
 
   private answerAll(
+    subject: string,
     parcels: Parcel[],
     handle: (request: unknown) => Promise<unknown>,
   ): Observable<JsonList> {
     const connection = this.unwrap<NatsConnection>();
-    const answer = async (parcel: Parcel, index: number): Promise<string> => {
+    const sender = { connection, inboxPrefix: this.inboxPrefix };
+    const answer = async (parcel: Parcel, index: number, span?: Span): Promise<string> => {
+      this.inHand += 1;
       try {
         const request = await unpack(connection, parcel).catch((cause: unknown) => {
           throw new HandfastError('unavailable', 'A request was lost on the bus.', { cause });
         });
-        return `{"index":${index},"parcel":${pack(connection, await handle(request))}}`;
+        return `{"index":${index},"parcel":${pack(sender, await handle(request))}}`;
       } catch (error) {
         const { code, message } = this.explain(error);
+        if (span) markFailed(span, error);
         return JSON.stringify({ index, error: code, parcel: { value: message.slice(0, 8_000) } });
+      } finally {
+        this.inHand -= 1;
       }
     };
     return new Observable((subscriber) => {
@@ -80,9 +104,12 @@ export class BatchServer extends ServerNats {
         unanswered -= answers.length;
         if (unanswered === 0) subscriber.complete();
       }, PARCEL_LIMITS);
-      parcels.forEach(
-        (parcel, index) => void answer(parcel, index).then((packed) => outbox.add({ packed })),
-      );
+      parcels.forEach((parcel, index) => {
+        const span = parcel.trace ? entrySpan(subject, parcel.trace, HANDLER_SPAN) : undefined;
+        void spanning(span, () => answer(parcel, index, span)).then((packed) =>
+          outbox.add({ packed }),
+        );
+      });
       const heartbeat = setInterval(() => subscriber.next(new JsonList([])), HEARTBEAT_MS).unref();
       return () => clearInterval(heartbeat);
     });

@@ -1,6 +1,7 @@
 import { Batcher } from '@handfast/batch';
 import type { Contract, ReplyOf, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { childSpan, spanning, SpanKind, traceparentOf } from '@handfast/telemetry';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ClientNats } from '@nestjs/microservices';
 import { map, timeout } from 'rxjs';
@@ -10,6 +11,7 @@ import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
 import { JsonList, serializer } from './wire.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+const CALL_SPAN = { kind: SpanKind.CLIENT, attributes: { 'messaging.system': 'nats' } };
 
 interface Call {
   packed: string;
@@ -24,20 +26,31 @@ export class Bus {
   private constructor(
     private readonly client: ClientNats,
     readonly connection: NatsConnection,
+    readonly inboxPrefix: string,
   ) {}
 
   static async connect(options: ConnectionOptions): Promise<Bus> {
     const client = new ClientNats({ ...options, serializer });
-    return new Bus(client, (await client.connect()) as NatsConnection);
+    return new Bus(client, (await client.connect()) as NatsConnection, options.inboxPrefix);
   }
 
   /** Throws the handler's own error, or `unavailable` when it is unknown whether the handler ran. */
-  async call<C extends Contract>(contract: C, request: RequestOf<C>): Promise<ReplyOf<C>> {
+  call<C extends Contract>(contract: C, request: RequestOf<C>): Promise<ReplyOf<C>> {
+    const span = childSpan(contract.subject, CALL_SPAN);
+    if (!span) return this.exchange(contract, request);
+    return spanning(span, () => this.exchange(contract, request, traceparentOf(span)));
+  }
+
+  private async exchange<C extends Contract>(
+    contract: C,
+    request: RequestOf<C>,
+    trace?: string,
+  ): Promise<ReplyOf<C>> {
     let answer: Answer;
     let value: unknown;
     try {
       answer = await new Promise<Answer>((resolve, reject) => {
-        this.batcherFor(contract).add({ packed: pack(this.connection, request), resolve, reject });
+        this.batcherFor(contract).add({ packed: pack(this, request, trace), resolve, reject });
       });
       value = await unpack(this.connection, answer.parcel);
     } catch (cause) {

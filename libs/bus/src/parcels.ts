@@ -1,11 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import type { BatchLimits } from '@handfast/batch';
-import { createInbox, type NatsConnection } from '@nats-io/transport-node';
+import type { NatsConnection } from '@nats-io/transport-node';
 import { z } from 'zod';
 
 /** A value on the bus: itself, or for a large one the inbox at which its sender serves it. */
 export const Parcel = z.object({
   value: z.unknown().optional(),
   at: z.object({ inbox: z.string(), chunks: z.int() }).optional(),
+  /** A request's `traceparent`. A NATS header would not do, since a batch mixes traces. */
+  trace: z.string().optional(),
 });
 export type Parcel = z.infer<typeof Parcel>;
 
@@ -23,14 +26,23 @@ export const PARCEL_LIMITS: BatchLimits<{ packed: string }> = {
   weigh: ({ packed }) => packed.length,
 };
 
+/** A connection, with the prefix of the inboxes that its NATS user may listen on. */
+export interface Sender {
+  connection: NatsConnection;
+  inboxPrefix: string;
+}
+
 /** Gives a `Parcel` as JSON text. */
-export function pack(connection: NatsConnection, value: unknown): string {
+export function pack({ connection, inboxPrefix }: Sender, value: unknown, trace?: string): string {
   const text = JSON.stringify(value);
-  if (text.length <= MAX_INLINE_LENGTH) return `{"value":${text}}`;
+  if (text.length <= MAX_INLINE_LENGTH) {
+    return trace ? `{"value":${text},"trace":"${trace}"}` : `{"value":${text}}`;
+  }
 
   const bytes = Buffer.from(text);
   const chunks = Math.ceil(bytes.length / CHUNK_BYTES);
-  const inbox = createInbox();
+  // Whoever knows the name can collect the value, and NATS's own inbox names can be guessed.
+  const inbox = `${inboxPrefix}.${randomUUID()}`;
   const subscription = connection.subscribe(inbox, {
     callback: (error, request) => {
       if (error) return;
@@ -44,7 +56,7 @@ export function pack(connection: NatsConnection, value: unknown): string {
     clearTimeout(expiry);
     subscription.unsubscribe();
   }
-  return JSON.stringify({ at: { inbox, chunks } });
+  return JSON.stringify({ at: { inbox, chunks }, trace });
 }
 
 export async function unpack(connection: NatsConnection, { value, at }: Parcel): Promise<unknown> {

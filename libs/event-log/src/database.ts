@@ -1,4 +1,4 @@
-import { CompiledQuery, Kysely, PostgresDialect } from 'kysely';
+import { CompiledQuery, Kysely, type LogEvent, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { prepareMarkedStatements } from './statements.ts';
 
@@ -14,6 +14,19 @@ const IDLE_IN_TRANSACTION_TIMEOUT_MS = 5_000;
 const types = new pg.TypeOverrides();
 // Positions are bigint in Postgres, and stay far below 2^53.
 types.setTypeParser(pg.types.builtins.INT8, Number);
+
+/** pg reports a lost connection as a plain Error, so only where it was thrown tells it from a bug. */
+const connectionFailures = new WeakSet<object>();
+
+function failedToConnect(error: Error): never {
+  connectionFailures.add(error);
+  throw error;
+}
+
+function noteLostConnection(event: LogEvent): void {
+  if (event.level === 'error' && event.error instanceof Error && event.error.constructor === Error)
+    connectionFailures.add(event.error);
+}
 
 /** A pool that sees one service's schema and no other. Migrations are `unhurried`. */
 export function openDatabase<Tables>(
@@ -44,10 +57,11 @@ export function openDatabase<Tables>(
     [schema, `${timeout}`, `${IDLE_IN_TRANSACTION_TIMEOUT_MS}`],
   );
   return new Kysely<Tables>({
+    log: noteLostConnection,
     dialect: new PostgresDialect({
-      pool,
+      pool: { connect: () => pool.connect().catch(failedToConnect), end: () => pool.end() },
       async onCreateConnection(connection) {
-        await connection.executeQuery(settings);
+        await connection.executeQuery(settings).catch(failedToConnect);
       },
     }),
   });
@@ -68,8 +82,7 @@ export function isDataError(error: unknown): boolean {
 
 /** Whether trying again later may work: Postgres is away, full, read-only or short of time. */
 export function isOutage(error: unknown): boolean {
-  const state = sqlStateOf(error);
-  if (state !== undefined) return /^(08|25|40|53|55|57|58)/.test(state);
-  // pg reports a lost or slow connection as a system error or as a plain Error with no code.
-  return error instanceof Error && (error.constructor === Error || error instanceof AggregateError);
+  if (error instanceof Error && connectionFailures.has(error)) return true;
+  // Of classes 25 and 55, the rest are faults of ours, such as a query in a failed transaction.
+  return /^(08|25006|25P03|40|53|55P03|57|58)/.test(sqlStateOf(error) ?? '');
 }

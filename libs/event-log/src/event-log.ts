@@ -38,28 +38,32 @@ const REBUILD_PAGE_SIZE = 200;
 
 /** A service's append-only log. Appends that arrive together share one commit. */
 export class EventLog<Event extends AnyEvent = AnyEvent> {
-  private readonly commit = batched((appends: Row[][]) => this.commitTogether(appends), {
-    maxWeight: MAX_COMMIT_LENGTH,
-    weigh: (rows) => rows.reduce((sum, { body }) => sum + (body?.length ?? 0), 0),
-    // A refused value, a conflict or a projection's failure has rolled everything back.
-    isItemFault: (error) => !isOutage(error),
-  });
+  private readonly commit: (rows: Row[]) => Promise<StoredEvent<Event>[]>;
+  private readonly lookup: (stream: string) => Promise<StoredEvent[]>;
 
   /** Commands for one stream take turns here, so that only other replicas cause conflicts. */
   private readonly turns = new Turns();
-
-  private readonly lookup = batchedLookup(
-    (streams) => readStreams(this.db, streams),
-    ({ stream }) => stream,
-    { maxItems: 64, isItemFault: isDataError },
-  );
 
   constructor(
     private readonly db: Database,
     private readonly projections: Projection<Event>[],
     /** Wakes the log's followers. Call it after committing a transaction given to `execute`. */
     readonly announce: () => void,
-  ) {}
+    name = 'log',
+  ) {
+    this.commit = batched((appends: Row[][]) => this.commitTogether(appends), {
+      name: `${name} commit`,
+      maxWeight: MAX_COMMIT_LENGTH,
+      weigh: (rows) => rows.reduce((sum, { body }) => sum + (body?.length ?? 0), 0),
+      // A refused value, a conflict or a projection's failure has rolled everything back.
+      isItemFault: (error) => !isOutage(error),
+    });
+    this.lookup = batchedLookup(
+      (streams) => readStreams(db, streams),
+      ({ stream }) => stream,
+      { name: `${name} read`, maxItems: 64, isItemFault: isDataError },
+    );
+  }
 
   /** Throws `version_conflict` unless the stream holds exactly `expectedVersion` events. */
   async append(

@@ -1,8 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { HandfastError } from '@handfast/errors';
+import { isTracing } from '@handfast/telemetry';
 import { Agent, type Dispatcher } from 'undici';
 import { type Guard, guardedConnector } from './connector.ts';
 import { type Flow, Inflow } from './inflow.ts';
+
+import { traced } from './traced.ts';
 
 export interface OutboundRequest {
   url: string;
@@ -47,10 +50,15 @@ function targetOf(text: string): URL {
  * followed. After `invalid_request`, `address_refused` or `upstream_unreachable`, nothing was sent.
  */
 export class GuardedClient {
-  private readonly agent: Agent;
+  private readonly agent: Dispatcher;
 
   constructor(guard: Guard) {
-    this.agent = new Agent({ connect: guardedConnector(guard), headersTimeout: 0, bodyTimeout: 0 });
+    const agent = new Agent({
+      connect: guardedConnector(guard),
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    this.agent = isTracing() ? agent.compose(traced) : agent;
   }
 
   request(request: OutboundRequest): Promise<OutboundResponse> {

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { counter, gauge, within } from '@handfast/telemetry';
 import type { Logger } from './logger.ts';
 
 export interface Pace {
@@ -11,9 +12,6 @@ export interface Pace {
 /** Peers come and go as they start and stop, so a failure is logged only once it has lasted. */
 const FAILURES_BEFORE_WARNING = 3;
 
-/** How long a stopping service goes on with the work that it has taken. */
-export const DRAIN_MS = 5_000;
-
 /** A service's recurring jobs. A job that fails is tried again, and all end when the service stops. */
 export class Background {
   private stopped = false;
@@ -22,7 +20,12 @@ export class Background {
   readonly drainOver = new Promise<void>((resolve) => (this.endDrain = resolve));
   private readonly jobs: { wake: () => void; ended: Promise<void> }[] = [];
 
-  constructor(private readonly logger: Logger) {}
+  private readonly failures = counter('background_failures', 'Failed steps of recurring work.');
+
+  constructor(
+    private readonly service: string,
+    private readonly logger: Logger,
+  ) {}
 
   /** Repeats `step`, at once if it returns true. Returns a function that wakes the job early. */
   repeat(
@@ -31,17 +34,26 @@ export class Background {
     step: () => Promise<boolean | void>,
   ): () => void {
     let onWake = (): void => {};
+    const labels = { service: this.service, activity: job };
+    // Whatever was there to do at this time has been done.
+    let doneUpTo = performance.now();
+    gauge('background_lag_seconds', 'How far recurring work is behind its schedule.', (result) =>
+      result.observe(Math.max(0, performance.now() - doneUpTo - everyMs) / 1000, labels),
+    );
     const run = async (): Promise<void> => {
       let failures = 0;
       while (!this.stopped) {
         const woken = new Promise<void>((resolve) => (onWake = resolve));
         try {
+          const startedAt = performance.now();
           const more = await step();
           if (failures >= FAILURES_BEFORE_WARNING)
             this.logger.warn({ job }, 'A job has recovered.');
           failures = 0;
           if (more) continue;
+          doneUpTo = startedAt;
         } catch (error) {
+          this.failures.add(1, labels);
           failures += 1;
           if (failures === FAILURES_BEFORE_WARNING) {
             this.logger.warn({ job, err: error }, 'A job keeps failing, and will be tried again.');
@@ -53,12 +65,12 @@ export class Background {
       }
     };
     const wake = (): void => onWake();
-    this.jobs.push({ wake, ended: run() });
+    this.jobs.push({ wake, ended: within(undefined, run) });
     return wake;
   }
 
-  beginDrain(): void {
-    setTimeout(this.endDrain, DRAIN_MS).unref();
+  beginDrain(drainMs: number): void {
+    setTimeout(this.endDrain, drainMs).unref();
   }
 
   async stop(): Promise<void> {

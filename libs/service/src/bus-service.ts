@@ -2,12 +2,13 @@ import 'reflect-metadata';
 import { BatchServer, Bus, connectionOptions, Handles } from '@handfast/bus';
 import { type BusService, checkHealthOf } from '@handfast/contracts';
 import { migrate, type Migrations, openDatabase } from '@handfast/event-log';
+import { gauge } from '@handfast/telemetry';
 import { Controller, type DynamicModule, type ModuleMetadata, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { MicroserviceOptions } from '@nestjs/microservices';
 import { Kysely, sql } from 'kysely';
 import type { z } from 'zod';
-import { Background, DRAIN_MS } from './background.ts';
+import { Background } from './background.ts';
 import { cannotUse, connectBus } from './connect.ts';
 import { explainError } from './errors.ts';
 import { createLogger, LOGGER, nestLoggerOf } from './logger.ts';
@@ -48,7 +49,7 @@ export function busService({ name, settings, migrations, ...features }: Definiti
     const logger = createLogger(name, values.HANDFAST_LOG_LEVEL);
     const bus = await connectBus(values.NATS_URL, name);
     const db = openDatabase(values.DATABASE_URL, name);
-    const background = new Background(logger);
+    const background = new Background(name, logger);
     const resources: DynamicModule = {
       module: class ResourcesModule {},
       global: true,
@@ -67,14 +68,17 @@ export function busService({ name, settings, migrations, ...features }: Definiti
         ...connectionOptions(values.NATS_URL, name),
         queue: name,
         gracefulShutdown: true,
-        gracePeriod: DRAIN_MS + 1_000,
+        gracePeriod: values.HANDFAST_DRAIN_TIMEOUT + 1_000,
       },
       (error) => explainError(error, logger),
+    );
+    gauge('bus_requests', 'Bus requests that a service is answering.', (result) =>
+      result.observe(strategy.inHand, { service: name }),
     );
 
     let app: { close(): Promise<void> } | undefined;
     async function stop(): Promise<void> {
-      background.beginDrain();
+      background.beginDrain(values.HANDFAST_DRAIN_TIMEOUT);
       // Unsubscribes, waits for the requests in hand, then runs the features' shutdown hooks.
       await app?.close();
       await background.stop();

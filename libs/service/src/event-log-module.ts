@@ -24,10 +24,15 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
   }
 
   const useFactory = (db: Database, bus: Bus, background: Background): EventLog => {
-    const log: EventLog = new EventLog(db, projections, () => {
-      bus.notify(noticeSubjectOf(name));
-      wakeRelay();
-    });
+    const log: EventLog = new EventLog(
+      db,
+      projections,
+      () => {
+        bus.notify(noticeSubjectOf(name));
+        wakeRelay();
+      },
+      name,
+    );
     const relay = new Relay(bus.connection, name, log);
     const wakeRelay = background.repeat('relay', { everyMs: 2_000, restMs: 200 }, () =>
       relay.step(),

@@ -1,5 +1,5 @@
 export { awaitLapseOfAllows } from './allows.ts';
-export { Background, DRAIN_MS } from './background.ts';
+export { Background } from './background.ts';
 export { busService, type Service } from './bus-service.ts';
 export { connectBus } from './connect.ts';
 export { explainError } from './errors.ts';

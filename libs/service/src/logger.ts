@@ -1,3 +1,4 @@
+import { currentSpan } from '@handfast/telemetry';
 import type { LoggerService } from '@nestjs/common';
 import pino from 'pino';
 
@@ -12,6 +13,11 @@ function serializeError(error: unknown): unknown {
   return { name, code, message, stack, cause: serializeError(cause) };
 }
 
+function traceIds(): object {
+  const context = currentSpan()?.spanContext();
+  return context ? { trace_id: context.traceId, span_id: context.spanId } : {};
+}
+
 /** JSON lines on standard error. */
 export function createLogger(service: string, level: string): Logger {
   return pino(
@@ -21,6 +27,7 @@ export function createLogger(service: string, level: string): Logger {
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
       serializers: { err: serializeError },
+      mixin: traceIds,
     },
     process.stderr,
   );

@@ -84,15 +84,23 @@ export const MirrorSuffix = setting('a domain such as .agent.example.com', (text
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
-export const CommonSettings = z.object({
+/** These belong to a process, whichever services it runs. */
+export const ProcessSettings = z.object({
+  HANDFAST_LOG_LEVEL: setting(`one of ${LOG_LEVELS.join(', ')}`, (text) =>
+    LOG_LEVELS.find((level) => level === text.toLowerCase()),
+  ).default('info'),
+  HANDFAST_MONITOR_HOST: z.string().default('0.0.0.0'),
+  HANDFAST_MONITOR_PORT: wholeNumber(1, 65_535).optional(),
+  /** How long a stopping service goes on with the work that it has taken. */
+  HANDFAST_DRAIN_TIMEOUT: duration(3_600_000).prefault('5s'),
+});
+
+export const CommonSettings = ProcessSettings.extend({
   NATS_URL: setting('a nats:// or tls:// URL, or several with commas between', (text) =>
     text.split(',').every((url) => /^(nats|tls):$/.test(URL.parse(url.trim())?.protocol ?? ''))
       ? text
       : undefined,
   ),
-  HANDFAST_LOG_LEVEL: setting(`one of ${LOG_LEVELS.join(', ')}`, (text) =>
-    LOG_LEVELS.find((level) => level === text.toLowerCase()),
-  ).default('info'),
 });
 
 export const DatabaseSettings = z.object({

@@ -13,6 +13,7 @@ import { A2aErrors } from './a2a/a2a-errors.ts';
 import { AdminErrors, MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
 import { RoleGuard } from './admin/role-guard.ts';
 import { FEATURES } from './features.ts';
+import { limitOpenRequests } from './http/admission.ts';
 import { listen, type Listener } from './http/listener.ts';
 import { Metrics } from './operations/metrics.ts';
 import { Settings } from './settings.ts';
@@ -43,6 +44,8 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         controllers: FEATURES.flatMap((feature) => feature.public ?? []),
         providers,
         errors: A2aErrors,
+        addHooks: (fastify) => limitOpenRequests(fastify, settings),
+        drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,
       }),
     );
@@ -56,6 +59,7 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         providers,
         errors: AdminErrors,
         guard: RoleGuard,
+        drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,
       }),
     );

@@ -21,6 +21,8 @@ export const Settings = CommonSettings.extend({
     text.length >= 16 ? text : undefined,
   ),
   HANDFAST_REQUEST_WINDOW: duration(MAX_REQUEST_WINDOW_MS).prefault('120s'),
+  HANDFAST_MAX_OPEN_REQUESTS: wholeNumber(1, 1_000_000).default(4_096),
+  HANDFAST_MAX_OPEN_SIZE: size(2 ** 34).prefault('128MiB'),
   HANDFAST_MAX_REQUEST_SIZE: size(64 * 2 ** 20).prefault('10MiB'),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -1,8 +1,12 @@
 import { HandfastError } from '@handfast/errors';
-import { DRAIN_MS, type Logger, nestLoggerOf } from '@handfast/service';
+import { type Logger, nestLoggerOf } from '@handfast/service';
+import { isTracing } from '@handfast/telemetry';
 import type { CanActivate, ExceptionFilter, Provider, Type } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+
+import type { FastifyInstance } from 'fastify';
+import { traceRequest } from './tracing.ts';
 
 export interface Listener {
   close(): Promise<void>;
@@ -16,6 +20,8 @@ interface Definition {
   providers: Provider[];
   errors: Type<ExceptionFilter>;
   guard?: Type<CanActivate>;
+  addHooks?: (fastify: FastifyInstance) => void;
+  drainMs: number;
   logger: Logger;
 }
 
@@ -32,12 +38,16 @@ export async function listen({
   providers,
   errors,
   guard,
+  addHooks,
+  drainMs,
   logger,
 }: Definition): Promise<Listener> {
   const adapter = new FastifyAdapter({
     bodyLimit,
     http: { maxHeaderSize: MAX_HEADER_BYTES },
     requestTimeout: RECEIVE_TIMEOUT_MS,
+    // A request that arrives on an open connection during the drain is answered like any other.
+    return503OnClosing: false,
     routerOptions: {
       maxParamLength: 2_048,
       ignoreTrailingSlash: true,
@@ -48,6 +58,8 @@ export async function listen({
   // Handlers get the bytes, and read them under our own limits.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  if (isTracing()) fastify.addHook('onRequest', traceRequest);
+  addHooks?.(fastify);
 
   const everywhere = [
     { provide: APP_FILTER, useClass: errors },
@@ -74,7 +86,7 @@ export async function listen({
     async close() {
       // A connection that was busy when closing began would otherwise be kept alive.
       const idle = setInterval(() => fastify.server.closeIdleConnections(), 50);
-      const overdue = setTimeout(() => fastify.server.closeAllConnections(), DRAIN_MS + 2_000);
+      const overdue = setTimeout(() => fastify.server.closeAllConnections(), drainMs + 2_000);
       await app.close();
       clearInterval(idle);
       clearTimeout(overdue);

@@ -1,19 +1,15 @@
 import { openApiDocument } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
 import { BUS_SERVICES, checkHealthOf } from '@handfast/contracts';
+import { METRICS_CONTENT_TYPE, renderMetrics } from '@handfast/telemetry/sdk';
 import { Controller, Get, Header, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Open } from '../admin/role-guard.ts';
-import { Metrics } from './metrics.ts';
-
 /** For probes and scrapers. Nothing here names an agent or a call, so it needs no token. */
 @Controller()
 @Open()
 export class OperationsController {
-  constructor(
-    private readonly bus: Bus,
-    private readonly metrics: Metrics,
-  ) {}
+  constructor(private readonly bus: Bus) {}
 
   @Get('healthz')
   alive(): object {
@@ -32,9 +28,9 @@ export class OperationsController {
   }
 
   @Get('metrics')
-  @Header('content-type', 'text/plain; version=0.0.4; charset=utf-8')
+  @Header('content-type', METRICS_CONTENT_TYPE)
   scrape(): Promise<string> {
-    return this.metrics.render();
+    return renderMetrics();
   }
 
   @Get('openapi.json')
