@@ -1,6 +1,7 @@
 export * from './cards/build-card.ts';
 export * from './cards/card.ts';
 export * from './cards/credentials.ts';
+export * from './cards/peer-card.ts';
 export * from './cards/runtime-card.ts';
 export * from './cards/signature.ts';
 export * from './dialects/dialect.ts';
@@ -8,6 +9,7 @@ export { encodeTask } from './dialects/encode.ts';
 export * from './errors.ts';
 export * from './json.ts';
 export * from './model.ts';
+export * from './outcome.ts';
 export * from './rpc/outbound.ts';
 export * from './rpc/requests.ts';
 export * from './task-view.ts';

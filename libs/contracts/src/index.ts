@@ -1,5 +1,6 @@
 export * from './api-keys.ts';
 export * from './contract.ts';
+export * from './didcomm.ts';
 export * from './erasure.ts';
 export * from './events/identity.ts';
 export * from './events/policy.ts';
@@ -9,6 +10,7 @@ export * from './identity.ts';
 export * from './ledger.ts';
 export * from './logs.ts';
 export * from './paging.ts';
+export * from './peers.ts';
 export * from './policy.ts';
 export * from './registry.ts';
 export * from './runtimes.ts';

@@ -20,6 +20,7 @@ import { Owners } from './keys/owners.ts';
 import { secretControllers } from './keys/secrets.controller.ts';
 import { Vault } from './keys/vault.ts';
 import { migrations } from './migrations.ts';
+import { PeerCardsController } from './peers/peer-cards.controller.ts';
 import { RemoteDocuments } from './resolution/remote-documents.ts';
 import { Settings } from './settings.ts';
 
@@ -33,6 +34,7 @@ export const service: Service = busService({
     ApiKeysController,
     DocumentsController,
     KeysController,
+    PeerCardsController,
     ...gatewayKeyControllers,
     ...secretControllers,
   ],

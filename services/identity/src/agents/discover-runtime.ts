@@ -1,6 +1,6 @@
 import { parseJson, readRuntimeCard, type RuntimeCard } from '@handfast/a2a';
 import { HandfastError, messageOf } from '@handfast/errors';
-import type { GuardedClient } from '@handfast/outbound';
+import type { GuardedClient, OutboundResponse } from '@handfast/outbound';
 
 const MAX_CARD_BYTES = 256 * 1024;
 const CARD_TIMEOUT_MS = 5_000;
@@ -38,21 +38,29 @@ function endpointOf(card: RuntimeCard, cardUrl: URL): URL {
   return endpoint;
 }
 
+export function fetchCard(
+  client: GuardedClient,
+  url: string,
+  credentials: Record<string, string>,
+): Promise<OutboundResponse> {
+  return client.request({
+    url,
+    headers: { accept: 'application/json', 'a2a-version': '1.0', ...credentials },
+    timeoutMs: CARD_TIMEOUT_MS,
+    maxBytes: MAX_CARD_BYTES,
+  });
+}
+
 /** Gives the runtime's card and the endpoint to call. */
 export async function discoverRuntime(
   client: GuardedClient,
   given: URL,
   credentials: Record<string, string>,
-): Promise<{ url: string; card: RuntimeCard }> {
+): Promise<{ url: string; card: RuntimeCard; cardUrl: string; bytes: Buffer }> {
   const misses: string[] = [];
   let hint = '';
   for (const { cardUrl, givenIsEndpoint } of candidatesFor(given)) {
-    const { status, body } = await client.request({
-      url: cardUrl.href,
-      headers: { accept: 'application/json', 'a2a-version': '1.0', ...credentials },
-      timeoutMs: CARD_TIMEOUT_MS,
-      maxBytes: MAX_CARD_BYTES,
-    });
+    const { status, body } = await fetchCard(client, cardUrl.href, credentials);
     if (status === 401 || status === 403) hint = NEEDS_CREDENTIAL;
     let json: unknown;
     try {
@@ -64,7 +72,7 @@ export async function discoverRuntime(
     }
     const card = readRuntimeCard(json);
     const url = (givenIsEndpoint ? given : endpointOf(card, cardUrl)).href;
-    return { url, card };
+    return { url, card, cardUrl: cardUrl.href, bytes: body };
   }
   const message = `No agent card was found at ${given.origin}. Tried ${misses.join(', ')}.${hint}`;
   throw new HandfastError('upstream_invalid', message);

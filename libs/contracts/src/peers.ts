@@ -1,0 +1,104 @@
+import { RuntimeInterface } from '@handfast/a2a';
+import { DidcommMessage } from '@handfast/arp';
+import { z } from 'zod';
+import { Actor, type Contract } from './contract.ts';
+import { Access, Connection, Grant } from './policy.ts';
+import { RuntimeOptions } from './runtimes.ts';
+
+/** A hosted agent's name, a DID, a card's or base URL, or the id of a connection. */
+export const PeerReference = z.string().trim().min(1).max(2048);
+
+/** Finding a card may take several requests. */
+const CARD_TIMEOUT_MS = 60_000;
+
+/** What a call needs from a peer's card. Of a signed card, only what the signature covers. */
+export const PeerCard = z.object({
+  url: z.string(),
+  /** The bytes as they were fetched. */
+  base64: z.string(),
+  interface: RuntimeInterface,
+  credentialHeader: z.string().optional(),
+  /** What its ARP extension says, if it has one. */
+  arp: z.object({ pairUrl: z.string().optional(), dpop: z.boolean() }).optional(),
+});
+export type PeerCard = z.infer<typeof PeerCard>;
+
+/** Opens as a `credential` under `id`. Without a header it is sent as a bearer. */
+export const PeerCredential = z.object({
+  id: z.string(),
+  sealed: z.string(),
+  header: z.string().optional(),
+});
+export type PeerCredential = z.infer<typeof PeerCredential>;
+
+/** A DID's card is verified with that DID's keys. The copy may be five minutes old. */
+export const FetchPeerCard = {
+  subject: 'identity.v1.peer-card.fetch',
+  request: z.union([
+    z.object({ did: z.string(), fresh: z.boolean().optional() }),
+    z.object({
+      url: z.string(),
+      credential: PeerCredential.optional(),
+      fresh: z.boolean().optional(),
+    }),
+  ]),
+  reply: PeerCard,
+  timeoutMs: CARD_TIMEOUT_MS,
+} satisfies Contract;
+
+/** Null when the agent's owner holds its key. */
+const Signed = z.object({ jws: z.string().nullable() });
+
+export const SignDpopProof = {
+  subject: 'identity.v1.dpop.sign',
+  request: z.object({
+    did: z.string(),
+    method: z.string(),
+    url: z.string(),
+    tokenHash: z.string(),
+  }),
+  reply: Signed,
+} satisfies Contract;
+
+export const SignEnvelope = {
+  subject: 'identity.v1.envelope.sign',
+  request: DidcommMessage,
+  reply: Signed,
+} satisfies Contract;
+
+export const NewPeer = Grant.extend({
+  url: PeerReference.describe("The peer's card, base or endpoint URL."),
+  ...RuntimeOptions.pick({ credential: true, credentialHeader: true }).shape,
+});
+
+/** Lets a hosted agent call an agent that knows no ARP, on terms that only this gateway keeps. */
+export const AddPeer = {
+  subject: 'policy.v1.peer.add',
+  request: NewPeer.extend({ agent: z.string(), actor: Actor }),
+  reply: Connection,
+  timeoutMs: CARD_TIMEOUT_MS + 25_000,
+} satisfies Contract;
+
+/** The connection on which a hosted agent calls a peer. It decides nothing. */
+export const FindPeer = {
+  subject: 'policy.v1.peer.find',
+  request: z.object({ caller: z.string(), peer: PeerReference }),
+  reply: z.object({
+    access: Access,
+    /** None for a peer hosted here, or one whose card cannot be had just now. */
+    card: PeerCard.optional(),
+  }),
+  timeoutMs: CARD_TIMEOUT_MS + 25_000,
+} satisfies Contract;
+
+/** Where to deliver to a peer that is not hosted here, and the secret to present. */
+export const OpenPeer = {
+  subject: 'policy.v1.peer.open',
+  request: Access,
+  reply: z.object({
+    card: PeerCard.omit({ base64: true }),
+    token: z.string().optional(),
+    credential: z.object({ secret: z.string(), header: z.string().optional() }).optional(),
+  }),
+  timeoutMs: CARD_TIMEOUT_MS + 5_000,
+} satisfies Contract;
