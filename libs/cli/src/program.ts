@@ -9,6 +9,7 @@ import { errorLines } from './output/failure.ts';
 import { addPairingCommands } from './pairing/commands.ts';
 import { addRegistryCommands } from './registry/commands.ts';
 import { addRunCommands } from './run/commands.ts';
+import { addTapCommands } from './taps/commands.ts';
 import { examples } from './usage.ts';
 
 const NOTES = `
@@ -43,3 +44,4 @@ addConnectionCommands(program);
 addAuditCommands(program);
 addRegistryCommands(program);
 addApiKeyCommands(program);
+addTapCommands(program);

@@ -16,3 +16,4 @@ export * from './registry.ts';
 export * from './runtimes.ts';
 export * from './tasks.ts';
 export * from './vault.ts';
+export * from './taps.ts';

@@ -37,6 +37,7 @@ export const ERROR_STATUS = {
   task_not_waiting: 409,
   version_conflict: 409,
   key_taken: 409,
+  log_diverged: 409,
   catalog_invalid: 422,
   guardrail_not_found: 404,
   approval_not_found: 404,

@@ -1,10 +1,10 @@
 import { batched, batchedLookup } from '@handfast/batch';
-import type { LogPage, LogPageRequest } from '@handfast/contracts';
+import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { sql } from 'kysely';
 import { type AnyTables, type Database, isDataError, isOutage } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
-import { readHead, readPage, readRange, readStreams } from './read.ts';
+import { readHead, readPage, readRange, readStreams, seek } from './read.ts';
 import { Turns } from './turns.ts';
 import { type Row, rowOf, writeEvents } from './write.ts';
 
@@ -109,6 +109,10 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   /** Events in order of position, without their content. */
   page(request: LogPageRequest): Promise<LogPage> {
     return readPage(this.db, request);
+  }
+
+  seek(time: string | undefined): Promise<LogMark> {
+    return seek(this.db, time);
   }
 
   head(): Promise<number> {

@@ -103,10 +103,15 @@ it('neither loses nor repeats events when applying them fails', async () => {
   expect(await seen()).toEqual(['once']);
 });
 
-it('refuses a log that is shorter than what it has followed', async () => {
+it.each([0, 1, 3])('refuses a log that was restored and then grew by %i', async (growth) => {
   const { logs, follow } = await setUp();
   await logs.tasks.append('a', 0, [named('lost')]);
   await follow().catchUp();
   logs.tasks = logs.policy;
-  await expect(follow().catchUp()).rejects.toThrow('The tasks log ends at 0, but 1 was followed.');
+  await logs.tasks.append(
+    'a',
+    0,
+    namesOf('new', growth).map((name) => named(name, 'Other')),
+  );
+  await expect(follow().catchUp()).rejects.toMatchObject({ code: 'log_diverged' });
 });

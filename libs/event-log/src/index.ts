@@ -2,7 +2,8 @@ export { isDataError, isOutage, openDatabase, type Database } from './database.t
 export { type Decider, EventLog, type Projection } from './event-log.ts';
 export type { EventKey, NewEvent, StoredEvent } from './events.ts';
 export { holderOfKey, sweepKeys } from './keys.ts';
-export { type FollowedEvent, Follower, type Following } from './follower.ts';
+export { Follower, type Following } from './follower.ts';
+export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
 export { migrate, type Migrations } from './migrate.ts';
 export { Relay } from './relay.ts';
 export { PREPARED, textArray } from './statements.ts';

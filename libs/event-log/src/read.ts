@@ -1,4 +1,5 @@
-import type { LogPage, LogPageRequest } from '@handfast/contracts';
+import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from './database.ts';
 import type { StoredEvent } from './events.ts';
@@ -35,8 +36,24 @@ export async function readHead(db: Database): Promise<number> {
   return rows[0]?.position ?? 0;
 }
 
-export async function readPage(db: Database, { after, types }: LogPageRequest): Promise<LogPage> {
-  const head = await readHead(db);
+/** The log's last position, and the id of the event at `position`. */
+async function readEnds(db: Database, position: number): Promise<{ head: number; id?: string }> {
+  const { rows } = await sql<{ head: number; id: string | null }>`
+    select position as head, (select id from events where position = ${position}) from log_head
+  `.execute(db);
+  return { head: rows[0]?.head ?? 0, id: rows[0]?.id ?? undefined };
+}
+
+export async function readPage(db: Database, request: LogPageRequest): Promise<LogPage> {
+  const { after, afterId, types } = request;
+  const { head, id } = await readEnds(db, after);
+  // A restored log may have grown past the reader's position again, so its length proves nothing.
+  if (head < after || (afterId !== undefined && afterId !== id)) {
+    throw new HandfastError(
+      'log_diverged',
+      `The event that was read at position ${after} is no longer in its log. The database has been restored to an earlier point.`,
+    );
+  }
   const through = Math.min(head, after + PAGE_SIZE);
   if (through <= after) return { events: [], through, cutAt: null };
 
@@ -49,6 +66,21 @@ export async function readPage(db: Database, { after, types }: LogPageRequest): 
   return {
     events: types ? events.filter(({ type }) => types.includes(type)) : events,
     through,
+    throughId: events.at(-1)?.id,
     cutAt: through < head ? (events.at(-1)?.time ?? null) : null,
   };
+}
+
+/** The last event before `time`, found by halving: time never runs backwards within a log. */
+export async function seek(db: Database, time: string | undefined): Promise<LogMark> {
+  let high = await readHead(db);
+  let low = time === undefined ? high : 0;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    const { rows } = await sql`
+      select from events where position = ${middle} and time < ${time}`.execute(db);
+    if (rows.length > 0) low = middle;
+    else high = middle - 1;
+  }
+  return { position: low, id: (await readEnds(db, low)).id };
 }

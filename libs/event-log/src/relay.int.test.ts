@@ -51,7 +51,8 @@ it('publishes CloudEvents without their content', async () => {
   const [stored] = await log.append('note-1', 0, [event], { actor: 'ada' });
   expect(await relayed([relay], stream, 1)).toEqual([
     {
-      natsSubject: `handfast.events.${name}.Noted`,
+      natsSubject: `handfast.events.${name}.Noted.v1`,
+      sequence: '0000000000000001',
       specversion: '1.0',
       id: stored.id,
       source: `/handfast/${name}`,
@@ -91,14 +92,37 @@ it('fills a wiped stream again', async () => {
   expect(idsOf(await relayed([relay], stream, 5))).toEqual(idsOf(stored));
 });
 
-it('starts again when the database is restored to an earlier point', async () => {
+it.each([2, 5, 8])('starts again from a restored log that has %i events for 5', async (count) => {
   const { name, stream, log, relay } = await setUp();
   await log.append('a', 0, notes(5));
   await relayed([relay], stream, 5);
   const restored = (await setUp()).log;
-  const stored = await restored.append('a', 0, notes(2));
+  const stored = await restored.append('a', 0, notes(count));
   const next = new Relay(connections[0], name, restored);
-  expect(idsOf(await relayed([next], stream, 2))).toEqual(idsOf(stored));
+  expect(idsOf(await relayed([next], stream, count))).toEqual(idsOf(stored));
+});
+
+it('starts again when something else has written to its stream', async () => {
+  const { name, stream, log, relay } = await setUp();
+  const stored = await log.append('a', 0, notes(1));
+  await relayed([relay], stream, 1);
+  await manager.jetstream().publish(`handfast.events.${name}.Stray`, 'not JSON');
+  stored.push(...(await log.append('a', 1, notes(2))));
+  expect(idsOf(await relayed([relay], stream, 3))).toEqual(idsOf(stored));
+});
+
+it('goes on after a purge, and fails aloud when JetStream takes nothing', async () => {
+  const { stream, log, relay } = await setUp();
+  await log.append('a', 0, notes(1));
+  await relayed([relay], stream, 1);
+  await manager.streams.purge(stream);
+  await log.append('a', 1, notes(1));
+  await relay.step();
+  expect((await manager.streams.info(stream)).state).toMatchObject({ messages: 1, last_seq: 2 });
+
+  await manager.streams.update(stream, { max_msgs: 1, discard: 'new' });
+  await log.append('a', 2, notes(1));
+  await expect(relay.step()).rejects.toThrow('maximum messages');
 });
 
 it('gets past an event that is too large for NATS, by leaving out its data', async () => {

@@ -1,16 +1,28 @@
-import type { LoggedEvent, LogName } from '@handfast/contracts';
+import {
+  type CloudEvent,
+  cloudEventOf,
+  type LoggedEvent,
+  type LogName,
+  tapStreamOf,
+  tapSubjectOf,
+  tapSubjectsOf,
+} from '@handfast/contracts';
+import { hasCode } from '@handfast/errors';
 import {
   JetStreamApiCodes,
   JetStreamApiError,
   type JetStreamManager,
   jetstreamManager,
+  type StreamConfig,
 } from '@nats-io/jetstream';
-import { headers, type NatsConnection } from '@nats-io/transport-node';
+import { headers, type MsgHdrs, type NatsConnection } from '@nats-io/transport-node';
 import type { EventLog } from './event-log.ts';
 
-const MAX_STREAM_BYTES = 256 * 1024 * 1024;
 /** NATS counts a message's headers towards its size. */
 const HEADER_BYTES = 256;
+
+const isRefusal = (error: unknown, code: number): boolean =>
+  error instanceof JetStreamApiError && error.code === code;
 
 /**
  * Copies a log into JetStream, for operators to tap. An event's sequence number there is its
@@ -24,66 +36,71 @@ export class Relay {
     private readonly connection: NatsConnection,
     private readonly name: LogName,
     private readonly log: Pick<EventLog, 'page'>,
+    /** For a stream that has to be made. One that exists is left as its operator has set it. */
+    private readonly config: Partial<StreamConfig> = {},
   ) {
-    this.stream = `HANDFAST_${name.toUpperCase()}`;
+    this.stream = tapStreamOf(name);
   }
 
   /** Relays one page, and says whether there is more. */
   async step(): Promise<boolean> {
     const manager = await jetstreamManager(this.connection, { checkAPI: false });
     const after = await this.lastSequence(manager);
-    const { events, through, cutAt } = await this.log.page({ after });
-    if (through < after) {
+    const afterId = await this.idAt(manager, after);
+    const page = await this.log.page({ after, afterId }).catch((error: unknown) => {
+      if (!hasCode(error, 'log_diverged')) throw error;
+    });
+    if (!page) {
       // The database was restored to an earlier point, and the stream holds a history that is gone.
       await manager.streams.delete(this.stream);
       return true;
     }
-    // Nothing is acknowledged: after a lost event JetStream refuses the rest, and the next step
-    // starts from what it has.
-    for (const event of events) this.publish(event);
-    return cutAt !== null && (await this.lastSequence(manager)) > after;
+    const [first, ...rest] = page.events;
+    if (!first) return false;
+
+    // Only the first is acknowledged, which shows whether JetStream takes events at all. After a
+    // lost event it refuses the rest, and the next step starts from what it has.
+    try {
+      await manager.jetstream().publish(...this.messageOf(first));
+    } catch (error) {
+      // Another replica is relaying this page.
+      if (isRefusal(error, JetStreamApiCodes.StreamWrongLastSequence)) return false;
+      throw error;
+    }
+    for (const event of rest) this.connection.publish(...this.messageOf(event));
+    return page.cutAt !== null;
   }
 
   private async lastSequence(manager: JetStreamManager): Promise<number> {
     const { state } = await manager.streams.info(this.stream).catch((error: unknown) => {
-      const missing =
-        error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound;
-      if (!missing) throw error;
-      return manager.streams.add({
-        name: this.stream,
-        subjects: [`handfast.events.${this.name}.*`],
-        max_bytes: MAX_STREAM_BYTES,
-      });
+      if (!isRefusal(error, JetStreamApiCodes.StreamNotFound)) throw error;
+      const subjects = [tapSubjectsOf(this.name)];
+      return manager.streams.add({ ...this.config, name: this.stream, subjects });
     });
     return state.last_seq;
   }
 
-  private publish(event: LoggedEvent): void {
-    const expectation = headers();
-    expectation.set('Nats-Expected-Last-Sequence', `${event.position - 1}`);
+  /** Undefined if the stream has been purged, and so holds nothing that could be wrong. */
+  private async idAt(manager: JetStreamManager, seq: number): Promise<string | undefined> {
+    const message = seq > 0 ? await manager.streams.getMessage(this.stream, { seq }) : null;
+    if (!message) return undefined;
+    try {
+      return `${message.json<CloudEvent>().id}`;
+    } catch {
+      return 'not an event';
+    }
+  }
+
+  private messageOf(event: LoggedEvent): [string, Buffer, { headers: MsgHdrs }] {
+    const given = headers();
+    given.set('Nats-Expected-Last-Sequence', `${event.position - 1}`);
+    given.set('Content-Type', 'application/cloudevents+json');
     const cloudEvent = cloudEventOf(this.name, event);
     let body = Buffer.from(JSON.stringify(cloudEvent));
     // An event that NATS cannot carry still takes its place, or none after it could.
     if (body.length + HEADER_BYTES > (this.connection.info?.max_payload ?? Infinity)) {
       body = Buffer.from(JSON.stringify({ ...cloudEvent, data: undefined, dataomitted: true }));
     }
-    this.connection.publish(`handfast.events.${this.name}.${event.type}`, body, {
-      headers: expectation,
-    });
+    return [tapSubjectOf(this.name, event), body, { headers: given }];
   }
-}
-
-/** CloudEvents 1.0, structured JSON. Extension attributes must be named in lower case. */
-function cloudEventOf(log: LogName, event: LoggedEvent): object {
-  return {
-    specversion: '1.0',
-    id: event.id,
-    source: `/handfast/${log}`,
-    type: `handfast.${log}.${event.type}.v${event.schemaVersion}`,
-    subject: event.stream,
-    time: event.time,
-    actor: event.actor ?? undefined,
-    contentdigest: event.contentDigest ?? undefined,
-    data: event.data,
-  };
 }

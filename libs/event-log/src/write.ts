@@ -1,3 +1,4 @@
+import { EVENT_SCHEMA_VERSION } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { commitTo } from '@handfast/evidence';
 import { sql } from 'kysely';
@@ -5,9 +6,6 @@ import { v7 as uuid } from 'uuid';
 import { type Database, isUniqueViolation } from './database.ts';
 import type { AnyEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
 import { PREPARED, textArray } from './statements.ts';
-
-/** Every event type is still in its first shape. */
-const SCHEMA_VERSION = 1;
 
 /** An event that is ready to write, and lacks only what the commit gives it. */
 export interface Row {
@@ -26,7 +24,7 @@ export function rowOf(
 ): Row {
   const body = content === undefined ? null : JSON.stringify(content);
   const { salt = null, digest: contentDigest = null } = body === null ? {} : commitTo(body);
-  const schemaVersion = SCHEMA_VERSION;
+  const schemaVersion = EVENT_SCHEMA_VERSION;
   return {
     event: { id, stream, version, type, schemaVersion, actor, data, content, contentDigest },
     data: JSON.stringify(data),

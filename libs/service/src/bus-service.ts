@@ -18,6 +18,7 @@ import {
   type Environment,
   readSettings,
   SETTINGS,
+  TapSettings,
 } from './settings.ts';
 
 export interface Service {
@@ -41,7 +42,9 @@ export function busService({ name, settings, migrations, ...features }: Definiti
   }
 
   async function start(environment: Environment): Promise<{ stop(): Promise<void> }> {
-    const schema = CommonSettings.extend(DatabaseSettings.shape).extend(settings?.shape ?? {});
+    const schema = CommonSettings.extend(DatabaseSettings.shape)
+      .extend(TapSettings.shape)
+      .extend(settings?.shape ?? {});
     const values = readSettings(schema, environment) as z.infer<typeof CommonSettings> &
       z.infer<typeof DatabaseSettings>;
     await migrateSchema(environment);

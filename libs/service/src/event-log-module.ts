@@ -1,15 +1,18 @@
 import { Bus, Handles } from '@handfast/bus';
 import {
+  type LogMark,
   type LogName,
   type LogPage,
   type LogPageRequest,
   noticeSubjectOf,
   readLogOf,
+  seekLogOf,
 } from '@handfast/contracts';
 import { type Database, EventLog, type Projection, Relay } from '@handfast/event-log';
 import { Controller, type DynamicModule } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
+import { SETTINGS, type TapSettings } from './settings.ts';
 
 /** Provides the service's `EventLog`, serves its pages to followers, and relays it to JetStream. */
 export function eventLogModule(name: LogName, projections: Projection[]): DynamicModule {
@@ -21,9 +24,19 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
     read(request: LogPageRequest): Promise<LogPage> {
       return this.log.page(request);
     }
+
+    @Handles(seekLogOf(name))
+    seek({ time }: { time?: string }): Promise<LogMark> {
+      return this.log.seek(time);
+    }
   }
 
-  const useFactory = (db: Database, bus: Bus, background: Background): EventLog => {
+  const useFactory = (
+    db: Database,
+    bus: Bus,
+    background: Background,
+    taps: TapSettings,
+  ): EventLog => {
     const log: EventLog = new EventLog(
       db,
       projections,
@@ -33,7 +46,10 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
       },
       name,
     );
-    const relay = new Relay(bus.connection, name, log);
+    const relay = new Relay(bus.connection, name, log, {
+      max_bytes: taps.HANDFAST_TAP_SIZE,
+      num_replicas: taps.HANDFAST_TAP_REPLICAS,
+    });
     const wakeRelay = background.repeat('relay', { everyMs: 2_000, restMs: 200 }, () =>
       relay.step(),
     );
@@ -43,7 +59,7 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
   return {
     module: class EventLogModule {},
     controllers: [LogController],
-    providers: [{ provide: EventLog, inject: [Kysely, Bus, Background], useFactory }],
+    providers: [{ provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS], useFactory }],
     exports: [EventLog],
   };
 }

@@ -7,5 +7,5 @@ export { eventLogModule } from './event-log-module.ts';
 export { followerOf } from './following.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export * from './outbound.ts';
-export { decodeCursor, pageFrom } from './paging.ts';
+export { decodeCursor, encodeCursor, pageFrom } from './paging.ts';
 export * from './settings.ts';

@@ -12,8 +12,12 @@ export function pageFrom<Row, Item>(
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
     items: rows.slice(0, limit).map(itemOf),
-    next_cursor: last ? Buffer.from(JSON.stringify(keyOf(last))).toString('base64url') : null,
+    next_cursor: last ? encodeCursor(keyOf(last)) : null,
   };
+}
+
+export function encodeCursor(key: unknown): string {
+  return Buffer.from(JSON.stringify(key)).toString('base64url');
 }
 
 /** The key of the last row of the previous page. */

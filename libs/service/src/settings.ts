@@ -103,6 +103,12 @@ export const CommonSettings = ProcessSettings.extend({
   ),
 });
 
+export const TapSettings = z.object({
+  HANDFAST_TAP_SIZE: size(2 ** 40).prefault('256MiB'),
+  HANDFAST_TAP_REPLICAS: wholeNumber(1, 5).default(1),
+});
+export type TapSettings = z.infer<typeof TapSettings>;
+
 export const DatabaseSettings = z.object({
   DATABASE_URL: setting('a postgres:// URL', (text) =>
     /^postgres(ql)?:\/\//.test(text) ? text : undefined,

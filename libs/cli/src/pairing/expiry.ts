@@ -32,3 +32,10 @@ export function parseExpiry(text: string, now: number): string {
   if (instant > LATEST) throw new InvalidArgumentError('That is after the year 9999.');
   return new Date(instant).toISOString();
 }
+
+/** The same for the past: a duration counts back from now. */
+export function parseSince(text: string, now: number): string {
+  const duration = parseDuration(text);
+  if (duration === undefined) return parseExpiry(text, now);
+  return new Date(Math.max(0, now - duration)).toISOString();
+}

@@ -1,6 +1,7 @@
 import type { Feature } from '../feature.ts';
 import { OperationsController } from './operations.controller.ts';
+import { TapsController } from './taps.controller.ts';
 
 export const operations: Feature = {
-  admin: [OperationsController],
+  admin: [OperationsController, TapsController],
 };

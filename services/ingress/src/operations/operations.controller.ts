@@ -1,4 +1,4 @@
-import { openApiDocument } from '@handfast/admin-api';
+import { asyncApiDocument, openApiDocument } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
 import { BUS_SERVICES, checkHealthOf } from '@handfast/contracts';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '@handfast/telemetry/sdk';
@@ -36,5 +36,10 @@ export class OperationsController {
   @Get('openapi.json')
   openApi(): object {
     return openApiDocument();
+  }
+
+  @Get('asyncapi.json')
+  asyncApi(): object {
+    return asyncApiDocument();
   }
 }

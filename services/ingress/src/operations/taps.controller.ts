@@ -1,0 +1,51 @@
+import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
+import { Bus } from '@handfast/bus';
+import {
+  cloudEventOf,
+  eventTypesUnder,
+  LogMark,
+  LOGS,
+  readLogOf,
+  seekLogOf,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { type Marks, readTogether } from '@handfast/event-log';
+import { decodeCursor, encodeCursor } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { Input, Serves } from '../admin/routing.ts';
+
+const Cursor = z.partialRecord(z.enum(LOGS), LogMark);
+
+/** Reads the logs themselves, so it reaches back further than JetStream, and needs no NATS user. */
+@Controller()
+export class TapsController {
+  constructor(private readonly bus: Bus) {}
+
+  @Serves(ROUTES.listEvents)
+  async list(
+    @Input() { subject, since, cursor }: InputOf<typeof ROUTES.listEvents>,
+  ): Promise<OutputOf<typeof ROUTES.listEvents>> {
+    const wanted = eventTypesUnder(subject);
+    if (Object.keys(wanted).length === 0) {
+      throw new HandfastError(
+        'invalid_request',
+        `No event has that subject. Subjects are handfast.events.<log>.<type>.v1, and the logs are ${LOGS.join(', ')}.`,
+      );
+    }
+    const from: Marks = decodeCursor(cursor, Cursor) ?? {};
+    for (const log of LOGS.filter((name) => name in wanted)) {
+      from[log] ??= await this.bus.call(seekLogOf(log), { time: since });
+    }
+    const { events, marks, more } = await readTogether(
+      (log, request) => this.bus.call(readLogOf(log), request),
+      wanted,
+      from,
+    );
+    return {
+      items: events.map((event) => cloudEventOf(event.log, event)),
+      next_cursor: encodeCursor({ ...from, ...marks }),
+      more,
+    };
+  }
+}
