@@ -1,4 +1,5 @@
-import { RuntimeInterface } from '@handfast/a2a';
+import { RuntimeInterface, TaskState } from '@handfast/a2a';
+import { Poll, PollAnswer } from '@handfast/runtime';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 
@@ -69,4 +70,45 @@ export const GetRuntime = {
   subject: 'identity.v1.runtime.get',
   request: z.object({ did: z.string() }),
   reply: z.object({ runtime: Runtime.nullable(), publicUrl: z.string() }),
+} satisfies Contract;
+
+/** A worker asks for turns. If there are none, the answer may take a few seconds. */
+export const PollForTurns = {
+  subject: 'tasks.v1.worker.poll',
+  request: Poll.extend({ callee: z.string() }),
+  reply: PollAnswer,
+  timeoutMs: 30_000,
+} satisfies Contract;
+
+export const AnswerTurn = {
+  subject: 'tasks.v1.turn.answer',
+  request: z.object({
+    taskId: z.string(),
+    decisionId: z.string(),
+    /** A webhook's callback token, or the agent whose worker key ingress has checked. */
+    proof: z.union([z.object({ token: z.string() }), z.object({ workerOf: z.string() })]),
+    /** An ARP response message, or its body. */
+    response: z.unknown(),
+  }),
+  reply: z.object({ state: TaskState }),
+} satisfies Contract;
+
+export const RuntimeHealth = z.object({
+  status: z
+    .enum(['healthy', 'failing', 'offline', 'unknown'])
+    .describe('How the latest delivery went or, for workers, whether one is polling.'),
+  lastContactAt: z.string().nullable(),
+  failure: z.string().nullable().describe('The reason with which the latest delivery failed.'),
+  running: z.int(),
+  waiting: z.int().describe('The tasks that wait for a worker.'),
+});
+export type RuntimeHealth = z.infer<typeof RuntimeHealth>;
+
+/** Answers in the order of `agents`. */
+export const GetRuntimeHealth = {
+  subject: 'tasks.v1.runtime.health',
+  request: z.object({
+    agents: z.array(z.object({ did: z.string(), kind: RuntimeSummary.shape.kind })),
+  }),
+  reply: z.array(RuntimeHealth),
 } satisfies Contract;

@@ -1,10 +1,6 @@
-import { busService, eventLogModule, runtimeClient, type Service } from '@handfast/service';
+import { busService, eventLogModule, type Service } from '@handfast/service';
 import { Allows } from './access/allows.ts';
-import { Contexts } from './delivery/contexts.ts';
-import { Deliveries } from './delivery/deliveries.ts';
-import { Runtimes } from './delivery/runtimes.ts';
-import { Takeover } from './delivery/takeover.ts';
-import { Worker } from './delivery/worker.ts';
+import { delivery } from './delivery/feature.ts';
 import { migrations } from './migrations.ts';
 import { Settings } from './settings.ts';
 import { Callers } from './tasks/callers.ts';
@@ -18,17 +14,6 @@ export const service: Service = busService({
   settings: Settings,
   migrations,
   imports: [eventLogModule('tasks', [tasksProjection, erasureProjection])],
-  controllers: [TasksController],
-  providers: [
-    Allows,
-    Callers,
-    Sends,
-    Contexts,
-    Deliveries,
-    Runtimes,
-    Takeover,
-    TaskStore,
-    Worker,
-    runtimeClient,
-  ],
+  controllers: [TasksController, ...delivery.controllers],
+  providers: [Allows, Callers, Sends, TaskStore, ...delivery.providers],
 });

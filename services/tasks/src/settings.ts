@@ -3,6 +3,8 @@ import type { z } from 'zod';
 
 export const Settings = RuntimeSettings.extend({
   HANDFAST_TASK_TIMEOUT: duration(7 * 86_400_000).prefault('1h'),
+  HANDFAST_QUEUE_TIMEOUT: duration(30 * 86_400_000).prefault('24h'),
+  HANDFAST_RUNTIME_SILENCE: duration(86_400_000).prefault('60s'),
   HANDFAST_MAX_TASK_SIZE: size(128 * 2 ** 20).prefault('48MiB'),
   HANDFAST_TASK_RETENTION: duration(3_650 * 86_400_000).prefault('30d'),
   HANDFAST_MAX_REPLY_SIZE: size(64 * 2 ** 20).prefault('32MiB'),

@@ -89,7 +89,7 @@ describe.each([
         },
       });
       const call = { method: 'SendMessage', message: sent, returnImmediately };
-      const { body } = encodeCall(call, { dialect });
+      const { body } = encodeCall(call, { url: '', binding: 'JSONRPC', dialect });
       const response = await handler.handle(body, new ServerCallContext());
       expect(Message.toJSON(received.message)).toEqual(sent);
       expect(received.configuration.returnImmediately).toBe(returnImmediately);

@@ -6,14 +6,14 @@ import { Allows } from '../access/allows.ts';
 import type { Settings } from '../settings.ts';
 import type { Command, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
-import { Contexts } from './contexts.ts';
-import { Delivery, type Tools } from './delivery.ts';
+import { Contacts } from './contacts.ts';
+import { Delivery, type Start, type Tools } from './delivery.ts';
+import type { Driver } from './driver.ts';
+import { Drivers } from './drivers.ts';
 import { stoppedBy } from './endings.ts';
-import { Runtimes } from './runtimes.ts';
 import { Worker } from './worker.ts';
 
 const WATCH_EVERY_MS = 250;
-const WITHDRAW_TIMEOUT_MS = 5_000;
 
 /** The deliveries that this replica is making. */
 @Injectable()
@@ -30,35 +30,37 @@ export class Deliveries implements BeforeApplicationShutdown {
     private readonly background: Background,
     store: TaskStore,
     allows: Allows,
-    runtimes: Runtimes,
-    contexts: Contexts,
+    drivers: Drivers,
+    contacts: Contacts,
   ) {
-    const withdraw = (task: Task): Promise<void> => this.withdraw(task);
     this.tools = {
       worker: worker.id,
       timeoutMs: settings.HANDFAST_TASK_TIMEOUT,
       store,
       allows,
-      runtimes,
-      contexts,
+      drivers,
+      contacts,
       logger,
-      withdraw,
     };
     background.repeat('stop revoked work', { everyMs: WATCH_EVERY_MS }, () => this.stopRevoked());
   }
 
   /** Commits the turn with this replica's claim on it, and delivers it in the background. */
   start(waiting: Task | null, opening: Opening, turn: Turn): Promise<Task> {
-    return this.claim(
-      opening.id,
-      waiting,
-      { type: 'Deliver', opening, turn, worker: this.worker.id },
-      turn,
-    );
+    const command = { type: 'Deliver', opening, turn, worker: this.worker.id } as const;
+    return this.claim(opening.id, waiting, command, {});
+  }
+
+  /** Claims and delivers a turn that waits. Throws `task_not_waiting` to all but the first. */
+  resume(task: Task, driver?: Driver): Promise<Task> {
+    const { id, decisionId, waitsFor } = task;
+    const claim = { worker: this.worker.id, decisionId, waitsFor: waitsFor ?? 'runtime' };
+    return this.claim(id, task, { type: 'Claim', ...claim }, { driver });
   }
 
   async takeOver(task: Task, from: string): Promise<void> {
-    await this.claim(task.id, task, { type: 'TakeOver', from, worker: this.worker.id }, undefined);
+    const command = { type: 'TakeOver', from, worker: this.worker.id } as const;
+    await this.claim(task.id, task, command, { takenOver: true });
   }
 
   holds(taskId: string): boolean {
@@ -73,7 +75,7 @@ export class Deliveries implements BeforeApplicationShutdown {
   ): Promise<Task> {
     const task = await this.tools.store.change(id, known, command);
     if (known && !isTerminal(known.status.state) && task.reason === command.ending.reason)
-      await this.withdraw(task);
+      await this.tools.drivers.withdraw(task);
     return task;
   }
 
@@ -88,7 +90,7 @@ export class Deliveries implements BeforeApplicationShutdown {
     id: string,
     known: Task | null,
     command: Command,
-    turn: Turn | undefined,
+    start: Start,
   ): Promise<Task> {
     const release = (): void => {
       const left = (this.held.get(id) ?? 1) - 1;
@@ -101,7 +103,7 @@ export class Deliveries implements BeforeApplicationShutdown {
       throw error;
     });
     const delivery = new Delivery(task, this.tools);
-    const done = delivery.run(turn).then(() => {
+    const done = delivery.run(start).then(() => {
       this.running.delete(delivery);
       release();
     });
@@ -118,25 +120,8 @@ export class Deliveries implements BeforeApplicationShutdown {
         ending: stoppedBy(refusal),
       });
       // A slow runtime must not hold up the next round.
-      if (task.reason === refusal.reason) void this.withdraw(task);
+      if (task.reason === refusal.reason) void this.tools.drivers.withdraw(task);
     });
     await Promise.all(checks);
-  }
-
-  /** The task is over for us whatever the runtime says, so this only tries. */
-  private async withdraw({ id, access, remote }: Task): Promise<void> {
-    if (!remote) return;
-    const { runtimes, logger } = this.tools;
-    try {
-      const runtime = await runtimes.of(access.callee);
-      if (runtime)
-        await runtimes.call(
-          runtime,
-          { method: 'CancelTask', id: remote.taskId },
-          { timeoutMs: WITHDRAW_TIMEOUT_MS },
-        );
-    } catch (error) {
-      logger.warn({ taskId: id, err: error }, 'A runtime was not told of a cancellation.');
-    }
   }
 }

@@ -1,17 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Message, Reply } from '@handfast/a2a';
-import type { Runtime, Turn } from '@handfast/contracts';
+import type { Turn } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { isOutage } from '@handfast/event-log';
 import type { Logger } from '@handfast/service';
 import type { Allows } from '../access/allows.ts';
-import { progressOf } from '../tasks/progress.ts';
-import type { Command, Ending, Task } from '../tasks/task.ts';
+import type { Command, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
-import type { Contexts } from './contexts.ts';
+import type { Contacts } from './contacts.ts';
+import { type Driver, type Job, MAX_RESENDS } from './driver.ts';
+import type { Drivers } from './drivers.ts';
 import {
-  answeredNonsense,
-  answeredWithError,
+  Ended,
   endingOf,
   INTERRUPTED,
   LOST_CONTACT,
@@ -19,63 +18,70 @@ import {
   stoppedBy,
   TIMED_OUT,
 } from './endings.ts';
-import type { Runtimes } from './runtimes.ts';
+import { type Report, stepsOf } from './reports.ts';
 
 export interface Tools {
   worker: string;
   timeoutMs: number;
   store: TaskStore;
   allows: Allows;
-  runtimes: Runtimes;
-  contexts: Contexts;
+  drivers: Drivers;
+  contacts: Contacts;
   logger: Logger;
-  /** Asks the runtime to stop work on a task. */
-  withdraw: (task: Task) => Promise<void>;
+}
+
+export interface Start {
+  /** Another replica had the turn, and may have sent it. */
+  takenOver?: boolean;
+  /** In place of the callee's usual one. */
+  driver?: Driver;
 }
 
 const RETRY_MS = 250;
-const POLL_TIMEOUT_MS = 30_000;
-/** How long a runtime that is working on a task may be out of reach, as when it restarts. */
-const MAX_SILENCE_MS = 60_000;
 
-/** One replica's work on one turn of a task: send it at most once, then follow it to its end. */
-export class Delivery {
+/** One replica's work on one turn of a task: see that the runtime has it, and follow it to its end. */
+export class Delivery implements Job {
   private readonly stopping = new AbortController();
-  private readonly decisionId: string;
+  private readonly claim: { worker: string; decisionId: string };
+  /** Tells this claim from a later one by the same replica. */
+  private readonly claims: number;
   private readonly deadline: number;
+  /** How often the turn may have left. */
+  private sends = 0;
+  private wake: (() => void) | undefined;
 
   constructor(
     public task: Task,
     private readonly tools: Tools,
   ) {
-    this.decisionId = task.decisionId;
+    this.claim = { worker: tools.worker, decisionId: task.decisionId };
+    this.claims = task.claims;
     this.deadline = Date.parse(task.turnAt) + tools.timeoutMs;
   }
 
-  /** `turn` is given only to the replica that claimed it first. One that takes over never sends. */
-  async run(turn: Turn | undefined): Promise<void> {
-    const unwatch = this.tools.store.watch(this.task.id, (task) => this.see(task));
+  get isOpen(): boolean {
+    const { worker, decisionId, claims } = this.task;
+    const { claim } = this;
+    return worker === claim.worker && decisionId === claim.decisionId && claims === this.claims;
+  }
+
+  get signal(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  get leftMs(): number {
+    return this.deadline - Date.now();
+  }
+
+  async run(start: Start): Promise<void> {
+    const { store, logger } = this.tools;
+    const unwatch = store.watch(this.task.id, (task) => this.see(task));
     try {
-      const ending = await this.deliver(turn).catch((error: unknown) => {
-        if (this.stopping.signal.aborted) return undefined;
-        this.tools.logger.warn({ taskId: this.task.id, err: error }, 'A delivery failed.');
-        return endingOf(error);
-      });
-      if (!ending) return;
-      await this.record({
-        type: 'GiveUp',
-        worker: this.tools.worker,
-        decisionId: this.decisionId,
-        ending,
-      });
-      if (this.task.reason === ending.reason) await this.tools.withdraw(this.task);
+      await this.deliver(start).catch((error: unknown) => this.giveUp(error));
     } catch (error) {
       // The task is still claimed, so it will be taken over.
-      if (!this.stopping.signal.aborted)
-        this.tools.logger.error(
-          { taskId: this.task.id, err: error },
-          'An outcome was not recorded.',
-        );
+      if (!this.signal.aborted)
+        logger.error({ taskId: this.task.id, err: error }, 'An outcome was not recorded.');
     } finally {
       unwatch();
     }
@@ -83,115 +89,115 @@ export class Delivery {
 
   stop(): void {
     this.stopping.abort();
+    this.wake?.();
   }
 
-  private get isOurs(): boolean {
-    return this.task.worker === this.tools.worker && this.task.decisionId === this.decisionId;
+  async confirm(): Promise<void> {
+    const refusal = await this.throughOutages(() => this.tools.allows.confirm(this.task.access));
+    if (refusal) throw new Ended(stoppedBy(refusal));
+    this.assertTimeLeft();
+    this.sends += 1;
+  }
+
+  async hear(report: Report): Promise<void> {
+    const progress = stepsOf(this.task, report);
+    this.tools.contacts.note(this.task.access.callee, null);
+    if (progress.length > 0) await this.record({ type: 'Progress', ...this.claim, progress });
+    // The task was ended before the runtime had named its own, so only now can it be told.
+    const remote = progress[0]?.remote;
+    if (remote && !this.task.remote && this.task.reason !== null)
+      await this.tools.drivers.withdraw({ ...this.task, remote });
+  }
+
+  defer(): Promise<void> {
+    return this.record({ type: 'Defer', ...this.claim, waitsFor: 'runtime' });
+  }
+
+  async rest(ms: number): Promise<void> {
+    if (!this.isOpen) return;
+    this.assertTimeLeft();
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.wake = resolve;
+      timer = setTimeout(resolve, Math.min(ms, this.leftMs));
+    });
+    clearTimeout(timer);
+    if (this.isOpen) this.assertTimeLeft();
+  }
+
+  /** An outage of our own must not cost the caller a reply that the runtime has given. */
+  async throughOutages<Result>(step: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await step();
+      } catch (error) {
+        if (!hasCode(error, 'unavailable') && !isOutage(error)) throw error;
+        await delay(RETRY_MS, undefined, { signal: this.signal });
+      }
+    }
+  }
+
+  private assertTimeLeft(): void {
+    this.signal.throwIfAborted();
+    if (this.leftMs <= 0) throw new Ended(TIMED_OUT);
   }
 
   private see(task: Task): void {
     if (task.version > this.task.version) this.task = task;
+    if (this.isOpen) return;
     // When the runtime itself ended the turn, nothing is in flight to abort.
-    if (!this.isOurs && (this.task.reason !== null || this.task.worker !== null)) this.stop();
+    if (this.task.reason !== null || this.task.worker !== null) this.stop();
+    else this.wake?.();
   }
 
-  private async deliver(turn: Turn | undefined): Promise<Ending | undefined> {
-    if (!turn && !this.task.delivered) return INTERRUPTED;
-    const runtime = await this.throughOutages(() =>
-      this.tools.runtimes.of(this.task.access.callee),
-    );
-    if (!runtime) return NO_RUNTIME;
-    return (turn && (await this.send(runtime, turn))) ?? this.follow(runtime);
+  private async deliver({ takenOver = false, driver: given }: Start): Promise<void> {
+    this.sends = Number(takenOver);
+    // Another replica was first to take it over.
+    if (!this.isOpen) return;
+    const { turn, delivered } = this.task;
+    const driver = given ?? (await this.throughOutages(() => this.tools.drivers.for(this.task)));
+    if (!driver) throw new Ended(takenOver ? INTERRUPTED : NO_RUNTIME);
+    if (!turn) throw new Ended(INTERRUPTED);
+    if (!delivered) await this.send(driver, turn, takenOver);
+    if (this.isOpen) await driver.follow(this);
   }
 
-  private async send(runtime: Runtime, { extensions, ...turn }: Turn): Promise<Ending | undefined> {
-    const message = await this.throughOutages(() => this.forRuntime(turn.message));
-    const refusal = await this.throughOutages(() => this.tools.allows.confirm(this.task.access));
-    if (refusal) return stoppedBy(refusal);
-    this.stopping.signal.throwIfAborted();
-
-    // An answer that comes at once is waited for even after a cancel: it names the task to withdraw.
-    const signal = turn.returnImmediately ? undefined : this.stopping.signal;
-    const call = { method: 'SendMessage', ...turn, message } as const;
-    const reply = await this.tools.runtimes.call(runtime, call, {
-      timeoutMs: this.deadline - Date.now(),
-      signal,
-      extensions,
-    });
-    const ending = await this.apply(reply);
-    if (this.task.reason !== null && !this.task.remote && 'task' in reply) {
-      await this.tools.withdraw({ ...this.task, remote: { taskId: reply.task.id } });
+  /** A turn that may have arrived is sent again only to a runtime that is declared idempotent. */
+  private async send(driver: Driver, turn: Turn, takenOver: boolean): Promise<void> {
+    for (let breaks = 0; ; breaks += 1) {
+      const fate = takenOver || breaks > 0 ? await driver.trace(this, turn) : 'unsent';
+      if (fate === 'received') return;
+      if (fate === 'unknown') {
+        if (!driver.idempotent || this.claims + breaks > MAX_RESENDS)
+          throw new Ended(breaks > 0 ? LOST_CONTACT : INTERRUPTED);
+        this.tools.logger.warn({ taskId: this.task.id }, 'A turn is being sent again.');
+        await this.rest(breaks * RETRY_MS);
+        if (!this.isOpen) return;
+      }
+      try {
+        return await driver.send(this, turn);
+      } catch (error) {
+        if (!hasCode(error, 'upstream_invalid')) throw error;
+        if (this.task.delivered || !this.isOpen) return;
+      }
     }
-    return ending;
   }
 
-  /** Polls, less often the longer it takes. Asking is harmless, so it may be repeated. */
-  private async follow(runtime: Runtime): Promise<Ending | undefined> {
-    const { signal } = this.stopping;
-    const began = Date.now();
-    let heard = began;
-    while (this.isOurs && this.task.remote) {
-      if (Date.now() >= this.deadline) return TIMED_OUT;
-      if (Date.now() - heard > MAX_SILENCE_MS) return LOST_CONTACT;
-      const call = { method: 'GetTask', id: this.task.remote.taskId } as const;
-      await delay(Math.min(1_000, 10 + (Date.now() - began) / 4), undefined, { signal });
-      const reply = await this.tools.runtimes
-        .call(runtime, call, { timeoutMs: POLL_TIMEOUT_MS, signal })
-        .catch((error: unknown) => {
-          if (!hasCode(error, 'upstream_unreachable', 'upstream_timeout', 'upstream_invalid'))
-            throw error;
-        });
-      if (!reply || 'invalid' in reply) continue;
-      heard = Date.now();
-      const ending = await this.apply(reply);
-      if (ending) return ending;
+  private async giveUp(error: unknown): Promise<void> {
+    if (this.signal.aborted || !this.isOpen) return;
+    const { logger, contacts, drivers } = this.tools;
+    const ending = endingOf(error, this.sends);
+    if (ending.state === 'TASK_STATE_FAILED') {
+      const err = error instanceof Ended ? undefined : error;
+      logger.warn({ taskId: this.task.id, reason: ending.reason, err }, 'A delivery failed.');
+      if (ending !== INTERRUPTED) contacts.note(this.task.access.callee, ending.reason);
     }
-    return undefined;
-  }
-
-  private async apply(reply: Reply): Promise<Ending | undefined> {
-    if ('invalid' in reply) return answeredNonsense(reply.invalid);
-    if ('error' in reply) return answeredWithError(reply.error);
-    const progress = progressOf(this.task, reply);
-    if (progress)
-      await this.record({
-        type: 'Progress',
-        worker: this.tools.worker,
-        decisionId: this.decisionId,
-        progress,
-      });
-    return undefined;
-  }
-
-  /** The message as it was sent, with each id that names something of ours put as the runtime knows it. */
-  private async forRuntime(message: Message): Promise<Message> {
-    const { access, remote, contextId } = this.task;
-    const referenced = await Promise.all(
-      (message.referenceTaskIds ?? []).map((id) => this.tools.store.loadFor(access, id)),
-    );
-    return {
-      ...message,
-      taskId: remote?.taskId,
-      contextId: remote?.contextId ?? (await this.tools.contexts.forRuntime(access, contextId)),
-      referenceTaskIds:
-        message.referenceTaskIds && referenced.flatMap((task) => task?.remote?.taskId ?? []),
-    };
+    await this.record({ type: 'GiveUp', ...this.claim, ending });
+    if (this.task.reason === ending.reason) await drivers.withdraw(this.task);
   }
 
   private async record(command: Command): Promise<void> {
     const { task } = this;
     this.see(await this.throughOutages(() => this.tools.store.change(task.id, task, command)));
-  }
-
-  /** An outage of our own must not cost the caller a reply that the runtime has given. */
-  private async throughOutages<Result>(attempt: () => Promise<Result>): Promise<Result> {
-    for (;;) {
-      try {
-        return await attempt();
-      } catch (error) {
-        if (!hasCode(error, 'unavailable') && !isOutage(error)) throw error;
-        await delay(RETRY_MS, undefined, { signal: this.stopping.signal });
-      }
-    }
   }
 }

@@ -1,4 +1,3 @@
-import { isActive } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
 import {
   CancelTask,
@@ -10,18 +9,15 @@ import {
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Deliveries } from '../delivery/deliveries.ts';
+import { Outcomes } from '../delivery/outcomes.ts';
 import { Callers } from './callers.ts';
 import { Sends } from './sends.ts';
-import type { Task } from './task.ts';
-import { TaskStore } from './task-store.ts';
 import { viewOf } from './view.ts';
-
-const isAtRest = ({ status }: Task): boolean => !isActive(status.state);
 
 @Controller()
 export class TasksController {
   constructor(
-    private readonly store: TaskStore,
+    private readonly outcomes: Outcomes,
     private readonly callers: Callers,
     private readonly sends: Sends,
     private readonly deliveries: Deliveries,
@@ -35,7 +31,7 @@ export class TasksController {
     const { task, denied, repeat } = sent;
     if (denied) return { task: viewOf(task), createdIn: task.dialect };
     const left = deadline - performance.now();
-    return this.callers.show(await this.store.until(task, isAtRest, left, { isStale: repeat }));
+    return this.callers.show(await this.outcomes.of(task, send.dialect, left, { isStale: repeat }));
   }
 
   @Handles(GetTask)

@@ -1,0 +1,3 @@
+export * from './messages.ts';
+export * from './statement.ts';
+export * from './worker-protocol.ts';

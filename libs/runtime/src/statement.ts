@@ -1,0 +1,22 @@
+import { Obligation } from '@handfast/arp';
+import { z } from 'zod';
+
+export const STATEMENT_HEADER = 'handfast-statement';
+export const STATEMENT_TYPE = 'handfast-statement+jwt';
+
+/** The claims of the JWT in which the gateway tells a runtime what it has allowed. */
+export const StatementClaims = z.object({
+  v: z.literal(1),
+  /** The gateway's public URL. */
+  iss: z.string(),
+  /** The caller's DID. */
+  sub: z.string(),
+  /** The DID of the agent that is called. */
+  aud: z.string(),
+  iat: z.int(),
+  exp: z.int(),
+  connection_id: z.string(),
+  action: z.string(),
+  obligations: z.array(Obligation),
+});
+export type StatementClaims = z.infer<typeof StatementClaims>;

@@ -1,0 +1,46 @@
+import type { Message } from '@handfast/a2a';
+import type { Turn } from '@handfast/contracts';
+import { type ArpRequest, arpRequestOf, STATEMENT_HEADER } from '@handfast/runtime';
+import { Injectable } from '@nestjs/common';
+import type { Task } from '../tasks/task.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { Contexts } from './contexts.ts';
+import type { Hosted } from './runtimes.ts';
+import { Statements } from './statements.ts';
+
+/** Names a task's latest turn to a webhook or a worker. */
+export const turnIdOf = ({ id, decisionId }: Task): string => `${id}/${decisionId}`;
+
+/** What a runtime is given with a turn. */
+@Injectable()
+export class Briefs {
+  constructor(
+    private readonly store: TaskStore,
+    private readonly contexts: Contexts,
+    readonly statements: Statements,
+  ) {}
+
+  async headers(task: Task, hosted: Hosted): Promise<Record<string, string>> {
+    return { ...hosted.credentials, [STATEMENT_HEADER]: await this.statements.for(task, hosted) };
+  }
+
+  /** The message as it was sent, with each id that names something of ours put as the runtime knows it. */
+  async a2aMessage({ access, remote, contextId }: Task, message: Message): Promise<Message> {
+    const referenced = await Promise.all(
+      (message.referenceTaskIds ?? []).map((id) => this.store.loadFor(access, id)),
+    );
+    return {
+      ...message,
+      taskId: remote?.taskId,
+      contextId: remote?.contextId ?? (await this.contexts.forRuntime(access, contextId)),
+      referenceTaskIds:
+        message.referenceTaskIds && referenced.flatMap((task) => task?.remote?.taskId ?? []),
+    };
+  }
+
+  async arpRequest(task: Task, { message, permit }: Turn): Promise<ArpRequest> {
+    const { id: taskId, decisionId: id, access, turnAt: sentAt } = task;
+    const contextId = await this.contexts.forRuntime(access, task.contextId);
+    return arpRequestOf(message, { id, access, taskId, contextId, sentAt, action: permit?.action });
+  }
+}

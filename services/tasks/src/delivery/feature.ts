@@ -1,0 +1,36 @@
+import { runtimeClient } from '@handfast/service';
+import type { Provider, Type } from '@nestjs/common';
+import { AnswersController } from './answers.controller.ts';
+import { Briefs } from './briefs.ts';
+import { Contacts } from './contacts.ts';
+import { Contexts } from './contexts.ts';
+import { Deliveries } from './deliveries.ts';
+import { Drivers } from './drivers.ts';
+import { HealthController } from './health.controller.ts';
+import { Outcomes } from './outcomes.ts';
+import { Runtimes } from './runtimes.ts';
+import { Statements } from './statements.ts';
+import { Takeover } from './takeover.ts';
+import { Waiting } from './waiting.ts';
+import { Worker } from './worker.ts';
+import { PollsController } from './workers/polls.controller.ts';
+import { Presence } from './workers/presence.ts';
+
+export const delivery: { controllers: Type[]; providers: Provider[] } = {
+  controllers: [AnswersController, HealthController, PollsController],
+  providers: [
+    Briefs,
+    Contacts,
+    Contexts,
+    Deliveries,
+    Drivers,
+    Outcomes,
+    Presence,
+    Runtimes,
+    Statements,
+    Takeover,
+    Waiting,
+    Worker,
+    runtimeClient,
+  ],
+};

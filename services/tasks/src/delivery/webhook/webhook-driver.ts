@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { parseJson } from '@handfast/a2a';
+import type { Turn } from '@handfast/contracts';
+import { messageOf } from '@handfast/errors';
+import type { GuardedClient, OutboundResponse } from '@handfast/outbound';
+import { statusOfResponse } from '@handfast/runtime';
+import { type Briefs, turnIdOf } from '../briefs.ts';
+import type { Driver, Job } from '../driver.ts';
+import { CREDENTIAL_REFUSED, Ended } from '../endings.ts';
+import type { Report } from '../reports.ts';
+import type { Hosted } from '../runtimes.ts';
+import { callbackTokenOf } from './callback-token.ts';
+
+function answerOf({ headers, body }: OutboundResponse): unknown {
+  if (body.length === 0) return { state: 'completed' };
+  const isText = /^text\/plain/i.test(headers['content-type'] ?? '');
+  return isText ? { text: new TextDecoder().decode(body) } : parseJson(body);
+}
+
+function reportOf(response: OutboundResponse): Report {
+  const { status: code } = response;
+  if (code === 202) return { updates: [] };
+  if (code === 401 || code === 403) throw new Ended(CREDENTIAL_REFUSED);
+  if (code >= 300) return { invalid: `It answered HTTP ${code}.` };
+  try {
+    const status = statusOfResponse(answerOf(response), randomUUID());
+    return { updates: [{ statusUpdate: { status } }] };
+  } catch (error) {
+    return { invalid: messageOf(error) };
+  }
+}
+
+/** Posts an ARP request message. The answer is the response, or comes to any replica later. */
+export class WebhookDriver implements Driver {
+  readonly idempotent: boolean;
+
+  constructor(
+    private readonly hosted: Hosted & { runtime: { url: string } },
+    private readonly briefs: Briefs,
+    private readonly client: GuardedClient,
+    private readonly maxBytes: number,
+  ) {
+    this.idempotent = hosted.runtime.idempotent;
+  }
+
+  async send(job: Job, turn: Turn): Promise<void> {
+    const { hosted, briefs, maxBytes } = this;
+    const [request, headers] = await job.throughOutages(() =>
+      Promise.all([briefs.arpRequest(job.task, turn), briefs.headers(job.task, hosted)]),
+    );
+    const turnId = turnIdOf(job.task);
+    request.body.callback = {
+      url: `${hosted.publicUrl}/callbacks/${turnId}`,
+      token: callbackTokenOf(hosted.callbackKey, turnId),
+    };
+    const body = JSON.stringify(request);
+    await job.confirm();
+    const response = await this.client.request({
+      url: hosted.runtime.url,
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body,
+      maxBytes,
+      timeoutMs: job.leftMs,
+      signal: job.signal,
+    });
+    await job.hear(reportOf(response));
+  }
+
+  async trace(): Promise<'unknown'> {
+    return 'unknown';
+  }
+
+  async follow(job: Job): Promise<void> {
+    while (job.isOpen) await job.rest(job.leftMs);
+  }
+
+  /** ARP has no message for this, and a webhook would take any message for a request. */
+  async cancel(): Promise<void> {}
+}
