@@ -1,6 +1,7 @@
 import type { DetailedError, PolicyJson, Response } from '@cedar-policy/cedar-wasm/nodejs';
 import { LRUCache } from 'lru-cache';
-import { keepMentioned, type Mentions, mentionsOf } from './mentions.ts';
+import { keepMentioned, type Mentions, mentionsOf, unionOf } from './mentions.ts';
+import { type Outline, outlineOf } from './outline.ts';
 import { type Call, callOf, type CedarRequest, InputError } from './request.ts';
 import { type Cedar, joinSources, loadCedar } from './wasm.ts';
 
@@ -28,6 +29,7 @@ interface Analysis {
   statements: Record<string, string>;
   forbids: Set<string>;
   mentions: Mentions;
+  outlines: Outline[];
   /** Most rules read little or nothing of a call, so the next input is often the same. */
   last?: { input: string; result: CedarResult };
 }
@@ -88,9 +90,11 @@ export class CedarEngine {
     }
   }
 
-  /** The request, cut down to what the rules mention. It is decided just as the whole would be. */
-  mentioned(set: PolicySet, request: CedarRequest): CedarRequest {
-    const { context, resource } = this.mentionsIn(set);
+  /** The request, cut down to what the sets mention. Each decides it just as it would the whole. */
+  mentioned(sets: PolicySet | PolicySet[], request: CedarRequest): CedarRequest {
+    const { context, resource } = Array.isArray(sets)
+      ? sets.map((set) => this.mentionsIn(set)).reduce(unionOf)
+      : this.mentionsIn(sets);
     const attrs = keepMentioned(request.resource.attrs ?? {}, resource) as Record<string, unknown>;
     return {
       ...request,
@@ -102,6 +106,16 @@ export class CedarEngine {
   /** The text of each statement, by its id. */
   statementsOf(set: PolicySet): Record<string, string> {
     return this.analyse(set).statements;
+  }
+
+  /** The statements in the order of the text. Throws if it does not parse. */
+  outlinesOf(set: PolicySet): Outline[] {
+    return this.analyse(set).outlines;
+  }
+
+  /** The members of `context` that the rules name. */
+  contextKeysOf(set: PolicySet): Iterable<string> {
+    return this.mentionsIn(set).context.members.keys();
   }
 
   /** A set that does not parse reads nothing, since it denies every request. */
@@ -148,6 +162,9 @@ export class CedarEngine {
       ),
       forbids: new Set(ids.filter((_, index) => parsed[index]?.effect === 'forbid')),
       mentions: mentionsOf(parsed),
+      outlines: parsed
+        .map((policy, index) => outlineOf(ids[index] ?? '', parts.policies[index] ?? '', policy))
+        .sort((a, b) => a.id.length - b.id.length),
     };
     this.analyses.set(id, analysis);
     return analysis;

@@ -48,6 +48,17 @@ export function mentionsOf(policies: PolicyJson[]): Mentions {
   return mentions;
 }
 
+function joined(a: Mention, b: Mention): Mention {
+  const members = new Map(a.members);
+  for (const [name, member] of b.members)
+    members.set(name, joined(members.get(name) ?? unmentioned(), member));
+  return { whole: a.whole || b.whole, members };
+}
+
+export function unionOf(a: Mentions, b: Mentions): Mentions {
+  return { context: joined(a.context, b.context), resource: joined(a.resource, b.resource) };
+}
+
 /** What the rules can see of a value. Where they test only that it is there, `true` stands in. */
 export function keepMentioned(value: unknown, { whole, members }: Mention): unknown {
   if (whole || value === null) return value;

@@ -10,8 +10,16 @@ const MAX_BRACKET_DEPTH = 32;
 const MAX_EXPRESSION_DEPTH = 100;
 const TRIAL_TIMEOUT_MS = 10_000;
 
-type Fault = { source: number } & (
-  { syntax: DetailedError | undefined } | { problem: 'empty' | 'slot' | 'deep' }
+export interface PolicyFault {
+  message: string;
+  /** The index of the text that has it, if it is known. */
+  source?: number;
+  line?: number;
+  column?: number;
+}
+
+type Fault = { source?: number } & (
+  { syntax: DetailedError | undefined } | { problem: keyof typeof PROBLEMS }
 );
 
 /** Runs in the worker, as its source text, so it can refer to nothing outside itself. */
@@ -53,13 +61,14 @@ const WORKER_SOURCE = `
   const { parentPort, workerData: { path, sources, maxDepth } } = require('node:worker_threads');
   parentPort.postMessage((${trial.toString()})(require(path), sources, maxDepth));`;
 
-const invalid = (problem: string): HandfastError =>
-  new HandfastError('policy_invalid', `The policy ${problem}`);
+const faultOf = (problem: string): PolicyFault => ({ message: `The policy ${problem}` });
 
 const PROBLEMS = {
   empty: 'has no permit or forbid statement.',
   slot: 'has a slot such as ?principal. Templates cannot be used.',
   deep: `has an expression over the limit of ${MAX_EXPRESSION_DEPTH} levels. Use a set and contains() in place of a long chain.`,
+  slow: `took more than ${TRIAL_TIMEOUT_MS / 1000} seconds to try.`,
+  trap: 'is too deeply nested for the Cedar engine.',
 };
 
 function bracketDepthOf(source: string): number {
@@ -71,17 +80,18 @@ function bracketDepthOf(source: string): number {
   return deepest;
 }
 
-function describeSyntax(source: string, error: DetailedError | undefined): string {
+/** Where the text that follows `before` begins. Both count from 1. */
+export function placeOf(before: string): { line: number; column: number } {
+  const lines = before.split(/\r\n?|\n/);
+  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+function describeSyntax(source: string, error: DetailedError | undefined): PolicyFault {
   const [location] = error?.sourceLocations ?? [];
-  const lines = Buffer.from(source)
-    .subarray(0, location?.start)
-    .toString()
-    .split(/\r\n?|\n/);
-  const place = location
-    ? ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`
-    : '';
+  const place = location && placeOf(Buffer.from(source).subarray(0, location.start).toString());
+  const at = place ? ` at line ${place.line}, column ${place.column}` : '';
   const hint = location?.label ?? error?.help;
-  return `does not parse${place}: ${error?.message}${hint ? ` (${hint})` : ''}.`;
+  return { ...faultOf(`does not parse${at}: ${error?.message}${hint ? ` (${hint})` : ''}.`), ...place };
 }
 
 async function tryInWorker(sources: string[]): Promise<Fault | null> {
@@ -95,9 +105,8 @@ async function tryInWorker(sources: string[]): Promise<Fault | null> {
   const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
   try {
     return ((await once(worker, 'message', { signal })) as [Fault | null])[0];
-  } catch (cause) {
-    if (signal.aborted) throw invalid(`took more than ${TRIAL_TIMEOUT_MS / 1000} seconds to try.`);
-    throw Object.assign(invalid('is too deeply nested for the Cedar engine.'), { cause });
+  } catch {
+    return { problem: signal.aborted ? 'slow' : 'trap' };
   } finally {
     await worker.terminate();
   }
@@ -106,22 +115,25 @@ async function tryInWorker(sources: string[]): Promise<Fault | null> {
 /** One at a time, so that a burst of pairings costs one worker's memory. */
 let lastTrial: Promise<unknown> = Promise.resolve();
 
-/** Throws `policy_invalid` unless each source parses by itself and is safe to give the engine. */
-export async function vetPolicies(texts: string[]): Promise<void> {
+/** The first reason why a source does not parse by itself, or is unsafe to give the engine. */
+export async function findPolicyFault(texts: string[]): Promise<PolicyFault | undefined> {
   // The engine trims each source. Trimming more than this here would shift the line numbers.
   const sources = texts.map((text) => text.replace(/^\uFEFF/, ''));
-  if (Buffer.byteLength(sources.join('')) > MAX_POLICY_BYTES) {
-    throw invalid(`is over the limit of ${MAX_POLICY_BYTES / 1024} KiB.`);
-  }
-  if (sources.some((source) => bracketDepthOf(source) > MAX_BRACKET_DEPTH)) {
-    throw invalid(`is nested more deeply than the limit of ${MAX_BRACKET_DEPTH} brackets.`);
-  }
+  if (Buffer.byteLength(sources.join('')) > MAX_POLICY_BYTES)
+    return faultOf(`is over the limit of ${MAX_POLICY_BYTES / 1024} KiB.`);
+  if (sources.some((source) => bracketDepthOf(source) > MAX_BRACKET_DEPTH))
+    return faultOf(`is nested more deeply than the limit of ${MAX_BRACKET_DEPTH} brackets.`);
   const run = (): Promise<Fault | null> => tryInWorker(sources);
   const fault = (await (lastTrial = lastTrial.then(run, run))) as Fault | null;
-  if (!fault) return;
-  throw invalid(
-    'syntax' in fault
-      ? describeSyntax(sources[fault.source] ?? '', fault.syntax)
-      : PROBLEMS[fault.problem],
-  );
+  if (!fault) return undefined;
+  const { source } = fault;
+  return 'syntax' in fault
+    ? { ...describeSyntax(sources[source ?? 0] ?? '', fault.syntax), source }
+    : { ...faultOf(PROBLEMS[fault.problem]), source };
+}
+
+/** Throws `policy_invalid` if `findPolicyFault` finds one. */
+export async function vetPolicies(texts: string[]): Promise<void> {
+  const fault = await findPolicyFault(texts);
+  if (fault) throw new HandfastError('policy_invalid', fault.message);
 }

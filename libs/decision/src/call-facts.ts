@@ -1,14 +1,18 @@
-import type { Message, Part } from '@handfast/a2a';
+import { isObject, type Message, type Part } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
+import { dutiesOf, isConsent } from '@handfast/obligations';
+import { centsOf } from './amounts.ts';
 import { cedarRequestOf, Claim, PLAIN_MESSAGE } from './cedar-requests.ts';
-import type { Rules } from './decide-call.ts';
 import type { CallFacts } from './inputs.ts';
+import { policySetsOf, type Rules } from './rules.ts';
 
 /** A message up to this size is recorded whole, so that other rules can be tried on it later. */
 const MAX_WHOLE_BYTES = 16 * 1024;
 /** Well above what Cedar takes: it only keeps a call that must be denied from filling the log. */
 const MAX_MENTIONED_LENGTH = 256 * 1024;
+const MAX_VERBOSE_BYTES = 1024 * 1024;
+const AUDIT_LEVELS = ['verbose', 'standard', 'minimal'] as const;
 
 function mediaTypeOf(part: Part): string {
   const declared = part.mediaType?.split(';')[0]?.trim().toLowerCase();
@@ -17,35 +21,45 @@ function mediaTypeOf(part: Part): string {
   return part.data === undefined ? 'application/octet-stream' : 'application/json';
 }
 
-function contentOf({ parts }: Message, size: number): object {
-  const data = parts.filter((part) => part.data !== undefined).map((part) => part.data);
+function kindOf(part: Part): string {
+  if (part.text !== undefined) return 'text';
+  return part.data === undefined ? 'file' : 'data';
+}
+
+function contentOf({ parts }: Message, data: unknown[], size: number): object {
+  const objects = data.filter(isObject);
   return {
     text: parts.flatMap((part) => part.text ?? []).join('\n'),
     // Several data parts make a set, on which a rule written for one fails, and so denies.
     data: data.length > 1 ? data : (data[0] ?? {}),
     mediaTypes: [...new Set(parts.map(mediaTypeOf))],
+    kinds: [...new Set(parts.map(kindOf))],
+    structured: objects.length === parts.length,
+    fields: [...new Set(objects.flatMap(Object.keys))],
     size,
   };
 }
 
-/** The action that an allowed call claims, or that of a plain message. */
+/** The action that a call claims, or that of a plain message. */
 export function actionOf({ claim }: CallFacts): string {
-  return claim === undefined ? PLAIN_MESSAGE.action : Claim.parse(claim).action;
+  return (claim === undefined ? PLAIN_MESSAGE : (Claim.safeParse(claim).data ?? PLAIN_MESSAGE)).action;
 }
 
-/** What a decision is told about a message, and so what its record keeps. */
-export function callFactsOf(message: Message, rules: Rules, time: string): CallFacts {
-  const json = JSON.stringify(message);
-  const [digest, size] = [sha256(json), Buffer.byteLength(json)];
-  const content = contentOf(message, size);
-  const claim = message.metadata?.[ARP_EXTENSION_URI] ?? undefined;
-  if (size <= MAX_WHOLE_BYTES) return { digest, kept: 'whole', content, claim };
+/** The highest that the terms ask for. An owner cannot approve a message without reading it. */
+function auditLevelOf({ terms }: Rules): (typeof AUDIT_LEVELS)[number] {
+  const asked = dutiesOf(terms.obligations).gateway.map((duty) =>
+    isConsent(duty) ? 'verbose' : 'level' in duty && duty.level,
+  );
+  return AUDIT_LEVELS.find((level) => asked.includes(level)) ?? 'standard';
+}
 
+function mentionedFactsOf(whole: CallFacts, rules: Rules, time: string): CallFacts {
+  const { digest, content, claim } = whole;
   const claimed = claim === undefined ? undefined : Claim.safeParse(claim);
   if (claimed?.error) return { digest, kept: 'mentioned', claim: 'invalid' };
   const request = cedarRequestOf(claimed?.data ?? PLAIN_MESSAGE, rules.terms, time, content);
-  const { action, resource, context } = rules.engine.mentioned(rules.policies, request);
-  const { call, time: _time, ...claimedContext } = context;
+  const { action, resource, context } = rules.engine.mentioned(policySetsOf(rules), request);
+  const { call, time: _time, callee: _callee, ...claimedContext } = context;
   const facts: CallFacts = {
     digest,
     kept: 'mentioned',
@@ -53,4 +67,21 @@ export function callFactsOf(message: Message, rules: Rules, time: string): CallF
     claim: claimed && { action, resource, context: claimedContext },
   };
   return JSON.stringify(facts).length > MAX_MENTIONED_LENGTH ? { digest, kept: 'none' } : facts;
+}
+
+/** What a decision is told about a message, and so what its record keeps. */
+export function callFactsOf(message: Message, rules: Rules, time: string): CallFacts {
+  const json = JSON.stringify(message);
+  const [digest, size] = [sha256(json), Buffer.byteLength(json)];
+  const data = message.parts.filter((part) => part.data !== undefined).map((part) => part.data);
+  const claim = message.metadata?.[ARP_EXTENSION_URI] ?? undefined;
+  const whole: CallFacts = { digest, kept: 'whole', content: contentOf(message, data, size), claim };
+
+  const level = auditLevelOf(rules);
+  const facts =
+    size <= MAX_WHOLE_BYTES && level !== 'minimal' ? whole : mentionedFactsOf(whole, rules, time);
+  const cents = centsOf(claim, data);
+  if (cents !== 0) facts.cents = cents;
+  if (level === 'verbose' && size <= MAX_VERBOSE_BYTES) facts.message = message;
+  return facts;
 }

@@ -1,18 +1,11 @@
 import type { Terms } from '@handfast/arp';
 import type { CedarRequest, Entity } from '@handfast/cedar';
 import { z } from 'zod';
+import { AMOUNT_KEYS } from './amounts.ts';
+import { COUNTERS } from './meters.ts';
 
-/** Only the gateway may set these. The counters are those of ARP's scope catalog. */
-const GATEWAY_KEYS = new Set([
-  'call',
-  'time',
-  'events_created_today',
-  'tasks_created_today',
-  'notes_written_today',
-  'requests_last_day',
-  'spend_last_30d_usd',
-]);
-const AMOUNT_KEYS = ['amount', 'quoted_price_usd'];
+/** Only the gateway may set these. */
+const GATEWAY_KEYS = new Set(['call', 'callee', 'time', ...Object.keys(COUNTERS)]);
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
 /** Converting an object can throw, and its members are the caller's to choose. */
@@ -52,6 +45,7 @@ export function cedarRequestOf(
   terms: Terms,
   time: string,
   content: unknown,
+  counters?: Record<string, number>,
 ): CedarRequest {
   const date = new Date(time);
   return {
@@ -66,7 +60,9 @@ export function cedarRequestOf(
       ...Object.fromEntries(
         Object.entries(claim.context).filter(([key]) => !GATEWAY_KEYS.has(key)),
       ),
+      ...counters,
       call: content,
+      callee: terms.subject,
       time: {
         unix: Math.floor(date.getTime() / 1000),
         hour: date.getUTCHours(),

@@ -1,16 +1,12 @@
-import type { Terms } from '@handfast/arp';
-import type { CedarEngine, CedarResult, PolicySet } from '@handfast/cedar';
+import type { CedarResult } from '@handfast/cedar';
 import { checkAccess } from './access.ts';
 import { cedarRequestOf, Claim, PLAIN_MESSAGE } from './cedar-requests.ts';
 import { type Decision, deny, type Reason } from './decision.ts';
+import { checkGuardrails, type Guardrail } from './guardrails.ts';
 import type { DecisionInputs } from './inputs.ts';
-
-/** The signed terms of a connection, and the engine that evaluates their policies. */
-export interface Rules {
-  terms: Terms;
-  policies: PolicySet;
-  engine: CedarEngine;
-}
+import { countersOf } from './meters.ts';
+import { checkMeetable, meetObligations } from './obligations.ts';
+import type { Rules } from './rules.ts';
 
 const CEDAR_REASONS: Record<CedarResult['reason'], Reason> = {
   permitted: 'permitted',
@@ -22,33 +18,56 @@ const CEDAR_REASONS: Record<CedarResult['reason'], Reason> = {
   input_too_large: 'input_too_large',
 };
 
-/** The one decision: token, authority, obligations, Cedar. It depends on its arguments alone. */
+/**
+ * A typed action is only a claim, and an unchanged runtime will do what the message says. So the
+ * call must be permitted as a plain message too, unless the runtime does only the named action.
+ */
+function claimsOf(claim: Claim | undefined, { runtime }: DecisionInputs): Claim[] {
+  if (!claim) return [PLAIN_MESSAGE];
+  const isEnforced = runtime?.enforcesActions && claim.action !== PLAIN_MESSAGE.action;
+  return isEnforced ? [claim] : [PLAIN_MESSAGE, claim];
+}
+
+function guardrailsOf({ guardrails = [] }: DecisionInputs, rules: Rules): Guardrail[] {
+  return guardrails.map((named) => {
+    const found = rules.guardrails?.find(({ digest }) => digest === named.digest);
+    if (!found) throw new TypeError(`The text of the guardrail ${named.name} is missing.`);
+    return { ...named, source: found.source };
+  });
+}
+
+/**
+ * The one decision: token, authority, the terms' Cedar, guardrails, obligations. It depends on its
+ * arguments alone.
+ */
 export function decideCall(inputs: DecisionInputs, rules: Rules | undefined): Decision {
   const refusal = checkAccess(inputs, rules?.terms);
   if (refusal) return refusal;
-  const { call, time } = inputs;
+  const { call, time, usage } = inputs;
   if (!rules || !call) throw new TypeError('A call with access has terms and a message.');
+  const { engine, terms, policies } = rules;
 
-  if (rules.terms.obligations.length > 0) return deny('obligation_unsupported');
+  const unmeetable = checkMeetable(inputs, rules);
+  if (unmeetable) return unmeetable;
   if (call.kept === 'none') return deny('input_too_large');
+  const claimed = call.claim === undefined ? undefined : Claim.safeParse(call.claim);
+  if (claimed?.error) return deny('claim_invalid');
 
-  // A typed action is only a claim, and the runtime will do what the message says. So the claim
-  // can narrow what a plain message may do, and never widen it.
-  const claims = [PLAIN_MESSAGE];
-  if (call.claim !== undefined) {
-    const claimed = Claim.safeParse(call.claim);
-    if (!claimed.success) return deny('claim_invalid');
-    claims.push(claimed.data);
-  }
-
-  const results = claims.map((claim) =>
-    rules.engine.evaluate(rules.policies, cedarRequestOf(claim, rules.terms, time, call.content)),
+  const counters = usage && countersOf(usage);
+  const requests = claimsOf(claimed?.data, inputs).map((claim) =>
+    cedarRequestOf(claim, terms, time, call.content, counters),
   );
+  const results = requests.map((request) => engine.evaluate(policies, request));
   const denied = results.find(({ decision }) => decision === 'deny');
-  return {
+  const byTerms: Decision = {
     decision: denied ? 'deny' : 'allow',
     reason: CEDAR_REASONS[denied?.reason ?? 'permitted'],
     rules: denied?.rules ?? [...new Set(results.flatMap((result) => result.rules))],
     errors: results.flatMap(({ errors }) => errors),
   };
+  if (denied) return byTerms;
+  return (
+    checkGuardrails(engine, guardrailsOf(inputs, rules), requests) ??
+    meetObligations(byTerms, (claimed?.data ?? PLAIN_MESSAGE).action, inputs, rules)
+  );
 }

@@ -20,6 +20,13 @@ const DENIAL_REASONS = {
   claim_invalid: 'The action claimed in the message metadata is not well formed.',
   policy_denied: "The connection's policy does not allow this call.",
   policy_error: "A rule of the connection's policy could not be evaluated for this call.",
+  guardrail_denied: "A guardrail of the gateway's operator forbids this call.",
+  guardrail_error: "A guardrail of the gateway's operator could not be evaluated for this call.",
+  outside_time_window: 'The connection allows no calls at this time.',
+  rate_limited: 'The connection has used all the calls that its rate limit allows for now.',
+  spend_cap_exceeded: "The call's amount is over what the connection may spend.",
+  amount_invalid: 'The call states an amount that is not a number of dollars, zero or more.',
+  approvals_full: 'The connection is at the limit of 1,000 calls that await approval.',
   input_unrepresentable: 'The policy tests a value that Cedar cannot represent.',
   input_too_large: "The values that the policy tests are over Cedar's input limit.",
 } as const;
@@ -44,6 +51,14 @@ export const Decision = z.object({
   rules: z.array(z.string()),
   /** With `authority_denied`: whose authority failed, and ARPA's reason codes. */
   authority: z.object({ agentId: z.string(), codes: z.array(z.string()) }).optional(),
+  /** With a denial by an obligation: its type. */
+  obligation: z.string().optional(),
+  /** With an allow: who enforces each obligation. */
+  obligations: z.array(z.object({ type: z.string(), by: z.enum(['gateway', 'runtime']) })).optional(),
+  /** With an allow: what it adds to the connection's meters. */
+  spent: z.record(z.string(), z.number()).optional(),
+  /** The call is allowed only once the owner has approved it. */
+  held: z.literal(true).optional(),
   /** Cedar's messages. They can quote the call, so they are content. */
   errors: z.array(z.string()),
 });
@@ -57,7 +72,9 @@ export function deny(reason: Exclude<Reason, 'permitted'>, details?: Partial<Dec
 export function describeReason({
   reason,
   authority,
-}: Pick<Decision, 'reason' | 'authority'>): string {
-  const detail = authority ? `: ${authority.agentId}, ${authority.codes.join(', ')}` : '';
+  obligation,
+}: Pick<Decision, 'reason' | 'authority' | 'obligation'>): string {
+  const about = authority ? [authority.agentId, ...authority.codes].join(', ') : obligation;
+  const detail = about ? `: ${about}` : '';
   return `${REASONS[reason].slice(0, -1)} (${reason}${detail}).`;
 }

@@ -1,5 +1,10 @@
 export { checkAccess } from './access.ts';
 export { actionOf, callFactsOf } from './call-facts.ts';
-export { decideCall, type Rules } from './decide-call.ts';
+export { decideCall } from './decide-call.ts';
+export { type Guardrail, guardrailOf } from './guardrails.ts';
+export { COUNTERS, type Gauge, gaugesOf, keyOfGauge } from './meters.ts';
+export { type Rules, rulesOf } from './rules.ts';
+export { statementOf } from './statements.ts';
+export { findFaults, tidySource } from './faults.ts';
 export * from './decision.ts';
 export * from './inputs.ts';

@@ -25,10 +25,18 @@ export const CallFacts = z.object({
   content: z.unknown().optional(),
   /** The typed action that the caller claims, as it was sent. */
   claim: z.unknown().optional(),
+  /** What it spends, if it states an amount. Null if that is no amount of dollars. */
+  cents: z.int().nullable().optional(),
+  /** The message itself, for a verbose record or for an owner who must approve it. */
+  message: z.unknown().optional(),
 });
 export type CallFacts = z.infer<typeof CallFacts>;
 
-/** With the signed terms that `termsDigest` names, all that a decision rests on. */
+/** `digest` is the SHA-256 of its Cedar text. */
+export const GuardrailRef = z.object({ name: z.string(), version: z.int(), digest: z.string() });
+export type GuardrailRef = z.infer<typeof GuardrailRef>;
+
+/** With the signed terms and the guardrails that it names by digest, all that a decision rests on. */
 export const DecisionInputs = z.object({
   format: z.literal(1),
   time: z.string(),
@@ -45,5 +53,13 @@ export const DecisionInputs = z.object({
   ]),
   /** Absent when the request carries no message, or is refused before the message matters. */
   call: CallFacts.optional(),
+  // Each of the rest is there only for a call that it bears on.
+  guardrails: z.array(GuardrailRef).optional(),
+  /** What the operator has declared of the callee's runtime. */
+  runtime: z.object({ enforcesActions: z.boolean(), obligations: z.array(z.string()) }).optional(),
+  /** What the connection had used before this call, by meter and seconds, as in `calls/3600`. */
+  usage: z.record(z.string(), z.number()).optional(),
+  /** When the owner last approved this action, and how many calls await approval. */
+  consent: z.object({ approvedAt: z.string().nullable(), pending: z.int() }).optional(),
 });
 export type DecisionInputs = z.infer<typeof DecisionInputs>;

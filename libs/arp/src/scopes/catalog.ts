@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { checksumOf } from '../encoding.ts';
 import { portable } from '../portable.ts';
 
 const Params = z.record(z.string(), z.unknown()).default({});
@@ -12,29 +11,37 @@ export type ScopeSelection = z.infer<typeof ScopeSelection>;
 export const Obligation = portable(z.object({ type: z.string().min(1).max(128), params: Params }));
 export type Obligation = z.infer<typeof Obligation>;
 
-export interface ScopeParameter {
-  name: string;
-  type: string;
-  required: boolean;
-  default?: unknown;
-  validation?: string | string[];
-}
+export const ScopeParameter = z.object({
+  name: z.string().regex(/^[a-z]\w{0,63}$/i),
+  type: z.string().max(64),
+  required: z.boolean().default(false),
+  default: z.unknown().optional(),
+  validation: z.union([z.string(), z.array(z.string())]).optional(),
+  /** Ours, not ARP's: another parameter that must be given with this one. */
+  requires: z.string().optional(),
+});
+export type ScopeParameter = z.infer<typeof ScopeParameter>;
 
-export interface Scope {
-  id: string;
-  version: string;
-  label: string;
-  description: string;
-  category: string;
-  risk: 'low' | 'medium' | 'high' | 'critical';
-  parameters: ScopeParameter[];
-  cedar_template: string;
-  consent_text_template: string;
-  obligations_forced: Obligation[];
-  implies: string[];
-  conflicts_with: string[];
-  step_up_required: boolean;
-}
+const ScopeId = z.string().regex(/^[a-z0-9][a-z0-9_.-]{0,127}$/, 'expected an id such as files.read');
+const Text = z.string().max(2_000);
+
+export const Scope = z.object({
+  id: ScopeId,
+  version: Text.default('1.0.0'),
+  label: Text,
+  description: Text.default(''),
+  category: Text.default('other'),
+  risk: z.enum(['low', 'medium', 'high', 'critical']),
+  parameters: z.array(ScopeParameter).max(32).default([]),
+  cedar_template: z.string().min(1).max(8_192),
+  consent_text_template: Text.min(1),
+  obligations_forced: z.array(Obligation).max(32).default([]),
+  implies: z.array(ScopeId).max(64).default([]),
+  conflicts_with: z.array(ScopeId).max(64).default([]),
+  tier_gate: Text.optional(),
+  step_up_required: z.boolean().default(false),
+});
+export type Scope = z.infer<typeof Scope>;
 
 export interface Catalog {
   version: string;
@@ -43,35 +50,3 @@ export interface Catalog {
   checksum: string;
   scopes: Scope[];
 }
-
-export const CONVERSE_SCOPE = 'a2a.converse';
-
-const scopes: Scope[] = [
-  {
-    id: CONVERSE_SCOPE,
-    version: '1.0.0',
-    label: 'Converse',
-    description: 'The peer may send the agent any message, and read its replies.',
-    category: 'messaging',
-    risk: 'medium',
-    parameters: [],
-    cedar_template: `permit (
-  principal == Agent::"{{audience_did}}",
-  action == Action::"relay_to_principal",
-  resource == Principal::"self"
-);`,
-    consent_text_template: 'Send any message to the agent and read its replies.',
-    obligations_forced: [],
-    implies: [],
-    conflicts_with: [],
-    step_up_required: false,
-  },
-];
-
-export const BUILT_IN_CATALOG: Catalog = {
-  version: 'v1',
-  updated_at: '2026-12-25T00:00:00Z',
-  scope_count: scopes.length,
-  checksum: checksumOf(scopes),
-  scopes,
-};

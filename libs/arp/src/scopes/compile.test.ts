@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { BUILT_IN_CATALOG } from './catalog.ts';
+import { BUILT_IN_CATALOG } from './built-in.ts';
 import { compileScopes } from './compile.ts';
 
 const scope = (id, changes) => ({ ...BUILT_IN_CATALOG.scopes[0], id, ...changes });

@@ -1,10 +1,17 @@
 import { HandfastError } from '@handfast/errors';
 import type { Catalog, Obligation, Scope, ScopeSelection } from './catalog.ts';
-import { parametersOf } from './parameters.ts';
+import { isList, parametersOf } from './parameters.ts';
+import { filled, hasPlaceholder } from './placeholders.ts';
 import { render } from './template.ts';
 
 /** The catalog writes `resource == Email` where Cedar needs `resource is Email`. */
 const BARE_TYPE = /\b(principal|resource) == (?=[A-Z]\w*[ \t]*[,)\n])/g;
+
+/**
+ * A proposal must select at least one scope, and its policies must be what the scopes compile to.
+ * This selection stands for the owner's own Cedar, which follows the compiled policies.
+ */
+export const OWN_CEDAR = 'cedar.custom';
 
 interface Granted {
   scope: Scope;
@@ -19,10 +26,9 @@ function expand(selections: ScopeSelection[], catalog: Catalog): Granted[] {
   for (const [id, own] of params) {
     const scope = catalog.scopes.find((candidate) => candidate.id === id);
     if (!scope) {
-      const known = catalog.scopes.map((candidate) => candidate.id).join(', ');
       throw new HandfastError(
         'scope_invalid',
-        `There is no scope ${id}. The scopes are: ${known}.`,
+        `There is no scope ${id}. See \`handfast scope list\`, or add it with \`handfast scope import\`.`,
       );
     }
     granted.push({ scope, params: own });
@@ -36,20 +42,76 @@ function expand(selections: ScopeSelection[], catalog: Catalog): Granted[] {
   return granted.map(({ scope }) => ({ scope, params: params.get(scope.id) ?? {} }));
 }
 
+/** One scope of a grant, selected or implied. */
+export interface CompiledScope {
+  scope: Scope;
+  policy: string;
+  consent: string;
+  /** Its obligations that have placeholders, with the values put in. */
+  filledObligations: Obligation[];
+}
+
+export function compileEach(
+  selections: ScopeSelection[],
+  audience: string,
+  catalog: Catalog,
+): CompiledScope[] {
+  return expand(selections, catalog).map(({ scope, params }) => {
+    const values = parametersOf(scope, params).set('audience_did', audience);
+    return {
+      scope,
+      policy: render(scope.cedar_template.replace(BARE_TYPE, '$1 is '), values).trim(),
+      consent: render(scope.consent_text_template, values).trim(),
+      filledObligations: scope.obligations_forced
+        .filter(hasPlaceholder)
+        .map((obligation) => filled(obligation, values)),
+    };
+  });
+}
+
 /** One policy string for each scope. Both owners compile them, and must get the same bytes. */
 export function compileScopes(
   selections: ScopeSelection[],
   audience: string,
   catalog: Catalog,
 ): { policies: string[]; obligations: Obligation[] } {
-  const granted = expand(selections, catalog);
+  const compiled = compileEach(selections, audience, catalog);
   return {
-    policies: granted.map(({ scope, params }) =>
-      render(
-        scope.cedar_template.replace(BARE_TYPE, '$1 is '),
-        parametersOf(scope, params).set('audience_did', audience),
-      ).trim(),
-    ),
-    obligations: granted.flatMap(({ scope }) => scope.obligations_forced),
+    policies: compiled.map(({ policy }) => policy),
+    obligations: compiled.flatMap(({ scope }) => scope.obligations_forced),
   };
+}
+
+/** Whether a scope's rules test what the caller only states: anything but the message itself. */
+export function restsOnClaims({ cedar_template: template }: Scope): boolean {
+  const actions = template.match(/Action::"[^"]*"|_actions\}\}/g) ?? [];
+  return actions.length > 0 && !actions.includes('Action::"relay_to_principal"');
+}
+
+/** What the selected scopes let the peer do, one line for each. */
+export function consentOf(selections: ScopeSelection[], catalog: Catalog): string[] {
+  const scoped = selections.filter(({ id }) => id !== OWN_CEDAR);
+  return compileEach(scoped, 'the peer', catalog).map(({ scope, consent }) =>
+    restsOnClaims(scope) ? `${consent} (This rests on what the caller says of its call.)` : consent,
+  );
+}
+
+/** Reads `a,b` as a list where a scope takes one, and refuses a parameter that nothing takes. */
+export function tidySelections(selections: ScopeSelection[], catalog: Catalog): ScopeSelection[] {
+  return selections.map(({ id, params }, index) => {
+    if (selections.findIndex((other) => other.id === id) < index)
+      throw new HandfastError('scope_invalid', `The scope ${id} is selected twice.`);
+    const known = expand([{ id, params }], catalog).flatMap(({ scope }) => scope.parameters);
+    const entries = Object.entries(params).map(([name, value]): [string, unknown] => {
+      const parameter = known.find((candidate) => candidate.name === name);
+      if (!parameter) {
+        const names = [...new Set(known.map((one) => one.name))].join(', ') || 'none';
+        const message = `The scope ${id} has no parameter ${name}. It takes: ${names}.`;
+        throw new HandfastError('scope_invalid', message);
+      }
+      if (!isList(parameter) || typeof value !== 'string') return [name, value];
+      return [name, value.split(',').flatMap((item) => item.trim() || [])];
+    });
+    return { id, params: Object.fromEntries(entries) };
+  });
 }

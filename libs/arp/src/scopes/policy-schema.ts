@@ -1,4 +1,5 @@
 const text = { type: 'String' };
+const texts = { type: 'Set', element: text };
 const long = { type: 'Long' };
 const record = (attributes: object): object => ({ type: 'Record', attributes });
 
@@ -16,7 +17,15 @@ export const POLICY_SCHEMA: object = {
           resourceTypes: ['Principal'],
           context: record({
             // `call.data` is left out: its shape is the caller's, and a schema cannot say so.
-            call: record({ text, mediaTypes: { type: 'Set', element: text }, size: long }),
+            call: record({
+              text,
+              mediaTypes: texts,
+              kinds: texts,
+              fields: texts,
+              structured: { type: 'Boolean' },
+              size: long,
+            }),
+            callee: text,
             time: record({ unix: long, hour: long, weekday: text }),
           }),
         },

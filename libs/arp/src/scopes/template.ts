@@ -11,9 +11,14 @@ export function render(template: string, values: Map<string, Value>): string {
     return Array.isArray(value) ? value.length > 0 : Boolean(value);
   }
   function textOf(name: string): string {
-    if (name.endsWith('_json'))
-      return JSON.stringify(values.get(name.slice(0, -'_json'.length)) ?? []);
-    return String(values.get(name) ?? '');
+    if (values.has(name)) return String(values.get(name));
+    const [, base = '', form] = /^(.+)_(json|display|human|actions)$/.exec(name) ?? [];
+    const value = values.get(base) ?? [];
+    if (form === 'json') return JSON.stringify(value);
+    const items = [value].flat();
+    // This form is ours: a list of names as a Cedar set of actions.
+    if (form === 'actions') return `[${items.map((item) => `Action::"${item}"`).join(', ')}]`;
+    return form === 'human' ? items.join(', ').replaceAll('_', ' ') : items.join(', ');
   }
   return template
     .replace(LONE_BLOCK_TAG, '$1')
