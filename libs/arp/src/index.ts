@@ -12,7 +12,11 @@ export * from './pairing/terms.ts';
 export * from './pairing/token.ts';
 export { findUnportable, MAX_JSON_DEPTH } from './portable.ts';
 export * from './scopes/catalog.ts';
-export { compileScopes } from './scopes/compile.ts';
+export * from './scopes/built-in.ts';
+export * from './scopes/compile.ts';
+export * from './scopes/import.ts';
+export { parameterSchemaOf } from './scopes/parameters.ts';
+export { hasPlaceholder } from './scopes/placeholders.ts';
 export { POLICY_SCHEMA } from './scopes/policy-schema.ts';
 export * from './transports/index.ts';
 

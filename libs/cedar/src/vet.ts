@@ -91,7 +91,10 @@ function describeSyntax(source: string, error: DetailedError | undefined): Polic
   const place = location && placeOf(Buffer.from(source).subarray(0, location.start).toString());
   const at = place ? ` at line ${place.line}, column ${place.column}` : '';
   const hint = location?.label ?? error?.help;
-  return { ...faultOf(`does not parse${at}: ${error?.message}${hint ? ` (${hint})` : ''}.`), ...place };
+  return {
+    ...faultOf(`does not parse${at}: ${error?.message}${hint ? ` (${hint})` : ''}.`),
+    ...place,
+  };
 }
 
 async function tryInWorker(sources: string[]): Promise<Fault | null> {

@@ -42,7 +42,8 @@ function contentOf({ parts }: Message, data: unknown[], size: number): object {
 
 /** The action that a call claims, or that of a plain message. */
 export function actionOf({ claim }: CallFacts): string {
-  return (claim === undefined ? PLAIN_MESSAGE : (Claim.safeParse(claim).data ?? PLAIN_MESSAGE)).action;
+  return (claim === undefined ? PLAIN_MESSAGE : (Claim.safeParse(claim).data ?? PLAIN_MESSAGE))
+    .action;
 }
 
 /** The highest that the terms ask for. An owner cannot approve a message without reading it. */
@@ -75,7 +76,12 @@ export function callFactsOf(message: Message, rules: Rules, time: string): CallF
   const [digest, size] = [sha256(json), Buffer.byteLength(json)];
   const data = message.parts.filter((part) => part.data !== undefined).map((part) => part.data);
   const claim = message.metadata?.[ARP_EXTENSION_URI] ?? undefined;
-  const whole: CallFacts = { digest, kept: 'whole', content: contentOf(message, data, size), claim };
+  const whole: CallFacts = {
+    digest,
+    kept: 'whole',
+    content: contentOf(message, data, size),
+    claim,
+  };
 
   const level = auditLevelOf(rules);
   const facts =

@@ -74,7 +74,10 @@ describe('decideCall', () => {
 
   it.each([
     ['direction_not_granted', { sources: [PERMIT], callee: partyOf('bob') }],
-    ['obligation_unsupported', { terms: { obligations: [{ type: 'summarize_only', params: {} }] } }],
+    [
+      'obligation_unsupported',
+      { terms: { obligations: [{ type: 'summarize_only', params: {} }] } },
+    ],
     ['policy_denied', { sources: [permit('pay')] }],
     ['policy_denied', { sources: [CONVERSE, forbidWhen('context.call.text == "Hi"')] }],
     ['policy_error', { sources: [CONVERSE, forbidWhen('context.call.data.amount > 5')] }],

@@ -54,7 +54,9 @@ export const Decision = z.object({
   /** With a denial by an obligation: its type. */
   obligation: z.string().optional(),
   /** With an allow: who enforces each obligation. */
-  obligations: z.array(z.object({ type: z.string(), by: z.enum(['gateway', 'runtime']) })).optional(),
+  obligations: z
+    .array(z.object({ type: z.string(), by: z.enum(['gateway', 'runtime']) }))
+    .optional(),
   /** With an allow: what it adds to the connection's meters. */
   spent: z.record(z.string(), z.number()).optional(),
   /** The call is allowed only once the owner has approved it. */

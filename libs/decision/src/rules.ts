@@ -16,7 +16,12 @@ export function rulesOf(
   termsDigest: string,
   guardrails?: Guardrail[],
 ): Rules {
-  return { terms, policies: { id: termsDigest, sources: terms.cedar_policies }, guardrails, engine };
+  return {
+    terms,
+    policies: { id: termsDigest, sources: terms.cedar_policies },
+    guardrails,
+    engine,
+  };
 }
 
 export function policySetsOf({ policies, guardrails = [] }: Rules): PolicySet[] {

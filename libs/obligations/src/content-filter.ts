@@ -1,10 +1,4 @@
-import {
-  type Artifact,
-  isObject,
-  type JsonObject,
-  type Message,
-  type Part,
-} from '@handfast/a2a';
+import { type Artifact, isObject, type JsonObject, type Message, type Part } from '@handfast/a2a';
 import { findUnportable } from '@handfast/arp';
 import type { Duty } from './duties.ts';
 import {

@@ -5,7 +5,9 @@ import { PARAMS } from './params.ts';
 type Params = typeof PARAMS;
 
 /** An obligation that the gateway meets itself, with its parameters read. */
-export type Duty = { [Type in keyof Params]: { type: Type } & z.output<Params[Type]> }[keyof Params];
+export type Duty = {
+  [Type in keyof Params]: { type: Type } & z.output<Params[Type]>;
+}[keyof Params];
 
 export interface Duties {
   gateway: Duty[];
@@ -16,7 +18,8 @@ export interface Duties {
 }
 
 const isOurs = (type: string): type is keyof Params => Object.hasOwn(PARAMS, type);
-const shapeOf = ({ type, params }: Obligation): string => [type, ...Object.keys(params).sort()].join();
+const shapeOf = ({ type, params }: Obligation): string =>
+  [type, ...Object.keys(params).sort()].join();
 
 export function isConsent(duty: Duty): duty is Extract<Duty, { max_age_seconds: number }> {
   return duty.type === 'require_principal_confirmation' || duty.type === 'require_fresh_consent';

@@ -36,7 +36,10 @@ const Pattern = z
         throw new Error(`it is over the limit of ${MAX_PATTERN_PROGRAM} instructions`);
       return pattern;
     } catch (error) {
-      context.addIssue({ code: 'custom', message: `not a usable RE2 pattern: ${messageOf(error)}` });
+      context.addIssue({
+        code: 'custom',
+        message: `not a usable RE2 pattern: ${messageOf(error)}`,
+      });
       return z.NEVER;
     }
   });
@@ -103,7 +106,9 @@ export const PARAMS = {
   insert_watermark: z.record(z.string(), z.unknown()).transform((mark) => ({ mark })),
   no_downstream_share: z.strictObject({}),
   rate_limit: RateLimit,
-  spend_cap_per_txn: z.strictObject({ max_usd: Cents }).transform((cap) => ({ cents: cap.max_usd })),
+  spend_cap_per_txn: z
+    .strictObject({ max_usd: Cents })
+    .transform((cap) => ({ cents: cap.max_usd })),
   spend_cap_window: z
     .strictObject({ max_usd: Cents, window_seconds: Seconds })
     .transform((cap) => ({ cents: cap.max_usd, seconds: cap.window_seconds })),

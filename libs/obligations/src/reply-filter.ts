@@ -87,7 +87,9 @@ export class ReplyFilter {
       const ended = isActive(status.state) || !isWhole(status.state) ? [] : this.buffers.keys();
       return [
         ...[...ended].map((id) => ({ artifactUpdate: this.release(id) })),
-        { statusUpdate: { status: this.status(status), metadata: this.content.metadata(metadata) } },
+        {
+          statusUpdate: { status: this.status(status), metadata: this.content.metadata(metadata) },
+        },
       ];
     });
   }

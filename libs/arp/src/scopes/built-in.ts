@@ -31,9 +31,12 @@ const scopes: Scope[] = [
     ...common,
     id: 'a2a.invoke',
     label: 'Named actions',
-    description: 'The peer may ask for the listed actions, naming one in the metadata of its message.',
+    description:
+      'The peer may ask for the listed actions, naming one in the metadata of its message.',
     risk: 'medium',
-    parameters: [{ name: 'actions', type: 'ActionList', required: true, validation: 'at-least-one' }],
+    parameters: [
+      { name: 'actions', type: 'ActionList', required: true, validation: 'at-least-one' },
+    ],
     cedar_template: `permit (
   principal == Agent::"{{audience_did}}",
   action in {{actions_actions}},
@@ -50,7 +53,13 @@ const scopes: Scope[] = [
     risk: 'low',
     parameters: [
       { name: 'fields', type: 'FieldList', required: true, validation: 'at-least-one' },
-      { name: 'max_bytes', type: 'Integer', required: true, default: 4096, validation: '128..1048576' },
+      {
+        name: 'max_bytes',
+        type: 'Integer',
+        required: true,
+        default: 4096,
+        validation: '128..1048576',
+      },
       { name: 'action', type: 'String', required: false },
       { name: 'amount_field', type: 'String', required: false, requires: 'max_amount' },
       {

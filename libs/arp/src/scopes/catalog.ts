@@ -22,7 +22,9 @@ export const ScopeParameter = z.object({
 });
 export type ScopeParameter = z.infer<typeof ScopeParameter>;
 
-const ScopeId = z.string().regex(/^[a-z0-9][a-z0-9_.-]{0,127}$/, 'expected an id such as files.read');
+const ScopeId = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_.-]{0,127}$/, 'expected an id such as files.read');
 const Text = z.string().max(2_000);
 
 export const Scope = z.object({

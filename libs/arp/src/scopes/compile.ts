@@ -84,7 +84,7 @@ export function compileScopes(
 
 /** Whether a scope's rules test what the caller only states: anything but the message itself. */
 export function restsOnClaims({ cedar_template: template }: Scope): boolean {
-  const actions = template.match(/Action::"[^"]*"|_actions\}\}/g) ?? [];
+  const actions: string[] = template.match(/Action::"[^"]*"|_actions\}\}/g) ?? [];
   return actions.length > 0 && !actions.includes('Action::"relay_to_principal"');
 }
 

@@ -59,8 +59,10 @@ export function readCatalog(document: unknown): Scope[] {
     const [issue] = error.issues;
     throw invalid([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '));
   }
-  if (data.checksum && data.checksum !== checksumOf((document as { scopes: unknown }).scopes))
-    throw invalid('its checksum is not that of its scopes. If you edited them, remove the checksum');
+  if (data.checksum && data.checksum !== checksumOf((document as { scopes: object }).scopes))
+    throw invalid(
+      'its checksum is not that of its scopes. If you edited them, remove the checksum',
+    );
   const seen = new Set<string>();
   for (const scope of data.scopes) {
     const fault = seen.has(scope.id) ? 'the id is used twice' : findFault(scope);

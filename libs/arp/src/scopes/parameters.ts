@@ -11,7 +11,8 @@ function isPlainText(value: unknown): value is string {
 
 const PLAIN = 'with no quote, backslash or control character';
 
-export const isNumeric = ({ type }: ScopeParameter): boolean => type === 'Integer' || type === 'Decimal';
+export const isNumeric = ({ type }: ScopeParameter): boolean =>
+  type === 'Integer' || type === 'Decimal';
 export const isList = ({ type }: ScopeParameter): boolean => type.endsWith('List');
 
 function rangeOf({ validation }: ScopeParameter): [number, number] {
@@ -57,7 +58,10 @@ export function parametersOf(scope: Scope, given: Record<string, unknown>): Map<
     const { name, required, requires } = parameter;
     const value = given[name] ?? parameter.default;
     if (value !== undefined && requires && (given[requires] ?? null) === null)
-      throw new HandfastError('scope_invalid', `The scope ${scope.id} needs ${requires} with ${name}.`);
+      throw new HandfastError(
+        'scope_invalid',
+        `The scope ${scope.id} needs ${requires} with ${name}.`,
+      );
     if (value === undefined && !required) continue;
     const checked = check(parameter, value);
     if (typeof checked === 'object' && 'expected' in checked) {
@@ -89,8 +93,14 @@ export function parameterSchemaOf({ parameters }: Scope): Record<string, unknown
     Object.fromEntries(parameters.map((parameter) => [parameter.name, valueOf(parameter)]));
   return {
     type: 'object',
-    properties: byName((one) => ({ ...schemaOf(one), description: one.type, default: one.default })),
-    required: parameters.flatMap((one) => (one.required && one.default === undefined ? one.name : [])),
+    properties: byName((one) => ({
+      ...schemaOf(one),
+      description: one.type,
+      default: one.default,
+    })),
+    required: parameters.flatMap((one) =>
+      one.required && one.default === undefined ? one.name : [],
+    ),
     dependentRequired: byName(({ requires }) => requires && [requires]),
   };
 }
