@@ -1,37 +1,40 @@
-const CODES = {
-  PARSE_ERROR: -32700,
-  INVALID_REQUEST: -32600,
-  METHOD_NOT_FOUND: -32601,
-  INVALID_PARAMS: -32602,
-  INTERNAL_ERROR: -32603,
+/** Each reason's JSON-RPC code, and its HTTP status and gRPC name under HTTP+JSON. */
+const ERRORS = {
+  PARSE_ERROR: [-32700, 400, 'INVALID_ARGUMENT'],
+  INVALID_REQUEST: [-32600, 400, 'INVALID_ARGUMENT'],
+  METHOD_NOT_FOUND: [-32601, 404, 'NOT_FOUND'],
+  INVALID_PARAMS: [-32602, 400, 'INVALID_ARGUMENT'],
+  INTERNAL_ERROR: [-32603, 500, 'INTERNAL'],
+  UNAVAILABLE: [-32603, 503, 'UNAVAILABLE'],
   // A2A gives these no code, so the HTTP status and the reason tell them apart.
-  UNAUTHENTICATED: -32000,
-  PERMISSION_DENIED: -32000,
-  AGENT_NOT_FOUND: -32000,
-  UNAVAILABLE: -32603,
-  TASK_NOT_FOUND: -32001,
-  TASK_NOT_CANCELABLE: -32002,
-  PUSH_NOTIFICATION_NOT_SUPPORTED: -32003,
-  UNSUPPORTED_OPERATION: -32004,
-  CONTENT_TYPE_NOT_SUPPORTED: -32005,
-  VERSION_NOT_SUPPORTED: -32009,
+  UNAUTHENTICATED: [-32000, 401, 'UNAUTHENTICATED'],
+  PERMISSION_DENIED: [-32000, 403, 'PERMISSION_DENIED'],
+  AGENT_NOT_FOUND: [-32000, 404, 'NOT_FOUND'],
+  TASK_NOT_FOUND: [-32001, 404, 'NOT_FOUND'],
+  TASK_NOT_CANCELABLE: [-32002, 400, 'FAILED_PRECONDITION'],
+  UNSUPPORTED_OPERATION: [-32004, 400, 'FAILED_PRECONDITION'],
+  CONTENT_TYPE_NOT_SUPPORTED: [-32005, 400, 'INVALID_ARGUMENT'],
+  EXTENSION_SUPPORT_REQUIRED: [-32008, 400, 'FAILED_PRECONDITION'],
+  VERSION_NOT_SUPPORTED: [-32009, 400, 'FAILED_PRECONDITION'],
 } as const;
 
-export type A2aReason = keyof typeof CODES;
+export type A2aReason = keyof typeof ERRORS;
 
-const HTTP_STATUS: Partial<Record<A2aReason, number>> = {
-  UNAUTHENTICATED: 401,
-  PERMISSION_DENIED: 403,
-  AGENT_NOT_FOUND: 404,
-  INTERNAL_ERROR: 500,
-  UNAVAILABLE: 503,
-};
+/** Under JSON-RPC these keep their HTTP status. Protocol errors travel with 200. */
+const OUTSIDE_PROTOCOL: A2aReason[] = [
+  'INTERNAL_ERROR',
+  'UNAVAILABLE',
+  'UNAUTHENTICATED',
+  'PERMISSION_DENIED',
+  'AGENT_NOT_FOUND',
+];
 
 /** An error in A2A's terms. Its message goes to the caller. */
 export class A2aError extends Error {
   override readonly name = 'A2aError';
-  /** Under JSON-RPC, where a protocol error travels with 200. */
+  /** Under JSON-RPC. */
   readonly httpStatus: number;
+  readonly restStatus: number;
   readonly metadata: Record<string, string> | undefined;
 
   constructor(
@@ -40,18 +43,25 @@ export class A2aError extends Error {
     details: { httpStatus?: number; metadata?: Record<string, string> } = {},
   ) {
     super(message);
-    this.httpStatus = details.httpStatus ?? HTTP_STATUS[reason] ?? 200;
+    this.restStatus = details.httpStatus ?? ERRORS[reason][1];
+    this.httpStatus =
+      details.httpStatus ?? (OUTSIDE_PROTOCOL.includes(reason) ? this.restStatus : 200);
     this.metadata = details.metadata;
   }
 }
 
-/** The `error` member of a JSON-RPC response. */
-export function encodeError({ reason, message, metadata }: A2aError): object {
-  const info = {
-    '@type': 'type.googleapis.com/google.rpc.ErrorInfo',
-    reason,
-    domain: 'a2a-protocol.org',
-    metadata,
-  };
-  return { code: CODES[reason], message, data: [info] };
+function detailsOf({ reason, metadata }: A2aError): object[] {
+  const type = 'type.googleapis.com/google.rpc.ErrorInfo';
+  return [{ '@type': type, reason, domain: 'a2a-protocol.org', metadata }];
+}
+
+/** The `error` member of a JSON-RPC response, and the whole body under 0.3's HTTP+JSON. */
+export function encodeError(error: A2aError): object {
+  return { code: ERRORS[error.reason][0], message: error.message, data: detailsOf(error) };
+}
+
+/** The body of an HTTP+JSON error. */
+export function encodeRestError(error: A2aError): object {
+  const { restStatus: code, reason, message } = error;
+  return { error: { code, status: ERRORS[reason][2], message, details: detailsOf(error) } };
 }

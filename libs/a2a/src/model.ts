@@ -75,6 +75,10 @@ export const isActive = (state: TaskState): boolean => ACTIVE.some((active) => a
 export const isTerminal = (state: TaskState): boolean =>
   TERMINAL.some((terminal) => terminal === state);
 
+/** A stream stays open after `AUTH_REQUIRED`, since approval may come by another route. */
+export const endsStream = (state: TaskState): boolean =>
+  isTerminal(state) || state === 'TASK_STATE_INPUT_REQUIRED';
+
 export const TaskStatus = z.object({
   state: TaskState,
   message: Message.optional(),

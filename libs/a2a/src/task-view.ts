@@ -1,4 +1,4 @@
-import type { Message, Part, Task } from './model.ts';
+import type { Message, Part, Task, Update } from './model.ts';
 
 export function agentMessage(messageId: string, text: string): Message {
   return { messageId, role: 'ROLE_AGENT', parts: [{ text }] };
@@ -29,6 +29,14 @@ export function withReplyInBoth(task: Task): Task {
     ...task,
     status: { ...status, message: parts.length > 0 ? { ...message, parts } : message },
   };
+}
+
+export function withTaskIds(update: Update, taskId: string, contextId: string | undefined): Update {
+  const ids = { taskId, contextId };
+  if ('artifactUpdate' in update) return { artifactUpdate: { ...update.artifactUpdate, ...ids } };
+  const { status } = update.statusUpdate;
+  const message = status.message && { ...status.message, ...ids };
+  return { statusUpdate: { ...update.statusUpdate, ...ids, status: { ...status, message } } };
 }
 
 export function withHistoryLength(task: Task, length: number | undefined): Task {

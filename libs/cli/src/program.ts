@@ -10,6 +10,7 @@ import { addPairingCommands } from './pairing/commands.ts';
 import { addRegistryCommands } from './registry/commands.ts';
 import { addRunCommands } from './run/commands.ts';
 import { addTapCommands } from './taps/commands.ts';
+import { addTaskCommands } from './tasks/commands.ts';
 import { examples } from './usage.ts';
 
 const NOTES = `
@@ -41,6 +42,7 @@ addRunCommands(program);
 addAgentCommands(program);
 addPairingCommands(program);
 addConnectionCommands(program);
+addTaskCommands(program);
 addAuditCommands(program);
 addRegistryCommands(program);
 addApiKeyCommands(program);

@@ -1,4 +1,4 @@
-import { Dialect, Message, Task } from '@handfast/a2a';
+import { Dialect, Message, PushConfig, Task } from '@handfast/a2a';
 import { Obligation } from '@handfast/arp';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
@@ -33,6 +33,7 @@ export const SendMessage = {
   request: Credentials.extend({
     turn: Turn,
     dialect: Dialect,
+    push: PushConfig.optional(),
     waitMs: z.int().min(0).max(MAX_REQUEST_WINDOW_MS),
   }),
   reply: TaskOrRefusal,

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { HandfastError } from '@handfast/errors';
 import { isTracing } from '@handfast/telemetry';
 import { Agent, type Dispatcher } from 'undici';
-import { type Guard, guardedConnector } from './connector.ts';
+import { checkHost, type Guard, guardedConnector } from './connector.ts';
 import { type Flow, Inflow } from './inflow.ts';
 
 import { traced } from './traced.ts';
@@ -52,7 +52,7 @@ function targetOf(text: string): URL {
 export class GuardedClient {
   private readonly agent: Dispatcher;
 
-  constructor(guard: Guard) {
+  constructor(private readonly guard: Guard) {
     const agent = new Agent({
       connect: guardedConnector(guard),
       headersTimeout: 0,
@@ -88,6 +88,11 @@ export class GuardedClient {
         },
       });
     });
+  }
+
+  /** Refuses a URL that is given for later use as a request to it would, and contacts nobody. */
+  async check(url: string): Promise<void> {
+    await checkHost(this.guard, targetOf(url).hostname.replace(/^\[|\]$/g, ''));
   }
 
   close(): Promise<void> {

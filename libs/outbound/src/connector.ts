@@ -1,5 +1,6 @@
-import { lookup as dnsLookup } from 'node:dns';
+import { promises as dns, lookup as dnsLookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import { HandfastError } from '@handfast/errors';
 import { buildConnector } from 'undici';
 import { type AllowList, isAllowed } from './addresses.ts';
@@ -12,13 +13,25 @@ export interface Guard {
   allowListSetting: string;
 }
 
+function refusalOf({ allowListSetting }: Guard, host: string): HandfastError {
+  const message = `${host} is not a public address, and ${allowListSetting} does not allow it.`;
+  return new HandfastError('address_refused', message);
+}
+
+/** A name that does not resolve now is let pass, since every connection is checked as well. */
+export async function checkHost(guard: Guard, host: string): Promise<void> {
+  const found = await Promise.race([
+    dns.lookup(host, { all: true }).catch(() => []),
+    delay(CONNECT_TIMEOUT_MS, [], { ref: false }),
+  ]);
+  if (found.length > 0 && !found.some(({ address }) => isAllowed(address, guard.allowList)))
+    throw refusalOf(guard, host);
+}
+
 /** Checks the very address that is dialled, so a name cannot change between check and use. */
-export function guardedConnector({ allowList, allowListSetting }: Guard): buildConnector.connector {
-  const refusal = (host: string): HandfastError =>
-    new HandfastError(
-      'address_refused',
-      `${host} is not a public address, and ${allowListSetting} does not allow it.`,
-    );
+export function guardedConnector(guard: Guard): buildConnector.connector {
+  const { allowList } = guard;
+  const refusal = (host: string): HandfastError => refusalOf(guard, host);
 
   const lookup: LookupFunction = (hostname, options, callback) => {
     dnsLookup(hostname, { ...options, all: true }, (error, found) => {

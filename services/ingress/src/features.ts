@@ -7,6 +7,8 @@ import { identities } from './identities/feature.ts';
 import { operations } from './operations/feature.ts';
 import { registry } from './registry/feature.ts';
 
+import { tasks } from './tasks/feature.ts';
+
 export const FEATURES: Feature[] = [
   a2a,
   access,
@@ -15,4 +17,5 @@ export const FEATURES: Feature[] = [
   identities,
   operations,
   registry,
+  tasks,
 ];

@@ -23,6 +23,10 @@ export const Settings = CommonSettings.extend({
   HANDFAST_REQUEST_WINDOW: duration(MAX_REQUEST_WINDOW_MS).prefault('120s'),
   HANDFAST_MAX_OPEN_REQUESTS: wholeNumber(1, 1_000_000).default(4_096),
   HANDFAST_MAX_OPEN_SIZE: size(2 ** 34).prefault('128MiB'),
+  HANDFAST_MAX_STREAMS: wholeNumber(1, 1_000_000).default(20_000),
+  HANDFAST_UNAUTHENTICATED_SEND: setting('task or 401', (text) =>
+    (['task', '401'] as const).find((answer) => answer === text.toLowerCase()),
+  ).default('task'),
   HANDFAST_MAX_REQUEST_SIZE: size(64 * 2 ** 20).prefault('10MiB'),
 });
 export type Settings = z.infer<typeof Settings>;

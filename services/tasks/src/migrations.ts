@@ -1,6 +1,7 @@
 import type { TaskState } from '@handfast/a2a';
 import type { WaitsFor } from '@handfast/contracts';
 import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import type { Generated } from 'kysely';
 
 export interface Tables {
   tasks: {
@@ -13,6 +14,15 @@ export interface Tables {
     updated_at: Date;
     worker: string | null;
     waits_for: WaitsFor | null;
+  };
+  pushes: {
+    task_id: string;
+    slot: number;
+    connection_id: string;
+    position: number;
+    through: number;
+    attempts: number;
+    due_at: Generated<Date>;
   };
   workers: { id: string; since: Date; seen_at: Date };
   contexts: { digest: string; owner: string };
@@ -39,6 +49,20 @@ export const migrations: Migrations = {
     create index tasks_waiting on tasks (waits_for, callee, updated_at) where waits_for is not null;
     create index tasks_at_rest on tasks (updated_at) where worker is null;
     create index tasks_in_delivery on tasks (worker) where worker is not null;
+    create index tasks_asking on tasks (updated_at) where state = 'TASK_STATE_INPUT_REQUIRED';
+
+    create table pushes (
+      task_id uuid not null,
+      slot integer not null,
+      connection_id text collate "C" not null,
+      -- Of the event that holds the config.
+      position bigint not null,
+      -- The rest is transient: the last version acknowledged, and when a lease or a backoff ends.
+      through integer not null,
+      attempts integer not null,
+      due_at timestamptz not null default '-infinity',
+      primary key (task_id, slot)
+    );
 
     -- Not projections: which replicas are alive, and who first used each context id at each agent.
     create table workers (id uuid primary key, since timestamptz not null, seen_at timestamptz not null);

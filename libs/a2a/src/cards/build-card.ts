@@ -77,14 +77,17 @@ export function buildCard({
     provider: runtime?.provider,
     documentationUrl: runtime?.documentationUrl,
     iconUrl: runtime?.iconUrl,
-    supportedInterfaces: ['1.0', '0.3'].map((protocolVersion) => ({
-      url: `${baseUrl}a2a`,
-      protocolBinding: 'JSONRPC',
-      protocolVersion,
-    })),
+    supportedInterfaces: ['JSONRPC', 'HTTP+JSON'].flatMap((protocolBinding) =>
+      ['1.0', '0.3'].map((protocolVersion) => ({
+        url: `${baseUrl}a2a`,
+        protocolBinding,
+        protocolVersion,
+      })),
+    ),
     capabilities: {
-      streaming: false,
-      pushNotifications: false,
+      // The gateway provides these itself, whatever the runtime can do.
+      streaming: true,
+      pushNotifications: true,
       extendedAgentCard: true,
       extensions: [arp, ...ownExtensions],
     },

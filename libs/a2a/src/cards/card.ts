@@ -45,6 +45,9 @@ function legacyFieldsOf(card: AgentCard): JsonObject {
   return {
     url: card.supportedInterfaces[0]?.url,
     preferredTransport: 'JSONRPC',
+    additionalInterfaces: card.supportedInterfaces
+      .filter(({ protocolVersion }) => protocolVersion === '0.3')
+      .map(({ url, protocolBinding: transport }) => ({ url, transport })),
     protocolVersion: '0.3.0',
     supportsAuthenticatedExtendedCard: card.capabilities.extendedAgentCard,
   };

@@ -71,7 +71,7 @@ describe('a published card', () => {
     const published = publish({ ...untidy, capabilities: { streaming: true, extensions } });
     expect(JSON.stringify(published)).not.toContain('runtime.test');
     expect(published.capabilities).toMatchObject({
-      streaming: false,
+      streaming: true,
       extensions: [{ uri: ARP_EXTENSION_URI, params: { did: subject.did, pair: subject.pairUrl } }],
     });
   });

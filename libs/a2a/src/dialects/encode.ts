@@ -1,5 +1,13 @@
 import { isObject } from '../json.ts';
-import type { Artifact, Message, Part, Task, TaskStatus } from '../model.ts';
+import {
+  type Artifact,
+  endsStream,
+  type Message,
+  type Part,
+  type Task,
+  type TaskStatus,
+  type Update,
+} from '../model.ts';
 import type { Dialect } from './dialect.ts';
 
 function legacyPart({ text, raw, url, data, mediaType, filename, metadata }: Part): object {
@@ -34,6 +42,22 @@ function legacyStatus({ state, message, timestamp }: TaskStatus): object {
 
 export function encodeMessage(message: Message, dialect: Dialect): object {
   return dialect === '0.3' ? legacyMessage(message) : message;
+}
+
+/** An event of a stream. */
+export function encodeUpdate(update: Update, dialect: Dialect): object {
+  if (dialect !== '0.3') return update;
+  if ('artifactUpdate' in update) {
+    const { artifact, ...event } = update.artifactUpdate;
+    return { kind: 'artifact-update', ...event, artifact: legacyArtifact(artifact) };
+  }
+  const { status, ...event } = update.statusUpdate;
+  return {
+    kind: 'status-update',
+    ...event,
+    status: legacyStatus(status),
+    final: endsStream(status.state),
+  };
 }
 
 /** A bare task. */

@@ -60,9 +60,18 @@ describe('decodeRequest', () => {
     ['a lone surrogate', send({ parts: [{ text: '\ud800' }] }), -32602, 'lone surrogate'],
     ['an endless number', send({ parts: [{ data: Infinity }] }), -32602, 'too large'],
     ['a 0.3 message', send({ role: 'user' }), -32602, 'A2A 0.3 message'],
-    ['a push method', rpc('GetTaskPushNotificationConfig'), -32003, 'push'],
-    ['an inline push target', send({}, { taskPushNotificationConfig: {} }), -32003, 'push'],
-    ['streaming', rpc('SendStreamingMessage'), -32004, 'does not offer'],
+    ['a push config of no task', rpc('GetTaskPushNotificationConfig'), -32602, 'taskId'],
+    ['a push config with no URL', send({}, { taskPushNotificationConfig: {} }), -32602, 'url'],
+    [
+      'a line end in a token',
+      send({}, { taskPushNotificationConfig: { url: 'u', token: 'a\nb' } }),
+      -32602,
+      'token',
+    ],
+    ['an empty page', rpc('ListTasks', { pageSize: 0 }), -32602, 'pageSize'],
+    ['an overlong page', rpc('ListTasks', { pageSize: 101 }), -32602, 'pageSize'],
+    ['an unknown state', rpc('ListTasks', { status: 'thinking' }), -32602, 'status'],
+    ['a date in words', rpc('ListTasks', { statusTimestampAfter: 'today' }), -32602, 'a time such'],
   ])('refuses %s', (_, body, code, words) => {
     expect(errorOf(body, '1.0')).toMatchObject({ code, message: expect.stringContaining(words) });
   });

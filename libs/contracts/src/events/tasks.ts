@@ -12,6 +12,10 @@ const status = turn.extend({ state: TaskState, reason: z.string().nullable() });
 export const WaitsFor = z.enum(['runtime', 'approval']);
 export type WaitsFor = z.infer<typeof WaitsFor>;
 
+/** Why nothing more is posted to a push receiver. */
+export const PushEnd = z.enum(['delivered', 'deleted', 'access_ended', 'attempts_exhausted']);
+export type PushEnd = z.infer<typeof PushEnd>;
+
 export const TASK_EVENTS = {
   TaskSubmitted: opening.extend({ caller: z.string(), callee: z.string(), dialect: Dialect }),
   TaskContinued: opening,
@@ -19,6 +23,15 @@ export const TASK_EVENTS = {
   DeliveryClaimed: task.extend({ state: TaskState, worker: z.string() }),
   TaskProgressed: status,
   TaskFinished: status,
+  PushConfigured: task.extend({
+    caller: z.string(),
+    callee: z.string(),
+    slot: z.int(),
+    dialect: Dialect,
+    /** False when the task was over already, and so has nothing more to tell. */
+    isLive: z.boolean(),
+  }),
+  PushEnded: task.extend({ slot: z.int(), reason: PushEnd }),
   TaskErased: task,
 };
 

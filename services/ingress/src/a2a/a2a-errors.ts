@@ -1,10 +1,11 @@
-import { A2aError, type A2aReason, encodeError, type RpcId } from '@handfast/a2a';
+import { A2aError, type A2aReason } from '@handfast/a2a';
 import { ERROR_STATUS, type ErrorCode, type HandfastError } from '@handfast/errors';
 import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { type ArgumentsHost, type ExceptionFilter, Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { failureOf, sendFailure } from '../http/failures.ts';
 import type { Settings } from '../settings.ts';
+import { type Binding, bindingOf } from './bindings.ts';
 
 const REASONS: Partial<Record<ErrorCode, A2aReason>> = {
   invalid_request: 'INVALID_PARAMS',
@@ -27,8 +28,9 @@ export function a2aErrorOf({ code, message }: HandfastError): A2aError {
   return new A2aError(REASONS[code] ?? 'INTERNAL_ERROR', message);
 }
 
-export function sendRpcError(reply: FastifyReply, id: RpcId, error: A2aError): void {
-  sendFailure(reply, error.httpStatus, { jsonrpc: '2.0', id, error: encodeError(error) });
+export function sendA2aError(reply: FastifyReply, binding: Binding, error: A2aError): void {
+  const { status, body } = binding.error(error);
+  sendFailure(reply, status, body, binding.type);
 }
 
 /** The public listener's errors from before a handler ran, or from outside JSON-RPC. */
@@ -44,8 +46,9 @@ export class A2aErrors implements ExceptionFilter {
     const limit = `${this.settings.HANDFAST_MAX_REQUEST_SIZE} bytes (HANDFAST_MAX_REQUEST_SIZE)`;
     const failure = failureOf(error, limit, this.logger);
     const { code, message } = failure;
-    if (http.getRequest<FastifyRequest>().method === 'POST' && code !== 'not_found') {
-      sendRpcError(http.getResponse(), null, a2aErrorOf(failure));
+    const request = http.getRequest<FastifyRequest>();
+    if (request.method === 'POST' && code !== 'not_found') {
+      sendA2aError(http.getResponse(), bindingOf(request), a2aErrorOf(failure));
     } else {
       // The name is the one that ARP's hosts use.
       sendFailure(http.getResponse(), ERROR_STATUS[code], {

@@ -1,47 +1,43 @@
-import { A2aError, decodeRequest, parseJson, type RpcId, rpcIdOf } from '@handfast/a2a';
-import { ARP_EXTENSION_URI, bearerOf } from '@handfast/arp';
-import { hasCode, messageOf } from '@handfast/errors';
+import { A2aError } from '@handfast/a2a';
+import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
-import { Controller, Inject, Post, Req, Res } from '@nestjs/common';
+import { All, Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Identities } from '../identities/identities.ts';
 import { Metrics } from '../operations/metrics.ts';
-import { a2aErrorOf, sendRpcError } from './a2a-errors.ts';
+import { a2aErrorOf, sendA2aError } from './a2a-errors.ts';
+import { bindingOf } from './bindings.ts';
 import { Calls } from './calls.ts';
-import { extensionsOf, versionHeaderOf } from './headers.ts';
+import { extensionsOf } from './headers.ts';
+import { Parties } from './parties.ts';
+import { Streams } from './streams/streams.ts';
 
-function bodyOf({ headers, body }: FastifyRequest): unknown {
-  if (!/^application\/(a2a\+)?json\s*(;|$)/i.test(headers['content-type'] ?? '')) {
-    throw new A2aError(
-      'CONTENT_TYPE_NOT_SUPPORTED',
-      'Send the header Content-Type: application/json.',
-      { httpStatus: 415 },
-    );
-  }
-  try {
-    return parseJson((body as Buffer | undefined) ?? Buffer.of());
-  } catch (error) {
-    throw new A2aError(
-      hasCode(error, 'limit_exceeded') ? 'INVALID_REQUEST' : 'PARSE_ERROR',
-      messageOf(error),
-    );
-  }
-}
+/** Where an agent's A2A interface is: on its own host, and under its base URL. */
+const INTERFACES = ['a2a', 'id/:name/a2a'];
 
-/** A2A's JSON-RPC binding, in all three dialects. */
+/** Both of A2A's HTTP bindings, in every dialect, on one handler. */
 @Controller()
 export class A2aController {
   constructor(
     @Inject(LOGGER) private readonly logger: Logger,
-    private readonly identities: Identities,
+    private readonly parties: Parties,
     private readonly calls: Calls,
+    private readonly streams: Streams,
     private readonly metrics: Metrics,
   ) {}
 
-  @Post(['a2a', 'id/:name/a2a'])
-  async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+  @Post(INTERFACES)
+  jsonRpc(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.serve(request, reply);
+  }
+
+  @All(INTERFACES.map((path) => `${path}/*`))
+  httpJson(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.serve(request, reply);
+  }
+
+  private async serve(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const startedAt = performance.now();
-    let id: RpcId = null;
+    const binding = bindingOf(request);
     let method = 'unknown';
     try {
       const extensions = extensionsOf(request);
@@ -50,26 +46,26 @@ export class A2aController {
         if (request.headers['x-a2a-extensions'])
           reply.header('x-a2a-extensions', ARP_EXTENSION_URI);
       }
-      const body = bodyOf(request);
-      id = rpcIdOf(body);
-      const identity = await this.identities.of(request);
-      const { dialect, call } = decodeRequest(body, versionHeaderOf(request));
+      const { dialect, call } = binding.decode(request);
       method = call.method;
+      const parties = await this.parties.of(request);
+      const isStream = method === 'SendStreamingMessage' || method === 'SubscribeToTask';
+      if (isStream) this.streams.assertRoom();
 
-      const bearer = bearerOf(request.headers.authorization);
-      const { result, state, challenge } = await this.calls.answer(call, {
-        identity,
-        bearer,
-        dialect,
-        extensions,
-      });
-      if (challenge) reply.header('www-authenticate', 'Bearer');
-      void reply.status(200).send({ jsonrpc: '2.0', id, result });
-      this.metrics.observeCall(method, state ?? 'OK', startedAt);
+      const { isJsonRpc } = binding;
+      const answer = await this.calls.answer(call, { ...parties, dialect, isJsonRpc, extensions });
+      if (answer.challenge) reply.header('www-authenticate', 'Bearer');
+      if (isStream) {
+        this.streams.open(reply, binding, dialect, answer);
+      } else {
+        const body = binding.result(answer.result);
+        void (body ? reply.status(200).type(binding.type) : reply.status(204)).send(body);
+      }
+      this.metrics.observeCall(method, answer.state ?? 'OK', startedAt);
     } catch (thrown) {
       const error =
         thrown instanceof A2aError ? thrown : a2aErrorOf(explainError(thrown, this.logger));
-      sendRpcError(reply, id, error);
+      sendA2aError(reply, binding, error);
       this.metrics.observeCall(method, error.reason, startedAt);
     }
   }

@@ -1,52 +1,47 @@
-import {
-  type Call,
-  type Dialect,
-  encodeTask,
-  type Task,
-  withHistoryLength,
-  withReplyInBoth,
-} from '@handfast/a2a';
+import { type Call, endsStream, type SendCall, type Task } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   CancelTask,
   CheckAccess,
-  type Credentials,
   GetDocument,
   GetTask,
+  ListTasks,
+  type Refusal,
+  type RequestOf,
   SendMessage,
+  SendStreamingMessage,
+  type Snapshot,
+  SubscribeToTask,
 } from '@handfast/contracts';
 import { isTokenReason } from '@handfast/decision';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
-import type { Identity } from '../identities/identities.ts';
 import type { Settings } from '../settings.ts';
+import { admitted, type Answer, type CallContext, type Position, present } from './answer.ts';
+import { answerPush } from './push.ts';
 import { refusalErrorOf, refusalTaskOf } from './refusals.ts';
-
-export interface CallContext {
-  identity: Identity;
-  bearer: string | undefined;
-  dialect: Dialect;
-  extensions: string[];
-}
-
-export interface Answer {
-  result: object;
-  /** The task's state, if the result is one. */
-  state?: string;
-  /** The result asks for a token, although it is no error. */
-  challenge?: boolean;
-}
+import { RequiredExtensions } from './required-extensions.ts';
 
 type CallOf<Method> = Extract<Call, { method: Method }>;
 
-const credentialsOf = ({ identity, bearer }: CallContext): Credentials => ({
-  callee: identity.did,
-  bearer,
-});
+function sendOf(
+  { message, metadata, acceptedOutputModes, returnImmediately, push }: SendCall,
+  { credentials, dialect, extensions: asked }: CallContext,
+): RequestOf<typeof SendStreamingMessage> {
+  const extensions = asked.filter((uri) => uri !== ARP_EXTENSION_URI);
+  const turn = { message, metadata, acceptedOutputModes, returnImmediately, extensions };
+  return { ...credentials, turn: push ? { ...turn, streaming: true } : turn, dialect, push };
+}
 
-function present(task: Task, historyLength: number | undefined, dialect: Dialect): object {
-  return encodeTask(withHistoryLength(withReplyInBoth(task), historyLength), dialect);
+/** As a send answers, or a stream begins. */
+function answerOf(task: Task, historyLength: number | undefined, { dialect }: CallContext): Answer {
+  const bare = present(task, historyLength, dialect);
+  return { result: dialect === '1.0' ? { task: bare } : bare, state: task.status.state };
+}
+
+function positionOf({ task, access, version }: Snapshot, { identity }: CallContext): Position {
+  return { access, version, taskId: task.id, contextId: task.contextId, pairUrl: identity.pairUrl };
 }
 
 /** A2A's methods, each as a request to the service that owns it. */
@@ -55,57 +50,84 @@ export class Calls {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly bus: Bus,
+    private readonly required: RequiredExtensions,
   ) {}
 
   answer(call: Call, context: CallContext): Promise<Answer> {
-    if (call.method === 'SendMessage') return this.send(call, context);
-    return call.method === 'GetExtendedAgentCard' ? this.card(context) : this.task(call, context);
+    switch (call.method) {
+      case 'SendMessage':
+        return this.send(call, context);
+      case 'SendStreamingMessage':
+        return this.stream(call, context);
+      case 'SubscribeToTask':
+        return this.subscribe(call, context);
+      case 'GetTask':
+      case 'CancelTask':
+        return this.task(call, context);
+      case 'ListTasks':
+        return this.list(call, context);
+      case 'GetExtendedAgentCard':
+        return this.card(context);
+      default:
+        return answerPush(this.bus, call, context);
+    }
   }
 
-  private async send(
-    { method: _, historyLength, ...turn }: CallOf<'SendMessage'>,
-    context: CallContext,
-  ): Promise<Answer> {
-    const { dialect, identity } = context;
-    const answer = await this.bus.call(SendMessage, {
-      ...credentialsOf(context),
-      turn: { ...turn, extensions: context.extensions.filter((uri) => uri !== ARP_EXTENSION_URI) },
-      dialect,
-      waitMs: turn.returnImmediately ? 0 : this.settings.HANDFAST_REQUEST_WINDOW,
-    });
-    const task =
-      'task' in answer
-        ? answer.task
-        : refusalTaskOf(answer.refusal, turn.message, identity.pairUrl);
-    const bare = present(task, historyLength, dialect);
-    return {
-      result: dialect === '1.0' ? { task: bare } : bare,
-      state: task.status.state,
-      challenge: 'refusal' in answer && isTokenReason(answer.refusal.reason),
-    };
+  private async send(call: SendCall, context: CallContext): Promise<Answer> {
+    await this.required.check(context);
+    const waitMs = call.returnImmediately ? 0 : this.settings.HANDFAST_REQUEST_WINDOW;
+    const answer = await this.bus.call(SendMessage, { ...sendOf(call, context), waitMs });
+    if ('refusal' in answer) return this.refuse(answer.refusal, call, context);
+    return answerOf(answer.task, call.historyLength, context);
+  }
+
+  private async stream(call: SendCall, context: CallContext): Promise<Answer> {
+    await this.required.check(context);
+    const send = sendOf(call, context);
+    const turn = { ...send.turn, returnImmediately: true, streaming: true };
+    const answer = await this.bus.call(SendStreamingMessage, { ...send, turn });
+    if ('refusal' in answer) return this.refuse(answer.refusal, call, context);
+    const follow = endsStream(answer.task.status.state) ? undefined : positionOf(answer, context);
+    return { ...answerOf(answer.task, call.historyLength, context), follow };
+  }
+
+  private refuse(refusal: Refusal, call: SendCall, context: CallContext): Answer {
+    const { pairUrl } = context.identity;
+    const challenge = isTokenReason(refusal.reason);
+    if (challenge && this.settings.HANDFAST_UNAUTHENTICATED_SEND === '401')
+      throw refusalErrorOf(refusal, pairUrl);
+    const task = refusalTaskOf(refusal, call.message, pairUrl);
+    return { ...answerOf(task, call.historyLength, context), challenge };
+  }
+
+  private async subscribe(call: CallOf<'SubscribeToTask'>, context: CallContext): Promise<Answer> {
+    const request = { ...context.credentials, taskId: call.id };
+    const snapshot = admitted<Snapshot>(await this.bus.call(SubscribeToTask, request), context);
+    const follow = positionOf(snapshot, context);
+    return { ...answerOf(snapshot.task, call.historyLength, context), follow };
   }
 
   private async task(
     { method, id, historyLength }: CallOf<'GetTask' | 'CancelTask'>,
     context: CallContext,
   ): Promise<Answer> {
-    const answer = await this.bus.call(method === 'GetTask' ? GetTask : CancelTask, {
-      ...credentialsOf(context),
-      taskId: id,
-    });
-    if ('refusal' in answer) throw refusalErrorOf(answer.refusal, context.identity.pairUrl);
+    const request = { ...context.credentials, taskId: id };
+    const answer = await this.bus.call(method === 'GetTask' ? GetTask : CancelTask, request);
+    const { task, createdIn } = admitted(answer, context);
     // These requests look the same in 0.3 and in RFC-0005's form, so the task's own request decides.
-    const dialect =
-      context.dialect === '0.3' && answer.createdIn === 'rfc-0005'
-        ? answer.createdIn
-        : context.dialect;
-    return { result: present(answer.task, historyLength, dialect) };
+    const isRfc = context.dialect === '0.3' && createdIn === 'rfc-0005' && context.isJsonRpc;
+    const dialect = isRfc ? createdIn : context.dialect;
+    return { result: present(task, historyLength, dialect) };
+  }
+
+  private async list({ query }: CallOf<'ListTasks'>, context: CallContext): Promise<Answer> {
+    const answer = await this.bus.call(ListTasks, { ...context.credentials, query });
+    return { result: admitted(answer, context) };
   }
 
   private async card(context: CallContext): Promise<Answer> {
-    const { identity, dialect } = context;
-    const checked = await this.bus.call(CheckAccess, credentialsOf(context));
-    if ('refusal' in checked) throw refusalErrorOf(checked.refusal, identity.pairUrl);
+    const { identity, dialect, credentials } = context;
+    admitted(await this.bus.call(CheckAccess, credentials), context);
     const request = {
       name: identity.name,
       document: 'agent-card.json',

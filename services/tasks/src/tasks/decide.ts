@@ -2,6 +2,7 @@ import { agentMessage, isTerminal, type TaskState } from '@handfast/a2a';
 import type { TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
+import { configurePush, decidePush } from '../push/push-slots.ts';
 import type { Progress } from './progress.ts';
 import {
   assertWaiting,
@@ -57,6 +58,12 @@ function open(task: Task | null, opening: Opening, worker: string | null, turn?:
   };
 }
 
+/** A push config is committed with its turn, so its receiver misses nothing that follows. */
+function begin(task: Task | null, opening: Opening, worker: string | null, turn: Turn): Event[] {
+  const opened = open(task, opening, worker, turn);
+  return opening.push ? [opened, configurePush(task, opening, opening.push)] : [opened];
+}
+
 function claim({ id: taskId, access, status, waitsFor }: Task, worker: string): Event {
   const state = waitsFor === 'approval' ? 'TASK_STATE_WORKING' : status.state;
   const data = { taskId, connectionId: access.connectionId, worker, state };
@@ -105,6 +112,9 @@ function advance(task: Task, steps: Progress[]): Event[] {
 function change(task: Task, command: Exclude<Command, { opening: Opening }>): Event[] {
   const { state } = task.status;
   switch (command.type) {
+    case 'ConfigurePush':
+    case 'EndPush':
+      return task.erased ? [] : decidePush(task, command);
     case 'Cancel':
       return isTerminal(state) ? [] : [end(task, command.ending)];
     case 'Erase': {
@@ -131,11 +141,11 @@ function change(task: Task, command: Exclude<Command, { opening: Opening }>): Ev
 function eventsOf(task: Task | null, command: Command): Event[] {
   switch (command.type) {
     case 'Deliver':
-      return [open(task, command.opening, command.worker, command.turn)];
+      return begin(task, command.opening, command.worker, command.turn);
     case 'Queue': {
       const { opening, turn, waitsFor, text } = command;
       const state = task ? 'TASK_STATE_WORKING' : 'TASK_STATE_SUBMITTED';
-      return [open(task, opening, null, turn), defer(opening, state, waitsFor, text)];
+      return [...begin(task, opening, null, turn), defer(opening, state, waitsFor, text)];
     }
     case 'Reject':
       return [open(task, command.opening, null), end(command.opening, command.ending)];
@@ -147,7 +157,7 @@ function eventsOf(task: Task | null, command: Command): Event[] {
 /** A task that is full takes no more messages or output, but can always be ended. */
 export function decide(task: Task | null, command: Command, maxSize: number): Event[] {
   const events = eventsOf(task, command);
-  const grows = 'turn' in command || 'progress' in command;
+  const grows = 'turn' in command || 'progress' in command || 'push' in command;
   if (
     grows &&
     events.reduce((sum, { content }) => sum + sizeOf(content), task?.size ?? 0) > maxSize

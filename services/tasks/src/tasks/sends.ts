@@ -1,7 +1,8 @@
-import type { Message } from '@handfast/a2a';
+import type { Message, PushConfig } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
 import {
   type Access,
+  type Credentials,
   DecideCall,
   type Refusal,
   type ReplyOf,
@@ -15,6 +16,7 @@ import { v7 as uuid } from 'uuid';
 import { Allows } from '../access/allows.ts';
 import { newContextId } from '../delivery/contexts.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
+import { PushSecrets } from '../push/push-secrets.ts';
 import { Callers, type Refused } from './callers.ts';
 import { RepeatedTurn } from './decide.ts';
 import { assertWaiting, type Opening, type Task } from './task.ts';
@@ -54,17 +56,19 @@ export class Sends {
     private readonly callers: Callers,
     private readonly deliveries: Deliveries,
     private readonly allows: Allows,
+    private readonly pushSecrets: PushSecrets,
     private readonly bus: Bus,
   ) {}
 
   /** Answers as soon as the turn is committed. */
   async submit(send: Send): Promise<Sent> {
-    const { turn, dialect: _, ...credentials } = send;
+    const { turn, dialect: _, push, ...credentials } = send;
     const { message } = turn;
     const waiting =
       message.taskId === undefined ? null : await this.callers.find(credentials, message.taskId);
     if (waiting && 'refusal' in waiting) return waiting;
     if (waiting) assertTakes(waiting, message);
+    if (push) await this.vet(push, credentials);
 
     const taskId = waiting?.id ?? uuid();
     const askedAt = performance.now();
@@ -78,6 +82,12 @@ export class Sends {
     return this.accept(waiting, send, decided);
   }
 
+  /** Strangers get no answer about an address, from which they could map the network. */
+  private async vet(push: PushConfig, credentials: Credentials): Promise<void> {
+    const access = await this.callers.admit(credentials);
+    if (access && !('refusal' in access)) await this.pushSecrets.check(push);
+  }
+
   /**
    * A decision gives one turn. Whichever request commits it first delivers it, and that is the
    * repeat if the first request died between the decision and the task.
@@ -86,8 +96,15 @@ export class Sends {
     const { taskId, access, recordId, repeat, action, obligations } = allowed;
     const turn = { ...send.turn, permit: { action, obligations } };
     const known = repeat ? await this.store.load(taskId) : waiting;
+    const opening = openingOf(send, taskId, access, recordId);
+    // With no id of its own, the config of a later turn replaces that of an earlier one.
+    if (send.push)
+      opening.push = await this.pushSecrets.seal(
+        access,
+        { id: taskId, ...send.push },
+        send.dialect,
+      );
     try {
-      const opening = openingOf(send, taskId, access, recordId);
       return { task: await this.deliveries.start(known, opening, turn) };
     } catch (error) {
       if (error instanceof RepeatedTurn) return { task: error.task, repeat: true };

@@ -1,6 +1,6 @@
 import { Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
-import type { Access, TaskEvent } from '@handfast/contracts';
+import { type Access, type TaskEvent, TASKS_CHANGED_SUBJECT } from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -9,17 +9,15 @@ import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
 import { type Command, evolve, type Task } from './task.ts';
 
-/** Replicas tell each other which tasks changed. A lost notice only makes a waiter wait longer. */
-const CHANGED_SUBJECT = 'tasks.v1.task.changed';
-
 type Listener = (task: Task) => void;
 
-const streamOf = (id: string): string => `task:${id}`;
+export const streamOf = (id: string): string => `task:${id}`;
 
 /** Reads and changes tasks, and tells those who watch them, on whichever replica. */
 @Injectable()
 export class TaskStore {
   private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly changeListeners: Listener[] = [];
   private readonly waiters = new Set<() => void>();
   private readonly notices: Batcher<string>;
 
@@ -33,8 +31,11 @@ export class TaskStore {
   ) {
     this.decider = { decide: (task, command) => decide(task, command, maxSize), evolve };
     const self = uuid();
-    this.notices = new Batcher((ids) => bus.notify(CHANGED_SUBJECT, [self, ...ids].join(' ')));
-    bus.onNotice(CHANGED_SUBJECT, (text) => {
+    this.notices = new Batcher((ids) =>
+      bus.notify(TASKS_CHANGED_SUBJECT, [self, ...ids].join(' ')),
+    );
+    // A lost notice only makes a waiter wait longer.
+    bus.onNotice(TASKS_CHANGED_SUBJECT, (text) => {
       if (text.startsWith(self)) return;
       for (const id of text.split(' ')) if (this.listeners.has(id)) this.reload(id);
     });
@@ -61,8 +62,14 @@ export class TaskStore {
     if (known && task.version > known.version) {
       this.tell(task);
       this.notices.add(id);
+      for (const listener of this.changeListeners) listener(task);
     }
     return task;
+  }
+
+  /** Hears of every change that this replica makes to a task that exists. */
+  onChange(listener: Listener): void {
+    this.changeListeners.push(listener);
   }
 
   /** Gives the function that ends the watch. */

@@ -2,6 +2,12 @@ import { type Dialect, isActive, isTerminal, type Message, type TaskState } from
 import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
+import {
+  evolvePushes,
+  type PushCommand,
+  type PushSlot,
+  type SealedPush,
+} from '../push/push-slots.ts';
 import type { Progress } from './progress.ts';
 import type { Trail } from './trail.ts';
 
@@ -36,6 +42,7 @@ export interface Task {
   delivered: boolean;
   /** Why the gateway, and not the runtime, ended it. */
   reason: string | null;
+  pushes: PushSlot[];
   /** Its content is gone, and to callers so is the task. */
   erased: boolean;
 }
@@ -54,9 +61,12 @@ export interface Opening {
   contextId: string;
   dialect: Dialect;
   decisionId: string;
+  /** A push notification config that came with the message. */
+  push?: SealedPush;
 }
 
 export type Command =
+  | PushCommand
   | { type: 'Deliver'; opening: Opening; turn: Turn; worker: string }
   /** Commits a turn that nobody delivers yet. `text` tells the caller why. */
   | { type: 'Queue'; opening: Opening; turn: Turn; waitsFor: WaitsFor; text?: string }
@@ -128,6 +138,7 @@ function opened(task: Task | null, event: Opened): Task | null {
     contextId,
     dialect,
     status: { state: 'TASK_STATE_SUBMITTED', timestamp: time },
+    pushes: [],
     erased: false,
   };
 }
@@ -138,7 +149,11 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
   const { version, time: timestamp } = event;
   if (event.type === 'TaskErased') {
     const status = { ...task.status, message: undefined };
-    return { ...task, version, status, trail: null, turn: undefined, erased: true };
+    return { ...task, version, status, trail: null, turn: undefined, pushes: [], erased: true };
+  }
+  if (event.type === 'PushConfigured' || event.type === 'PushEnded') {
+    const size = task.size + sizeOf(event.content);
+    return { ...task, version, size, pushes: evolvePushes(task.pushes, event) };
   }
   const { state } = event.data;
   if (event.type === 'DeliveryClaimed') {

@@ -30,6 +30,7 @@ const claimOf = (worker: string | null, waits_for: WaitsFor | null = null): Part
 
 function changeOf({ type, data, time, content }: StoredEvent<TaskEvent>): Partial<Change> {
   if (type === 'TaskErased') return { erased: true };
+  if (type === 'PushConfigured' || type === 'PushEnded') return {};
   if (type === 'DeliveryClaimed') return { ...claimOf(data.worker), state: data.state };
   if (type === 'TaskContinued')
     return { ...claimOf(data.worker), state: 'TASK_STATE_WORKING', updated_at: time };

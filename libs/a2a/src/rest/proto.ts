@@ -1,0 +1,97 @@
+import { withoutUnset } from '../dialects/decode.ts';
+import { isObject, type JsonObject } from '../json.ts';
+
+// Over HTTP+JSON, 0.3 uses the JSON of its Protobuf, which is unlike its JSON-RPC bodies. These
+// translate between that and 1.0.
+
+function partFromProto(part: unknown): unknown {
+  if (!isObject(part)) return part;
+  const { file, data, ...rest } = part;
+  if (isObject(data)) return { ...rest, data: data['data'] ?? {} };
+  if (!isObject(file)) return part;
+  const { fileWithBytes, fileWithUri: url, mimeType: mediaType, name: filename } = file;
+  return { ...rest, raw: fileWithBytes, url, mediaType, filename };
+}
+
+function configFromProto(json: unknown): unknown {
+  return isObject(json) ? (json['pushNotificationConfig'] ?? json) : json;
+}
+
+export function paramsFromProto(params: JsonObject): JsonObject {
+  if ('pushNotificationConfig' in params) {
+    const config = configFromProto(params);
+    return isObject(config) ? withoutUnset(config) : {};
+  }
+  const { request, message = request, configuration } = params;
+  if (!isObject(message)) return params;
+  const { content } = message;
+  return {
+    ...params,
+    message: { ...message, parts: Array.isArray(content) ? content.map(partFromProto) : content },
+    ...(isObject(configuration) && {
+      // Protobuf leaves out a `blocking` that is false.
+      configuration: {
+        blocking: false,
+        ...configuration,
+        pushNotificationConfig: configuration['pushNotification'],
+      },
+    }),
+  };
+}
+
+function partToProto({ text, data, file, metadata }: JsonObject): object {
+  if (!isObject(file)) return { text, data: data === undefined ? undefined : { data }, metadata };
+  const { bytes: fileWithBytes, uri: fileWithUri, mimeType, name } = file;
+  return { file: { fileWithBytes, fileWithUri, mimeType, name }, metadata };
+}
+
+const each = (list: unknown, change: (item: JsonObject) => object): object[] | undefined =>
+  (list as JsonObject[] | undefined)?.map(change);
+
+function messageToProto({ kind: _, role, parts, ...message }: JsonObject): object {
+  return {
+    ...message,
+    role: `ROLE_${String(role).toUpperCase()}`,
+    content: each(parts, partToProto),
+  };
+}
+
+function artifactToProto(artifact: JsonObject): object {
+  return { ...artifact, parts: each(artifact['parts'], partToProto) };
+}
+
+function statusToProto({ state, message, timestamp }: JsonObject): object {
+  const name = state === 'canceled' ? 'CANCELLED' : String(state).toUpperCase().replace('-', '_');
+  return {
+    state: `TASK_STATE_${name}`,
+    message: isObject(message) ? messageToProto(message) : undefined,
+    timestamp,
+  };
+}
+
+function configToProto({ taskId, pushNotificationConfig }: JsonObject): object {
+  const { id } = pushNotificationConfig as { id: string };
+  return { name: `tasks/${String(taskId)}/pushNotificationConfigs/${id}`, pushNotificationConfig };
+}
+
+const WRAPPERS: Record<string, string> = {
+  task: 'task',
+  'status-update': 'statusUpdate',
+  'artifact-update': 'artifactUpdate',
+};
+
+/** Takes a result as 0.3's JSON-RPC has it. Those of sends and streams are `wrapped`. */
+export function resultToProto(result: object, wrapped: boolean): object {
+  if (Array.isArray(result)) return { configs: each(result, configToProto) };
+  if ('pushNotificationConfig' in result) return configToProto(result);
+  if (!('kind' in result)) return result;
+  const { kind, status, artifact, artifacts, history, ...rest } = result as JsonObject;
+  const bare = {
+    ...rest,
+    status: isObject(status) ? statusToProto(status) : undefined,
+    artifact: isObject(artifact) ? artifactToProto(artifact) : undefined,
+    artifacts: each(artifacts, artifactToProto),
+    history: each(history, messageToProto),
+  };
+  return wrapped ? { [`${WRAPPERS[String(kind)]}`]: bare } : bare;
+}

@@ -1,0 +1,77 @@
+import { Task, TaskQuery, TaskState } from '@handfast/a2a';
+import { z } from 'zod';
+import type { Contract } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+import { ConnectionId, Credentials, Refusal } from './policy.ts';
+
+/** A caller's own tasks, as A2A lists them. */
+export const ListTasks = {
+  subject: 'tasks.v1.task.list',
+  request: Credentials.extend({ query: TaskQuery }),
+  reply: z.union([
+    z.object({
+      tasks: z.array(Task),
+      nextPageToken: z.string(),
+      pageSize: z.int(),
+      totalSize: z.int(),
+    }),
+    z.object({ refusal: Refusal }),
+  ]),
+  timeoutMs: 60_000,
+} satisfies Contract;
+
+/** What an operator sees of a task. It holds nothing that caller or agent wrote. */
+export const TaskSummary = z.object({
+  id: z.string(),
+  connectionId: z.string(),
+  callee: z.string(),
+  state: TaskState,
+  waitsFor: z.string().nullable().describe('What its message waits for, before it is delivered.'),
+  updatedAt: z.string().describe('The time of its status.'),
+});
+export type TaskSummary = z.infer<typeof TaskSummary>;
+
+/** Takes `input-required`, `INPUT_REQUIRED` and A2A's own spelling alike. */
+const StateName = z
+  .string()
+  .overwrite((text) => {
+    const name = text.trim().toUpperCase().replace(/[- ]/g, '_').replace('CANCELLED', 'CANCELED');
+    return name.replace(/^(TASK_STATE_)?/, 'TASK_STATE_');
+  })
+  .pipe(TaskState);
+
+export const TaskFilter = PageRequest.extend({
+  connection: ConnectionId.optional(),
+  agent: z.string().trim().min(1).max(512).optional().describe('The agent that was called.'),
+  state: StateName.optional(),
+  since: z.iso.datetime({ offset: true }).optional().describe('The earliest time of a status.'),
+});
+
+/** Every connection's tasks, newest first. Here `agent` is a DID. */
+export const ListAllTasks = {
+  subject: 'tasks.v1.task.list-all',
+  request: TaskFilter,
+  reply: pageOf(TaskSummary),
+} satisfies Contract;
+
+export const TaskTimeline = TaskSummary.extend({
+  caller: z.string(),
+  reason: z.string().nullable().describe('Why the gateway, and not the agent, ended it.'),
+  erased: z.boolean(),
+  events: z.array(
+    z.object({
+      version: z.int(),
+      time: z.string(),
+      type: z.string(),
+      data: z.record(z.string(), z.unknown()),
+    }),
+  ),
+  omitted: z.int().describe('How many events of a very long task are left out of the middle.'),
+});
+export type TaskTimeline = z.infer<typeof TaskTimeline>;
+
+export const GetTaskTimeline = {
+  subject: 'tasks.v1.task.timeline',
+  request: z.object({ id: z.string().trim().toLowerCase().min(1).max(128) }),
+  reply: TaskTimeline,
+} satisfies Contract;

@@ -1,0 +1,44 @@
+import { Task, Update } from '@handfast/a2a';
+import { z } from 'zod';
+import type { Contract } from './contract.ts';
+import { Access, Refusal } from './policy.ts';
+import { GetTask, SendMessage } from './tasks.ts';
+
+/** A notice that lists, with spaces between, the replica that sent it and the tasks that it changed. */
+export const TASKS_CHANGED_SUBJECT = 'tasks.v1.task.changed';
+
+const Refused = z.object({ refusal: Refusal });
+
+/** A task as it was at `version`. Its updates after that complete it, with no gap. */
+const Snapshot = z.object({ task: Task, version: z.int(), access: Access });
+export type Snapshot = z.infer<typeof Snapshot>;
+
+export const SendStreamingMessage = {
+  subject: 'tasks.v1.message.stream',
+  request: SendMessage.request.omit({ waitMs: true }),
+  reply: z.union([Snapshot, Refused]),
+  timeoutMs: 60_000,
+} satisfies Contract;
+
+export const SubscribeToTask = {
+  subject: 'tasks.v1.task.subscribe',
+  request: GetTask.request,
+  reply: SendStreamingMessage.reply,
+} satisfies Contract;
+
+/** Answers at once, with a page of bounded size. The updates lack their task's ids. */
+export const ReadUpdates = {
+  subject: 'tasks.v1.task.read-updates',
+  request: z.object({ access: Access, taskId: z.string(), after: z.int() }),
+  reply: z.union([
+    z.object({ updates: z.array(Update), version: z.int(), more: z.boolean() }),
+    Refused,
+  ]),
+} satisfies Contract;
+
+/** Those of the tasks that are no longer at the given version. It makes up for lost notices. */
+export const FindChangedTasks = {
+  subject: 'tasks.v1.task.find-changed',
+  request: z.object({ tasks: z.array(z.tuple([z.string(), z.int()])) }),
+  reply: z.object({ ids: z.array(z.string()) }),
+} satisfies Contract;

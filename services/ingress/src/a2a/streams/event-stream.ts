@@ -1,0 +1,58 @@
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { A2aError } from '@handfast/a2a';
+import type { FastifyReply } from 'fastify';
+import type { Binding } from '../bindings.ts';
+
+/** One response of Server-Sent Events, in a binding's framing. */
+export class EventStream {
+  readonly response: ServerResponse;
+
+  constructor(
+    reply: FastifyReply,
+    private readonly binding: Binding,
+  ) {
+    this.response = reply.hijack().raw;
+    // Fastify holds the request until the response ends, and its body may be megabytes.
+    reply.request.body = undefined;
+    this.response.writeHead(200, {
+      ...(reply.getHeaders() as OutgoingHttpHeaders),
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-cache',
+      'x-accel-buffering': 'no',
+    });
+  }
+
+  get isOpen(): boolean {
+    return !this.response.writableEnded && !this.response.destroyed;
+  }
+
+  /** Whether the reader has yet to take what was written. */
+  get isBehind(): boolean {
+    return this.response.writableNeedDrain;
+  }
+
+  send(results: (object | null)[]): void {
+    const events = results.map(
+      (result) => `data: ${JSON.stringify(this.binding.result(result))}\n\n`,
+    );
+    if (this.isOpen && events.length > 0) this.response.write(events.join(''));
+  }
+
+  keepAlive(): void {
+    if (this.isOpen && !this.isBehind) this.response.write(': keep-alive\n\n');
+  }
+
+  end(): void {
+    if (this.isOpen) this.response.end();
+  }
+
+  /** A reader that is behind is cut off, so that it gets no more of what was written before. */
+  fail(error: A2aError): void {
+    if (!this.isOpen) return;
+    if (this.isBehind) this.response.destroy();
+    else
+      this.response.end(
+        `event: error\ndata: ${JSON.stringify(this.binding.error(error).body)}\n\n`,
+      );
+  }
+}

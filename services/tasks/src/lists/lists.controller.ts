@@ -1,0 +1,106 @@
+import {
+  type Task as WireTask,
+  type TaskQuery,
+  withHistoryLength,
+  withReplyInBoth,
+} from '@handfast/a2a';
+import { Handles } from '@handfast/bus';
+import { type Access, ListTasks, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import { sha256 } from '@handfast/evidence';
+import { decodeCursor, pageFrom } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { z } from 'zod';
+import type { Tables } from '../migrations.ts';
+import { Callers } from '../tasks/callers.ts';
+import { sizeOf, type Task } from '../tasks/task.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { viewOf } from '../tasks/view.ts';
+
+/** A page of large tasks ends early, with the one that takes it past this size. */
+const PAGE_BYTES = 16 * 2 ** 20;
+const LOADS_AT_ONCE = 10;
+
+const Cursor = z.tuple([z.iso.datetime(), z.uuid()]);
+
+type Page = Exclude<ReplyOf<typeof ListTasks>, { refusal: unknown }>;
+
+function listed(task: Task, { historyLength, includeArtifacts }: TaskQuery): WireTask {
+  const view = viewOf(task);
+  const shown = includeArtifacts ? withReplyInBoth(view) : { ...view, artifacts: undefined };
+  return withHistoryLength(shown, historyLength);
+}
+
+/** A2A's `ListTasks`. */
+@Controller()
+export class ListsController {
+  constructor(
+    private readonly callers: Callers,
+    private readonly store: TaskStore,
+    private readonly db: Kysely<Tables>,
+  ) {}
+
+  @Handles(ListTasks)
+  async list({
+    query,
+    ...credentials
+  }: RequestOf<typeof ListTasks>): Promise<ReplyOf<typeof ListTasks>> {
+    const access = await this.callers.admit(credentials);
+    if (!access) return { tasks: [], nextPageToken: '', pageSize: query.pageSize, totalSize: 0 };
+    if ('refusal' in access) return access;
+    return this.callers.release(access, await this.pageOf(access, query));
+  }
+
+  private async pageOf(access: Access, query: TaskQuery): Promise<Page> {
+    const { contextId, status, statusTimestampAfter: since, pageSize, pageToken } = query;
+    let matching = this.db
+      .selectFrom('tasks')
+      .where('connection_id', '=', access.connectionId)
+      .where('callee', '=', access.callee);
+    if (contextId) matching = matching.where('context_digest', '=', sha256(contextId));
+    if (status) matching = matching.where('state', '=', status);
+    if (since) matching = matching.where('updated_at', '>=', new Date(since));
+
+    const after = decodeCursor(pageToken, Cursor);
+    const rest = after
+      ? matching.where(sql<boolean>`(updated_at, id) < (${after[0]}, ${after[1]})`)
+      : matching;
+    const [rows, { count }] = await Promise.all([
+      rest
+        .select(['id', 'updated_at'])
+        .orderBy('updated_at', 'desc')
+        .orderBy('id', 'desc')
+        .limit(pageSize + 1)
+        .execute(),
+      matching.select(sql<number>`count(*)`.as('count')).executeTakeFirstOrThrow(),
+    ]);
+    const views = await this.viewsOf(rows.slice(0, pageSize), access, query);
+    const page = pageFrom(
+      rows,
+      views.length,
+      (row) => [row.updated_at, row.id],
+      (row) => row,
+    );
+    const tasks = views.filter((view) => view !== null);
+    return { tasks, nextPageToken: page.next_cursor ?? '', pageSize, totalSize: count };
+  }
+
+  /** Null stands for a task that was erased meanwhile. */
+  private async viewsOf(
+    rows: { id: string }[],
+    access: Access,
+    query: TaskQuery,
+  ): Promise<(WireTask | null)[]> {
+    const views: (WireTask | null)[] = [];
+    let size = 0;
+    while (views.length < rows.length) {
+      const next = rows.slice(views.length, views.length + LOADS_AT_ONCE);
+      for (const task of await Promise.all(next.map(({ id }) => this.store.loadFor(access, id)))) {
+        views.push(task && listed(task, query));
+        size += sizeOf(views.at(-1));
+        if (size > PAGE_BYTES) return views;
+      }
+    }
+    return views;
+  }
+}

@@ -1,0 +1,41 @@
+import { type Dialect, PushConfig } from '@handfast/a2a';
+import { Bus } from '@handfast/bus';
+import { type Access, openSecretOf, sealSecretOf } from '@handfast/contracts';
+import { HandfastError, hasCode } from '@handfast/errors';
+import { RemoteClient } from '@handfast/service';
+import { Injectable } from '@nestjs/common';
+import type { SealedPush } from './push-slots.ts';
+
+const SEAL = sealSecretOf('push');
+const OPEN = openSecretOf('push');
+
+/** Checks a config and encrypts it, so that it opens for its own connection alone. */
+@Injectable()
+export class PushSecrets {
+  constructor(
+    private readonly bus: Bus,
+    private readonly client: RemoteClient,
+  ) {}
+
+  async check({ url }: PushConfig): Promise<void> {
+    await this.client.check(url).catch((error: unknown) => {
+      if (!hasCode(error, 'invalid_request', 'address_refused')) throw error;
+      throw new HandfastError('invalid_request', `The push URL is refused. ${error.message}`);
+    });
+  }
+
+  async seal(
+    { connectionId }: Access,
+    { id, ...config }: PushConfig & { id: string },
+    dialect: Dialect,
+  ): Promise<SealedPush> {
+    const secret = JSON.stringify(config);
+    const { sealed } = await this.bus.call(SEAL, { id: connectionId, secret });
+    return { id, sealed, dialect };
+  }
+
+  async open({ connectionId }: Access, sealed: string): Promise<PushConfig> {
+    const { secret } = await this.bus.call(OPEN, { id: connectionId, sealed });
+    return PushConfig.parse(JSON.parse(secret));
+  }
+}

@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import type { PushConfig, TaskPushConfig } from '@handfast/a2a';
+import { Handles } from '@handfast/bus';
+import {
+  type ConfigsOrRefusal,
+  DeletePushConfig,
+  ListPushConfigs,
+  type RequestOf,
+  SetPushConfig,
+} from '@handfast/contracts';
+import { Controller } from '@nestjs/common';
+import { Callers } from '../tasks/callers.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { PushSecrets } from './push-secrets.ts';
+
+/** Credentials open the caller's own systems, so they are never read back. */
+function shown(config: PushConfig, id: string, taskId: string): TaskPushConfig {
+  const { authentication } = config;
+  return {
+    ...config,
+    id,
+    taskId,
+    authentication: authentication && { scheme: authentication.scheme },
+  };
+}
+
+@Controller()
+export class PushController {
+  constructor(
+    private readonly callers: Callers,
+    private readonly store: TaskStore,
+    private readonly secrets: PushSecrets,
+  ) {}
+
+  @Handles(SetPushConfig)
+  async set(request: RequestOf<typeof SetPushConfig>): Promise<ConfigsOrRefusal> {
+    const { taskId, config, dialect, ...credentials } = request;
+    const task = await this.callers.find(credentials, taskId);
+    if ('refusal' in task) return task;
+    await this.secrets.check(config);
+    const id = config.id ?? randomUUID();
+    const push = await this.secrets.seal(task.access, { ...config, id }, dialect);
+    await this.store.change(task.id, task, { type: 'ConfigurePush', push });
+    return { configs: [shown(config, id, task.id)] };
+  }
+
+  @Handles(ListPushConfigs)
+  async list({
+    taskId,
+    ...credentials
+  }: RequestOf<typeof ListPushConfigs>): Promise<ConfigsOrRefusal> {
+    const task = await this.callers.find(credentials, taskId);
+    if ('refusal' in task) return task;
+    const configs = await Promise.all(
+      task.pushes.map(async ({ id, sealed }) =>
+        shown(await this.secrets.open(task.access, sealed), id, task.id),
+      ),
+    );
+    return this.callers.release(task.access, { configs });
+  }
+
+  @Handles(DeletePushConfig)
+  async delete(request: RequestOf<typeof DeletePushConfig>): Promise<ConfigsOrRefusal> {
+    const { taskId, id, ...credentials } = request;
+    const task = await this.callers.find(credentials, taskId);
+    if ('refusal' in task) return task;
+    const push = task.pushes.find((known) => known.id === id);
+    if (push)
+      await this.store.change(task.id, task, {
+        type: 'EndPush',
+        slot: push.slot,
+        reason: 'deleted',
+      });
+    return { configs: [] };
+  }
+}
