@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAgentCommands } from './agents/commands.ts';
+import { addRuntimeCommands } from './agents/health.ts';
 import { addApiKeyCommands } from './api-keys/commands.ts';
 import { addAuditCommands } from './audit/commands.ts';
 import { addConnectionCommands } from './connections/commands.ts';
@@ -40,6 +41,7 @@ export const program = new Command('handfast')
 
 addRunCommands(program);
 addAgentCommands(program);
+addRuntimeCommands(program);
 addPairingCommands(program);
 addConnectionCommands(program);
 addTaskCommands(program);

@@ -3,6 +3,7 @@ import {
   isObject,
   type JsonObject,
   Message,
+  parseJson,
   type Part,
   type TaskState,
   type TaskStatus,
@@ -112,6 +113,13 @@ const ResponseBody = z
     ({ reason: _, ...members }) => Object.values(members).some((value) => (value ?? null) !== null),
     'expected one of text, result, parts, state and decision',
   );
+
+/** An answer as it comes over HTTP: JSON, plain text, or nothing to say. */
+export function parseResponse(bytes: Uint8Array, contentType = ''): unknown {
+  if (bytes.length === 0) return { state: 'completed' };
+  if (/^text\/plain/i.test(contentType)) return { text: new TextDecoder().decode(bytes) };
+  return parseJson(bytes);
+}
 
 /** Reads an ARP response message, or its body alone. Throws `invalid_request`. */
 export function statusOfResponse(json: unknown, messageId: string): TaskStatus {

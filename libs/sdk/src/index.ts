@@ -10,3 +10,11 @@ export {
   type VerifyOptions,
 } from '@handfast/arp';
 export { type AuthorityInput, type AuthorityResult, evaluateAuthority } from '@handfast/arpa';
+export type { Answer, ArpRequest } from '@handfast/runtime';
+export {
+  type Statement,
+  type StatementOptions,
+  type StatementVerdict,
+  verifyStatement,
+} from './statement.ts';
+export { type Handler, runWorker, type WorkContext, type WorkerOptions } from './worker.ts';

@@ -3,6 +3,7 @@ import { API_KEY_ROUTES } from './api-keys.ts';
 import { AUDIT_ROUTES } from './audit.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
+import { RUNTIME_ROUTES } from './runtimes.ts';
 import { TASK_ROUTES } from './tasks.ts';
 import { TAP_ROUTES } from './taps.ts';
 
@@ -12,6 +13,7 @@ export const ROUTES = {
   ...AUDIT_ROUTES,
   ...CONNECTION_ROUTES,
   ...REGISTRY_ROUTES,
+  ...RUNTIME_ROUTES,
   ...TAP_ROUTES,
   ...TASK_ROUTES,
 } as const;

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { parseJson } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
 import type { GuardedClient, OutboundResponse } from '@handfast/outbound';
-import { statusOfResponse } from '@handfast/runtime';
+import { parseResponse, statusOfResponse } from '@handfast/runtime';
 import { type Briefs, turnIdOf } from '../briefs.ts';
 import type { Driver, Job } from '../driver.ts';
 import { CREDENTIAL_REFUSED, Ended } from '../endings.ts';
@@ -11,19 +10,12 @@ import type { Report } from '../reports.ts';
 import type { Hosted } from '../runtimes.ts';
 import { callbackTokenOf } from './callback-token.ts';
 
-function answerOf({ headers, body }: OutboundResponse): unknown {
-  if (body.length === 0) return { state: 'completed' };
-  const isText = /^text\/plain/i.test(headers['content-type'] ?? '');
-  return isText ? { text: new TextDecoder().decode(body) } : parseJson(body);
-}
-
-function reportOf(response: OutboundResponse): Report {
-  const { status: code } = response;
+function reportOf({ status: code, headers, body }: OutboundResponse): Report {
   if (code === 202) return { updates: [] };
   if (code === 401 || code === 403) throw new Ended(CREDENTIAL_REFUSED);
   if (code >= 300) return { invalid: `It answered HTTP ${code}.` };
   try {
-    const status = statusOfResponse(answerOf(response), randomUUID());
+    const status = statusOfResponse(parseResponse(body, headers['content-type']), randomUUID());
     return { updates: [{ statusUpdate: { status } }] };
   } catch (error) {
     return { invalid: messageOf(error) };
