@@ -3,11 +3,24 @@ export { canonicalJson, encodeJson } from './encoding.ts';
 export * from './identity/did.ts';
 export * from './identity/did-web.ts';
 export * from './identity/documents.ts';
+export * from './identity/fingerprints.ts';
 export * from './identity/hosts.ts';
 export * from './identity/keys.ts';
+export * from './identity/representation.ts';
+export * from './pairing/acceptance.ts';
 export * from './pairing/invitation.ts';
+export * from './pairing/messages.ts';
 export * from './pairing/proposal.ts';
-export type { ResolveDid, Verdict, VerifyOptions } from './pairing/signatures.ts';
+export * from './pairing/revocations.ts';
+export {
+  documentOf,
+  ownerIn,
+  type ResolveDid,
+  type Verdict,
+  type VerifyOptions,
+  verifySignature,
+  verifyTerms,
+} from './pairing/signatures.ts';
 export * from './pairing/terms.ts';
 export * from './pairing/token.ts';
 export { findUnportable, MAX_JSON_DEPTH } from './portable.ts';

@@ -1,6 +1,7 @@
 import { DidDocument, Terms } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
+import { Custody } from './keys.ts';
 import { PageRequest, pageOf } from './paging.ts';
 import { RuntimeOptions, RuntimeSummary } from './runtimes.ts';
 
@@ -38,6 +39,7 @@ export const AddAgent = {
   request: RuntimeOptions.extend({
     name: Name,
     owner: Name.optional(),
+    ...Custody.shape,
     actor: Actor,
   }),
   reply: HostedAgent,
@@ -104,7 +106,12 @@ export const ResolveDid = {
 /** Signs as the owner of one of the two agents. Identity signs terms, never bytes it is handed. */
 export const SignTerms = {
   subject: 'identity.v1.terms.sign',
-  request: z.object({ terms: Terms, as: z.enum(['subject', 'audience']) }),
+  request: z.object({
+    terms: Terms,
+    as: z.enum(['subject', 'audience']),
+    /** From an owner who holds the key. It is checked, and given back. */
+    signature: z.string().optional(),
+  }),
   reply: z.object({ principal: z.string(), signature: z.string() }),
 } satisfies Contract;
 

@@ -14,10 +14,13 @@ import { apiKeysProjection } from './api-keys/api-keys.projection.ts';
 import { DocumentsController } from './documents/documents.controller.ts';
 import { Addresses } from './gateway/addresses.ts';
 import { StartupCheck } from './gateway/startup-check.ts';
+import { AgentKeysController } from './keys/agent-keys.controller.ts';
 import { gatewayKeyControllers } from './keys/gateway-keys.controller.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { Owners } from './keys/owners.ts';
+import { Representations } from './keys/representations.ts';
 import { secretControllers } from './keys/secrets.controller.ts';
+import { Signers } from './keys/signers.ts';
 import { Vault } from './keys/vault.ts';
 import { migrations } from './migrations.ts';
 import { PeerCardsController } from './peers/peer-cards.controller.ts';
@@ -30,6 +33,7 @@ export const service: Service = busService({
   migrations,
   imports: [eventLogModule('identity', [agentsProjection, apiKeysProjection])],
   controllers: [
+    AgentKeysController,
     AgentsController,
     ApiKeysController,
     DocumentsController,
@@ -43,6 +47,8 @@ export const service: Service = busService({
     Agents,
     Owners,
     RemoteDocuments,
+    Representations,
+    Signers,
     StartupCheck,
     Upstreams,
     Vault,

@@ -1,9 +1,15 @@
 import { CedarEngine } from '@handfast/cedar';
-import { busService, eventLogModule, followerOf, type Service } from '@handfast/service';
+import {
+  busService,
+  eventLogModule,
+  followerOf,
+  remoteClient,
+  type Service,
+} from '@handfast/service';
 import { Registrations, RegistrationsController } from './authority/registrations.ts';
-import { ConnectionsController } from './connections/connections.controller.ts';
+
 import { connectionsProjection } from './connections/connections.projection.ts';
-import { PairingController } from './connections/pairing.controller.ts';
+
 import { DecisionRecords } from './decisions/decision-records.ts';
 import { AccessController } from './decisions/access.controller.ts';
 import { CallsController } from './decisions/calls.controller.ts';
@@ -12,6 +18,7 @@ import { Repeats } from './decisions/repeats.ts';
 import { Gate } from './decisions/gate.ts';
 import { Standings } from './decisions/standings.ts';
 import { migrations } from './migrations.ts';
+import { pairing } from './pairing/feature.ts';
 import { Settings } from './settings.ts';
 
 export const service: Service = busService({
@@ -20,12 +27,21 @@ export const service: Service = busService({
   migrations,
   imports: [eventLogModule('policy', [connectionsProjection])],
   controllers: [
-    ConnectionsController,
+    ...pairing.controllers,
     AccessController,
     CallsController,
     ExplainController,
-    PairingController,
+
     RegistrationsController,
   ],
-  providers: [CedarEngine, DecisionRecords, Gate, Repeats, Standings, ...followerOf(Registrations)],
+  providers: [
+    CedarEngine,
+    DecisionRecords,
+    Gate,
+    Repeats,
+    Standings,
+    remoteClient,
+    ...pairing.providers,
+    ...followerOf(Registrations),
+  ],
 });

@@ -1,22 +1,8 @@
-import type { Terms } from '@handfast/arp';
 import type { RegistrationStatus } from '@handfast/arpa';
-import type { ConnectionStatus } from '@handfast/decision';
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
-import type { JSONColumnType } from 'kysely';
+import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
 
-export interface Tables {
-  connections: {
-    id: string;
-    position: number;
-    status: ConnectionStatus;
-    subject: string;
-    audience: string;
-    terms: JSONColumnType<Terms>;
-    terms_digest: string;
-    countersigner: string | null;
-    token_digest: string | null;
-    created_at: string;
-  };
+export interface Tables extends ConnectionTables {
   registrations: {
     did: string;
     agent_id: string;
@@ -28,20 +14,8 @@ export interface Tables {
 export const migrations: Migrations = {
   '001-log': LOG_MIGRATION,
   '002-follower': FOLLOWER_MIGRATION,
-  '003-connections': `
-    create table connections (
-      id text collate "C" primary key,
-      position bigint not null unique,
-      status text not null,
-      subject text not null,
-      audience text not null,
-      terms json not null,
-      terms_digest text not null unique,
-      countersigner text,
-      token_digest text,
-      created_at text not null
-    );
-
+  '003-connections': CONNECTIONS_MIGRATION,
+  '004-registrations': `
     -- Derived from the registry's log.
     create table registrations (
       did text collate "C" primary key,

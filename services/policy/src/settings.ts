@@ -1,8 +1,13 @@
-import { duration, PublicUrl, wholeNumber } from '@handfast/service';
+import { duration, PublicUrl, RemoteSettings, wholeNumber } from '@handfast/service';
 import { z } from 'zod';
 
 export const Settings = z.object({
+  ...RemoteSettings.shape,
   HANDFAST_PUBLIC_URL: PublicUrl,
+  HANDFAST_PAIRING_INBOX_SIZE: wholeNumber(0, 10_000).default(100),
+  HANDFAST_PAIRING_INBOX_LIFETIME: duration(90 * 86_400_000).prefault('7d'),
+  /** Zero when off. */
+  HANDFAST_REVOCATION_POLL: duration(86_400_000, { off: true }).prefault('300s'),
   HANDFAST_DENIALS_PER_MINUTE: wholeNumber(1, 1_000_000).default(600),
   /** Zero when off. */
   HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).default(600_000),

@@ -1,5 +1,6 @@
 import {
   AgentReference,
+  Custody,
   HostedAgent,
   Name,
   pageOf,
@@ -22,6 +23,7 @@ export const AGENT_ROUTES = {
       name: Name,
       ...RuntimeOptions.shape,
       owner: Name.optional().describe('By default, an owner with the name of the agent.'),
+      ...Custody.shape,
     }),
     output: Agent,
   },

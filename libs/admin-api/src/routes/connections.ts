@@ -1,19 +1,16 @@
 import {
-  AcceptInvitation,
-  AgentReference,
   Connection,
   ConnectionId,
+  ConnectionQuery,
   DiscloseBearer,
-  Grant,
+  GetConnection,
   pageOf,
-  PageRequest,
-  ProposeConnection,
 } from '@handfast/contracts';
 import { z } from 'zod';
 import type { Route } from '../route.ts';
+import { PAIRING_ROUTES } from './pairing.ts';
 
 const byConnection = z.object({ connectionId: ConnectionId });
-const invitation = z.object({ invitation: z.string() });
 
 function connectionRoute(
   change: string,
@@ -24,32 +21,12 @@ function connectionRoute(
 }
 
 export const CONNECTION_ROUTES = {
-  proposeConnection: {
-    method: 'POST',
-    path: '/v1/connections',
-    summary: 'Sign the terms on which a peer may call an agent, and get the invitation.',
-    input: Grant.extend({ agent: AgentReference, peer: AgentReference }),
-    output: ProposeConnection.reply,
-  },
-  reviewInvitation: {
-    method: 'POST',
-    path: '/v1/invitations/review',
-    summary: 'Check an invitation and show its terms, without accepting it.',
-    input: invitation,
-    output: Connection,
-  },
-  acceptInvitation: {
-    method: 'POST',
-    path: '/v1/invitations/accept',
-    summary: "Countersign an invitation as the peer's owner, and get the bearer.",
-    input: invitation,
-    output: AcceptInvitation.reply,
-  },
+  ...PAIRING_ROUTES,
   listConnections: {
     method: 'GET',
     path: '/v1/connections',
     summary: 'List the connections, newest first.',
-    input: PageRequest,
+    input: ConnectionQuery,
     output: pageOf(Connection),
   },
   showConnection: {
@@ -57,7 +34,7 @@ export const CONNECTION_ROUTES = {
     path: '/v1/connections/{connectionId}',
     summary: 'Show a connection and its terms.',
     input: byConnection,
-    output: Connection,
+    output: GetConnection.reply,
   },
   connectionToken: {
     method: 'POST',

@@ -17,18 +17,34 @@ export const DidDocument = z.looseObject({
 });
 export type DidDocument = z.infer<typeof DidDocument>;
 
-export function keyDocumentOf(did: string, controller: string, publicKey: string): DidDocument {
-  const id = keyIdOf(did);
+export interface PublishedKey {
+  kid: string;
+  /** Multibase. */
+  publicKey: string;
+}
+
+/** One key alone has ARP's usual id. */
+export function keyDocumentOf(
+  did: string,
+  controller: string,
+  published: string | PublishedKey[],
+): DidDocument {
+  const keys =
+    typeof published === 'string' ? [{ kid: keyIdOf(did), publicKey: published }] : published;
+  const ids = keys.map(({ kid }) => kid);
   return {
     '@context': ['https://www.w3.org/ns/did/v1'],
     id: did,
     controller,
-    verificationMethod: [
-      { id, type: 'Ed25519VerificationKey2020', controller: did, publicKeyMultibase: publicKey },
-    ],
-    authentication: [id],
-    assertionMethod: [id],
-    keyAgreement: [id],
+    verificationMethod: keys.map(({ kid, publicKey }) => ({
+      id: kid,
+      type: 'Ed25519VerificationKey2020',
+      controller: did,
+      publicKeyMultibase: publicKey,
+    })),
+    authentication: ids,
+    assertionMethod: ids,
+    keyAgreement: ids,
   };
 }
 

@@ -1,5 +1,6 @@
 import { encodeJson } from '../encoding.ts';
-import { type DidDocument, keyDocumentOf } from './did.ts';
+import { PAIRING_CAPABILITY } from '../pairing/messages.ts';
+import { type DidDocument, keyDocumentOf, type PublishedKey } from './did.ts';
 import { fromMultibase, type Jwk, keyIdOf, toJwk } from './keys.ts';
 
 /** What an identity host says about its agent. */
@@ -7,8 +8,8 @@ export interface AgentProfile {
   did: string;
   name: string;
   description: string;
-  /** Multibase. */
-  publicKey: string;
+  /** The one that signs comes first. There are more during a rotation. */
+  keys: PublishedKey[];
   principal: string;
   /** With a trailing slash. */
   baseUrl: string;
@@ -21,7 +22,7 @@ export interface AgentProfile {
 export function didDocumentOf(agent: AgentProfile): DidDocument {
   const { did, principal, baseUrl, alsoKnownAs } = agent;
   return {
-    ...keyDocumentOf(did, principal, agent.publicKey),
+    ...keyDocumentOf(did, principal, agent.keys),
     service: [
       {
         id: `${did}#agent-card`,
@@ -34,9 +35,12 @@ export function didDocumentOf(agent: AgentProfile): DidDocument {
   };
 }
 
-export function jwksOf({ did, publicKey }: AgentProfile): { keys: Jwk[] } {
-  const key = fromMultibase(publicKey);
-  return { keys: key ? [toJwk(key, keyIdOf(did))] : [] };
+export function jwksOf(agent: AgentProfile): { keys: Jwk[] } {
+  const keys = agent.keys.flatMap(({ kid, publicKey }) => {
+    const key = fromMultibase(publicKey);
+    return key ? [toJwk(key, kid)] : [];
+  });
+  return { keys };
 }
 
 export function arpCardOf(agent: AgentProfile): object {
@@ -60,7 +64,7 @@ export function arpCardOf(agent: AgentProfile): object {
 export function arpJsonOf({ baseUrl }: AgentProfile): object {
   return {
     version: '0.1',
-    capabilities: ['cedar-pdp'],
+    capabilities: ['cedar-pdp', PAIRING_CAPABILITY],
     scope_catalog_url: `${baseUrl}.well-known/scope-catalog.json`,
     policy_schema_url: `${baseUrl}.well-known/policy-schema.json`,
   };

@@ -10,7 +10,7 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     did: keys.agent_a.did,
     name: 'Alice',
     description: 'Test agent',
-    publicKey: keys.agent_a.expected.public_key_multibase,
+    keys: [{ kid: keys.agent_a.kid, publicKey: keys.agent_a.expected.public_key_multibase }],
     principal: keys.owner_a.did,
     baseUrl: 'https://alice.agent.arp.run/',
     pairUrl: 'https://alice.agent.arp.run/pair',
@@ -38,7 +38,7 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     expect(arp.arpCardOf(profile())).toEqual({ ...card, accepted_protocols: ['a2a/1.0'] });
     expect(arp.arpJsonOf(profile())).toEqual({
       ...expected['arp.json'],
-      capabilities: ['cedar-pdp'],
+      capabilities: ['cedar-pdp', arp.PAIRING_CAPABILITY],
     });
   });
 

@@ -59,8 +59,8 @@ export function fromMultibase(text: string): Uint8Array | undefined {
   return bytes.length === KEY_BYTES || toMultibase(key) === text ? key : undefined;
 }
 
-export function keyIdOf(did: string): string {
-  return `${did}#key-1`;
+export function keyIdOf(did: string, generation = 1): string {
+  return `${did}#key-${generation}`;
 }
 
 export function toJwk(publicKey: Uint8Array, kid: string): Jwk {

@@ -17,7 +17,12 @@ function optionsWith(owners = { [ADA]: adasOwner, [BOB]: bobsOwner }) {
   const { publicKey } = ownerOf(9);
   const resolveDid = async (did) =>
     owners[did] &&
-    arp.didDocumentOf({ did, principal: owners[did].did, publicKey, baseUrl: 'https://a.test/' });
+    arp.didDocumentOf({
+      did,
+      principal: owners[did].did,
+      keys: [{ kid: arp.keyIdOf(did), publicKey }],
+      baseUrl: 'https://a.test/',
+    });
   return { now, resolveDid };
 }
 const options = optionsWith();

@@ -4,7 +4,7 @@ import { canonicalJson } from '../encoding.ts';
 import { keyIdOf } from '../identity/keys.ts';
 import { portable } from '../portable.ts';
 import { type Catalog, type Obligation, ScopeSelection } from '../scopes/catalog.ts';
-import { compileScopes } from '../scopes/compile.ts';
+import { compileScopes, OWN_CEDAR } from '../scopes/compile.ts';
 import {
   refuse,
   type ResolveDid,
@@ -16,13 +16,12 @@ import {
 import { Terms } from './terms.ts';
 import type { ConnectionToken } from './token.ts';
 
-/**
- * A proposal must select at least one scope, and its policies must be what the scopes compile to.
- * This selection stands for the owner's own Cedar, which follows the compiled policies.
- */
-const OWN_CEDAR = 'cedar.custom';
-
-const Signature = z.object({ alg: z.literal('EdDSA'), kid: z.string(), value: z.string() });
+export const KeyedSignature = z.object({
+  alg: z.literal('EdDSA'),
+  kid: z.string(),
+  value: z.string(),
+});
+export type KeyedSignature = z.infer<typeof KeyedSignature>;
 
 /** A grant in the other direction, signed by the audience's owner alone. */
 export const Amendment = Terms.pick({
@@ -31,7 +30,7 @@ export const Amendment = Terms.pick({
   obligations: true,
 }).extend({
   scope_selections: z.array(ScopeSelection),
-  sig: portable(Signature),
+  sig: portable(KeyedSignature),
 });
 export type Amendment = z.infer<typeof Amendment>;
 
@@ -41,7 +40,7 @@ export const Proposal = Terms.omit({ expires: true }).extend({
   required_vcs: portable(z.array(z.string())).default([]),
   expires_at: Terms.shape.expires,
   created_at: Terms.shape.expires,
-  sigs: portable(z.record(z.string(), Signature)),
+  sigs: portable(z.record(z.string(), KeyedSignature)),
   audience_amendment: Amendment.optional(),
 });
 export type Proposal = z.infer<typeof Proposal>;
@@ -102,8 +101,14 @@ export async function checkBeforeCountersigning(
     (owner) => proposal.sigs[owner],
     options,
   );
-  if (!signed.ok) return signed;
+  return signed.ok ? checkScopes(proposal, catalog) : signed;
+}
 
+/** For a proposal, or an amendment with the agent that it lets call as its `audience`. */
+export function checkScopes(
+  proposal: Pick<Proposal, 'audience' | 'scope_selections' | 'cedar_policies' | 'obligations'>,
+  catalog: Catalog,
+): Verdict {
   const { scope_selections: selections, cedar_policies: policies } = proposal;
   const scopes = selections.filter(({ id }) => id !== OWN_CEDAR);
   const compiled = compileScopes(scopes, proposal.audience, catalog);
@@ -115,7 +120,7 @@ export async function checkBeforeCountersigning(
   const missing = compiled.obligations.find((forced) => !obligations.has(canonicalJson(forced)));
   return missing
     ? refuse(`The obligation ${missing.type}, which a scope forces, is left out.`)
-    : signed;
+    : { ok: true };
 }
 
 /** For a proposal that has been countersigned. */

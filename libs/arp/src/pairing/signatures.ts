@@ -20,7 +20,15 @@ export interface Signature {
 
 export const refuse = (reason: string): Verdict => ({ ok: false, reason });
 
-async function documentOf(did: string, resolveDid: ResolveDid): Promise<DidDocument | undefined> {
+/** A did:key has no host and names nobody, so it is its own owner. */
+export function ownerIn(document: DidDocument | undefined): string | undefined {
+  return document?.id.startsWith('did:key:') ? document.id : document?.principal?.did;
+}
+
+export async function documentOf(
+  did: string,
+  resolveDid: ResolveDid,
+): Promise<DidDocument | undefined> {
   if (did.startsWith('did:key:')) return resolveDidKey(did);
   const document = DidDocument.safeParse(await resolveDid(did)).data;
   return document?.id === did ? document : undefined;
@@ -57,7 +65,7 @@ export async function verifyTerms(
     return refuse(`The terms expired at ${terms.expires}.`);
   const text = signedTextOf(terms);
   for (const party of parties) {
-    const owner = (await documentOf(terms[party], resolveDid))?.principal?.did;
+    const owner = ownerIn(await documentOf(terms[party], resolveDid));
     if (!owner) return refuse(`The owner of ${terms[party]} cannot be resolved.`);
     if (party === 'subject' && owner !== terms.issuer) {
       return refuse(`The issuer ${terms.issuer} does not own ${terms.subject}.`);

@@ -41,6 +41,7 @@ export function describeChanged({ connectionId, status }: Connection): string[] 
     active: 'Calls that its terms allow go through.',
     suspended: `Calls are refused until you run \`handfast connection resume ${connectionId}\`.`,
     revoked: 'That is final: to allow calls again, start with `handfast pair propose`.',
+    declined: 'To invite the peer again, start with `handfast pair propose`.',
     expired: 'To allow calls again, start with `handfast pair propose`.',
   };
   return [`The connection ${connectionId} is ${status}.`, consequences[status]];

@@ -20,6 +20,16 @@ export const IDENTITY_EVENTS = {
     cardUrl: z.string(),
     card,
   }),
+  AgentKeyRotated: z.object({
+    name: z.string(),
+    did: z.string(),
+    kid: z.string(),
+    publicKey: z.string(),
+    signsFrom: z.string(),
+    /** When the earlier keys stop being valid. */
+    retiresAt: z.string(),
+  }),
+  RepresentationSigned: z.object({ name: z.string(), did: z.string(), jwt: z.string() }),
   AgentRefreshed: z.object({ ...agent, cardUrl: z.string(), card }),
 };
 

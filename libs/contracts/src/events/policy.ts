@@ -1,16 +1,35 @@
-import { Terms } from '@handfast/arp';
+import { ScopeSelection, Terms } from '@handfast/arp';
 import { Decision, Reason } from '@handfast/decision';
 import { z } from 'zod';
+import { ConnectionKind, Side } from '../connections.ts';
 import type { EventOf } from './event.ts';
 
 const connection = z.object({ connectionId: z.string() });
+const change = connection.extend({ by: Side });
+/** `sequence` is that of the partner's notice. */
+const hold = change.extend({ sequence: z.int().optional() });
 
 export const POLICY_EVENTS = {
-  ConnectionProposed: connection.extend({ terms: Terms, termsDigest: z.string() }),
-  ConnectionAccepted: connection.extend({ countersigner: z.string(), tokenDigest: z.string() }),
-  ConnectionSuspended: connection,
-  ConnectionResumed: connection,
-  ConnectionRevoked: connection,
+  ConnectionProposed: connection.extend({
+    terms: Terms,
+    termsDigest: z.string(),
+    scopes: z.array(ScopeSelection),
+    kind: ConnectionKind,
+    partner: z.string().nullable(),
+  }),
+  ConnectionAccepted: change.extend({
+    countersigner: z.string(),
+    tokenDigest: z.string(),
+    /** The connection for the other direction, if the two share a bearer. */
+    twin: z.string().optional(),
+  }),
+  ConnectionSuspended: hold,
+  ConnectionResumed: hold,
+  ConnectionRevoked: change.extend({ reason: z.string() }),
+  /** The partner's gateway has acknowledged this many of our changes. */
+  PartnerInformed: connection.extend({ sequence: z.int() }),
+  PairingRequested: z.object({ agent: z.string(), peer: z.string() }),
+  InboxItemDismissed: z.object({ agent: z.string(), kind: z.string() }),
   BearerDisclosed: connection,
   CallDecided: Decision.omit({ errors: true }).extend({
     callee: z.string(),

@@ -1,7 +1,16 @@
+import type { AgentCard } from '@handfast/a2a';
+import { keyIdOf } from '@handfast/arp';
 import { type IdentityEvent, type Runtime, RuntimeSummary } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import type { Decider } from '@handfast/event-log';
-import type { SealedKey } from '../keys/vault.ts';
+import type { Decider, NewEvent } from '@handfast/event-log';
+import { partsOf } from '../keys/card-signing.ts';
+import {
+  assertSound,
+  type KeyRing,
+  rotated,
+  scheduleOf,
+  type StoredKey,
+} from '../keys/key-ring.ts';
 
 /** A runtime, and how the operator named it. Internal addresses stay out of the log. */
 export interface Upstream {
@@ -14,16 +23,30 @@ export interface Agent {
   name: string;
   did: string;
   owner: { name: string; did: string };
-  key: SealedKey;
+  keys: KeyRing;
+  /** The JWT, if an owner who holds its own key has signed one. */
+  representation?: string;
   cardUrl: string;
   card: string;
   upstream: Upstream | null;
   createdAt: string;
 }
 
-type Command =
-  | ({ type: 'Add' } & Omit<Agent, 'createdAt'>)
-  | ({ type: 'Refresh' } & Pick<Agent, 'name' | 'card' | 'upstream'>);
+export type Command =
+  | ({ type: 'Add'; key: StoredKey; content: AgentCard } & Pick<
+      Agent,
+      'did' | 'owner' | 'cardUrl' | 'upstream'
+    >)
+  | { type: 'Refresh'; content: AgentCard; upstream: Upstream | null }
+  | { type: 'Rotate'; key: StoredKey; overlapMs: number }
+  | { type: 'Sign'; representation?: string };
+
+export interface Context {
+  name: string;
+  now: Date;
+  /** Signs a card. The decider says with which keys, so that a rotation cannot slip in between. */
+  serve: (content: AgentCard, keys: KeyRing, before?: string) => string;
+}
 
 export function agentNotFound(name: string): HandfastError {
   return new HandfastError('agent_not_found', `No agent named ${name} is hosted here.`);
@@ -32,7 +55,7 @@ export function agentNotFound(name: string): HandfastError {
 export function agentExists(name: string): HandfastError {
   return new HandfastError(
     'agent_exists',
-    `An agent named ${name} exists, with another owner or runtime. ` +
+    `An agent named ${name} exists, with another owner, key or runtime. ` +
       `To change its runtime: handfast agent refresh ${name} --upstream URL`,
   );
 }
@@ -41,35 +64,75 @@ export function summaryOf(upstream: Upstream | null): RuntimeSummary | null {
   return upstream && RuntimeSummary.parse(upstream.runtime);
 }
 
-export const agentDecider: Decider<Agent, Command, IdentityEvent> = {
+const ringOf = (did: string, key: StoredKey, signsFrom: string): KeyRing => [
+  { ...key, kid: keyIdOf(did), signsFrom, retiresAt: null },
+];
+
+function republished(
+  agent: Agent,
+  card: string,
+  upstream = agent.upstream,
+): NewEvent<IdentityEvent>[] {
+  if (agent.card === card && JSON.stringify(agent.upstream) === JSON.stringify(upstream)) return [];
+  const { name, did, cardUrl } = agent;
+  const data = { name, did, cardUrl, card, runtime: summaryOf(upstream) };
+  return [{ type: 'AgentRefreshed', data, content: { upstream } }];
+}
+
+export const agentDecider: Decider<Agent, Command & Context, IdentityEvent> = {
   decide(agent, command) {
-    const { name, card, upstream } = command;
-    const runtime = summaryOf(upstream);
-    if (command.type === 'Refresh') {
-      if (!agent) throw agentNotFound(name);
-      if (agent.card === card && JSON.stringify(agent.upstream) === JSON.stringify(upstream))
-        return [];
-      const data = { name, did: agent.did, cardUrl: agent.cardUrl, card, runtime };
-      return [{ type: 'AgentRefreshed', data, content: { upstream } }];
+    const { name, now, serve } = command;
+    if (command.type === 'Add') {
+      if (agent) return [];
+      const { did, owner, key, cardUrl, upstream } = command;
+      const card = serve(command.content, ringOf(did, key, now.toISOString()));
+      const runtime = summaryOf(upstream);
+      const data = { name, did, owner, publicKey: key.publicKey, cardUrl, card, runtime };
+      return [{ type: 'AgentAdded', data, content: { key, upstream } }];
     }
-    const { did, owner, key, cardUrl } = command;
-    if (agent) return [];
-    const data = { name, did, owner, publicKey: key.publicKey, cardUrl, card, runtime };
-    return [{ type: 'AgentAdded', data, content: { key, upstream } }];
+    if (!agent) throw agentNotFound(name);
+    const { did, card } = agent;
+    if (command.type === 'Refresh')
+      return republished(agent, serve(command.content, agent.keys, card), command.upstream);
+
+    const { content } = partsOf(card);
+    if (command.type === 'Sign') {
+      const { representation: jwt } = command;
+      const events = republished(agent, serve(content, agent.keys, card));
+      return jwt ? [...events, { type: 'RepresentationSigned', data: { name, did, jwt } }] : events;
+    }
+    const { key } = command;
+    const [kid, schedule] = [
+      keyIdOf(did, agent.keys.length + 1),
+      scheduleOf(now, command.overlapMs),
+    ];
+    const keys = rotated(agent.keys, { ...key, kid }, schedule);
+    assertSound(keys, now);
+    const data = { name, did, kid, publicKey: key.publicKey, ...schedule };
+    return [
+      { type: 'AgentKeyRotated', data, content: key },
+      ...republished(agent, serve(content, keys, card)),
+    ];
   },
 
   evolve(agent, event) {
     if (event.type === 'AgentAdded') {
       const { publicKey: _, runtime: __, ...data } = event.data;
-      return {
-        ...data,
-        ...(event.content as Pick<Agent, 'key' | 'upstream'>),
-        createdAt: event.time,
-      };
+      const { key, upstream } = event.content as { key: StoredKey; upstream: Upstream | null };
+      return { ...data, keys: ringOf(data.did, key, event.time), upstream, createdAt: event.time };
     }
-    if (event.type === 'AgentRefreshed' && agent) {
-      return { ...agent, card: event.data.card, ...(event.content as Pick<Agent, 'upstream'>) };
+    if (!agent) return null;
+    switch (event.type) {
+      case 'AgentRefreshed':
+        return { ...agent, card: event.data.card, ...(event.content as Pick<Agent, 'upstream'>) };
+      case 'AgentKeyRotated': {
+        const key = { ...(event.content as StoredKey), kid: event.data.kid };
+        return { ...agent, keys: rotated(agent.keys, key, event.data) };
+      }
+      case 'RepresentationSigned':
+        return { ...agent, representation: event.data.jwt };
+      default:
+        return agent;
     }
-    return agent;
   },
 };

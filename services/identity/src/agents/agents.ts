@@ -1,15 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
-import { buildCard, type RuntimeDescription, signCard, withLegacyFields } from '@handfast/a2a';
-import { BUILT_IN_CATALOG, keyIdOf } from '@handfast/arp';
+import { type AgentCard, buildCard, type RuntimeDescription } from '@handfast/a2a';
+import { BUILT_IN_CATALOG, type Signer } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';
+import { servedCardOf } from '../keys/card-signing.ts';
+import { isLive } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
-import { type SealedKey, Vault } from '../keys/vault.ts';
+import { Vault } from '../keys/vault.ts';
 import type { Tables } from '../migrations.ts';
-import { type Agent, agentDecider, agentExists, agentNotFound } from './agent.ts';
+import {
+  type Agent,
+  agentDecider,
+  agentExists,
+  agentNotFound,
+  type Command,
+  type Context,
+} from './agent.ts';
 import { Upstreams, type Wish, wishOf } from './upstreams.ts';
 
 export const OFFERED_SCOPES: string[] = BUILT_IN_CATALOG.scopes.map(({ id }) => id);
@@ -31,13 +41,21 @@ export class Agents {
   async add({
     name,
     owner: ownerName = name,
+    ownerKey,
+    agentKey,
     actor,
     ...options
   }: RequestOf<typeof AddAgent>): Promise<Agent> {
     const wish = wishOf(options);
-    const agent = (await this.find(name)) ?? (await this.create(name, ownerName, wish, actor));
+    const agent =
+      (await this.find(name)) ??
+      (await this.create({ name, owner: ownerName, ownerKey, agentKey, actor }, wish));
+    const hasKeys =
+      (ownerKey ?? agent.owner.did) === agent.owner.did &&
+      (!agentKey || agentKey === `did:key:${agent.keys[0].publicKey}`);
     const standing = this.upstreams.wishBehind(agent.did, agent.upstream);
-    if (agent.owner.name === ownerName && isDeepStrictEqual(standing, wish)) return agent;
+    if (agent.owner.name === ownerName && hasKeys && isDeepStrictEqual(standing, wish))
+      return agent;
     throw agentExists(name);
   }
 
@@ -45,11 +63,26 @@ export class Agents {
     const agent = await this.get(name);
     const wish = wishOf(options, this.upstreams.wishBehind(agent.did, agent.upstream));
     const found = wish && (await this.upstreams.resolve(agent.did, wish, agent.upstream));
-    const card = this.signedCard(name, agent.key, found && (found.card ?? { name }));
+    const content = this.cardOf(name, found && (found.card ?? { name }));
+    return this.execute(
+      name,
+      { type: 'Refresh', content, upstream: found?.upstream ?? null },
+      actor,
+    );
+  }
+
+  /** `holder` signs for a key that the gateway does not hold. */
+  execute(name: string, command: Command, actor: string, holder?: Signer): Promise<Agent> {
+    const now = new Date();
+    const jku = `${this.addresses.of(name).baseUrl}.well-known/jwks.json`;
+    const serve: Context['serve'] = (content, ring, before) =>
+      servedCardOf(content, { keys: ring.filter((key) => isLive(key, now)), jku, before }, (key) =>
+        key.kid === holder?.kid ? holder.sign : this.vault.signerOf(key),
+      );
     return this.log.execute(
       streamOf(name),
       agentDecider,
-      { type: 'Refresh', name, card, upstream: found?.upstream ?? null },
+      { ...command, name, now, serve },
       { actor },
     );
   }
@@ -73,6 +106,12 @@ export class Agents {
     return row ? this.find(row.name) : null;
   }
 
+  async getByDid(did: string): Promise<Agent> {
+    const agent = await this.findByDid(did);
+    if (!agent) throw new HandfastError('agent_not_found', `${did} is not hosted here.`);
+    return agent;
+  }
+
   async list(after: string, count: number): Promise<Agent[]> {
     const rows = await this.db
       .selectFrom('agents')
@@ -85,38 +124,23 @@ export class Agents {
   }
 
   private async create(
-    name: string,
-    ownerName: string,
+    { name, owner: ownerName = name, ownerKey, agentKey, actor }: RequestOf<typeof AddAgent>,
     wish: Wish | undefined,
-    actor: string,
   ): Promise<Agent> {
     const { did, cardUrl } = this.addresses.of(name);
     const found = wish && (await this.upstreams.resolve(did, wish, null));
-    const key = this.vault.generateKey();
-    const card = this.signedCard(name, key, found && (found.card ?? { name }));
-    const owner = { name: ownerName, did: (await this.owners.ensure(ownerName, actor)).did };
-    return this.log.execute(
-      streamOf(name),
-      agentDecider,
-      { type: 'Add', name, did, owner, key, cardUrl, card, upstream: found?.upstream ?? null },
-      { actor },
-    );
+    const key = this.vault.keyFor(agentKey);
+    const content = this.cardOf(name, found && (found.card ?? { name }));
+    const owner = {
+      name: ownerName,
+      did: (await this.owners.ensure(ownerName, ownerKey, actor)).did,
+    };
+    const upstream = found?.upstream ?? null;
+    return this.execute(name, { type: 'Add', did, owner, key, cardUrl, content, upstream }, actor);
   }
 
-  private signedCard(
-    name: string,
-    key: SealedKey,
-    runtime: RuntimeDescription | undefined,
-  ): string {
+  private cardOf(name: string, runtime: RuntimeDescription | undefined): AgentCard {
     const { did, baseUrl, pairUrl } = this.addresses.of(name);
-    const card = signCard(
-      buildCard({ name, did, baseUrl, pairUrl, scopes: OFFERED_SCOPES, runtime }),
-      {
-        kid: keyIdOf(did),
-        jku: `${baseUrl}.well-known/jwks.json`,
-        sign: (text) => this.vault.sign(key, text),
-      },
-    );
-    return JSON.stringify(withLegacyFields(card));
+    return buildCard({ name, did, baseUrl, pairUrl, scopes: OFFERED_SCOPES, runtime });
   }
 }

@@ -7,19 +7,18 @@ import {
   didDocumentOf,
   jwksOf,
   POLICY_SCHEMA,
-  representationJwtOf,
   resolveDidKey,
 } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import { GetDocument, type ReplyOf, type RequestOf, ResolveDid } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents, OFFERED_SCOPES } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
-import { Owners } from '../keys/owners.ts';
+import { liveKeysOf } from '../keys/key-ring.ts';
+import { Representations } from '../keys/representations.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
-
-const DAY_MS = 86_400_000;
 
 const JSON_DOCUMENTS = {
   'did.json': didDocumentOf,
@@ -34,7 +33,7 @@ const JSON_DOCUMENTS = {
 export class DocumentsController {
   constructor(
     private readonly agents: Agents,
-    private readonly owners: Owners,
+    private readonly representations: Representations,
     private readonly addresses: Addresses,
     private readonly remote: RemoteDocuments,
   ) {}
@@ -62,12 +61,10 @@ export class DocumentsController {
     return { document: didDocumentOf(profile), baseUrl: profile.baseUrl };
   }
 
-  /** Dated to the day, so that it never runs out and yet is the same all day on every replica. */
-  private async representationOf({ did, owner }: Agent): Promise<string> {
-    const today = Math.floor(Date.now() / DAY_MS) * DAY_MS;
-    const validity = { issuedAt: new Date(today), expiresAt: new Date(today + 365 * DAY_MS) };
-    const sign = await this.owners.signerOf(owner.name);
-    return representationJwtOf({ agent: did, principal: owner.did, ...validity }, sign);
+  private async representationOf(agent: Agent): Promise<string> {
+    const jwt = await this.representations.of(agent);
+    if (jwt) return jwt;
+    throw new HandfastError('not_found', "This agent's owner has not signed a representation yet.");
   }
 
   private profileOf(agent: Agent): AgentProfile {
@@ -76,7 +73,7 @@ export class DocumentsController {
       ...this.addresses.of(agent.name),
       name,
       description,
-      publicKey: agent.key.publicKey,
+      keys: liveKeysOf(agent.keys, new Date()),
       principal: agent.owner.did,
       createdAt: agent.createdAt,
       scopes: OFFERED_SCOPES,

@@ -1,20 +1,22 @@
 import type { IdentityEvent } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import { type SealedKey, Vault } from './vault.ts';
+import type { StoredKey } from './key-ring.ts';
+import { Vault } from './vault.ts';
 
 /** ARP's principal: the holder of the key that signs an agent's terms. */
 export interface Owner {
   name: string;
   did: string;
-  key: SealedKey;
+  key: StoredKey;
 }
 
 const ownerDecider: Decider<Owner, Owner, IdentityEvent> = {
   decide: (owner, { key, ...data }) =>
     owner ? [] : [{ type: 'OwnerCreated', data, content: key }],
   evolve: (owner, event) =>
-    event.type === 'OwnerCreated' ? { ...event.data, key: event.content as SealedKey } : owner,
+    event.type === 'OwnerCreated' ? { ...event.data, key: event.content as StoredKey } : owner,
 };
 
 @Injectable()
@@ -24,16 +26,21 @@ export class Owners {
     private readonly vault: Vault,
   ) {}
 
-  /** The owner of that name, made now if there is none. */
-  ensure(name: string, actor: string): Promise<Owner> {
-    const key = this.vault.generateKey();
-    const owner = { name, did: `did:key:${key.publicKey}`, key };
-    return this.log.execute(`owner:${name}`, ownerDecider, owner, { actor });
+  /** The owner of that name, made now if there is none. `held` is the did:key of its own key. */
+  async ensure(name: string, held: string | undefined, actor: string): Promise<Owner> {
+    const key = this.vault.keyFor(held);
+    const wanted = { name, did: `did:key:${key.publicKey}`, key };
+    const owner = await this.log.execute(`owner:${name}`, ownerDecider, wanted, { actor });
+    if (held === undefined || held === owner.did) return owner;
+    throw new HandfastError(
+      'agent_exists',
+      `An owner named ${name} exists, with another key. Name a new one with --owner.`,
+    );
   }
 
-  async signerOf(name: string): Promise<(text: string) => string> {
+  async get(name: string): Promise<Owner> {
     const owner = await this.log.load(`owner:${name}`, ownerDecider);
     if (!owner) throw new TypeError(`An agent names the owner ${name}, who does not exist.`);
-    return (text) => this.vault.sign(owner.key, text);
+    return owner;
   }
 }

@@ -3,6 +3,7 @@ import { publicKeyOf, signBytes, toMultibase } from '@handfast/arp';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
+import type { StoredKey } from './key-ring.ts';
 
 const FORMAT = 'v1.';
 const CIPHER = 'aes-256-gcm';
@@ -65,6 +66,15 @@ export class Vault {
     const seed = randomBytes(32);
     const publicKey = toMultibase(publicKeyOf(seed));
     return { publicKey, sealedSeed: this.seal(`key ${publicKey}`, seed) };
+  }
+
+  /** A new key of ours or, given a did:key, the public half of one that its owner holds. */
+  keyFor(held: string | undefined): StoredKey {
+    return held ? { publicKey: held.slice('did:key:'.length) } : this.generateKey();
+  }
+
+  signerOf({ publicKey, sealedSeed }: StoredKey): ((text: string) => string) | undefined {
+    return sealedSeed ? (text) => this.sign({ publicKey, sealedSeed }, text) : undefined;
   }
 
   /** Ed25519, as base64url. */

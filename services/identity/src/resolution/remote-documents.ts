@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { baseUrlsOf } from '@handfast/arp';
+import { fetchDocument, type Resolution, unresolved } from '@handfast/partners';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '../settings.ts';
-import { fetchDocument, type Resolution, unresolved } from './fetch-document.ts';
 
 const DOCUMENT_LIFETIME_MS = 60_000;
 const FETCH_INTERVAL_MS = 1_000;

@@ -1,56 +1,32 @@
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
 import {
-  AcceptInvitation,
   ChangeConnection,
   type Connection,
   type ConnectionChange,
   DiscloseBearer,
   GetConnection,
-  GetRegistration,
   ListConnections,
   type Page,
-  type PageRequest,
-  ProposeConnection,
-  ReviewInvitation,
 } from '@handfast/contracts';
-import { hasCode } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
+import { didOf } from './references.ts';
 
 type ById = InputOf<typeof ROUTES.showConnection>;
-type Invitation = InputOf<typeof ROUTES.acceptInvitation>;
-type WithBearer = OutputOf<typeof ROUTES.connectionToken>;
 
 @Controller()
 export class ConnectionsController {
   constructor(private readonly bus: Bus) {}
 
-  @Serves(ROUTES.proposeConnection)
-  async propose(
-    @Input() { agent, peer, ...grant }: InputOf<typeof ROUTES.proposeConnection>,
-  ): Promise<OutputOf<typeof ROUTES.proposeConnection>> {
-    const subject = await this.didOf(agent);
-    const audience = await this.didOf(peer).catch((error: unknown) => {
-      if (hasCode(error, 'agent_not_found') && peer.startsWith('did:')) return peer;
-      throw error;
-    });
-    return this.bus.call(ProposeConnection, { ...grant, subject, audience });
-  }
-
-  @Serves(ROUTES.reviewInvitation)
-  review(@Input() input: Invitation): Promise<Connection> {
-    return this.bus.call(ReviewInvitation, input);
-  }
-
-  @Serves(ROUTES.acceptInvitation)
-  accept(@Input() input: Invitation): Promise<WithBearer> {
-    return this.bus.call(AcceptInvitation, input);
-  }
-
   @Serves(ROUTES.listConnections)
-  list(@Input() input: PageRequest): Promise<Page<Connection>> {
-    return this.bus.call(ListConnections, input);
+  async list(
+    @Input() { agent, ...query }: InputOf<typeof ROUTES.listConnections>,
+  ): Promise<Page<Connection>> {
+    return this.bus.call(ListConnections, {
+      ...query,
+      agent: agent && (await didOf(this.bus, agent)),
+    });
   }
 
   @Serves(ROUTES.showConnection)
@@ -59,7 +35,7 @@ export class ConnectionsController {
   }
 
   @Serves(ROUTES.connectionToken)
-  token(@Input() input: ById): Promise<WithBearer> {
+  token(@Input() input: ById): Promise<OutputOf<typeof ROUTES.connectionToken>> {
     return this.bus.call(DiscloseBearer, input);
   }
 
@@ -80,9 +56,5 @@ export class ConnectionsController {
 
   private change(input: ById, change: ConnectionChange): Promise<Connection> {
     return this.bus.call(ChangeConnection, { ...input, change });
-  }
-
-  private async didOf(agent: string): Promise<string> {
-    return (await this.bus.call(GetRegistration, { agent })).did;
   }
 }

@@ -1,30 +1,129 @@
-import { Did } from '@handfast/arp';
+import { parseJson } from '@handfast/a2a';
+import {
+  type Acknowledgement,
+  type Catalog,
+  Did,
+  MAX_INVITATION_LENGTH,
+  PairingMessage,
+} from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { FindHostedAgent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
-import { Controller, Get, Header, Query } from '@nestjs/common';
+import {
+  FindHostedAgent,
+  GetDocument,
+  GetInboxItem,
+  type HostedAgent,
+  InboxId,
+  InspectParty,
+  ReceivePairingMessage,
+} from '@handfast/contracts';
+import { ERROR_STATUS, HandfastError } from '@handfast/errors';
+import { LOGGER, type Logger } from '@handfast/service';
+import {
+  type ArgumentsHost,
+  Body,
+  Controller,
+  type ExceptionFilter,
+  Get,
+  Header,
+  Headers,
+  HttpCode,
+  Inject,
+  Injectable,
+  Param,
+  Post,
+  Query,
+  UseFilters,
+} from '@nestjs/common';
 import { z } from 'zod';
+import { failureOf, sendFailure } from '../http/failures.ts';
 import { parseInput } from '../http/input.ts';
 
-/** Where a card's pair URL and an invitation lead a person. Both are plain text. */
+const MAX_MESSAGE_BYTES = MAX_INVITATION_LENGTH + 4 * 1024;
+const MESSAGE_LIMIT = `${MAX_MESSAGE_BYTES / 1024} KiB for a pairing message`;
+
+/** The listener's own filter would answer a POST in JSON-RPC. */
+@Injectable()
+class PairErrors implements ExceptionFilter {
+  constructor(@Inject(LOGGER) private readonly logger: Logger) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const { code, message } = failureOf(error, MESSAGE_LIMIT, this.logger);
+    const body = { error: code === 'agent_not_found' ? 'unknown_agent' : code, message };
+    sendFailure(host.switchToHttp().getResponse(), ERROR_STATUS[code], body);
+  }
+}
+
+function instructionsFor({ did, name, baseUrl }: HostedAgent): string {
+  return `${did} answers only agents that are paired with it.
+
+Ask its owner for an invitation:
+
+  handfast pair request --peer ${did} --agent <your agent>
+
+With no gateway of your own, use --key FILE in place of --agent. The owner invites you with:
+
+  handfast pair propose --agent ${name} --peer <your agent's DID>
+
+Accepting gives you the bearer for ${baseUrl}
+`;
+}
+
+/** A card's pair URL: it says who the agent is, and takes pairing messages from anyone. */
 @Controller('pair')
+@UseFilters(PairErrors)
 export class PairController {
   constructor(private readonly bus: Bus) {}
 
   @Get()
   @Header('x-content-type-options', 'nosniff')
-  async pair(@Query() query: object): Promise<string> {
-    const { peer } = parseInput(z.object({ peer: Did }), query);
-    const { agent } = await this.bus.call(FindHostedAgent, { did: peer });
-    if (!agent) throw new HandfastError('agent_not_found', 'No such agent is hosted here.');
-    return `${agent.did} answers only agents that are paired with it.
+  @Header('vary', 'Accept')
+  async describe(@Query() query: object, @Headers('accept') accept = ''): Promise<string | object> {
+    const agent = await this.agentOf(query);
+    if (!/application\/json/i.test(accept)) return instructionsFor(agent);
+    const [party, { body }] = await Promise.all([
+      this.bus.call(InspectParty, { did: agent.did }),
+      this.bus.call(GetDocument, {
+        name: agent.name,
+        document: 'scope-catalog.json',
+        withoutLegacyFields: true,
+      }),
+    ]);
+    const scopes = (JSON.parse(body) as Catalog).scopes.map(
+      ({ id, label, description, risk, parameters }) => ({
+        id,
+        label,
+        description,
+        risk,
+        parameters,
+      }),
+    );
+    return { ...party, scopes };
+  }
 
-Give its owner the DID of your agent, and ask for an invitation. They make one with:
+  @Post()
+  @HttpCode(200)
+  async receive(
+    @Query() query: object,
+    @Body() body: Buffer = Buffer.alloc(0),
+  ): Promise<Acknowledgement> {
+    if (body.length > MAX_MESSAGE_BYTES)
+      throw new HandfastError(
+        'limit_exceeded',
+        `The request is over the limit of ${MESSAGE_LIMIT}.`,
+      );
+    const message = parseInput(PairingMessage, parseJson(body));
+    return this.bus.call(ReceivePairingMessage, {
+      agent: (await this.agentOf(query)).did,
+      message,
+    });
+  }
 
-  handfast pair propose --agent ${agent.name} --peer <your agent's DID>
-
-Accepting it gives you the bearer for ${agent.baseUrl}
-`;
+  @Get('requests/:id')
+  @Header('cache-control', 'no-store')
+  async request(@Param() params: object): Promise<object> {
+    const { id } = parseInput(z.object({ id: InboxId.startsWith('req_') }), params);
+    const { status, invitation, expiresAt } = await this.bus.call(GetInboxItem, { id });
+    return { status, invitation, expiresAt };
   }
 
   @Get('accept')
@@ -33,5 +132,12 @@ Accepting it gives you the bearer for ${agent.baseUrl}
 
   handfast pair accept '<link>'
 `;
+  }
+
+  private async agentOf(query: object): Promise<HostedAgent> {
+    const { peer } = parseInput(z.object({ peer: Did }), query);
+    const { agent } = await this.bus.call(FindHostedAgent, { did: peer });
+    if (!agent) throw new HandfastError('agent_not_found', 'No such agent is hosted here.');
+    return agent;
   }
 }

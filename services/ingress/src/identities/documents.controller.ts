@@ -1,6 +1,6 @@
 import { versionOf } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import { DocumentName, GetDocument } from '@handfast/contracts';
+import { DocumentName, GetDocument, GetRevocations } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
@@ -8,7 +8,8 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { versionHeaderOf } from '../a2a/headers.ts';
 import { Identities } from './identities.ts';
 
-const LONG_LIVED: DocumentName[] = ['jwks.json', 'representation.jwt'];
+const REVOCATIONS = 'revocations.json';
+const LONG_LIVED = ['jwks.json', 'representation.jwt'];
 
 @Controller()
 export class DocumentsController {
@@ -23,11 +24,13 @@ export class DocumentsController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const document = DocumentName.safeParse(file).data;
+    const document = file === REVOCATIONS ? file : DocumentName.safeParse(file).data;
     if (!document) throw new HandfastError('not_found', 'There is no such document.');
-    const { name } = await this.identities.of(request);
+    const { name, did } = await this.identities.of(request);
     const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
-    const { body } = await this.bus.call(GetDocument, { name, document, withoutLegacyFields });
+    const { body } = await (document === REVOCATIONS
+      ? this.bus.call(GetRevocations, { did })
+      : this.bus.call(GetDocument, { name, document, withoutLegacyFields }));
 
     const etag = `"${sha256(body)}"`;
     reply.headers({

@@ -1,59 +1,67 @@
-import type { Terms } from '@handfast/arp';
-import type {
-  Connection as ConnectionView,
-  ConnectionChange,
-  PolicyEvent,
-} from '@handfast/contracts';
-import type { ConnectionStatus } from '@handfast/decision';
+import type { Notice, ScopeSelection, Terms } from '@handfast/arp';
+import type { ConnectionChange, ConnectionKind, PolicyEvent, Side } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import type { Decider } from '@handfast/event-log';
+import type { Decider, NewEvent } from '@handfast/event-log';
+import { advance, type Progress, PROPOSED } from './progress.ts';
 
-export interface Connection {
+/** What is fixed when a connection is proposed. */
+export interface Offered {
   terms: Terms;
   termsDigest: string;
-  status: ConnectionStatus;
+  /** Unsigned, but known to compile to the signed policies. */
+  scopes: ScopeSelection[];
+  kind: ConnectionKind;
+  /** The agent that is not hosted here. */
+  partner: string | null;
+}
+
+export interface Connection extends Offered, Progress {
   createdAt: string;
   /** Encrypted by the identity service. There is none until the connection is accepted. */
   sealedBearer?: string;
+  /** The sequence of the partner's latest notice. */
+  heard: number;
+  /** The other direction of an amended connection. They share a bearer, and so their fate. */
+  twin?: string;
 }
 
-type Command = { connectionId: string } & (
-  | { type: 'propose'; terms: Terms; termsDigest: string }
-  | {
-      type: 'accept';
-      termsDigest: string;
-      countersigner: string;
-      tokenDigest: string;
-      sealedBearer: string;
-    }
+export interface Countersigned {
+  countersigner: string;
+  tokenDigest: string;
+  sealedBearer?: string;
+  twin?: string;
+}
+
+/** Accepting or declining records the offer too, if it was made on another gateway. */
+export type Command =
+  | { type: 'propose'; offered: Offered }
+  | ({ type: 'accept'; offered: Offered; by: Side } & Countersigned)
+  | { type: 'decline'; offered: Offered }
   | { type: ConnectionChange | 'disclose' }
-);
+  | { type: 'supersede'; successor: string }
+  | { type: 'hear'; notice: Pick<Notice, 'state' | 'reason'> & { sequence?: number } }
+  | { type: 'acknowledge'; sequence: number };
+
+type Events = NewEvent<PolicyEvent>[];
 
 export const streamOf = (connectionId: string): string => `connection:${connectionId}`;
-
-/** The status that each event leaves a connection in. */
-export const STATUS_AFTER = {
-  ConnectionAccepted: 'active',
-  ConnectionSuspended: 'suspended',
-  ConnectionResumed: 'active',
-  ConnectionRevoked: 'revoked',
-} as const;
 
 export function connectionNotFound(connectionId: string): HandfastError {
   return new HandfastError('connection_not_found', `There is no connection ${connectionId}.`);
 }
 
+export function wrongState({ terms, status, reason }: Connection): HandfastError {
+  const ending = reason === 'declined' ? 'been declined' : 'been revoked';
+  const why = status === 'revoked' ? ending : 'not been accepted yet';
+  return new HandfastError('connection_state', `The connection ${terms.connection_id} has ${why}.`);
+}
+
 /** Throws unless an invitation with these terms is waiting to be accepted. */
-export function assertOpen(
-  connection: Connection | null,
-  termsDigest: string,
-): asserts connection is Connection {
-  if (connection?.termsDigest !== termsDigest) {
-    throw new HandfastError('invitation_invalid', 'This invitation was not made on this gateway.');
-  }
+export function assertOpen(connection: Connection, termsDigest: string): void {
   const id = connection.terms.connection_id;
-  if (connection.status === 'revoked')
-    throw new HandfastError('connection_state', `The connection ${id} has been revoked.`);
+  if (connection.termsDigest !== termsDigest)
+    throw new HandfastError('invitation_invalid', `The id ${id} belongs to other terms.`);
+  if (connection.status === 'revoked') throw wrongState(connection);
   if (connection.status !== 'proposed') {
     throw new HandfastError(
       'connection_exists',
@@ -62,90 +70,97 @@ export function assertOpen(
   }
 }
 
-export const connectionDecider: Decider<Connection, Command, PolicyEvent> = {
-  decide(connection, command) {
-    const { connectionId } = command;
-    if (command.type === 'propose') {
-      if (connection)
-        throw new HandfastError('connection_exists', `The connection ${connectionId} exists.`);
-      const { terms, termsDigest } = command;
-      return [{ type: 'ConnectionProposed', data: { connectionId, terms, termsDigest } }];
-    }
-    if (command.type === 'accept') {
-      assertOpen(connection, command.termsDigest);
-      const { countersigner, tokenDigest, sealedBearer } = command;
-      return [
-        {
-          type: 'ConnectionAccepted',
-          data: { connectionId, countersigner, tokenDigest },
-          content: sealedBearer,
-        },
-      ];
-    }
-    if (!connection) throw connectionNotFound(connectionId);
+function decideOffer(
+  connection: Connection | null,
+  command: Extract<Command, { offered: Offered }>,
+): Events {
+  const { offered } = command;
+  const connectionId = offered.terms.connection_id;
+  const proposed: Events = connection
+    ? []
+    : [{ type: 'ConnectionProposed', data: { connectionId, ...offered } }];
+  if (command.type === 'propose') {
+    if (!connection) return proposed;
+    throw new HandfastError('connection_exists', `The connection ${connectionId} exists.`);
+  }
+  if (connection) assertOpen(connection, offered.termsDigest);
+  if (command.type === 'decline') {
+    const data = { connectionId, by: 'owner', reason: 'declined' } as const;
+    return [...proposed, { type: 'ConnectionRevoked', data }];
+  }
+  const { by, countersigner, tokenDigest, twin, sealedBearer } = command;
+  const data = { connectionId, by, countersigner, tokenDigest, twin };
+  return [...proposed, { type: 'ConnectionAccepted', data, content: sealedBearer }];
+}
 
-    const { status } = connection;
-    const data = { connectionId };
-    if (command.type === 'revoke')
-      return status === 'revoked' ? [] : [{ type: 'ConnectionRevoked', data }];
-    if (status === 'proposed' || status === 'revoked') {
-      const why = status === 'revoked' ? 'been revoked' : 'not been accepted yet';
-      throw new HandfastError('connection_state', `The connection ${connectionId} has ${why}.`);
+function decideNotice(
+  connection: Connection,
+  { state, reason = 'user_requested', sequence = 0 }: Extract<Command, { type: 'hear' }>['notice'],
+): Events {
+  const data = { connectionId: connection.terms.connection_id, by: 'partner' } as const;
+  if (connection.status === 'revoked') return [];
+  if (state === 'revoked') return [{ type: 'ConnectionRevoked', data: { ...data, reason } }];
+  if (connection.status === 'proposed') throw wrongState(connection);
+  if (sequence <= connection.heard) return [];
+  const type = state === 'suspended' ? 'ConnectionSuspended' : 'ConnectionResumed';
+  return [{ type, data: { ...data, sequence } }];
+}
+
+export const connectionDecider: Decider<
+  Connection,
+  Command & { connectionId: string },
+  PolicyEvent
+> = {
+  decide(connection, command) {
+    if ('offered' in command) return decideOffer(connection, command);
+    const { connectionId } = command;
+    if (!connection) throw connectionNotFound(connectionId);
+    if (command.type === 'hear') return decideNotice(connection, command.notice);
+    if (command.type === 'acknowledge') {
+      const { sequence } = command;
+      if (sequence <= connection.acknowledged) return [];
+      return [{ type: 'PartnerInformed', data: { connectionId, sequence } }];
     }
-    if (command.type === 'disclose') return [{ type: 'BearerDisclosed', data }];
+
+    const { status, holds } = connection;
+    const data = { connectionId, by: 'owner' } as const;
+    const revoked = (reason: string): Events => [
+      { type: 'ConnectionRevoked', data: { ...data, reason } },
+    ];
+    if (command.type === 'revoke') return status === 'revoked' ? [] : revoked('user_requested');
+    if (status === 'proposed' || status === 'revoked') throw wrongState(connection);
+    if (command.type === 'supersede') return revoked(`superseded_by:${command.successor}`);
+    if (command.type === 'disclose') {
+      if (connection.sealedBearer) return [{ type: 'BearerDisclosed', data: { connectionId } }];
+      throw new HandfastError('connection_state', `The connection ${connectionId} has no bearer.`);
+    }
     if (command.type === 'suspend')
-      return status === 'suspended' ? [] : [{ type: 'ConnectionSuspended', data }];
-    return status === 'active' ? [] : [{ type: 'ConnectionResumed', data }];
+      return holds.includes('owner') ? [] : [{ type: 'ConnectionSuspended', data }];
+    if (holds.includes('owner')) return [{ type: 'ConnectionResumed', data }];
+    if (status === 'active') return [];
+    const message = `The partner suspended ${connectionId}, and only the partner can resume it.`;
+    throw new HandfastError('connection_state', message);
   },
 
   evolve(connection, event) {
+    if (event.type === 'ConnectionProposed') {
+      const { connectionId: _, ...offered } = event.data;
+      return { ...offered, ...PROPOSED, createdAt: event.time, heard: 0 };
+    }
+    if (!connection) return null;
     switch (event.type) {
-      case 'ConnectionProposed':
-        return {
-          terms: event.data.terms,
-          termsDigest: event.data.termsDigest,
-          status: 'proposed',
-          createdAt: event.time,
-        };
-      case 'ConnectionAccepted':
-        return (
-          connection && { ...connection, status: 'active', sealedBearer: event.content as string }
-        );
+      case 'ConnectionAccepted': {
+        const sealedBearer = event.content as string | undefined;
+        return { ...advance(connection, event), sealedBearer, twin: event.data.twin };
+      }
       case 'ConnectionSuspended':
       case 'ConnectionResumed':
+        return { ...advance(connection, event), heard: event.data.sequence ?? connection.heard };
       case 'ConnectionRevoked':
-        return connection && { ...connection, status: STATUS_AFTER[event.type] };
+      case 'PartnerInformed':
+        return advance(connection, event);
       default:
         return connection;
     }
   },
 };
-
-export function viewOf(
-  { terms, status, createdAt }: Pick<Connection, 'terms' | 'status' | 'createdAt'>,
-  now: Date,
-): ConnectionView {
-  const {
-    connection_id: connectionId,
-    cedar_policies: policies,
-    subject,
-    audience,
-    issuer,
-    purpose,
-    obligations,
-    expires,
-  } = terms;
-  const isExpired = status !== 'revoked' && Date.parse(expires) <= now.getTime();
-  return {
-    connectionId,
-    status: isExpired ? 'expired' : status,
-    subject,
-    audience,
-    issuer,
-    purpose,
-    policies,
-    obligations,
-    expires,
-    createdAt,
-  };
-}

@@ -4,43 +4,58 @@ import {
   type Connection,
   DiscloseBearer,
   GetConnection,
+  GetRevocations,
   ListConnections,
-  openSecretOf,
   type Page,
-  type PageRequest,
-  type PolicyEvent,
   type ReplyOf,
   type RequestOf,
+  SignRevocations,
 } from '@handfast/contracts';
-import { EventLog } from '@handfast/event-log';
 import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
-import { Kysely } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
-import type { Tables } from '../migrations.ts';
-import { connectionDecider, connectionNotFound, streamOf, viewOf } from './connection.ts';
+import { Courier } from '../partners/courier.ts';
+import { Connections } from './connections.ts';
+import type { ConnectionTables } from './tables.ts';
+import { viewOf } from './view.ts';
 
 @Controller()
 export class ConnectionsController {
   constructor(
-    private readonly log: EventLog<PolicyEvent>,
-    private readonly db: Kysely<Tables>,
+    private readonly connections: Connections,
+    private readonly courier: Courier,
+    private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
   ) {}
 
   @Handles(GetConnection)
-  async get({ connectionId }: RequestOf<typeof GetConnection>): Promise<Connection> {
-    const connection = await this.log.load(streamOf(connectionId), connectionDecider);
-    if (!connection) throw connectionNotFound(connectionId);
-    return viewOf(connection, new Date());
+  async get({
+    connectionId,
+  }: RequestOf<typeof GetConnection>): Promise<ReplyOf<typeof GetConnection>> {
+    const view = viewOf(await this.connections.get(connectionId));
+    const isOwed = view.partnerInformed === false;
+    return { ...view, partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null };
   }
 
   @Handles(ListConnections)
-  async list({ cursor, limit }: PageRequest): Promise<Page<Connection>> {
-    const rows = await this.db
+  async list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
+    const { cursor, limit, agent, status, expiresBefore } = filter;
+    const now = new Date();
+    const shownStatus = sql`case when reason = 'declined' then reason
+      when status <> 'revoked' and expires_at <= ${now} then 'expired' else status end`;
+    let query = this.db
       .selectFrom('connections')
-      .select(['position', 'terms', 'status', 'created_at as createdAt'])
-      .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER)
+      .selectAll()
+      .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER);
+    if (agent) query = query.where((eb) => eb.or({ subject: agent, audience: agent }));
+    if (status) query = query.where(shownStatus, '=', status);
+    if (expiresBefore) {
+      query = query
+        .where('status', '<>', 'revoked')
+        .where((eb) => eb.between('expires_at', now, new Date(expiresBefore)));
+    }
+    const rows = await query
       .orderBy('position', 'desc')
       .limit(limit + 1)
       .execute();
@@ -48,24 +63,21 @@ export class ConnectionsController {
       rows,
       limit,
       (row) => row.position,
-      (row) => viewOf(row, new Date()),
+      (row) => viewOf({ ...row, createdAt: row.created_at }, now),
     );
   }
 
+  /** The change holds here when this returns. The partner is told apart from that. */
   @Handles(ChangeConnection)
   async change({
     connectionId,
     change,
     actor,
   }: RequestOf<typeof ChangeConnection>): Promise<Connection> {
-    const connection = await this.log.execute(
-      streamOf(connectionId),
-      connectionDecider,
-      { type: change, connectionId },
-      { actor },
-    );
+    await this.connections.change(actor, { type: change, connectionId });
+    this.courier.wake();
     if (change !== 'resume') await awaitLapseOfAllows();
-    return viewOf(connection, new Date());
+    return viewOf(await this.connections.get(connectionId));
   }
 
   @Handles(DiscloseBearer)
@@ -73,16 +85,26 @@ export class ConnectionsController {
     connectionId,
     actor,
   }: RequestOf<typeof DiscloseBearer>): Promise<ReplyOf<typeof DiscloseBearer>> {
-    const connection = await this.log.execute(
-      streamOf(connectionId),
-      connectionDecider,
-      { type: 'disclose', connectionId },
-      { actor },
-    );
-    const { secret: bearer } = await this.bus.call(openSecretOf('bearer'), {
-      id: connectionId,
-      sealed: connection.sealedBearer ?? '',
-    });
-    return { ...viewOf(connection, new Date()), bearer };
+    const connection = await this.connections.execute(actor, { type: 'disclose', connectionId });
+    return { ...viewOf(connection), bearer: (await this.connections.bearerOf(connectionId)) ?? '' };
+  }
+
+  /** A token that has expired is refused everywhere, so its entry is dropped. */
+  @Handles(GetRevocations)
+  async revocations({
+    did,
+  }: RequestOf<typeof GetRevocations>): Promise<ReplyOf<typeof GetRevocations>> {
+    const rows = await this.db
+      .selectFrom('connections')
+      .select(['id', 'revoked_at', 'reason'])
+      .where((eb) => eb.or({ subject: did, audience: did }))
+      .where('status', '=', 'revoked')
+      .where('kind', '<>', 'local')
+      .where('expires_at', '>', new Date())
+      .orderBy('position')
+      .$narrowType<{ revoked_at: string; reason: string }>()
+      .execute();
+    const revocations = rows.map((row) => ({ type: 'connection', ...row }));
+    return this.bus.call(SignRevocations, { did, revocations });
   }
 }

@@ -1,42 +1,55 @@
 import type { PolicyEvent } from '@handfast/contracts';
-import type { Projection } from '@handfast/event-log';
-import type { Tables } from '../migrations.ts';
-import { STATUS_AFTER } from './connection.ts';
+import type { Database, Projection, StoredEvent } from '@handfast/event-log';
+import { advance, PROGRESS_EVENTS, type ProgressEvent, PROPOSED } from './progress.ts';
+import type { ConnectionTables } from './tables.ts';
 
-type Event = Extract<PolicyEvent, { type: `Connection${string}` }>;
+type Proposed = Extract<PolicyEvent, { type: 'ConnectionProposed' }>;
+type Tx = Database<ConnectionTables>;
 
-export const connectionsProjection: Projection<Event, Tables> = {
+async function insert(tx: Tx, { data, position, time }: StoredEvent<Proposed>): Promise<void> {
+  const { connectionId: id, terms, kind, partner } = data;
+  await tx
+    .insertInto('connections')
+    .values({
+      ...PROPOSED,
+      id,
+      position,
+      kind,
+      partner,
+      subject: terms.subject,
+      audience: terms.audience,
+      terms: JSON.stringify(terms),
+      scopes: JSON.stringify(data.scopes),
+      terms_digest: data.termsDigest,
+      created_at: time,
+      expires_at: new Date(terms.expires),
+    })
+    .execute();
+}
+
+async function update(tx: Tx, event: StoredEvent<ProgressEvent>): Promise<void> {
+  const id = event.data.connectionId;
+  const before = await tx
+    .selectFrom('connections')
+    .select(['status', 'holds', 'countersigner', 'sequence', 'acknowledged', 'reason'])
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  await tx
+    .updateTable('connections')
+    .set({
+      ...advance(before, event),
+      ...(event.type === 'ConnectionAccepted' && { token_digest: event.data.tokenDigest }),
+      ...(event.type === 'ConnectionRevoked' && { revoked_at: event.time }),
+    })
+    .where('id', '=', id)
+    .execute();
+}
+
+export const connectionsProjection: Projection<Proposed | ProgressEvent, ConnectionTables> = {
   tables: ['connections'],
-  types: ['ConnectionProposed', ...(Object.keys(STATUS_AFTER) as Event['type'][])],
+  types: ['ConnectionProposed', ...PROGRESS_EVENTS],
   async apply(tx, events) {
-    for (const { type, data, position, time } of events) {
-      const id = data.connectionId;
-      if (type === 'ConnectionProposed') {
-        const { subject, audience } = data.terms;
-        const terms = { terms: JSON.stringify(data.terms), terms_digest: data.termsDigest };
-        await tx
-          .insertInto('connections')
-          .values({
-            id,
-            position,
-            status: 'proposed',
-            subject,
-            audience,
-            ...terms,
-            created_at: time,
-          })
-          .execute();
-      } else {
-        const signed = type === 'ConnectionAccepted' && {
-          countersigner: data.countersigner,
-          token_digest: data.tokenDigest,
-        };
-        await tx
-          .updateTable('connections')
-          .set({ status: STATUS_AFTER[type], ...signed })
-          .where('id', '=', id)
-          .execute();
-      }
-    }
+    for (const event of events)
+      await (event.type === 'ConnectionProposed' ? insert(tx, event) : update(tx, event));
   },
 };

@@ -1,5 +1,24 @@
-import { signedTextOf, type Terms } from '@handfast/arp';
+import { type Proposal, signedTextOf, type Terms, termsOf } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
+import type { Offered } from './connection.ts';
+
+/** The token digest of a connection that admits no token: nothing hashes to it. */
+export const NO_TOKEN = 'none';
+
+export function offeredOf(
+  proposal: Proposal,
+  kind: Offered['kind'],
+  partner: string | null,
+): Offered {
+  const terms = termsOf(proposal);
+  return {
+    terms,
+    termsDigest: termsDigestOf(terms),
+    scopes: proposal.scope_selections,
+    kind,
+    partner,
+  };
+}
 
 export function termsDigestOf(terms: Terms): string {
   return sha256(signedTextOf(terms));

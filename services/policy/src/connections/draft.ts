@@ -7,7 +7,7 @@ import {
   signedTextOf,
   termsOf,
 } from '@handfast/arp';
-import type { ProposeConnection, RequestOf } from '@handfast/contracts';
+import type { DraftConnection, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 
 const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
@@ -16,7 +16,7 @@ const MAX_TERMS_BYTES = 40 * 1024;
 
 /** The unsigned proposal for a grant, or the reason why it cannot be made. */
 export function draftOf(
-  grant: RequestOf<typeof ProposeConnection>,
+  grant: RequestOf<typeof DraftConnection>,
   given: { issuer: string; connectionId: string; proposalId: string; now: Date },
 ): Proposal {
   const { subject, audience, scopes, policy, obligations } = grant;

@@ -1,0 +1,134 @@
+import {
+  AcceptInvitation,
+  AddHolderSignatures,
+  AgentKeys,
+  AgentReference,
+  Connection,
+  DraftConnection,
+  HolderSignatures,
+  InboxId,
+  InboxItem,
+  InboxQuery,
+  InspectParty,
+  Offer,
+  pageOf,
+  PartyReport,
+  ProposeConnection,
+  ProposeOptions,
+  RequestPairing,
+  Review,
+  Rotation,
+} from '@handfast/contracts';
+import { z } from 'zod';
+import type { Route } from '../route.ts';
+
+const between = { agent: AgentReference, peer: AgentReference };
+const invitation = z.object({ invitation: z.string() });
+const byAgent = z.object({ agent: AgentReference });
+const byItem = z.object({ id: InboxId });
+
+export const PAIRING_ROUTES = {
+  proposeConnection: {
+    method: 'POST',
+    path: '/v1/connections',
+    summary: 'Sign the terms on which a peer may call an agent, and get the invitation.',
+    input: ProposeOptions.extend(between),
+    output: ProposeConnection.reply,
+  },
+  draftConnection: {
+    method: 'POST',
+    path: '/v1/connection-drafts',
+    summary:
+      'Get the terms that an offer gives, for an owner who holds the key. Nothing is stored.',
+    input: Offer.extend(between),
+    output: DraftConnection.reply,
+  },
+  reviewInvitation: {
+    method: 'POST',
+    path: '/v1/invitations/review',
+    summary: 'Check an invitation, and show its terms and its two parties. Nothing is stored.',
+    input: invitation,
+    output: Review,
+  },
+  acceptInvitation: {
+    method: 'POST',
+    path: '/v1/invitations/accept',
+    summary:
+      "Countersign an invitation as the peer's owner, tell its proposer, and get the bearer.",
+    input: AcceptInvitation.request.omit({ actor: true }),
+    output: AcceptInvitation.reply,
+  },
+  declineInvitation: {
+    method: 'POST',
+    path: '/v1/invitations/decline',
+    summary: 'Refuse an invitation for good, and tell its proposer.',
+    input: invitation,
+    output: Connection,
+  },
+  completeConnection: {
+    method: 'POST',
+    path: '/v1/invitations/complete',
+    summary:
+      'Take a countersignature that came back by hand: a bearer, or a countersigned proposal.',
+    input: z.object({ acceptance: z.string() }),
+    output: Connection,
+  },
+  inspectParty: {
+    method: 'GET',
+    path: '/v1/parties/{did}',
+    summary: "Show who an agent is, its keys' fingerprints, and whether its card and owner verify.",
+    input: InspectParty.request,
+    output: PartyReport,
+  },
+  requestPairing: {
+    method: 'POST',
+    path: '/v1/pairing-requests',
+    summary: "Ask a peer's owner for an invitation.",
+    input: RequestPairing.request
+      .omit({ from: true, actor: true })
+      .extend({ agent: AgentReference }),
+    output: RequestPairing.reply,
+  },
+  listInbox: {
+    method: 'GET',
+    path: '/v1/pairing-inbox',
+    summary: 'List the requests and invitations that wait for an owner, newest first.',
+    input: InboxQuery,
+    output: pageOf(InboxItem),
+  },
+  showInboxItem: {
+    method: 'GET',
+    path: '/v1/pairing-inbox/{id}',
+    summary: 'Show a request or an invitation.',
+    input: byItem,
+    output: InboxItem,
+  },
+  dismissInboxItem: {
+    method: 'POST',
+    path: '/v1/pairing-inbox/{id}/dismiss',
+    summary: 'Take a request or an invitation out of the inbox. Nothing is sent.',
+    input: byItem,
+    output: InboxItem,
+  },
+  showAgentKeys: {
+    method: 'GET',
+    path: '/v1/agents/{agent}/keys',
+    summary: "Show an agent's keys and its owner's, and who holds each.",
+    input: byAgent,
+    output: AgentKeys,
+  },
+  rotateAgentKey: {
+    method: 'POST',
+    path: '/v1/agents/{agent}/keys/rotate',
+    summary: "Replace an agent's key. The old one stays valid for the overlap.",
+    input: byAgent.extend(Rotation.shape),
+    output: AgentKeys,
+  },
+  addHolderSignatures: {
+    method: 'POST',
+    path: '/v1/agents/{agent}/signatures',
+    summary: 'Publish what an owner has signed with keys that the gateway does not hold.',
+    input: byAgent.extend(HolderSignatures.shape),
+    output: AddHolderSignatures.reply,
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,114 @@
+import { Did, Obligation, ScopeSelection } from '@handfast/arp';
+import { ConnectionStatus } from '@handfast/decision';
+import { z } from 'zod';
+import { Actor, type Contract } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+
+export const ConnectionId = z.string().trim().min(1).max(128);
+
+/**
+ * `hosted`: both agents are here. `remote`: one is elsewhere, and both owners signed. `local`: our
+ * own record that a hosted agent may call out, which admits no token.
+ */
+export const ConnectionKind = z.enum(['hosted', 'remote', 'local']);
+export type ConnectionKind = z.infer<typeof ConnectionKind>;
+
+/** Who acted: an owner on this gateway, or the other party. */
+export const Side = z.enum(['owner', 'partner']);
+export type Side = z.infer<typeof Side>;
+
+export const ShownStatus = z.enum([...ConnectionStatus.options, 'declined', 'expired']);
+
+export const Connection = z.object({
+  connectionId: z.string(),
+  status: ShownStatus,
+  kind: ConnectionKind,
+  subject: z.string().describe('The agent that may be called.'),
+  audience: z.string().describe('The agent that may call it.'),
+  issuer: z.string().describe("The subject's owner."),
+  countersigner: z.string().nullable().describe("The audience's owner, once it has accepted."),
+  partner: z.string().nullable().describe('The agent that is not hosted here.'),
+  purpose: z.string(),
+  scopes: z.array(ScopeSelection),
+  policies: z.array(z.string()),
+  obligations: z.array(Obligation),
+  expires: z.string(),
+  createdAt: z.string(),
+  replaces: z.string().nullable(),
+  suspendedBy: z.array(Side),
+  reason: z.string().nullable().describe('Why it was ended.'),
+  partnerInformed: z
+    .boolean()
+    .nullable()
+    .describe(
+      "Whether the partner's gateway has acknowledged our last change. Null if it has none.",
+    ),
+});
+export type Connection = z.infer<typeof Connection>;
+
+export const Grant = z.object({
+  purpose: z.string().trim().min(1).max(500).optional(),
+  scopes: z.array(ScopeSelection).max(64).default([]),
+  policy: z
+    .string()
+    // The same rules give the same terms, whichever editor saved them.
+    .overwrite((text) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
+    .optional()
+    .describe("The owner's own Cedar."),
+  obligations: z.array(Obligation).max(64).default([]),
+  expiresAt: z.iso.datetime({ offset: true }).optional().describe('In 30 days, if left out.'),
+});
+export type Grant = z.infer<typeof Grant>;
+
+/** Lets a hosted agent call a peer that signs nothing. The peer must have been registered. */
+export const ConnectPeer = {
+  subject: 'policy.v1.connection.connect-peer',
+  request: Grant.extend({ agent: Did, peer: Did, actor: Actor }),
+  reply: Connection,
+  timeoutMs: 30_000,
+} satisfies Contract;
+
+export const ConnectionChange = z.enum(['suspend', 'resume', 'revoke']);
+export type ConnectionChange = z.infer<typeof ConnectionChange>;
+
+export const ChangeConnection = {
+  subject: 'policy.v1.connection.change',
+  request: z.object({ connectionId: ConnectionId, change: ConnectionChange, actor: Actor }),
+  reply: Connection,
+} satisfies Contract;
+
+export const GetConnection = {
+  subject: 'policy.v1.connection.get',
+  request: z.object({ connectionId: ConnectionId }),
+  reply: Connection.extend({
+    partnerProblem: z.string().nullable().describe('Why the partner has not been informed yet.'),
+  }),
+} satisfies Contract;
+
+export const ConnectionQuery = PageRequest.extend({
+  agent: z.string().trim().min(1).max(600).optional().describe('Either of the two agents.'),
+  status: ShownStatus.optional(),
+  expiresBefore: z.iso
+    .datetime({ offset: true })
+    .optional()
+    .describe('Only those that have not ended, and will expire before this time.'),
+});
+
+export const ListConnections = {
+  subject: 'policy.v1.connection.list',
+  request: ConnectionQuery,
+  reply: pageOf(Connection),
+} satisfies Contract;
+
+export const DiscloseBearer = {
+  subject: 'policy.v1.bearer.disclose',
+  request: z.object({ connectionId: ConnectionId, actor: Actor }),
+  reply: Connection.extend({ bearer: z.string() }),
+} satisfies Contract;
+
+/** A hosted agent's `revocations.json`. */
+export const GetRevocations = {
+  subject: 'policy.v1.revocations.get',
+  request: z.object({ did: z.string() }),
+  reply: z.object({ body: z.string() }),
+} satisfies Contract;

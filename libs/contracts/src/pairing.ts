@@ -1,0 +1,186 @@
+import {
+  Acknowledgement,
+  Did,
+  Notice,
+  PairingMessage,
+  PairingRequest,
+  Revocation,
+  SignedNotice,
+  Terms,
+} from '@handfast/arp';
+import { z } from 'zod';
+import { Connection, ConnectionId, Grant } from './connections.ts';
+import { Actor, type Contract } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+
+/** A new policy is tried in a worker thread, and a partner's host is asked several things. */
+const timeoutMs = 60_000;
+
+const Fingerprints = z.array(z.string());
+
+/** Who an agent is, and how much of that is proved. */
+export const PartyReport = z.object({
+  did: z.string(),
+  baseUrl: z.string().nullable(),
+  name: z.string().nullable().describe('What its card calls it. Anyone can choose any name.'),
+  description: z.string().nullable(),
+  card: z.enum(['verified', 'unsigned', 'invalid', 'absent']),
+  fingerprints: Fingerprints,
+  owner: z.object({ did: z.string(), fingerprints: Fingerprints }).nullable(),
+  representation: z
+    .enum(['verified', 'self', 'invalid', 'absent'])
+    .describe('Whether its owner vouches for it. `self`: it is its own owner.'),
+});
+export type PartyReport = z.infer<typeof PartyReport>;
+
+export const InspectParty = {
+  subject: 'policy.v1.party.inspect',
+  request: z.object({ did: Did }),
+  reply: PartyReport,
+  timeoutMs,
+} satisfies Contract;
+
+export const InboxId = z.string().trim().min(1).max(64);
+export const OwnerSignature = z.string().max(128);
+
+export const Offer = Grant.extend({
+  replaces: ConnectionId.optional().describe(
+    'A connection that ends when this one is accepted. What is left out here is kept from it.',
+  ),
+});
+
+export const ProposeOptions = Offer.extend({
+  send: z.boolean().default(false).describe("Also post the invitation to the peer's gateway."),
+  request: InboxId.optional().describe('The request to pair that this answers.'),
+  signed: z
+    .object({ connectionId: Terms.shape.connection_id, signature: OwnerSignature })
+    .optional()
+    .describe("For an owner who holds the key: a draft's id, and the signature on its terms."),
+});
+
+const between = { subject: z.string(), audience: z.string() };
+
+/** How a message to the partner's gateway fared. Null if none was to be sent. */
+export const Delivery = z
+  .object({ delivered: z.boolean(), problem: z.string().optional() })
+  .nullable();
+export type Delivery = z.infer<typeof Delivery>;
+
+export const DraftConnection = {
+  subject: 'policy.v1.connection.draft',
+  request: Offer.extend(between),
+  reply: z.object({ terms: Terms }),
+  timeoutMs,
+} satisfies Contract;
+
+export const ProposeConnection = {
+  subject: 'policy.v1.connection.propose',
+  request: ProposeOptions.extend({ ...between, actor: Actor }),
+  reply: Connection.extend({ invitation: z.string(), delivery: Delivery }),
+  timeoutMs,
+} satisfies Contract;
+
+export const Review = Connection.extend({
+  consent: z.array(z.string()).describe('What the scopes and obligations mean, in plain words.'),
+  parties: z.object({ subject: PartyReport, audience: PartyReport }),
+});
+export type Review = z.infer<typeof Review>;
+
+export const ReviewInvitation = {
+  subject: 'policy.v1.invitation.review',
+  request: z.object({ invitation: z.string() }),
+  reply: Review,
+  timeoutMs,
+} satisfies Contract;
+
+export const AcceptInvitation = {
+  subject: 'policy.v1.invitation.accept',
+  request: z.object({ invitation: z.string(), signature: OwnerSignature.optional(), actor: Actor }),
+  reply: Connection.extend({
+    bearer: z.string(),
+    baseUrl: z.string().nullable(),
+    delivery: Delivery,
+  }),
+  timeoutMs,
+} satisfies Contract;
+
+export const DeclineInvitation = {
+  subject: 'policy.v1.invitation.decline',
+  request: z.object({ invitation: z.string(), actor: Actor }),
+  reply: Connection,
+  timeoutMs,
+} satisfies Contract;
+
+/** Takes a countersignature that was pasted back. */
+export const CompleteConnection = {
+  subject: 'policy.v1.connection.complete',
+  request: z.object({ acceptance: z.string(), actor: Actor }),
+  reply: Connection,
+  timeoutMs,
+} satisfies Contract;
+
+/** What anyone posts to a hosted agent's pair URL. */
+export const ReceivePairingMessage = {
+  subject: 'policy.v1.pairing.receive',
+  request: z.object({ agent: Did, message: PairingMessage }),
+  reply: Acknowledgement,
+  timeoutMs,
+} satisfies Contract;
+
+export const RequestPairing = {
+  subject: 'policy.v1.pairing.request',
+  request: PairingRequest.extend({ peer: Did, actor: Actor }),
+  reply: Acknowledgement,
+  timeoutMs,
+} satisfies Contract;
+
+export const InboxItem = z.object({
+  id: z.string(),
+  kind: z.enum(['request', 'invitation']),
+  status: z.enum(['waiting', 'answered', 'dismissed']),
+  agent: z.string().describe('The hosted agent that it is for.'),
+  from: z.string().describe('Proved for an invitation; only claimed for a request.'),
+  scopes: z.array(z.string()),
+  note: z.string(),
+  invitation: z.string().nullable().describe('The one received, or the answer to a request.'),
+  receivedAt: z.string(),
+  expiresAt: z.string(),
+});
+export type InboxItem = z.infer<typeof InboxItem>;
+
+export const InboxQuery = PageRequest.extend({
+  agent: z.string().trim().min(1).max(600).optional(),
+  kind: InboxItem.shape.kind.optional(),
+});
+
+export const ListInbox = {
+  subject: 'policy.v1.inbox.list',
+  request: InboxQuery,
+  reply: pageOf(InboxItem),
+} satisfies Contract;
+
+export const GetInboxItem = {
+  subject: 'policy.v1.inbox.get',
+  request: z.object({ id: InboxId }),
+  reply: InboxItem,
+} satisfies Contract;
+
+export const DismissInboxItem = {
+  subject: 'policy.v1.inbox.dismiss',
+  request: z.object({ id: InboxId, actor: Actor }),
+  reply: InboxItem,
+} satisfies Contract;
+
+/** Signs as the owner of `notice.from`, or else as that agent. Null if we hold neither key. */
+export const SignNotice = {
+  subject: 'identity.v1.notice.sign',
+  request: z.object({ notice: Notice }),
+  reply: z.object({ notice: SignedNotice.nullable() }),
+} satisfies Contract;
+
+/** Adds the agent's retired keys to these revocations, and signs the list likewise. */
+export const SignRevocations = {
+  subject: 'identity.v1.revocations.sign',
+  request: z.object({ did: z.string(), revocations: z.array(Revocation) }),
+  reply: z.object({ body: z.string() }),
+} satisfies Contract;

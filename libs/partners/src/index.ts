@@ -1,0 +1,3 @@
+export * from './fetch-document.ts';
+export * from './host.ts';
+export * from './party.ts';

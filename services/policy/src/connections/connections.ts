@@ -1,0 +1,88 @@
+import { type ConnectionToken, encodeBearer } from '@handfast/arp';
+import { Bus } from '@handfast/bus';
+import { openSecretOf, type PolicyEvent, sealSecretOf } from '@handfast/contracts';
+import { hasCode } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { Injectable } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import {
+  type Command,
+  type Connection,
+  connectionDecider,
+  connectionNotFound,
+  type Countersigned,
+  streamOf,
+} from './connection.ts';
+import { tokenDigestOf } from './digests.ts';
+import type { ConnectionTables } from './tables.ts';
+
+export type Step = Command & { connectionId: string };
+
+/** The actor of what the other party of a connection did. */
+export const PARTNER = 'partner';
+
+const MAX_ATTEMPTS = 5;
+
+/** The connections' streams, and the bearers that are sealed in them. */
+@Injectable()
+export class Connections {
+  constructor(
+    private readonly log: EventLog<PolicyEvent>,
+    private readonly db: Kysely<ConnectionTables>,
+    private readonly bus: Bus,
+  ) {}
+
+  find(connectionId: string): Promise<Connection | null> {
+    return this.log.load(streamOf(connectionId), connectionDecider);
+  }
+
+  async get(connectionId: string): Promise<Connection> {
+    const connection = await this.find(connectionId);
+    if (!connection) throw connectionNotFound(connectionId);
+    return connection;
+  }
+
+  /** Commits all of the steps or none, and gives the connection of the first. */
+  async execute(actor: string | null, first: Step, ...others: Step[]): Promise<Connection> {
+    const run = (step: Step, tx?: Kysely<ConnectionTables>): Promise<Connection> =>
+      this.log.execute(streamOf(step.connectionId), connectionDecider, step, { actor, tx });
+    if (others.length === 0) return run(first);
+    for (let attempt = 1; ; attempt += 1) {
+      try {
+        const connection = await this.db.transaction().execute(async (tx) => {
+          const result = await run(first, tx);
+          for (const step of others) await run(step, tx);
+          return result;
+        });
+        this.log.announce();
+        return connection;
+      } catch (error) {
+        if (!hasCode(error, 'version_conflict') || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  /** Changes a connection, and with it the other direction if they share a bearer. */
+  async change(actor: string | null, step: Step): Promise<Connection> {
+    return this.execute(actor, step, ...(await this.twinStepsOf(step)));
+  }
+
+  async twinStepsOf(step: Step): Promise<Step[]> {
+    const { twin } = await this.get(step.connectionId);
+    return twin ? [{ ...step, connectionId: twin }] : [];
+  }
+
+  /** What is kept of a verified token. */
+  async seal(id: string, token: ConnectionToken, countersigner: string): Promise<Countersigned> {
+    const secret = encodeBearer(token);
+    const { sealed } = await this.bus.call(sealSecretOf('bearer'), { id, secret });
+    const tokenDigest = tokenDigestOf(token.sigs, token.issuer, countersigner);
+    return { countersigner, tokenDigest, sealedBearer: sealed };
+  }
+
+  /** For the gateway's own use. Showing it to anyone is the command `disclose`. */
+  async bearerOf(id: string): Promise<string | undefined> {
+    const { sealedBearer: sealed } = await this.get(id);
+    return sealed && (await this.bus.call(openSecretOf('bearer'), { id, sealed })).secret;
+  }
+}

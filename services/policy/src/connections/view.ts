@@ -1,0 +1,41 @@
+import type { Connection as ConnectionView } from '@handfast/contracts';
+import type { Offered } from './connection.ts';
+import type { Progress } from './progress.ts';
+
+type Shown = Omit<Offered, 'termsDigest'> & Progress & { createdAt: string };
+
+/** Whether the other party has a host to which we can post, and whose revocations we can read. */
+export function hasPartnerHost({ kind, partner }: Pick<Offered, 'kind' | 'partner'>): boolean {
+  return kind === 'remote' && partner?.startsWith('did:web:') === true;
+}
+
+function statusOf({ status, reason, terms }: Shown, now: Date): ConnectionView['status'] {
+  if (status === 'revoked') return reason === 'declined' ? 'declined' : status;
+  return Date.parse(terms.expires) <= now.getTime() ? 'expired' : status;
+}
+
+export function viewOf(connection: Shown, now = new Date()): ConnectionView {
+  const { terms, kind, partner, scopes, countersigner, createdAt, reason } = connection;
+  return {
+    connectionId: terms.connection_id,
+    status: statusOf(connection, now),
+    kind,
+    subject: terms.subject,
+    audience: terms.audience,
+    issuer: terms.issuer,
+    countersigner,
+    partner,
+    purpose: terms.purpose,
+    scopes,
+    policies: terms.cedar_policies,
+    obligations: terms.obligations,
+    expires: terms.expires,
+    createdAt,
+    replaces: terms.replaces ?? null,
+    suspendedBy: connection.holds,
+    reason,
+    partnerInformed: hasPartnerHost(connection)
+      ? connection.acknowledged === connection.sequence
+      : null,
+  };
+}

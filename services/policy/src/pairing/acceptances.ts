@@ -1,0 +1,135 @@
+import {
+  type Amendment,
+  BUILT_IN_CATALOG,
+  checkScopes,
+  type ConnectionToken,
+  readAcceptance,
+  verifyAmendment,
+  verifyConnectionToken,
+} from '@handfast/arp';
+import { vetPolicies } from '@handfast/cedar';
+
+import { assertFitToPair } from '@handfast/partners';
+import { awaitLapseOfAllows } from '@handfast/service';
+import { Injectable } from '@nestjs/common';
+import { type Connection, wrongState } from '../connections/connection.ts';
+import { Connections, PARTNER, type Step } from '../connections/connections.ts';
+import { NO_TOKEN, termsDigestOf } from '../connections/digests.ts';
+import { Courier } from '../partners/courier.ts';
+import { Parties } from '../partners/parties.ts';
+import { assertVerified, invalidInvitation } from './invitations.ts';
+
+type Accept = Extract<Step, { type: 'accept' }>;
+
+/** Puts countersigned terms into force. */
+@Injectable()
+export class Acceptances {
+  constructor(
+    private readonly connections: Connections,
+    private readonly parties: Parties,
+    private readonly courier: Courier,
+  ) {}
+
+  /**
+   * The callee's gateway ends a replaced connection in the commit that starts its successor, and
+   * then tells the caller's. So the caller always holds at least one that works.
+   */
+  async activate(actor: string, accept: Accept, ...others: Step[]): Promise<Connection> {
+    const { terms, partner } = accept.offered;
+    if (terms.replaces === undefined || partner === terms.subject)
+      return this.connections.execute(actor, accept, ...others);
+    const successor = accept.connectionId;
+    const supersede = { type: 'supersede', connectionId: terms.replaces, successor } as const;
+    const ended = [supersede, ...(await this.connections.twinStepsOf(supersede))];
+    const connection = await this.connections.execute(actor, accept, ...others, ...ended);
+    this.courier.wake();
+    await awaitLapseOfAllows();
+    return connection;
+  }
+
+  /** Takes a remote partner's countersignature, posted or pasted. The same one again is harmless. */
+  async complete(text: string, actor?: string): Promise<Connection> {
+    const { token: given, amendment } = readAcceptance(text);
+    const connectionId = given.connection_id;
+    const stored = await this.connections.find(connectionId);
+    // Between hosted agents with one owner, an invitation alone would pass for its acceptance.
+    if (
+      stored?.kind !== 'remote' ||
+      stored.partner !== given.audience ||
+      stored.termsDigest !== termsDigestOf(given)
+    )
+      throw invalidInvitation(
+        'These terms were not offered from this gateway to an agent elsewhere.',
+      );
+    if (stored.status === 'revoked') throw wrongState(stored);
+    assertVerified(await verifyConnectionToken(given, { resolveDid: this.parties.resolveDid }));
+    if (stored.status !== 'proposed') return stored;
+
+    const { terms, termsDigest, scopes, kind, partner } = stored;
+    const audience = await this.parties.inspect(partner ?? '');
+    const role = amendment ? 'callee' : 'caller';
+    assertFitToPair(audience.report, role);
+    const countersigner = audience.report.owner?.did ?? '';
+    const sigs = Object.entries(given.sigs).filter(
+      ([did]) => did === terms.issuer || did === countersigner,
+    );
+    const token = { ...terms, sigs: Object.fromEntries(sigs) };
+    // The owner may have changed between the two looks at the partner's document.
+    if (!token.sigs[countersigner]) throw invalidInvitation(`${countersigner} has not signed.`);
+
+    const back = amendment ? [await this.grantBackOf(amendment, token, countersigner)] : [];
+    await this.parties.register(audience, role, actor ?? PARTNER);
+    const accept: Accept = {
+      type: 'accept',
+      connectionId,
+      offered: { terms, termsDigest, scopes, kind, partner },
+      by: 'partner',
+      ...(await this.connections.seal(connectionId, token, countersigner)),
+      twin: back[0]?.connectionId,
+    };
+    return this.activate(actor ?? PARTNER, accept, ...back);
+  }
+
+  /**
+   * Upstream grants back by amending the proposal, and expects the one bearer in both directions.
+   * We keep that as a connection of its own, so that each direction has only its callee's rules.
+   */
+  private async grantBackOf(
+    amendment: Amendment,
+    token: ConnectionToken,
+    signer: string,
+  ): Promise<Accept> {
+    const { subject: ours, audience: theirs, purpose, expires, scope_catalog_version } = token;
+    if (await (await this.parties.hostOf(theirs)).isHandfast())
+      throw invalidInvitation(
+        'Between Handfast gateways a grant back is a second invitation, not an amendment.',
+      );
+    if (amendment.connection_id !== token.connection_id)
+      throw invalidInvitation('Its amendment is for another connection.');
+    assertVerified(await verifyAmendment(amendment, signer, this.parties.resolveDid));
+    assertVerified(checkScopes({ ...amendment, audience: ours }, BUILT_IN_CATALOG));
+    await vetPolicies(amendment.cedar_policies);
+
+    const connectionId = `${token.connection_id}-back`;
+    const { cedar_policies, obligations, scope_selections: scopes } = amendment;
+    const parties = { issuer: signer, subject: theirs, audience: ours };
+    const terms = {
+      connection_id: connectionId,
+      ...parties,
+      purpose,
+      cedar_policies,
+      obligations,
+      scope_catalog_version,
+      expires,
+    };
+    return {
+      type: 'accept',
+      connectionId,
+      offered: { terms, termsDigest: termsDigestOf(terms), scopes, kind: 'local', partner: theirs },
+      by: 'partner',
+      ...(await this.connections.seal(connectionId, token, signer)),
+      tokenDigest: NO_TOKEN,
+      twin: token.connection_id,
+    };
+  }
+}

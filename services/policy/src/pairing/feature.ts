@@ -1,0 +1,22 @@
+import type { Type } from '@nestjs/common';
+import { ConnectionsController } from '../connections/connections.controller.ts';
+import { Connections } from '../connections/connections.ts';
+import { Courier } from '../partners/courier.ts';
+import { Parties } from '../partners/parties.ts';
+import { PartnerRevocations } from '../partners/revocations.ts';
+import { Acceptances } from './acceptances.ts';
+import { Inbox } from './inbox.ts';
+import { InvitationsController } from './invitations.controller.ts';
+import { Invitations } from './invitations.ts';
+import { PairingMessagesController } from './messages.controller.ts';
+import { ProposalsController } from './proposals.controller.ts';
+
+export const pairing: { controllers: Type[]; providers: Type[] } = {
+  controllers: [
+    ConnectionsController,
+    InvitationsController,
+    PairingMessagesController,
+    ProposalsController,
+  ],
+  providers: [Acceptances, Connections, Courier, Inbox, Invitations, Parties, PartnerRevocations],
+};

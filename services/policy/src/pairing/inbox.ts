@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto';
+import type { InboxItem, ListInbox, Page, RequestOf } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Background, decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { Kysely, type Selectable, sql } from 'kysely';
+import { z } from 'zod';
+import type { ConnectionTables } from '../connections/tables.ts';
+import type { Settings } from '../settings.ts';
+
+type Row = Selectable<ConnectionTables['pairing_inbox']>;
+type Arrival = Pick<
+  Row,
+  'kind' | 'agent' | 'sender' | 'scopes' | 'note' | 'invitation' | 'connection_id'
+>;
+
+function itemOf({
+  position: _,
+  connection_id: __,
+  sender,
+  received_at,
+  expires_at,
+  ...rest
+}: Row): InboxItem {
+  return {
+    ...rest,
+    from: sender,
+    receivedAt: received_at.toISOString(),
+    expiresAt: expires_at.toISOString(),
+  };
+}
+
+/** The requests and invitations that wait for an owner. */
+@Injectable()
+export class Inbox implements OnModuleInit {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly db: Kysely<ConnectionTables>,
+    private readonly background: Background,
+  ) {}
+
+  onModuleInit(): void {
+    this.background.repeat('sweep the pairing inbox', { everyMs: 60_000 }, async () => {
+      await this.db.deleteFrom('pairing_inbox').where('expires_at', '<=', new Date()).execute();
+    });
+  }
+
+  /** Each kind has its own room, so that unsigned requests cannot crowd out invitations. */
+  async assertRoom({ agent, kind }: Pick<Row, 'agent' | 'kind'>, db = this.db): Promise<void> {
+    const { waiting } = await db
+      .selectFrom('pairing_inbox')
+      .select((eb) => eb.fn.countAll<number>().as('waiting'))
+      .where((eb) => eb.and({ agent, kind, status: 'waiting' }))
+      .where('expires_at', '>', new Date())
+      .executeTakeFirstOrThrow();
+    const limit = this.settings.HANDFAST_PAIRING_INBOX_SIZE;
+    if (waiting < limit) return;
+    throw new HandfastError(
+      'inbox_full',
+      `This agent's owner takes no more than ${limit} waiting ${kind}s (HANDFAST_PAIRING_INBOX_SIZE). Try again later.`,
+    );
+  }
+
+  /** Gives the item's id. Whoever knows a request's id can read its answer, so it is unguessable. */
+  async add(arrival: Arrival): Promise<string> {
+    const id = `${arrival.kind.slice(0, 3)}_${randomBytes(16).toString('hex')}`;
+    const expiresAt = new Date(Date.now() + this.settings.HANDFAST_PAIRING_INBOX_LIFETIME);
+    await this.db.transaction().execute(async (tx) => {
+      await sql`select pg_advisory_xact_lock(hashtext(${`inbox ${arrival.agent}`}))`.execute(tx);
+      await this.assertRoom(arrival, tx);
+      await tx
+        .insertInto('pairing_inbox')
+        .values({ ...arrival, id, expires_at: expiresAt })
+        .onConflict((conflict) => conflict.column('connection_id').doNothing())
+        .execute();
+    });
+    return id;
+  }
+
+  async get(id: string): Promise<InboxItem> {
+    const row = await this.db
+      .selectFrom('pairing_inbox')
+      .selectAll()
+      .where('id', '=', id)
+      .where('expires_at', '>', new Date())
+      .executeTakeFirst();
+    if (row) return itemOf(row);
+    throw new HandfastError(
+      'not_found',
+      `There is no request or invitation ${id}. It may have expired.`,
+    );
+  }
+
+  async list({
+    agent,
+    kind,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListInbox>): Promise<Page<InboxItem>> {
+    const rows = await this.db
+      .selectFrom('pairing_inbox')
+      .selectAll()
+      .where((eb) => eb.and({ agent, kind, status: 'waiting' }))
+      .where('expires_at', '>', new Date())
+      .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER)
+      .orderBy('position', 'desc')
+      .limit(limit + 1)
+      .execute();
+    return pageFrom(rows, limit, (row) => row.position, itemOf);
+  }
+
+  async settle(
+    which: { id: string } | { connection_id: string },
+    outcome: { status: 'answered' | 'dismissed'; invitation?: string },
+  ): Promise<void> {
+    await this.db
+      .updateTable('pairing_inbox')
+      .set(outcome)
+      .where((eb) => eb.and({ ...which, status: 'waiting' }))
+      .execute();
+  }
+}

@@ -1,0 +1,127 @@
+import {
+  BUILT_IN_CATALOG,
+  consentOf,
+  encodeBearer,
+  termsOf,
+  tokenOf,
+  verifyTerms,
+  withSignature,
+} from '@handfast/arp';
+import { Bus, Handles } from '@handfast/bus';
+import {
+  AcceptInvitation,
+  type Connection,
+  DeclineInvitation,
+  type ReplyOf,
+  type RequestOf,
+  type Review,
+  ReviewInvitation,
+  SignTerms,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { describeObligations } from '@handfast/obligations';
+import { Controller } from '@nestjs/common';
+import { Connections } from '../connections/connections.ts';
+import { PROPOSED } from '../connections/progress.ts';
+import { viewOf } from '../connections/view.ts';
+import { Courier } from '../partners/courier.ts';
+import { Parties } from '../partners/parties.ts';
+import { Acceptances } from './acceptances.ts';
+import { Inbox } from './inbox.ts';
+import { assertVerified, Invitations } from './invitations.ts';
+
+/** What the owner of the invited agent does. */
+@Controller()
+export class InvitationsController {
+  constructor(
+    private readonly invitations: Invitations,
+    private readonly acceptances: Acceptances,
+    private readonly connections: Connections,
+    private readonly parties: Parties,
+    private readonly courier: Courier,
+    private readonly inbox: Inbox,
+    private readonly bus: Bus,
+  ) {}
+
+  @Handles(ReviewInvitation)
+  async review({ invitation: text }: RequestOf<typeof ReviewInvitation>): Promise<Review> {
+    const invitation = await this.invitations.open(text);
+    const { proposal, offered } = invitation;
+    const subject = await this.invitations.vet(invitation);
+    const audience = await this.parties.inspect(proposal.audience);
+    return {
+      ...viewOf({ ...offered, ...PROPOSED, createdAt: proposal.created_at }),
+      consent: [
+        ...consentOf(offered.scopes, BUILT_IN_CATALOG),
+        ...describeObligations(proposal.obligations),
+      ],
+      parties: { subject: subject.report, audience: audience.report },
+    };
+  }
+
+  @Handles(AcceptInvitation)
+  async accept({
+    invitation: text,
+    signature,
+    actor,
+  }: RequestOf<typeof AcceptInvitation>): Promise<ReplyOf<typeof AcceptInvitation>> {
+    const invitation = await this.invitations.open(text);
+    const { proposal, offered } = invitation;
+    const subject = await this.invitations.vet(invitation);
+    const signed = await this.bus.call(SignTerms, {
+      terms: offered.terms,
+      as: 'audience',
+      signature,
+    });
+    const token = tokenOf(withSignature(proposal, signed.principal, signed.signature));
+    const connectionId = token.connection_id;
+
+    const isRemote = offered.kind === 'remote';
+    if (isRemote) await this.parties.register(subject, 'callee', actor);
+    const countersigned = await this.connections.seal(connectionId, token, signed.principal);
+    await this.acceptances.activate(actor, {
+      type: 'accept',
+      connectionId,
+      offered,
+      by: 'owner',
+      ...countersigned,
+    });
+    await this.inbox.settle({ connection_id: connectionId }, { status: 'answered' });
+
+    // It is on record before it is sent, so the proposer never holds a connection that we do not.
+    const delivery = isRemote ? await this.courier.deliver(connectionId) : null;
+    const connection = await this.connections.get(connectionId);
+    if (connection.status === 'revoked')
+      throw new HandfastError(
+        'connection_state',
+        `The invitation ${connectionId} has been withdrawn.`,
+      );
+    return {
+      ...viewOf(connection),
+      bearer: encodeBearer(token),
+      baseUrl: subject.baseUrl ?? null,
+      delivery,
+    };
+  }
+
+  /** Only the issuer's signature is checked: terms that could never be accepted can be declined. */
+  @Handles(DeclineInvitation)
+  async decline({ invitation, actor }: RequestOf<typeof DeclineInvitation>): Promise<Connection> {
+    const { proposal, offered } = await this.invitations.open(invitation);
+    const { resolveDid } = this.parties;
+    assertVerified(
+      await verifyTerms(termsOf(proposal), ['subject'], (owner) => proposal.sigs[owner], {
+        resolveDid,
+      }),
+    );
+    const connectionId = proposal.connection_id;
+    const connection = await this.connections.execute(actor, {
+      type: 'decline',
+      connectionId,
+      offered,
+    });
+    await this.inbox.settle({ connection_id: connectionId }, { status: 'dismissed' });
+    this.courier.wake();
+    return viewOf(connection);
+  }
+}

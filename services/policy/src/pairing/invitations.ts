@@ -1,0 +1,75 @@
+import {
+  BUILT_IN_CATALOG,
+  checkBeforeCountersigning,
+  type Proposal,
+  readInvitation,
+  type Verdict,
+} from '@handfast/arp';
+import { vetPolicies } from '@handfast/cedar';
+import { HandfastError } from '@handfast/errors';
+import { assertFitToPair } from '@handfast/partners';
+import { Injectable } from '@nestjs/common';
+import { assertOpen, type Offered } from '../connections/connection.ts';
+import { Connections } from '../connections/connections.ts';
+import { offeredOf } from '../connections/digests.ts';
+import { Parties, type Party } from '../partners/parties.ts';
+import { assertRenewable } from './renewal.ts';
+
+export interface Invitation {
+  proposal: Proposal;
+  offered: Offered;
+}
+
+export function invalidInvitation(why: string): HandfastError {
+  return new HandfastError('invitation_invalid', `The invitation is refused. ${why}`);
+}
+
+export function assertVerified(verdict: Verdict): void {
+  if (!verdict.ok) throw invalidInvitation(verdict.reason);
+}
+
+/** Checks the invitations that are addressed to agents hosted here. */
+@Injectable()
+export class Invitations {
+  constructor(
+    private readonly connections: Connections,
+    private readonly parties: Parties,
+  ) {}
+
+  /** All that can be checked without asking another host. */
+  async open(text: string): Promise<Invitation> {
+    const proposal = readInvitation(text);
+    const { subject, audience } = proposal;
+    if (!(await this.parties.findHosted(audience)))
+      throw invalidInvitation(`It is for ${audience}, which is not hosted here.`);
+    if (proposal.audience_amendment || Object.keys(proposal.sigs).length > 1)
+      throw invalidInvitation(
+        'It has been added to since it was made. If it came back countersigned: handfast pair complete',
+      );
+    const offered = (await this.parties.findHosted(subject))
+      ? offeredOf(proposal, 'hosted', null)
+      : offeredOf(proposal, 'remote', subject);
+    const stored = await this.connections.find(proposal.connection_id);
+    if (stored) assertOpen(stored, offered.termsDigest);
+    else if (offered.kind === 'hosted') throw invalidInvitation('It was not made on this gateway.');
+    return { proposal, offered };
+  }
+
+  /** Throws unless it is safe to countersign. Gives the agent that it would let us call. */
+  async vet({ proposal, offered }: Invitation): Promise<Party> {
+    const { resolveDid } = this.parties;
+    assertVerified(await checkBeforeCountersigning(proposal, BUILT_IN_CATALOG, { resolveDid }));
+    if (proposal.required_vcs.length > 0)
+      throw invalidInvitation(
+        'It asks for verifiable credentials, which this gateway cannot present.',
+      );
+    if (proposal.replaces !== undefined)
+      assertRenewable(await this.connections.get(proposal.replaces), proposal);
+    const subject = await this.parties.inspect(proposal.subject);
+    if (offered.kind === 'remote') {
+      assertFitToPair(subject.report, 'callee');
+      await vetPolicies(proposal.cedar_policies);
+    }
+    return subject;
+  }
+}

@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { type Acknowledgement, invitationOf, termsOf, verifyTerms } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import {
+  CompleteConnection,
+  type Connection,
+  DismissInboxItem,
+  GetInboxItem,
+  type InboxItem,
+  InspectParty,
+  ListInbox,
+  type Page,
+  type PartyReport,
+  type PolicyEvent,
+  ReceivePairingMessage,
+  type RequestOf,
+  RequestPairing,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { SETTINGS } from '@handfast/service';
+import { Controller, Inject } from '@nestjs/common';
+import { viewOf } from '../connections/view.ts';
+import { Parties } from '../partners/parties.ts';
+import { PartnerRevocations } from '../partners/revocations.ts';
+import type { Settings } from '../settings.ts';
+import { Acceptances } from './acceptances.ts';
+import { Inbox } from './inbox.ts';
+import { assertVerified, invalidInvitation, Invitations } from './invitations.ts';
+
+/** What passes between gateways, and the inbox where some of it waits. */
+@Controller()
+export class PairingMessagesController {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly log: EventLog<PolicyEvent>,
+    private readonly acceptances: Acceptances,
+    private readonly invitations: Invitations,
+    private readonly revocations: PartnerRevocations,
+    private readonly parties: Parties,
+    private readonly inbox: Inbox,
+  ) {}
+
+  @Handles(ReceivePairingMessage)
+  async receive({
+    agent,
+    message,
+  }: RequestOf<typeof ReceivePairingMessage>): Promise<Acknowledgement> {
+    if (message.type === 'request') {
+      const { from: sender, scopes, note } = message;
+      const id = await this.inbox.add({
+        kind: 'request',
+        agent,
+        sender,
+        scopes,
+        note,
+        invitation: null,
+        connection_id: null,
+      });
+      return {
+        acknowledged: true,
+        statusUrl: `${this.settings.HANDFAST_PUBLIC_URL}/pair/requests/${id}`,
+      };
+    }
+    if (message.type === 'invitation') await this.keepInvitation(agent, message.invitation);
+    else if (message.type === 'acceptance') await this.acceptances.complete(message.acceptance);
+    else await this.revocations.hear(agent, message.notice);
+    return { acknowledged: true };
+  }
+
+  @Handles(CompleteConnection)
+  async complete({ acceptance, actor }: RequestOf<typeof CompleteConnection>): Promise<Connection> {
+    return viewOf(await this.acceptances.complete(acceptance, actor));
+  }
+
+  @Handles(RequestPairing)
+  async request({
+    peer,
+    actor,
+    ...request
+  }: RequestOf<typeof RequestPairing>): Promise<Acknowledgement> {
+    await this.parties.getHosted(request.from);
+    const answer = await (await this.parties.hostOf(peer)).post({ type: 'request', ...request });
+    await this.record({ type: 'PairingRequested', data: { agent: request.from, peer } }, actor);
+    return answer;
+  }
+
+  @Handles(InspectParty)
+  async inspect({ did }: RequestOf<typeof InspectParty>): Promise<PartyReport> {
+    return (await this.parties.inspect(did)).report;
+  }
+
+  @Handles(ListInbox)
+  list(query: RequestOf<typeof ListInbox>): Promise<Page<InboxItem>> {
+    return this.inbox.list(query);
+  }
+
+  @Handles(GetInboxItem)
+  get({ id }: RequestOf<typeof GetInboxItem>): Promise<InboxItem> {
+    return this.inbox.get(id);
+  }
+
+  @Handles(DismissInboxItem)
+  async dismiss({ id, actor }: RequestOf<typeof DismissInboxItem>): Promise<InboxItem> {
+    const { agent, kind, status } = await this.inbox.get(id);
+    if (status === 'answered')
+      throw new HandfastError('connection_state', `${id} has been answered.`);
+    if (status === 'waiting') {
+      await this.record({ type: 'InboxItemDismissed', data: { agent, kind } }, actor);
+      await this.inbox.settle({ id }, { status: 'dismissed' });
+    }
+    return this.inbox.get(id);
+  }
+
+  /** A stranger gets its signature checked, and no more: the rest waits until an owner looks. */
+  private async keepInvitation(agent: string, text: string): Promise<void> {
+    await this.inbox.assertRoom({ agent, kind: 'invitation' });
+    const { proposal } = await this.invitations.open(text);
+    if (proposal.audience !== agent) throw invalidInvitation('It is for another agent.');
+    const { resolveDid } = this.parties;
+    assertVerified(
+      await verifyTerms(termsOf(proposal), ['subject'], (owner) => proposal.sigs[owner], {
+        resolveDid,
+      }),
+    );
+    await this.inbox.add({
+      kind: 'invitation',
+      agent,
+      sender: proposal.subject,
+      scopes: proposal.scope_selections.map(({ id }) => id),
+      note: proposal.purpose,
+      invitation: invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL),
+      connection_id: proposal.connection_id,
+    });
+  }
+
+  private async record(event: PolicyEvent, actor: string): Promise<void> {
+    await this.log.append(`pairing:${randomUUID()}`, 0, [event], { actor });
+  }
+}

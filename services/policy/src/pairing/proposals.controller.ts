@@ -1,0 +1,145 @@
+import {
+  BUILT_IN_CATALOG,
+  invitationOf,
+  mintId,
+  type Proposal,
+  termsOf,
+  withSignature,
+} from '@handfast/arp';
+import { Bus, Handles } from '@handfast/bus';
+import { vetPolicies } from '@handfast/cedar';
+import {
+  type Connection,
+  ConnectPeer,
+  DraftConnection,
+  ProposeConnection,
+  type ReplyOf,
+  type RequestOf,
+  SignTerms,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { SETTINGS } from '@handfast/service';
+import { Controller, Inject } from '@nestjs/common';
+import { Connections } from '../connections/connections.ts';
+import { NO_TOKEN, offeredOf } from '../connections/digests.ts';
+import { draftOf } from '../connections/draft.ts';
+import { hasPartnerHost, viewOf } from '../connections/view.ts';
+import { deliveryOf } from '../partners/courier.ts';
+import { Parties } from '../partners/parties.ts';
+import type { Settings } from '../settings.ts';
+import { Inbox } from './inbox.ts';
+import { assertRenewable, renewedGrant } from './renewal.ts';
+
+type Offer = RequestOf<typeof DraftConnection>;
+
+/** The terms that owners here write. */
+@Controller()
+export class ProposalsController {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly connections: Connections,
+    private readonly parties: Parties,
+    private readonly inbox: Inbox,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Stores nothing. The same offer, id and expiry give the same terms when they are proposed. */
+  @Handles(DraftConnection)
+  async preview(offer: Offer): Promise<ReplyOf<typeof DraftConnection>> {
+    return { terms: termsOf(await this.draft(offer, offer.subject)) };
+  }
+
+  @Handles(ProposeConnection)
+  async propose(
+    offer: RequestOf<typeof ProposeConnection>,
+  ): Promise<ReplyOf<typeof ProposeConnection>> {
+    const { subject, audience, request, signed, actor } = offer;
+    if (request !== undefined) await this.assertAnswers(request, offer);
+    const draft = await this.draft(offer, subject, signed?.connectionId);
+    const { principal, signature } = await this.bus.call(SignTerms, {
+      terms: termsOf(draft),
+      as: 'subject',
+      signature: signed?.signature,
+    });
+    const offered = (await this.parties.findHosted(audience))
+      ? offeredOf(draft, 'hosted', null)
+      : offeredOf(draft, 'remote', audience);
+    const connectionId = draft.connection_id;
+    const connection = await this.connections.execute(actor, {
+      type: 'propose',
+      connectionId,
+      offered,
+    });
+
+    const invitation = invitationOf(
+      withSignature(draft, principal, signature),
+      this.settings.HANDFAST_PUBLIC_URL,
+    );
+    if (request !== undefined)
+      await this.inbox.settle({ id: request }, { status: 'answered', invitation });
+    const delivery =
+      offer.send && hasPartnerHost(offered)
+        ? await deliveryOf(
+            this.parties
+              .hostOf(audience)
+              .then((host) => host.post({ type: 'invitation', invitation })),
+          )
+        : null;
+    return { ...viewOf(connection), invitation, delivery };
+  }
+
+  @Handles(ConnectPeer)
+  async connectPeer({
+    agent,
+    peer,
+    actor,
+    ...grant
+  }: RequestOf<typeof ConnectPeer>): Promise<Connection> {
+    const draft = await this.draft({ ...grant, subject: peer, audience: agent }, agent);
+    const connection = await this.connections.execute(actor, {
+      type: 'accept',
+      connectionId: draft.connection_id,
+      offered: offeredOf(draft, 'local', peer),
+      by: 'owner',
+      countersigner: draft.issuer,
+      tokenDigest: NO_TOKEN,
+    });
+    return viewOf(connection);
+  }
+
+  /** The owner of the hosted agent `author` issues the terms. */
+  private async draft(
+    offer: Offer,
+    author: string,
+    connectionId = mintId('conn'),
+  ): Promise<Proposal> {
+    const { replaces } = offer;
+    const agent = await this.parties.getHosted(author);
+    let grant = offer;
+    if (replaces !== undefined) {
+      const old = await this.connections.get(replaces);
+      assertRenewable(old, offer);
+      grant = { ...offer, ...renewedGrant(old, offer, BUILT_IN_CATALOG) };
+    }
+    // Scopes compile from our own templates. The owner's text is vetted as written, so that an
+    // error names its own line.
+    if (grant.policy !== undefined) await vetPolicies([grant.policy]);
+    const draft = draftOf(grant, {
+      issuer: agent.owner.did,
+      connectionId,
+      proposalId: mintId('prop'),
+      now: new Date(),
+    });
+    return replaces === undefined ? draft : { ...draft, replaces };
+  }
+
+  private async assertAnswers(id: string, { subject, audience }: Offer): Promise<void> {
+    const { kind, status, agent, from } = await this.inbox.get(id);
+    if (kind === 'request' && status === 'waiting' && agent === subject && from === audience)
+      return;
+    throw new HandfastError(
+      'invalid_request',
+      `${id} is not a waiting request from ${audience} to call ${subject}.`,
+    );
+  }
+}

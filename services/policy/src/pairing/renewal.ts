@@ -1,0 +1,32 @@
+import { type Catalog, compileScopes, OWN_CEDAR, type Terms } from '@handfast/arp';
+import type { Grant } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { type Connection, wrongState } from '../connections/connection.ts';
+
+/** A renewal is between the same two agents, in the same direction, and revives nothing. */
+export function assertRenewable(old: Connection, next: Pick<Terms, 'subject' | 'audience'>): void {
+  const { connection_id: id, subject, audience } = old.terms;
+  if (subject !== next.subject || audience !== next.audience || old.kind === 'local') {
+    const message = `The connection ${id} is not a pairing on which ${next.audience} calls ${next.subject}.`;
+    throw new HandfastError('invalid_request', message);
+  }
+  if (old.status === 'revoked' || old.status === 'proposed') throw wrongState(old);
+}
+
+/** What a renewal leaves out stays as it was, so that renewing never widens a grant by default. */
+export function renewedGrant(
+  { terms, scopes: selected }: Connection,
+  given: Grant,
+  catalog: Catalog,
+): Grant {
+  const scopes = selected.filter(({ id }) => id !== OWN_CEDAR);
+  const policy = scopes.length < selected.length ? terms.cedar_policies.at(-1) : undefined;
+  const forced = compileScopes(scopes, terms.audience, catalog).obligations.length;
+  return {
+    expiresAt: given.expiresAt,
+    purpose: given.purpose ?? terms.purpose,
+    scopes: given.scopes.length > 0 ? given.scopes : scopes,
+    policy: given.policy ?? policy,
+    obligations: given.obligations.length > 0 ? given.obligations : terms.obligations.slice(forced),
+  };
+}

@@ -1,0 +1,122 @@
+import {
+  documentOf,
+  EndReason,
+  ownerIn,
+  type RevocationList,
+  type SignedNotice,
+  type Verdict,
+  verifyStatement,
+} from '@handfast/arp';
+import { HandfastError } from '@handfast/errors';
+import { awaitLapseOfAllows, Background, LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { type Connection, connectionNotFound } from '../connections/connection.ts';
+import { Connections, PARTNER } from '../connections/connections.ts';
+import type { ConnectionTables } from '../connections/tables.ts';
+import type { Settings } from '../settings.ts';
+import { Parties } from './parties.ts';
+
+const POLLS_AT_ONCE = 16;
+
+/** Applies what partners say of their side: in a notice, or in the list that we poll. */
+@Injectable()
+export class PartnerRevocations implements OnModuleInit {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOGGER) private readonly logger: Logger,
+    private readonly connections: Connections,
+    private readonly parties: Parties,
+    private readonly db: Kysely<ConnectionTables>,
+    private readonly background: Background,
+  ) {}
+
+  onModuleInit(): void {
+    if (this.settings.HANDFAST_REVOCATION_POLL === 0) return;
+    const everyMs = Math.min(this.settings.HANDFAST_REVOCATION_POLL, 5_000);
+    this.background.repeat('poll revocations', { everyMs }, async () => {
+      const partners = await this.claim();
+      const polls = partners.map((partner) =>
+        this.poll(partner).catch((error: unknown) =>
+          this.logger.warn({ partner, err: error }, "A partner's revocations could not be read."),
+        ),
+      );
+      await Promise.race([Promise.all(polls), this.background.drainOver]);
+      return partners.length === POLLS_AT_ONCE;
+    });
+  }
+
+  /** Returns once the notice is in force, so that its acknowledgement means that calls have stopped. */
+  async hear(agent: string, notice: SignedNotice): Promise<void> {
+    const { connection_id: connectionId, from, to } = notice;
+    const connection = await this.connections.find(connectionId);
+    const isOurs =
+      to === agent &&
+      to !== from &&
+      [connection?.terms.subject, connection?.terms.audience].includes(to);
+    if (connection?.kind !== 'remote' || connection.partner !== from || !isOurs)
+      throw connectionNotFound(connectionId);
+    const verdict = await this.verify(notice, from, connection);
+    if (!verdict.ok)
+      throw new HandfastError('not_permitted', `The notice is refused. ${verdict.reason}`);
+    await this.connections.change(PARTNER, { type: 'hear', connectionId, notice });
+    if (notice.state !== 'active') await awaitLapseOfAllows();
+  }
+
+  private async poll(partner: string): Promise<void> {
+    const list = await (await this.parties.hostOf(partner)).revocations();
+    if (!list) throw new HandfastError('upstream_invalid', 'It serves no revocation list.');
+    const listed = new Map(
+      list.revocations
+        .filter(({ type }) => type === 'connection')
+        .map((entry) => [entry.id, entry]),
+    );
+    const open = await this.db
+      .selectFrom('connections')
+      .select('id')
+      .where('kind', '=', 'remote')
+      .where('status', '<>', 'revoked')
+      .where('partner', '=', partner)
+      .execute();
+    for (const { id: connectionId } of open.filter(({ id }) => listed.has(id))) {
+      // Upstream's hosts serve the list unsigned. It comes from where the DID's keys come from, and
+      // can only take access away, so only a signature that is there and wrong discredits it.
+      const verdict =
+        list.signature &&
+        (await this.verify(list, partner, await this.connections.get(connectionId)));
+      if (verdict?.ok === false) throw new HandfastError('upstream_invalid', verdict.reason);
+      const reason = EndReason.safeParse(listed.get(connectionId)?.reason).data;
+      await this.connections.change(PARTNER, {
+        type: 'hear',
+        connectionId,
+        notice: { state: 'revoked', reason },
+      });
+    }
+  }
+
+  /** The partner speaks through the owner that signed the terms, or through its agent's key. */
+  private async verify(
+    statement: SignedNotice | RevocationList,
+    partner: string,
+    { terms, countersigner }: Connection,
+  ): Promise<Verdict> {
+    const { resolveDid, resolveAfresh } = this.parties;
+    const signatory = partner === terms.subject ? terms.issuer : countersigner;
+    const owner = signatory ?? ownerIn(await documentOf(partner, resolveDid)) ?? partner;
+    const verdict = await verifyStatement(statement, [owner, partner], resolveDid);
+    return verdict.ok ? verdict : verifyStatement(statement, [owner, partner], resolveAfresh);
+  }
+
+  private async claim(): Promise<string[]> {
+    const { rows } = await sql<{ partner: string }>`
+      insert into revocation_polls as polled (partner, due_at)
+      select distinct partner, now() + interval '1 millisecond' * ${this.settings.HANDFAST_REVOCATION_POLL}
+      from connections left join revocation_polls using (partner)
+      where kind = 'remote' and status <> 'revoked' and status <> 'proposed' and expires_at > now()
+        and partner like 'did:web:%' and (due_at is null or due_at <= now())
+      order by partner limit ${POLLS_AT_ONCE}
+      on conflict (partner) do update set due_at = excluded.due_at where polled.due_at <= now()
+      returning partner`.execute(this.db);
+    return rows.map(({ partner }) => partner);
+  }
+}
