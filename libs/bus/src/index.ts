@@ -1,3 +1,3 @@
 export { BatchServer, Handles } from './batch-server.ts';
 export { Bus } from './bus.ts';
-export { connectionOptions } from './connection.ts';
+export { connectionOptions, inboxPrefixOf } from './connection.ts';

@@ -5,9 +5,11 @@ import { addRuntimeCommands } from './agents/health.ts';
 import { addApiKeyCommands } from './api-keys/commands.ts';
 import { addAuditCommands } from './audit/commands.ts';
 import { addConnectionCommands } from './connections/commands.ts';
+import { addDoctorCommand } from './doctor/commands.ts';
 import { escapeLines } from './output/escape.ts';
 import { errorLines } from './output/failure.ts';
 import { addPairingCommands } from './pairing/commands.ts';
+import { addProvisionCommand } from './provision/commands.ts';
 import { addRegistryCommands } from './registry/commands.ts';
 import { addRunCommands } from './run/commands.ts';
 import { addTapCommands } from './taps/commands.ts';
@@ -40,6 +42,8 @@ export const program = new Command('handfast')
   .addHelpText('after', NOTES);
 
 addRunCommands(program);
+addProvisionCommand(program);
+addDoctorCommand(program);
 addAgentCommands(program);
 addRuntimeCommands(program);
 addPairingCommands(program);

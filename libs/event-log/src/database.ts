@@ -75,6 +75,10 @@ export function isUniqueViolation(error: unknown, constraint: string): boolean {
   return sqlStateOf(error) === '23505' && (error as pg.DatabaseError).constraint === constraint;
 }
 
+export function isForbidden(error: unknown): boolean {
+  return sqlStateOf(error) === '42501';
+}
+
 /** SQLSTATE classes 22, 23 and 54: Postgres refused a value, and rolled the transaction back. */
 export function isDataError(error: unknown): boolean {
   return /^(22|23|54)/.test(sqlStateOf(error) ?? '');

@@ -4,7 +4,7 @@ export type { EventKey, NewEvent, StoredEvent } from './events.ts';
 export { holderOfKey, sweepKeys } from './keys.ts';
 export { Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
-export { migrate, type Migrations } from './migrate.ts';
+export { migrate, type Migrations, pendingMigrations } from './migrate.ts';
 export { Relay } from './relay.ts';
 export { PREPARED, textArray } from './statements.ts';
 export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tables.ts';

@@ -1,6 +1,6 @@
 import { HandfastError } from '@handfast/errors';
 import { type Migration, Migrator, sql } from 'kysely';
-import { type Database, openDatabase } from './database.ts';
+import { type Database, isForbidden, openDatabase } from './database.ts';
 
 /** SQL by name. Names run in alphabetical order, and a released migration is never edited. */
 export type Migrations = Record<string, string>;
@@ -13,7 +13,7 @@ export async function migrate(url: string, schema: string, migrations: Migration
       // Kysely's own lock is taken only after it has made the schema and its tables. This one ends
       // with the session.
       await sql`select pg_advisory_lock(hashtext(${`handfast.${schema}`}))`.execute(db);
-      await refuseNewerData(db, schema, migrations);
+      if ((await pendingMigrations(db, schema, migrations)).length === 0) return;
       const steps = Object.entries(migrations).map(([name, text]): [string, Migration] => [
         name,
         {
@@ -27,6 +27,13 @@ export async function migrate(url: string, schema: string, migrations: Migration
         migrationTableSchema: schema,
         provider: { getMigrations: async () => Object.fromEntries(steps) },
       }).migrateToLatest();
+      if (isForbidden(error)) {
+        throw new HandfastError(
+          'cannot_start',
+          `The ${schema} schema is not up to date, or not this role's to use. Run \`handfast migrate\` as its owner.`,
+          { cause: error },
+        );
+      }
       if (error) throw error;
     });
   } finally {
@@ -34,11 +41,16 @@ export async function migrate(url: string, schema: string, migrations: Migration
   }
 }
 
-async function refuseNewerData(db: Database, schema: string, known: Migrations): Promise<void> {
+/** The names of those not yet run. Throws if the data has had one that is not `known`. */
+export async function pendingMigrations(
+  db: Database,
+  schema: string,
+  known: Migrations,
+): Promise<string[]> {
   const table = await sql<{
     id: string | null;
   }>`select to_regclass('kysely_migration') as id`.execute(db);
-  if (!table.rows[0]?.id) return;
+  if (!table.rows[0]?.id) return Object.keys(known);
   const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
   const unknown = rows.find(({ name }) => !Object.hasOwn(known, name));
   if (unknown) {
@@ -47,4 +59,5 @@ async function refuseNewerData(db: Database, schema: string, known: Migrations):
       `The ${schema} data was written by a newer Handfast (migration ${unknown.name}). Upgrade to open it.`,
     );
   }
+  return Object.keys(known).filter((name) => !rows.some((row) => row.name === name));
 }

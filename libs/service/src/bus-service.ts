@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { BatchServer, Bus, connectionOptions, Handles } from '@handfast/bus';
 import { type BusService, checkHealthOf } from '@handfast/contracts';
-import { migrate, type Migrations, openDatabase } from '@handfast/event-log';
+import { type Database, migrate, type Migrations, openDatabase } from '@handfast/event-log';
 import { gauge } from '@handfast/telemetry';
 import { Controller, type DynamicModule, type ModuleMetadata, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -23,6 +23,11 @@ import {
 
 export interface Service {
   name: string;
+  /** Every setting that it reads. */
+  settings: z.ZodObject;
+  migrations?: Migrations;
+  /** Says, without changing anything, that the keys in the settings suit the data. Else it throws. */
+  checkKeys?: (db: Database, environment: Environment) => Promise<string>;
   /** Resolves once the service is serving. */
   start(environment: Environment): Promise<{ stop(): Promise<void> }>;
   migrate(environment: Environment): Promise<void>;
@@ -36,17 +41,19 @@ interface Definition extends Pick<ModuleMetadata, 'imports' | 'controllers' | 'p
 
 /** A Nest application that owns one Postgres schema and answers requests on the bus. */
 export function busService({ name, settings, migrations, ...features }: Definition): Service {
+  const schema = CommonSettings.extend({
+    ...DatabaseSettings.shape,
+    ...TapSettings.shape,
+    ...settings?.shape,
+  });
+
   async function migrateSchema(environment: Environment): Promise<void> {
     const { DATABASE_URL } = readSettings(DatabaseSettings, environment);
     await migrate(DATABASE_URL, name, migrations).catch(cannotUse('Postgres', 'DATABASE_URL'));
   }
 
   async function start(environment: Environment): Promise<{ stop(): Promise<void> }> {
-    const schema = CommonSettings.extend(DatabaseSettings.shape)
-      .extend(TapSettings.shape)
-      .extend(settings?.shape ?? {});
-    const values = readSettings(schema, environment) as z.infer<typeof CommonSettings> &
-      z.infer<typeof DatabaseSettings>;
+    const values = readSettings(schema, environment);
     await migrateSchema(environment);
 
     const logger = createLogger(name, values.HANDFAST_LOG_LEVEL);
@@ -107,7 +114,7 @@ export function busService({ name, settings, migrations, ...features }: Definiti
     return { stop };
   }
 
-  return { name, start, migrate: migrateSchema };
+  return { name, settings: schema, migrations, start, migrate: migrateSchema };
 }
 
 function healthController(name: BusService): Type {

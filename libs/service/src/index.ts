@@ -1,7 +1,7 @@
 export { awaitLapseOfAllows } from './allows.ts';
 export { Background } from './background.ts';
 export { busService, type Service } from './bus-service.ts';
-export { connectBus } from './connect.ts';
+export { cannotUse, connectBus } from './connect.ts';
 export { explainError } from './errors.ts';
 export { eventLogModule } from './event-log-module.ts';
 export { followerOf } from './following.ts';

@@ -13,7 +13,7 @@ import { ApiKeysController } from './api-keys/api-keys.controller.ts';
 import { apiKeysProjection } from './api-keys/api-keys.projection.ts';
 import { DocumentsController } from './documents/documents.controller.ts';
 import { Addresses } from './gateway/addresses.ts';
-import { StartupCheck } from './gateway/startup-check.ts';
+import { checkKeys, StartupCheck } from './gateway/startup-check.ts';
 import { AgentKeysController } from './keys/agent-keys.controller.ts';
 import { gatewayKeyControllers } from './keys/gateway-keys.controller.ts';
 import { KeysController } from './keys/keys.controller.ts';
@@ -27,7 +27,7 @@ import { PeerCardsController } from './peers/peer-cards.controller.ts';
 import { RemoteDocuments } from './resolution/remote-documents.ts';
 import { Settings } from './settings.ts';
 
-export const service: Service = busService({
+const identity = busService({
   name: 'identity',
   settings: Settings,
   migrations,
@@ -56,3 +56,5 @@ export const service: Service = busService({
     runtimeClient,
   ],
 });
+
+export const service: Service = { ...identity, checkKeys };

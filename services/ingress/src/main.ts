@@ -72,4 +72,9 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
 }
 
 /** The only HTTP server. It holds no state, so it has nothing to migrate. */
-export const service: Service = { name: 'ingress', start, migrate: async () => {} };
+export const service: Service = {
+  name: 'ingress',
+  settings: Settings,
+  start,
+  migrate: async () => {},
+};

@@ -5,6 +5,7 @@ import { CONNECTION_ROUTES } from './connections.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
 import { RUNTIME_ROUTES } from './runtimes.ts';
 import { TASK_ROUTES } from './tasks.ts';
+import { STATUS_ROUTES } from './status.ts';
 import { TAP_ROUTES } from './taps.ts';
 
 export const ROUTES = {
@@ -14,6 +15,7 @@ export const ROUTES = {
   ...CONNECTION_ROUTES,
   ...REGISTRY_ROUTES,
   ...RUNTIME_ROUTES,
+  ...STATUS_ROUTES,
   ...TAP_ROUTES,
   ...TASK_ROUTES,
 } as const;

@@ -1,7 +1,7 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { printResult } from '../output/print.ts';
 import { examples } from '../usage.ts';
-import { SERVICE_NAMES, type ServiceName } from './services.ts';
+import { SERVICE_NAMES, type ServiceName, servicesNamed } from './services.ts';
 import type { UpOptions } from './up.ts';
 
 function port(text: string): number {
@@ -26,8 +26,7 @@ export function addRunCommands(program: Command): void {
     .addArgument(new Argument('<service...>').choices([...SERVICE_NAMES, 'all']))
     .addHelpText('after', examples('serve all', 'serve policy tasks'))
     .action(async (names: (ServiceName | 'all')[]) => {
-      const wanted = SERVICE_NAMES.filter((name) => names.includes(name) || names.includes('all'));
-      await (await import('./serve.ts')).serve(wanted);
+      await (await import('./serve.ts')).serve(servicesNamed(names));
     });
 
   program

@@ -15,3 +15,7 @@ export const SERVICE_NAMES = Object.keys(SERVICES) as ServiceName[];
 export function loadServices(names: ServiceName[]): Promise<Service[]> {
   return Promise.all(names.map(async (name) => (await SERVICES[name]()).service));
 }
+
+export function servicesNamed(names: (ServiceName | 'all')[]): ServiceName[] {
+  return SERVICE_NAMES.filter((name) => names.includes(name) || names.includes('all'));
+}

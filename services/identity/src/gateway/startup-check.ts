@@ -1,10 +1,12 @@
 import type { IdentityEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { type Decider, EventLog } from '@handfast/event-log';
-import { SETTINGS } from '@handfast/service';
+import { type Database, type Decider, EventLog } from '@handfast/event-log';
+import { type Environment, readSettings, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { Vault } from '../keys/vault.ts';
-import type { Settings } from '../settings.ts';
+import { Settings } from '../settings.ts';
+
+const KeySettings = Settings.pick({ HANDFAST_MASTER_KEY: true, HANDFAST_PUBLIC_URL: true });
 
 const KEY_CHECK = 'master key check';
 
@@ -35,18 +37,34 @@ export class StartupCheck implements OnModuleInit {
     const publicUrl = this.settings.HANDFAST_PUBLIC_URL;
     const keyCheck = this.vault.seal(KEY_CHECK, new Uint8Array());
     const stored = await this.log.execute('gateway', gatewayDecider, { publicUrl, keyCheck });
-    if (!this.vault.tryOpen(KEY_CHECK, stored.keyCheck)) {
-      throw new HandfastError(
-        'cannot_start',
-        'HANDFAST_MASTER_KEY is not the key under which this data is encrypted.',
-      );
-    }
-    if (stored.publicUrl !== publicUrl) {
-      throw new HandfastError(
-        'cannot_start',
-        `This data belongs to the public URL ${stored.publicUrl}, not ${publicUrl}. Its DIDs, ` +
-          'cards and signed terms embed that URL, so start with it, or with new data.',
-      );
-    }
+    assertSuits(stored, this.vault, publicUrl);
+  }
+}
+
+/** The same check for `handfast doctor`, which writes nothing. */
+export async function checkKeys(db: Database, environment: Environment): Promise<string> {
+  const settings = readSettings(KeySettings, environment);
+  const stored = await new EventLog<IdentityEvent>(db, [], () => {}).load(
+    'gateway',
+    gatewayDecider,
+  );
+  if (!stored) return 'The first start will tie the data to this master key and public URL.';
+  assertSuits(stored, new Vault(settings), settings.HANDFAST_PUBLIC_URL);
+  return 'The master key opens the data, which belongs to this public URL.';
+}
+
+function assertSuits(stored: Gateway, vault: Vault, publicUrl: string): void {
+  if (!vault.tryOpen(KEY_CHECK, stored.keyCheck)) {
+    throw new HandfastError(
+      'cannot_start',
+      'HANDFAST_MASTER_KEY is not the key under which this data is encrypted.',
+    );
+  }
+  if (stored.publicUrl !== publicUrl) {
+    throw new HandfastError(
+      'cannot_start',
+      `This data belongs to the public URL ${stored.publicUrl}, not ${publicUrl}. Its DIDs, ` +
+        'cards and signed terms embed that URL, so start with it, or with new data.',
+    );
   }
 }

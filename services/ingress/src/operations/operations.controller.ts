@@ -1,10 +1,10 @@
 import { asyncApiDocument, openApiDocument } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { BUS_SERVICES, checkHealthOf } from '@handfast/contracts';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '@handfast/telemetry/sdk';
 import { Controller, Get, Header, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Open } from '../admin/role-guard.ts';
+import { servicesDown } from './status.controller.ts';
 /** For probes and scrapers. Nothing here names an agent or a call, so it needs no token. */
 @Controller()
 @Open()
@@ -18,10 +18,7 @@ export class OperationsController {
 
   @Get('readyz')
   async ready(@Res() reply: FastifyReply): Promise<void> {
-    const checks = await Promise.allSettled(
-      BUS_SERVICES.map((service) => this.bus.call(checkHealthOf(service), {})),
-    );
-    const down = BUS_SERVICES.filter((_, index) => checks[index]?.status === 'rejected');
+    const down = await servicesDown(this.bus);
     void reply
       .status(down.length > 0 ? 503 : 200)
       .send({ status: down.length > 0 ? 'unavailable' : 'ready', down });

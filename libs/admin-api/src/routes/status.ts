@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import type { Route } from '../route.ts';
+
+export const STATUS_ROUTES = {
+  getStatus: {
+    method: 'GET',
+    path: '/v1/status',
+    summary: 'Show which services are down, and how callers should know this gateway.',
+    roles: ['auditor'],
+    input: z.object({}),
+    output: z.object({
+      down: z.array(z.string()),
+      publicUrl: z.string(),
+      key: z.string().nullable().describe("The checkpoint key's `x`, unless identity is down."),
+    }),
+  },
+} as const satisfies Record<string, Route>;

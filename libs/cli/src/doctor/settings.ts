@@ -1,0 +1,31 @@
+import { type Environment, readSettings, type Service } from '@handfast/service';
+import { protocolFor } from '@handfast/telemetry/sdk';
+import type { Reporter } from './findings.ts';
+
+const READ_BY_COMMANDS = ['HANDFAST_URL', 'HANDFAST_TOKEN', 'HANDFAST_DATA'];
+const SECRETS = ['HANDFAST_MASTER_KEY', 'HANDFAST_ADMIN_TOKEN', 'DATABASE_URL'];
+
+const namesOf = (services: Service[]): string[] =>
+  services.flatMap(({ settings }) => Object.keys(settings.shape));
+
+export function checkSettings(
+  environment: Environment,
+  services: Service[],
+  allServices: Service[],
+  report: Reporter,
+): void {
+  const known = [...READ_BY_COMMANDS, ...namesOf(allServices)];
+  for (const name of Object.keys(environment).filter((given) => environment[given]?.trim())) {
+    if (/^handfast_/i.test(name) && !known.includes(name)) {
+      report.warn(`${name} is set, but nothing reads it. Check its spelling.`);
+    } else if (SECRETS.includes(name) && !namesOf(services).includes(name)) {
+      report.warn(`${name} is a secret that only other services need. Remove it here.`);
+    }
+  }
+  // One schema, so that a setting which several services share is named once.
+  const schema = services.map(({ settings }) => settings).reduce((a, b) => a.extend(b.shape));
+  readSettings(schema, environment);
+  protocolFor('TRACES', environment);
+  protocolFor('METRICS', environment);
+  report.pass(`Valid for ${services.map(({ name }) => name).join(', ')}.`);
+}

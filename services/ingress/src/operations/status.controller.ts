@@ -1,0 +1,32 @@
+import { type OutputOf, ROUTES } from '@handfast/admin-api';
+import { Bus } from '@handfast/bus';
+import { BUS_SERVICES, type BusService, checkHealthOf, GetGatewayKey } from '@handfast/contracts';
+import { SETTINGS } from '@handfast/service';
+import { Controller, Inject } from '@nestjs/common';
+import { Serves } from '../admin/routing.ts';
+import type { Settings } from '../settings.ts';
+
+/** The services that do not answer, or that cannot reach their database. */
+export async function servicesDown(bus: Bus): Promise<BusService[]> {
+  const checks = await Promise.allSettled(
+    BUS_SERVICES.map((service) => bus.call(checkHealthOf(service), {})),
+  );
+  return BUS_SERVICES.filter((_, index) => checks[index]?.status === 'rejected');
+}
+
+@Controller()
+export class StatusController {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly bus: Bus,
+  ) {}
+
+  @Serves(ROUTES.getStatus)
+  async status(): Promise<OutputOf<typeof ROUTES.getStatus>> {
+    const [down, key] = await Promise.all([
+      servicesDown(this.bus),
+      this.bus.call(GetGatewayKey, { purpose: 'checkpoint' }).catch(() => undefined),
+    ]);
+    return { down, publicUrl: this.settings.HANDFAST_PUBLIC_URL, key: key?.x ?? null };
+  }
+}
