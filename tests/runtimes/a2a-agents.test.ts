@@ -4,6 +4,7 @@ import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
+import { listen } from '../support/listener.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import { chunksOf, type Shape, startAgent } from './agents.ts';
 import { host, library, NOW, reaches, runExample, sendStreaming } from './support.ts';
@@ -61,6 +62,29 @@ describe.concurrent('an A2A agent', () => {
     expect(await stream.text()).toMatch(/"done"[^]*TASK_STATE_COMPLETED/);
     // The later turn, and the streaming caller's.
     expect(agent.called(/stream/i)).toBe(shape.streaming ? 2 : 0);
+  });
+
+  it.for([
+    ['is cut short, by asking for the task', '', 'COMPLETED', undefined],
+    ['holds nonsense, by failing', 'data: <html>\r\n\r\n', 'FAILED', 'runtime_invalid'],
+  ])('is followed when its stream %s', async ([, tail, state, reason], { expect }) => {
+    const answerIn = (state: string) =>
+      JSON.stringify({ result: { task: { id: 't', status: { state } } } });
+    const agent = await listen(({ method, headers }, response) => {
+      const supportedInterfaces = [{ url: agent.url, protocolVersion: '1.0' }];
+      const card = { name: 'Rough', capabilities: { streaming: true }, supportedInterfaces };
+      if (method === 'GET') response.end(JSON.stringify(card));
+      else if (headers.accept !== 'text/event-stream') response.end(answerIn('completed'));
+      else {
+        response.setHeader('content-type', 'text/event-stream; charset=utf-8');
+        response.end(`\uFEFF: hello\r\n\r\ndata: ${answerIn('working')}\r\n\r\n${tail}`);
+      }
+    });
+    servers.push(agent);
+    const pairing = await host(gateway, { upstream: agent.url });
+    await (await sendStreaming(pairing, 'hello')).text();
+    const [task] = (await rpc(pairing, 'ListTasks', {})).result.tasks;
+    expect([stateOf(task), task.metadata.reason]).toEqual([state, reason]);
   });
 
   it('is told of a cancel that came before it had named its task', async ({ expect }) => {

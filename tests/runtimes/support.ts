@@ -32,7 +32,7 @@ export async function hostWorker(admin: Admin, declarations: object = {}) {
 export function reaches(target: Target, id: string, state: string) {
   async function check() {
     const task = await getTask(target, id);
-    expect(stateOf(task), JSON.stringify(task)).toBe(state);
+    expect(stateOf(task)).toBe(state);
     return task;
   }
   return vi.waitFor(check, { interval: 100, timeout: 45_000 });

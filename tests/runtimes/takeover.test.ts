@@ -159,7 +159,7 @@ describe.concurrent('no task stays open for ever', () => {
   it('when it kills every idempotent worker that takes it', async () => {
     const pairing = await hostWorker(deployment, { idempotent: true });
     const [{ id }, turn] = await Promise.all([send(pairing, 'hello', NOW), take(pairing.key)]);
-    for (const _ of [1, 2, 3]) expect(await take(pairing.key)).toBe(turn);
+    for (let n = 0; n < 3; n += 1) expect(await take(pairing.key)).toBe(turn);
     expect(await reasonOf(pairing, id)).toBe('outcome_unknown');
   });
 });

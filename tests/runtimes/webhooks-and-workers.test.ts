@@ -163,7 +163,7 @@ describe.concurrent('a worker', () => {
     const pairing = await hostWorker(gateway);
     const handled: string[] = [];
     let [running, most] = [0, 0];
-    for (const _ of [1, 2, 3]) {
+    for (let n = 0; n < 3; n += 1) {
       work(
         pairing.key,
         async ({ body }, { progress }) => {

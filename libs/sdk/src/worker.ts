@@ -139,7 +139,8 @@ class Worker {
     const body = JSON.stringify(answer);
     for (let failures = 1; !signal.aborted; failures += 1) {
       try {
-        return void (await this.post(`turns/${turn}`, body));
+        await this.post(`turns/${turn}`, body);
+        return;
       } catch (error) {
         // The turn is over: it was canceled, or an earlier try arrived after all.
         if (error instanceof Refused && error.status === 409) return;

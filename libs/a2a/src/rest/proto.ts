@@ -24,10 +24,9 @@ export function paramsFromProto(params: JsonObject): JsonObject {
   }
   const { request, message = request, configuration } = params;
   if (!isObject(message)) return params;
-  const { content } = message;
   return {
     ...params,
-    message: { ...message, parts: Array.isArray(content) ? content.map(partFromProto) : content },
+    message: messageFromProto(message),
     ...(isObject(configuration) && {
       // Protobuf leaves out a `blocking` that is false.
       configuration: {
@@ -48,7 +47,7 @@ function partToProto({ text, data, file, metadata }: JsonObject): object {
 const each = (list: unknown, change: (item: JsonObject) => object): object[] | undefined =>
   (list as JsonObject[] | undefined)?.map(change);
 
-function messageToProto({ kind: _, role, parts, ...message }: JsonObject): object {
+export function messageToProto({ kind: _, role, parts, ...message }: JsonObject): object {
   return {
     ...message,
     role: `ROLE_${String(role).toUpperCase()}`,
@@ -94,4 +93,35 @@ export function resultToProto(result: object, wrapped: boolean): object {
     history: each(history, messageToProto),
   };
   return wrapped ? { [`${WRAPPERS[String(kind)]}`]: bare } : bare;
+}
+
+type Reader = (json: unknown) => unknown;
+
+/** What another agent sends may have any shape. A wrong one is left for the schema to report. */
+const reader =
+  (change: (json: JsonObject) => JsonObject): Reader =>
+  (json) =>
+    isObject(json) ? { ...json, ...change(json) } : json;
+
+const readAll = (list: unknown, read: Reader): unknown =>
+  Array.isArray(list) ? list.map(read) : list;
+
+const messageFromProto = reader(({ content }) => ({ parts: readAll(content, partFromProto) }));
+const artifactFromProto = reader(({ parts }) => ({ parts: readAll(parts, partFromProto) }));
+const statusFromProto = reader(({ state, message }) => ({
+  state: state === 'TASK_STATE_CANCELLED' ? 'TASK_STATE_CANCELED' : state,
+  message: messageFromProto(message),
+}));
+const taskOrEventFromProto = reader(({ status, artifact, artifacts, history }) => ({
+  status: statusFromProto(status),
+  artifact: artifactFromProto(artifact),
+  artifacts: readAll(artifacts, artifactFromProto),
+  history: readAll(history, messageFromProto),
+}));
+
+/** Gives the result in 1.0's wrapper. */
+export function resultFromProto(json: JsonObject): JsonObject {
+  if (json['message']) return { message: messageFromProto(json['message']) };
+  const wrapper = Object.values(WRAPPERS).find((name) => json[name]);
+  return { [wrapper ?? 'task']: taskOrEventFromProto(wrapper ? json[wrapper] : json) };
 }

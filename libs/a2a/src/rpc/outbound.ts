@@ -11,7 +11,7 @@ import { type Dialect, LEGACY_METHODS } from '../dialects/dialect.ts';
 import { encodeMessage } from '../dialects/encode.ts';
 import { describeIssue, isObject, type JsonObject } from '../json.ts';
 import { ArtifactUpdate, Message, StatusUpdate, Task, type Update } from '../model.ts';
-import { fromProtoResult, toProtoMessage } from './legacy-proto.ts';
+import { messageToProto, resultFromProto } from '../rest/proto.ts';
 
 /** Where and how another agent is called. */
 export interface Endpoint {
@@ -50,8 +50,10 @@ function paramsOf(call: OutboundCall, { dialect, binding }: Endpoint): object {
   const { message, metadata, acceptedOutputModes, returnImmediately } = call;
   const waiting = dialect === '0.3' ? { blocking: !returnImmediately } : { returnImmediately };
   const isProto = dialect === '0.3' && binding === 'HTTP+JSON';
+  const encoded = encodeMessage(message, dialect) as JsonObject;
   return {
-    message: isProto ? toProtoMessage(message) : encodeMessage(message, dialect),
+    // 0.3's Protobuf has no place for references, and strict readers refuse unknown members.
+    message: isProto ? messageToProto({ ...encoded, referenceTaskIds: undefined }) : encoded,
     metadata,
     configuration: { acceptedOutputModes, ...waiting },
   };
@@ -141,7 +143,7 @@ export function decodeReply(
   if (json['error']) return { error: valid(RpcError, json['error']) };
   if (endpoint?.binding === 'HTTP+JSON') {
     if (endpoint.dialect !== '0.3') return decodeResult(json);
-    return 'code' in json ? { error: valid(RpcError, json) } : decodeResult(fromProtoResult(json));
+    return 'code' in json ? { error: valid(RpcError, json) } : decodeResult(resultFromProto(json));
   }
   if (!isObject(json['result']))
     throw new HandfastError('upstream_invalid', 'The answer is not a JSON-RPC response.');

@@ -45,7 +45,7 @@ export class AnswersController {
       return { state: after.status.state };
     } catch (error) {
       if (error instanceof TaskTooLarge)
-        await this.store.change(taskId, task, { type: 'Cancel', ending: endingOf(error, 1) });
+        await this.store.change(taskId, task, { type: 'Cancel', ending: endingOf(error, 'sent') });
       throw error;
     }
   }

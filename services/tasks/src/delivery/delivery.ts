@@ -15,6 +15,7 @@ import {
   INTERRUPTED,
   LOST_CONTACT,
   NO_RUNTIME,
+  type Stage,
   stoppedBy,
   TIMED_OUT,
 } from './endings.ts';
@@ -46,8 +47,7 @@ export class Delivery implements Job {
   /** Tells this claim from a later one by the same replica. */
   private readonly claims: number;
   private readonly deadline: number;
-  /** How often the turn may have left. */
-  private sends = 0;
+  private stage: Stage = 'unsent';
   private wake: (() => void) | undefined;
 
   constructor(
@@ -96,7 +96,7 @@ export class Delivery implements Job {
     const refusal = await this.throughOutages(() => this.tools.allows.confirm(this.task.access));
     if (refusal) throw new Ended(stoppedBy(refusal));
     this.assertTimeLeft();
-    this.sends += 1;
+    if (this.stage === 'unsent') this.stage = 'sending';
   }
 
   async hear(report: Report): Promise<void> {
@@ -151,7 +151,7 @@ export class Delivery implements Job {
   }
 
   private async deliver({ takenOver = false, driver: given }: Start): Promise<void> {
-    this.sends = Number(takenOver);
+    if (takenOver) this.stage = 'sent';
     // Another replica was first to take it over.
     if (!this.isOpen) return;
     const { turn, delivered } = this.task;
@@ -159,6 +159,7 @@ export class Delivery implements Job {
     if (!driver) throw new Ended(takenOver ? INTERRUPTED : NO_RUNTIME);
     if (!turn) throw new Ended(INTERRUPTED);
     if (!delivered) await this.send(driver, turn, takenOver);
+    this.stage = 'sent';
     if (this.isOpen) await driver.follow(this);
   }
 
@@ -178,6 +179,7 @@ export class Delivery implements Job {
         return await driver.send(this, turn);
       } catch (error) {
         if (!hasCode(error, 'upstream_invalid')) throw error;
+        this.stage = 'sent';
         if (this.task.delivered || !this.isOpen) return;
       }
     }
@@ -186,7 +188,7 @@ export class Delivery implements Job {
   private async giveUp(error: unknown): Promise<void> {
     if (this.signal.aborted || !this.isOpen) return;
     const { logger, contacts, drivers } = this.tools;
-    const ending = endingOf(error, this.sends);
+    const ending = endingOf(error, this.stage);
     if (ending.state === 'TASK_STATE_FAILED') {
       const err = error instanceof Ended ? undefined : error;
       logger.warn({ taskId: this.task.id, reason: ending.reason, err }, 'A delivery failed.');

@@ -75,13 +75,16 @@ function unsentEndingOf(error: unknown): Ending | undefined {
   return undefined;
 }
 
-/** `sends` counts the times that the turn may have left, the one that failed included. */
-export function endingOf(error: unknown, sends: number): Ending {
+/** How far a turn had come: not sent, in its first send, or perhaps with the runtime already. */
+export type Stage = 'unsent' | 'sending' | 'sent';
+
+export function endingOf(error: unknown, stage: Stage): Ending {
   if (error instanceof Ended) return error.ending;
   if (error instanceof TaskTooLarge) return failed('task_too_large', error.message);
   const unsent = unsentEndingOf(error);
-  if (unsent) return sends > 1 ? LOST_CONTACT : unsent;
-  if (sends === 0) return failed('not_delivered', `The gateway met a fault. ${NOT_DELIVERED}`);
+  if (unsent) return stage === 'sent' ? LOST_CONTACT : unsent;
+  if (stage === 'unsent')
+    return failed('not_delivered', `The gateway met a fault. ${NOT_DELIVERED}`);
   if (hasCode(error, 'limit_exceeded'))
     return failed('reply_too_large', "The agent's reply is over HANDFAST_MAX_REPLY_SIZE.");
   if (hasCode(error, 'upstream_timeout')) return TIMED_OUT;
