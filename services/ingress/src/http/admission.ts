@@ -1,9 +1,21 @@
+import type { ServerResponse } from 'node:http';
 import { HandfastError } from '@handfast/errors';
 import { counter, gauge } from '@handfast/telemetry';
 import type { FastifyInstance } from 'fastify';
 import type { Settings } from '../settings.ts';
 
 type Limit = 'HANDFAST_MAX_OPEN_REQUESTS' | 'HANDFAST_MAX_OPEN_SIZE';
+
+/** A response emits this as it becomes a stream. Streams have a limit of their own. */
+export const STREAMING = Symbol('streaming');
+
+/** Unlike Fastify's own hooks, `close` also comes for a caller that has left. */
+function whenAnswered(response: ServerResponse, release: () => void): void {
+  response.on('close', release).on(STREAMING, () => {
+    response.off('close', release);
+    release();
+  });
+}
 
 /**
  * Bounds the work that one replica has in hand, and with it every queue behind ingress. The excess
@@ -27,8 +39,7 @@ export function limitOpenRequests(fastify: FastifyInstance, limits: Pick<Setting
     const refusal = refusalAt('HANDFAST_MAX_OPEN_REQUESTS') ?? refusalAt('HANDFAST_MAX_OPEN_SIZE');
     if (refusal) return done(refusal);
     requests += 1;
-    // Unlike Fastify's own hooks, this also comes for a stream, and for a caller that has left.
-    reply.raw.on('close', () => (requests -= 1));
+    whenAnswered(reply.raw, () => (requests -= 1));
     done();
   });
 
@@ -39,7 +50,7 @@ export function limitOpenRequests(fastify: FastifyInstance, limits: Pick<Setting
     if (refusal) return done(refusal);
     const { length } = body;
     bytes += length;
-    reply.raw.on('close', () => (bytes -= length));
+    whenAnswered(reply.raw, () => (bytes -= length));
     done();
   });
 }

@@ -25,6 +25,8 @@ export function sendFailure(
   type = 'application/json',
 ): void {
   if (status === 401) reply.header('www-authenticate', 'Bearer');
+  // Fastify would hang up, and a caller still sending would see a broken pipe instead of the error.
+  if (status === 413) reply.removeHeader('connection');
   if (status === 503) reply.header('retry-after', '1');
   void reply.status(status).type(type).send(JSON.stringify(body));
 }

@@ -1,6 +1,7 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { A2aError } from '@handfast/a2a';
 import type { FastifyReply } from 'fastify';
+import { STREAMING } from '../../http/admission.ts';
 import type { Binding } from '../bindings.ts';
 
 /** One response of Server-Sent Events, in a binding's framing. */
@@ -14,6 +15,7 @@ export class EventStream {
     this.response = reply.hijack().raw;
     // Fastify holds the request until the response ends, and its body may be megabytes.
     reply.request.body = undefined;
+    if (!this.response.closed) this.response.emit(STREAMING);
     this.response.writeHead(200, {
       ...(reply.getHeaders() as OutgoingHttpHeaders),
       'content-type': 'text/event-stream',
