@@ -23,7 +23,7 @@ export const Access = z.object({
 });
 export type Access = z.infer<typeof Access>;
 
-export const Refusal = Decision.pick({ reason: true, authority: true }).extend({
+export const Refusal = Decision.pick({ reason: true, authority: true, obligation: true }).extend({
   recordId: z.string(),
 });
 export type Refusal = z.infer<typeof Refusal>;
@@ -40,6 +40,7 @@ export const DecideCall = {
       taskId: z.string(),
       /** The message was allowed before. `recordId` and `taskId` are then those of that decision. */
       repeat: z.boolean(),
+      held: Decision.shape.held,
       action: z.string(),
       obligations: z.array(Obligation),
     }),

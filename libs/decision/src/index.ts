@@ -8,3 +8,5 @@ export { statementOf } from './statements.ts';
 export { findFaults, tidySource } from './faults.ts';
 export * from './decision.ts';
 export * from './inputs.ts';
+export * from './test-cases.ts';
+export { assertWorkable } from './workable.ts';

@@ -41,6 +41,7 @@ export const ERROR_STATUS = {
   catalog_invalid: 422,
   guardrail_not_found: 404,
   approval_not_found: 404,
+  guardrail_changed: 409,
   approval_settled: 409,
   limit_exceeded: 413,
   card_invalid: 422,

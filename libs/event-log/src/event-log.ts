@@ -18,6 +18,8 @@ export interface Decider<State, Command, Event extends AnyEvent> {
 export interface Projection<Event extends AnyEvent = AnyEvent, Tables = AnyTables> {
   tables: string[];
   types: Event['type'][];
+  /** Narrows `types`, so that the commits of the other events need no transaction. */
+  concerns?(event: Event): boolean;
   apply(tx: Database<Tables>, events: StoredEvent<Event>[]): Promise<void>;
 }
 
@@ -35,6 +37,10 @@ interface ExecuteOptions<State> {
 const MAX_COMMIT_LENGTH = 4 * 1024 * 1024;
 const MAX_ATTEMPTS = 50;
 const REBUILD_PAGE_SIZE = 200;
+
+function wants<Event extends AnyEvent>(projection: Projection<Event>, event: Event): boolean {
+  return projection.types.includes(event.type) && (projection.concerns?.(event) ?? true);
+}
 
 /** A service's append-only log. Appends that arrive together share one commit. */
 export class EventLog<Event extends AnyEvent = AnyEvent> {
@@ -77,6 +83,14 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
       rowOf(stream, expectedVersion + index + 1, event, actor),
     );
     return tx ? (await this.write(tx, [rows])).flat() : this.commit(rows);
+  }
+
+  /** Starts several streams in one statement of the caller's transaction. */
+  async begin(tx: Database, streams: { stream: string; events: NewEvent<Event>[] }[]): Promise<void> {
+    const appends = streams.map(({ stream, events }) =>
+      events.map((event, index) => rowOf(stream, index + 1, event, null)),
+    );
+    if (appends.length > 0) await this.write(tx, appends);
   }
 
   /** A stream's events, with their content. */
@@ -169,7 +183,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
 
   private async commitTogether(appends: Row[][]): Promise<StoredEvent<Event>[][]> {
     const isProjected = ({ event }: Row): boolean =>
-      this.projections.some(({ types }) => types.includes(event.type));
+      this.projections.some((projection) => wants(projection, event as unknown as Event));
     // With nothing to project, the write is one statement and is atomic by itself.
     const stored = appends.flat().some(isProjected)
       ? await this.db.transaction().execute((tx) => this.write(tx, appends))
@@ -186,7 +200,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
 
   private async project(tx: Database, events: StoredEvent<Event>[]): Promise<void> {
     for (const projection of this.projections) {
-      const wanted = events.filter(({ type }) => projection.types.includes(type));
+      const wanted = events.filter((event) => wants(projection, event));
       if (wanted.length > 0) await projection.apply(tx, wanted);
     }
   }

@@ -6,6 +6,7 @@ import type { Feature } from './feature.ts';
 import { identities } from './identities/feature.ts';
 import { operations } from './operations/feature.ts';
 import { registry } from './registry/feature.ts';
+import { rules } from './rules/feature.ts';
 import { runtimes } from './runtimes/feature.ts';
 
 import { tasks } from './tasks/feature.ts';
@@ -18,6 +19,7 @@ export const FEATURES: Feature[] = [
   identities,
   operations,
   registry,
+  rules,
   runtimes,
   tasks,
 ];

@@ -1,6 +1,9 @@
 import type { RegistrationStatus } from '@handfast/arpa';
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
+import { GUARDRAILS_MIGRATION } from './guardrails/guardrails.projection.ts';
+import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
+import { SCOPES_MIGRATION } from './scopes/imports.ts';
 
 export interface Tables extends ConnectionTables {
   registrations: {
@@ -24,4 +27,7 @@ export const migrations: Migrations = {
       snapshot text
     );
   `,
+  '005-guardrails': GUARDRAILS_MIGRATION,
+  '006-scopes': SCOPES_MIGRATION,
+  '007-obligations': OBLIGATIONS_MIGRATION,
 };

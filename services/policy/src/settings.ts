@@ -8,6 +8,7 @@ export const Settings = z.object({
   HANDFAST_PAIRING_INBOX_LIFETIME: duration(90 * 86_400_000).prefault('7d'),
   /** Zero when off. */
   HANDFAST_REVOCATION_POLL: duration(86_400_000, { off: true }).prefault('300s'),
+  HANDFAST_APPROVAL_TIMEOUT: duration(30 * 86_400_000).prefault('24h'),
   HANDFAST_DENIALS_PER_MINUTE: wholeNumber(1, 1_000_000).default(600),
   /** Zero when off. */
   HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).default(600_000),

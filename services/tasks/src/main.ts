@@ -4,6 +4,7 @@ import { delivery } from './delivery/feature.ts';
 import { ListsController } from './lists/lists.controller.ts';
 import { OperatorsController } from './lists/operators.controller.ts';
 import { migrations } from './migrations.ts';
+import { HeldTurns } from './obligations/held-turns.ts';
 import { push } from './push/feature.ts';
 import { pushesProjection } from './push/pushes.projection.ts';
 import { Retention } from './retention/retention.ts';
@@ -32,6 +33,7 @@ export const service: Service = busService({
   providers: [
     Allows,
     Callers,
+    HeldTurns,
     Retention,
     Sends,
     Tails,

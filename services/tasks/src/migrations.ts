@@ -14,6 +14,8 @@ export interface Tables {
     updated_at: Date;
     worker: string | null;
     waits_for: WaitsFor | null;
+    lifetime: number | null;
+    erase_at: Date | null;
   };
   pushes: {
     task_id: string;
@@ -43,8 +45,12 @@ export const migrations: Migrations = {
       updated_at timestamptz not null,
       -- The replica that is delivering the task, while one is.
       worker uuid,
-      waits_for text
+      waits_for text,
+      -- Under delete_after: the seconds that it is kept once it is over, and when those run out.
+      lifetime integer,
+      erase_at timestamptz
     );
+    create index tasks_to_erase on tasks (erase_at) where erase_at is not null;
     create index tasks_of_connection on tasks (connection_id, updated_at, id);
     create index tasks_waiting on tasks (waits_for, callee, updated_at) where waits_for is not null;
     create index tasks_at_rest on tasks (updated_at) where worker is null;

@@ -3,6 +3,7 @@ import { API_KEY_ROUTES } from './api-keys.ts';
 import { AUDIT_ROUTES } from './audit.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
+import { RULE_ROUTES } from './rules.ts';
 import { RUNTIME_ROUTES } from './runtimes.ts';
 import { TASK_ROUTES } from './tasks.ts';
 import { STATUS_ROUTES } from './status.ts';
@@ -14,6 +15,7 @@ export const ROUTES = {
   ...AUDIT_ROUTES,
   ...CONNECTION_ROUTES,
   ...REGISTRY_ROUTES,
+  ...RULE_ROUTES,
   ...RUNTIME_ROUTES,
   ...STATUS_ROUTES,
   ...TAP_ROUTES,

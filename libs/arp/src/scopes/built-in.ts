@@ -61,7 +61,7 @@ const scopes: Scope[] = [
         validation: '128..1048576',
       },
       { name: 'action', type: 'String', required: false },
-      { name: 'amount_field', type: 'String', required: false, requires: 'max_amount' },
+      { name: 'amount_field', type: 'String', required: false, requires: 'max_amount', among: 'fields' },
       {
         name: 'max_amount',
         type: 'Integer',
@@ -88,10 +88,19 @@ const scopes: Scope[] = [
   },
 ];
 
-export const BUILT_IN_CATALOG: Catalog = {
-  version: 'v1',
-  updated_at: '2026-12-25T00:00:00Z',
-  scope_count: scopes.length,
-  checksum: checksumOf(scopes),
-  scopes,
-};
+export function catalogOf(given: Scope[]): Catalog {
+  const sorted = given.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  return {
+    version: 'v1',
+    updated_at: '2026-12-25T00:00:00Z',
+    scope_count: sorted.length,
+    checksum: checksumOf(sorted),
+    scopes: sorted,
+  };
+}
+
+export const BUILT_IN_CATALOG: Catalog = catalogOf(scopes);
+
+export function isBuiltIn({ id }: Scope): boolean {
+  return scopes.some((scope) => scope.id === id);
+}

@@ -19,6 +19,8 @@ export const ScopeParameter = z.object({
   validation: z.union([z.string(), z.array(z.string())]).optional(),
   /** Ours, not ARP's: another parameter that must be given with this one. */
   requires: z.string().optional(),
+  /** Ours too: an earlier list parameter that must hold this one's value. */
+  among: z.string().optional(),
 });
 export type ScopeParameter = z.infer<typeof ScopeParameter>;
 

@@ -55,7 +55,7 @@ function check(parameter: ScopeParameter, value: unknown): Value | { expected: s
 export function parametersOf(scope: Scope, given: Record<string, unknown>): Map<string, Value> {
   const values = new Map<string, Value>();
   for (const parameter of scope.parameters) {
-    const { name, required, requires } = parameter;
+    const { name, required, requires, among } = parameter;
     const value = given[name] ?? parameter.default;
     if (value !== undefined && requires && (given[requires] ?? null) === null)
       throw new HandfastError(
@@ -63,7 +63,8 @@ export function parametersOf(scope: Scope, given: Record<string, unknown>): Map<
         `The scope ${scope.id} needs ${requires} with ${name}.`,
       );
     if (value === undefined && !required) continue;
-    const checked = check(parameter, value);
+    const isStray = among !== undefined && ![values.get(among)].flat().some((item) => item === value);
+    const checked = isStray ? { expected: `one of its ${among}` } : check(parameter, value);
     if (typeof checked === 'object' && 'expected' in checked) {
       throw new HandfastError(
         'scope_invalid',

@@ -1,8 +1,9 @@
 import { ScopeSelection, Terms } from '@handfast/arp';
-import { Decision, Reason } from '@handfast/decision';
+import { Decision, GuardrailRef, Reason } from '@handfast/decision';
 import { z } from 'zod';
 import { ConnectionKind, Side } from '../connections.ts';
 import type { EventOf } from './event.ts';
+import { RULE_EVENTS } from './rules.ts';
 
 const connection = z.object({ connectionId: z.string() });
 const change = connection.extend({ by: Side });
@@ -10,6 +11,7 @@ const change = connection.extend({ by: Side });
 const hold = change.extend({ sequence: z.int().optional() });
 
 export const POLICY_EVENTS = {
+  ...RULE_EVENTS,
   ConnectionProposed: connection.extend({
     terms: Terms,
     termsDigest: z.string(),
@@ -40,6 +42,7 @@ export const POLICY_EVENTS = {
     taskId: z.string().nullable(),
     /** The digest of the callee's card, which the registry keeps as a snapshot. */
     snapshot: z.string(),
+    guardrails: z.array(GuardrailRef).optional(),
   }),
   RefusalsCounted: z.object({
     callee: z.string(),

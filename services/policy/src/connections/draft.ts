@@ -1,11 +1,13 @@
 import {
-  BUILT_IN_CATALOG,
+  type Catalog,
+  compileEach,
   CONVERSE_SCOPE,
   Did,
   draftProposal,
   type Proposal,
   signedTextOf,
   termsOf,
+  tidySelections,
 } from '@handfast/arp';
 import type { DraftConnection, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -17,10 +19,10 @@ const MAX_TERMS_BYTES = 40 * 1024;
 /** The unsigned proposal for a grant, or the reason why it cannot be made. */
 export function draftOf(
   grant: RequestOf<typeof DraftConnection>,
-  given: { issuer: string; connectionId: string; proposalId: string; now: Date },
+  given: { issuer: string; connectionId: string; proposalId: string; now: Date; catalog: Catalog },
 ): Proposal {
-  const { subject, audience, scopes, policy, obligations } = grant;
-  const { issuer, now } = given;
+  const { subject, audience, policy, obligations } = grant;
+  const { issuer, now, catalog } = given;
   if (!Did.safeParse(audience).success)
     throw new HandfastError('invalid_request', `The peer ${audience} is not a DID.`);
   if (subject === audience)
@@ -29,6 +31,10 @@ export function draftOf(
   if (Date.parse(expiresAt) <= now.getTime())
     throw new HandfastError('invalid_request', `The expiry ${expiresAt} is in the past.`);
 
+  const isBare = grant.scopes.length === 0 && policy === undefined;
+  const scopes = tidySelections(isBare ? [{ id: CONVERSE_SCOPE, params: {} }] : grant.scopes, catalog);
+  // ARP signs a scope's obligations with their placeholders unfilled, so the values are signed beside them.
+  const filled = compileEach(scopes, audience, catalog).flatMap((scope) => scope.filledObligations);
   const proposal = draftProposal(
     {
       proposal_id: given.proposalId,
@@ -39,20 +45,12 @@ export function draftOf(
       purpose: grant.purpose ?? 'A2A calls',
       expires_at: expiresAt,
       created_at: now.toISOString(),
-      scopes:
-        scopes.length === 0 && policy === undefined ? [{ id: CONVERSE_SCOPE, params: {} }] : scopes,
+      scopes,
       ownCedar: policy?.trim(),
-      obligations,
+      obligations: [...filled, ...obligations],
     },
-    BUILT_IN_CATALOG,
+    catalog,
   );
-  const [obligation] = proposal.obligations;
-  if (obligation) {
-    throw new HandfastError(
-      'obligation_unsupported',
-      `This gateway does not enforce the obligation ${obligation.type}, so it will not sign terms that promise it.`,
-    );
-  }
   if (Buffer.byteLength(signedTextOf(termsOf(proposal))) > MAX_TERMS_BYTES) {
     throw new HandfastError(
       'policy_invalid',

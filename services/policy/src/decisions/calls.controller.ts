@@ -8,12 +8,11 @@ import {
   decideCall,
   isTokenReason,
 } from '@handfast/decision';
-import { hasCode } from '@handfast/errors';
-import type { EventKey } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
-import { type Decided, DecisionRecords } from './decision-records.ts';
+import { DecisionRecords } from './decision-records.ts';
 import { type Case, Gate } from './gate.ts';
 import { Repeats } from './repeats.ts';
+import { Verdicts } from './verdicts.ts';
 
 type Reply = ReplyOf<typeof DecideCall>;
 
@@ -23,6 +22,7 @@ export class CallsController {
     private readonly gate: Gate,
     private readonly records: DecisionRecords,
     private readonly repeats: Repeats,
+    private readonly verdicts: Verdicts,
   ) {}
 
   @Handles(DecideCall)
@@ -35,42 +35,22 @@ export class CallsController {
 
     inputs.call = callFactsOf(message, rules, inputs.time);
     const key = this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
-    const decision = decideCall(inputs, rules);
-    const allowed =
-      decision.decision === 'allow'
-        ? await this.commit(call, decision, taskId, key)
-        : await this.repeats.firstOf(key);
-    if (!allowed) return this.refuse(call, decision, taskId);
+    const verdict = await this.verdicts.reach({ ...call, rules, access }, taskId, key);
+    if ('decision' in verdict) return this.refuse(call, verdict, taskId);
     return {
       decision: 'allow',
       access,
-      recordId: allowed.id,
-      taskId: allowed.data.taskId ?? taskId,
-      repeat: !allowed.isNew,
+      recordId: verdict.id,
+      taskId: verdict.data.taskId ?? taskId,
+      repeat: !verdict.isNew,
+      held: verdict.data.held,
       action: actionOf(inputs.call),
       obligations: rules.terms.obligations,
     };
   }
 
-  private async commit(
-    call: Case,
-    decision: Decision,
-    taskId: string,
-    key: EventKey | undefined,
-  ): Promise<Decided> {
-    for (;;) {
-      try {
-        return await this.records.record(call, decision, taskId, key);
-      } catch (error) {
-        if (!hasCode(error, 'key_taken')) throw error;
-        const first = await this.repeats.firstOf(key);
-        if (first) return first;
-      }
-    }
-  }
-
   private async refuse(call: Case, decision: Decision, taskId: string): Promise<Reply> {
-    const { reason, authority } = decision;
+    const { reason, authority, obligation } = decision;
     const owner: Access | undefined =
       isTokenReason(reason) || reason === 'direction_not_granted' ? undefined : call.access;
     const { recordId, isOwn } = await this.records.recordRefusal(
@@ -81,7 +61,7 @@ export class CallsController {
     return {
       decision: 'deny',
       access: owner && isOwn ? owner : null,
-      refusal: { reason, authority, recordId },
+      refusal: { reason, authority, obligation, recordId },
     };
   }
 }

@@ -1,9 +1,10 @@
 import type { PolicyEvent } from '@handfast/contracts';
 import { type Decision, type DecisionInputs, isTokenReason } from '@handfast/decision';
-import { type EventKey, EventLog } from '@handfast/event-log';
+import { type EventKey, EventLog, type NewEvent } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { v7 as uuid } from 'uuid';
+import { consequencesOf } from '../obligations/consequences.ts';
 import type { Settings } from '../settings.ts';
 import type { Case } from './gate.ts';
 
@@ -15,6 +16,15 @@ export interface Decided {
   data: DataOf<'CallDecided'>;
   isNew?: true;
 }
+
+/** A decision that is ready to be committed, with the events that go with it. */
+export interface Entry {
+  stream: string;
+  events: NewEvent<PolicyEvent>[];
+  decided: Decided;
+}
+
+export const streamOf = (id: string): string => `decision:${id}`;
 
 interface DecisionContent {
   inputs: DecisionInputs;
@@ -49,13 +59,9 @@ export class DecisionRecords implements OnApplicationShutdown {
     );
   }
 
-  /** Throws `key_taken` if an earlier decision holds `key`. */
-  async record(
-    { inputs, access }: Case,
-    { errors, ...decision }: Decision,
-    taskId: string | null,
-    key?: EventKey,
-  ): Promise<Decided> {
+  /** Committing it throws `key_taken` if an earlier decision holds `key`. */
+  entryOf(call: Case, { errors, ...decision }: Decision, taskId: string | null, key?: EventKey): Entry {
+    const { inputs, access } = call;
     const id = uuid();
     const data: DataOf<'CallDecided'> = {
       ...decision,
@@ -66,9 +72,19 @@ export class DecisionRecords implements OnApplicationShutdown {
       taskId,
       snapshot: inputs.callee.snapshot,
     };
+    if (inputs.guardrails) data.guardrails = inputs.guardrails;
     const content: DecisionContent = { inputs, errors };
-    await this.log.append(`decision:${id}`, 0, [{ id, type: 'CallDecided', data, content, key }]);
-    return { id, data, isNew: true };
+    const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
+    if (decision.obligations && taskId) {
+      const timeoutMs = this.settings.HANDFAST_APPROVAL_TIMEOUT;
+      events.push(...consequencesOf(call, decision, { decisionId: id, taskId }, timeoutMs));
+    }
+    return { stream: streamOf(id), events, decided: { id, data, isNew: true } };
+  }
+
+  async commit({ stream, events, decided }: Entry): Promise<Decided> {
+    await this.log.append(stream, 0, events);
+    return decided;
   }
 
   /** A refusal that is only counted is given the id of a record like it. */
@@ -95,7 +111,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       return { recordId, isOwn: false };
     }
 
-    const like = this.record(refused, decision, taskId).then(({ id }) => id);
+    const like = this.commit(this.entryOf(refused, decision, taskId)).then(({ id }) => id);
     const open = tally ?? {
       callee,
       connectionId,
@@ -117,7 +133,7 @@ export class DecisionRecords implements OnApplicationShutdown {
   async find(
     id: string,
   ): Promise<{ decided: DataOf<'CallDecided'>; content: DecisionContent | undefined } | undefined> {
-    const [event] = await this.log.read(`decision:${id}`);
+    const [event] = await this.log.read(streamOf(id));
     if (event?.type !== 'CallDecided') return undefined;
     return { decided: event.data, content: event.content as DecisionContent | undefined };
   }

@@ -1,5 +1,6 @@
 import { Handles } from '@handfast/bus';
 import { ExplainDecision, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import { statementOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { DecisionRecords } from './decision-records.ts';
@@ -18,15 +19,12 @@ export class ExplainController {
   }: RequestOf<typeof ExplainDecision>): Promise<ReplyOf<typeof ExplainDecision>> {
     const found = await this.records.find(id);
     if (!found) throw new HandfastError('record_not_found', `No decision has the id ${id}.`);
-    const { decision, reason, authority, termsDigest, rules: fired } = found.decided;
-    const rules = termsDigest === null ? undefined : await this.standings.rulesOf(termsDigest);
-    const textOf = (rule: string): string => rules?.engine.statementsOf(rules.policies)[rule] ?? '';
+    const { termsDigest, guardrails, rules: fired, ...decided } = found.decided;
+    const rules = termsDigest === null ? undefined : await this.standings.rulesOf(termsDigest, guardrails);
     return {
+      ...decided,
       id,
-      decision,
-      reason,
-      authority,
-      rules: fired.map((rule) => ({ id: rule, text: textOf(rule) })),
+      rules: fired.map((rule) => ({ id: rule, text: rules ? statementOf(rules, rule) : '' })),
       errors: found.content?.errors ?? [],
       inputs: found.content?.inputs ?? null,
     };

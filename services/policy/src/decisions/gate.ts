@@ -78,12 +78,10 @@ export class Gate {
     if (!standing.connection) return { inputs: inputsOf(standing, { check: 'unknown' }) };
     const { status, termsDigest, caller } = standing.connection;
     if (!caller) throw notRegistered(access.caller);
-    const rules = await this.standings.rulesOf(termsDigest);
-    return {
-      inputs: inputsOf(standing, { check: 'genuine', status, termsDigest, caller }),
-      rules,
-      access,
-    };
+    const rules = await this.standings.rulesOf(termsDigest, standing.guardrails);
+    const inputs = inputsOf(standing, { check: 'genuine', status, termsDigest, caller });
+    if (standing.guardrails) inputs.guardrails = standing.guardrails;
+    return { inputs, rules, access };
   }
 }
 

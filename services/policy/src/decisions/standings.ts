@@ -1,15 +1,17 @@
 import { batchedLookup } from '@handfast/batch';
 import { CedarEngine } from '@handfast/cedar';
-import type { ConnectionStatus, Party, Rules } from '@handfast/decision';
+import { type ConnectionStatus, type GuardrailRef, type Party, type Rules, rulesOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { Guardrails, guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
 
 /** How a callee, and an accepted connection, stand at one moment. */
 export interface Standing {
   callee: Party & { snapshot: string };
+  guardrails: GuardrailRef[] | null;
   connection: {
     status: ConnectionStatus;
     termsDigest: string;
@@ -43,13 +45,14 @@ export class Standings {
         .select('terms')
         .where('terms_digest', '=', id)
         .executeTakeFirstOrThrow();
-      return { terms, policies: { id, sources: terms.cedar_policies }, engine: this.engine };
+      return rulesOf(this.engine, terms, id);
     },
   });
 
   constructor(
     private readonly db: Kysely<Tables>,
     private readonly engine: CedarEngine,
+    private readonly guardrails: Guardrails,
   ) {}
 
   async read(callee: string, connectionId = ''): Promise<Standing> {
@@ -58,13 +61,14 @@ export class Standings {
     return standing;
   }
 
-  rulesOf(termsDigest: string): Promise<Rules> {
-    return this.rules.forceFetch(termsDigest);
+  async rulesOf(termsDigest: string, named?: GuardrailRef[] | null): Promise<Rules> {
+    const rules = await this.rules.forceFetch(termsDigest);
+    return named ? { ...rules, guardrails: await this.guardrails.withSources(named) } : rules;
   }
 
   private async load(keys: string[]): Promise<(Standing & { key: string })[]> {
     const { rows } = await sql<Standing & { key: string }>`
-      select key, ${partyOf('callee')} as callee, (
+      select key, ${partyOf('callee')} as callee, ${guardrailsOf(sql`callee.did`)} as guardrails, (
         select json_build_object(
           'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,
           'countersigner', countersigner, 'caller', (

@@ -1,6 +1,5 @@
 import {
   type Amendment,
-  BUILT_IN_CATALOG,
   checkScopes,
   type ConnectionToken,
   readAcceptance,
@@ -17,6 +16,7 @@ import { Connections, PARTNER, type Step } from '../connections/connections.ts';
 import { NO_TOKEN, termsDigestOf } from '../connections/digests.ts';
 import { Courier } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
+import { Scopes } from '../scopes/scopes.ts';
 import { assertVerified, invalidInvitation } from './invitations.ts';
 
 type Accept = Extract<Step, { type: 'accept' }>;
@@ -27,6 +27,7 @@ export class Acceptances {
   constructor(
     private readonly connections: Connections,
     private readonly parties: Parties,
+    private readonly scopes: Scopes,
     private readonly courier: Courier,
   ) {}
 
@@ -107,7 +108,7 @@ export class Acceptances {
     if (amendment.connection_id !== token.connection_id)
       throw invalidInvitation('Its amendment is for another connection.');
     assertVerified(await verifyAmendment(amendment, signer, this.parties.resolveDid));
-    assertVerified(checkScopes({ ...amendment, audience: ours }, BUILT_IN_CATALOG));
+    assertVerified(checkScopes({ ...amendment, audience: ours }, await this.scopes.catalog()));
     await vetPolicies(amendment.cedar_policies);
 
     const connectionId = `${token.connection_id}-back`;

@@ -1,5 +1,4 @@
 import {
-  BUILT_IN_CATALOG,
   consentOf,
   encodeBearer,
   termsOf,
@@ -26,6 +25,7 @@ import { PROPOSED } from '../connections/progress.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
+import { Scopes } from '../scopes/scopes.ts';
 import { Acceptances } from './acceptances.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, Invitations } from './invitations.ts';
@@ -38,6 +38,7 @@ export class InvitationsController {
     private readonly acceptances: Acceptances,
     private readonly connections: Connections,
     private readonly parties: Parties,
+    private readonly scopes: Scopes,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
     private readonly bus: Bus,
@@ -52,7 +53,7 @@ export class InvitationsController {
     return {
       ...viewOf({ ...offered, ...PROPOSED, createdAt: proposal.created_at }),
       consent: [
-        ...consentOf(offered.scopes, BUILT_IN_CATALOG),
+        ...consentOf(offered.scopes, await this.scopes.catalog()),
         ...describeObligations(proposal.obligations),
       ],
       parties: { subject: subject.report, audience: audience.report },

@@ -1,5 +1,4 @@
 import {
-  BUILT_IN_CATALOG,
   checkBeforeCountersigning,
   type Proposal,
   readInvitation,
@@ -13,6 +12,7 @@ import { assertOpen, type Offered } from '../connections/connection.ts';
 import { Connections } from '../connections/connections.ts';
 import { offeredOf } from '../connections/digests.ts';
 import { Parties, type Party } from '../partners/parties.ts';
+import { Scopes } from '../scopes/scopes.ts';
 import { assertRenewable } from './renewal.ts';
 
 export interface Invitation {
@@ -34,6 +34,7 @@ export class Invitations {
   constructor(
     private readonly connections: Connections,
     private readonly parties: Parties,
+    private readonly scopes: Scopes,
   ) {}
 
   /** All that can be checked without asking another host. */
@@ -58,7 +59,7 @@ export class Invitations {
   /** Throws unless it is safe to countersign. Gives the agent that it would let us call. */
   async vet({ proposal, offered }: Invitation): Promise<Party> {
     const { resolveDid } = this.parties;
-    assertVerified(await checkBeforeCountersigning(proposal, BUILT_IN_CATALOG, { resolveDid }));
+    assertVerified(await checkBeforeCountersigning(proposal, await this.scopes.catalog(), { resolveDid }));
     if (proposal.required_vcs.length > 0)
       throw invalidInvitation(
         'It asks for verifiable credentials, which this gateway cannot present.',

@@ -1,5 +1,4 @@
 import {
-  BUILT_IN_CATALOG,
   invitationOf,
   mintId,
   type Proposal,
@@ -26,6 +25,7 @@ import { draftOf } from '../connections/draft.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { deliveryOf } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
+import { Scopes } from '../scopes/scopes.ts';
 import type { Settings } from '../settings.ts';
 import { Inbox } from './inbox.ts';
 import { assertRenewable, renewedGrant } from './renewal.ts';
@@ -39,6 +39,7 @@ export class ProposalsController {
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly connections: Connections,
     private readonly parties: Parties,
+    private readonly scopes: Scopes,
     private readonly inbox: Inbox,
     private readonly bus: Bus,
   ) {}
@@ -115,21 +116,23 @@ export class ProposalsController {
   ): Promise<Proposal> {
     const { replaces } = offer;
     const agent = await this.parties.getHosted(author);
+    const catalog = await this.scopes.catalog();
     let grant = offer;
     if (replaces !== undefined) {
       const old = await this.connections.get(replaces);
       assertRenewable(old, offer);
-      grant = { ...offer, ...renewedGrant(old, offer, BUILT_IN_CATALOG) };
+      grant = { ...offer, ...renewedGrant(old, offer, catalog) };
     }
-    // Scopes compile from our own templates. The owner's text is vetted as written, so that an
-    // error names its own line.
+    // The owner's text is vetted as written, so that an error names its own line.
     if (grant.policy !== undefined) await vetPolicies([grant.policy]);
     const draft = draftOf(grant, {
       issuer: agent.owner.did,
       connectionId,
       proposalId: mintId('prop'),
       now: new Date(),
+      catalog,
     });
+    await this.scopes.assertWorkable(draft, catalog, author === offer.subject ? agent.runtime : null);
     return replaces === undefined ? draft : { ...draft, replaces };
   }
 

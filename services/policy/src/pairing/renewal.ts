@@ -1,4 +1,4 @@
-import { type Catalog, compileScopes, OWN_CEDAR, type Terms } from '@handfast/arp';
+import { type Catalog, compileEach, OWN_CEDAR, type Terms } from '@handfast/arp';
 import type { Grant } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { type Connection, wrongState } from '../connections/connection.ts';
@@ -21,7 +21,9 @@ export function renewedGrant(
 ): Grant {
   const scopes = selected.filter(({ id }) => id !== OWN_CEDAR);
   const policy = scopes.length < selected.length ? terms.cedar_policies.at(-1) : undefined;
-  const forced = compileScopes(scopes, terms.audience, catalog).obligations.length;
+  const forced = compileEach(scopes, terms.audience, catalog).flatMap(
+    ({ scope, filledObligations }) => [...scope.obligations_forced, ...filledObligations],
+  ).length;
   return {
     expiresAt: given.expiresAt,
     purpose: given.purpose ?? terms.purpose,

@@ -2,8 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Turn } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { isOutage } from '@handfast/event-log';
+import type { ReplyFilter } from '@handfast/obligations';
 import type { Logger } from '@handfast/service';
 import type { Allows } from '../access/allows.ts';
+import { filterOf } from '../obligations/filters.ts';
 import type { Command, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
 import type { Contacts } from './contacts.ts';
@@ -47,6 +49,7 @@ export class Delivery implements Job {
   /** Tells this claim from a later one by the same replica. */
   private readonly claims: number;
   private readonly deadline: number;
+  private readonly filter: ReplyFilter | undefined;
   private stage: Stage = 'unsent';
   private wake: (() => void) | undefined;
 
@@ -56,6 +59,7 @@ export class Delivery implements Job {
   ) {
     this.claim = { worker: tools.worker, decisionId: task.decisionId };
     this.claims = task.claims;
+    this.filter = filterOf(task);
     this.deadline = Date.parse(task.turnAt) + tools.timeoutMs;
   }
 
@@ -100,7 +104,7 @@ export class Delivery implements Job {
   }
 
   async hear(report: Report): Promise<void> {
-    const progress = stepsOf(this.task, report);
+    const progress = stepsOf(this.task, report, this.filter);
     this.tools.contacts.note(this.task.access.callee, null);
     if (progress.length > 0) await this.record({ type: 'Progress', ...this.claim, progress });
     // The task was ended before the runtime had named its own, so only now can it be told.

@@ -16,6 +16,8 @@ const SWEEP_EVERY_MS = 30_000;
 const ERASURES_AT_ONCE = 500;
 const EXPIRIES_AT_ONCE = 20;
 
+type Query = SelectQueryBuilder<Tables, 'tasks', object>;
+
 const UNANSWERED: Ending = {
   state: 'TASK_STATE_CANCELED',
   reason: 'input_timeout',
@@ -42,10 +44,12 @@ export class Retention implements OnApplicationBootstrap {
     });
     this.background.repeat('expire unanswered tasks', paceOf(waitMs), () => this.expire(waitMs));
     if (keepMs > 0)
-      this.background.repeat('erase old tasks', paceOf(keepMs), () => this.erase(keepMs));
+      this.background.repeat('erase old tasks', paceOf(keepMs), () => this.erase(this.atRestFor(keepMs)));
+    const outlived = this.db.selectFrom('tasks').where('erase_at', '<', sql<Date>`now()`);
+    this.background.repeat('erase tasks under delete_after', { everyMs: 1_000 }, () => this.erase(outlived));
   }
 
-  private atRestFor(ms: number): SelectQueryBuilder<Tables, 'tasks', object> {
+  private atRestFor(ms: number): Query {
     return this.db
       .selectFrom('tasks')
       .where('worker', 'is', null)
@@ -70,8 +74,8 @@ export class Retention implements OnApplicationBootstrap {
     return rows.length === EXPIRIES_AT_ONCE;
   }
 
-  private async erase(keepMs: number): Promise<boolean> {
-    let due = this.atRestFor(keepMs)
+  private async erase(tasks: Query): Promise<boolean> {
+    let due = tasks
       .where('state', 'in', TaskState.options.filter(isTerminal))
       .select(['id', 'version', 'connection_id']);
     if (!(await due.limit(1).executeTakeFirst())) return false;

@@ -16,6 +16,7 @@ import { v7 as uuid } from 'uuid';
 import { Allows } from '../access/allows.ts';
 import { newContextId } from '../delivery/contexts.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
+import { HeldTurns } from '../obligations/held-turns.ts';
 import { PushSecrets } from '../push/push-secrets.ts';
 import { Callers, type Refused } from './callers.ts';
 import { RepeatedTurn } from './decide.ts';
@@ -55,6 +56,7 @@ export class Sends {
     private readonly store: TaskStore,
     private readonly callers: Callers,
     private readonly deliveries: Deliveries,
+    private readonly heldTurns: HeldTurns,
     private readonly allows: Allows,
     private readonly pushSecrets: PushSecrets,
     private readonly bus: Bus,
@@ -105,6 +107,7 @@ export class Sends {
         send.dialect,
       );
     try {
+      if (allowed.held) return { task: await this.heldTurns.hold(known, opening, turn) };
       return { task: await this.deliveries.start(known, opening, turn) };
     } catch (error) {
       if (error instanceof RepeatedTurn) return { task: error.task, repeat: true };

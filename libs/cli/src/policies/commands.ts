@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+import { examples } from '../usage.ts';
+import { addCheckCommand } from './check.ts';
+
+export function addPolicyCommands(program: Command): void {
+  const policy = program
+    .command('policy')
+    .description('try Cedar rules before they are in force')
+    .addHelpText('after', examples('policy check refunds.cedar'));
+
+  addCheckCommand(policy);
+}

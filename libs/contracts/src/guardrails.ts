@@ -1,0 +1,82 @@
+import { tidySource } from '@handfast/decision';
+import { z } from 'zod';
+import { Actor, type Contract } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+
+export const GuardrailName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'expected up to 63 letters, digits, - and _');
+
+export const CedarSource = z.string().overwrite(tidySource);
+
+export const GuardrailVersion = z.object({
+  name: z.string(),
+  version: z.int(),
+  agent: z.string().nullable().describe('The DID of the agent that it guards. Null for all.'),
+  digest: z.string().describe('SHA-256 of the source.'),
+  source: z.string(),
+  inForce: z.boolean(),
+  setAt: z.string(),
+  setBy: z.string().nullable(),
+});
+export type GuardrailVersion = z.infer<typeof GuardrailVersion>;
+
+/** New Cedar is tried in a worker thread, for which it may have to queue. */
+const TRIAL_TIMEOUT_MS = 30_000;
+
+export const SetGuardrail = {
+  subject: 'policy.v1.guardrail.set',
+  request: z.object({
+    name: GuardrailName,
+    source: CedarSource,
+    /** Left out, it stays as it was. */
+    agent: z.string().nullish(),
+    ifVersion: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('Refuse unless this is the version in force. 0 means that none is.'),
+    actor: Actor,
+  }),
+  reply: GuardrailVersion,
+  timeoutMs: TRIAL_TIMEOUT_MS,
+} satisfies Contract;
+
+export const RemoveGuardrail = {
+  subject: 'policy.v1.guardrail.remove',
+  request: z.object({ name: GuardrailName, actor: Actor }),
+  reply: GuardrailVersion,
+} satisfies Contract;
+
+export const GetGuardrail = {
+  subject: 'policy.v1.guardrail.get',
+  request: z.object({
+    name: GuardrailName,
+    version: z.coerce.number().pipe(z.int32().min(1)).optional(),
+  }),
+  reply: GuardrailVersion,
+} satisfies Contract;
+
+/** Those in force, or with `name` every version of one. Newest first. */
+export const ListGuardrails = {
+  subject: 'policy.v1.guardrail.list',
+  request: PageRequest.extend({ agent: z.string().optional(), name: GuardrailName.optional() }),
+  reply: pageOf(GuardrailVersion),
+} satisfies Contract;
+
+export const ValidatePolicy = {
+  subject: 'policy.v1.cedar.validate',
+  request: z.object({
+    source: CedarSource,
+    kind: z.enum(['guardrail', 'policy']).default('guardrail'),
+  }),
+  reply: z.object({
+    valid: z.boolean(),
+    errors: z.array(
+      z.object({ message: z.string(), line: z.int().optional(), column: z.int().optional() }),
+    ),
+  }),
+  timeoutMs: TRIAL_TIMEOUT_MS,
+} satisfies Contract;

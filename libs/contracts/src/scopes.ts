@@ -1,0 +1,41 @@
+import { Scope } from '@handfast/arp';
+import { z } from 'zod';
+import { Actor, type Contract } from './contract.ts';
+import { PageRequest, pageOf } from './paging.ts';
+
+const Keyword = z.string().trim().toLowerCase().min(1).max(128);
+
+export const ListedScope = Scope.extend({
+  builtIn: z.boolean(),
+  parameterSchema: z.record(z.string(), z.unknown()).describe('Its parameters, as a JSON Schema.'),
+  restsOnClaims: z.boolean().describe('Its rules test what a caller says of its call.'),
+});
+export type ListedScope = z.infer<typeof ListedScope>;
+
+export const ListScopes = {
+  subject: 'policy.v1.scope.list',
+  request: PageRequest.extend({ category: Keyword.optional() }),
+  reply: pageOf(ListedScope),
+} satisfies Contract;
+
+export const GetScope = {
+  subject: 'policy.v1.scope.get',
+  request: z.object({ id: Keyword }),
+  reply: ListedScope,
+} satisfies Contract;
+
+export const ImportScopes = {
+  subject: 'policy.v1.scope.import',
+  request: z.object({ catalog: z.unknown(), actor: Actor }),
+  reply: z.object({
+    added: z.array(z.string()),
+    changed: z.array(z.string()),
+    unchanged: z.array(z.string()),
+  }),
+} satisfies Contract;
+
+export const RemoveScope = {
+  subject: 'policy.v1.scope.remove',
+  request: z.object({ id: Keyword, actor: Actor }),
+  reply: z.object({ id: z.string() }),
+} satisfies Contract;

@@ -1,0 +1,62 @@
+import { Bus } from '@handfast/bus';
+import { FindHostedAgent } from '@handfast/contracts';
+import { type Decision, decideCall } from '@handfast/decision';
+import { hasCode } from '@handfast/errors';
+import type { EventKey } from '@handfast/event-log';
+import { dutiesOf } from '@handfast/obligations';
+import { Injectable } from '@nestjs/common';
+import { isCounted, type Outcome, Quotas } from '../obligations/quotas.ts';
+import { type Decided, DecisionRecords } from './decision-records.ts';
+import type { Case } from './gate.ts';
+import { Repeats } from './repeats.ts';
+
+type Admitted = Case & Required<Pick<Case, 'rules' | 'access'>>;
+
+/** Decides the message of a caller who has access, and commits it if it is allowed. */
+@Injectable()
+export class Verdicts {
+  constructor(
+    private readonly records: DecisionRecords,
+    private readonly repeats: Repeats,
+    private readonly quotas: Quotas,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Gives the allow, which for a repeat is the first one, or else the denial to record. */
+  async reach(call: Admitted, taskId: string, key: EventKey | undefined): Promise<Decided | Decision> {
+    const { inputs, rules } = call;
+    if (inputs.call?.claim !== undefined || dutiesOf(rules.terms.obligations).runtime.length > 0)
+      await this.addDeclarations(call);
+
+    const decide = (): Outcome => {
+      const decision = decideCall(inputs, rules);
+      if (decision.decision === 'deny') return { decision };
+      return { decision, entry: this.records.entryOf(call, decision, taskId, key) };
+    };
+    for (;;) {
+      try {
+        const { decision, entry } = await (isCounted(rules)
+          ? this.quotas.decide({ call, decide })
+          : this.commit(decide()));
+        return entry?.decided ?? (await this.repeats.firstOf(key)) ?? decision;
+      } catch (error) {
+        if (!hasCode(error, 'key_taken')) throw error;
+        const first = await this.repeats.firstOf(key);
+        if (first) return first;
+      }
+    }
+  }
+
+  private async commit(outcome: Outcome): Promise<Outcome> {
+    if (outcome.entry) await this.records.commit(outcome.entry);
+    return outcome;
+  }
+
+  /** They are read afresh, and only for the calls that they bear on. */
+  private async addDeclarations({ inputs }: Admitted): Promise<void> {
+    const { agent } = await this.bus.call(FindHostedAgent, { did: inputs.callee.did });
+    if (!agent?.runtime) return;
+    const { enforcesActions, obligations } = agent.runtime;
+    inputs.runtime = { enforcesActions, obligations };
+  }
+}

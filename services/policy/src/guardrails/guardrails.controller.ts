@@ -1,0 +1,101 @@
+import { findUnportable } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import { CedarEngine } from '@handfast/cedar';
+import {
+  GetGuardrail,
+  type GuardrailVersion,
+  ListGuardrails,
+  type Page,
+  type PolicyEvent,
+  RemoveGuardrail,
+  type ReplyOf,
+  type RequestOf,
+  SetGuardrail,
+  ValidatePolicy,
+} from '@handfast/contracts';
+import { findFaults } from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { decodeCursor, pageFrom } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { Kysely, type SelectQueryBuilder, sql } from 'kysely';
+import { z } from 'zod';
+import { guardrailDecider, guardrailNotFound, streamOf } from './guardrail.ts';
+import type { GuardrailTables } from './guardrails.projection.ts';
+
+/** For all agents, and again for each one. Every guardrail is evaluated on every call. */
+const MAX_GUARDRAILS = 32;
+
+type Row = GuardrailVersion & { position: number };
+
+@Controller()
+export class GuardrailsController {
+  constructor(
+    private readonly log: EventLog<PolicyEvent>,
+    private readonly db: Kysely<GuardrailTables>,
+    private readonly engine: CedarEngine,
+  ) {}
+
+  @Handles(ValidatePolicy)
+  async validate({ source, kind }: RequestOf<typeof ValidatePolicy>): Promise<ReplyOf<typeof ValidatePolicy>> {
+    const unportable = findUnportable(source);
+    const errors = unportable
+      ? [{ message: `The ${kind} holds ${unportable}.` }]
+      : await findFaults(this.engine, source, kind);
+    return { valid: errors.length === 0, errors };
+  }
+
+  @Handles(SetGuardrail)
+  async set({ actor, ...change }: RequestOf<typeof SetGuardrail>): Promise<GuardrailVersion> {
+    const { name, source, agent } = change;
+    const [error] = (await this.validate({ source, kind: 'guardrail' })).errors;
+    if (error) throw new HandfastError('policy_invalid', error.message);
+    await this.assertRoom(name, agent);
+    return this.log.execute(streamOf(name), guardrailDecider, { type: 'set', ...change }, { actor });
+  }
+
+  @Handles(RemoveGuardrail)
+  remove({ name, actor }: RequestOf<typeof RemoveGuardrail>): Promise<GuardrailVersion> {
+    return this.log.execute(streamOf(name), guardrailDecider, { type: 'remove', name }, { actor });
+  }
+
+  @Handles(GetGuardrail)
+  async get({ name, version }: RequestOf<typeof GetGuardrail>): Promise<GuardrailVersion> {
+    let query = this.versions.where('name', '=', name);
+    if (version !== undefined) query = query.where('version', '=', version);
+    const found = await query.limit(1).executeTakeFirst();
+    if (!found) throw guardrailNotFound(name, version);
+    return found;
+  }
+
+  @Handles(ListGuardrails)
+  async list({ name, agent, cursor, limit }: RequestOf<typeof ListGuardrails>): Promise<Page<GuardrailVersion>> {
+    if (name) await this.get({ name });
+    let query = this.versions
+      .where(name ? sql<boolean>`name = ${name}` : sql<boolean>`in_force`)
+      .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER);
+    if (agent) query = query.where(sql<boolean>`(agent is null or agent = ${agent})`);
+    const rows = await query.limit(limit + 1).execute();
+    return pageFrom(rows, limit, (row) => row.position, (row) => row);
+  }
+
+  private get versions(): SelectQueryBuilder<GuardrailTables, 'guardrails', Row> {
+    return this.db
+      .selectFrom('guardrails')
+      .select(['position', 'name', 'version', 'agent', 'digest', 'source'])
+      .select(['in_force as inForce', 'set_at as setAt', 'set_by as setBy'])
+      .orderBy('position', 'desc');
+  }
+
+  private async assertRoom(name: string, given: string | null | undefined): Promise<void> {
+    const inForce = this.db.selectFrom('guardrails').select('agent').where('in_force', '=', true);
+    const current = await inForce.where('name', '=', name).executeTakeFirst();
+    const agent = given === undefined ? (current?.agent ?? null) : given;
+    const others = inForce.where('name', '<>', name).where('agent', 'is not distinct from', agent);
+    if ((await others.execute()).length < MAX_GUARDRAILS) return;
+    throw new HandfastError(
+      'limit_exceeded',
+      `The limit is ${MAX_GUARDRAILS} guardrails for ${agent ?? 'all agents'}. One can hold many rules.`,
+    );
+  }
+}

@@ -1,0 +1,40 @@
+import type { ApprovalOutcome, ApprovalStatus, PolicyEvent } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { Decider } from '@handfast/event-log';
+import { sha256 } from '@handfast/evidence';
+
+interface Approval {
+  connectionId: string;
+  expiresAt: string;
+  status: ApprovalStatus;
+}
+
+interface Settle {
+  id: string;
+  outcome: ApprovalOutcome;
+  now: string;
+}
+
+/** What an approval stands for until its age runs out: one action, on one connection and direction. */
+export const actionDigestOf = (account: string, action: string): string => sha256(`${account} ${action}`);
+
+export function approvalNotFound(id: string): HandfastError {
+  return new HandfastError('approval_not_found', `No held call has the id ${id}.`);
+}
+
+/** It follows the decision in that decision's stream. The first outcome to be recorded stands. */
+export const approvalDecider: Decider<Approval, Settle, PolicyEvent> = {
+  decide(approval, { id, outcome, now }) {
+    if (!approval) throw approvalNotFound(id);
+    if (approval.status !== 'pending') return [];
+    const { connectionId, expiresAt } = approval;
+    const data = { decisionId: id, connectionId, outcome: now < expiresAt ? outcome : 'expired' } as const;
+    return [{ type: 'ApprovalSettled', data }];
+  },
+
+  evolve(approval, { type, data }) {
+    if (type === 'ApprovalRequested')
+      return { connectionId: data.connectionId, expiresAt: data.expiresAt, status: 'pending' };
+    return approval && type === 'ApprovalSettled' ? { ...approval, status: data.outcome } : approval;
+  },
+};

@@ -1,0 +1,110 @@
+import { batched } from '@handfast/batch';
+import type { PolicyEvent } from '@handfast/contracts';
+import { actionOf, type Decision, gaugesOf, keyOfGauge, type Rules } from '@handfast/decision';
+import { type Database, EventLog, isOutage } from '@handfast/event-log';
+import { dutiesOf, isConsent } from '@handfast/obligations';
+import { Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import type { Entry } from '../decisions/decision-records.ts';
+import type { Case } from '../decisions/gate.ts';
+import { actionDigestOf } from './approval.ts';
+import type { ObligationTables } from './tables.ts';
+import { accountOf, readUsage } from './usage.ts';
+
+/** A call whose decision depends on the calls before it. */
+interface Counted {
+  call: Required<Pick<Case, 'inputs' | 'rules' | 'access'>>;
+  /** Decides on the call's inputs as they then are. It may be asked again after a rollback. */
+  decide: () => Outcome;
+}
+
+/** Only an allow has an entry. */
+export interface Outcome {
+  decision: Decision;
+  entry?: Entry;
+}
+
+const needsConsent = ({ terms }: Rules): boolean => dutiesOf(terms.obligations).gateway.some(isConsent);
+
+export const isCounted = (rules: Rules): boolean => gaugesOf(rules).length > 0 || needsConsent(rules);
+
+/**
+ * Decides the calls that count against something. One transaction locks their connections, reads
+ * the counts, and commits the allows with what they spend, so a limit is exact across replicas.
+ */
+@Injectable()
+export class Quotas {
+  readonly decide: (counted: Counted) => Promise<Outcome>;
+
+  constructor(
+    db: Kysely<ObligationTables>,
+    private readonly log: EventLog<PolicyEvent>,
+  ) {
+    const commit = async (batch: Counted[]): Promise<Outcome[]> => {
+      const outcomes = await db.transaction().execute((tx) => this.decideInTurn(tx, batch));
+      log.announce();
+      return outcomes;
+    };
+    this.decide = batched(commit, { name: 'quotas', maxItems: 128, isItemFault: (error) => !isOutage(error) });
+  }
+
+  private async decideInTurn(tx: Database, batch: Counted[]): Promise<Outcome[]> {
+    // Every replica locks in the same order, so none deadlocks.
+    const accounts = [...new Set(batch.map(({ call }) => accountOf(call.access)))].sort();
+    await sql`
+      select pg_advisory_xact_lock(hashtextextended(account, 0))
+      from unnest(${accounts}::text[]) as account`.execute(tx);
+
+    const wanted = batch.flatMap(({ call }) =>
+      gaugesOf(call.rules).map((gauge) => ({ ...gauge, account: accountOf(call.access) })),
+    );
+    const gauges = new Map(wanted.map((gauge) => [`${gauge.account} ${keyOfGauge(gauge)}`, gauge]));
+    const counts = await readUsage(tx, [...gauges.values()]);
+    const used = new Map([...gauges.keys()].map((key, index) => [key, counts[index] ?? 0]));
+    const consents = await this.readConsents(tx, batch);
+
+    // What the allows of this batch have added, by account.
+    const added = new Map<string, Record<string, number>>();
+    const outcomes = batch.map((counted) => {
+      const { inputs, rules, access } = counted.call;
+      const account = accountOf(access);
+      const sums = added.get(account) ?? {};
+      added.set(account, sums);
+      inputs.usage = Object.fromEntries(
+        gaugesOf(rules).map((gauge) => [
+          keyOfGauge(gauge),
+          (used.get(`${account} ${keyOfGauge(gauge)}`) ?? 0) + (sums[gauge.meter] ?? 0),
+        ]),
+      );
+      const consent = consents.get(counted);
+      if (consent) inputs.consent = { ...consent, pending: consent.pending + (sums.held ?? 0) };
+
+      const outcome = counted.decide();
+      const { spent, held } = outcome.decision;
+      for (const [meter, cost] of Object.entries({ ...spent, held: held ? 1 : 0 }))
+        sums[meter] = (sums[meter] ?? 0) + cost;
+      return outcome;
+    });
+    await this.log.begin(tx, outcomes.flatMap(({ entry }) => entry ?? []));
+    return outcomes;
+  }
+
+  private async readConsents(
+    tx: Database,
+    batch: Counted[],
+  ): Promise<Map<Counted, { approvedAt: string | null; pending: number } | undefined>> {
+    const asking = batch.filter(({ call }) => needsConsent(call.rules));
+    if (asking.length === 0) return new Map();
+    const digests = asking.map(({ call: { access, inputs } }) =>
+      actionDigestOf(accountOf(access), inputs.call ? actionOf(inputs.call) : ''),
+    );
+    const { rows } = await sql<{ approvedAt: string | null; pending: number }>`
+      select
+        (select max(settled_at) from approvals where status = 'approved' and action_digest = asked.digest) as "approvedAt",
+        (select count(*)::int from approvals where status = 'pending' and connection_id = asked.id) as pending
+      from unnest(${asking.map(({ call }) => call.access.connectionId)}::text[], ${digests}::text[])
+        with ordinality as asked (id, digest, index)
+      order by index`.execute(tx);
+    return new Map(asking.map((counted, index) => [counted, rows[index]]));
+  }
+}

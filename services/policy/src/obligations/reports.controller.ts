@@ -1,0 +1,57 @@
+import { Handles } from '@handfast/bus';
+import {
+  type AllowedCall,
+  type CallQuery,
+  GetUsage,
+  ListNotifications,
+  type Page,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
+import { gaugesOf } from '@handfast/decision';
+import { Controller } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { connectionNotFound } from '../connections/connection.ts';
+import { Standings } from '../decisions/standings.ts';
+import { guardrailsOf } from '../guardrails/guardrails.ts';
+import type { Tables } from '../migrations.ts';
+import { AllowedCalls, matching } from './allowed-calls.ts';
+import type { ObligationTables } from './tables.ts';
+import { accountOf, readUsage } from './usage.ts';
+
+/** What an owner is told of a connection's calls. */
+@Controller()
+export class ReportsController {
+  constructor(
+    private readonly db: Kysely<Tables & ObligationTables>,
+    private readonly calls: AllowedCalls,
+    private readonly standings: Standings,
+  ) {}
+
+  @Handles(ListNotifications)
+  async notifications(query: CallQuery): Promise<Page<AllowedCall>> {
+    const rows = await this.db
+      .selectFrom('notifications')
+      .selectAll()
+      .where(matching(query))
+      .orderBy('position', 'desc')
+      .limit(query.limit + 1)
+      .execute();
+    return this.calls.pageOf(rows, query.limit, () => ({}));
+  }
+
+  @Handles(GetUsage)
+  async usage({ connectionId }: RequestOf<typeof GetUsage>): Promise<ReplyOf<typeof GetUsage>> {
+    const row = await this.db
+      .selectFrom('connections')
+      .select(['terms_digest', 'subject', guardrailsOf(sql`subject`).as('guardrails')])
+      .where('id', '=', connectionId)
+      .executeTakeFirst();
+    if (!row) throw connectionNotFound(connectionId);
+    const rules = await this.standings.rulesOf(row.terms_digest, row.guardrails);
+    const gauges = [...new Map(gaugesOf(rules).map((one) => [JSON.stringify(one), one])).values()];
+    const account = accountOf({ connectionId, callee: row.subject });
+    const used = await readUsage(this.db, gauges.map((gauge) => ({ ...gauge, account })));
+    return { connectionId, quotas: gauges.map((gauge, index) => ({ ...gauge, used: used[index] ?? 0 })) };
+  }
+}

@@ -1,0 +1,51 @@
+import type { PolicyEvent } from '@handfast/contracts';
+import type { Gauge } from '@handfast/decision';
+import type { Database, Projection } from '@handfast/event-log';
+import { sql } from 'kysely';
+import type { ObligationTables } from './tables.ts';
+
+/** Use is counted for each connection and direction. */
+export const accountOf = (access: { connectionId: string | null; callee: string }): string =>
+  `${access.connectionId} ${access.callee}`;
+
+export type AccountGauge = Gauge & { account: string };
+
+/** The windows end now by the database's clock, which is also the one that dates the use. */
+export async function readUsage(db: Database, gauges: AccountGauge[]): Promise<number[]> {
+  if (gauges.length === 0) return [];
+  const totalAt = (end: unknown): unknown => sql`coalesce((
+    select total from usage where account = gauge.account and meter = gauge.meter and time <= ${end}
+    order by time desc limit 1
+  ), 0)`;
+  const start = sql`statement_timestamp() - gauge.seconds * interval '1 second'`;
+  const { rows } = await sql<{ used: number }>`
+    select (${totalAt(sql`'infinity'`)} - ${totalAt(start)})::float8 as used
+    from unnest(
+      ${gauges.map(({ account }) => account)}::text[],
+      ${gauges.map(({ meter }) => meter)}::text[],
+      ${gauges.map(({ seconds }) => seconds)}::int[]
+    ) with ordinality as gauge (account, meter, seconds, index)
+    order by index`.execute(db);
+  return rows.map(({ used }) => used);
+}
+
+export const usageProjection: Projection<Extract<PolicyEvent, { type: 'CallDecided' }>, ObligationTables> = {
+  tables: ['usage'],
+  types: ['CallDecided'],
+  concerns: ({ data }) => data.spent !== undefined,
+  async apply(tx, events) {
+    const spends = events.flatMap(({ data, time }) =>
+      Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ account: accountOf(data), meter, time, cost })),
+    );
+    await sql`
+      insert into usage
+      select account, meter, time, coalesce((
+        select total from usage where account = spend.account and meter = spend.meter
+        order by time desc limit 1
+      ), 0) + sum(sum(cost)) over (partition by account, meter order by time)
+      from json_to_recordset(${JSON.stringify(spends)})
+        as spend (account text, meter text, time timestamptz, cost numeric)
+      group by account, meter, time
+      on conflict (account, meter, time) do update set total = excluded.total`.execute(tx);
+  },
+};
