@@ -1,15 +1,38 @@
+import type { Connection } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
-import { examples } from '../usage.ts';
+import { parseExpiry } from '../pairing/expiry.ts';
+import { examples, parseKeyword, UsageError } from '../usage.ts';
 import { describeChanged, describeConnection, describeConnections } from './describe.ts';
 
 const CHANGES = [
-  ['suspend', 'stop calls on a connection until it is resumed'],
-  ['resume', 'allow calls on a suspended connection again'],
-  ['revoke', 'end a connection for good, or withdraw its invitation'],
+  ['suspend', 'suspended', 'stop calls on a connection until it is resumed'],
+  ['resume', 'active', 'allow calls on a suspended connection again'],
+  ['revoke', 'revoked', 'end a connection for good, or withdraw its invitation'],
 ] as const;
+
+type ListFlags = PagingOptions & { agent?: string; status?: Connection['status']; expiring?: string };
+
+interface AloneFlags {
+  key?: string;
+  peer?: string;
+}
+
+async function changeAlone(
+  connectionId: string,
+  state: (typeof CHANGES)[number][1],
+  { key, peer }: AloneFlags,
+  command: Command,
+): Promise<void> {
+  if (!key || !peer) throw new UsageError('Without a gateway, give both --key and --peer.');
+  const [{ readKeyFile }, { notify }] = await Promise.all([import('../keys/key-file.ts'), import('../pairing/alone.ts')]);
+  await notify({ connection_id: connectionId, to: peer.trim(), state }, await readKeyFile(key));
+  await printResult(command, { connectionId, status: state }, () => [
+    `The peer's gateway has acknowledged that ${connectionId} is ${state} on your side.`,
+  ]);
+}
 
 export function addConnectionCommands(program: Command): void {
   const connections = program
@@ -27,11 +50,15 @@ export function addConnectionCommands(program: Command): void {
   connections
     .command('list')
     .description('list the connections, newest first')
+    .option('--agent <agent>', 'only those in which this agent calls or is called')
+    .option('--status <status>', 'proposed, active, suspended, revoked, declined or expired', parseKeyword)
+    .option('--expiring <when>', 'only those that will expire within a duration, or before a date', (text) => parseExpiry(text, Date.now()))
     .addOption(limitOption())
     .addOption(cursorOption())
-    .addHelpText('after', examples('connection list'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (request) => call('listConnections', request));
+    .addHelpText('after', examples('connection list', 'connection list --agent billing --expiring 7d'))
+    .action(async ({ agent, status, expiring, ...paging }: ListFlags, command) => {
+      const filter = { agent, status, expiresBefore: expiring };
+      const page = await readPages(paging, (request) => call('listConnections', { ...request, ...filter }));
       await printResult(command, page, describeConnections);
     });
 
@@ -49,8 +76,12 @@ export function addConnectionCommands(program: Command): void {
     },
   );
 
-  for (const [change, description] of CHANGES) {
-    commandWithId(change, description).action(async (connectionId: string, _options, command) => {
+  for (const [change, state, description] of CHANGES) {
+    commandWithId(change, description)
+      .option('--key <file>', 'your key, if you have no gateway')
+      .option('--peer <did>', 'with --key: the agent that the connection lets you call')
+      .action(async (connectionId: string, flags: AloneFlags, command) => {
+      if (flags.key ?? flags.peer) return changeAlone(connectionId.trim(), state, flags, command);
       const changed = await call(`${change}Connection`, { connectionId });
       await printResult(command, changed, describeChanged);
     });

@@ -1,10 +1,18 @@
+import type { Terms } from '@handfast/arp';
 import type { Connection, Page } from '@handfast/contracts';
+import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';
 import { fields } from '../output/table.ts';
 import { formatTime, indented } from '../output/text.ts';
 
-/** All that the owners sign, in plain words. */
-export function describeTerms(terms: Connection): string[] {
+type Shown = Pick<Connection, 'audience' | 'subject' | 'issuer' | 'purpose' | 'expires' | 'obligations' | 'policies' | 'replaces'>;
+
+export function shownOf(terms: Terms): Shown {
+  return { ...terms, policies: terms.cedar_policies, replaces: terms.replaces ?? null };
+}
+
+/** All that the owners sign. `consent` says the same in plain words. */
+export function describeTerms(terms: Shown, consent: string[] = []): string[] {
   const obligations = terms.obligations.map(
     ({ type, params }) => `${type} ${JSON.stringify(params)}`,
   );
@@ -15,8 +23,10 @@ export function describeTerms(terms: Connection): string[] {
       'Offered by': terms.issuer,
       Purpose: terms.purpose,
       Until: formatTime(terms.expires),
+      Replaces: terms.replaces ?? undefined,
       Obligations: obligations.join('; ') || 'none',
     }),
+    ...(consent.length > 0 ? ['', 'In plain words:', ...consent.flatMap((line) => indented(`- ${line}`))] : []),
     '',
     'A call goes through only if one of these rules permits it and none forbids it:',
     ...terms.policies.flatMap(indented),
@@ -26,25 +36,38 @@ export function describeTerms(terms: Connection): string[] {
   ];
 }
 
-export function describeConnection(connection: Connection): string[] {
-  const { connectionId, status, createdAt } = connection;
+export function describeConnection(connection: Output<'showConnection'>): string[] {
+  const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } = connection;
+  const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,
+    ...fields({
+      'Suspended by': suspendedBy.map((side) => (side === 'owner' ? 'us' : 'the partner')).join(' and '),
+      Reason: connection.reason ?? undefined,
+      'Accepted by': connection.countersigner ?? undefined,
+      Partner: partnerInformed === false ? owed : undefined,
+    }),
     '',
     ...describeTerms(connection),
   ];
 }
 
-export function describeChanged({ connectionId, status }: Connection): string[] {
+export function describeChanged({ connectionId, status, suspendedBy, partnerInformed }: Connection): string[] {
   const consequences: Record<Connection['status'], string> = {
     proposed: "It waits for the caller's owner to accept the invitation.",
     active: 'Calls that its terms allow go through.',
-    suspended: `Calls are refused until you run \`handfast connection resume ${connectionId}\`.`,
+    suspended: suspendedBy.includes('owner')
+      ? `Calls are refused until you run \`handfast connection resume ${connectionId}\`.`
+      : 'Calls are refused until the partner resumes it too.',
     revoked: 'That is final: to allow calls again, start with `handfast pair propose`.',
     declined: 'To invite the peer again, start with `handfast pair propose`.',
-    expired: 'To allow calls again, start with `handfast pair propose`.',
+    expired: 'To allow calls again, start with `handfast pair renew`.',
   };
-  return [`The connection ${connectionId} is ${status}.`, consequences[status]];
+  return [
+    `The connection ${connectionId} is ${status}.`,
+    consequences[status],
+    ...(partnerInformed === false ? ["That holds here now. The partner's gateway is still being told."] : []),
+  ];
 }
 
 export function describeConnections(page: Page<Connection>): string[] {

@@ -1,54 +1,90 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { type Arguments, call } from '../admin/client.ts';
+import { type Command, Option } from 'commander';
+import { call } from '../admin/client.ts';
+import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { examples, parseKeyword, repeatable } from '../usage.ts';
-import { askConsent } from './consent.ts';
-import { describeAccepted, describeProposed } from './describe.ts';
-import { parseExpiry } from './expiry.ts';
-import { readPolicyFile } from './policy-file.ts';
+import { describeInbox, describeParty } from './describe.ts';
+import { withGrantFlags } from './grant-options.ts';
 
 const PROPOSE_EXAMPLE = 'pair propose --agent billing --peer support';
 const ACCEPT_EXAMPLE = 'pair accept "$INVITATION"';
+const INVITATION = "what `pair propose` printed, its id in the inbox, or a request's status URL";
 
-interface ProposeOptions {
-  agent: string;
-  peer: string;
-  scope?: string[];
-  policy?: string;
-  obligation?: Arguments<'proposeConnection'>['obligations'];
-  purpose?: string;
-  expires?: string;
+// These load only when run, so that help need not wait for the protocol's libraries.
+const offering = (): Promise<typeof import('./offering.ts')> => import('./offering.ts');
+const answering = (): Promise<typeof import('./answering.ts')> => import('./answering.ts');
+
+function withSigningFlags(command: Command): Command {
+  return command
+    .option('--key <file>', "the owner's key, if you hold it and the gateway does not")
+    .option('-y, --yes', 'sign without being asked; needed with --json or with no terminal');
 }
 
-function parseObligation(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new InvalidArgumentError(`Give JSON in quotes, such as '{"type":"...","params":{}}'.`);
-  }
+function addOfferingCommands(pair: Command): void {
+  const propose = pair
+    .command('propose')
+    .description('sign the terms on which a peer may call your agent, and get an invitation')
+    .requiredOption('--agent <agent>', 'the agent that may be called: name, DID or registry id')
+    .requiredOption('--peer <did>', 'the agent that may call it: a DID, or a name if hosted here')
+    .option('--send', "also post the invitation to the inbox of the peer's gateway");
+  withSigningFlags(withGrantFlags(propose))
+    .addHelpText('after', examples(PROPOSE_EXAMPLE, `${PROPOSE_EXAMPLE} --policy refunds.cedar --expires 7d`))
+    .action(async (flags, command) => (await offering()).propose(flags, command));
+
+  withSigningFlags(withGrantFlags(pair.command('invite'), 'those that were asked for'))
+    .description('answer a request to pair with an invitation')
+    .argument('<id>', 'the request, as `pair inbox` shows it')
+    .addHelpText('after', examples('pair invite "$REQUEST_ID" --expires 7d'))
+    .action(async (id, flags, command) => (await offering()).invite(id, flags, command));
+
+  withSigningFlags(withGrantFlags(pair.command('renew'), 'the same as before'))
+    .description('offer terms that replace a connection once the peer accepts them')
+    .argument('<id>', "the connection's id")
+    .addHelpText('after', examples('pair renew "$CONNECTION_ID" --expires 90d'))
+    .action(async (id, flags, command) => (await offering()).renew(id, flags, command));
+
+  pair
+    .command('complete')
+    .description('take a countersignature that did not reach this gateway by itself')
+    .argument('<acceptance>', "the partner's bearer or countersigned invitation; - reads standard input")
+    .addHelpText('after', examples('pair complete - < acceptance.txt'))
+    .action(async (given, flags, command) => (await offering()).complete(given, flags, command));
 }
 
-async function propose(options: ProposeOptions, command: Command): Promise<void> {
-  const { agent, peer, purpose, scope = [], policy } = options;
-  const proposed = await call('proposeConnection', {
-    agent,
-    peer,
-    purpose,
-    scopes: scope.map((id) => ({ id, params: {} })),
-    policy: policy === undefined ? undefined : await readPolicyFile(policy),
-    obligations: options.obligation,
-    expiresAt: options.expires,
-  });
-  await printResult(command, proposed, describeProposed);
-}
+function addAnsweringCommands(pair: Command): void {
+  pair
+    .command('review')
+    .description('check an invitation and read its terms, without signing anything')
+    .argument('<invitation>', INVITATION)
+    .addHelpText('after', examples('pair review "$INVITATION"'))
+    .action(async (given, flags, command) => (await answering()).review(given, flags, command));
 
-async function accept(
-  invitation: string,
-  options: { yes?: boolean },
-  command: Command,
-): Promise<void> {
-  if (!options.yes) await askConsent(command, invitation);
-  await printResult(command, await call('acceptInvitation', { invitation }), describeAccepted);
+  const accept = withSigningFlags(pair.command('accept'))
+    .description("countersign an invitation as the peer's owner, and get the bearer")
+    .argument('<invitation>', INVITATION)
+    .option('--grant-back', 'also invite the proposer to call your agent, on the terms below');
+  withGrantFlags(accept)
+    .addHelpText('after', examples(ACCEPT_EXAMPLE, `${ACCEPT_EXAMPLE} --grant-back`, `${ACCEPT_EXAMPLE} --key me.pem --yes --json`))
+    .action(async (given, flags, command) => (await answering()).accept(given, flags, command));
+
+  pair
+    .command('decline')
+    .description('refuse an invitation for good, and tell its proposer')
+    .argument('<invitation>', INVITATION)
+    .option('--key <file>', 'your key, if you have no gateway')
+    .addHelpText('after', examples('pair decline "$INVITATION"'))
+    .action(async (given, flags, command) => (await answering()).decline(given, flags, command));
+
+  pair
+    .command('request')
+    .description("ask an agent's owner for an invitation")
+    .requiredOption('--peer <did>', 'the agent that you wish to call: its DID or its pair URL')
+    .option('--agent <agent>', 'your agent: name, DID or registry id')
+    .addOption(new Option('--key <file>', 'your key, if you have no gateway').conflicts('agent'))
+    .option('--scope <id>', 'a scope to ask for; repeatable', repeatable(parseKeyword))
+    .option('--note <text>', 'who you are, and why you ask')
+    .addHelpText('after', examples('pair request --agent support --peer did:web:billing.example.com'))
+    .action(async (flags, command) => (await answering()).request(flags, command));
 }
 
 export function addPairingCommands(program: Command): void {
@@ -56,36 +92,37 @@ export function addPairingCommands(program: Command): void {
     .command('pair')
     .description('agree on the terms on which one agent may call another')
     .addHelpText('after', examples(PROPOSE_EXAMPLE, ACCEPT_EXAMPLE));
+  addOfferingCommands(pair);
+  addAnsweringCommands(pair);
 
   pair
-    .command('propose')
-    .description('sign the terms on which a peer may call your agent, and get an invitation')
-    .requiredOption('--agent <agent>', 'the agent that may be called: name, DID or registry id')
-    .requiredOption('--peer <did>', 'the agent that may call it: a DID, or a name if hosted here')
-    .option(
-      '--scope <id>',
-      'a scope to grant; repeatable (default without --policy: a2a.converse, for plain messages)',
-      repeatable(parseKeyword),
-    )
-    .option('--policy <file>', 'your own Cedar rules, in UTF-8')
-    .option('--obligation <json>', "ARP's {type, params}; repeatable", repeatable(parseObligation))
-    .option('--purpose <text>', 'what the connection is for')
-    .option(
-      '--expires <when>',
-      'a duration, or a date such as 2030-01-31, meaning 00:00 UTC (default: 30d)',
-      (text) => parseExpiry(text, Date.now()),
-    )
-    .addHelpText(
-      'after',
-      examples(PROPOSE_EXAMPLE, `${PROPOSE_EXAMPLE} --policy refunds.cedar --expires 7d`),
-    )
-    .action(propose);
+    .command('inbox')
+    .description('list the requests and invitations that wait for you, newest first')
+    .option('--agent <agent>', 'only those for this agent')
+    .option('--kind <kind>', 'only each request, or each invitation', parseKeyword)
+    .addOption(limitOption())
+    .addOption(cursorOption())
+    .addHelpText('after', examples('pair inbox'))
+    .action(async ({ agent, kind, ...paging }: PagingOptions & { agent?: string; kind?: 'request' }, command) => {
+      const page = await readPages(paging, (request) => call('listInbox', { ...request, agent, kind }));
+      await printResult(command, page, describeInbox);
+    });
 
   pair
-    .command('accept')
-    .description("countersign an invitation as the peer's owner, and get the bearer")
-    .argument('<invitation>', 'what `pair propose` printed')
-    .option('-y, --yes', 'accept without being asked; needed with --json or with no terminal')
-    .addHelpText('after', examples(ACCEPT_EXAMPLE, `${ACCEPT_EXAMPLE} --yes --json`))
-    .action(accept);
+    .command('dismiss')
+    .description('take a request or an invitation out of the inbox, unanswered')
+    .argument('<id>', 'as `pair inbox` shows it')
+    .addHelpText('after', examples('pair dismiss "$REQUEST_ID"'))
+    .action(async (id: string, _flags, command) => {
+      await printResult(command, await call('dismissInboxItem', { id }), () => [`Dismissed ${id}.`]);
+    });
+
+  pair
+    .command('inspect')
+    .description("show who an agent is, with its keys' fingerprints, and check its card and owner")
+    .argument('<did>', "the agent's DID")
+    .addHelpText('after', examples('pair inspect did:web:billing.example.com'))
+    .action(async (did: string, _flags, command) => {
+      await printResult(command, await call('inspectParty', { did: did.trim() }), describeParty);
+    });
 }

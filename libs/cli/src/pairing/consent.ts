@@ -1,8 +1,6 @@
 import { createInterface } from 'node:readline';
 import { HandfastError } from '@handfast/errors';
 import type { Command } from 'commander';
-import { call } from '../admin/client.ts';
-import { describeTerms } from '../connections/describe.ts';
 import { print, wantsJson } from '../output/print.ts';
 import { UsageError } from '../usage.ts';
 
@@ -19,15 +17,14 @@ function confirm(question: string): Promise<boolean> {
   });
 }
 
-/** Shows an invitation's terms, and returns only if the user agrees to them. */
-export async function askConsent(command: Command, invitation: string): Promise<void> {
-  const terms = await call('reviewInvitation', { invitation });
+/** Shows terms, and returns only if the user agrees to them. */
+export async function askConsent(command: Command, terms: string[]): Promise<void> {
   // Beside the question, so that the terms are seen even when the bearer goes to a file.
-  await print([...describeTerms(terms), ''], process.stderr);
+  await print([...terms, ''], process.stderr);
   if (wantsJson(command) || !process.stdin.isTTY || !process.stderr.isTTY) {
-    throw new UsageError('Nothing was signed. To accept the terms without being asked, add --yes.');
+    throw new UsageError('Nothing was signed. To sign the terms without being asked, add --yes.');
   }
-  if (!(await confirm('Sign these terms as the owner of the caller?'))) {
+  if (!(await confirm('Sign these terms?'))) {
     throw new HandfastError('not_permitted', 'You did not accept the terms. Nothing was signed.');
   }
 }
