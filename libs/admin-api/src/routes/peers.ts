@@ -1,0 +1,41 @@
+import { Id, Message, Task } from '@handfast/a2a';
+import { AgentReference, Connection, NewPeer, PeerReference } from '@handfast/contracts';
+import { z } from 'zod';
+import type { Route } from '../route.ts';
+
+const parties = z.object({
+  from: AgentReference.describe('The hosted agent that calls.'),
+  to: PeerReference.describe("A hosted agent's name, a DID, a card's URL or a connection's id."),
+});
+
+export const PEER_ROUTES = {
+  addPeer: {
+    method: 'POST',
+    path: '/v1/peers',
+    summary: 'Let a hosted agent call an A2A agent that knows no ARP.',
+    input: NewPeer.extend({ agent: AgentReference }),
+    output: Connection.extend({
+      baseUrl: z.string().describe("Where a stock client, with the agent's key, reaches the peer."),
+    }),
+  },
+  sendCall: {
+    method: 'POST',
+    path: '/v1/calls',
+    summary: 'Send a message as a hosted agent. Answers when the task stops, or after 30 seconds.',
+    roles: ['agent'],
+    input: parties.extend({
+      message: Message,
+      transport: z.enum(['a2a', 'didcomm']).default('a2a'),
+      returnImmediately: z.boolean().default(false),
+    }),
+    output: Task,
+  },
+  showCall: {
+    method: 'GET',
+    path: '/v1/calls/{taskId}',
+    summary: 'Show the task of a call that a hosted agent made.',
+    roles: ['agent'],
+    input: parties.extend({ taskId: Id }),
+    output: Task,
+  },
+} as const satisfies Record<string, Route>;

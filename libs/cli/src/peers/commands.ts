@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { call } from '../admin/client.ts';
+import { readCredentialFile } from '../credential-file.ts';
+import { printResult } from '../output/print.ts';
+import { formatTime } from '../output/text.ts';
+import { examples, shellWord } from '../usage.ts';
+
+const ADD_EXAMPLE = 'peer add https://rates.example --agent support --credential-file rates.key';
+
+interface AddOptions {
+  agent: string;
+  credentialFile?: string;
+  credentialHeader?: string;
+}
+
+async function add(url: string, options: AddOptions, command: Command): Promise<void> {
+  const { agent, credentialFile: file, credentialHeader } = options;
+  const added = await call('addPeer', {
+    url,
+    agent,
+    credential: file === undefined ? undefined : await readCredentialFile(file),
+    credentialHeader,
+  });
+  await printResult(command, added, ({ connectionId, status, expires, baseUrl }) => [
+    `The connection ${connectionId} is ${status}, until ${formatTime(expires)}. To call the peer:`,
+    `  handfast send --from ${shellWord(agent)} --to ${shellWord(url.trim())} TEXT`,
+    "A stock client, with the agent's key as its bearer, takes this base URL:",
+    `  ${baseUrl}`,
+  ]);
+}
+
+export function addPeerCommands(program: Command): void {
+  const peer = program
+    .command('peer')
+    .description('let hosted agents call agents that know no ARP')
+    .addHelpText('after', examples(ADD_EXAMPLE));
+
+  peer
+    .command('add')
+    .description('let a hosted agent call this peer; run it again to replace the credential')
+    .argument('<url>', "the peer's card, base or endpoint URL")
+    .requiredOption('--agent <agent>', 'the agent that may call it: name, DID or registry id')
+    .option('--credential-file <file>', 'holds the secret that the peer asks for')
+    .option('--credential-header <name>', "default: as the peer's card says, or a bearer")
+    .addHelpText('after', examples(ADD_EXAMPLE))
+    .action(add);
+}

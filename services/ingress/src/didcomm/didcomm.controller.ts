@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { describeIssue, Message, messageOfRequest } from '@handfast/a2a';
+import { claimOf, type DidcommMessage, isResponse } from '@handfast/arp';
+import { Bus } from '@handfast/bus';
+import { OweResponse, type Refusal, SendMessage, TakeResponse } from '@handfast/contracts';
+import { describeReason, isTokenReason, type Reason } from '@handfast/decision';
+import { ERROR_STATUS } from '@handfast/errors';
+import { explainError, LOGGER, type Logger } from '@handfast/service';
+import { Controller, Inject, Post, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { sendFailure } from '../http/failures.ts';
+import { Identities } from '../identities/identities.ts';
+import { type Authenticated, EnvelopeRefused, Senders } from './senders.ts';
+
+const ARP_CODES: Partial<Record<Reason, string>> = {
+  proof_replayed: 'replayed_envelope',
+  token_expired: 'connection_expired',
+  connection_unknown: 'unknown_connection',
+};
+
+function denialOf(refusal: Refusal): object {
+  const { reason, recordId } = refusal;
+  if (isTokenReason(reason))
+    throw new EnvelopeRefused(ARP_CODES[reason] ?? reason, describeReason(refusal));
+  return { decision: 'deny', queued: false, reason, record_id: recordId };
+}
+
+/** ARP's signed envelope. A request becomes a task like any other, under the same decision. */
+@Controller()
+export class DidcommController {
+  constructor(
+    @Inject(LOGGER) private readonly logger: Logger,
+    private readonly identities: Identities,
+    private readonly senders: Senders,
+    private readonly bus: Bus,
+  ) {}
+
+  @Post(['didcomm', 'id/:name/didcomm'])
+  async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    try {
+      const { did } = await this.identities.of(request);
+      const body = (request.body as Buffer | undefined) ?? Buffer.of();
+      const envelope = await this.senders.authenticate(did, body);
+      const { message } = envelope;
+      const outcome = await (isResponse(message) ? this.response(did, message) : this.request(did, envelope));
+      // Upstream's two kinds of receiver give the id under different names.
+      void reply.status(202).send({ ok: true, msg_id: message.id, messageId: message.id, ...outcome });
+    } catch (thrown) {
+      if (thrown instanceof EnvelopeRefused)
+        return sendFailure(reply, 400, { ok: false, error: { code: thrown.code, message: thrown.message } });
+      const { code, message } = explainError(thrown, this.logger);
+      const name = code === 'agent_not_found' ? 'unknown_agent' : code;
+      sendFailure(reply, ERROR_STATUS[code], { ok: false, error: { code: name, message } });
+    }
+  }
+
+  private async request(callee: string, envelope: Authenticated): Promise<object> {
+    const { message: arp, connectionId, key, signature: nonce } = envelope;
+    const { data: message, error } = Message.safeParse(messageOfRequest(arp, claimOf(arp)));
+    if (error) throw new EnvelopeRefused('invalid_envelope', `${describeIssue(error)}.`);
+    const answer = await this.bus.call(SendMessage, {
+      callee,
+      proof: { method: 'envelope', connectionId, caller: arp.from, key, nonce, request: randomUUID() },
+      turn: { message, returnImmediately: false },
+      dialect: 'rfc-0005',
+      waitMs: 0,
+    });
+    if ('refusal' in answer) return denialOf(answer.refusal);
+    const { id: taskId, status, metadata: { reason, record_id } = {} } = answer.task;
+    if (status.state === 'TASK_STATE_REJECTED' && reason)
+      return { decision: 'deny', queued: false, reason, record_id };
+    await this.bus.call(OweResponse, { taskId });
+    return { decision: 'allow', queued: true, a2a_task_id: taskId, record_id };
+  }
+
+  private async response(agent: string, message: DidcommMessage): Promise<object> {
+    const access = { caller: agent, callee: message.from };
+    const { taken } = await this.bus.call(TakeResponse, { access, message });
+    if (!taken) throw new EnvelopeRefused('unknown_thread', 'No request awaits this response.');
+    return { decision: 'allow', queued: false };
+  }
+}

@@ -1,0 +1,74 @@
+import { type Task, withReplyInBoth } from '@handfast/a2a';
+import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
+import { DIDCOMM_PROTOCOL } from '@handfast/arp';
+import { Bus } from '@handfast/bus';
+import {
+  AddPeer,
+  FindHostedAgent,
+  GetRegistration,
+  GetTask,
+  type HostedAgent,
+  SendMessage,
+} from '@handfast/contracts';
+import { describeReason } from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import { SETTINGS } from '@handfast/service';
+import { Controller, Inject, Req } from '@nestjs/common';
+import { refusalTaskOf } from '../a2a/refusals.ts';
+import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
+import type { Settings } from '../settings.ts';
+import { peerBaseUrlOf, Peers } from './peers.ts';
+
+/** Well within what the command line waits for an answer. */
+const MAX_WAIT_MS = 30_000;
+
+@Controller()
+export class PeersController {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly peers: Peers,
+    private readonly bus: Bus,
+  ) {}
+
+  @Serves(ROUTES.addPeer)
+  async add(@Input() input: InputOf<typeof ROUTES.addPeer>): Promise<OutputOf<typeof ROUTES.addPeer>> {
+    const { did, name } = await this.hosted(input.agent);
+    const connection = await this.bus.call(AddPeer, { ...input, agent: did });
+    const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, connection.subject);
+    return { ...connection, baseUrl };
+  }
+
+  @Serves(ROUTES.sendCall)
+  async send(
+    @Input() { from, to, message, transport, returnImmediately }: InputOf<typeof ROUTES.sendCall>,
+    @Req() { principal }: AdmittedRequest,
+  ): Promise<Task> {
+    const { credentials } = await this.peers.open(principal, (await this.hosted(from)).did, to);
+    const extensions = transport === 'didcomm' ? [DIDCOMM_PROTOCOL] : [];
+    const answer = await this.bus.call(SendMessage, {
+      ...credentials,
+      turn: { message, extensions, returnImmediately },
+      dialect: '1.0',
+      waitMs: returnImmediately ? 0 : Math.min(MAX_WAIT_MS, this.settings.HANDFAST_REQUEST_WINDOW),
+    });
+    return 'task' in answer ? withReplyInBoth(answer.task) : refusalTaskOf(answer.refusal, message);
+  }
+
+  @Serves(ROUTES.showCall)
+  async show(
+    @Input() { from, to, taskId }: InputOf<typeof ROUTES.showCall>,
+    @Req() { principal }: AdmittedRequest,
+  ): Promise<Task> {
+    const { credentials } = await this.peers.open(principal, (await this.hosted(from)).did, to);
+    const answer = await this.bus.call(GetTask, { ...credentials, taskId });
+    if ('refusal' in answer) throw new HandfastError('not_permitted', describeReason(answer.refusal));
+    return withReplyInBoth(answer.task);
+  }
+
+  private async hosted(reference: string): Promise<HostedAgent> {
+    const { did } = await this.bus.call(GetRegistration, { agent: reference });
+    const { agent } = await this.bus.call(FindHostedAgent, { did });
+    if (!agent) throw new HandfastError('agent_not_found', `${did} is not hosted here.`);
+    return agent;
+  }
+}

@@ -1,0 +1,96 @@
+import {
+  type AgentCard,
+  buildCard,
+  parseJson,
+  readRuntimeCard,
+  withLegacyFields,
+} from '@handfast/a2a';
+import { ARP_EXTENSION_URI } from '@handfast/arp';
+import { Bus } from '@handfast/bus';
+import {
+  type Credentials,
+  FindHostedAgent,
+  FindPeer,
+  GetDocument,
+  type PeerCard,
+  PeerReference,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { SETTINGS } from '@handfast/service';
+import { Inject, Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { type Principal, Principals } from '../access/principals.ts';
+import { parseInput } from '../http/input.ts';
+import { Identities } from '../identities/identities.ts';
+import type { Settings } from '../settings.ts';
+
+/** A hosted agent's way to one peer. */
+export interface Line {
+  credentials: Credentials;
+  /** None for a peer hosted here, or one whose card cannot be had just now. */
+  card: PeerCard | undefined;
+}
+
+export function peerBaseUrlOf(publicUrl: string, agent: string, peer: string): string {
+  return `${publicUrl}/id/${agent}/peers/${encodeURIComponent(peer)}/`;
+}
+
+/** A DID may be pasted into the path as it is, and its own escapes are then part of it. */
+function peerIn({ url, params }: FastifyRequest): string {
+  const pasted = /^\/+id\/+[^/]+\/+peers\/+(did:[^/?]+)/.exec(url)?.[1];
+  return parseInput(PeerReference, pasted ?? (params as { peer: string }).peer);
+}
+
+/** Admits the calls that hosted agents make. */
+@Injectable()
+export class Peers {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly identities: Identities,
+    private readonly principals: Principals,
+    private readonly bus: Bus,
+  ) {}
+
+  async open({ role, agent, actor }: Principal, caller: string, peer: string): Promise<Line> {
+    if (role !== 'admin' && (role !== 'agent' || agent !== caller))
+      throw new HandfastError('not_permitted', "The key is not this agent's own.");
+    const { access, card } = await this.bus.call(FindPeer, { caller, peer });
+    const { callee, connectionId } = access;
+    const proof = { method: 'agent_key', key: actor, caller, connectionId } as const;
+    return { credentials: { callee, proof }, card };
+  }
+
+  /** For a request to a per-peer endpoint. That is public, so an admin's token is no key to it. */
+  async of(request: FastifyRequest): Promise<Line> {
+    const { did } = await this.identities.of(request);
+    const principal = await this.principals.of(request);
+    if (principal.role === 'admin')
+      throw new HandfastError('unauthenticated', 'The token is missing, wrong or revoked.');
+    return this.open(principal, did, peerIn(request));
+  }
+
+  /** The endpoint's card. Without a line it says nothing of the peer, not even that there is one. */
+  async cardOf(request: FastifyRequest, line: Line | undefined, isLegacy: boolean): Promise<AgentCard> {
+    const { name, did, pairUrl } = await this.identities.of(request);
+    const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, peerIn(request));
+    const bytes = line && (await this.ownCardOf(line));
+    const runtime = bytes ? readRuntimeCard(parseJson(bytes)) : { name: 'Peer', description: `An agent that ${name} calls through its gateway.` };
+    const built = buildCard({ name, did, baseUrl, pairUrl, scopes: [], runtime });
+    const extensions = built.capabilities.extensions?.filter(({ uri }) => uri !== ARP_EXTENSION_URI);
+    const card = {
+      ...built,
+      capabilities: { ...built.capabilities, extensions },
+      securitySchemes: { agentKey: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
+      securityRequirements: [{ schemes: { agentKey: { list: ['a2a'] } } }],
+    };
+    return isLegacy ? withLegacyFields(card) : card;
+  }
+
+  private async ownCardOf({ card, credentials }: Line): Promise<Buffer | undefined> {
+    if (card) return Buffer.from(card.base64, 'base64');
+    const { agent } = await this.bus.call(FindHostedAgent, { did: credentials.callee });
+    if (!agent) return undefined;
+    const request = { name: agent.name, document: 'agent-card.json', withoutLegacyFields: true } as const;
+    return Buffer.from((await this.bus.call(GetDocument, request)).body);
+  }
+}

@@ -1,0 +1,118 @@
+import { Bus, Handles } from '@handfast/bus';
+import {
+  type Access,
+  FindHostedAgent,
+  FindPeer,
+  FindSenderConnections,
+  GetRegistration,
+  OpenPeer,
+  openSecretOf,
+  type PeerCard,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
+import { HandfastError, hasCode } from '@handfast/errors';
+import { sha256 } from '@handfast/evidence';
+import { SETTINGS } from '@handfast/service';
+import { Controller, Inject } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import { Connections } from '../connections/connections.ts';
+import type { Tables } from '../migrations.ts';
+import type { Settings } from '../settings.ts';
+import { hostedNameAt, isStandIn, partiesAt, peerUrlOf } from './parties.ts';
+import { type Candidate, PeerConnections } from './peer-connections.ts';
+import { PeerRecords } from './peer-records.ts';
+
+const NO_CONNECTION =
+  'The agent has no connection that lets it call this peer. Accept an invitation from its owner, or, if it knows no ARP, run `handfast peer add`.';
+
+@Controller()
+export class PeersController {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly db: Kysely<Tables>,
+    private readonly connections: Connections,
+    private readonly candidates: PeerConnections,
+    private readonly records: PeerRecords,
+    private readonly bus: Bus,
+  ) {}
+
+  @Handles(FindPeer)
+  async find({ caller, peer }: RequestOf<typeof FindPeer>): Promise<ReplyOf<typeof FindPeer>> {
+    const [found] = await this.candidates.from(caller, await this.meaningsOf(peer));
+    // Nobody here speaks for an agent that is hosted elsewhere.
+    if (!found || found.partner === caller)
+      throw new HandfastError('connection_not_found', NO_CONNECTION);
+    const access = { connectionId: found.connectionId, caller, callee: found.callee };
+    return { access, card: found.partner ? await this.currentCardOf(found) : undefined };
+  }
+
+  @Handles(OpenPeer)
+  async open({ connectionId, caller, callee }: Access): Promise<ReplyOf<typeof OpenPeer>> {
+    const { partner, terms } = await this.connections.get(connectionId);
+    if (partner !== callee || terms.audience !== caller) return { route: null };
+    const { card, credential } = await this.records.locate({ agent: caller, peer: callee });
+    if (!isStandIn(callee))
+      return { route: { card, token: await this.connections.bearerOf(connectionId) } };
+    const opened = credential && (await this.bus.call(openSecretOf('credential'), credential));
+    const { header } = credential ?? {};
+    return { route: { card, credential: opened && { secret: opened.secret, header } } };
+  }
+
+  @Handles(FindSenderConnections)
+  async ofSender({
+    agent,
+    sender,
+  }: RequestOf<typeof FindSenderConnections>): Promise<ReplyOf<typeof FindSenderConnections>> {
+    const [granted, held] = await Promise.all([
+      this.candidates.from(sender, [agent]),
+      this.candidates.from(agent, [sender]),
+    ]);
+    return { granted, held };
+  }
+
+  /**
+   * A decision names the callee's card, so that is registered first. If it cannot be had now, the
+   * last one serves: stored tasks can then be read, and a delivery fails with the reason.
+   */
+  private async currentCardOf({ caller, callee, isUsable }: Candidate): Promise<PeerCard | undefined> {
+    const { snapshot } =
+      (await this.db
+        .selectFrom('registrations')
+        .select('snapshot')
+        .where('did', '=', callee)
+        .executeTakeFirst()) ?? {};
+    if (snapshot && !isUsable) return undefined;
+    const located = await this.records.locate({ agent: caller, peer: callee }).catch((error: unknown) => {
+      if (!snapshot || hasCode(error, 'unavailable')) throw error;
+    });
+    if (!located) return undefined;
+    const { card } = located;
+    if (sha256(Buffer.from(card.base64, 'base64')) !== snapshot)
+      await this.records.publish(callee, card, caller.slice(0, 256));
+    return card;
+  }
+
+  /** The DIDs and connection ids that a reference may mean. */
+  private async meaningsOf(peer: string): Promise<string[]> {
+    if (/^(did:|conn_)/.test(peer)) return [peer];
+    if (/^https?:/i.test(peer)) {
+      const { HANDFAST_PUBLIC_URL: publicUrl, HANDFAST_MIRROR_SUFFIX: suffix } = this.settings;
+      const url = peerUrlOf(peer);
+      const hosted = hostedNameAt(url);
+      if (hosted?.publicUrl === publicUrl) {
+        const { agent } = await this.bus.call(FindHostedAgent, { name: hosted.name });
+        return agent ? [agent.did] : [];
+      }
+      // A gateway also serves an agent that has a host of its own under `/id/<that host>/`.
+      const own = hosted?.name.includes('.') ? [`did:web:${hosted.name}`] : [];
+      return [...partiesAt(url, suffix), ...own];
+    }
+    try {
+      return [(await this.bus.call(GetRegistration, { agent: peer })).did];
+    } catch (error) {
+      if (!hasCode(error, 'agent_not_found', 'invalid_request')) throw error;
+      return [`did:web:${peer.toLowerCase()}`];
+    }
+  }
+}

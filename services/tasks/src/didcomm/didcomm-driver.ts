@@ -1,0 +1,54 @@
+import { requestBodyOf } from '@handfast/a2a';
+import { DIDCOMM_PROTOCOL } from '@handfast/arp';
+import type { Turn } from '@handfast/contracts';
+import { type Briefs, turnIdOf } from '../delivery/briefs.ts';
+import type { Driver, Job } from '../delivery/driver.ts';
+import { Ended } from '../delivery/endings.ts';
+import { notCarried, refusedByPeer } from '../peers/endings.ts';
+import type { Envelopes } from './envelopes.ts';
+
+/** Posts a signed request. Its response comes in an envelope of its own, to any replica. */
+export class DidcommDriver implements Driver {
+  readonly idempotent = false;
+
+  constructor(
+    private readonly envelopes: Envelopes,
+    private readonly briefs: Briefs,
+    private readonly connectionId: string,
+  ) {}
+
+  async send(job: Job, turn: Turn): Promise<void> {
+    const { caller, callee } = job.task.access;
+    const envelope = await job.throughOutages(async () => {
+      const message = await this.briefs.a2aMessage(job.task, turn.message);
+      const body = requestBodyOf(message);
+      if (!body)
+        throw new Ended(notCarried('DIDComm carries text, and one object beside a typed action.'));
+      return this.envelopes.address(callee, {
+        id: job.task.decisionId,
+        type: `${DIDCOMM_PROTOCOL}/request`,
+        from: caller,
+        // A thread for each turn, so that calls in one context cannot take each other's responses.
+        thid: turnIdOf(job.task),
+        pthid: message.contextId,
+        body: { ...body, connection_id: this.connectionId },
+      });
+    });
+    await job.confirm();
+    const { status, decision, reason, error } = await this.envelopes.post(envelope, job.leftMs);
+    if (decision === 'deny') throw new Ended(refusedByPeer(reason ?? 'policy_denied'));
+    if (status === 400 && error) throw new Ended(refusedByPeer(error));
+    await job.hear(status < 300 ? { updates: [] } : { invalid: `It answered HTTP ${status}.` });
+  }
+
+  async trace(): Promise<'unknown'> {
+    return 'unknown';
+  }
+
+  async follow(job: Job): Promise<void> {
+    while (job.isOpen) await job.rest(job.leftMs);
+  }
+
+  /** ARP has no message for this. */
+  async cancel(): Promise<void> {}
+}

@@ -1,0 +1,43 @@
+import { type EncodedCall, type OutboundCall, type Reply, replyTextOf } from '@handfast/a2a';
+import { ARP_EXTENSION_URI } from '@handfast/arp';
+import { A2aClient, type Limits } from '../delivery/a2a/client.ts';
+import { answeredWithError, Ended } from '../delivery/endings.ts';
+import type { Report } from '../delivery/reports.ts';
+import { refusedByPeer } from './endings.ts';
+
+const METHOD_NOT_FOUND = -32601;
+
+/** The peer does not know the method by the name that its card promised. */
+export class UnknownMethod extends Ended {}
+
+/** Calls a peer that has the ARP extension, and reads the two answers that mean more there. */
+export class ArpClient extends A2aClient {
+  private readonly subscriptions = new WeakSet<EncodedCall>();
+
+  override encode(call: OutboundCall, extensions?: string[]): EncodedCall {
+    const request = super.encode(call, [ARP_EXTENSION_URI, ...(extensions ?? [])]);
+    if (call.method === 'SubscribeToTask') this.subscriptions.add(request);
+    return request;
+  }
+
+  override async call(request: EncodedCall, limits: Limits): Promise<Reply> {
+    return screened(await super.call(request, limits));
+  }
+
+  override async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<Report> {
+    // A refused subscription only means polling.
+    for await (const report of super.stream(request, limits))
+      yield this.subscriptions.has(request) ? report : screened(report);
+  }
+}
+
+function screened<Said extends Report>(said: Said): Said {
+  const report: Report = said;
+  if ('error' in report && report.error.code === METHOD_NOT_FOUND)
+    throw new UnknownMethod(answeredWithError(report.error));
+  // RFC-0005 refuses a token with a task that the peer does not keep, so there is none to follow.
+  const task = 'task' in report ? report.task : undefined;
+  if (task?.status.state === 'TASK_STATE_AUTH_REQUIRED' && task.metadata?.['pair'])
+    throw new Ended(refusedByPeer(replyTextOf(task)));
+  return said;
+}

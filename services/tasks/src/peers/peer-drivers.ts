@@ -1,0 +1,105 @@
+import { credentialHeaders, type EncodedCall, type Message } from '@handfast/a2a';
+import {
+  ARP_EXTENSION_URI,
+  decodeBearer,
+  DIDCOMM_PROTOCOL,
+  requiresDpop,
+  tokenHashOf,
+} from '@handfast/arp';
+import { Bus } from '@handfast/bus';
+import { OpenPeer, type PeerRoute, SignDpopProof } from '@handfast/contracts';
+import { HandfastError, hasCode } from '@handfast/errors';
+import { RemoteClient, SETTINGS } from '@handfast/service';
+import { Inject, Injectable } from '@nestjs/common';
+import { A2aDriver } from '../delivery/a2a/a2a-driver.ts';
+import { A2aClient } from '../delivery/a2a/client.ts';
+import { Briefs } from '../delivery/briefs.ts';
+import type { Driver } from '../delivery/driver.ts';
+import { Ended, failed, INTERRUPTED } from '../delivery/endings.ts';
+import { DidcommDriver } from '../didcomm/didcomm-driver.ts';
+import { Envelopes } from '../didcomm/envelopes.ts';
+import type { Settings } from '../settings.ts';
+import type { Task } from '../tasks/task.ts';
+import { KEY_NOT_HELD } from './endings.ts';
+import { FallbackDriver } from './fallback-driver.ts';
+import { ArpClient } from './peer-client.ts';
+
+/** What ARP's hosts expect beside the message. */
+function withArpMembers(message: Message, from: string, connectionId: string): Message {
+  const type = `${DIDCOMM_PROTOCOL}/request`;
+  const arp = { type, thid: message.contextId, from, connection_id: connectionId };
+  return {
+    ...message,
+    extensions: [...new Set([ARP_EXTENSION_URI, ...(message.extensions ?? [])])],
+    metadata: { ...message.metadata, arp },
+  };
+}
+
+/** Delivers the calls that hosted agents make to agents elsewhere. */
+@Injectable()
+export class PeerDrivers {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly client: RemoteClient,
+    private readonly briefs: Briefs,
+    private readonly envelopes: Envelopes,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Null if the callee is hosted here. */
+  async for(task: Task): Promise<Driver | null> {
+    const route = await this.routeOf(task);
+    if (!route) return null;
+    const { card, token, credential } = route;
+    const { HANDFAST_MAX_REPLY_SIZE: maxBytes, HANDFAST_RUNTIME_SILENCE: silenceMs } = this.settings;
+    const terms = token === undefined ? undefined : decodeBearer(token);
+    const connectionId = terms?.connection_id ?? task.access.connectionId;
+    if (task.turn?.extensions?.includes(DIDCOMM_PROTOCOL))
+      return new DidcommDriver(this.envelopes, this.briefs, connectionId);
+
+    const needsProof = requiresDpop(terms?.obligations ?? []);
+    const driverOn = (client: A2aClient): Driver =>
+      new A2aDriver({
+        client,
+        idempotent: false,
+        silenceMs,
+        headersFor: async (_, request) => {
+          if (credential) return credentialHeaders(credential.secret, credential.header);
+          if (!token) return {};
+          const proof = (needsProof || card.arp?.dpop) && (await this.prove(task, request, token));
+          if (proof) return { authorization: `DPoP ${token}`, dpop: proof };
+          if (needsProof) throw new Ended(KEY_NOT_HELD);
+          return credentialHeaders(token);
+        },
+        messageFor: async (now, sent) => {
+          const message = await this.briefs.a2aMessage(now, sent);
+          return token ? withArpMembers(message, task.access.caller, connectionId) : message;
+        },
+      });
+    if (!card.arp) return driverOn(new A2aClient(this.client, card.interface, maxBytes));
+    const upstream = { ...card.interface, dialect: 'rfc-0005', streaming: false } as const;
+    return new FallbackDriver(
+      driverOn(new ArpClient(this.client, card.interface, maxBytes)),
+      driverOn(new ArpClient(this.client, upstream, maxBytes)),
+    );
+  }
+
+  private async prove({ access }: Task, { method, url }: EncodedCall, token: string): Promise<string | null> {
+    const request = { did: access.caller, method, url, tokenHash: tokenHashOf(token) };
+    return (await this.bus.call(SignDpopProof, request)).jws;
+  }
+
+  private async routeOf({ access, delivered, claims, turnAt }: Task): Promise<PeerRoute | null> {
+    try {
+      return (await this.bus.call(OpenPeer, access)).route;
+    } catch (error) {
+      if (!(error instanceof HandfastError) || hasCode(error, 'unavailable', 'internal')) throw error;
+      // The peer has the task, so its card is worth waiting for as long as the task may run.
+      if (delivered && Date.now() < Date.parse(turnAt) + this.settings.HANDFAST_TASK_TIMEOUT)
+        throw new HandfastError('unavailable', error.message);
+      if (delivered || claims > 1) throw new Ended(INTERRUPTED);
+      const reason = hasCode(error, 'card_invalid') ? 'peer_card_invalid' : 'peer_unreachable';
+      throw new Ended(failed(reason, `${error.message} The message was not sent.`));
+    }
+  }
+}
