@@ -22,6 +22,8 @@ export interface AuthorityEnvelope {
   prohibitions?: string[];
   limits?: { currency?: string; per_transaction?: number; aggregate?: number };
   required_approvals?: { condition: string; approval: string }[];
+  /** Extensions that a reader must understand. This one understands none. */
+  critical?: string[];
 }
 
 export interface AuthorityRequest {
@@ -51,8 +53,8 @@ export interface AuthorityResult {
 /** How far in the future a status may be dated. */
 const CLOCK_SKEW_MS = 60_000;
 
-const deny = (...codes: string[]): AuthorityResult => ({ decision: 'deny', reason_codes: codes });
-const unsure = (code: string): AuthorityResult => ({
+export const deny = (...codes: string[]): AuthorityResult => ({ decision: 'deny', reason_codes: codes });
+export const unsure = (code: string): AuthorityResult => ({
   decision: 'indeterminate',
   reason_codes: [code],
 });
@@ -74,6 +76,7 @@ export function evaluateAuthority(input: AuthorityInput): AuthorityResult {
   const stopped = checkStatus(status) ?? checkFreshness(status, request);
   if (stopped) return stopped;
   if (!envelope) return deny('no_applicable_authority_envelope', 'required_authority_missing');
+  if (envelope.critical?.length) return unsure('critical_extension_unsupported');
   return (
     checkPeriod(envelope, request) ??
     checkScope(envelope, request) ??
@@ -169,6 +172,12 @@ function checkAmount(
   return undefined;
 }
 
+/** The N of `amount > N`, the only condition that ARPA defines. */
+export function thresholdOf(condition: string): number | undefined {
+  const digits = /^amount\s*>\s*(\d+(?:\.\d+)?)$/.exec(condition.trim())?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
 function conclude(
   status: AgentStatus,
   envelope: AuthorityEnvelope,
@@ -177,10 +186,10 @@ function conclude(
   const amount = amountOf(request);
   const approvals: string[] = [];
   for (const { condition, approval } of envelope.required_approvals ?? []) {
-    const threshold = /^amount\s*>\s*(\d+(?:\.\d+)?)$/.exec(condition.trim())?.[1];
+    const threshold = thresholdOf(condition);
     if (threshold === undefined) return unsure('approval_condition_unreadable');
     if (!amount) return unsure('amount_missing');
-    if (amount.value > Number(threshold)) approvals.push(approval);
+    if (amount.value > threshold) approvals.push(approval);
   }
   const conditions = [...approvals, ...(status.restrictions ?? [])];
   if (conditions.length === 0) return { decision: 'allow', reason_codes: ['within_scope'] };

@@ -1,13 +1,41 @@
-const PROBLEMS: Record<number, [code: string, title: string]> = {
+import { ERROR_STATUS, type ErrorCode, HandfastError } from '@handfast/errors';
+
+/** The errors for which ARPA has a code more exact than that of their HTTP status. */
+const CODES = {
+  card_digest_mismatch: 'ARPA-A2A-CARD-DIGEST-MISMATCH',
+  card_context_mismatch: 'ARPA-A2A-CARD-CONTEXT-MISMATCH',
+  interface_unrecognised: 'ARPA-A2A-INTERFACE-UNRECOGNISED',
+  publication_uri_mismatch: 'ARPA-A2A-PUBLICATION-URI-MISMATCH',
+  critical_extension_unknown: 'ARPA-EXT-CRITICAL-UNKNOWN',
+  delegation_exceeds_scope: 'ARPA-DELEGATION-EXCEEDS-SCOPE',
+  transition_invalid: 'ARPA-STATE-TRANSITION-INVALID',
+  alias_conflict: 'ARPA-ID-CONFLICT',
+  history_unavailable: 'ARPA-HISTORICAL-EVIDENCE-UNAVAILABLE',
+} as const satisfies Partial<Record<ErrorCode, string>>;
+
+const BY_STATUS: Record<number, [code: string, title: string]> = {
   400: ['ARPA-INVALID-REQUEST', 'The request is not valid'],
+  401: ['ARPA-RECORD-NOT-AUTHORIZED', 'The request needs a valid API key'],
+  403: ['ARPA-RECORD-NOT-AUTHORIZED', 'The caller may not do this'],
   404: ['ARPA-IDENTIFIER-NOT-FOUND', 'The identifier is not known'],
+  409: ['ARPA-CONFLICTING-STATUS', "The request conflicts with the registry's records"],
+  413: ['ARPA-INVALID-REQUEST', 'The request is over a limit'],
+  422: ['ARPA-SCHEMA-INVALID', 'The content is not valid'],
+  429: ['ARPA-RATE-LIMITED', 'There are too many requests'],
   501: ['ARPA-OP-NOT-SUPPORTED', 'The operation is not supported'],
   503: ['ARPA-TEMPORARILY-UNAVAILABLE', 'The registry is unavailable for now'],
 };
 
-/** RFC 9457 problem details, with the ARPA code that goes with an HTTP status. */
-export function problemOf(status: number, detail: string): object {
-  const [code, title] = PROBLEMS[status] ?? ['ARPA-INTERNAL-ERROR', 'The request failed'];
+/** An error whose message ends with ARPA's code, for those who meet it outside ARPA's routes. */
+export function arpaError(code: keyof typeof CODES, problem: string): HandfastError {
+  return new HandfastError(code, `${problem} (${CODES[code]}).`);
+}
+
+/** RFC 9457 problem details. */
+export function problemOf({ code: ours, message: detail }: HandfastError): { status: number } & Record<string, unknown> {
+  const status = ERROR_STATUS[ours];
+  const [general, title] = BY_STATUS[status] ?? ['ARPA-INTERNAL-ERROR', 'The request failed'];
+  const code = (CODES as Partial<Record<ErrorCode, string>>)[ours] ?? general;
   const type = `https://arpa.example/problems/${code.toLowerCase()}`;
-  return { type, title, status, code, detail, retryable: status === 503 };
+  return { type, title, status, code, detail, retryable: [429, 503].includes(status) };
 }

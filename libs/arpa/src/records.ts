@@ -1,101 +1,67 @@
+import { checksumOf } from '@handfast/arp';
 import { z } from 'zod';
+import { ArpaRecord, envelopeOf } from './envelope.ts';
+import { GrantStatus, GrantTerms } from './grant.ts';
 import { RegistrationStatus } from './lifecycle.ts';
-import { coreRecordIdOf, DisclosureClass, type Publication } from './publication.ts';
+import { coreRecordIdOf, namespaceOf, type Publication } from './publication.ts';
+import type { RecognitionState } from './recognition.ts';
 
 export interface RegisteredAgent {
   agentId: string;
   did: string;
   name: string;
-  description: string;
-  /** The owner's DID. */
   controller: string;
   status: RegistrationStatus;
+  successor?: string;
   registeredAt: string;
-  statusChangedAt: string;
+  changedAt: string;
 }
 
-const Envelope = z.object({
-  record_id: z.string(),
-  schema_version: z.literal('1.0.0'),
-  issuer: z.string(),
-  subject: z.string(),
-  issued_at: z.string(),
-  effective_from: z.string(),
-  effective_until: z.string().nullable(),
-  status: z.string(),
-});
-
-function envelopeOf(
-  id: string,
-  issuer: string,
-  subject: string,
-  time: string,
-): z.infer<typeof Envelope> {
-  const period = { issued_at: time, effective_from: time, effective_until: null };
-  return { record_id: id, schema_version: '1.0.0', issuer, subject, ...period, status: 'active' };
-}
-
-export const AgentCore = Envelope.extend({
-  record_type: z.literal('agent_core'),
+export const AgentCore = ArpaRecord.extend({
   agent_id: z.string(),
   name: z.string(),
-  agent_class: z.string(),
   registration_status: RegistrationStatus,
   current_version: z.string(),
   controllers: z.array(z.string()),
-  accountable_entities: z.array(z.string()),
   description: z.string(),
-  created_at: z.string(),
-  updated_at: z.string(),
 });
+export type AgentCore = z.infer<typeof AgentCore>;
 
+/** It describes the agent from `publication` alone, so give one that the reader may see. */
 export function agentCoreOf(
   agent: RegisteredAgent,
-  publication: Publication,
+  publication: Publication | undefined,
   issuer: string,
-): z.infer<typeof AgentCore> {
-  const { agentId, statusChangedAt } = agent;
-  const updatedAt =
-    publication.observedAt > statusChangedAt ? publication.observedAt : statusChangedAt;
+): AgentCore {
+  const { agentId, changedAt, successor } = agent;
+  const time = publication && publication.observedAt > changedAt ? publication.observedAt : changedAt;
+  const isNamedByCard = publication && publication.provenance !== 'hosted';
   return {
-    ...envelopeOf(coreRecordIdOf(agentId), issuer, agentId, updatedAt),
-    record_type: 'agent_core',
+    ...envelopeOf(['agent_core', coreRecordIdOf(agentId)], { issuer, subject: agentId, time }),
     agent_id: agentId,
-    name: agent.name,
+    name: isNamedByCard ? publication.name : agent.name,
     agent_class: 'a2a-agent',
     registration_status: agent.status,
-    current_version: publication.representationVersion,
+    current_version: publication?.representationVersion ?? 'unknown',
     controllers: [agent.controller],
     accountable_entities: [agent.controller],
-    description: agent.description,
+    description: publication?.description ?? '',
+    ...(successor && { lineage: { predecessors: [], successors: [successor] } }),
     created_at: agent.registeredAt,
-    updated_at: updatedAt,
+    updated_at: time,
   };
 }
 
-export const DescriptionReference = Envelope.extend({
-  record_type: z.literal('agent-description-reference'),
-  uri: z.string(),
-  media_type: z.string(),
-  canonicalization: z.literal('raw-bytes'),
-  digest_algorithm: z.literal('sha-256'),
-  digest: z.string(),
-  claim_class: z.literal('self_declared'),
-  description_profile: z.literal('a2a-agent-card-1.0'),
-  disclosure_class: DisclosureClass,
-  retrieved_at: z.string(),
-  representation_version: z.string(),
-  protocol_versions: z.array(z.string()),
-});
-
 export function descriptionReferenceOf(
-  { agentId }: RegisteredAgent,
-  publication: Publication,
+  { agentId, publication, until }: { agentId: string; publication: Publication; until: string | null },
   issuer: string,
-): z.infer<typeof DescriptionReference> {
+): ArpaRecord {
+  const { publicationId, observedAt: time, disclosureClass, tenant } = publication;
+  const audience = checksumOf({ disclosure_class: disclosureClass, tenant }).replace('sha256:', '');
   return {
-    ...envelopeOf(publication.publicationId, issuer, agentId, publication.observedAt),
-    record_type: 'agent-description-reference',
+    ...envelopeOf(['agent-description-reference', publicationId], { issuer, subject: agentId, time }),
+    effective_until: until,
+    status: until ? 'superseded' : 'active',
     uri: publication.agentCardUri,
     media_type: 'application/json',
     canonicalization: 'raw-bytes',
@@ -103,9 +69,60 @@ export function descriptionReferenceOf(
     digest: publication.cardDigest,
     claim_class: 'self_declared',
     description_profile: 'a2a-agent-card-1.0',
-    disclosure_class: publication.disclosureClass,
-    retrieved_at: publication.observedAt,
+    disclosure_class: disclosureClass,
+    access_context_digest: disclosureClass === 'public' ? null : audience,
+    retrieved_at: time,
     representation_version: publication.representationVersion,
     protocol_versions: publication.protocolVersions,
+    provenance: publication.provenance,
+    card_signature: publication.signature,
+  };
+}
+
+/** An agent's DID is an alias, and owning it carries no authority. */
+export function aliasRecordsOf(agent: RegisteredAgent, issuer: string): ArpaRecord[] {
+  const { agentId, did, registeredAt: time } = agent;
+  if (!did.startsWith('did:')) return [];
+  return [
+    {
+      ...envelopeOf(['identifier-alias', `${agentId}#alias`], { issuer, subject: agentId, time }),
+      canonical_id: agentId,
+      alias: did,
+      namespace: namespaceOf(agentId),
+      binding_type: 'equivalent_subject',
+      competence_basis: 'Hosted, paired or named by the operator of this registry.',
+      alias_status: 'active',
+    },
+  ];
+}
+
+export const GrantRecord = ArpaRecord.extend(GrantTerms.shape).extend({ status: GrantStatus });
+export type GrantRecord = z.infer<typeof GrantRecord>;
+
+export function grantRecordOf(terms: GrantTerms, status: GrantStatus, registryUrl: string): GrantRecord {
+  const endpoint = `${registryUrl}/records/${terms.record_id}`;
+  return {
+    record_type: 'authority_envelope',
+    schema_version: '1.0.0',
+    ...terms,
+    status,
+    revocation: { status_endpoint: endpoint, cascade: 'all_downstream' },
+  };
+}
+
+export const RecognitionRecord = ArpaRecord.extend({ recognized_domain: z.string() });
+export type RecognitionRecord = z.infer<typeof RecognitionRecord>;
+
+export function recognitionRecordOf(
+  { domain, state, time }: { domain: string; state: RecognitionState; time: string },
+  issuer: string,
+): RecognitionRecord {
+  return {
+    ...envelopeOf(['recognition', state.record_id], { issuer, subject: domain, time }),
+    ...state,
+    recognizing_domain: new URL(issuer).hostname,
+    recognized_domain: domain,
+    recognized_record_types: ['agent_core', 'agent-description-reference', 'authority_envelope'],
+    status_handling: 'Once withdrawn or expired it denies new decisions. Earlier ones stand.',
   };
 }

@@ -1,38 +1,46 @@
-import type { Terms } from '@handfast/arp';
-import { evaluateAuthority, isAffirmative, statusDocumentOf } from '@handfast/arpa';
+import { CALL_ACTION, checkAdmission, checkGrants, evaluateActorChain, type Inadmissible, labelOf } from '@handfast/arpa';
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs, Party } from './inputs.ts';
 
-const CALL_ACTION = 'a2a.call';
+function denialOf({ agentId, decision, reason_codes: codes, error }: Inadmissible): Decision {
+  return deny('authority_denied', { authority: { agentId, outcome: decision, codes, error } });
+}
 
 /** Whether the registry lets both parties act. Gives the denial, or nothing. */
 export function checkAuthority(
-  { callee, time }: DecisionInputs,
+  { callee, time }: Pick<DecisionInputs, 'callee' | 'time'>,
   caller: Party,
-  terms: Terms,
 ): Decision | undefined {
-  return checkParty(callee, terms, time) ?? checkParty(caller, terms, time);
+  const refusal = checkAdmission(caller, callee, time);
+  return refusal && denialOf(refusal);
 }
 
-/** The connection is the grant. The status was read for this decision, so it is fresh at `time`. */
-function checkParty({ agentId, status }: Party, terms: Terms, time: string): Decision | undefined {
-  const { decision, reason_codes: codes } = evaluateAuthority({
-    profile: 'B',
-    agent_status: statusDocumentOf({
-      agentId,
-      status,
-      effectiveAt: time,
-      observedAt: time,
-      source: agentId,
-    }),
-    authority_envelope: {
-      action_classes: [CALL_ACTION],
-      effective_from: time,
-      effective_until: terms.expires,
-    },
-    request: { action: CALL_ACTION, time },
+/**
+ * Holds what a message asserts against the registry, and only then asks `decide`. An assertion can
+ * refuse a call, and never allows one.
+ */
+export function withAssertions(inputs: DecisionInputs, decide: () => Decision): Decision {
+  const { asserted, token, callee, time } = inputs;
+  if (!asserted || token.check !== 'genuine') return decide();
+  const { caller } = token;
+  const request = { action: CALL_ACTION, resource: callee.agentId, ...asserted.request, time };
+  const refusal = checkGrants(caller, request);
+  if (!asserted.actors) return refusal ? denialOf(refusal) : decide();
+
+  const actorChain = evaluateActorChain(asserted.actors, caller.agentId, request);
+  if (refusal) return { ...denialOf(refusal), actorChain };
+  // A chain that offers no evidence is attribution alone: the call stands on its own authority.
+  const isAttribution =
+    actorChain.lineage_well_formed &&
+    asserted.actors.chain?.actors.every(({ proof_ref: proof }) => proof === undefined);
+  if (isAttribution || actorChain.effect_admission === 'permit') return { ...decide(), actorChain };
+  const isUnsure = ['indeterminate', 'not-evaluated'].includes(actorChain.authority_decision);
+  const denial = denialOf({
+    agentId: caller.agentId,
+    decision: isUnsure ? 'indeterminate' : 'deny',
+    reason_codes: [`actor_chain_${labelOf(actorChain).replaceAll('-', '_')}`],
+    records: [],
+    error: 'ARPA-A2A-TASK-AUTHORITY-MISSING',
   });
-  return isAffirmative(decision)
-    ? undefined
-    : deny('authority_denied', { authority: { agentId, codes } });
+  return { ...denial, actorChain };
 }

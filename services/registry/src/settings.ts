@@ -1,5 +1,9 @@
-import { PublicUrl } from '@handfast/service';
-import { z } from 'zod';
+import { duration, PublicUrl, RemoteSettings } from '@handfast/service';
+import type { z } from 'zod';
 
-export const Settings = z.object({ HANDFAST_PUBLIC_URL: PublicUrl });
+export const Settings = RemoteSettings.extend({
+  HANDFAST_PUBLIC_URL: PublicUrl,
+  /** Zero when off. */
+  HANDFAST_OBSERVE_INTERVAL: duration(30 * 86_400_000, { off: true }).default(3_600_000),
+});
 export type Settings = z.infer<typeof Settings>;

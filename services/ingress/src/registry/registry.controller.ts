@@ -1,69 +1,130 @@
-import { problemOf } from '@handfast/arpa';
+import { isObject, parseJson } from '@handfast/a2a';
+import { registryMetadataOf, type Viewer } from '@handfast/arpa';
 import { Bus } from '@handfast/bus';
-import { GetSnapshot, ListPublications, PublicationQuery, ResolveAgent } from '@handfast/contracts';
-import { ERROR_STATUS } from '@handfast/errors';
-import { explainError, LOGGER, type Logger } from '@handfast/service';
 import {
-  type ArgumentsHost,
-  Controller,
-  type ExceptionFilter,
-  Get,
-  Header,
-  Inject,
-  Injectable,
-  Param,
-  Query,
-  Res,
-  UseFilters,
-} from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
-import { sendFailure } from '../http/failures.ts';
+  checkHealthOf,
+  type Contract,
+  GetRegistryRecord,
+  GetStatus,
+  GetVisibleSnapshot,
+  ListPublications,
+  ListRegistryEvents,
+  type ReplyOf,
+  type RequestOf,
+  ResolveAgent,
+  ResolveAlias,
+  ResolveHistory,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { SETTINGS } from '@handfast/service';
+import { Controller, Get, Header, HttpCode, Inject, Post, Req, Res, UseFilters } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Principals } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
+import type { Settings } from '../settings.ts';
+import { evaluateFor } from './evaluate.ts';
+import { Problems } from './problems.ts';
 
-@Injectable()
-class Problems implements ExceptionFilter {
-  constructor(@Inject(LOGGER) private readonly logger: Logger) {}
+const MAX_EVALUATION_BYTES = 64 * 1024;
 
-  catch(error: unknown, host: ArgumentsHost): void {
-    const { code, message } = explainError(error, this.logger);
-    const status = ERROR_STATUS[code];
-    sendFailure(
-      host.switchToHttp().getResponse(),
-      status,
-      problemOf(status, message),
-      'application/problem+json',
-    );
-  }
-}
-
-const ResolveQuery = z.object({ at: z.never('only the current state can be resolved').optional() });
-
-/** ARPA's read routes. Every hosted identity is public, so they need no key. */
+/** ARPA's routes. A key is optional, and widens what is seen. A wrong one is refused. */
 @Controller()
 @UseFilters(Problems)
 export class RegistryController {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly principals: Principals,
+    private readonly bus: Bus,
+  ) {}
 
   @Get('agents')
-  @Header('cache-control', 'no-cache')
-  list(@Query() query: object): Promise<object> {
-    return this.bus.call(ListPublications, parseInput(PublicationQuery, query));
+  list(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(ListPublications, reply);
   }
 
   @Get('agents/:agent')
-  @Header('cache-control', 'no-cache')
-  resolve(@Param() params: object, @Query() query: object): Promise<object> {
-    parseInput(ResolveQuery, query);
-    return this.bus.call(ResolveAgent, parseInput(ResolveAgent.request, params));
+  resolve(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(ResolveAgent, reply);
+  }
+
+  @Get('agents/:agent/status')
+  status(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(GetStatus, reply);
+  }
+
+  @Get('agents/:agent/historical-resolution')
+  history(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(ResolveHistory, reply);
+  }
+
+  @Get(['events', 'agents/:agent/events'])
+  events(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(ListRegistryEvents, reply);
+  }
+
+  @Get('records/:id')
+  record(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(GetRegistryRecord, reply);
+  }
+
+  @Get('aliases/:alias')
+  alias(@Res() reply: FastifyReply): Promise<void> {
+    return this.answer(ResolveAlias, reply);
   }
 
   @Get('snapshots/:digest')
-  async snapshot(@Param() params: object, @Res() reply: FastifyReply): Promise<void> {
-    const { base64 } = await this.bus.call(GetSnapshot, parseInput(GetSnapshot.request, params));
-    void reply
-      .header('cache-control', 'public, max-age=31536000, immutable')
-      .type('application/json')
-      .send(Buffer.from(base64, 'base64'));
+  async snapshot(@Res() reply: FastifyReply): Promise<void> {
+    const { base64 } = await this.ask(GetVisibleSnapshot, reply, 'max-age=31536000, immutable');
+    void reply.header('x-content-type-options', 'nosniff').type('application/json').send(Buffer.from(base64, 'base64'));
+  }
+
+  @Get('registry')
+  @Header('cache-control', 'public, max-age=300')
+  metadata(): object {
+    return registryMetadataOf(this.settings.HANDFAST_PUBLIC_URL);
+  }
+
+  @Get('health')
+  @Header('cache-control', 'no-store')
+  async health(): Promise<object> {
+    await this.bus.call(checkHealthOf('registry'), {});
+    return { status: 'ok' };
+  }
+
+  @Post('authority/evaluate')
+  @HttpCode(200)
+  @Header('cache-control', 'no-store')
+  async evaluate(@Req() request: FastifyRequest): Promise<object> {
+    const viewer = await this.principals.of(request);
+    const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
+    if (bytes.length > MAX_EVALUATION_BYTES)
+      throw new HandfastError('limit_exceeded', `The request is over the limit of ${MAX_EVALUATION_BYTES} bytes.`);
+    const sent = parseJson(bytes);
+    if (!isObject(sent)) throw new HandfastError('invalid_request', 'The body must be a JSON object.');
+    return evaluateFor(this.bus, viewer, sent);
+  }
+
+  @Post('agents')
+  register(): never {
+    throw new HandfastError('not_supported', 'An agent is registered by publishing its card: see `handfast registry publish`.');
+  }
+
+  @Post('reliance/evaluate')
+  reliance(): never {
+    throw new HandfastError('not_supported', 'This registry does not evaluate reliance.');
+  }
+
+  private async answer(contract: Contract, reply: FastifyReply): Promise<void> {
+    void reply.send(await this.ask(contract, reply, 'no-cache'));
+  }
+
+  /** Asks with the path and query as the request, and for whoever holds the bearer. */
+  private async ask<C extends Contract>(contract: C, reply: FastifyReply, caching: string): Promise<ReplyOf<C>> {
+    const { request } = reply;
+    const viewer: Viewer = request.headers.authorization === undefined ? null : await this.principals.of(request);
+    const given = { ...(request.query as object), ...(request.params as object), viewer };
+    const answer = await this.bus.call(contract, parseInput(contract.request, given) as RequestOf<C>);
+    reply.header('cache-control', `${viewer ? 'private' : 'public'}, ${caching}`).header('vary', 'authorization');
+    return answer;
   }
 }

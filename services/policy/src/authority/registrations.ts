@@ -2,29 +2,82 @@ import { Handles } from '@handfast/bus';
 import { catchUpOf, REGISTRY_EVENTS, type RegistryEvent } from '@handfast/contracts';
 import { type Database, type FollowedEvent, Follower, type Following } from '@handfast/event-log';
 import { Controller, Injectable } from '@nestjs/common';
-import type { Tables } from '../migrations.ts';
+import { sql, type Updateable } from 'kysely';
+import type { AuthorityTables as Tables } from './tables.ts';
 
-/** The gate's copy of what the registry says of each agent: its status, and its current card. */
+type Event = RegistryEvent & Pick<FollowedEvent, 'position' | 'time'>;
+
+const orNull = (list: string[] | undefined): string[] | null => (list?.length ? list : null);
+
+/** The gate's copy of what the registry says: statuses, current cards, grants and recognitions. */
 @Injectable()
 export class Registrations implements Following<Tables> {
   readonly logs = { registry: Object.keys(REGISTRY_EVENTS) };
 
   async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {
-    for (const { type, data } of events as RegistryEvent[]) {
-      if (type === 'AgentRegistered') {
-        await tx
-          .insertInto('registrations')
-          .values({ did: data.did, agent_id: data.agentId, status: 'active' })
-          .execute();
-      } else {
-        const change =
-          type === 'CardPublished'
-            ? { snapshot: data.publication.cardDigest }
-            : { status: data.to };
-        await tx.updateTable('registrations').set(change).where('did', '=', data.did).execute();
-      }
-    }
+    for (const event of events) await applyOne(tx, event as Event);
   }
+}
+
+function update(
+  tx: Database<Tables>,
+  agentId: string,
+  change: Updateable<Tables['registrations']>,
+): Promise<unknown> {
+  return tx.updateTable('registrations').set(change).where('agent_id', '=', agentId).execute();
+}
+
+async function applyOne(tx: Database<Tables>, event: Event): Promise<unknown> {
+  const { type, data } = event;
+  switch (type) {
+    case 'AgentRegistered': {
+      const { did, agentId: agent_id, status = 'active', domain } = data;
+      return tx.insertInto('registrations').values({ did, agent_id, status, domain }).execute();
+    }
+    case 'AgentStatusChanged':
+      return update(tx, data.agentId, { status: data.to, restrictions: orNull(data.restrictions) });
+    case 'CardPublished':
+      if (data.supplementary) return undefined;
+      return update(tx, data.agentId, {
+        snapshot: data.publication.cardDigest,
+        required_extensions: orNull(data.requiredExtensions),
+      });
+    case 'GrantIssued':
+      return addGrant(tx, event);
+    case 'GrantStatusChanged':
+      return tx.updateTable('grants').set({ status: data.to }).where('id', '=', data.id).execute();
+    case 'RecognitionChanged': {
+      const state = JSON.stringify(data.recognition);
+      return tx
+        .insertInto('recognitions')
+        .values({ domain: data.domain, state })
+        .onConflict((conflict) => conflict.column('domain').doUpdateSet({ state }))
+        .execute();
+    }
+    case 'PublicationWithdrawn':
+    case 'AgentTransferred':
+      return undefined;
+  }
+}
+
+async function addGrant(
+  tx: Database<Tables>,
+  { data, position, time }: Extract<Event, { type: 'GrantIssued' }>,
+): Promise<void> {
+  const { terms, path, digest, domain } = data;
+  const [id, agent_id, json] = [terms.record_id, terms.subject.agent, JSON.stringify(terms)];
+  await sql`
+    update grants set dormant = true
+    where agent_id = ${agent_id} and not dormant
+      and (status = 'revoked' or terms ->> 'effective_until' <= ${time})
+      and terms -> 'action_classes' <@ ${JSON.stringify(terms.action_classes)}::jsonb
+      and coalesce(terms -> 'prohibitions', '[]') <@ ${JSON.stringify(terms.prohibitions ?? [])}::jsonb
+  `.execute(tx);
+  await tx
+    .insertInto('grants')
+    .values({ id, position, agent_id, path, terms: json, digest, domain, status: 'active' })
+    .execute();
+  await update(tx, agent_id, { has_grants: true });
 }
 
 @Controller()

@@ -1,60 +1,110 @@
 import {
+  arpaError,
+  isTerminal,
   type Publication,
-  type RegisteredAgent,
   type RegistrationStatus,
+  slotOf,
+  type TransitionDetails,
   transitionPath,
+  unmetPrecondition,
 } from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
-export type Registration = RegisteredAgent & { publication?: Publication };
+type DataOf<Type> = Extract<RegistryEvent, { type: Type }>['data'];
+export type NewAgent = DataOf<'AgentRegistered'>;
+
+export interface AgentState extends NewAgent {
+  status: RegistrationStatus;
+  restrictions?: string[];
+  /** The current publication in each slot. */
+  current: ReadonlyMap<string, Publication>;
+}
+
+export interface Publish {
+  type: 'Publish';
+  /** Registers the agent, if it is new. */
+  agent?: NewAgent;
+  publication: Publication;
+  requiredExtensions: string[];
+  /** The publication with which this one was compared. */
+  replaces: string | undefined;
+  /** A publisher, who may publish only an agent of its own. */
+  onlyFor?: string;
+}
 
 type Command =
-  | ({ type: 'Register' } & Pick<Registration, 'agentId' | 'did' | 'name' | 'controller'>)
-  | { type: 'Publish'; description: string; publication: Publication }
-  | { type: 'Move'; to: RegistrationStatus };
+  | Publish
+  | { type: 'Register'; agent: NewAgent }
+  | { type: 'Move'; to: RegistrationStatus; details: TransitionDetails }
+  | { type: 'Transfer'; controller: string }
+  | { type: 'Withdraw'; publication: Publication };
 
-export const registrationDecider: Decider<Registration, Command, RegistryEvent> = {
-  decide(registration, command) {
-    if (command.type === 'Register') {
-      const { type: _, ...data } = command;
-      return registration ? [] : [{ type: 'AgentRegistered', data }];
-    }
-    if (!registration) throw new HandfastError('agent_not_found', 'The agent is not registered.');
-    const { agentId, did, name, status } = registration;
+function publish(state: AgentState | null, command: Publish): RegistryEvent[] {
+  const { publication, requiredExtensions, onlyFor } = command;
+  const agent = state ?? command.agent;
+  if (!agent) throw new HandfastError('agent_not_found', 'The agent is not registered.');
+  const { agentId, did, controller, hosted } = agent;
+  if (onlyFor !== undefined && controller !== onlyFor)
+    throw new HandfastError('agent_exists', `The id ${agentId} is taken.`);
+  const isByPublisher = publication.provenance === 'fetched' || publication.provenance === 'supplied';
+  if (state && isByPublisher && isTerminal(state.status))
+    throw arpaError('transition_invalid', `${agentId} is ${state.status}, and its id is never used again`);
+  if (state?.current.get(slotOf(publication))?.publicationId !== command.replaces)
+    throw new HandfastError('version_conflict', 'Another card was published at the same moment. Try again.');
+  const supplementary = (hosted && isByPublisher) || undefined;
+  return [
+    ...(state ? [] : [{ type: 'AgentRegistered', data: agent } as const]),
+    { type: 'CardPublished', data: { agentId, did, publication, requiredExtensions, supplementary } },
+  ];
+}
 
-    if (command.type === 'Publish') {
-      const { description, publication } = command;
-      if (registration.publication?.cardDigest === publication.cardDigest) return [];
-      return [{ type: 'CardPublished', data: { agentId, did, description, publication } }];
-    }
+function move(state: AgentState, to: RegistrationStatus, details: TransitionDetails): RegistryEvent[] {
+  const { agentId, did, name, status } = state;
+  if (details.restrictions?.length && to !== 'restricted')
+    throw new HandfastError('invalid_request', 'Only a restricted agent has restrictions.');
+  const path = transitionPath(status, to);
+  if (!path)
+    throw arpaError('transition_invalid', `${name} is ${status}, and from there an agent cannot become ${to}`);
+  const isRestrictedAnew = to === 'restricted' && String(state.restrictions) !== String(details.restrictions);
+  const steps = path.length === 0 && isRestrictedAnew ? [to] : path;
+  const lacking = steps.length > 0 && unmetPrecondition(status, to, details);
+  if (lacking) throw arpaError('transition_invalid', `To become ${to}, ${name} needs ${lacking}`);
+  return steps.map((next, step) => ({
+    type: 'AgentStatusChanged',
+    data: { agentId, did, from: steps[step - 1] ?? status, to: next, ...details },
+  }));
+}
 
-    const path = transitionPath(status, command.to);
-    if (!path) {
-      const message = `${name} is ${status}, and from there an agent cannot become ${command.to}.`;
-      throw new HandfastError('transition_invalid', message);
+export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = {
+  decide(state, command) {
+    if (command.type === 'Publish') return publish(state, command);
+    if (command.type === 'Register')
+      return state ? [] : [{ type: 'AgentRegistered', data: command.agent }];
+    if (!state) throw new HandfastError('agent_not_found', 'The agent is not registered.');
+    const { agentId, did } = state;
+    if (command.type === 'Move') return move(state, command.to, command.details);
+    if (command.type === 'Transfer') {
+      const { controller } = command;
+      return controller === state.controller ? [] : [{ type: 'AgentTransferred', data: { agentId, did, controller } }];
     }
-    return path.map((to, step) => ({
-      type: 'AgentStatusChanged',
-      data: { agentId, did, from: path[step - 1] ?? status, to },
-    }));
+    const [{ publicationId }, slot] = [command.publication, slotOf(command.publication)];
+    const current = state.current.get(slot)?.publicationId;
+    if (current === undefined) return [];
+    if (current !== publicationId)
+      throw new HandfastError('version_conflict', `That publication has been replaced by ${current}.`);
+    return [{ type: 'PublicationWithdrawn', data: { agentId, did, publicationId, slot } }];
   },
 
-  evolve(registration, { type, data, time }) {
-    switch (type) {
-      case 'AgentRegistered':
-        return {
-          ...data,
-          description: '',
-          status: 'active',
-          registeredAt: time,
-          statusChangedAt: time,
-        };
-      case 'CardPublished':
-        return registration && { ...registration, ...data };
-      case 'AgentStatusChanged':
-        return registration && { ...registration, status: data.to, statusChangedAt: time };
-    }
+  evolve(state, { type, data }) {
+    if (type === 'AgentRegistered') return { ...data, status: data.status ?? 'active', current: new Map() };
+    if (!state) return null;
+    if (type === 'AgentStatusChanged') return { ...state, status: data.to, restrictions: data.restrictions };
+    if (type === 'AgentTransferred') return { ...state, controller: data.controller };
+    const current = new Map(state.current);
+    if (type === 'CardPublished') current.set(slotOf(data.publication), data.publication);
+    if (type === 'PublicationWithdrawn') current.delete(data.slot);
+    return { ...state, current };
   },
 };

@@ -1,34 +1,29 @@
 import type { RegistryEvent } from '@handfast/contracts';
 import type { Projection } from '@handfast/event-log';
-import type { Tables } from '../migrations.ts';
+import type { AgentChange, Tables } from '../migrations.ts';
 
 export const registrationsProjection: Projection<RegistryEvent, Tables> = {
-  tables: ['publications', 'agents'],
-  types: ['AgentRegistered', 'CardPublished', 'AgentStatusChanged'],
+  tables: ['agent_changes', 'agents'],
+  types: ['AgentRegistered', 'AgentStatusChanged', 'AgentTransferred'],
   async apply(tx, events) {
-    for (const { type, data } of events) {
-      const agent_id = data.agentId;
+    for (const { type, data, position, time } of events) {
+      if (!('did' in data)) continue;
+      const { agentId: agent_id, did, ...details } = data;
+      let change = details as AgentChange;
       if (type === 'AgentRegistered') {
-        const row = { agent_id, did: data.did, name: data.name, status: 'active' } as const;
+        const { name, controller, domain, status = 'active', hosted = false } = data;
+        const row = { agent_id, did, name, status, controller, domain, hosted, position };
         await tx.insertInto('agents').values(row).execute();
-      } else if (type === 'AgentStatusChanged') {
+        change = { to: status, controller };
+      } else {
         await tx
           .updateTable('agents')
-          .set({ status: data.to })
+          .set({ status: change.to, controller: change.controller })
           .where('agent_id', '=', agent_id)
           .execute();
-      } else {
-        const { publication } = data;
-        const current = {
-          publication_id: publication.publicationId,
-          publication: JSON.stringify(publication),
-        };
-        await tx
-          .insertInto('publications')
-          .values({ agent_id, ...current })
-          .onConflict((conflict) => conflict.column('agent_id').doUpdateSet(current))
-          .execute();
       }
+      const step = { agent_id, position, time, change: JSON.stringify(change) };
+      await tx.insertInto('agent_changes').values(step).execute();
     }
   },
 };

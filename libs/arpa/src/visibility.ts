@@ -1,0 +1,41 @@
+// The one visibility rule: a caller sees a publication if they share an audience.
+import { z } from 'zod';
+import type { Publication } from './publication.ts';
+
+/** Who is asking. Null for an anonymous caller. */
+export const Viewer = z
+  .object({
+    actor: z.string(),
+    role: z.string(),
+    tenant: z.string().nullable(),
+    agent: z.string().nullable(),
+  })
+  .nullable();
+export type Viewer = z.infer<typeof Viewer>;
+
+/** Operators see everything, so they need no audience. */
+export function isOperator(viewer: Viewer): boolean {
+  return viewer?.role === 'admin' || viewer?.role === 'auditor';
+}
+
+export function audiencesOfViewer(viewer: Viewer): string[] {
+  if (!viewer) return ['public'];
+  const { actor, tenant, agent } = viewer;
+  const own = [`named:${actor}`, tenant && `tenant:${tenant}`, agent && `named:${agent}`];
+  return ['public', 'authenticated', ...own.flatMap((audience) => audience || [])];
+}
+
+type Disclosure = Pick<Publication, 'disclosureClass' | 'tenant'>;
+
+export function audiencesOf(publication: Publication): string[] {
+  const { disclosureClass, tenant, publisher, grantees = [] } = publication;
+  if (disclosureClass === 'public') return ['public'];
+  if (disclosureClass === 'authenticated-extended') return ['authenticated'];
+  if (disclosureClass === 'tenant-specific') return [`tenant:${tenant}`];
+  return [...new Set([publisher, ...grantees])].map((name) => `named:${name}`);
+}
+
+/** An agent has one current publication in each slot. */
+export function slotOf({ disclosureClass, tenant }: Disclosure): string {
+  return disclosureClass === 'tenant-specific' ? `${disclosureClass} ${tenant}` : disclosureClass;
+}

@@ -1,0 +1,43 @@
+import type { Message } from '@handfast/a2a';
+import { type Evidence, recordIdOfProof } from '@handfast/arpa';
+import {
+  actorsAssertedBy,
+  type Assertions,
+  type DecisionInputs,
+  requestAssertedBy,
+} from '@handfast/decision';
+import { Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { partyOf } from './parties.ts';
+import type { AuthorityTables } from './tables.ts';
+
+/** Gathers what the registry knows of a message's typed action and actor chain. */
+@Injectable()
+export class AssertedFacts {
+  constructor(private readonly db: Kysely<AuthorityTables>) {}
+
+  areNeeded({ token }: DecisionInputs, { metadata }: Message): boolean {
+    const hasGrants = token.check === 'genuine' && token.caller.authority?.grants !== undefined;
+    return hasGrants || metadata?.['actorChain'] !== undefined;
+  }
+
+  async of(message: Message): Promise<Assertions> {
+    const actors = actorsAssertedBy(message);
+    const proofs = actors?.chain?.actors.map(({ proof_ref: proof }) => proof) ?? [];
+    return {
+      request: requestAssertedBy(message),
+      actors: actors && { ...actors, evidence: await this.evidenceFor(proofs) },
+    };
+  }
+
+  private async evidenceFor(proofs: (string | undefined)[]): Promise<(Evidence | null)[]> {
+    const ids = proofs.map((proof) => proof && recordIdOfProof(proof));
+    if (!ids.some(Boolean)) return ids.map(() => null);
+    const { rows } = await sql<Evidence & { id: string }>`
+      select id, digest, chain_of(path) as chain, ${partyOf('holder')} as holder
+      from grants join registrations as holder using (agent_id)
+      where id = any(${ids.filter(Boolean)})`.execute(this.db);
+    const found = new Map(rows.map(({ id, ...evidence }) => [id, evidence]));
+    return ids.map((id = '') => found.get(id) ?? null);
+  }
+}

@@ -1,0 +1,10 @@
+import { followerOf, Proofs } from '@handfast/service';
+import { AssertedFacts } from './asserted-facts.ts';
+import { EvaluationsController } from './evaluations.controller.ts';
+import { ReceiptsController } from './receipts.controller.ts';
+import { Registrations, RegistrationsController } from './registrations.ts';
+
+export const authority = {
+  controllers: [EvaluationsController, ReceiptsController, RegistrationsController],
+  providers: [AssertedFacts, Proofs, ...followerOf(Registrations)],
+};

@@ -1,0 +1,13 @@
+import type { Party } from '@handfast/decision';
+import { type RawBuilder, sql } from 'kysely';
+
+/** A row of `registrations`, under the alias `table`, as a decision's input. */
+export function partyOf(table: 'caller' | 'callee' | 'holder'): RawBuilder<Party> {
+  // Only a caller's grants bear on a call.
+  const grants = table === 'caller';
+  return sql.raw(`case
+    when ${table}.has_grants or ${table}.domain is not null or ${table}.restrictions is not null
+    then party_of(${table}, ${grants})
+    else json_build_object('did', ${table}.did, 'agentId', ${table}.agent_id,
+      'status', ${table}.status, 'snapshot', ${table}.snapshot) end`);
+}

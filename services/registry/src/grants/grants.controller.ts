@@ -1,0 +1,158 @@
+import { didWebOf } from '@handfast/arp';
+import {
+  arpaError,
+  CALL_ACTION,
+  domainOf,
+  grantRecordOf,
+  GrantScope,
+  type GrantTerms,
+  inherit,
+  isTerminal,
+  proofRefOf,
+  recordDigestOf,
+} from '@handfast/arpa';
+import { Handles } from '@handfast/bus';
+import {
+  ChangeGrant,
+  GetGrant,
+  type IssuedGrant,
+  IssueGrant,
+  ListGrants,
+  type Page,
+  type RegistryEvent,
+  type RequestOf,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { Controller, Inject } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import type { Tables } from '../migrations.ts';
+import { Enforcement } from '../registrations/enforcement.ts';
+import { Registrations } from '../registrations/registrations.ts';
+import type { Settings } from '../settings.ts';
+import { type Grant, grantDecider, grantNotFound } from './grant.ts';
+
+type Request = RequestOf<typeof IssueGrant>;
+type Stored = Pick<Grant, 'terms' | 'status' | 'digest' | 'path'>;
+
+/** The gate reads an agent's live grants for each of its calls. */
+const MAX_LIVE_GRANTS = 256;
+const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
+
+const inUtc = (time: string | number): string => new Date(time).toISOString();
+
+@Controller()
+export class GrantsController {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<RegistryEvent>,
+    private readonly registrations: Registrations,
+    private readonly enforcement: Enforcement,
+  ) {}
+
+  @Handles(IssueGrant)
+  async issue(request: Request): Promise<IssuedGrant> {
+    const { HANDFAST_PUBLIC_URL: url } = this.settings;
+    const parent = request.derives_from === undefined ? undefined : await this.load(request.derives_from);
+    const above = await Promise.all((parent?.path ?? []).map((id) => this.load(id)));
+    const terms = await this.termsOf(request, parent?.terms);
+    await this.checkRoom(terms);
+    const { principal } = terms.subject;
+    const isOurs = `${principal}:`.startsWith(`${didWebOf(url)}:`);
+    const grant = {
+      terms,
+      digest: recordDigestOf(grantRecordOf(terms, 'active', url)),
+      domain: isOurs ? undefined : domainOf(principal),
+    };
+    const command = { type: 'Issue', grant, above } as const;
+    const issued = await this.log.execute(terms.record_id, grantDecider, command, { actor: request.actor });
+    // An agent's first grant for calls narrows what its connections allowed until then.
+    await this.enforcement.confirm({ stops: terms.action_classes.includes(CALL_ACTION) });
+    return this.viewOf(issued);
+  }
+
+  @Handles(ChangeGrant)
+  async change({ id, status: to, actor }: RequestOf<typeof ChangeGrant>): Promise<IssuedGrant> {
+    await this.load(id);
+    const grant = await this.log.execute(id, grantDecider, { type: 'Move', to }, { actor });
+    await this.enforcement.confirm({ stops: to !== 'active' });
+    return this.viewOf(grant);
+  }
+
+  @Handles(GetGrant)
+  async get({ id }: RequestOf<typeof GetGrant>): Promise<IssuedGrant> {
+    return this.viewOf(await this.load(id));
+  }
+
+  @Handles(ListGrants)
+  async list({ agent, principal, status, cursor, limit }: RequestOf<typeof ListGrants>): Promise<Page<IssuedGrant>> {
+    const agent_id = agent && (await this.registrations.get(agent)).agent_id;
+    const rows = await this.db
+      .selectFrom('grants')
+      .selectAll()
+      .where((eb) => eb.and({ agent_id, principal, status }))
+      .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER)
+      .orderBy('position', 'desc')
+      .limit(limit + 1)
+      .execute();
+    return pageFrom(rows, limit, (row) => row.position, (row) => this.viewOf(row));
+  }
+
+  private async termsOf(request: Request, parent: GrantTerms | undefined): Promise<GrantTerms> {
+    const principal = request.principal ?? parent?.subject.principal;
+    if (!principal) throw new HandfastError('invalid_request', 'A grant needs a principal, or a parent to derive from.');
+    const { delegates, delegation_mode } = request;
+    if (Boolean(delegates?.length) !== (delegation_mode === 'delegable_to_named_agents'))
+      throw new HandfastError('invalid_request', 'Delegates go with the mode delegable_to_named_agents, which needs them.');
+    const { agent_id: agent, name, status } = await this.registrations.get(request.agent);
+    if (isTerminal(status)) throw arpaError('transition_invalid', `${name} is ${status}, and can be granted nothing`);
+
+    const scope = GrantScope.parse(request);
+    // The resource of a call is the callee's registry id, by whichever name it was given.
+    if (scope.resource_scope && scope.action_classes.includes(CALL_ACTION)) {
+      const idOf = async (resource: string): Promise<string> => (await this.registrations.find(resource))?.agent_id ?? resource;
+      scope.resource_scope = await Promise.all(scope.resource_scope.map(idOf));
+    }
+    const now = Date.now();
+    const from = Math.max(now, Date.parse(request.effective_from ?? parent?.effective_from ?? inUtc(now)));
+    return {
+      record_id: `urn:uuid:${uuid()}`,
+      issuer: principal,
+      subject: { principal, agent },
+      issued_at: inUtc(now),
+      effective_from: inUtc(from),
+      effective_until: inUtc(request.effective_until ?? parent?.effective_until ?? from + DEFAULT_LIFETIME_MS),
+      ...(parent ? inherit(parent, scope) : scope),
+      delegation_mode,
+      delegates: delegates && (await Promise.all(delegates.map(async (one) => (await this.registrations.get(one)).agent_id))),
+      derives_from: parent?.record_id,
+    };
+  }
+
+  private async checkRoom({ subject, issued_at: now }: GrantTerms): Promise<void> {
+    const { live } = await this.db
+      .selectFrom('grants')
+      .select((eb) => eb.fn.countAll<number>().as('live'))
+      .where('agent_id', '=', subject.agent)
+      .where('status', '!=', 'revoked')
+      .where(sql<boolean>`terms ->> 'effective_until' > ${now}`)
+      .executeTakeFirstOrThrow();
+    if (live >= MAX_LIVE_GRANTS)
+      throw new HandfastError('limit_exceeded', `The agent has reached the limit of ${MAX_LIVE_GRANTS} live grants. Revoke one first.`);
+  }
+
+  private async load(id: string): Promise<Stored> {
+    const row = await this.db.selectFrom('grants').selectAll().where('id', '=', id).executeTakeFirst();
+    if (!row) throw grantNotFound(id);
+    return row;
+  }
+
+  private viewOf({ terms, status, digest }: Stored): IssuedGrant {
+    const record = grantRecordOf(terms, status, this.settings.HANDFAST_PUBLIC_URL);
+    return { ...record, proof_ref: proofRefOf(terms.record_id, digest) };
+  }
+}

@@ -1,0 +1,117 @@
+import { agentDeclaredBy, arpaError, type Card, classify, type Publication, readCard, slotOf, summaryOf } from '@handfast/arpa';
+import type { RegistryEvent } from '@handfast/contracts';
+import { HandfastError, hasCode } from '@handfast/errors';
+import { type Database, EventLog } from '@handfast/event-log';
+import { sha256 } from '@handfast/evidence';
+import { Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { v7 as uuid } from 'uuid';
+import type { Tables } from '../migrations.ts';
+import { type Publish, registrationDecider } from '../registrations/registration.ts';
+
+const MAX_LISTED = 1_000;
+
+export interface Observed {
+  uri: string;
+  bytes: Buffer;
+  digest: string;
+  card: Card;
+}
+
+export function observe(uri: string, bytes: Buffer): Observed {
+  return { uri, bytes, digest: sha256(bytes), card: readCard(bytes) };
+}
+
+/** What a publisher's card must meet, when it is published and each time that it changes. */
+export function checkListable({ card }: Observed, agentId: string): void {
+  if (card.skills.size + card.extensions.size + card.flags.length + card.interfaces.size > MAX_LISTED)
+    throw new HandfastError('limit_exceeded', `The card has more skills, capabilities and interfaces than the limit of ${MAX_LISTED}.`);
+  const declared = agentDeclaredBy(card) ?? agentId;
+  if (declared !== agentId)
+    throw arpaError('card_context_mismatch', `The card's ARPA extension names ${declared}, which is another agent`);
+}
+
+export type Terms = Pick<
+  Publication,
+  'disclosureClass' | 'tenant' | 'grantees' | 'publisher' | 'provenance' | 'signature'
+>;
+
+interface Options extends Pick<Publish, 'agent' | 'onlyFor'> {
+  actor: string | null;
+  tx?: Database<Tables>;
+  onlyIfChanged?: boolean;
+  /** Record nothing unless this publication is still the current one. */
+  onlyAfter?: string;
+}
+
+const MAX_ATTEMPTS = 20;
+
+/** The one way in which a card enters the registry: snapshot, classification and event together. */
+@Injectable()
+export class Observations {
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<RegistryEvent>,
+  ) {}
+
+  /** Gives the publication that is current afterwards, if any is. */
+  async record(agentId: string, observed: Observed, terms: Terms, options: Options): Promise<Publication | undefined> {
+    if (options.tx) return this.write(options.tx, agentId, observed, terms, options);
+    for (let attempt = 1; ; attempt += 1) {
+      try {
+        const publication = await this.db
+          .transaction()
+          .execute((tx) => this.write(tx, agentId, observed, terms, options));
+        this.log.announce();
+        return publication;
+      } catch (error) {
+        if (!hasCode(error, 'version_conflict') || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  private async write(
+    tx: Database<Tables>,
+    agentId: string,
+    observed: Observed,
+    terms: Terms,
+    { actor, agent, onlyFor, onlyIfChanged, onlyAfter }: Options,
+  ): Promise<Publication | undefined> {
+    const { uri, bytes, digest, card } = observed;
+    const last = await tx
+      .selectFrom('publications')
+      .innerJoin('snapshots', 'snapshots.digest', 'publications.digest')
+      .select(['publication', 'bytes'])
+      .where('agent_id', '=', agentId)
+      .where('slot', '=', slotOf(terms))
+      .where('ended_at', 'is', null)
+      .executeTakeFirst();
+    const replaces = last?.publication.publicationId;
+    if (onlyAfter !== undefined && replaces !== onlyAfter) return last?.publication;
+    const isSame = last?.publication.cardDigest === digest && last.publication.provenance === terms.provenance;
+    if (onlyIfChanged && isSame) return last.publication;
+
+    const observedAt = new Date().toISOString();
+    const previous = last && { card: readCard(last.bytes), digest: last.publication.cardDigest };
+    const publication: Publication = {
+      publicationId: `urn:uuid:${uuid()}`,
+      agentCardUri: uri,
+      cardDigest: digest,
+      observedAt,
+      ...terms,
+      ...summaryOf(card),
+      compatibility: previous ? classify(previous, observed, observedAt) : null,
+    };
+    const requiredExtensions = [...card.extensions].flatMap(([name, { required }]) => (required ? name : []));
+    const command: Publish = { type: 'Publish', agent, onlyFor, publication, requiredExtensions, replaces };
+    await this.log.execute(agentId, registrationDecider, command, { actor, tx });
+    await tx
+      .insertInto('snapshots')
+      .values({ digest, bytes })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    if (terms.provenance === 'fetched')
+      await sql`insert into watches (publication_id) values (${publication.publicationId})`.execute(tx);
+    return publication;
+  }
+}
