@@ -51,7 +51,12 @@ export type ErasureScope = z.infer<typeof ErasureScope>;
 /** Erases one batch of decisions' inputs, past `after` in the log and sparing what is held. */
 export const EraseInputs = {
   subject: 'policy.v1.inputs.erase',
-  request: ErasureScope.extend({ after: z.int().min(0), actor: Actor }),
+  request: ErasureScope.extend({
+    after: z.int().min(0),
+    /** The log has no index by task, so the ledger says where a task's events are. */
+    positions: z.array(z.int()).optional(),
+    actor: Actor,
+  }),
   /** `next` is the `after` of the next batch, if there is one. */
   reply: z.object({ erased: z.int(), next: z.int().nullable() }),
   timeoutMs: 60_000,

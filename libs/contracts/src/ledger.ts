@@ -1,12 +1,24 @@
-import { RecordKind } from '@handfast/evidence';
+import { ExportHeader, ExportScope, Receipt, RecordKind } from '@handfast/evidence';
 import { z } from 'zod';
-import type { Contract } from './contract.ts';
+import { Actor, type Contract, Empty } from './contract.ts';
 import { PageRequest, pageOf } from './paging.ts';
 import { ConnectionId } from './policy.ts';
+
+/** What answers only once the ledger has caught up may have to wait for that. */
+const CATCH_UP_TIMEOUT_MS = 60_000;
+
+/** Any ISO 8601 time with a zone, as UTC with milliseconds, which can be compared as text. */
+export const AuditTime = z.iso.datetime({ offset: true }).overwrite((text) => {
+  const date = new Date(text);
+  return Number.isNaN(date.getTime()) ? text : date.toISOString();
+});
+
+export const RecordId = z.string().trim().toLowerCase().min(1).max(128);
 
 /** A ledger record, flattened for reading. */
 export const AuditItem = z.object({
   id: z.string(),
+  index: z.int().describe('Its place in the ledger.'),
   kind: RecordKind,
   type: z.string().describe('The type of the event behind the record, such as CallDecided.'),
   time: z.string(),
@@ -28,13 +40,159 @@ export type AuditItem = z.infer<typeof AuditItem>;
 
 export const AuditQuery = PageRequest.extend({
   connection: ConnectionId.optional(),
+  task: RecordId.optional(),
   kind: RecordKind.optional(),
+  decision: z.enum(['allow', 'deny']).optional(),
+  reason: z.string().trim().toLowerCase().min(1).max(128).optional(),
+  from: AuditTime.optional().describe('At or after this time.'),
+  until: AuditTime.optional().describe('Before this time.'),
 });
 
 /** Newest first, once the ledger has caught up with every log. */
 export const ListRecords = {
   subject: 'ledger.v1.record.list',
-  request: AuditQuery,
+  /** `agent` is one agent's DID and registry id. */
+  request: AuditQuery.extend({ agent: z.array(z.string()).optional() }),
   reply: pageOf(AuditItem),
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
+/** With `owner`, a record that is not of that caller's calls does not exist. */
+export const ProveRecord = {
+  subject: 'ledger.v1.record.prove',
+  request: z.object({
+    id: RecordId,
+    owner: z.object({ connectionId: z.string(), callee: z.string() }).optional(),
+  }),
+  reply: Receipt,
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
+/** For an admin action that belongs to no service's log. */
+export const RecordAction = {
+  subject: 'ledger.v1.record.add',
+  request: z.object({
+    type: z.enum(['ProjectionsRebuilt']),
+    data: z.record(z.string(), z.unknown()),
+    actor: Actor,
+  }),
+  reply: Empty,
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
+export const Sealing = z.object({
+  origin: z.string(),
+  checkpoint: z.string().nullable().describe('The latest signed checkpoint.'),
+  size: z.int().describe('How many records it covers.'),
+  sealedAt: z.string().nullable(),
+  unsealed: z.int().describe('How many records are in the tree and wait for a checkpoint.'),
+  positions: z.record(z.string(), z.int()).describe('How far the checkpoint covers each log.'),
+  refusal: z.string().nullable().describe('Why the ledger will not sign, if it will not.'),
+});
+export type Sealing = z.infer<typeof Sealing>;
+
+export const GetSealing = {
+  subject: 'ledger.v1.sealing.get',
+  request: Empty,
+  reply: Sealing,
+  timeoutMs: 3_000,
+} satisfies Contract;
+
+export const GetLedgerKey = {
+  subject: 'ledger.v1.key.get',
+  request: Empty,
+  reply: z.object({ key: z.string().describe('The verifier key, as text.'), origin: z.string() }),
+} satisfies Contract;
+
+export const DeclareOrigin = {
+  subject: 'ledger.v1.origin.declare',
+  request: z.object({ actor: Actor }),
+  reply: GetLedgerKey.reply,
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
+const TreeSize = z.coerce.number().int().min(0);
+
+/** Between two sizes of the tree. `to` is that of the latest checkpoint, if left out. */
+export const ProveConsistency = {
+  subject: 'ledger.v1.consistency.prove',
+  request: z.object({ from: TreeSize, to: TreeSize.optional() }),
+  reply: z.object({ from: z.int(), to: z.int(), proof: z.array(z.string()) }),
+} satisfies Contract;
+
+/** Seals the record that will end an export, and that fixes what is in it. */
+export const CloseExport = {
+  subject: 'ledger.v1.export.close',
+  request: z.object({ scope: ExportScope, actor: Actor }),
+  reply: z.object({ id: z.string(), records: z.int() }),
+  timeoutMs: 600_000,
+} satisfies Contract;
+
+/** `since` is the size of an earlier checkpoint, for which the header should hold a proof. */
+export const OpenExport = {
+  subject: 'ledger.v1.export.open',
+  request: z.object({ id: RecordId, since: TreeSize.optional() }),
+  reply: ExportHeader,
+} satisfies Contract;
+
+export const ReadExport = {
+  subject: 'ledger.v1.export.read',
+  request: z.object({ id: RecordId, after: z.int().min(-1) }),
+  reply: z.array(z.object({ index: z.int(), proof: z.array(z.string()), bytes: z.string() })),
   timeoutMs: 60_000,
+} satisfies Contract;
+
+/** Refuses if inputs have been erased since the export was closed: it could not account for them. */
+export const ConfirmExport = {
+  subject: 'ledger.v1.export.confirm',
+  request: z.object({ id: RecordId }),
+  reply: Empty,
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
+const Counts = z.record(z.string(), z.int());
+
+export const Activity = z.object({
+  calls: z.int(),
+  allowed: z.int(),
+  denied: z.int(),
+  denials: Counts.describe('By reason.'),
+  outcomes: Counts.describe('Tasks that ended, by state.'),
+  latencyMs: z
+    .object({ p50: z.number(), p95: z.number(), p99: z.number() })
+    .nullable()
+    .describe("From a call's decision to its task's completion, to within a fifth."),
+});
+export type Activity = z.infer<typeof Activity>;
+
+export const Summarise = {
+  subject: 'ledger.v1.activity.summarise',
+  request: z.object({
+    from: AuditTime.optional().describe('A day before `until`, if left out.'),
+    until: AuditTime.optional().describe('Now, if left out.'),
+    stepMinutes: z.coerce.number().int().min(1).max(1_000_000).optional(),
+  }),
+  reply: z.object({
+    from: z.string(),
+    until: z.string(),
+    stepMinutes: z.int(),
+    total: Activity,
+    steps: z.array(Activity.extend({ time: z.string() })),
+    sealing: Sealing,
+  }),
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
+/** Decisions' inputs, by their positions in policy's log. The reply may stop short of the last. */
+export const ReadInputs = {
+  subject: 'policy.v1.inputs.read',
+  request: z.object({ positions: z.array(z.int()) }),
+  reply: z.array(z.object({ salt: z.string(), body: z.string() }).nullable()),
+} satisfies Contract;
+
+/** The text that a decision names by this digest. */
+export const ReadExhibit = {
+  subject: 'policy.v1.exhibit.read',
+  request: z.object({ exhibit: z.enum(['terms', 'guardrail']), digest: z.string() }),
+  reply: z.object({ text: z.string() }),
 } satisfies Contract;

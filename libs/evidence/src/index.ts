@@ -1,2 +1,13 @@
+export * from './checkpoint.ts';
 export { commitTo, contentDigestOf, sha256 } from './digests.ts';
-export { type ChainLink, hashOf, type LedgerRecord, link, RecordKind } from './record.ts';
+export * from './export/format.ts';
+export { parseHeader } from './export/header.ts';
+export { linesOf } from './export/lines.ts';
+export type { ProvenRecord, SaltedContent } from './export/record-line.ts';
+export * from './export/verify.ts';
+export { type ExportSources, writeExport } from './export/write.ts';
+export { fromBase64, leafHashOf, toBase64 } from './merkle/hashes.ts';
+export { isConsistent, type TreeHead } from './merkle/proofs.ts';
+export * from './merkle/tree.ts';
+export * from './receipt.ts';
+export * from './record.ts';

@@ -1,8 +1,8 @@
 import { canonicalJson } from '@handfast/arp';
 import { z } from 'zod';
-import { sha256 } from './digests.ts';
+import { leafHashOf } from './merkle/hashes.ts';
 
-export const RecordKind = z.enum(['decision', 'count', 'outcome', 'admin', 'registry']);
+export const RecordKind = z.enum(['decision', 'count', 'outcome', 'erasure', 'admin', 'registry']);
 export type RecordKind = z.infer<typeof RecordKind>;
 
 /** A record's place in its chain: each connection has one, and so has each log for the rest. */
@@ -29,11 +29,11 @@ export interface LedgerRecord {
   prev: string | null;
 }
 
-const LEAF_PREFIX = Uint8Array.of(0);
+export const connectionChainOf = (connectionId: string): string => `connection:${connectionId}`;
 
 /** The RFC 6962 leaf hash of a record's bytes. */
 export function hashOf(bytes: string): string {
-  return sha256(LEAF_PREFIX, bytes);
+  return leafHashOf(bytes).toString('hex');
 }
 
 /** Puts a record after `last` in its chain, and fixes its bytes (RFC 8785). */

@@ -1,8 +1,32 @@
+import type { LogMark } from '@handfast/contracts';
 import { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, type Migrations } from '@handfast/event-log';
-import type { RecordKind } from '@handfast/evidence';
+import type { Tile } from '@handfast/evidence';
+import type { JSONColumnType } from 'kysely';
 
 export interface Tables {
-  records: { index: number; chain: string; seq: number; kind: RecordKind; bytes: string };
+  follower: { positions: Record<string, LogMark> };
+  records: {
+    index: number;
+    id: string;
+    time: Date;
+    chain: string;
+    seq: number;
+    task: string | null;
+    facets: string[];
+    bytes: string;
+  };
+  tree: { size: number };
+  tiles: Tile;
+  sealing: {
+    origin: string | null;
+    retired_origins: string[];
+    known_checkpoint: string | null;
+    checkpoint: string | null;
+    size: number;
+    positions: JSONColumnType<Record<string, number>>;
+    sealed_at: Date | null;
+  };
+  activity: { minute: Date; measure: string; count: number };
 }
 
 export const migrations: Migrations = {
@@ -13,13 +37,51 @@ export const migrations: Migrations = {
     -- The ledger's own log. "bytes" is the record; the other columns only find it.
     create table records (
       index bigint primary key,
+      id uuid not null,
+      time timestamptz not null,
       chain text collate "C" not null,
       seq bigint not null,
-      kind text not null,
+      task uuid,
+      facets text[] collate "C" not null,
       bytes text not null,
       unique (chain, seq)
     );
+    create index on records (id);
+    create index on records (task) where task is not null;
     create trigger append_only before update or delete or truncate on records
       for each statement execute function refuse_change();
+
+    -- Whoever adds records holds this row.
+    create table tree (size bigint not null, single boolean primary key default true check (single));
+    insert into tree values (0);
+
+    -- The latest checkpoint, and what the next one must extend.
+    create table sealing (
+      origin text,
+      retired_origins text[] not null default '{}',
+      known_checkpoint text,
+      checkpoint text,
+      size bigint not null default 0,
+      positions jsonb not null default '{}',
+      sealed_at timestamptz,
+      single boolean primary key default true check (single)
+    );
+    insert into sealing default values;
+
+    -- Projections of the records: the Merkle tree, what each run of records holds, and counts.
+    create table tiles (level integer, index bigint, hashes bytea not null, primary key (level, index));
+    alter table tiles alter hashes set storage external;
+    create table blocks (
+      index bigint primary key,
+      earliest timestamptz not null,
+      latest timestamptz not null,
+      facets text[] collate "C" not null
+    );
+    create table activity (
+      minute timestamptz,
+      measure text collate "C",
+      count bigint not null,
+      primary key (minute, measure)
+    );
   `,
 };

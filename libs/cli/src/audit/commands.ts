@@ -1,24 +1,27 @@
-import type { AuditItem } from '@handfast/contracts';
 import type { Command } from 'commander';
-import { call } from '../admin/client.ts';
+import { type Arguments, call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { printResult, wantsJson } from '../output/print.ts';
-import { examples, parseKeyword } from '../usage.ts';
+import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import { describeExplanation, describeRecords } from './describe.ts';
+import { addErasureCommands } from './erasure-commands.ts';
+import { addExportCommands } from './export-commands.ts';
+import { fromOption, type RangeOptions, untilOption } from './options.ts';
+import { addRebuildCommand } from './rebuild-command.ts';
+import { addSealingCommands } from './sealing-commands.ts';
+import { describeSummary } from './summary.ts';
+import { addWhatIfCommands } from './what-if-commands.ts';
 
 const DEFAULT_LIMIT = { people: 50, json: 1000 };
 const EXPLAIN_EXAMPLE = 'audit explain "$RECORD_ID"';
+const KINDS = 'decision, count, outcome, erasure, admin, registry';
 
-interface ListOptions extends PagingOptions {
-  connection?: string;
-  kind?: AuditItem['kind'];
-}
+type ListOptions = PagingOptions & Omit<Arguments<'listRecords'>, keyof PagingOptions>;
 
-async function list(options: ListOptions, command: Command): Promise<void> {
-  const { connection, kind, cursor } = options;
-  const limit = options.limit ?? DEFAULT_LIMIT[wantsJson(command) ? 'json' : 'people'];
+async function list({ limit, cursor, ...filters }: ListOptions, command: Command): Promise<void> {
+  limit ??= DEFAULT_LIMIT[wantsJson(command) ? 'json' : 'people'];
   const page = await readPages({ limit, cursor }, (request) =>
-    call('listRecords', { connection, kind, ...request }),
+    call('listRecords', { ...filters, ...request }),
   );
   await printResult(command, page, describeRecords);
 }
@@ -34,19 +37,31 @@ async function explain(id: string, _options: object, command: Command): Promise<
 export function addAuditCommands(program: Command): void {
   const audit = program
     .command('audit')
-    .description('read the record of decisions, outcomes and admin actions')
-    .addHelpText('after', examples('audit list --kind decision', EXPLAIN_EXAMPLE));
+    .description('read, export, verify and erase the record of decisions and admin actions')
+    .addHelpText(
+      'after',
+      examples('audit list --kind decision', EXPLAIN_EXAMPLE, 'audit export --out audit.jsonl'),
+    );
 
   audit
     .command('list')
     .description('list the audit records, newest first')
     .option('--connection <id>', "only this connection's records")
-    .option('--kind <kind>', 'only one of decision, count, outcome, admin, registry', parseKeyword)
+    .option('--agent <agent>', `only those of one agent and its connections: ${AGENT_REFERENCE}`)
+    .option('--task <id>', "only this task's records")
+    .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
+    .option('--decision <decision>', 'only allow, or only deny', parseKeyword)
+    .option('--reason <code>', 'only those with this reason, such as policy_denied')
+    .addOption(fromOption())
+    .addOption(untilOption())
     .addOption(limitOption(`${DEFAULT_LIMIT.people}, or ${DEFAULT_LIMIT.json} with --json`))
     .addOption(cursorOption())
     .addHelpText(
       'after',
-      examples('audit list --kind decision', 'audit list --connection "$CONNECTION_ID" --json'),
+      examples(
+        'audit list --agent billing --decision deny --from 1h',
+        'audit list --connection "$CONNECTION_ID" --json',
+      ),
     )
     .action(list);
 
@@ -56,4 +71,20 @@ export function addAuditCommands(program: Command): void {
     .argument('<id>', "the decision's record id, from `audit list` or from a refused task")
     .addHelpText('after', examples(EXPLAIN_EXAMPLE))
     .action(explain);
+
+  audit
+    .command('summary')
+    .description('count calls, denials and outcomes, by default over the last day')
+    .addOption(fromOption())
+    .addOption(untilOption())
+    .addHelpText('after', examples('audit summary --from 7d'))
+    .action(async (range: RangeOptions, command: Command) =>
+      printResult(command, await call('summarise', range), describeSummary),
+    );
+
+  addExportCommands(audit);
+  addSealingCommands(audit);
+  addErasureCommands(audit);
+  addWhatIfCommands(program);
+  addRebuildCommand(program);
 }

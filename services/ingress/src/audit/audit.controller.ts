@@ -1,8 +1,24 @@
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { ExplainDecision, GetConnection, ListRecords } from '@handfast/contracts';
+import {
+  DeclareOrigin,
+  type DraftEffect,
+  ExplainDecision,
+  GetLedgerKey,
+  GetRegistration,
+  GetSealing,
+  ListRecords,
+  ProveRecord,
+  type Sealing,
+  Summarise,
+  TryDraft,
+} from '@handfast/contracts';
+import type { Receipt } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
+import { assertKnown } from './known-connection.ts';
+
+type LedgerKey = OutputOf<typeof ROUTES.showLedgerKey>;
 
 @Controller()
 export class AuditController {
@@ -10,12 +26,16 @@ export class AuditController {
 
   @Serves(ROUTES.listRecords)
   async list(
-    @Input() input: InputOf<typeof ROUTES.listRecords>,
+    @Input() { agent, ...query }: InputOf<typeof ROUTES.listRecords>,
   ): Promise<OutputOf<typeof ROUTES.listRecords>> {
-    // A mistyped id must not read as a connection on which nothing happened.
-    if (input.connection !== undefined)
-      await this.bus.call(GetConnection, { connectionId: input.connection });
-    return this.bus.call(ListRecords, input);
+    await assertKnown(this.bus, query.connection);
+    const found = agent === undefined ? undefined : await this.bus.call(GetRegistration, { agent });
+    return this.bus.call(ListRecords, { ...query, agent: found && [found.did, found.agent_id] });
+  }
+
+  @Serves(ROUTES.proveRecord)
+  prove(@Input() input: InputOf<typeof ROUTES.proveRecord>): Promise<Receipt> {
+    return this.bus.call(ProveRecord, input);
   }
 
   @Serves(ROUTES.explainDecision)
@@ -23,5 +43,36 @@ export class AuditController {
     @Input() input: InputOf<typeof ROUTES.explainDecision>,
   ): Promise<OutputOf<typeof ROUTES.explainDecision>> {
     return this.bus.call(ExplainDecision, input);
+  }
+
+  @Serves(ROUTES.summarise)
+  summarise(
+    @Input() input: InputOf<typeof ROUTES.summarise>,
+  ): Promise<OutputOf<typeof ROUTES.summarise>> {
+    return this.bus.call(Summarise, input);
+  }
+
+  @Serves(ROUTES.showSealing)
+  sealing(@Input() input: object): Promise<Sealing> {
+    return this.bus.call(GetSealing, input);
+  }
+
+  @Serves(ROUTES.showLedgerKey)
+  key(@Input() input: object): Promise<LedgerKey> {
+    return this.bus.call(GetLedgerKey, input);
+  }
+
+  @Serves(ROUTES.declareOrigin)
+  declareOrigin(@Input() input: InputOf<typeof ROUTES.declareOrigin>): Promise<LedgerKey> {
+    return this.bus.call(DeclareOrigin, input);
+  }
+
+  @Serves(ROUTES.tryDraft)
+  async tryDraft(
+    @Input() { agent, ...query }: InputOf<typeof ROUTES.tryDraft>,
+  ): Promise<DraftEffect> {
+    await assertKnown(this.bus, query.connection);
+    const found = agent === undefined ? undefined : await this.bus.call(GetRegistration, { agent });
+    return this.bus.call(TryDraft, { ...query, callee: found?.did });
   }
 }

@@ -1,6 +1,11 @@
 import type { Feature } from '../feature.ts';
 import { AuditController } from './audit.controller.ts';
+import { ErasureController } from './erasure.controller.ts';
+import { ExportsController } from './exports.controller.ts';
+import { LedgerController } from './ledger.controller.ts';
+import { RebuildController } from './rebuild.controller.ts';
 
 export const audit: Feature = {
-  admin: [AuditController],
+  public: [LedgerController],
+  admin: [AuditController, ErasureController, ExportsController, RebuildController],
 };

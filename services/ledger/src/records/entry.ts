@@ -1,16 +1,23 @@
-import type { FollowedEvent } from '@handfast/event-log';
-import type { LedgerRecord, RecordKind } from '@handfast/evidence';
+import type { LoggedEvent } from '@handfast/contracts';
+import {
+  connectionChainOf,
+  ERASURE_TYPE,
+  type LedgerRecord,
+  type RecordKind,
+} from '@handfast/evidence';
+
+export type Entry = Omit<LedgerRecord, 'format' | 'seq' | 'prev'>;
 
 const KINDS: Record<string, RecordKind> = {
   CallDecided: 'decision',
   RefusalsCounted: 'count',
   TaskFinished: 'outcome',
+  TaskErased: 'erasure',
+  [ERASURE_TYPE]: 'erasure',
 };
 
-export const connectionChainOf = (connectionId: string): string => `connection:${connectionId}`;
-
 /** The record that attests an event, before it has a place in its chain. */
-export function entryOf(event: FollowedEvent): Omit<LedgerRecord, 'format' | 'seq' | 'prev'> {
+export function entryOf(event: Omit<LoggedEvent, 'stream' | 'version'> & { log: string }): Entry {
   const { id, log, position, type, schemaVersion, time, actor, contentDigest } = event;
   const data = event.data as Record<string, unknown>;
   const { connectionId } = data;

@@ -1,21 +1,30 @@
 import { Handles } from '@handfast/bus';
-import { type AuditItem, ListRecords, type Page, type RequestOf } from '@handfast/contracts';
+import {
+  type AuditItem,
+  ListRecords,
+  type Page,
+  RecordAction,
+  type RequestOf,
+} from '@handfast/contracts';
 import { Follower } from '@handfast/event-log';
-import { hashOf, type LedgerRecord } from '@handfast/evidence';
+import { connectionChainOf, hashOf, type LedgerRecord } from '@handfast/evidence';
 import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
-import { connectionChainOf } from './entry.ts';
+import { appendAction, lockTree } from './append.ts';
+import { agentFacetOf } from './facets.ts';
+import { type Found, searchRecords } from './search.ts';
 
-function itemOf({ bytes }: { bytes: string }): AuditItem {
+function itemOf({ index, bytes }: Found): AuditItem {
   const record = JSON.parse(bytes) as LedgerRecord;
   const { connectionId, decision, reason } = record.data as Partial<AuditItem>;
   return {
     ...record,
+    index,
     connectionId: connectionId ?? null,
-    decision,
+    decision: record.kind === 'decision' ? decision : undefined,
     reason: reason ?? undefined,
     hash: hashOf(bytes),
   };
@@ -29,25 +38,24 @@ export class RecordsController {
   ) {}
 
   @Handles(ListRecords)
-  async list({
-    connection,
-    kind,
-    cursor,
-    limit,
-  }: RequestOf<typeof ListRecords>): Promise<Page<AuditItem>> {
-    const before = decodeCursor(cursor, z.int());
+  async list(query: RequestOf<typeof ListRecords>): Promise<Page<AuditItem>> {
+    const { connection, agent, task, from, until, limit } = query;
+    const before = decodeCursor(query.cursor, z.int());
     if (before === undefined) await this.follower.catchUp();
 
-    // Within a chain `seq` has the order of `index`, and an index of its own.
-    const order = connection === undefined ? 'index' : 'seq';
-    let query = this.db.selectFrom('records').select(['index', 'seq', 'bytes']);
-    if (connection !== undefined) query = query.where('chain', '=', connectionChainOf(connection));
-    if (kind !== undefined) query = query.where('kind', '=', kind);
-    if (before !== undefined) query = query.where(order, '<', before);
-    const rows = await query
-      .orderBy(order, 'desc')
-      .limit(limit + 1)
-      .execute();
-    return pageFrom(rows, limit, (row) => row[order], itemOf);
+    const facets = (['kind', 'decision', 'reason'] as const).flatMap((name) =>
+      query[name] === undefined ? [] : [[`${name}:${query[name]}`]],
+    );
+    if (connection !== undefined) facets.push([connectionChainOf(connection)]);
+    if (agent !== undefined) facets.push(agent.map(agentFacetOf));
+    const search = { anyOf: [{ facets, from, until }], before, task };
+    const rows = await searchRecords(this.db, search, 'desc', limit + 1);
+    return pageFrom(rows, limit, ({ index }) => index, itemOf);
+  }
+
+  @Handles(RecordAction)
+  async add(action: RequestOf<typeof RecordAction>): Promise<object> {
+    await this.db.transaction().execute(async (tx) => appendAction(tx, await lockTree(tx), action));
+    return {};
   }
 }

@@ -1,0 +1,65 @@
+import {
+  AuditTime,
+  BUS_SERVICES,
+  ConnectionId,
+  LegalHold,
+  ListLegalHolds,
+  LONG_TIMEOUT_MS,
+  RebuiltTable,
+  RecordId,
+} from '@handfast/contracts';
+import { z } from 'zod';
+import type { Route } from '../route.ts';
+
+/** What changes stored data in bulk, and what prevents that. */
+export const ERASURE_ROUTES = {
+  erase: {
+    method: 'POST',
+    path: '/v1/erasures',
+    summary: 'Erase the content and inputs of the calls that meet every condition given.',
+    input: z.object({
+      task: RecordId.optional(),
+      connection: ConnectionId.optional(),
+      before: AuditTime.optional(),
+    }),
+    output: z.object({
+      tasks: z.int(),
+      inputs: z.int().describe('Decisions whose inputs were erased.'),
+      held: z.array(z.string()).describe('Connections that a legal hold spared.'),
+    }),
+    timeoutMs: LONG_TIMEOUT_MS,
+  },
+  placeLegalHold: {
+    method: 'POST',
+    path: '/v1/legal-holds',
+    summary: 'Stop all erasure, or that of one connection.',
+    input: z.object({
+      connection: ConnectionId.optional(),
+      reason: z.string().trim().min(1).max(500),
+    }),
+    output: LegalHold,
+  },
+  releaseLegalHold: {
+    method: 'POST',
+    path: '/v1/legal-holds/{id}/release',
+    summary: 'Release a legal hold.',
+    input: z.object({ id: RecordId }),
+    output: LegalHold,
+  },
+  listLegalHolds: {
+    method: 'GET',
+    path: '/v1/legal-holds',
+    summary: 'List the legal holds that are in place.',
+    roles: ['auditor'],
+    input: ListLegalHolds.request,
+    output: ListLegalHolds.reply,
+  },
+  rebuild: {
+    method: 'POST',
+    path: '/v1/services/{service}/rebuild',
+    summary: "Make a service's projections again from the logs, or only check them.",
+    input: z.object({ service: z.enum(BUS_SERVICES), check: z.boolean().default(false) }),
+    output: z.object({ tables: z.array(RebuiltTable) }),
+    timeoutMs: LONG_TIMEOUT_MS,
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,75 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { getSystemErrorMap } from 'node:util';
+import { HandfastError } from '@handfast/errors';
+import {
+  EXPORT_FORMAT,
+  linesOf,
+  looksLikeKey,
+  noteFromFile,
+  parseHeader,
+  parseKey,
+  type VerifierKey,
+} from '@handfast/evidence';
+import { Progress } from '../output/progress.ts';
+import { readTextFile } from '../text-file.ts';
+
+const CHUNK_BYTES = 256 * 1024;
+const MAX_SMALL_FILE_BYTES = 64 * 1024;
+
+const faultIn = (path: string, fault: string): HandfastError =>
+  new HandfastError('evidence_invalid', `The file ${path} ${fault}.`);
+
+/** For `catch`: puts a failure of the file system into words. */
+export function cannot(verb: 'read' | 'written', path: string): (error: unknown) => never {
+  return (error) => {
+    const { errno, syscall } = error as NodeJS.ErrnoException;
+    if (errno === undefined || syscall === undefined) throw error;
+    const message = `The file ${path} cannot be ${verb}: ${getSystemErrorMap().get(errno)?.[1]}.`;
+    throw new HandfastError('invalid_request', message);
+  };
+}
+
+/** A file's bytes, with a progress bar if there is a `label`. */
+export async function* chunksOf(path: string, label?: string): AsyncGenerator<Buffer> {
+  const { size } = await stat(path).catch(cannot('read', path));
+  const progress = label === undefined ? undefined : new Progress(label, size);
+  try {
+    for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+      yield chunk as Buffer;
+      progress?.advance((chunk as Buffer).length);
+    }
+  } catch (error) {
+    cannot('read', path)(error);
+  } finally {
+    progress?.end();
+  }
+}
+
+/** A small file holds the text itself, or what a command printed for it with `--json`. */
+async function readSaved(path: string, member: string): Promise<string> {
+  const text = await readTextFile(path, MAX_SMALL_FILE_BYTES, (fault) => faultIn(path, fault));
+  try {
+    return String((JSON.parse(text) as Record<string, unknown>)[member]);
+  } catch {
+    return text;
+  }
+}
+
+/** `given` is the key, or the path of a file that holds it. */
+export async function readKey(given: string): Promise<VerifierKey> {
+  if (looksLikeKey(given)) return parseKey(given);
+  if (existsSync(given)) return parseKey(await readSaved(given, 'key'));
+  const message = 'The --key is neither a verifier key nor a file. `handfast audit key` prints it.';
+  throw new HandfastError('evidence_invalid', message);
+}
+
+/** The signed checkpoint in a file of its own, or at the start of an export. */
+export async function readNote(path: string): Promise<string> {
+  for await (const lines of linesOf(chunksOf(path))) {
+    const first = lines.find((line) => line.length > 0);
+    if (first?.includes(`"${EXPORT_FORMAT}"`)) return parseHeader(first).checkpoint;
+    if (first) break;
+  }
+  return noteFromFile(await readSaved(path, 'checkpoint'));
+}

@@ -1,0 +1,33 @@
+import type { Output } from '../admin/client.ts';
+import { columns, fields } from '../output/table.ts';
+import { formatTime } from '../output/text.ts';
+import { countOf } from './options.ts';
+
+export function describeSummary(summary: Output<'summarise'>): string[] {
+  const { from, until, total, steps, sealing } = summary;
+  const listed = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .sort(([, a], [, b]) => b - a)
+      .map(([name, count]) => `${count} ${name.replace('TASK_STATE_', '').toLowerCase()}`)
+      .join(', ');
+  const rows = steps
+    .filter(({ calls }) => calls > 0)
+    .map(({ time, allowed, denied, latencyMs }) =>
+      [formatTime(time), allowed, denied, latencyMs?.p50 ?? '-', latencyMs?.p99 ?? '-'].map(String),
+    );
+  return [
+    ...fields({
+      Range: `${formatTime(from)} to ${formatTime(until)}`,
+      Calls: `${total.calls}, of which ${total.allowed} allowed`,
+      Denials: listed(total.denials),
+      Outcomes: listed(total.outcomes),
+      Sealed: sealing.sealedAt
+        ? `${countOf(sealing.size, 'record')}, at ${formatTime(sealing.sealedAt)}`
+        : 'nothing yet',
+      Problem: sealing.refusal ?? undefined,
+    }),
+    ...(rows.length > 0
+      ? ['', ...columns([['FROM', 'ALLOWED', 'DENIED', 'P50 MS', 'P99 MS'], ...rows])]
+      : []),
+  ];
+}

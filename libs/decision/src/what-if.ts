@@ -1,0 +1,39 @@
+import { sha256 } from '@handfast/evidence';
+import { decideCall } from './decide-call.ts';
+import type { Decision } from './decision.ts';
+import { guardrailOf } from './guardrails.ts';
+import type { DecisionInputs } from './inputs.ts';
+import { gaugesOf, keyOfGauge } from './meters.ts';
+import type { Rules } from './rules.ts';
+
+export interface Draft {
+  kind: 'guardrail' | 'policy';
+  source: string;
+  /** The name of the guardrail that it would replace. */
+  replaces?: string;
+}
+
+/** Gives the function that puts a draft among the rules that a call was decided under. */
+export function amendmentOf({ kind, source, replaces }: Draft): (rules: Rules) => Rules {
+  if (kind === 'policy') {
+    const policies = { id: `draft ${sha256(source)}`, sources: [source] };
+    return (rules) => ({ ...rules, policies });
+  }
+  const draft = guardrailOf({ name: 'draft', version: 0, source });
+  return ({ guardrails = [], ...rules }) => ({
+    ...rules,
+    guardrails: [...guardrails.filter(({ name }) => name !== replaces), draft],
+  });
+}
+
+/**
+ * How a recorded call would be decided under other rules. Gives nothing if its record cannot say:
+ * of a large message only what the old rules tested was kept, and only what they counted was counted.
+ */
+export function decideUnder(inputs: DecisionInputs, rules: Rules): Decision | undefined {
+  if (inputs.call) {
+    const isCounted = gaugesOf(rules).every((gauge) => keyOfGauge(gauge) in (inputs.usage ?? {}));
+    if (inputs.call.kept !== 'whole' || !isCounted) return undefined;
+  }
+  return decideCall({ ...inputs, guardrails: rules.guardrails }, rules);
+}

@@ -1,0 +1,102 @@
+// c2sp.org/signed-note and c2sp.org/tlog-checkpoint.
+import { createHash, createPublicKey, verify } from 'node:crypto';
+import { invalid } from './faults.ts';
+import { BASE64_HASH, fromBase64, toBase64 } from './merkle/hashes.ts';
+import type { TreeHead } from './merkle/proofs.ts';
+
+export interface Checkpoint extends TreeHead {
+  origin: string;
+}
+
+export interface VerifierKey {
+  /** The origin of the checkpoints that it signs. */
+  name: string;
+  /** The 32 bytes of an Ed25519 public key. */
+  publicKey: Buffer;
+}
+
+const ED25519 = Uint8Array.of(1);
+const KEY_ID_BYTES = 4;
+const KEY = /^([^\s+]+)\+([0-9a-fA-F]{8})\+([A-Za-z0-9+/]{44})$/;
+const NOTE = new RegExp(
+  `^(([^\\s+]+)\\n(0|[1-9]\\d{0,14})\\n(${BASE64_HASH})\\n)\\n((?:— \\S+ \\S+\\n)+)$`,
+);
+
+function keyIdOf({ name, publicKey }: VerifierKey): Buffer {
+  const hash = createHash('sha256').update(`${name}\n`).update(ED25519).update(publicKey);
+  return hash.digest().subarray(0, KEY_ID_BYTES);
+}
+
+export function formatKey(key: VerifierKey): string {
+  const encoded = toBase64(Buffer.concat([ED25519, key.publicKey]));
+  return `${key.name}+${keyIdOf(key).toString('hex')}+${encoded}`;
+}
+
+export const looksLikeKey = (text: string): boolean => /^[^\s+]+\+[0-9a-f]{8}\+/i.test(text.trim());
+
+export function parseKey(text: string): VerifierKey {
+  const [, name, id = '', encoded = ''] = KEY.exec(text.trim()) ?? [];
+  const bytes = fromBase64(encoded);
+  if (name === undefined || bytes[0] !== ED25519[0]) {
+    throw invalid(
+      'The key is not a verifier key. That is one line, ORIGIN+ID+KEY, as `handfast audit key` prints it.',
+    );
+  }
+  const key = { name, publicKey: bytes.subarray(1) };
+  if (keyIdOf(key).toString('hex') !== id.toLowerCase())
+    throw invalid('The key is damaged: its id does not match its name and public key.');
+  return key;
+}
+
+/** What is signed. */
+export function checkpointTextOf({ origin, size, root }: Checkpoint): string {
+  return `${origin}\n${size}\n${toBase64(root)}\n`;
+}
+
+export function signedNoteOf(text: string, key: VerifierKey, signature: Buffer): string {
+  return `${text}\n— ${key.name} ${toBase64(Buffer.concat([keyIdOf(key), signature]))}\n`;
+}
+
+/** Undoes what editors and shells do to a saved checkpoint. The signed text has none of it. */
+export function noteFromFile(text: string): string {
+  const lines = text.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+  return [...lines.slice(0, 3), '', ...lines.slice(3), ''].join('\n');
+}
+
+/** Reads a signed checkpoint without checking its signature. `what` names it in an error. */
+export function readCheckpoint(note: string, what = 'The checkpoint'): Checkpoint {
+  const [, , origin, size, root = ''] = NOTE.exec(note) ?? [];
+  if (origin === undefined) {
+    throw invalid(
+      `${what} is not a signed checkpoint: an origin, a size, a root, an empty line and a signature.`,
+    );
+  }
+  return { origin, size: Number(size), root: fromBase64(root) };
+}
+
+/** Needs one good signature by `key`, and passes over any others. */
+export function openCheckpoint(
+  note: string,
+  key: VerifierKey,
+  what = 'The checkpoint',
+): Checkpoint {
+  const checkpoint = readCheckpoint(note, what);
+  if (checkpoint.origin !== key.name)
+    throw invalid(`${what} is from the ledger ${checkpoint.origin}, but the key is for ${key.name}.`);
+
+  const id = keyIdOf(key);
+  const signatures = note.split('\n').flatMap((line) => {
+    const [dash, name, encoded = ''] = line.split(' ');
+    const bytes = fromBase64(encoded);
+    const isOurs = dash === '—' && name === key.name && id.equals(bytes.subarray(0, KEY_ID_BYTES));
+    return isOurs && toBase64(bytes) === encoded ? [bytes.subarray(KEY_ID_BYTES)] : [];
+  });
+  if (signatures.length === 0) throw invalid(`${what} was not signed with this key.`);
+
+  const jwk = { kty: 'OKP', crv: 'Ed25519', x: key.publicKey.toString('base64url') };
+  const publicKey = createPublicKey({ key: jwk, format: 'jwk' });
+  const text = Buffer.from(checkpointTextOf(checkpoint));
+  if (!signatures.some((signature) => verify(null, text, publicKey, signature)))
+    throw invalid(`${what} has been altered: its signature does not match.`);
+  return checkpoint;
+}

@@ -1,0 +1,71 @@
+// docs/export-format.md specifies all that is here.
+import { z } from 'zod';
+import { BASE64_HASH } from '../merkle/hashes.ts';
+import type { LedgerRecord } from '../record.ts';
+
+export const EXPORT_FORMAT = 'handfast-export';
+export const EXPORT_VERSION = 1;
+
+const Hash = z.string().regex(new RegExp(`^${BASE64_HASH}$`));
+
+/** What an export is of. `from` is inclusive and `until` is not. */
+export const ExportScope = z.strictObject({
+  connectionId: z.string().nullable(),
+  from: z.string().nullable(),
+  until: z.string().nullable(),
+});
+export type ExportScope = z.infer<typeof ExportScope>;
+
+export const isWhole = ({ connectionId, from, until }: ExportScope): boolean =>
+  connectionId === null && from === null && until === null;
+
+export const ExportHeader = z.strictObject({
+  format: z.literal(EXPORT_FORMAT),
+  version: z.literal(EXPORT_VERSION),
+  scope: ExportScope,
+  checkpoint: z.string(),
+  /** An earlier state of the tree, and the proof that the checkpoint extends it. */
+  since: z.strictObject({ size: z.int().min(0), root: Hash, proof: z.array(Hash) }).nullable(),
+});
+export type ExportHeader = z.infer<typeof ExportHeader>;
+
+export const CLOSING_TYPE = 'ExportClosed';
+
+/** The data of the sealed record that ends an export. It speaks of the records before it. */
+export interface Closing extends ExportScope {
+  count: number;
+  /** SHA-256 of their indices, each in decimal and followed by a line feed. */
+  indexDigest: string;
+}
+
+export const ERASURE_TYPE = 'InputsErased';
+
+/** A document that decisions name by its SHA-256. It goes before the first that does. */
+export const Exhibit = z.strictObject({
+  exhibit: z.enum(['terms', 'card', 'guardrail']),
+  digest: z.string(),
+  text: z.string(),
+});
+export type Exhibit = z.infer<typeof Exhibit>;
+export type ExhibitId = Omit<Exhibit, 'text'>;
+
+const NAMED_BY: [Exhibit['exhibit'], string][] = [
+  ['terms', 'termsDigest'],
+  ['card', 'snapshot'],
+  ['guardrail', 'guardrails'],
+];
+
+export function exhibitsOf({ kind, data }: LedgerRecord): ExhibitId[] {
+  const named: ExhibitId[] = [];
+  if (kind !== 'decision') return named;
+  for (const [exhibit, member] of NAMED_BY) {
+    const value = data[member];
+    for (const digest of Array.isArray(value) ? (value as unknown[]) : [value])
+      if (typeof digest === 'string') named.push({ exhibit, digest });
+  }
+  return named;
+}
+
+/** Only a decision's content is exported. That of other records is messages and secrets. */
+export const hasInputs = ({ kind, contentDigest }: LedgerRecord): boolean =>
+  kind === 'decision' && contentDigest !== null;

@@ -1,0 +1,104 @@
+import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
+import { Bus } from '@handfast/bus';
+import {
+  type AuditItem,
+  EraseInputs,
+  EraseTasks,
+  GetHeld,
+  type LegalHold,
+  ListLegalHolds,
+  ListRecords,
+  MAX_PAGE_SIZE,
+  type Page,
+  type PageRequest,
+  PlaceLegalHold,
+  ReleaseLegalHold,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Controller } from '@nestjs/common';
+import { Input, Serves } from '../admin/routing.ts';
+import { assertKnown } from './known-connection.ts';
+
+@Controller()
+export class ErasureController {
+  constructor(private readonly bus: Bus) {}
+
+  /** Each batch is committed with its record, so an erasure that is cut off can simply be repeated. */
+  @Serves(ROUTES.erase)
+  async erase(
+    @Input() { task: taskId, connection, before, actor }: InputOf<typeof ROUTES.erase>,
+  ): Promise<OutputOf<typeof ROUTES.erase>> {
+    if ((taskId ?? connection ?? before) === undefined)
+      throw new HandfastError('invalid_request', 'Name a task, a connection or a time to erase.');
+    await assertKnown(this.bus, connection);
+    const [ofTask] = taskId === undefined ? [] : await this.recordsOf(taskId, connection);
+    const connectionId = connection ?? ofTask?.connectionId ?? undefined;
+    await this.assertNotHeld(connectionId);
+
+    // Tasks go first, so that no call is still being decided on when its inputs go.
+    const scope = { taskId, connectionId, before, actor };
+    let [tasks, inputs] = [0, 0];
+    for (let more = true; more;) {
+      const batch = await this.bus.call(EraseTasks, scope);
+      [tasks, more] = [tasks + batch.erased, batch.more];
+    }
+    const positions =
+      taskId === undefined
+        ? undefined
+        : (await this.recordsOf(taskId, connection))
+            .filter(({ source }) => source.log === 'policy')
+            .map(({ source }) => source.position);
+    for (let after: number | null = 0; after !== null;) {
+      const batch: { erased: number; next: number | null } = await this.bus.call(EraseInputs, {
+        ...scope,
+        positions,
+        after,
+      });
+      [inputs, after] = [inputs + batch.erased, batch.next];
+    }
+    // A hold that was placed meanwhile has stopped the erasure, which must not read as done.
+    const held = await this.assertNotHeld(connectionId);
+    return { tasks, inputs, held: connectionId === undefined ? held : [] };
+  }
+
+  @Serves(ROUTES.placeLegalHold)
+  async place(
+    @Input() { connection, ...hold }: InputOf<typeof ROUTES.placeLegalHold>,
+  ): Promise<LegalHold> {
+    await assertKnown(this.bus, connection);
+    return this.bus.call(PlaceLegalHold, { ...hold, connectionId: connection ?? null });
+  }
+
+  @Serves(ROUTES.releaseLegalHold)
+  release(@Input() input: InputOf<typeof ROUTES.releaseLegalHold>): Promise<LegalHold> {
+    return this.bus.call(ReleaseLegalHold, input);
+  }
+
+  @Serves(ROUTES.listLegalHolds)
+  list(@Input() input: PageRequest): Promise<Page<LegalHold>> {
+    return this.bus.call(ListLegalHolds, input);
+  }
+
+  /** Gives the other connections that are held. */
+  private async assertNotHeld(connectionId: string | undefined): Promise<string[]> {
+    const { everything, connections } = await this.bus.call(GetHeld, {});
+    if (!everything && !connections.includes(connectionId ?? '')) return connections;
+    throw new HandfastError(
+      'legal_hold',
+      `A legal hold covers ${everything ? 'everything' : `the connection ${connectionId}`}. \`handfast audit hold list\` shows it.`,
+    );
+  }
+
+  private async recordsOf(task: string, connection: string | undefined): Promise<AuditItem[]> {
+    const records: AuditItem[] = [];
+    let cursor: string | undefined;
+    do {
+      const query = { task, connection, cursor, limit: MAX_PAGE_SIZE };
+      const page = await this.bus.call(ListRecords, query);
+      records.push(...page.items);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor !== undefined);
+    if (records.length > 0) return records;
+    throw new HandfastError('task_not_found', 'No record names that task.');
+  }
+}

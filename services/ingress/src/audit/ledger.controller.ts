@@ -1,0 +1,61 @@
+import { bearerOf } from '@handfast/arp';
+import { Bus } from '@handfast/bus';
+import {
+  CheckAccess,
+  GetLedgerKey,
+  GetSealing,
+  ProveConsistency,
+  ProveRecord,
+  RecordId,
+  type ReplyOf,
+} from '@handfast/contracts';
+import { describeReason, isTokenReason } from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import type { Receipt } from '@handfast/evidence';
+import { Controller, Get, Header, Param, Query, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { parseInput } from '../http/input.ts';
+import { Identities } from '../identities/identities.ts';
+
+/** What anyone may learn of the ledger, and what a caller may of its own calls. */
+@Controller()
+export class LedgerController {
+  constructor(
+    private readonly identities: Identities,
+    private readonly bus: Bus,
+  ) {}
+
+  @Get('ledger/checkpoint')
+  @Header('cache-control', 'no-cache')
+  @Header('access-control-allow-origin', '*')
+  async checkpoint(): Promise<string> {
+    const { checkpoint } = await this.bus.call(GetSealing, {});
+    if (checkpoint === null) throw new HandfastError('unavailable', 'Nothing is sealed yet.');
+    return checkpoint;
+  }
+
+  @Get('ledger/key')
+  @Header('access-control-allow-origin', '*')
+  async key(): Promise<string> {
+    return `${(await this.bus.call(GetLedgerKey, {})).key}\n`;
+  }
+
+  @Get('ledger/consistency')
+  @Header('access-control-allow-origin', '*')
+  consistency(@Query() query: object): Promise<ReplyOf<typeof ProveConsistency>> {
+    return this.bus.call(ProveConsistency, parseInput(ProveConsistency.request, { ...query }));
+  }
+
+  @Get(['receipts/:id', 'id/:name/receipts/:id'])
+  @Header('cache-control', 'no-store')
+  async receipt(@Param('id') id: string, @Req() request: FastifyRequest): Promise<Receipt> {
+    const { did: callee } = await this.identities.of(request);
+    const bearer = bearerOf(request.headers.authorization);
+    const checked = await this.bus.call(CheckAccess, { callee, bearer });
+    if ('refusal' in checked) {
+      const code = isTokenReason(checked.refusal.reason) ? 'unauthenticated' : 'not_permitted';
+      throw new HandfastError(code, describeReason(checked.refusal));
+    }
+    return this.bus.call(ProveRecord, { id: parseInput(RecordId, id), owner: checked.access });
+  }
+}

@@ -1,0 +1,60 @@
+import { Handles } from '@handfast/bus';
+import { type ReplyOf, type RequestOf, Summarise } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Follower } from '@handfast/event-log';
+import { Controller } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import type { Tables } from '../migrations.ts';
+import { Sealer } from '../sealing/sealer.ts';
+import { activityOf } from './measures.ts';
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+const DEFAULT_STEPS = 24;
+const MAX_STEPS = 1_500;
+
+@Controller()
+export class ActivityController {
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly follower: Follower,
+    private readonly sealer: Sealer,
+  ) {}
+
+  @Handles(Summarise)
+  async summarise(query: RequestOf<typeof Summarise>): Promise<ReplyOf<typeof Summarise>> {
+    const end = Math.ceil((query.until ? Date.parse(query.until) : Date.now()) / MINUTE_MS);
+    const start = Math.floor(
+      (query.from ? Date.parse(query.from) : end * MINUTE_MS - DAY_MS) / MINUTE_MS,
+    );
+    if (start >= end) throw new HandfastError('invalid_request', 'The range ends before it starts.');
+    const { stepMinutes = Math.ceil((end - start) / DEFAULT_STEPS) } = query;
+    const length = Math.ceil((end - start) / stepMinutes);
+    if (length > MAX_STEPS) {
+      const message = `A summary has at most ${MAX_STEPS} steps. Ask for longer ones.`;
+      throw new HandfastError('limit_exceeded', message);
+    }
+
+    // A summary is most wanted when a service is down, so it answers with what it has.
+    await this.follower.catchUp().catch(() => {});
+    const timeOf = (minute: number): string => new Date(minute * MINUTE_MS).toISOString();
+    const [from, until] = [timeOf(start), timeOf(end)];
+    const { rows } = await sql<{ step: number; measure: string; count: number }>`
+      select ((extract(epoch from minute) / 60)::bigint - ${start}) / ${stepMinutes} as step,
+        measure, sum(count)::bigint as count
+      from activity where minute >= ${from} and minute < ${until} group by 1, 2`.execute(this.db);
+    const steps = Array.from({ length }, (): typeof rows => []);
+    for (const row of rows) steps[row.step]?.push(row);
+    return {
+      from,
+      until,
+      stepMinutes,
+      total: activityOf(rows),
+      steps: steps.map((counts, step) => ({
+        time: timeOf(start + step * stepMinutes),
+        ...activityOf(counts),
+      })),
+      sealing: await this.sealer.status(),
+    };
+  }
+}

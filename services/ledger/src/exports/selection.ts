@@ -1,0 +1,30 @@
+import type { Database } from '@handfast/event-log';
+import { connectionChainOf, type ExportScope } from '@handfast/evidence';
+import type { Tables } from '../migrations.ts';
+import { agentsIn, ERASES_INPUTS, GROUNDS, groundsOf } from '../records/facets.ts';
+import type { Condition } from '../records/search.ts';
+
+/** The erasures that may account for inputs in the scope. They can come after its range. */
+export function erasuresIn({ connectionId }: ExportScope): Condition {
+  const chain = connectionId === null ? [] : [[connectionChainOf(connectionId)]];
+  return { facets: [...chain, [ERASES_INPUTS]] };
+}
+
+/** What an export holds: the records in its scope, those that they rest on, and their erasures. */
+export async function selectionOf(db: Database<Tables>, scope: ExportScope): Promise<Condition[]> {
+  const { connectionId, from, until } = scope;
+  const erasures = { ...erasuresIn(scope), from };
+  if (connectionId === null)
+    return [{ facets: [], from, until }, { facets: [[GROUNDS]], until }, erasures];
+
+  // The parties are taken from the chain's first record, so the answer never changes.
+  const chain = connectionChainOf(connectionId);
+  const first = await db
+    .selectFrom('records')
+    .select('facets')
+    .where('chain', '=', chain)
+    .where('seq', '=', 0)
+    .executeTakeFirst();
+  const grounds = ['all', chain, ...agentsIn(first?.facets ?? [])].map(groundsOf);
+  return [{ facets: [[chain]], from, until }, { facets: [grounds], until }, erasures];
+}

@@ -1,0 +1,50 @@
+import { ERASURE_TYPE } from '@handfast/evidence';
+import type { Entry } from './entry.ts';
+
+// Facets are the words by which a record is found: its chain, `kind:decision`, `agent:DID` and so on.
+
+const AGENT = 'agent:';
+const AGENT_MEMBERS = ['caller', 'callee', 'did', 'agentId', 'agent', 'subject', 'audience'];
+
+export const agentFacetOf = (agent: string): string => AGENT + agent;
+
+export const agentsIn = (facets: string[]): string[] =>
+  facets.flatMap((facet) => (facet.startsWith(AGENT) ? facet.slice(AGENT.length) : []));
+
+/** A record that later decisions rest on. It goes into an export even from before its range. */
+export const GROUNDS = 'grounds';
+/** `of` is a chain, an agent's DID, or `all`. */
+export const groundsOf = (of: string): string => `${GROUNDS}:${of}`;
+
+export const ERASES_INPUTS = 'erases-inputs';
+
+const isWord = (value: unknown): value is string =>
+  typeof value === 'string' && /^\S{1,512}$/.test(value);
+
+function groundedBy({ type, chain, source, data }: Entry): string | undefined {
+  if (type === 'EngineChanged') return 'all';
+  if (type.startsWith('Connection')) return chain;
+  return source.log === 'identity' && isWord(data.did) ? data.did : undefined;
+}
+
+/** All that happens on a connection is of its parties, so `inherited` carries them along a chain. */
+export function facetsOf(entry: Entry, inherited: string[]): string[] {
+  const { chain, kind, type, data } = entry;
+  const facets = new Set([chain, `kind:${kind}`]);
+  if (isWord(data.decision)) facets.add(`decision:${data.decision}`);
+  if (kind === 'count') facets.add('decision:deny');
+  if (isWord(data.reason)) facets.add(`reason:${data.reason}`);
+  if (type === ERASURE_TYPE) facets.add(ERASES_INPUTS);
+
+  for (const named of [data, data.terms] as (Record<string, unknown> | undefined)[]) {
+    for (const member of AGENT_MEMBERS) {
+      if (isWord(named?.[member])) facets.add(agentFacetOf(named[member]));
+    }
+  }
+  if (chain.startsWith('connection:'))
+    for (const facet of inherited) if (facet.startsWith(AGENT)) facets.add(facet);
+
+  const grounded = groundedBy(entry);
+  if (grounded) facets.add(GROUNDS).add(groundsOf(grounded));
+  return [...facets];
+}

@@ -1,0 +1,94 @@
+import type { Database } from '@handfast/event-log';
+import type { LedgerRecord } from '@handfast/evidence';
+import { type RawBuilder, sql } from 'kysely';
+import { validate as isUuid } from 'uuid';
+import type { Tables } from '../migrations.ts';
+import { BLOCK_SIZE } from './projections.ts';
+
+/** Met by a record that is in the time range and has a facet from each of the lists. */
+export interface Condition {
+  facets: string[][];
+  from?: string | null;
+  until?: string | null;
+}
+
+export interface Search {
+  /** A record must meet at least one. */
+  anyOf: Condition[];
+  /** Both bounds are exclusive. */
+  after?: number;
+  before?: number;
+  task?: string;
+}
+
+export type Found = Pick<Tables['records'], 'index' | 'bytes'>;
+
+function testOf(anyOf: Condition[], earliest: string, latest: string): RawBuilder<unknown> {
+  const tests = anyOf.map(({ facets, from, until }) =>
+    sql.join(
+      [
+        sql`true`,
+        ...facets.map((list) => sql`facets && ${list}::text[]`),
+        ...(from ? [sql`${sql.ref(latest)} >= ${from}::timestamptz`] : []),
+        ...(until ? [sql`${sql.ref(earliest)} < ${until}::timestamptz`] : []),
+      ],
+      sql` and `,
+    ),
+  );
+  return sql`(${sql.join(tests, sql` or `)})`;
+}
+
+/** The query for the `columns` of the first matches in `order`. */
+export function queryOf(
+  { anyOf, after = -1, before = Number.MAX_SAFE_INTEGER, task }: Search,
+  columns: string[],
+  order: 'asc' | 'desc',
+  limit: number,
+): RawBuilder<Found> {
+  const [wanted, direction] = [sql.join(columns.map((name) => sql.ref(name))), sql.raw(order)];
+  const matches = testOf(anyOf, 'time', 'time');
+  if (task !== undefined) {
+    // The offset keeps the planner from walking the whole ledger in order instead.
+    return sql`
+      select ${wanted} from (
+        select * from records where task = ${isUuid(task) ? task : null} offset 0
+      ) as of_task
+      where ${matches} and index > ${after} and index < ${before}
+      order by index ${direction} limit ${limit}`;
+  }
+  return sql`
+    select found.* from (
+      select index as number from blocks
+      where index between ${Math.floor((after + 1) / BLOCK_SIZE)} and ${Math.floor(before / BLOCK_SIZE)}
+        and ${testOf(anyOf, 'earliest', 'latest')}
+      order by index ${direction}
+    ) as block, lateral (
+      select ${wanted} from records
+      where index > greatest(number * ${BLOCK_SIZE} - 1, ${after})
+        and index < least((number + 1) * ${BLOCK_SIZE}, ${before}) and ${matches}
+      offset 0
+    ) as found
+    order by number ${direction}, found.index ${direction} limit ${limit}`;
+}
+
+export async function searchRecords(
+  db: Database<Tables>,
+  search: Search,
+  order: 'asc' | 'desc',
+  limit: number,
+): Promise<Found[]> {
+  return (await queryOf(search, ['index', 'bytes'], order, limit).execute(db)).rows;
+}
+
+export async function findRecord(
+  db: Database<Tables>,
+  id: string,
+): Promise<(Found & { record: LedgerRecord; facets: string[] }) | undefined> {
+  if (!isUuid(id)) return undefined;
+  const found = await db
+    .selectFrom('records')
+    .select(['index', 'bytes', 'facets'])
+    .where('id', '=', id)
+    .executeTakeFirst();
+  return found && { ...found, record: JSON.parse(found.bytes) as LedgerRecord };
+}

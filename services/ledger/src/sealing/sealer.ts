@@ -1,0 +1,147 @@
+import { batched } from '@handfast/batch';
+import { Bus } from '@handfast/bus';
+import { type Sealing, signAs } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Follower } from '@handfast/event-log';
+import {
+  type Checkpoint,
+  checkpointTextOf,
+  isConsistent,
+  readCheckpoint,
+  signedNoteOf,
+} from '@handfast/evidence';
+import { Background } from '@handfast/service';
+import { Injectable } from '@nestjs/common';
+import { Kysely, type Selectable } from 'kysely';
+import type { Tables } from '../migrations.ts';
+import { Origins } from './origins.ts';
+import { loadTree, proveGrowth } from './tiles.ts';
+
+/** With the follower's own pace, a record is sealed well within two seconds. */
+const SIGN_EVERY_MS = 500;
+
+type State = Selectable<Tables['sealing']> & {
+  origin: string;
+  treeSize: number;
+  followed: Tables['follower']['positions'];
+};
+
+/** Signs checkpoints. It signs only what has been committed, so replicas cannot disagree. */
+@Injectable()
+export class Sealer {
+  /** Why the last attempt signed nothing, where trying again will not help. */
+  private refusal: string | null = null;
+
+  /** Gives a checkpoint that covers every record which was in the tree when it was called. */
+  readonly sign: (nothing: void) => Promise<string> = batched(async (calls) => {
+    const note = await this.signLatest();
+    return calls.map(() => note);
+  });
+
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly bus: Bus,
+    private readonly follower: Follower,
+    private readonly origins: Origins,
+    background: Background,
+  ) {
+    background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => void (await this.sign()));
+  }
+
+  /** The same for all that the logs held. */
+  async seal(): Promise<string> {
+    await this.follower.catchUp();
+    return this.sign();
+  }
+
+  /** The checkpoint of the tree as it was at `size`. Ed25519 gives the same one each time. */
+  async signAt(size: number): Promise<string> {
+    const { origin } = readCheckpoint(await this.sign());
+    return this.noteOf({ origin, size, root: (await loadTree(this.db, size)).root() });
+  }
+
+  async status(): Promise<Sealing> {
+    const state = await this.read();
+    const { origin, checkpoint, size, positions, treeSize, sealed_at: sealedAt } = state;
+    return {
+      origin,
+      checkpoint,
+      size,
+      positions,
+      sealedAt: sealedAt?.toISOString() ?? null,
+      unsealed: treeSize - size,
+      refusal: this.refusal,
+    };
+  }
+
+  private async signLatest(): Promise<string> {
+    try {
+      await this.origins.adoptKnownCheckpoint();
+      const note = await this.extend(await this.read());
+      this.refusal = null;
+      return note;
+    } catch (error) {
+      if (error instanceof HandfastError && error.code !== 'unavailable')
+        this.refusal = error.message;
+      throw error;
+    }
+  }
+
+  private async extend(state: State): Promise<string> {
+    const { origin, treeSize: size, known_checkpoint: known, checkpoint: last } = state;
+    if (known !== null) {
+      await this.rootAfter(readCheckpoint(known), state);
+      // From here on the ledger's own latest checkpoint, which extends this one, is the guard.
+      if (state.size >= readCheckpoint(known).size) {
+        await this.db
+          .updateTable('sealing')
+          .set({ known_checkpoint: null })
+          .where('known_checkpoint', '=', known)
+          .execute();
+      }
+    }
+    if (last !== null && size === state.size) return last;
+
+    const root = last
+      ? await this.rootAfter(readCheckpoint(last), state)
+      : (await loadTree(this.db, size)).root();
+    const checkpoint = await this.noteOf({ origin, size, root });
+    const followed = Object.entries(state.followed).map(([log, mark]) => [log, mark.position]);
+    const positions = JSON.stringify(Object.fromEntries(followed));
+    await this.db
+      .updateTable('sealing')
+      .set({ origin, checkpoint, size, positions, sealed_at: new Date() })
+      .where('size', '<=', size)
+      .where((where) => where(where.fn.coalesce('origin', where.val(origin)), '=', origin))
+      .execute();
+    return checkpoint;
+  }
+
+  /** The tree's root, if the tree extends `earlier`. A log must never sign two histories. */
+  private async rootAfter(earlier: Checkpoint, { origin, treeSize: size }: State): Promise<Buffer> {
+    if (earlier.origin === origin && earlier.size <= size) {
+      const { root, proof } = await proveGrowth(this.db, earlier.size, size);
+      if (isConsistent(earlier, { size, root }, proof)) return root;
+    }
+    throw new HandfastError(
+      'ledger_forked',
+      `The ledger does not hold the ${earlier.size} records that it once signed for as ${earlier.origin}, so it signs nothing. Restore a later backup, or run \`handfast audit new-origin\`.`,
+    );
+  }
+
+  private async noteOf(checkpoint: Checkpoint): Promise<string> {
+    const text = checkpointTextOf(checkpoint);
+    const key = await this.origins.keyOf(checkpoint.origin);
+    const { signature } = await this.bus.call(signAs('checkpoint'), { text });
+    return signedNoteOf(text, key, Buffer.from(signature, 'base64url'));
+  }
+
+  private async read(): Promise<State> {
+    const state = await this.db
+      .selectFrom(['sealing', 'tree', 'follower'])
+      .selectAll('sealing')
+      .select(['tree.size as treeSize', 'follower.positions as followed'])
+      .executeTakeFirstOrThrow();
+    return { ...state, origin: state.origin ?? this.origins.first };
+  }
+}

@@ -1,0 +1,99 @@
+import { Handles } from '@handfast/bus';
+import {
+  DeclareOrigin,
+  GetLedgerKey,
+  GetSealing,
+  ProveConsistency,
+  ProveRecord,
+  type ReplyOf,
+  type RequestOf,
+  type Sealing,
+} from '@handfast/contracts';
+import { HandfastError, hasCode } from '@handfast/errors';
+import { Follower } from '@handfast/event-log';
+import {
+  formatKey,
+  type LedgerRecord,
+  readCheckpoint,
+  type Receipt,
+  toBase64,
+} from '@handfast/evidence';
+import { Controller } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import type { Tables } from '../migrations.ts';
+import { findRecord } from '../records/search.ts';
+import { Origins } from './origins.ts';
+import { Sealer } from './sealer.ts';
+import { loadTree, proveGrowth } from './tiles.ts';
+
+type Owner = NonNullable<RequestOf<typeof ProveRecord>['owner']>;
+
+function isDecisionOf({ kind, data }: LedgerRecord, { connectionId, callee }: Owner): boolean {
+  return kind === 'decision' && data.connectionId === connectionId && data.callee === callee;
+}
+
+@Controller()
+export class SealingController {
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly follower: Follower,
+    private readonly sealer: Sealer,
+    private readonly origins: Origins,
+  ) {}
+
+  @Handles(GetSealing)
+  status(): Promise<Sealing> {
+    return this.sealer.status();
+  }
+
+  @Handles(GetLedgerKey)
+  async key(): Promise<ReplyOf<typeof GetLedgerKey>> {
+    const { origin } = await this.sealer.status();
+    return { key: formatKey(await this.origins.keyOf(origin)), origin };
+  }
+
+  @Handles(DeclareOrigin)
+  async declare({
+    actor,
+  }: RequestOf<typeof DeclareOrigin>): Promise<ReplyOf<typeof DeclareOrigin>> {
+    try {
+      await this.sealer.sign();
+    } catch (error) {
+      if (!hasCode(error, 'ledger_forked')) throw error;
+      await this.origins.declare(actor);
+      await this.sealer.sign();
+      return this.key();
+    }
+    throw new HandfastError('invalid_request', 'The ledger is signing, and needs no new origin.');
+  }
+
+  @Handles(ProveConsistency)
+  async consistency(
+    request: RequestOf<typeof ProveConsistency>,
+  ): Promise<ReplyOf<typeof ProveConsistency>> {
+    const { size } = await this.sealer.status();
+    const { from, to = size } = request;
+    if (from > to || to > size) {
+      const message = `The sizes must be in order, and at most ${size}, that of the latest checkpoint.`;
+      throw new HandfastError('invalid_request', message);
+    }
+    return { from, to, proof: (await proveGrowth(this.db, from, to)).proof.map(toBase64) };
+  }
+
+  @Handles(ProveRecord)
+  async prove({ id, owner }: RequestOf<typeof ProveRecord>): Promise<Receipt> {
+    let found = await findRecord(this.db, id);
+    if (!found) {
+      await this.follower.catchUp();
+      found = await findRecord(this.db, id);
+    }
+    if (!found || (owner && !isDecisionOf(found.record, owner)))
+      throw new HandfastError('record_not_found', 'No record has that id.');
+
+    const { index, bytes: record } = found;
+    const latest = await this.sealer.status();
+    const checkpoint = (index < latest.size && latest.checkpoint) || (await this.sealer.sign());
+    const tree = await loadTree(this.db, readCheckpoint(checkpoint).size, [index]);
+    return { record, index, proof: tree.inclusionProof(index).map(toBase64), checkpoint };
+  }
+}

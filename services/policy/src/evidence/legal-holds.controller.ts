@@ -1,0 +1,62 @@
+import { Handles } from '@handfast/bus';
+import {
+  GetHeld,
+  type Held,
+  type LegalHold,
+  ListLegalHolds,
+  type Page,
+  type PageRequest,
+  PlaceLegalHold,
+  type PolicyEvent,
+  ReleaseLegalHold,
+  type RequestOf,
+} from '@handfast/contracts';
+import { EventLog } from '@handfast/event-log';
+import { decodeCursor, pageFrom } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import { v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import { holdDecider, holdStreamOf, type HoldTables, readHeld } from './legal-holds.ts';
+
+@Controller()
+export class LegalHoldsController {
+  constructor(
+    private readonly db: Kysely<HoldTables>,
+    private readonly log: EventLog<PolicyEvent>,
+  ) {}
+
+  @Handles(PlaceLegalHold)
+  place({ actor, ...hold }: RequestOf<typeof PlaceLegalHold>): Promise<LegalHold> {
+    const command = { type: 'Place', id: uuid(), ...hold } as const;
+    return this.log.execute(holdStreamOf(command.id), holdDecider, command, { actor });
+  }
+
+  @Handles(ReleaseLegalHold)
+  release({ id, actor }: RequestOf<typeof ReleaseLegalHold>): Promise<LegalHold> {
+    return this.log.execute(holdStreamOf(id), holdDecider, { type: 'Release' }, { actor });
+  }
+
+  @Handles(ListLegalHolds)
+  async list({ cursor, limit }: PageRequest): Promise<Page<LegalHold>> {
+    const rows = await this.db
+      .selectFrom('legal_holds')
+      .select(['position', 'id'])
+      .where('position', '>', decodeCursor(cursor, z.int()) ?? 0)
+      .orderBy('position')
+      .limit(limit + 1)
+      .execute();
+    const page = pageFrom(
+      rows,
+      limit,
+      ({ position }) => position,
+      ({ id }) => this.log.load(holdStreamOf(id), holdDecider),
+    );
+    return { ...page, items: (await Promise.all(page.items)).filter((hold) => hold !== null) };
+  }
+
+  @Handles(GetHeld)
+  held(): Promise<Held> {
+    return readHeld(this.db);
+  }
+}

@@ -1,0 +1,49 @@
+import { Bus } from '@handfast/bus';
+import { GetSealing } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { Background, SETTINGS } from '@handfast/service';
+import { Inject, Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import type { Settings } from '../settings.ts';
+
+/**
+ * Until a decision is sealed, whoever controls the database could remove it unseen. So that window
+ * has a limit. It is watched in the background: a call only reads a flag.
+ */
+@Injectable()
+export class SealingWatch {
+  private readonly maxLagMs: number;
+  /** How far this log is known to be sealed. */
+  private sealed: number | undefined;
+  private isBehind = false;
+
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    private readonly db: Kysely<unknown>,
+    private readonly log: EventLog,
+    private readonly bus: Bus,
+    background: Background,
+  ) {
+    this.maxLagMs = settings.HANDFAST_MAX_SEALING_LAG;
+    if (this.maxLagMs > 0) background.repeat('watch sealing', { everyMs: 1_000 }, () => this.look());
+  }
+
+  assertKeepingUp(): void {
+    if (!this.isBehind) return;
+    throw new HandfastError(
+      'unavailable',
+      `The audit record is over ${this.maxLagMs / 1000} s behind (HANDFAST_MAX_SEALING_LAG), so no new call is decided.`,
+    );
+  }
+
+  private async look(): Promise<void> {
+    // A ledger that is away seals nothing. If it has been away since the start, count from then.
+    const sealing = await this.bus.call(GetSealing, {}).catch(() => undefined);
+    this.sealed = sealing ? (sealing.positions.policy ?? 0) : (this.sealed ?? (await this.log.head()));
+    const { rows } = await sql`
+      select from events where position = ${this.sealed + 1}
+        and time < clock_timestamp() - ${this.maxLagMs} * interval '1 millisecond'`.execute(this.db);
+    this.isBehind = rows.length > 0;
+  }
+}

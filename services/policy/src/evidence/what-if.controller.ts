@@ -1,0 +1,107 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Handles } from '@handfast/bus';
+import { CedarEngine } from '@handfast/cedar';
+import { type DraftEffect, type PolicyEvent, type RequestOf, TryDraft } from '@handfast/contracts';
+import {
+  amendmentOf,
+  decideUnder,
+  type DecisionInputs,
+  type Draft,
+  findFaults,
+  statementOf,
+  tidySource,
+} from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { sha256 } from '@handfast/evidence';
+import { Controller } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { Standings } from '../decisions/standings.ts';
+
+type Query = RequestOf<typeof TryDraft>;
+
+interface Recorded {
+  id: string;
+  data: Extract<PolicyEvent, { type: 'CallDecided' }>['data'];
+  body: string | null;
+}
+
+const WINDOW = 500;
+/** Live calls share this thread, and get a turn after so many. */
+const CALLS_PER_TURN = 20;
+
+@Controller()
+export class WhatIfController {
+  constructor(
+    private readonly db: Kysely<unknown>,
+    private readonly log: EventLog,
+    private readonly engine: CedarEngine,
+    private readonly standings: Standings,
+  ) {}
+
+  @Handles(TryDraft)
+  async try(query: Query): Promise<DraftEffect> {
+    const draft = await this.draftOf(query);
+    const amend = amendmentOf(draft);
+    const counts = { calls: 0, unchanged: 0, newlyDenied: 0, newlyAllowed: 0 };
+    const effect = { kind: draft.kind, ...counts, erased: 0, undecidable: 0, more: false };
+    const changes = new Map<string, DraftEffect['changes'][number]>();
+
+    for await (const { id, data, body } of this.latestCalls(query)) {
+      effect.more = effect.calls === query.limit;
+      if (effect.more) break;
+      if (++effect.calls % CALLS_PER_TURN === 0) await nextTurn();
+      if (body === null) {
+        effect.erased += 1;
+        continue;
+      }
+      const { inputs } = JSON.parse(body) as { inputs: DecisionInputs };
+      const rules = amend(await this.standings.rulesOf(data.termsDigest ?? ''));
+      const decided = decideUnder(inputs, rules);
+      if (!decided) effect.undecidable += 1;
+      else if (decided.decision === data.decision) effect.unchanged += 1;
+      else {
+        effect[decided.decision === 'allow' ? 'newlyAllowed' : 'newlyDenied'] += 1;
+        const [rule] = decided.rules;
+        const change = {
+          caller: data.caller ?? '',
+          callee: data.callee,
+          was: { decision: data.decision, reason: data.reason },
+          becomes: { decision: decided.decision, reason: decided.reason },
+          rule: rule === undefined ? null : { id: rule, text: statementOf(rules, rule) },
+        };
+        const key = JSON.stringify(change);
+        const row = changes.get(key) ?? { ...change, calls: 0, example: id };
+        changes.set(key, row);
+        row.calls += 1;
+      }
+    }
+    return { ...effect, changes: [...changes.values()].sort((a, b) => b.calls - a.calls) };
+  }
+
+  private async draftOf(query: Query): Promise<Draft> {
+    const source = tidySource(query.source);
+    const { replaces, kind: given = replaces === undefined ? undefined : 'guardrail' } = query;
+    const [fault] = await findFaults(this.engine, source, given ?? 'policy');
+    if (fault) throw new HandfastError('policy_invalid', fault.message);
+    const outlines = this.engine.outlinesOf({ id: sha256(source), sources: [source] });
+    const permits = outlines.some(({ effect }) => effect === 'permit');
+    return { kind: given ?? (permits ? 'policy' : 'guardrail'), source, replaces };
+  }
+
+  /** The calls made with a genuine token, newest first. No rule bears on any other. */
+  private async *latestCalls({ connection, callee, from, until }: Query): AsyncGenerator<Recorded> {
+    const start = from === undefined ? 0 : (await this.log.seek(from)).position;
+    const { position: end } = await this.log.seek(until);
+    for (let through = end; through > start; through -= WINDOW) {
+      const { rows } = await sql<Recorded>`
+        select id, data, (select body from contents where position = events.position) from events
+        where position > ${Math.max(start, through - WINDOW)} and position <= ${through}
+          and type = 'CallDecided' and data ->> 'termsDigest' is not null
+          ${connection === undefined ? sql`` : sql`and data ->> 'connectionId' = ${connection}`}
+          ${callee === undefined ? sql`` : sql`and data ->> 'callee' = ${callee}`}
+        order by position desc`.execute(this.db);
+      yield* rows;
+    }
+  }
+}
