@@ -1,6 +1,7 @@
-export { defaultDataDirectory } from './directories.ts';
+export { cacheDirectory, defaultDataDirectory } from './directories.ts';
 export { lockDirectory } from './locks.ts';
-export { startNats } from './nats.ts';
+export { findNats, startNats } from './nats.ts';
 export { freePort } from './ports.ts';
 export { startPostgres } from './postgres.ts';
+export { findAll } from './programs.ts';
 export type { LocalServer, ServerOptions } from './server.ts';

@@ -8,6 +8,7 @@ import {
   readSettings,
   type Service,
 } from '@handfast/service';
+import { gauge } from '@handfast/telemetry';
 import { startTelemetry } from '@handfast/telemetry/sdk';
 import type { StartReport } from './host.ts';
 import { startMonitor } from './monitor.ts';
@@ -29,6 +30,12 @@ async function startObserving(environment: Environment): Promise<void> {
     (error) => logger.warn({ err: error }, 'Telemetry was not exported.'),
   );
   running.set('telemetry', telemetry);
+  gauge('service_up', 'The services that this process runs.', (result) => {
+    for (const service of names) if (running.has(service)) result.observe(1, { service });
+  });
+  gauge('memory_bytes', "This process's resident memory.", (result) =>
+    result.observe(process.memoryUsage.rss()),
+  );
   const { HANDFAST_MONITOR_HOST: address, HANDFAST_MONITOR_PORT: port } = settings;
   if (port) await startMonitor(address, port, () => isServing);
 }

@@ -1,0 +1,21 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../service]
+nameSuffix: -policy
+labels:
+  - pairs: { app.kubernetes.io/component: policy }
+    includeSelectors: true
+patches:
+  - patch: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: handfast }
+      spec:
+        template:
+          spec:
+            containers:
+              - name: handfast
+                args: [serve, policy]
+                envFrom:
+                  - configMapRef: { name: handfast-settings }
+                  - secretRef: { name: handfast-policy }
