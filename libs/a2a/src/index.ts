@@ -17,3 +17,4 @@ export * from './outcome.ts';
 export * from './rpc/outbound.ts';
 export * from './rpc/requests.ts';
 export * from './task-view.ts';
+export * from './didcomm.ts';

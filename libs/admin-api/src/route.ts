@@ -14,6 +14,8 @@ export interface Route {
   roles?: readonly Role[];
   input: z.ZodObject;
   output: z.ZodType;
+  /** Set where the answer is a stream of text, and no JSON value. */
+  mediaType?: string;
 }
 
 export type ArgumentsOf<R extends Route> = z.input<R['input']>;

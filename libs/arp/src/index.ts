@@ -1,5 +1,6 @@
 export { type ArpAuditResult, verifyArpAuditChain } from './audit-chain.ts';
-export { canonicalJson, encodeJson } from './encoding.ts';
+export * from './audit-entries.ts';
+export { canonicalJson, checksumOf, decodeJson, encodeJson } from './encoding.ts';
 export * from './identity/did.ts';
 export * from './identity/did-web.ts';
 export * from './identity/documents.ts';

@@ -3,13 +3,14 @@ import { z } from 'zod';
 import { type Contract, Empty } from './contract.ts';
 import { Access } from './policy.ts';
 
+const Candidates = z.array(z.object({ connectionId: z.string(), isUsable: z.boolean() }));
+
 /** The connections between a hosted agent and an envelope's claimed sender, the usable first. */
 export const FindSenderConnections = {
   subject: 'policy.v1.sender.find',
-  request: z.object({ agent: z.string(), sender: z.string(), connectionId: z.string().optional() }),
-  reply: z.object({
-    connections: z.array(z.object({ connectionId: z.string(), isUsable: z.boolean() })),
-  }),
+  request: z.object({ agent: z.string(), sender: z.string() }),
+  /** Those on which the sender may call the agent, and those on which the agent may call it. */
+  reply: z.object({ granted: Candidates, held: Candidates }),
 } satisfies Contract;
 
 /** Has the task's outcome sent to its caller's DIDComm endpoint, once there is one. */

@@ -61,3 +61,11 @@ export const EraseInputs = {
   reply: z.object({ erased: z.int(), next: z.int().nullable() }),
   timeoutMs: 60_000,
 } satisfies Contract;
+
+/** Erases one batch of tasks, ending those that run and sparing what is held. */
+export const EraseTasks = {
+  subject: 'tasks.v1.task.erase',
+  request: ErasureScope.extend({ actor: Actor }),
+  reply: z.object({ erased: z.int(), more: z.boolean() }),
+  timeoutMs: 60_000,
+} satisfies Contract;

@@ -92,13 +92,17 @@ export const FindPeer = {
 } satisfies Contract;
 
 /** Where to deliver to a peer that is not hosted here, and the secret to present. */
+export const PeerRoute = z.object({
+  card: PeerCard.omit({ base64: true }),
+  token: z.string().optional(),
+  credential: z.object({ secret: z.string(), header: z.string().optional() }).optional(),
+});
+export type PeerRoute = z.infer<typeof PeerRoute>;
+
+/** The route is null if the callee is hosted here. */
 export const OpenPeer = {
   subject: 'policy.v1.peer.open',
   request: Access,
-  reply: z.object({
-    card: PeerCard.omit({ base64: true }),
-    token: z.string().optional(),
-    credential: z.object({ secret: z.string(), header: z.string().optional() }).optional(),
-  }),
+  reply: z.object({ route: PeerRoute.nullable() }),
   timeoutMs: CARD_TIMEOUT_MS + 5_000,
 } satisfies Contract;

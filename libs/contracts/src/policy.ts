@@ -3,6 +3,7 @@ import { Obligation } from '@handfast/arp';
 import { Decision, DecisionInputs } from '@handfast/decision';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
+import { Proof } from './proofs.ts';
 
 export * from './connections.ts';
 
@@ -12,7 +13,7 @@ export * from './connections.ts';
  */
 export const ALLOW_LIFETIME_MS = 1_000;
 
-export const Credentials = z.object({ callee: z.string(), bearer: z.string().optional() });
+export const Credentials = z.object({ callee: z.string(), bearer: z.string().optional(), proof: Proof.optional() });
 export type Credentials = z.infer<typeof Credentials>;
 
 /** Whose call it is. A task belongs to its connection and its callee, which fixes the direction. */

@@ -2,6 +2,7 @@ import type { Terms } from '@handfast/arp';
 import { checkAuthority } from './authority.ts';
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs } from './inputs.ts';
+import { checkProof } from './proof.ts';
 
 const TOKEN_FAULTS = {
   missing: 'token_missing',
@@ -16,13 +17,15 @@ export function checkAccess(
   inputs: DecisionInputs,
   terms: Terms | undefined,
 ): Decision | undefined {
-  const { token, callee, time } = inputs;
-  if (token.check !== 'genuine') return deny(TOKEN_FAULTS[token.check]);
+  const { token, proof, callee, time } = inputs;
+  if (token.check !== 'genuine') return checkProof(proof) ?? deny(TOKEN_FAULTS[token.check]);
   if (!terms || token.status === 'proposed') return deny('connection_unknown');
   if (token.status === 'revoked') return deny('connection_revoked');
   if (!(Date.parse(time) < Date.parse(terms.expires))) return deny('token_expired');
   if (token.status === 'suspended') return deny('connection_suspended');
+  const unproven = checkProof(proof);
+  if (unproven) return unproven;
   // Both parties hold the same bearer, but only the subject's owner granted anything.
   if (terms.subject !== callee.did) return deny('direction_not_granted');
-  return checkAuthority(inputs, token.caller, terms);
+  return checkAuthority(inputs, token.caller);
 }

@@ -1,10 +1,11 @@
 import type { CedarResult } from '@handfast/cedar';
 import { checkAccess } from './access.ts';
+import { withAssertions } from './authority.ts';
 import { cedarRequestOf, Claim, PLAIN_MESSAGE } from './cedar-requests.ts';
 import { type Decision, deny, type Reason } from './decision.ts';
 import { checkGuardrails, type Guardrail } from './guardrails.ts';
 import type { DecisionInputs } from './inputs.ts';
-import { countersOf } from './meters.ts';
+import { countersOf, UNUSED_COUNTERS } from './meters.ts';
 import { checkMeetable, meetObligations } from './obligations.ts';
 import type { Rules } from './rules.ts';
 
@@ -21,10 +22,11 @@ const CEDAR_REASONS: Record<CedarResult['reason'], Reason> = {
 /**
  * A typed action is only a claim, and an unchanged runtime will do what the message says. So the
  * call must be permitted as a plain message too, unless the runtime does only the named action.
+ * Only a partner's own gateway knows that of its runtime.
  */
-function claimsOf(claim: Claim | undefined, { runtime }: DecisionInputs): Claim[] {
+function claimsOf(claim: Claim | undefined, { runtime, outbound }: DecisionInputs): Claim[] {
   if (!claim) return [PLAIN_MESSAGE];
-  const isEnforced = runtime?.enforcesActions && claim.action !== PLAIN_MESSAGE.action;
+  const isEnforced = (outbound || runtime?.enforcesActions) && claim.action !== PLAIN_MESSAGE.action;
   return isEnforced ? [claim] : [PLAIN_MESSAGE, claim];
 }
 
@@ -41,19 +43,21 @@ function guardrailsOf({ guardrails = [] }: DecisionInputs, rules: Rules): Guardr
  * arguments alone.
  */
 export function decideCall(inputs: DecisionInputs, rules: Rules | undefined): Decision {
-  const refusal = checkAccess(inputs, rules?.terms);
-  if (refusal) return refusal;
-  const { call, time, usage } = inputs;
+  return checkAccess(inputs, rules?.terms) ?? withAssertions(inputs, () => decideMessage(inputs, rules));
+}
+
+function decideMessage(inputs: DecisionInputs, rules: Rules | undefined): Decision {
+  const { call, time, usage, outbound } = inputs;
   if (!rules || !call) throw new TypeError('A call with access has terms and a message.');
   const { engine, terms, policies } = rules;
 
-  const unmeetable = checkMeetable(inputs, rules);
+  const unmeetable = !outbound && checkMeetable(inputs, rules);
   if (unmeetable) return unmeetable;
   if (call.kept === 'none') return deny('input_too_large');
   const claimed = call.claim === undefined ? undefined : Claim.safeParse(call.claim);
   if (claimed?.error) return deny('claim_invalid');
 
-  const counters = usage && countersOf(usage);
+  const counters = outbound ? UNUSED_COUNTERS : usage && countersOf(usage);
   const requests = claimsOf(claimed?.data, inputs).map((claim) =>
     cedarRequestOf(claim, terms, time, call.content, counters),
   );
@@ -66,8 +70,7 @@ export function decideCall(inputs: DecisionInputs, rules: Rules | undefined): De
     errors: results.flatMap(({ errors }) => errors),
   };
   if (denied) return byTerms;
-  return (
-    checkGuardrails(engine, guardrailsOf(inputs, rules), requests) ??
-    meetObligations(byTerms, (claimed?.data ?? PLAIN_MESSAGE).action, inputs, rules)
-  );
+  const forbidden = checkGuardrails(engine, guardrailsOf(inputs, rules), requests);
+  if (forbidden || outbound) return forbidden ?? byTerms;
+  return meetObligations(byTerms, (claimed?.data ?? PLAIN_MESSAGE).action, inputs, rules);
 }

@@ -1,3 +1,4 @@
+import { ActorChainResult } from '@handfast/arpa';
 import { z } from 'zod';
 
 /** The caller has no working token, and must pair or renew: A2A's `AUTH_REQUIRED`. */
@@ -10,6 +11,9 @@ const TOKEN_REASONS = {
   connection_unknown: 'The Connection Token names no connection that was accepted here.',
   connection_suspended: 'The connection is suspended.',
   connection_revoked: 'The connection has been revoked.',
+  proof_required: "The connection needs a DPoP proof by the calling agent's key.",
+  proof_invalid: "The proof is not the calling agent's, or not for this request.",
+  proof_replayed: 'The proof has been used before.',
 } as const;
 
 /** The caller is known, and this call is not allowed: A2A's `REJECTED`. */
@@ -50,7 +54,17 @@ export const Decision = z.object({
   /** The Cedar statements that settled it, as `policy0`, `policy1` and so on. */
   rules: z.array(z.string()),
   /** With `authority_denied`: whose authority failed, and ARPA's reason codes. */
-  authority: z.object({ agentId: z.string(), codes: z.array(z.string()) }).optional(),
+  authority: z
+    .object({
+      agentId: z.string(),
+      outcome: z.string(),
+      codes: z.array(z.string()),
+      /** The A2A profile's error code. */
+      error: z.string(),
+    })
+    .optional(),
+  /** What became of the actor chain, if the message had one. */
+  actorChain: ActorChainResult.optional(),
   /** With a denial by an obligation: its type. */
   obligation: z.string().optional(),
   /** With an allow: who enforces each obligation. */

@@ -10,3 +10,7 @@ export * from './decision.ts';
 export * from './inputs.ts';
 export * from './test-cases.ts';
 export { assertWorkable } from './workable.ts';
+export * from './assertions.ts';
+export { ProofFacts, ProofFault } from './proof.ts';
+export * from './replay.ts';
+export * from './what-if.ts';

@@ -1,16 +1,13 @@
-import { RegistrationStatus } from '@handfast/arpa';
+import { Standing } from '@handfast/arpa';
 import { z } from 'zod';
+import { Assertions } from './assertions.ts';
+import { ProofFacts } from './proof.ts';
 
 export const ConnectionStatus = z.enum(['proposed', 'active', 'suspended', 'revoked']);
 export type ConnectionStatus = z.infer<typeof ConnectionStatus>;
 
 /** An agent as the registry knew it. `snapshot` is the digest of its card. */
-export const Party = z.object({
-  did: z.string(),
-  agentId: z.string(),
-  status: RegistrationStatus,
-  snapshot: z.string().nullable(),
-});
+export const Party = Standing.extend({ did: z.string(), snapshot: z.string().nullable() });
 export type Party = z.infer<typeof Party>;
 
 export const CallFacts = z.object({
@@ -55,6 +52,10 @@ export const DecisionInputs = z.object({
   call: CallFacts.optional(),
   // Each of the rest is there only for a call that it bears on.
   guardrails: z.array(GuardrailRef).optional(),
+  proof: ProofFacts.optional(),
+  /** The callee is a partner's, whose gateway keeps the counters and meets the obligations. */
+  outbound: z.literal(true).optional(),
+  asserted: Assertions.optional(),
   /** What the operator has declared of the callee's runtime. */
   runtime: z.object({ enforcesActions: z.boolean(), obligations: z.array(z.string()) }).optional(),
   /** What the connection had used before this call, by meter and seconds, as in `calls/3600`. */

@@ -21,6 +21,10 @@ export const COUNTERS: Record<string, Gauge> = {
   notes_written_today: { meter: 'notes', seconds: DAY },
 };
 
+export const UNUSED_COUNTERS: Record<string, number> = Object.fromEntries(
+  Object.keys(COUNTERS).map((name) => [name, 0]),
+);
+
 const ACTION_METERS = new Map([
   ['create_event', 'events'],
   ['create', 'tasks'],

@@ -2,6 +2,7 @@ import { createDatabase } from '@handfast/testing/databases';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { EventLog, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
+import { rebuild } from './rebuild.ts';
 
 const TOTALS = 'create table totals (stream text primary key, total int check (total >= 0))';
 
@@ -186,7 +187,7 @@ it('rebuilds the projection that live appends made, content included', async () 
 
   await rows('update totals set total = 0');
   await rows(`insert into totals values ('stray', 1)`);
-  await Promise.all([log.rebuild(), logs[1].append('z', 0, [added(7)])]);
+  await Promise.all([rebuild(db, log.replay(), { check: false }), logs[1].append('z', 0, [added(7)])]);
   expect(await rows('select * from totals order by 1')).toEqual([
     ...live,
     { stream: 'z', total: 7 },

@@ -5,6 +5,7 @@ import { sql } from 'kysely';
 import { type AnyTables, type Database, isDataError, isOutage } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
 import { readHead, readPage, readRange, readStreams, seek } from './read.ts';
+import { type Replay } from './rebuild.ts';
 import { Turns } from './turns.ts';
 import { type Row, rowOf, writeEvents } from './write.ts';
 
@@ -21,6 +22,7 @@ export interface Projection<Event extends AnyEvent = AnyEvent, Tables = AnyTable
   /** Narrows `types`, so that the commits of the other events need no transaction. */
   concerns?(event: Event): boolean;
   apply(tx: Database<Tables>, events: StoredEvent<Event>[]): Promise<void>;
+  carryOver?: Replay['carryOver'];
 }
 
 interface Loaded<State> {
@@ -133,21 +135,24 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     return readHead(this.db);
   }
 
-  /** Makes the projections again from the log. Readers see the old rows until it is done. */
-  async rebuild(): Promise<void> {
-    await this.db.transaction().execute(async (tx) => {
-      await sql`select from log_head for update`.execute(tx);
-      for (const table of this.projections.flatMap(({ tables }) => tables)) {
-        await sql`delete from ${sql.table(table)}`.execute(tx);
-      }
-      const head = await readHead(tx);
-      for (let after = 0; after < head; after += REBUILD_PAGE_SIZE) {
-        await this.project(
-          tx,
-          (await readRange(tx, after, REBUILD_PAGE_SIZE)) as StoredEvent<Event>[],
-        );
-      }
-    });
+  /** Makes the projections again. One that keeps no table acts on the world, and is left out. */
+  replay(): Replay {
+    const projections = this.projections.filter(({ tables }) => tables.length > 0);
+    let after = 0;
+    return {
+      tables: projections.flatMap(({ tables }) => tables),
+      lock: 'log_head',
+      advance: async (tx) => {
+        for (const head = await readHead(tx); after < head; ) {
+          const events = await readRange(tx, after, REBUILD_PAGE_SIZE);
+          await this.project(tx, events as StoredEvent<Event>[], projections);
+          after += events.length;
+        }
+      },
+      async carryOver(tx, schema) {
+        for (const projection of projections) await projection.carryOver?.(tx, schema);
+      },
+    };
   }
 
   private async decideAndAppend<State, Command>(
@@ -194,12 +199,12 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
 
   private async write(db: Database, appends: Row[][]): Promise<StoredEvent<Event>[][]> {
     const stored = (await writeEvents(db, appends)) as StoredEvent<Event>[][];
-    await this.project(db, stored.flat());
+    await this.project(db, stored.flat(), this.projections);
     return stored;
   }
 
-  private async project(tx: Database, events: StoredEvent<Event>[]): Promise<void> {
-    for (const projection of this.projections) {
+  private async project(tx: Database, events: StoredEvent<Event>[], projections: Projection<Event>[]): Promise<void> {
+    for (const projection of projections) {
       const wanted = events.filter((event) => wants(projection, event));
       if (wanted.length > 0) await projection.apply(tx, wanted);
     }

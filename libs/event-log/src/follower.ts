@@ -1,4 +1,6 @@
 import { batched } from '@handfast/batch';
+import { type LogName, LOGS } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { sql } from 'kysely';
 import type { AnyTables, Database } from './database.ts';
 import {
@@ -8,11 +10,19 @@ import {
   readTogether,
   type WantedLogs,
 } from './read-together.ts';
+import { type Replay } from './rebuild.ts';
 
 export interface Following<Tables = AnyTables> {
   logs: WantedLogs;
+  /** Set where `apply` writes these tables and does nothing else, so that they can be rebuilt. */
+  tables?: string[];
   /** Runs in the transaction that moves the positions, so each event is applied exactly once. */
   apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void>;
+}
+
+async function readMarks(db: Database): Promise<Marks> {
+  const { rows } = await sql<{ positions: Marks }>`select positions from follower`.execute(db);
+  return rows[0]?.positions ?? {};
 }
 
 /** Follows other services' logs by asking their owners for pages. Any number of replicas may. */
@@ -29,12 +39,30 @@ export class Follower {
     private readonly following: Following,
   ) {}
 
+  /** Applies the logs again, as far as they have been followed. */
+  replay(): Replay {
+    const { logs, tables = [] } = this.following;
+    const done: Marks = {};
+    const advance = async (tx: Database): Promise<void> => {
+      const goal = await readMarks(tx);
+      const lastOf = (log: LogName): number => goal[log]?.position ?? 0;
+      while (LOGS.some((log) => (done[log]?.position ?? 0) < lastOf(log))) {
+        const { events, marks } = await readTogether(this.readLog, logs, done);
+        await this.following.apply(tx, events.filter(({ log, position }) => position <= lastOf(log)));
+        for (const log of LOGS) {
+          const mark = marks[log];
+          if (mark) done[log] = mark.position < lastOf(log) ? mark : goal[log];
+        }
+        if (Object.keys(marks).length === 0)
+          throw new HandfastError('log_diverged', 'A log is shorter than it was when it was followed.');
+      }
+    };
+    return { tables, lock: 'follower', advance };
+  }
+
   /** Applies one page of each log, and says whether there is more. */
   private async step(): Promise<boolean> {
-    const { rows } = await sql<{ positions: Marks }>`select positions from follower`.execute(
-      this.db,
-    );
-    const before = rows[0]?.positions ?? {};
+    const before = await readMarks(this.db);
     const { events, marks, more } = await readTogether(this.readLog, this.following.logs, before);
     if (Object.keys(marks).length === 0) return false;
 

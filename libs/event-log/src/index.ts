@@ -8,3 +8,4 @@ export { migrate, type Migrations, pendingMigrations } from './migrate.ts';
 export { Relay } from './relay.ts';
 export { PREPARED, textArray } from './statements.ts';
 export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tables.ts';
+export { rebuild, type Replay } from './rebuild.ts';

@@ -9,6 +9,8 @@ export interface Replay {
   lock: string;
   /** Applies what the log holds beyond what earlier calls applied, and touches no other table. */
   advance(tx: Database): Promise<void>;
+  /** Copies from the live tables, which are in `schema`, the columns that no log determines. */
+  carryOver?(tx: Database, schema: string): Promise<void>;
 }
 
 /** Replaying may wait for another service's log. */
@@ -34,6 +36,7 @@ export async function rebuild(
         await sql`select from ${sql.table(replay.lock)} for update`.execute(tx);
         await replay.advance(tx);
       }
+      await replay.carryOver?.(tx, schema);
       const compared: RebuiltTable[] = [];
       for (const table of replay.tables) compared.push(await compare(tx, schema, table));
       if (!check && compared.some(({ missing, unexpected }) => missing + unexpected > 0))

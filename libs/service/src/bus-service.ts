@@ -12,6 +12,7 @@ import { Background } from './background.ts';
 import { cannotUse, connectBus } from './connect.ts';
 import { explainError } from './errors.ts';
 import { createLogger, LOGGER, nestLoggerOf } from './logger.ts';
+import { rebuildController, Rebuilds } from './rebuilds.ts';
 import {
   CommonSettings,
   DatabaseSettings,
@@ -63,15 +64,16 @@ export function busService({ name, settings, migrations, ...features }: Definiti
     const resources: DynamicModule = {
       module: class ResourcesModule {},
       global: true,
-      controllers: [healthController(name)],
+      controllers: [healthController(name), rebuildController(name)],
       providers: [
         { provide: SETTINGS, useValue: values },
         { provide: LOGGER, useValue: logger },
         { provide: Bus, useValue: bus },
         { provide: Kysely, useValue: db },
         { provide: Background, useValue: background },
+        Rebuilds,
       ],
-      exports: [SETTINGS, LOGGER, Bus, Kysely, Background],
+      exports: [SETTINGS, LOGGER, Bus, Kysely, Background, Rebuilds],
     };
     const strategy = new BatchServer(
       {

@@ -12,6 +12,7 @@ import { type Database, EventLog, type Projection, Relay } from '@handfast/event
 import { Controller, type DynamicModule } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
+import { Rebuilds } from './rebuilds.ts';
 import { SETTINGS, type TapSettings } from './settings.ts';
 
 /** Provides the service's `EventLog`, serves its pages to followers, and relays it to JetStream. */
@@ -36,6 +37,7 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
     bus: Bus,
     background: Background,
     taps: TapSettings,
+    rebuilds: Rebuilds,
   ): EventLog => {
     const log: EventLog = new EventLog(
       db,
@@ -53,13 +55,14 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
     const wakeRelay = background.repeat('relay', { everyMs: 2_000, restMs: 200 }, () =>
       relay.step(),
     );
+    rebuilds.replays.push(() => log.replay());
     return log;
   };
 
   return {
     module: class EventLogModule {},
     controllers: [LogController],
-    providers: [{ provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS], useFactory }],
+    providers: [{ provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS, Rebuilds], useFactory }],
     exports: [EventLog],
   };
 }

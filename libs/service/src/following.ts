@@ -4,6 +4,7 @@ import { type Database, Follower, type Following } from '@handfast/event-log';
 import type { Provider } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
+import { Rebuilds } from './rebuilds.ts';
 
 /** Provides the service's `Follower`, which applies other logs through the provider `following`. */
 export function followerOf(following: new (...dependencies: never[]) => Following): Provider[] {
@@ -12,16 +13,18 @@ export function followerOf(following: new (...dependencies: never[]) => Followin
     bus: Bus,
     background: Background,
     target: Following,
+    rebuilds: Rebuilds,
   ): Follower => {
     const follower = new Follower(db, (log, request) => bus.call(readLogOf(log), request), target);
     const wake = background.repeat('follow', { everyMs: 1_000, restMs: 200 }, () =>
       follower.catchUp(),
     );
     for (const log of Object.keys(target.logs)) bus.onNotice(noticeSubjectOf(log as LogName), wake);
+    rebuilds.replays.push(() => follower.replay());
     return follower;
   };
   return [
     following,
-    { provide: Follower, inject: [Kysely, Bus, Background, following], useFactory },
+    { provide: Follower, inject: [Kysely, Bus, Background, following, Rebuilds], useFactory },
   ];
 }

@@ -9,3 +9,5 @@ export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export * from './outbound.ts';
 export { decodeCursor, encodeCursor, pageFrom } from './paging.ts';
 export * from './settings.ts';
+export { Proofs } from './proofs.ts';
+export { Rebuilds } from './rebuilds.ts';

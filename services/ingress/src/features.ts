@@ -2,13 +2,14 @@ import { a2a } from './a2a/feature.ts';
 import { access } from './access/feature.ts';
 import { audit } from './audit/feature.ts';
 import { connections } from './connections/feature.ts';
+import { didcomm } from './didcomm/feature.ts';
 import type { Feature } from './feature.ts';
 import { identities } from './identities/feature.ts';
 import { operations } from './operations/feature.ts';
+import { peers } from './peers/feature.ts';
 import { registry } from './registry/feature.ts';
 import { rules } from './rules/feature.ts';
 import { runtimes } from './runtimes/feature.ts';
-
 import { tasks } from './tasks/feature.ts';
 
 export const FEATURES: Feature[] = [
@@ -16,8 +17,10 @@ export const FEATURES: Feature[] = [
   access,
   audit,
   connections,
+  didcomm,
   identities,
   operations,
+  peers,
   registry,
   rules,
   runtimes,

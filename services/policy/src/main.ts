@@ -1,47 +1,22 @@
-import { CedarEngine } from '@handfast/cedar';
-import {
-  busService,
-  eventLogModule,
-  followerOf,
-  remoteClient,
-  type Service,
-} from '@handfast/service';
-import { Registrations, RegistrationsController } from './authority/registrations.ts';
-import { connectionsProjection } from './connections/connections.projection.ts';
-import { DecisionRecords } from './decisions/decision-records.ts';
-import { AccessController } from './decisions/access.controller.ts';
-import { CallsController } from './decisions/calls.controller.ts';
-import { ExplainController } from './decisions/explain.controller.ts';
-import { Repeats } from './decisions/repeats.ts';
-import { Gate } from './decisions/gate.ts';
-import { Standings } from './decisions/standings.ts';
+import { busService, eventLogModule, remoteClient, type Service } from '@handfast/service';
+import { authority } from './authority/feature.ts';
+import { decisions } from './decisions/feature.ts';
+import { evidence } from './evidence/feature.ts';
+import { guardrails } from './guardrails/feature.ts';
 import { migrations } from './migrations.ts';
+import { obligations } from './obligations/feature.ts';
 import { pairing } from './pairing/feature.ts';
-import { rules } from './rules.ts';
+import { peers } from './peers/feature.ts';
+import { scopes } from './scopes/feature.ts';
 import { Settings } from './settings.ts';
+
+const FEATURES = [authority, decisions, evidence, guardrails, obligations, pairing, peers, scopes];
 
 export const service: Service = busService({
   name: 'policy',
   settings: Settings,
   migrations,
-  imports: [eventLogModule('policy', [connectionsProjection, ...rules.projections])],
-  controllers: [
-    ...pairing.controllers,
-    ...rules.controllers,
-    AccessController,
-    CallsController,
-    ExplainController,
-    RegistrationsController,
-  ],
-  providers: [
-    CedarEngine,
-    DecisionRecords,
-    Gate,
-    Repeats,
-    Standings,
-    remoteClient,
-    ...pairing.providers,
-    ...rules.providers,
-    ...followerOf(Registrations),
-  ],
+  imports: [eventLogModule('policy', FEATURES.flatMap(({ projections = [] }) => projections))],
+  controllers: FEATURES.flatMap(({ controllers }) => controllers),
+  providers: [remoteClient, ...FEATURES.flatMap(({ providers }) => providers)],
 });

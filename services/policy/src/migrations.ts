@@ -1,33 +1,22 @@
-import type { RegistrationStatus } from '@handfast/arpa';
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
 import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
+import { LEGAL_HOLDS_MIGRATION } from './evidence/legal-holds.ts';
 import { GUARDRAILS_MIGRATION } from './guardrails/guardrails.projection.ts';
 import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
+import { POSSESSION_MIGRATION } from './possession/tables.ts';
 import { SCOPES_MIGRATION } from './scopes/imports.ts';
 
-export interface Tables extends ConnectionTables {
-  registrations: {
-    did: string;
-    agent_id: string;
-    status: RegistrationStatus;
-    snapshot: string | null;
-  };
-}
+export interface Tables extends AuthorityTables, ConnectionTables {}
 
 export const migrations: Migrations = {
   '001-log': LOG_MIGRATION,
   '002-follower': FOLLOWER_MIGRATION,
   '003-connections': CONNECTIONS_MIGRATION,
-  '004-registrations': `
-    -- Derived from the registry's log.
-    create table registrations (
-      did text collate "C" primary key,
-      agent_id text not null,
-      status text not null,
-      snapshot text
-    );
-  `,
+  '004-authority': AUTHORITY_MIGRATION,
   '005-guardrails': GUARDRAILS_MIGRATION,
   '006-scopes': SCOPES_MIGRATION,
   '007-obligations': OBLIGATIONS_MIGRATION,
+  '008-possession': POSSESSION_MIGRATION,
+  '009-legal-holds': LEGAL_HOLDS_MIGRATION,
 };

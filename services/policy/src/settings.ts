@@ -1,4 +1,4 @@
-import { duration, PublicUrl, RemoteSettings, wholeNumber } from '@handfast/service';
+import { duration, MirrorSuffix, PublicUrl, RemoteSettings, wholeNumber } from '@handfast/service';
 import { z } from 'zod';
 
 export const Settings = z.object({
@@ -9,6 +9,9 @@ export const Settings = z.object({
   /** Zero when off. */
   HANDFAST_REVOCATION_POLL: duration(86_400_000, { off: true }).prefault('300s'),
   HANDFAST_APPROVAL_TIMEOUT: duration(30 * 86_400_000).prefault('24h'),
+  HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
+  /** Zero when off. */
+  HANDFAST_MAX_SEALING_LAG: duration(86_400_000, { off: true }).prefault('60s'),
   HANDFAST_DENIALS_PER_MINUTE: wholeNumber(1, 1_000_000).default(600),
   /** Zero when off. */
   HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).default(600_000),

@@ -5,17 +5,21 @@ import { ListsController } from './lists/lists.controller.ts';
 import { OperatorsController } from './lists/operators.controller.ts';
 import { migrations } from './migrations.ts';
 import { HeldTurns } from './obligations/held-turns.ts';
+import { peers } from './peers/feature.ts';
 import { push } from './push/feature.ts';
 import { pushesProjection } from './push/pushes.projection.ts';
+import { ErasureController } from './retention/erasure.controller.ts';
 import { Retention } from './retention/retention.ts';
 import { Settings } from './settings.ts';
 import { StreamsController } from './streams/streams.controller.ts';
 import { Tails } from './streams/tails.ts';
 import { Callers } from './tasks/callers.ts';
+import { ExecutionsController } from './tasks/executions.controller.ts';
 import { Sends } from './tasks/sends.ts';
 import { TaskStore } from './tasks/task-store.ts';
 import { TasksController } from './tasks/tasks.controller.ts';
 import { erasureProjection, tasksProjection } from './tasks/tasks.projection.ts';
+import { WaitingGauge } from './tasks/waiting-gauge.ts';
 
 export const service: Service = busService({
   name: 'tasks',
@@ -23,11 +27,14 @@ export const service: Service = busService({
   migrations,
   imports: [eventLogModule('tasks', [tasksProjection, pushesProjection, erasureProjection])],
   controllers: [
+    ErasureController,
+    ExecutionsController,
     ListsController,
     OperatorsController,
     StreamsController,
     TasksController,
     ...delivery.controllers,
+    ...peers.controllers,
     ...push.controllers,
   ],
   providers: [
@@ -38,8 +45,10 @@ export const service: Service = busService({
     Sends,
     Tails,
     TaskStore,
+    WaitingGauge,
     remoteClient,
     ...delivery.providers,
+    ...peers.providers,
     ...push.providers,
   ],
 });

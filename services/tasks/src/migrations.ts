@@ -74,6 +74,14 @@ export const migrations: Migrations = {
     create table workers (id uuid primary key, since timestamptz not null, seen_at timestamptz not null);
     create table contexts (digest text collate "C" primary key, owner text not null);
 
+    -- Not a projection: the DIDComm callers that await a response.
+    create table owed_responses (
+      task_id uuid primary key,
+      decision_id text not null,
+      attempts integer not null,
+      due_at timestamptz not null
+    );
+
     -- Transient: how the latest contact with each agent's runtime went.
     create table runtime_contacts (callee text collate "C" primary key, at timestamptz not null, failure text);
   `,

@@ -1,7 +1,10 @@
 import { AGENT_ROUTES } from './agents.ts';
 import { API_KEY_ROUTES } from './api-keys.ts';
 import { AUDIT_ROUTES } from './audit.ts';
+import { AUTHORITY_ROUTES } from './authority.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
+import { ERASURE_ROUTES } from './erasure.ts';
+import { PEER_ROUTES } from './peers.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
 import { RULE_ROUTES } from './rules.ts';
 import { RUNTIME_ROUTES } from './runtimes.ts';
@@ -13,7 +16,10 @@ export const ROUTES = {
   ...AGENT_ROUTES,
   ...API_KEY_ROUTES,
   ...AUDIT_ROUTES,
+  ...AUTHORITY_ROUTES,
   ...CONNECTION_ROUTES,
+  ...ERASURE_ROUTES,
+  ...PEER_ROUTES,
   ...REGISTRY_ROUTES,
   ...RULE_ROUTES,
   ...RUNTIME_ROUTES,

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Arguments } from '../admin/client.ts';
+import { parseSelection } from '../scopes/selection.ts';
 import { parseKeyword, repeatable } from '../usage.ts';
 import { parseExpiry } from './expiry.ts';
 import { readPolicyFile } from './policy-file.ts';
@@ -29,7 +30,7 @@ export function withGrantFlags(command: Command, byDefault = 'a2a.converse, for 
     .option(
       '--scope <id>',
       `a scope to grant; repeatable (default without --policy: ${byDefault})`,
-      repeatable((text) => ({ id: parseKeyword(text), params: {} })),
+      repeatable(parseSelection),
     )
     .option('--policy <file>', 'your own Cedar rules, in UTF-8')
     .option('--obligation <json>', "ARP's {type, params}; repeatable", repeatable(parseObligation))

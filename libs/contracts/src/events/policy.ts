@@ -3,6 +3,7 @@ import { Decision, GuardrailRef, Reason } from '@handfast/decision';
 import { z } from 'zod';
 import { ConnectionKind, Side } from '../connections.ts';
 import type { EventOf } from './event.ts';
+import { EVIDENCE_EVENTS } from './evidence.ts';
 import { RULE_EVENTS } from './rules.ts';
 
 const connection = z.object({ connectionId: z.string() });
@@ -12,6 +13,7 @@ const hold = change.extend({ sequence: z.int().optional() });
 
 export const POLICY_EVENTS = {
   ...RULE_EVENTS,
+  ...EVIDENCE_EVENTS,
   ConnectionProposed: connection.extend({
     terms: Terms,
     termsDigest: z.string(),
@@ -33,6 +35,8 @@ export const POLICY_EVENTS = {
   PairingRequested: z.object({ agent: z.string(), peer: z.string() }),
   InboxItemDismissed: z.object({ agent: z.string(), kind: z.string() }),
   BearerDisclosed: connection,
+  /** The peer's address and sealed credential are its content. */
+  PeerAdded: z.object({ agent: z.string(), peer: z.string() }),
   CallDecided: Decision.omit({ errors: true }).extend({
     callee: z.string(),
     /** These four are null unless the caller presented a genuine token for this callee. */

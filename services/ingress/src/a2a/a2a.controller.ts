@@ -11,8 +11,8 @@ import { extensionsOf } from './headers.ts';
 import { Parties } from './parties.ts';
 import { Streams } from './streams/streams.ts';
 
-/** Where an agent's A2A interface is: on its own host, and under its base URL. */
-const INTERFACES = ['a2a', 'id/:name/a2a'];
+/** Where an agent's A2A interface is: on its own host, under its base URL, and for each peer. */
+const INTERFACES = ['a2a', 'id/:name/a2a', 'id/:name/peers/:peer/a2a'];
 
 /** Both of A2A's HTTP bindings, in every dialect, on one handler. */
 @Controller()
@@ -54,7 +54,7 @@ export class A2aController {
 
       const { isJsonRpc } = binding;
       const answer = await this.calls.answer(call, { ...parties, dialect, isJsonRpc, extensions });
-      if (answer.challenge) reply.header('www-authenticate', 'Bearer');
+      if (answer.challenge) reply.header('www-authenticate', answer.challenge);
       if (isStream) {
         this.streams.open(reply, binding, dialect, answer);
       } else {

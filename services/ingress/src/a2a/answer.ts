@@ -29,8 +29,8 @@ export interface Answer {
   result: object | null;
   /** The task's state, if the result is one. */
   state?: string;
-  /** The result asks for a token, although it is no error. */
-  challenge?: boolean;
+  /** `WWW-Authenticate`, for a result that asks for a token although it is no error. */
+  challenge?: string;
   follow?: Position;
 }
 

@@ -19,6 +19,7 @@ import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import { admitted, type Answer, type CallContext, type Position, present } from './answer.ts';
+import { challengeOf } from './dpop.ts';
 import { answerPush } from './push.ts';
 import { refusalErrorOf, refusalTaskOf } from './refusals.ts';
 import { RequiredExtensions } from './required-extensions.ts';
@@ -93,7 +94,7 @@ export class Calls {
 
   private refuse(refusal: Refusal, call: SendCall, context: CallContext): Answer {
     const { pairUrl } = context.identity;
-    const challenge = isTokenReason(refusal.reason);
+    const challenge = isTokenReason(refusal.reason) ? challengeOf(refusal.reason) : undefined;
     if (challenge && this.settings.HANDFAST_UNAUTHENTICATED_SEND === '401')
       throw refusalErrorOf(refusal, pairUrl);
     const task = refusalTaskOf(refusal, call.message, pairUrl);
@@ -128,6 +129,7 @@ export class Calls {
   private async card(context: CallContext): Promise<Answer> {
     const { identity, dialect, credentials } = context;
     admitted(await this.bus.call(CheckAccess, credentials), context);
+    if (context.peerCard) return { result: await context.peerCard(dialect === '0.3') };
     const request = {
       name: identity.name,
       document: 'agent-card.json',

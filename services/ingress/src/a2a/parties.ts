@@ -1,22 +1,39 @@
 import { bearerOf } from '@handfast/arp';
 import type { Credentials } from '@handfast/contracts';
-import { Injectable } from '@nestjs/common';
+import { SETTINGS } from '@handfast/service';
+import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Identities, type Identity } from '../identities/identities.ts';
+import { Peers } from '../peers/peers.ts';
+import { type Settings } from '../settings.ts';
+import { dpopCredentialsOf } from './dpop.ts';
 
 export interface RequestParties {
   identity: Identity;
   credentials: Credentials;
+  /** Set on a per-peer endpoint, where `identity` is the caller. Gives the peer's card. */
+  peerCard?: (isLegacy: boolean) => Promise<object>;
 }
 
 /** Whom a request is for, and what its sender shows. Only policy judges that. */
 @Injectable()
 export class Parties {
-  constructor(private readonly identities: Identities) {}
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly identities: Identities,
+    private readonly peers: Peers,
+  ) {}
 
   async of(request: FastifyRequest): Promise<RequestParties> {
     const identity = await this.identities.of(request);
-    const bearer = bearerOf(request.headers.authorization);
-    return { identity, credentials: { callee: identity.did, bearer } };
+    if ('peer' in (request.params as object)) {
+      const line = await this.peers.of(request);
+      const peerCard = (isLegacy: boolean): Promise<object> => this.peers.cardOf(request, line, isLegacy);
+      return { identity, credentials: line.credentials, peerCard };
+    }
+    const shown = dpopCredentialsOf(request, this.settings.HANDFAST_PUBLIC_URL) ?? {
+      bearer: bearerOf(request.headers.authorization),
+    };
+    return { identity, credentials: { callee: identity.did, ...shown } };
   }
 }

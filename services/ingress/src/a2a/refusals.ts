@@ -5,12 +5,12 @@ import { describeReason, isTokenReason } from '@handfast/decision';
 
 function explain(
   refusal: Refusal,
-  pairUrl: string,
+  pairUrl: string | undefined,
 ): { text: string; metadata: Record<string, string> } {
   const { reason, recordId } = refusal;
   const text = describeReason(refusal);
   const metadata = { reason, record_id: recordId };
-  if (!isTokenReason(reason)) return { text, metadata };
+  if (!isTokenReason(reason) || !pairUrl) return { text, metadata };
   return {
     text: `${text} Pair at ${pairUrl} and send the message afresh, with the token as its bearer.`,
     metadata: { ...metadata, pair: pairUrl },
@@ -18,7 +18,7 @@ function explain(
 }
 
 /** RFC-0005 answers a refused send with a task. This one is not stored, so strangers cost no space. */
-export function refusalTaskOf(refusal: Refusal, sent: Message, pairUrl: string): Task {
+export function refusalTaskOf(refusal: Refusal, sent: Message, pairUrl?: string): Task {
   const { text, metadata } = explain(refusal, pairUrl);
   const [id, contextId] = [randomUUID(), sent.contextId ?? randomUUID()];
   const state = isTokenReason(refusal.reason) ? 'TASK_STATE_AUTH_REQUIRED' : 'TASK_STATE_REJECTED';

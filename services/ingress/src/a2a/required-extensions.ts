@@ -22,7 +22,9 @@ export class RequiredExtensions {
 
   constructor(private readonly bus: Bus) {}
 
-  async check({ identity, extensions }: CallContext): Promise<void> {
+  async check({ identity, extensions, peerCard }: CallContext): Promise<void> {
+    // A peer refuses for itself.
+    if (peerCard) return;
     // With no card to be had, the runtime is left to refuse.
     const required = (await this.uris.fetch(identity.name)) ?? [];
     const missing = required.filter((uri) => !extensions.includes(uri));

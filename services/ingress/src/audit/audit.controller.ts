@@ -53,13 +53,13 @@ export class AuditController {
   }
 
   @Serves(ROUTES.showSealing)
-  sealing(@Input() input: object): Promise<Sealing> {
-    return this.bus.call(GetSealing, input);
+  sealing(@Input() _: object): Promise<Sealing> {
+    return this.bus.call(GetSealing, {});
   }
 
   @Serves(ROUTES.showLedgerKey)
-  key(@Input() input: object): Promise<LedgerKey> {
-    return this.bus.call(GetLedgerKey, input);
+  key(@Input() _: object): Promise<LedgerKey> {
+    return this.bus.call(GetLedgerKey, {});
   }
 
   @Serves(ROUTES.declareOrigin)

@@ -14,14 +14,14 @@ import { HandfastError } from '@handfast/errors';
 import type { Receipt } from '@handfast/evidence';
 import { Controller, Get, Header, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { Parties } from '../a2a/parties.ts';
 import { parseInput } from '../http/input.ts';
-import { Identities } from '../identities/identities.ts';
 
 /** What anyone may learn of the ledger, and what a caller may of its own calls. */
 @Controller()
 export class LedgerController {
   constructor(
-    private readonly identities: Identities,
+    private readonly parties: Parties,
     private readonly bus: Bus,
   ) {}
 
@@ -46,12 +46,11 @@ export class LedgerController {
     return this.bus.call(ProveConsistency, parseInput(ProveConsistency.request, { ...query }));
   }
 
-  @Get(['receipts/:id', 'id/:name/receipts/:id'])
+  @Get(['receipts/:id', 'id/:name/receipts/:id', 'id/:name/peers/:peer/receipts/:id'])
   @Header('cache-control', 'no-store')
   async receipt(@Param('id') id: string, @Req() request: FastifyRequest): Promise<Receipt> {
-    const { did: callee } = await this.identities.of(request);
-    const bearer = bearerOf(request.headers.authorization);
-    const checked = await this.bus.call(CheckAccess, { callee, bearer });
+    const { credentials } = await this.parties.of(request);
+    const checked = await this.bus.call(CheckAccess, credentials);
     if ('refusal' in checked) {
       const code = isTokenReason(checked.refusal.reason) ? 'unauthenticated' : 'not_permitted';
       throw new HandfastError(code, describeReason(checked.refusal));

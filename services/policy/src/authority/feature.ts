@@ -1,10 +1,11 @@
 import { followerOf, Proofs } from '@handfast/service';
+import { type Feature } from '../feature.ts';
 import { AssertedFacts } from './asserted-facts.ts';
 import { EvaluationsController } from './evaluations.controller.ts';
 import { ReceiptsController } from './receipts.controller.ts';
 import { Registrations, RegistrationsController } from './registrations.ts';
 
-export const authority = {
+export const authority: Feature = {
   controllers: [EvaluationsController, ReceiptsController, RegistrationsController],
   providers: [AssertedFacts, Proofs, ...followerOf(Registrations)],
 };

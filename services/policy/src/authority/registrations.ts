@@ -13,6 +13,7 @@ const orNull = (list: string[] | undefined): string[] | null => (list?.length ? 
 @Injectable()
 export class Registrations implements Following<Tables> {
   readonly logs = { registry: Object.keys(REGISTRY_EVENTS) };
+  readonly tables = ['registrations', 'grants', 'recognitions'];
 
   async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {
     for (const event of events) await applyOne(tx, event as Event);

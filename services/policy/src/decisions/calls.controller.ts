@@ -9,6 +9,8 @@ import {
   isTokenReason,
 } from '@handfast/decision';
 import { Controller } from '@nestjs/common';
+import { AssertedFacts } from '../authority/asserted-facts.ts';
+import { SealingWatch } from '../evidence/sealing-watch.ts';
 import { DecisionRecords } from './decision-records.ts';
 import { type Case, Gate } from './gate.ts';
 import { Repeats } from './repeats.ts';
@@ -23,10 +25,13 @@ export class CallsController {
     private readonly records: DecisionRecords,
     private readonly repeats: Repeats,
     private readonly verdicts: Verdicts,
+    private readonly assertedFacts: AssertedFacts,
+    private readonly sealing: SealingWatch,
   ) {}
 
   @Handles(DecideCall)
   async decide({ taskId, message, ...credentials }: RequestOf<typeof DecideCall>): Promise<Reply> {
+    this.sealing.assertKeepingUp();
     const call = await this.gate.caseOf(credentials);
     const { inputs, rules, access } = call;
     // Nothing of the message is kept unless its sender may use the connection.
@@ -34,6 +39,8 @@ export class CallsController {
       return this.refuse(call, decideCall(inputs, rules), taskId);
 
     inputs.call = callFactsOf(message, rules, inputs.time);
+    if (this.assertedFacts.areNeeded(inputs, message))
+      inputs.asserted = await this.assertedFacts.of(message);
     const key = this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
     const verdict = await this.verdicts.reach({ ...call, rules, access }, taskId, key);
     if ('decision' in verdict) return this.refuse(call, verdict, taskId);
@@ -45,7 +52,7 @@ export class CallsController {
       repeat: !verdict.isNew,
       held: verdict.data.held,
       action: actionOf(inputs.call),
-      obligations: rules.terms.obligations,
+      obligations: inputs.outbound ? [] : rules.terms.obligations,
     };
   }
 

@@ -1,9 +1,10 @@
-import { type ConnectionToken, decodeBearer } from '@handfast/arp';
+import { type ConnectionToken, decodeBearer, requiresDpop } from '@handfast/arp';
 import type { Access, Credentials } from '@handfast/contracts';
 import type { DecisionInputs, Rules } from '@handfast/decision';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { termsDigestOf, tokenDigestOf } from '../connections/digests.ts';
+import { Possession } from '../possession/possession.ts';
 import { notRegistered, type Standing, Standings } from './standings.ts';
 
 /** All that a decision needs, apart from the message. `rules` and `access` need a genuine token. */
@@ -42,9 +43,20 @@ export class Gate {
     sizeCalculation: (_, bearer) => bearer.length,
   });
 
-  constructor(private readonly standings: Standings) {}
+  constructor(
+    private readonly standings: Standings,
+    private readonly possession: Possession,
+  ) {}
 
-  async caseOf({ callee, bearer }: Credentials): Promise<Case> {
+  async caseOf({ callee, bearer, proof }: Credentials): Promise<Case> {
+    const found = await (proof && 'connectionId' in proof
+      ? this.caseOfKnown({ connectionId: proof.connectionId, caller: proof.caller, callee })
+      : this.caseOfBearer(callee, bearer));
+    const needsProof = found.rules && requiresDpop(found.rules.terms.obligations);
+    return proof || needsProof ? this.possession.weigh(found, proof) : found;
+  }
+
+  private async caseOfBearer(callee: string, bearer: string | undefined): Promise<Case> {
     const known = bearer ? this.genuine.get(bearer) : undefined;
     const unchecked = bearer && !known ? decodeBearer(bearer) : undefined;
     const token = known ?? unchecked;
@@ -69,7 +81,7 @@ export class Gate {
     });
   }
 
-  /** For a caller whose token was found genuine before. */
+  /** For a caller whose token was found genuine before, or who has shown its own key instead. */
   async caseOfKnown(access: Access): Promise<Case> {
     return this.admitted(await this.standings.read(access.callee, access.connectionId), access);
   }
@@ -79,6 +91,9 @@ export class Gate {
     const { status, termsDigest, caller } = standing.connection;
     if (!caller) throw notRegistered(access.caller);
     const rules = await this.standings.rulesOf(termsDigest, standing.guardrails);
+    const parties = [rules.terms.subject, rules.terms.audience];
+    if (caller.did !== access.caller || !parties.includes(access.callee))
+      return { inputs: inputsOf(standing, { check: 'foreign' }) };
     const inputs = inputsOf(standing, { check: 'genuine', status, termsDigest, caller });
     if (standing.guardrails) inputs.guardrails = standing.guardrails;
     return { inputs, rules, access };

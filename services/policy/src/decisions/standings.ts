@@ -2,9 +2,11 @@ import { batchedLookup } from '@handfast/batch';
 import { CedarEngine } from '@handfast/cedar';
 import { type ConnectionStatus, type GuardrailRef, type Party, type Rules, rulesOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
+import { PREPARED } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { partyOf } from '../authority/parties.ts';
 import { Guardrails, guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
 
@@ -22,10 +24,6 @@ export interface Standing {
 }
 
 const MAX_CACHED_TERMS_LENGTH = 32 * 1024 * 1024;
-
-const partyOf = (table: string): unknown =>
-  sql.raw(`json_build_object('did', ${table}.did, 'agentId', ${table}.agent_id,
-    'status', ${table}.status, 'snapshot', ${table}.snapshot)`);
 
 /** What decisions read. Signed terms never change, and are cached. Status is never cached. */
 @Injectable()
@@ -67,7 +65,7 @@ export class Standings {
   }
 
   private async load(keys: string[]): Promise<(Standing & { key: string })[]> {
-    const { rows } = await sql<Standing & { key: string }>`
+    const { rows } = await sql<Standing & { key: string }>`${PREPARED}
       select key, ${partyOf('callee')} as callee, ${guardrailsOf(sql`callee.did`)} as guardrails, (
         select json_build_object(
           'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,

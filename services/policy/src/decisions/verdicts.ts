@@ -35,7 +35,7 @@ export class Verdicts {
     };
     for (;;) {
       try {
-        const { decision, entry } = await (isCounted(rules)
+        const { decision, entry } = await (!inputs.outbound && isCounted(rules)
           ? this.quotas.decide({ call, decide })
           : this.commit(decide()));
         return entry?.decided ?? (await this.repeats.firstOf(key)) ?? decision;

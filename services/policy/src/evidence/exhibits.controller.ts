@@ -4,6 +4,7 @@ import { ReadExhibit, ReadInputs, type ReplyOf, type RequestOf } from '@handfast
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { Standings } from '../decisions/standings.ts';
+import { Guardrails } from '../guardrails/guardrails.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
@@ -13,6 +14,7 @@ export class ExhibitsController {
   constructor(
     private readonly db: Kysely<unknown>,
     private readonly standings: Standings,
+    private readonly guardrails: Guardrails,
   ) {}
 
   /** The content of other events holds secrets, so it is never given out. */
@@ -34,7 +36,8 @@ export class ExhibitsController {
   }
 
   @Handles(ReadExhibit)
-  async exhibit({ digest }: RequestOf<typeof ReadExhibit>): Promise<{ text: string }> {
+  async exhibit({ exhibit, digest }: RequestOf<typeof ReadExhibit>): Promise<{ text: string }> {
+    if (exhibit === 'guardrail') return { text: await this.guardrails.sourceOf(digest) };
     return { text: signedTextOf((await this.standings.rulesOf(digest)).terms) };
   }
 }

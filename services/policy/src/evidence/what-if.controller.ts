@@ -56,7 +56,7 @@ export class WhatIfController {
         continue;
       }
       const { inputs } = JSON.parse(body) as { inputs: DecisionInputs };
-      const rules = amend(await this.standings.rulesOf(data.termsDigest ?? ''));
+      const rules = amend(await this.standings.rulesOf(data.termsDigest ?? '', data.guardrails));
       const decided = decideUnder(inputs, rules);
       if (!decided) effect.undecidable += 1;
       else if (decided.decision === data.decision) effect.unchanged += 1;

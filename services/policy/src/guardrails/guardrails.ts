@@ -29,9 +29,13 @@ export class Guardrails {
 
   constructor(private readonly db: Kysely<GuardrailTables>) {}
 
+  sourceOf(digest: string): Promise<string> {
+    return this.sources.forceFetch(digest);
+  }
+
   withSources(named: GuardrailRef[]): Promise<Guardrail[]> {
     return Promise.all(
-      named.map(async (one) => ({ ...one, source: await this.sources.forceFetch(one.digest) })),
+      named.map(async (one) => ({ ...one, source: await this.sourceOf(one.digest) })),
     );
   }
 }

@@ -1,6 +1,7 @@
-import type { Type } from '@nestjs/common';
 import { ConnectionsController } from '../connections/connections.controller.ts';
+import { connectionsProjection } from '../connections/connections.projection.ts';
 import { Connections } from '../connections/connections.ts';
+import { type Feature } from '../feature.ts';
 import { Courier } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
 import { PartnerRevocations } from '../partners/revocations.ts';
@@ -11,7 +12,8 @@ import { Invitations } from './invitations.ts';
 import { PairingMessagesController } from './messages.controller.ts';
 import { ProposalsController } from './proposals.controller.ts';
 
-export const pairing: { controllers: Type[]; providers: Type[] } = {
+export const pairing: Feature = {
+  projections: [connectionsProjection],
   controllers: [
     ConnectionsController,
     InvitationsController,

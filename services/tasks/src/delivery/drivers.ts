@@ -1,5 +1,6 @@
 import { LOGGER, type Logger, RuntimeClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
+import { PeerDrivers } from '../peers/peer-drivers.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
 import { A2aDriver } from './a2a/a2a-driver.ts';
@@ -23,12 +24,13 @@ export class Drivers {
     private readonly briefs: Briefs,
     private readonly presence: Presence,
     private readonly client: RuntimeClient,
+    private readonly peers: PeerDrivers,
   ) {}
 
   /** Null for an agent that only calls. */
-  async for({ access }: Task): Promise<Driver | null> {
-    const hosted = await this.runtimes.of(access.callee);
-    if (!hosted) return null;
+  async for(task: Task): Promise<Driver | null> {
+    const hosted = await this.runtimes.of(task.access.callee);
+    if (!hosted) return this.peers.for(task);
     let driver = this.made.get(hosted);
     if (!driver) this.made.set(hosted, (driver = this.make(hosted)));
     return driver;

@@ -43,7 +43,7 @@ export class DidcommController {
       await this.store.change(id, task, { type: 'Progress', decisionId, progress });
     } catch (error) {
       if (!(error instanceof TaskTooLarge)) throw error;
-      await this.store.change(id, task, { type: 'Cancel', ending: endingOf(error, 1) });
+      await this.store.change(id, task, { type: 'Cancel', ending: endingOf(error, 'sent') });
     }
     return { taken: true };
   }

@@ -83,16 +83,20 @@ export class Retention implements OnApplicationBootstrap {
     if (held.everything) return false;
     due = due.where(sql<boolean>`connection_id <> all(${held.connections}::text[])`);
 
-    // A finished task has nothing left to decide, so its content need not be read to be erased.
     const rows = await due.limit(ERASURES_AT_ONCE).execute();
+    await this.eraseFinished(rows, null);
+    return rows.length === ERASURES_AT_ONCE;
+  }
+
+  /** A finished task has nothing left to decide, so its content need not be read to be erased. */
+  async eraseFinished(rows: Pick<Tables['tasks'], 'id' | 'version' | 'connection_id'>[], actor: string | null): Promise<number> {
     const erasures = rows.map(({ id: taskId, version, connection_id: connectionId }) =>
       this.log
-        .append(streamOf(taskId), version, [{ type: 'TaskErased', data: { taskId, connectionId } }])
+        .append(streamOf(taskId), version, [{ type: 'TaskErased', data: { taskId, connectionId } }], { actor })
         .catch((error: unknown) => {
           if (!hasCode(error, 'version_conflict')) throw error;
         }),
     );
-    await Promise.all(erasures);
-    return rows.length === ERASURES_AT_ONCE;
+    return (await Promise.all(erasures)).filter(Boolean).length;
   }
 }

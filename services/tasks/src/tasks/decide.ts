@@ -34,12 +34,6 @@ export class TaskTooLarge extends HandfastError {
   }
 }
 
-const ERASED: Ending = {
-  state: 'TASK_STATE_CANCELED',
-  reason: 'erased',
-  text: "The task's content was erased.",
-};
-
 function open(task: Task | null, opening: Opening, worker: string | null, turn?: Turn): Event {
   const { id: taskId, access, contextId, dialect, decisionId } = opening;
   if (!task)
@@ -117,11 +111,6 @@ function change(task: Task, command: Exclude<Command, { opening: Opening }>): Ev
       return task.erased ? [] : decidePush(task, command);
     case 'Cancel':
       return isTerminal(state) ? [] : [end(task, command.ending)];
-    case 'Erase': {
-      if (task.erased) return [];
-      const data = { taskId: task.id, connectionId: task.access.connectionId };
-      return [...(isTerminal(state) ? [] : [end(task, ERASED)]), { type: 'TaskErased', data }];
-    }
     case 'TakeOver':
       return task.worker === command.from ? [claim(task, command.worker)] : [];
     case 'Claim':

@@ -79,8 +79,7 @@ export type Command =
   /** Without `worker`, it is an answer that the runtime brought to any replica. */
   | { type: 'Progress'; worker?: string; decisionId: string; progress: Progress | Progress[] }
   | { type: 'GiveUp'; worker: string; decisionId: string; ending: Ending }
-  | { type: 'Cancel'; ending: Ending }
-  | { type: 'Erase' };
+  | { type: 'Cancel'; ending: Ending };
 
 /** Whether more may come without a message. An authorisation can arrive by another route. */
 export const isUnderWay = (state: TaskState): boolean =>

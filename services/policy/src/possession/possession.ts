@@ -23,7 +23,7 @@ const WINDOWS_KEPT = 3;
 
 /** What ingress cannot tell of a proof by itself: whose key made it, and whether it is new. */
 @Injectable()
-export class Proofs {
+export class Possession {
   /** Gives the request that used each proof first. One request may be checked more than once. */
   private readonly spend = batched(async (uses: Use[]) => {
     const { rows } = await sql<Pick<Use, 'digest' | 'request'>>`
