@@ -23,9 +23,18 @@ async function* mapped(events: AsyncIterable<any>, change: (event: any) => any) 
 async function currentCaller({ baseUrl, bearer }: Target, Factory: any) {
   const transports = [new Factory({ fetchImpl: fetchWith(bearer) })];
   const client = await new current.ClientFactory({ transports }).createFromUrl(baseUrl);
-  const requestOf = (text: string, { parts = [], taskId, contextId, ...configuration }: SendOptions) =>
+  const requestOf = (
+    text: string,
+    { parts = [], taskId, contextId, ...configuration }: SendOptions,
+  ) =>
     sdk.SendMessageRequest.fromJSON({
-      message: { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text }, ...parts], taskId, contextId },
+      message: {
+        messageId: randomUUID(),
+        role: 'ROLE_USER',
+        parts: [{ text }, ...parts],
+        taskId,
+        contextId,
+      },
       configuration,
     });
   const task = (result: any): any => sdk.Task.toJSON(result);
@@ -33,20 +42,37 @@ async function currentCaller({ baseUrl, bearer }: Target, Factory: any) {
   const config = (result: any): any => sdk.TaskPushNotificationConfig.toJSON(result);
   const of = (request: object): any => ({ tenant: '', ...request });
   return {
-    send: (text: string, options: SendOptions = {}) => client.sendMessage(requestOf(text, options)).then(task),
-    stream: (text: string, options: SendOptions = {}) => mapped(client.sendMessageStream(requestOf(text, options)), event),
+    send: (text: string, options: SendOptions = {}) =>
+      client.sendMessage(requestOf(text, options)).then(task),
+    stream: (text: string, options: SendOptions = {}) =>
+      mapped(client.sendMessageStream(requestOf(text, options)), event),
     subscribe: (id: string) => mapped(client.resubscribeTask(of({ id })), event),
-    get: (id: string, historyLength?: number) => client.getTask(of({ id, historyLength })).then(task),
+    get: (id: string, historyLength?: number) =>
+      client.getTask(of({ id, historyLength })).then(task),
     cancel: (id: string) => client.cancelTask(of({ id })).then(task),
     setPush: (taskId: string, given: object) =>
-      client.createTaskPushNotificationConfig(sdk.TaskPushNotificationConfig.fromJSON({ taskId, ...given })).then(config),
-    getPush: (taskId: string, id: string) => client.getTaskPushNotificationConfig(of({ taskId, id })).then(config),
-    listPush: async (taskId: string) => (await client.listTaskPushNotificationConfig(of({ taskId }))).configs.map(config),
-    deletePush: (taskId: string, id: string) => client.deleteTaskPushNotificationConfig(of({ taskId, id })),
+      client
+        .createTaskPushNotificationConfig(
+          sdk.TaskPushNotificationConfig.fromJSON({ taskId, ...given }),
+        )
+        .then(config),
+    getPush: (taskId: string, id: string) =>
+      client.getTaskPushNotificationConfig(of({ taskId, id })).then(config),
+    listPush: async (taskId: string) =>
+      (await client.listTaskPushNotificationConfig(of({ taskId }))).configs.map(config),
+    deletePush: (taskId: string, id: string) =>
+      client.deleteTaskPushNotificationConfig(of({ taskId, id })),
   };
 }
 
-function legacyPart({ text, data, raw: bytes, url: uri, mediaType: mimeType, filename: name }: any) {
+function legacyPart({
+  text,
+  data,
+  raw: bytes,
+  url: uri,
+  mediaType: mimeType,
+  filename: name,
+}: any) {
   if (text) return { kind: 'text', text };
   if (data) return { kind: 'data', data };
   return { kind: 'file', file: { ...(bytes ? { bytes } : { uri }), mimeType, name } };
@@ -58,8 +84,17 @@ async function legacyCaller({ baseUrl, bearer }: Target, Factory: any): Promise<
     baseUrl,
     `${baseUrl}.well-known/agent-card.json`,
   );
-  const paramsOf = (text: string, { parts = [], historyLength, returnImmediately, ...ids }: SendOptions): any => ({
-    message: { kind: 'message', messageId: randomUUID(), role: 'user', parts: [{ text }, ...parts].map(legacyPart), ...ids },
+  const paramsOf = (
+    text: string,
+    { parts = [], historyLength, returnImmediately, ...ids }: SendOptions,
+  ): any => ({
+    message: {
+      kind: 'message',
+      messageId: randomUUID(),
+      role: 'user',
+      parts: [{ text }, ...parts].map(legacyPart),
+      ...ids,
+    },
     configuration: { historyLength, blocking: !returnImmediately },
   });
   return {
@@ -68,10 +103,13 @@ async function legacyCaller({ baseUrl, bearer }: Target, Factory: any): Promise<
     subscribe: (id) => client.resubscribeTask({ id }),
     get: (id, historyLength) => client.getTask({ id, historyLength }),
     cancel: (id) => client.cancelTask({ id }),
-    setPush: (taskId, pushNotificationConfig: any) => client.setTaskPushNotificationConfig({ taskId, pushNotificationConfig }),
-    getPush: (id, pushNotificationConfigId) => client.getTaskPushNotificationConfig({ id, pushNotificationConfigId }),
+    setPush: (taskId, pushNotificationConfig: any) =>
+      client.setTaskPushNotificationConfig({ taskId, pushNotificationConfig }),
+    getPush: (id, pushNotificationConfigId) =>
+      client.getTaskPushNotificationConfig({ id, pushNotificationConfigId }),
     listPush: (id) => client.listTaskPushNotificationConfig({ id }),
-    deletePush: (id, pushNotificationConfigId) => client.deleteTaskPushNotificationConfig({ id, pushNotificationConfigId }),
+    deletePush: (id, pushNotificationConfigId) =>
+      client.deleteTaskPushNotificationConfig({ id, pushNotificationConfigId }),
   };
 }
 

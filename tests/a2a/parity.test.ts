@@ -22,13 +22,16 @@ beforeAll(async () => {
 afterAll(() => Promise.all([gateway.stop(), agent.stop(), receiver.stop()]));
 
 describe.each(Object.entries(CALLERS))('the official client of %s', (_, callerOf) => {
-  it.concurrent.each(SCENARIOS)('gets the same through the gateway for %s', async (_, run, shown) => {
-    const [direct, governed] = await Promise.all(
-      [agent, pairing].map(async (target) => run(await callerOf(target), agent, receiver.url)),
-    );
-    expect(comparable(governed)).toEqual(comparable(direct));
-    expect(JSON.stringify(governed)).toMatch(shown);
-  });
+  it.concurrent.each(SCENARIOS)(
+    'gets the same through the gateway for %s',
+    async (_, run, shown) => {
+      const [direct, governed] = await Promise.all(
+        [agent, pairing].map(async (target) => run(await callerOf(target), agent, receiver.url)),
+      );
+      expect(comparable(governed)).toEqual(comparable(direct));
+      expect(JSON.stringify(governed)).toMatch(shown);
+    },
+  );
 });
 
 it('gives every client the same end to a task that outlives the gateway', async () => {

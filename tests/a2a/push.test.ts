@@ -38,7 +38,9 @@ const sendWith = (target: Pairing, text: string, taskPushNotificationConfig: obj
 /** Waits for the deliveries of the task's config to end, and says why they did. */
 async function endOf(taskId: string) {
   const ends = async () =>
-    (await gateway.api(`/v1/tasks/${taskId}`)).events.filter(({ type }: any) => type === 'PushEnded');
+    (await gateway.api(`/v1/tasks/${taskId}`)).events.filter(
+      ({ type }: any) => type === 'PushEnded',
+    );
   await expect.poll(ends).not.toEqual([]);
   return (await ends())[0].data.reason;
 }
@@ -54,7 +56,12 @@ describe.concurrent('push notifications', () => {
     const task = await sendWith(pairing, 'chunks', { url, token, authentication });
 
     expect(await endOf(task.id)).toBe('delivered');
-    expect(posts.map(gist).filter((word) => word !== 'WORKING')).toEqual(['one', 'two', 'three', 'COMPLETED']);
+    expect(posts.map(gist).filter((word) => word !== 'WORKING')).toEqual([
+      'one',
+      'two',
+      'three',
+      'COMPLETED',
+    ]);
     expect(posts.at(-1)).toMatchObject({
       headers: {
         'content-type': 'application/a2a+json',
@@ -68,7 +75,9 @@ describe.concurrent('push notifications', () => {
       { id: task.id, taskId: task.id, url, token, authentication: { scheme: 'Bearer' } },
     ]);
     const stored = JSON.stringify(
-      await gateway.sql('select data, body from tasks.events left join tasks.contents using (position)'),
+      await gateway.sql(
+        'select data, body from tasks.events left join tasks.contents using (position)',
+      ),
     );
     expect(stored).toContain(task.id);
     for (const secret of [url, token, credentials]) expect(stored).not.toContain(secret);
@@ -106,7 +115,10 @@ describe.concurrent('push notifications', () => {
     const own = await gateway.connect(pairing.callee);
     const { url, posts } = await receiver();
     const text = `hold ${randomUUID()}`;
-    const { id } = await send(own, text, { returnImmediately: true, taskPushNotificationConfig: { url } });
+    const { id } = await send(own, text, {
+      returnImmediately: true,
+      taskPushNotificationConfig: { url },
+    });
     await expect.poll(() => posts.map(gist)).toContain('before');
 
     await gateway.api(`/v1/connections/${own.connectionId}/revoke`, {});
@@ -118,7 +130,8 @@ describe.concurrent('push notifications', () => {
   it('stop for a config that is deleted, and move with one that is replaced', async () => {
     const [deleted, replaced, kept] = [await receiver(), await receiver(), await receiver()];
     const { id: taskId } = await send(pairing, 'ask');
-    const set = (id: string, { url }: any) => rpc(pairing, 'CreateTaskPushNotificationConfig', { taskId, id, url });
+    const set = (id: string, { url }: any) =>
+      rpc(pairing, 'CreateTaskPushNotificationConfig', { taskId, id, url });
     await Promise.all([set('a', deleted), set('b', replaced)]);
     await set('b', kept);
     await rpc(pairing, 'DeleteTaskPushNotificationConfig', { taskId, id: 'a' });
@@ -151,8 +164,12 @@ describe.concurrent('push notifications', () => {
     const { url } = await receiver();
     const { id: taskId } = await send(pairing, 'ask');
     const answers = await Promise.all(
-      Array.from({ length: 11 }, () => rpc(pairing, 'CreateTaskPushNotificationConfig', { taskId, url })),
+      Array.from({ length: 11 }, () =>
+        rpc(pairing, 'CreateTaskPushNotificationConfig', { taskId, url }),
+      ),
     );
-    expect(answers.flatMap(({ error }) => error?.message ?? [])).toEqual([expect.stringContaining('at most 10')]);
+    expect(answers.flatMap(({ error }) => error?.message ?? [])).toEqual([
+      expect.stringContaining('at most 10'),
+    ]);
   });
 });

@@ -13,7 +13,8 @@ const digestOf = (text: string) => createHash('sha256').update(text).digest('hex
 const failureOf = (attempt: Promise<unknown>) =>
   attempt.then(
     () => 'no failure',
-    (error) => error.name.replace(/JSONRPC|JsonRpc|Rest/, '') + (error.errorResponse?.error.code ?? ''),
+    (error) =>
+      error.name.replace(/JSONRPC|JsonRpc|Rest/, '') + (error.errorResponse?.error.code ?? ''),
   );
 
 /** Starts a task, and waits until all that it says before its pause can be read. */
@@ -43,7 +44,10 @@ export const SCENARIOS: [string, Run, RegExp][] = [
   [
     'a file of 5 MB',
     async (caller) => {
-      const { artifacts } = await caller.send('mirror', { parts: [{ raw: FILE }], historyLength: 1 });
+      const { artifacts } = await caller.send('mirror', {
+        parts: [{ raw: FILE }],
+        historyLength: 1,
+      });
       const { raw, file } = artifacts[0].parts[1];
       return digestOf(raw ?? file.bytes);
     },
@@ -56,7 +60,11 @@ export const SCENARIOS: [string, Run, RegExp][] = [
     /Writing.*one.*two.*"append":true.*three.*"lastChunk":true.*Done/,
   ],
   ['a failure', (caller) => caller.send('fail', { historyLength: 10 }), /failed.*It broke/i],
-  ['a rejection', (caller) => caller.send('refuse', { historyLength: 10 }), /rejected.*Not my job/i],
+  [
+    'a rejection',
+    (caller) => caller.send('refuse', { historyLength: 10 }),
+    /rejected.*Not my job/i,
+  ],
   ['a call for sign-in', (caller) => caller.send('login', { historyLength: 10 }), /auth.required/i],
   [
     'two turns',
@@ -134,7 +142,8 @@ const IDS = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 const VARYING = ['timestamp', 'connection_id', 'record_id'];
 
 /** A bare "working" is how the gateway says that the agent has the message. */
-const isReceipt = (event: any) => event?.taskId && /working/i.test(event.status?.state) && !event.status.message;
+const isReceipt = (event: any) =>
+  event?.taskId && /working/i.test(event.status?.state) && !event.status.message;
 
 const isEmpty = (value: unknown) =>
   [undefined, false, ''].includes(value as any) ||
@@ -148,5 +157,7 @@ export function comparable(value: any): any {
   // The gateway names the task and context on every message. The SDK leaves that to each sender.
   const dropped = value.role ? [...VARYING, 'taskId', 'contextId'] : VARYING;
   const members = Object.entries(value).map(([name, member]) => [name, comparable(member)]);
-  return Object.fromEntries(members.filter(([name, member]) => !dropped.includes(name) && !isEmpty(member)));
+  return Object.fromEntries(
+    members.filter(([name, member]) => !dropped.includes(name) && !isEmpty(member)),
+  );
 }

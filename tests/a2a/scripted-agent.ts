@@ -1,12 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from '@a2a-js/sdk';
+import {
+  AgentCard,
+  Message,
+  Task,
+  TaskArtifactUpdateEvent,
+  TaskStatusUpdateEvent,
+} from '@a2a-js/sdk';
 import {
   AgentEvent,
   DefaultRequestHandler,
   InMemoryPushNotificationStore,
   InMemoryTaskStore,
 } from '@a2a-js/sdk/server';
-import { agentCardHandler, jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
+import {
+  agentCardHandler,
+  jsonRpcHandler,
+  restHandler,
+  UserBuilder,
+} from '@a2a-js/sdk/server/express';
 import express from 'express';
 import { listen } from '../support/listener.ts';
 
@@ -53,7 +64,11 @@ export async function startScriptedAgent(capabilities: object = { streaming: tru
     return gates.get(text) ?? gates.set(text, { opened, open }).get(text)!;
   }
   const contexts = new Map<string, string>();
-  const said = (text: string) => ({ messageId: randomUUID(), role: 'ROLE_AGENT', parts: [{ text }] });
+  const said = (text: string) => ({
+    messageId: randomUUID(),
+    role: 'ROLE_AGENT',
+    parts: [{ text }],
+  });
   const statusEvent = (taskId: string, state: string, text?: string) => {
     const ids = { taskId, contextId: contexts.get(taskId) };
     const status = {
@@ -77,7 +92,8 @@ export async function startScriptedAgent(capabilities: object = { streaming: tru
       events.publish(AgentEvent.task(Task.fromJSON(opening)));
 
       let state = 'WORKING';
-      const status = (next: string, text?: string) => events.publish(statusEvent(taskId, (state = next), text));
+      const status = (next: string, text?: string) =>
+        events.publish(statusEvent(taskId, (state = next), text));
       const artifact = (content: object, rest = {}) => {
         const update = { taskId, contextId, artifact: content, ...rest };
         events.publish(AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON(update)));
@@ -106,7 +122,11 @@ export async function startScriptedAgent(capabilities: object = { streaming: tru
     defaultOutputModes: ['text/plain'],
     skills: [{ id: 'act', name: 'Act', description: 'Follows a script.', tags: ['test'] }],
     supportedInterfaces: Object.entries(paths).flatMap(([protocolBinding, path]) =>
-      ['1.0', '0.3'].map((protocolVersion) => ({ url: `${server.url}/${path}`, protocolBinding, protocolVersion })),
+      ['1.0', '0.3'].map((protocolVersion) => ({
+        url: `${server.url}/${path}`,
+        protocolBinding,
+        protocolVersion,
+      })),
     ),
   });
   const requestHandler = new DefaultRequestHandler(
@@ -118,7 +138,10 @@ export async function startScriptedAgent(capabilities: object = { streaming: tru
   );
   const legacyCompat = { enabled: true };
   const options = { requestHandler, userBuilder: UserBuilder.noAuthentication, legacyCompat };
-  app.use('/.well-known/agent-card.json', agentCardHandler({ agentCardProvider: requestHandler, legacyCompat }));
+  app.use(
+    '/.well-known/agent-card.json',
+    agentCardHandler({ agentCardProvider: requestHandler, legacyCompat }),
+  );
   app.use('/rpc', jsonRpcHandler(options));
   app.use('/rest', restHandler(options));
 

@@ -2,7 +2,12 @@ import { createParser } from 'eventsource-parser';
 import { requestOf, type Target } from '../support/rpc.ts';
 
 /** Opens a JSON-RPC stream. Nothing is read from it until the test asks. */
-export async function openStream({ baseUrl, bearer }: Target, method: string, params: object, id: unknown = 1) {
+export async function openStream(
+  { baseUrl, bearer }: Target,
+  method: string,
+  params: object,
+  id: unknown = 1,
+) {
   const hangUp = new AbortController();
   const response = await fetch(`${baseUrl}a2a`, {
     method: 'POST',

@@ -43,7 +43,12 @@ const upTo = (count: number) => [...Array(count).keys()];
 describe.concurrent('a stream', () => {
   it('sends events as they happen, and comments while there are none', async () => {
     const text = `hold ${randomUUID()}`;
-    const opened = await openStream(pairing, 'SendStreamingMessage', { message: messageOf(text) }, 'a');
+    const opened = await openStream(
+      pairing,
+      'SendStreamingMessage',
+      { message: messageOf(text) },
+      'a',
+    );
     expect(Object.fromEntries(opened.response.headers)).toMatchObject({
       'content-type': 'text/event-stream',
       'cache-control': 'no-cache',
@@ -69,7 +74,8 @@ describe.concurrent('a stream', () => {
       if (next.response.headers.get('content-type') !== 'text/event-stream') break;
       joined.push(next);
     }
-    for (const opened of [first, ...joined]) expect(numbersOf(await opened.read())).toEqual(upTo(400));
+    for (const opened of [first, ...joined])
+      expect(numbersOf(await opened.read())).toEqual(upTo(400));
   });
 
   it('keeps all for a reader that stalls, and holds up neither the task nor others', async () => {
@@ -125,7 +131,9 @@ describe.concurrent('a stream', () => {
     const policy = 'permit(principal, action, resource) when { context.call.text == "yes" };';
     const strict = await deployment.connect(pairing.callee, { policy });
     const targets = [{ baseUrl: pairing.baseUrl }, strict];
-    const streams = await Promise.all(targets.map(async (target) => (await stream(target, 'no')).read()));
+    const streams = await Promise.all(
+      targets.map(async (target) => (await stream(target, 'no')).read()),
+    );
     const states = streams.map((events) => events.map(({ result }) => stateOf(result.task)));
     expect(states).toEqual([['AUTH_REQUIRED'], ['REJECTED']]);
     expect(agent.timesReceived('no')).toBe(0);
@@ -133,7 +141,9 @@ describe.concurrent('a stream', () => {
 });
 
 it('answers a stranger with 401 where that is set', async () => {
-  const answer = await rpc({ baseUrl: replica.baseUrl }, 'SendMessage', { message: messageOf('a') });
+  const answer = await rpc({ baseUrl: replica.baseUrl }, 'SendMessage', {
+    message: messageOf('a'),
+  });
   expect(answer).toMatchObject({ status: 401, error: { code: -32000 } });
 });
 
@@ -160,7 +170,9 @@ it('goes on with streams, pushes and a half-made call when the tasks service is 
   const opened = await stream(pairing, text);
   await opened.read(() => chunksOf(opened.events).length > 0);
   await send(pairing, 'fail', { taskPushNotificationConfig: { url: receiver.url } });
-  await expect.poll(async () => (await deployment.sql('select from tasks.pushes where attempts > 0')).length).toBe(1);
+  await expect
+    .poll(async () => (await deployment.sql('select from tasks.pushes where attempts > 0')).length)
+    .toBe(1);
 
   // With the log locked, this call is decided but its task is never committed.
   const lock = await deployment.session();

@@ -2,7 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
-import { getTask, messageOf, post, requestOf, rpc, send, stateOf, type Target } from '../support/rpc.ts';
+import {
+  getTask,
+  messageOf,
+  post,
+  requestOf,
+  rpc,
+  send,
+  stateOf,
+  type Target,
+} from '../support/rpc.ts';
 import { type ScriptedAgent, startScriptedAgent } from './scripted-agent.ts';
 
 let gateway: Gateway;
@@ -19,10 +28,18 @@ async function rest({ baseUrl, bearer }: Target, route: string, body?: object, h
   const [method, path] = route.split(' ');
   const response = await fetch(`${baseUrl}a2a${path}`, {
     method,
-    headers: { authorization: `Bearer ${bearer}`, 'content-type': 'application/a2a+json', ...headers },
+    headers: {
+      authorization: `Bearer ${bearer}`,
+      'content-type': 'application/a2a+json',
+      ...headers,
+    },
     ...(method === 'POST' && { body: body && JSON.stringify(body) }),
   });
-  return { status: response.status, type: response.headers.get('content-type'), body: (await response.json()) as any };
+  return {
+    status: response.status,
+    type: response.headers.get('content-type'),
+    body: (await response.json()) as any,
+  };
 }
 
 describe.concurrent("another connection's task", () => {
@@ -46,7 +63,10 @@ describe.concurrent("another connection's task", () => {
     // A task that only waits has no update, so nothing is posted to this address.
     await rpc(pairing, 'CreateTaskPushNotificationConfig', config(task.id));
     const { events } = await gateway.api(`/v1/tasks/${task.id}`);
-    const reversed = { bearer: pairing.bearer, baseUrl: `${gateway.publicUrl}/id/${pairing.caller}/` };
+    const reversed = {
+      bearer: pairing.bearer,
+      baseUrl: `${gateway.publicUrl}/id/${pairing.caller}/`,
+    };
 
     for (const outsider of [await gateway.connect(pairing.callee), reversed]) {
       const ask = async (id: string) => [
@@ -121,7 +141,9 @@ describe('a list of tasks', () => {
     const found = async (params: object) => idsOf((await list(params)).tasks);
     expect(await found({ contextId: 'thread-1' })).toEqual(idsOf([made[1], made[3]]));
     expect(await found({ status: 'TASK_STATE_FAILED' })).toEqual([made[2].id]);
-    expect(await found({ statusTimestampAfter: made[1].status.timestamp })).toEqual(idsOf(made.slice(0, 2)));
+    expect(await found({ statusTimestampAfter: made[1].status.timestamp })).toEqual(
+      idsOf(made.slice(0, 2)),
+    );
   });
 
   it('has artifacts and history only as asked', async () => {
@@ -132,7 +154,9 @@ describe('a list of tasks', () => {
 
   it('is there for operators, with each timeline but no content', async () => {
     const page = await gateway.api(`/v1/tasks?connection=${own.connectionId}&limit=4`);
-    const next = await gateway.api(`/v1/tasks?connection=${own.connectionId}&cursor=${page.next_cursor}`);
+    const next = await gateway.api(
+      `/v1/tasks?connection=${own.connectionId}&cursor=${page.next_cursor}`,
+    );
     expect(idsOf([...page.items, ...next.items])).toEqual(idsOf(made));
 
     const filter = ['--agent', own.callee, '--connection', own.connectionId, '--state', ' Failed'];
@@ -141,7 +165,12 @@ describe('a list of tasks', () => {
       gateway.run('task', 'show', made[2].id),
     ]);
     expect(idsOf(items)).toEqual([made[2].id]);
-    expect(stdout).toMatch(new RegExp(`TaskSubmitted +decision ${made[2].metadata.record_id}\\n.*TaskFinished +failed`, 's'));
+    expect(stdout).toMatch(
+      new RegExp(
+        `TaskSubmitted +decision ${made[2].metadata.record_id}\\n.*TaskFinished +failed`,
+        's',
+      ),
+    );
     expect(JSON.stringify(await gateway.api(`/v1/tasks/${made[2].id}`))).not.toContain('It broke');
     expect((await gateway.request(`/v1/tasks/${randomUUID()}`)).status).toBe(404);
   });
@@ -149,19 +178,43 @@ describe('a list of tasks', () => {
 
 describe.concurrent('HTTP+JSON', () => {
   it('answers in the newer media type only when asked to', async () => {
-    const sent = (headers: object) => rest(pairing, 'POST /message:send', { message: messageOf('mirror') }, headers);
+    const sent = (headers: object) =>
+      rest(pairing, 'POST /message:send', { message: messageOf('mirror') }, headers);
     expect((await sent({})).type).toMatch(/^application\/json/);
-    expect((await sent({ accept: 'application/a2a+json' })).type).toMatch(/^application\/a2a\+json/);
+    expect((await sent({ accept: 'application/a2a+json' })).type).toMatch(
+      /^application\/a2a\+json/,
+    );
   });
 
   it.each([
     ['GET /tasks/x', undefined, {}, 404, 'NOT_FOUND', 'TASK_NOT_FOUND'],
     ['GET /tasks?pageSize=many', undefined, {}, 400, 'INVALID_ARGUMENT', 'INVALID_PARAMS'],
-    ['GET /tasks', undefined, { 'a2a-version': '2.0' }, 400, 'FAILED_PRECONDITION', 'VERSION_NOT_SUPPORTED'],
+    [
+      'GET /tasks',
+      undefined,
+      { 'a2a-version': '2.0' },
+      400,
+      'FAILED_PRECONDITION',
+      'VERSION_NOT_SUPPORTED',
+    ],
     ['GET /tasks', undefined, { authorization: '' }, 401, 'UNAUTHENTICATED', 'UNAUTHENTICATED'],
     ['GET /message:send', undefined, {}, 404, 'NOT_FOUND', 'METHOD_NOT_FOUND'],
-    ['POST /message:send', {}, { 'content-type': 'text/plain' }, 415, 'INVALID_ARGUMENT', 'CONTENT_TYPE_NOT_SUPPORTED'],
-    ['POST /message:send', { padding: 'a'.repeat(11 * 2 ** 20) }, {}, 413, 'INVALID_ARGUMENT', 'INVALID_REQUEST'],
+    [
+      'POST /message:send',
+      {},
+      { 'content-type': 'text/plain' },
+      415,
+      'INVALID_ARGUMENT',
+      'CONTENT_TYPE_NOT_SUPPORTED',
+    ],
+    [
+      'POST /message:send',
+      { padding: 'a'.repeat(11 * 2 ** 20) },
+      {},
+      413,
+      'INVALID_ARGUMENT',
+      'INVALID_REQUEST',
+    ],
   ])('refuses %s in its own form (%#)', async (route, body, headers, code, status, reason) => {
     expect(await rest(pairing, route, body, headers)).toMatchObject({
       status: code,
@@ -172,15 +225,23 @@ describe.concurrent('HTTP+JSON', () => {
   it('finds a config whose id needs escaping', async () => {
     const { id: taskId } = await send(pairing, 'mirror');
     const configs = `/tasks/${taskId}/pushNotificationConfigs`;
-    const { body } = await rest(pairing, `POST ${configs}`, { id: 'a/b:c %', url: 'http://127.0.0.1:1/' });
-    expect((await rest(pairing, `GET ${configs}/${encodeURIComponent(body.id)}`)).body).toEqual(body);
+    const { body } = await rest(pairing, `POST ${configs}`, {
+      id: 'a/b:c %',
+      url: 'http://127.0.0.1:1/',
+    });
+    expect((await rest(pairing, `GET ${configs}/${encodeURIComponent(body.id)}`)).body).toEqual(
+      body,
+    );
   });
 });
 
 it('carries a request of almost 10 MiB there and back', async () => {
   const raw = 'abcd'.repeat(2.49 * 2 ** 20);
   const message = messageOf('', { parts: [{ text: 'mirror' }, { raw }] });
-  const { result } = await rpc(pairing, 'SendMessage', { message, configuration: { historyLength: 0 } });
+  const { result } = await rpc(pairing, 'SendMessage', {
+    message,
+    configuration: { historyLength: 0 },
+  });
   expect(result.task.artifacts[0].parts[1].raw === raw).toBe(true);
 });
 

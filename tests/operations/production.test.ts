@@ -119,7 +119,12 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     const siem = await listen((request, response) => {
       void text(request).then((lines) => {
         if (++posts === 1) return response.writeHead(503).end();
-        received.push(...lines.trimEnd().split('\n').map((line) => JSON.parse(line)));
+        received.push(
+          ...lines
+            .trimEnd()
+            .split('\n')
+            .map((line) => JSON.parse(line)),
+        );
         return response.end();
       });
     });

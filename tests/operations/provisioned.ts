@@ -90,7 +90,9 @@ export async function startProvisioned() {
     nats: await startNats(),
     ...adminOf(`http://127.0.0.1:${adminPort}`, files.ingress.HANDFAST_ADMIN_TOKEN),
     serveAll: async () =>
-      Object.fromEntries(await Promise.all(SERVICES.map(async (name) => [name, await serve(name)]))),
+      Object.fromEntries(
+        await Promise.all(SERVICES.map(async (name) => [name, await serve(name)])),
+      ),
     /** Leaves no service, a database with only the roles, and an empty NATS. */
     async loseEverything() {
       await Promise.all([killServices(), provisioned.nats.stop()]);

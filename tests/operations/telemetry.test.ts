@@ -64,7 +64,10 @@ const spansOf = (traceId: string) =>
 function pathsOf(traceId: string, parent = CALLER_SPAN, above = ''): string[] {
   return spansOf(traceId)
     .filter(({ parentSpanId }) => parentSpanId === parent)
-    .flatMap(({ name, spanId }) => [above + name, ...pathsOf(traceId, spanId, `${above}${name} > `)]);
+    .flatMap(({ name, spanId }) => [
+      above + name,
+      ...pathsOf(traceId, spanId, `${above}${name} > `),
+    ]);
 }
 
 async function sendTraced(text: string, flags = '01') {
@@ -105,7 +108,9 @@ it("logs a failure in another process under the caller's trace id", async () => 
   await expect
     .poll(() => lines().map((line) => JSON.parse(line)))
     .toContainEqual(expect.objectContaining({ level: 'error', trace_id: traceId }));
-  await expect.poll(() => spansOf(traceId).filter(({ status }) => status.code === 2)).not.toEqual([]);
+  await expect
+    .poll(() => spansOf(traceId).filter(({ status }) => status.code === 2))
+    .not.toEqual([]);
 });
 
 it.each([
@@ -183,7 +188,9 @@ it.skipIf(lacks('prometheus'))('gives data to every panel and alert on Prometheu
   ].map((query) => encodeURIComponent(query.replaceAll('$__rate_interval', '1m')));
   for (const query of queries) {
     const result = async () => (await api(`query?query=${query}`)).result;
-    await expect.poll(result, { message: decodeURIComponent(query), timeout: 40_000 }).not.toEqual([]);
+    await expect
+      .poll(result, { message: decodeURIComponent(query), timeout: 40_000 })
+      .not.toEqual([]);
   }
   await deployment.sql('alter table ledger.away rename to follower');
 

@@ -36,7 +36,8 @@ async function callerWithPeer(url, rest = {}) {
 
 const decisionsOn = async (connection) =>
   (await gateway.records({ connection })).filter(({ decision }) => decision);
-const requestWith = (text) => agent.requests.find(({ body }) => JSON.stringify(body).includes(text));
+const requestWith = (text) =>
+  agent.requests.find(({ body }) => JSON.stringify(body).includes(text));
 
 describe.concurrent('a peer that knows no ARP', () => {
   it('is called from the command line with its stored credential, after a recorded decision', async () => {
@@ -44,7 +45,15 @@ describe.concurrent('a peer that knows no ARP', () => {
     const file = join(gateway.data, 'credential');
     await writeFile(file, '\uFEFFs3cret\r\n');
     const card = `${agent.url}/.well-known/agent-card.json`;
-    const added = await gateway.json('peer', 'add', card, '--agent', name, '--credential-file', file);
+    const added = await gateway.json(
+      'peer',
+      'add',
+      card,
+      '--agent',
+      name,
+      '--credential-file',
+      file,
+    );
     const task = await gateway.json('send', '--from', name, '--to', agent.url, 'by command');
     expect([stateOf(task), textOf(task)]).toEqual(['COMPLETED', 'echo: by command']);
     const { headers } = requestWith('by command');
@@ -59,18 +68,30 @@ describe.concurrent('a peer that knows no ARP', () => {
   it('is called by the example program', async () => {
     const { baseUrl, key } = await callerWithPeer(agent.url);
     const bin = `${ROOT}/examples/outbound-call.mjs`;
-    const result = await run([agent.url, 'hi'], { bin, env: { AGENT_URL: baseUrl, AGENT_KEY: key } });
+    const result = await run([agent.url, 'hi'], {
+      bin,
+      env: { AGENT_URL: baseUrl, AGENT_KEY: key },
+    });
     expect(result).toMatchObject({ status: 0, stdout: 'echo: hi\n' });
   });
 
   it('is called by stock clients of either version, whichever it speaks itself', async () => {
     const { endpoint } = await callerWithPeer(kept(await startLegacySdkAgent()).url);
     const client = await clientOf(endpoint);
-    const task = await client.sendMessage(SendMessageRequest.fromJSON({ message: messageOf('new') }));
+    const task = await client.sendMessage(
+      SendMessageRequest.fromJSON({ message: messageOf('new') }),
+    );
     expect(textOf(Task.toJSON(task))).toBe('echo: new');
     expect((await client.getAgentCard()).name).toBe('Test agent');
-    const message = { kind: 'message', messageId: 'm', role: 'user', parts: [{ kind: 'text', text: 'old' }] };
-    expect(textOf(await (await legacyClientOf(endpoint)).sendMessage({ message }))).toBe('echo: old');
+    const message = {
+      kind: 'message',
+      messageId: 'm',
+      role: 'user',
+      parts: [{ kind: 'text', text: 'old' }],
+    };
+    expect(textOf(await (await legacyClientOf(endpoint)).sendMessage({ message }))).toBe(
+      'echo: old',
+    );
   });
 
   it('has its task followed, answered and canceled', async () => {
@@ -81,9 +102,14 @@ describe.concurrent('a peer that knows no ARP', () => {
     expect((await caller.send(agent.url, answer)).response.text).toBe('done: that one');
 
     const [one, two] = await Promise.all(
-      ['hold out 1', 'hold out 2'].map((text) => send(caller.endpoint, text, { returnImmediately: true })),
+      ['hold out 1', 'hold out 2'].map((text) =>
+        send(caller.endpoint, text, { returnImmediately: true }),
+      ),
     );
-    await vi.waitUntil(() => agent.isHolding('hold out 1') && agent.isHolding('hold out 2'), 20_000);
+    await vi.waitUntil(
+      () => agent.isHolding('hold out 1') && agent.isHolding('hold out 2'),
+      20_000,
+    );
     agent.release('hold out 1');
     expect((await caller.follow(agent.url, one.id)).response.text).toBe('done: hold out 1');
     expect((await caller.cancel(agent.url, two.id)).denial.state).toBe('TASK_STATE_CANCELED');
@@ -92,14 +118,22 @@ describe.concurrent('a peer that knows no ARP', () => {
 
   it('gets nothing that the terms, the registry or a revocation forbids', async () => {
     const peer = kept(await startSdkAgent());
-    const policy = 'permit (principal, action, resource) unless { context.call.text like "*salary*" };';
+    const policy =
+      'permit (principal, action, resource) unless { context.call.text like "*salary*" };';
     const caller = await callerWithPeer(peer.url, { policy });
     const codeOf = async (text) => (await caller.send(peer.url, text)).denial?.code;
     expect(await codeOf('the salary list')).toBe('policy_denied');
     await gateway.json('registry', 'suspend', caller.name);
     expect(await codeOf('hello')).toBe('authority_denied');
     await gateway.api(`/v1/connections/${caller.peer.connectionId}/revoke`, {});
-    const { status, stdout } = await gateway.run('send', '--from', caller.name, '--to', peer.url, 'hi');
+    const { status, stdout } = await gateway.run(
+      'send',
+      '--from',
+      caller.name,
+      '--to',
+      peer.url,
+      'hi',
+    );
     expect([status, stdout]).toEqual([1, expect.stringContaining('connection_revoked')]);
     expect(peer.requests).toEqual([]);
   });
@@ -133,9 +167,13 @@ describe.concurrent('a peer that knows no ARP', () => {
 
 describe.concurrent("an agent's key", () => {
   it('makes only its own calls, to its own peers, until it is revoked', async () => {
-    const [ours, theirs] = await Promise.all([callerWithPeer(agent.url), callerWithPeer(agent.url)]);
+    const [ours, theirs] = await Promise.all([
+      callerWithPeer(agent.url),
+      callerWithPeer(agent.url),
+    ]);
     const { id } = await send(ours.endpoint, 'mine');
-    const statusWith = async (bearer) => (await rpc({ ...ours.endpoint, bearer }, 'GetTask', { id })).status;
+    const statusWith = async (bearer) =>
+      (await rpc({ ...ours.endpoint, bearer }, 'GetTask', { id })).status;
     const keys = [ours.key, theirs.key, gateway.token, undefined];
     expect(await Promise.all(keys.map(statusWith))).toEqual([200, 403, 401, 401]);
     expect((await rpc(theirs.endpoint, 'GetTask', { id })).error.code).toBe(-32001);
@@ -143,7 +181,10 @@ describe.concurrent("an agent's key", () => {
     let visits = 0;
     const stranger = kept(await listen((_, response) => response.end(`${(visits += 1)}`)));
     for (const peer of [stranger.url, theirs.name, theirs.peer.connectionId, 'a b/\\'])
-      await expect(ours.send(peer, 'hi')).rejects.toMatchObject({ status: 403, message: expect.stringMatching(/no connection/) });
+      await expect(ours.send(peer, 'hi')).rejects.toMatchObject({
+        status: 403,
+        message: expect.stringMatching(/no connection/),
+      });
     expect(visits).toBe(0);
 
     await gateway.api(`/v1/api-keys/${ours.keyId}/revoke`, {});
@@ -154,12 +195,20 @@ describe.concurrent("an agent's key", () => {
     const { callee, caller: name, connectionId, baseUrl } = await gateway.pair(agent.url);
     const { did } = await gateway.api(`/v1/agents/${callee}`);
     const caller = await callerOf(name);
-    const names = [callee.toUpperCase(), did, `${baseUrl}.well-known/agent-card.json`, connectionId];
-    for (const peer of names) expect((await caller.send(peer, 'near')).response.text).toBe('echo: near');
+    const names = [
+      callee.toUpperCase(),
+      did,
+      `${baseUrl}.well-known/agent-card.json`,
+      connectionId,
+    ];
+    for (const peer of names)
+      expect((await caller.send(peer, 'near')).response.text).toBe('echo: near');
     const pasted = { baseUrl: `${caller.baseUrl}peers/${did}/`, bearer: caller.key };
     expect(textOf(await send(pasted, 'near'))).toBe('echo: near');
     expect(await decisionsOn(connectionId)).toHaveLength(5);
-    await expect((await callerOf(callee)).send(connectionId, 'back')).rejects.toThrow(/no connection/);
+    await expect((await callerOf(callee)).send(connectionId, 'back')).rejects.toThrow(
+      /no connection/,
+    );
   });
 });
 
@@ -169,10 +218,24 @@ describe.concurrent("a peer on upstream ARP's host", () => {
     const { name, did, bearer, connectionId } = await host.pairAsCallee();
     const caller = await callerOf(name);
     expect((await caller.send(host.url, 'hello')).response.text).toBe('At last.');
-    expect(host.calls.map(({ body }) => body.method)).toEqual(['SendMessage', 'message/send', 'tasks/get']);
+    expect(host.calls.map(({ body }) => body.method)).toEqual([
+      'SendMessage',
+      'message/send',
+      'tasks/get',
+    ]);
     expect(host.calls[1]).toMatchObject({
-      headers: { authorization: `Bearer ${bearer}`, 'a2a-extensions': 'https://arp.run/ext/arp/v1' },
-      body: { params: { message: { role: 'ROLE_USER', metadata: { arp: { from: did, connection_id: connectionId } } } } },
+      headers: {
+        authorization: `Bearer ${bearer}`,
+        'a2a-extensions': 'https://arp.run/ext/arp/v1',
+      },
+      body: {
+        params: {
+          message: {
+            role: 'ROLE_USER',
+            metadata: { arp: { from: did, connection_id: connectionId } },
+          },
+        },
+      },
     });
     expect((await caller.send(host.did, 'unpaired')).denial).toMatchObject({
       code: 'peer_refused',

@@ -45,7 +45,10 @@ describe.concurrent('between two gateways', () => {
       { type: 'redact_regex', params: { pattern: 'x', replacement: 'xx' } },
     );
     expect((await call('x')).response.text).toBe('echo: xx');
-    expect((await call('x')).denial).toMatchObject({ state: 'TASK_STATE_REJECTED', code: 'rate_limited' });
+    expect((await call('x')).denial).toMatchObject({
+      state: 'TASK_STATE_REJECTED',
+      code: 'rate_limited',
+    });
   });
 
   it("a required proof survives the rotation of both agents' keys", async () => {
@@ -66,14 +69,19 @@ describe.concurrent('between two gateways', () => {
     expect(response.text).toBe('done: this');
     const theirs = await inputsOn(partners.provider, connectionId);
     expect(theirs.map(({ proof }) => proof.method)).toEqual(['envelope', 'envelope']);
-    expect((await call({ parts: [{ raw: 'AAAA' }] }, options)).denial.code).toBe('transport_unavailable');
+    expect((await call({ parts: [{ raw: 'AAAA' }] }, options)).denial.code).toBe(
+      'transport_unavailable',
+    );
   });
 });
 
 it('leaves decisions that both can reproduce offline', async () => {
   const replays = [partners.provider, partners.customer].map(async (gateway) => {
     const file = join(gateway.data, 'export.jsonl');
-    const [{ key }] = await Promise.all([gateway.json('audit', 'key'), gateway.json('audit', 'export', '--out', file)]);
+    const [{ key }] = await Promise.all([
+      gateway.json('audit', 'key'),
+      gateway.json('audit', 'export', '--out', file),
+    ]);
     return gateway.json('audit', 'replay', file, '--key', key);
   });
   for (const { decisions, reproduced } of await Promise.all(replays)) {

@@ -28,9 +28,17 @@ const deliveriesOf = (text) => agent.texts().filter((said) => said === text).len
 
 describe.concurrent('proof of possession', () => {
   const proofOf = ({ baseUrl, bearer }, key, now = new Date()) =>
-    arp.signDpopProof({ method: 'POST', url: `${baseUrl}a2a`, tokenHash: arp.tokenHashOf(bearer) }, key, now);
+    arp.signDpopProof(
+      { method: 'POST', url: `${baseUrl}a2a`, tokenHash: arp.tokenHashOf(bearer) },
+      key,
+      now,
+    );
   const ask = ({ baseUrl, bearer }, dpop, method, params) =>
-    post({ baseUrl }, requestOf(method, params), { 'a2a-version': '1.0', authorization: `DPoP ${bearer}`, dpop });
+    post({ baseUrl }, requestOf(method, params), {
+      'a2a-version': '1.0',
+      authorization: `DPoP ${bearer}`,
+      dpop,
+    });
   const sendWith = async (callee, proof, text, rest) =>
     (await ask(callee, proof, 'SendMessage', { message: messageOf(text, rest) })).result.task;
 
@@ -42,7 +50,11 @@ describe.concurrent('proof of possession', () => {
     const done = await sendWith(callee, proofOf(callee, key), 'proven', { taskId: asked.id });
     expect(textOf(done)).toBe('done: proven');
     const explained = await gateway.json('audit', 'explain', done.metadata.record_id);
-    expect(explained.inputs.proof).toEqual({ method: 'dpop', check: 'valid', key: arp.toMultibase(key.publicKey) });
+    expect(explained.inputs.proof).toEqual({
+      method: 'dpop',
+      check: 'valid',
+      key: arp.toMultibase(key.publicKey),
+    });
 
     expect((await send(callee, 'copied')).metadata.reason).toBe('proof_required');
     const bad = [
@@ -54,7 +66,10 @@ describe.concurrent('proof of possession', () => {
     for (const proof of bad) {
       expect((await sendWith(callee, proof, 'copied')).metadata.reason).toBe('proof_invalid');
       const { status, headers } = await ask(callee, proof, 'GetTask', { id: done.id });
-      expect([status, headers.get('www-authenticate')]).toEqual([401, 'DPoP error="invalid_dpop_proof", algs="EdDSA"']);
+      expect([status, headers.get('www-authenticate')]).toEqual([
+        401,
+        'DPoP error="invalid_dpop_proof", algs="EdDSA"',
+      ]);
     }
     expect(deliveriesOf('copied')).toBe(0);
   });
@@ -63,7 +78,9 @@ describe.concurrent('proof of possession', () => {
     const host = await newHost();
     const callee = await host.pairAsCaller(agent.url, REQUIRE_DPOP);
     const proof = proofOf(callee, host.keys[0]);
-    const tasks = await Promise.all(Array.from({ length: 20 }, () => sendWith(callee, proof, 'raced')));
+    const tasks = await Promise.all(
+      Array.from({ length: 20 }, () => sendWith(callee, proof, 'raced')),
+    );
     for (let later = 0; later < 6; later += 1) tasks.push(await sendWith(callee, proof, 'raced'));
     expect(tasks.filter(({ metadata }) => metadata.reason === 'proof_replayed')).toHaveLength(25);
     expect(deliveriesOf('raced')).toBe(1);
@@ -103,17 +120,33 @@ describe.concurrent('DIDComm', () => {
     const host = await newHost();
     const callee = await host.pairAsCaller(agent.url);
     host.didcommStatus = 503;
-    const envelope = envelopeOf(host, callee, { text: 'enveloped', connection_id: undefined }, { thid: 't1' });
+    const envelope = envelopeOf(
+      host,
+      callee,
+      { text: 'enveloped', connection_id: undefined },
+      { thid: 't1' },
+    );
     const { a2a_task_id: taskId, ...receipt } = await deliver(callee, `${envelope}\r\n`);
     expect(receipt).toMatchObject({ status: 202, ok: true, decision: 'allow' });
-    expect(await deliver(callee, envelope)).toMatchObject({ status: 400, error: { code: 'replayed_envelope' } });
+    expect(await deliver(callee, envelope)).toMatchObject({
+      status: 400,
+      error: { code: 'replayed_envelope' },
+    });
 
     await vi.waitUntil(() => host.envelopes.length > 0, WAIT);
     host.didcommStatus = 200;
     const hurry = 'update tasks.owed_responses set due_at = now() where task_id = $1 returning 1';
-    await vi.waitUntil(async () => (await gateway.sql(hurry, [taskId])).length === 0, { ...WAIT, interval: 500 });
+    await vi.waitUntil(async () => (await gateway.sql(hurry, [taskId])).length === 0, {
+      ...WAIT,
+      interval: 500,
+    });
     const { message, kid, isSignedBy } = host.envelopes[1];
-    expect(message).toMatchObject({ type: RESPONSE, thid: 't1', to: [host.did], body: { text: 'echo: enveloped' } });
+    expect(message).toMatchObject({
+      type: RESPONSE,
+      thid: 't1',
+      to: [host.did],
+      body: { text: 'echo: enveloped' },
+    });
     const document = await (await fetch(`${callee.baseUrl}did.json`)).json();
     expect(isSignedBy(arp.keysFor(document, 'authentication').get(kid))).toBe(true);
     expect(arp.didcommEndpointOf(document)).toBe(`${callee.baseUrl}didcomm`);
@@ -135,13 +168,20 @@ describe.concurrent('DIDComm', () => {
       ['unknown_thread', envelopeOf(host, callee, body, { type: RESPONSE, thid: 'unasked' })],
       ['unknown_connection', envelopeOf(host, callee, { ...body, connection_id: 'conn_other' })],
       ['wrong_agent', envelopeOf(host, callee, body, { to: [stranger.did] })],
-      ['expired_envelope', envelopeOf(host, callee, body, { created_time: Date.now() / 1000 - 400 })],
+      [
+        'expired_envelope',
+        envelopeOf(host, callee, body, { created_time: Date.now() / 1000 - 400 }),
+      ],
       ['expired_envelope', envelopeOf(host, callee, body, { created_time: undefined })],
     ];
     const answers = await Promise.all(cases.map(([, envelope]) => deliver(callee, envelope)));
-    expect(answers).toMatchObject(cases.map(([code]) => ({ status: 400, ok: false, error: { code } })));
+    expect(answers).toMatchObject(
+      cases.map(([code]) => ({ status: 400, ok: false, error: { code } })),
+    );
     await gateway.api(`/v1/connections/${callee.connectionId}/revoke`, {});
-    expect((await deliver(callee, envelopeOf(host, callee, body))).error.code).toBe('connection_revoked');
+    expect((await deliver(callee, envelopeOf(host, callee, body))).error.code).toBe(
+      'connection_revoked',
+    );
     expect(deliveriesOf('refused')).toBe(0);
   });
 
@@ -159,9 +199,14 @@ describe.concurrent('DIDComm', () => {
     const policy = `permit (principal, action == Action::"relay_to_principal", resource);
       permit (principal, action == Action::"search", resource == Collection::"research");`;
     const callee = await host.pairAsCaller(agent.url, { policy });
-    const search = (resource) => deliver(callee, envelopeOf(host, callee, { action: 'search', resource }));
+    const search = (resource) =>
+      deliver(callee, envelopeOf(host, callee, { action: 'search', resource }));
     expect(await search('Collection:research')).toMatchObject({ status: 202, decision: 'allow' });
-    expect(await search('Collection:private')).toMatchObject({ status: 202, decision: 'deny', reason: 'policy_denied' });
+    expect(await search('Collection:private')).toMatchObject({
+      status: 202,
+      decision: 'deny',
+      reason: 'policy_denied',
+    });
   });
 
   it('gives each outbound call its own response, and only from its callee', async () => {
@@ -177,7 +222,8 @@ describe.concurrent('DIDComm', () => {
     const tasks = Promise.all([call('one'), call('two')]);
     await vi.waitUntil(() => host.envelopes.length === 2, WAIT);
     for (const { thid, body } of host.envelopes.map(({ message }) => message).toReversed()) {
-      const from = (signer) => envelopeOf(signer, caller, { text: `re: ${body.text}` }, { type: RESPONSE, thid });
+      const from = (signer) =>
+        envelopeOf(signer, caller, { text: `re: ${body.text}` }, { type: RESPONSE, thid });
       expect((await deliver(caller, from(other))).status).toBe(400);
       expect((await deliver(caller, from(host))).status).toBe(202);
       expect((await deliver(caller, from(host))).error.code).toBe('unknown_thread');

@@ -30,7 +30,10 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
       authentication: host.keys.map(({ kid }) => kid),
       assertionMethod: host.keys.map(({ kid }) => kid),
       service: [{ type: 'DIDCommMessaging', serviceEndpoint: `${server.url}/didcomm` }],
-      principal: { did: owner.did, representationVC: `${server.url}/.well-known/representation.jwt` },
+      principal: {
+        did: owner.did,
+        representationVC: `${server.url}/.well-known/representation.jwt`,
+      },
     }),
     '/.well-known/agent-card.json': () =>
       signCard(
@@ -51,9 +54,17 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
   };
 
   function answer({ method, params }: any) {
-    const said = (text: string) => ({ messageId: randomUUID(), role: 'ROLE_AGENT', parts: [{ text }] });
+    const said = (text: string) => ({
+      messageId: randomUUID(),
+      role: 'ROLE_AGENT',
+      parts: [{ text }],
+    });
     const task = (state: string, text: string, metadata?: object) => ({
-      result: { id: 'theirs', status: { state: `TASK_STATE_${state}`, message: said(text) }, metadata },
+      result: {
+        id: 'theirs',
+        status: { state: `TASK_STATE_${state}`, message: said(text) },
+        metadata,
+      },
     });
     if (method === 'tasks/get') return task('COMPLETED', 'At last.');
     if (method !== 'message/send') return { error: { code: -32601, message: 'Method not found' } };
@@ -75,7 +86,9 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
       send(200, { jsonrpc: '2.0', id: 1, ...answer(JSON.parse(body)) });
     } else if (url.endsWith('representation.jwt')) {
       const validity = { issuedAt: new Date(), expiresAt: new Date(Date.now() + 86_400_000) };
-      response.end(arp.representationJwtOf({ agent: did, principal: owner.did, ...validity }, owner.sign));
+      response.end(
+        arp.representationJwtOf({ agent: did, principal: owner.did, ...validity }, owner.sign),
+      );
     } else send(documents[url] ? 200 : 404, documents[url]?.() ?? {});
   });
   const did = arp.didWebOf(server.url);

@@ -77,7 +77,11 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - { key: app.kubernetes.io/component, operator: In, values: [identity, registry, policy, tasks] }
+      - {
+          key: app.kubernetes.io/component,
+          operator: In,
+          values: [identity, registry, policy, tasks],
+        }
   policyTypes: [Egress]
   egress:
     - to:

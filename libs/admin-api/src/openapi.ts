@@ -32,7 +32,12 @@ function operationOf(operationId: string, route: Route): object {
       requestBody: jsonContent(z.strictObject(Object.fromEntries(body)), 'input'),
     }),
     responses: {
-      200: { description: 'Done.', ...jsonContent(route.output, 'output') },
+      200: {
+        description: 'Done.',
+        ...(route.mediaType
+          ? { content: { [route.mediaType]: {} } }
+          : jsonContent(route.output, 'output')),
+      },
       default: { description: 'Refused or failed.', ...jsonContent(ErrorBody, 'output') },
     },
   };

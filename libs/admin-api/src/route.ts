@@ -16,6 +16,8 @@ export interface Route {
   output: z.ZodType;
   /** Set where the answer is a stream of text, and no JSON value. */
   mediaType?: string;
+  /** How long a client should wait, for work that reads a whole log. */
+  timeoutMs?: number;
 }
 
 export type ArgumentsOf<R extends Route> = z.input<R['input']>;

@@ -12,7 +12,9 @@ const Identity = z.object({ iss: Text.optional(), sub: Text });
 export const ActorChain = z.object({
   origin: Identity,
   actors: z
-    .array(Identity.extend({ scopes: z.array(Text).max(64).optional(), proof_ref: Text.optional() }))
+    .array(
+      Identity.extend({ scopes: z.array(Text).max(64).optional(), proof_ref: Text.optional() }),
+    )
     .min(1)
     .max(MAX_ACTORS),
 });
@@ -58,10 +60,15 @@ export interface ChainFacts {
 function narrows({ actors }: ActorChain): boolean {
   return actors
     .slice(1)
-    .every(({ scopes = [] }, index) => scopes.every((name) => actors[index]?.scopes?.includes(name)));
+    .every(({ scopes = [] }, index) =>
+      scopes.every((name) => actors[index]?.scopes?.includes(name)),
+    );
 }
 
-function resolutionOf({ chain, evidence }: ChainFacts): ActorChainEvaluation['evidence_resolution'] {
+function resolutionOf({
+  chain,
+  evidence,
+}: ChainFacts): ActorChainEvaluation['evidence_resolution'] {
   const states = (chain?.actors ?? []).map(({ proof_ref: ref }, index) => {
     const found = evidence[index];
     if (ref === undefined) return 'not-supplied';
@@ -92,7 +99,11 @@ function decisionOf({ decision, reason_codes: codes }: Evaluation): Decision {
 }
 
 /** A hop's grant must cover each scope that the hop states, or with none, the call itself. */
-function authorityOf({ actors }: ActorChain, found: Evidence[], request: AuthorityRequest): Decision {
+function authorityOf(
+  { actors }: ActorChain,
+  found: Evidence[],
+  request: AuthorityRequest,
+): Decision {
   const decisions = found.flatMap(({ chain, holder }, index) => {
     const { scopes = [] } = actors[index] ?? {};
     return (scopes.length > 0 ? scopes : [request.action]).map((action) =>

@@ -65,7 +65,11 @@ export function checkAdmission(
 }
 
 /** The gateway speaks ARP itself. Any other extension that a card requires, the caller must. */
-export function checkExtensions(callee: Standing, required: string[], spoken: string[]): Inadmissible | undefined {
+export function checkExtensions(
+  callee: Standing,
+  required: string[],
+  spoken: string[],
+): Inadmissible | undefined {
   if (required.every((uri) => uri === ARP_EXTENSION_URI || spoken.includes(uri))) return undefined;
   return {
     ...deny('required_extension_unsupported'),

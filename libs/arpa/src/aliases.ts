@@ -11,7 +11,7 @@ export async function followAlias(
   targetsOf: (name: string) => string[] | Promise<string[]>,
 ): Promise<AliasOutcome> {
   const seen = new Set<string>();
-  for (let name = start; seen.size <= MAX_STEPS; ) {
+  for (let name = start; seen.size <= MAX_STEPS;) {
     if (seen.has(name)) return ['conflict', 'alias_loop'];
     seen.add(name);
     const [target, other] = new Set(await targetsOf(name));

@@ -53,7 +53,10 @@ export interface AuthorityResult {
 /** How far in the future a status may be dated. */
 const CLOCK_SKEW_MS = 60_000;
 
-export const deny = (...codes: string[]): AuthorityResult => ({ decision: 'deny', reason_codes: codes });
+export const deny = (...codes: string[]): AuthorityResult => ({
+  decision: 'deny',
+  reason_codes: codes,
+});
 export const unsure = (code: string): AuthorityResult => ({
   decision: 'indeterminate',
   reason_codes: [code],

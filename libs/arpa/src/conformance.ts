@@ -30,7 +30,11 @@ export function registryMetadataOf(url: string): object {
   };
 }
 
-export function conformanceDeclarationOf(issuer: string, version: string, time: string): ArpaRecord {
+export function conformanceDeclarationOf(
+  issuer: string,
+  version: string,
+  time: string,
+): ArpaRecord {
   return {
     ...envelopeOf(['conformance-declaration', CONFORMANCE_ID], { issuer, subject: issuer, time }),
     implementation_name: 'Handfast',

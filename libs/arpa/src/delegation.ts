@@ -81,14 +81,18 @@ function checkPair(parent: GrantTerms, child: GrantTerms): AuthorityResult | und
   const isWithin =
     Date.parse(child.effective_from) >= Date.parse(parent.effective_from) &&
     endOf(child) <= endOf(parent);
-  return checkNarrowing(parent, child) ?? (isWithin ? undefined : deny('downstream_time_expansion'));
+  return (
+    checkNarrowing(parent, child) ?? (isWithin ? undefined : deny('downstream_time_expansion'))
+  );
 }
 
 /** Whether grants, the principal's own first, form a chain that only narrows. Gives the fault. */
 export function checkDelegation(chain: GrantTerms[]): AuthorityResult | undefined {
   const [root] = chain;
   if (!root || root.derives_from) return deny('delegation_chain_broken');
-  if (!isCompetentIssuer('acts_for', root.issuer === root.subject.principal ? 'principal' : 'other'))
+  if (
+    !isCompetentIssuer('acts_for', root.issuer === root.subject.principal ? 'principal' : 'other')
+  )
     return deny('issuer_not_authorized');
   if (chain.length > MAX_DELEGATION_DEPTH) return deny('delegation_depth_exceeded');
   if (new Set(chain.map(({ subject }) => subject.agent)).size < chain.length)
@@ -102,8 +106,9 @@ export function checkDelegation(chain: GrantTerms[]): AuthorityResult | undefine
 
 /** A child's scope with the constraints that it leaves out copied from its parent. */
 export function inherit(parent: GrantScope, child: GrantScope): GrantScope {
-  const either = (name: `${'resource' | 'purpose' | 'jurisdiction'}_scope`): string[] | undefined =>
-    child[name]?.length ? child[name] : parent[name];
+  const either = (
+    name: `${'resource' | 'purpose' | 'jurisdiction'}_scope`,
+  ): string[] | undefined => (child[name]?.length ? child[name] : parent[name]);
   const joined = <Item>(...lists: (Item[] | undefined)[]): Item[] | undefined => {
     const items = lists.flatMap((list) => list ?? []);
     const distinct = [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];

@@ -32,14 +32,23 @@ export function envelopeOf(
   { issuer, subject, time }: { issuer: string; subject: string; time: string },
 ): ArpaRecord {
   const period = { issued_at: time, effective_from: time, effective_until: null };
-  return { record_id, record_type, schema_version: '1.0.0', issuer, subject, ...period, status: 'active' };
+  return {
+    record_id,
+    record_type,
+    schema_version: '1.0.0',
+    issuer,
+    subject,
+    ...period,
+    status: 'active',
+  };
 }
 
 export function recordDigestOf(record: object): string {
   return checksumOf({ ...record, proof: undefined });
 }
 
-export const proofHeaderOf = (kid: string): string => encodeJson({ alg: 'EdDSA', typ: JWS_TYPE, kid });
+export const proofHeaderOf = (kid: string): string =>
+  encodeJson({ alg: 'EdDSA', typ: JWS_TYPE, kid });
 
 export function signingInputOf(header: string, record: object): string {
   const payload = Buffer.from(canonicalJson({ ...record, proof: undefined }));

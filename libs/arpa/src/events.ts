@@ -16,8 +16,12 @@ export type ArpaEvent = z.infer<typeof ArpaEvent>;
 
 export function eventTypeOf(from: RegistrationStatus, to: RegistrationStatus): string {
   if (to === 'active')
-    return from === 'provisioned' || from === 'pending_assurance' ? 'agent.activated' : 'status.restored';
-  return to === 'pending_assurance' || to === 'under_investigation' ? 'agent.updated' : `agent.${to}`;
+    return from === 'provisioned' || from === 'pending_assurance'
+      ? 'agent.activated'
+      : 'status.restored';
+  return to === 'pending_assurance' || to === 'under_investigation'
+    ? 'agent.updated'
+    : `agent.${to}`;
 }
 
 /** For a reader of the feed. Only a caller who sees everything is promised no gaps. */

@@ -32,7 +32,10 @@ export function arpaError(code: keyof typeof CODES, problem: string): HandfastEr
 }
 
 /** RFC 9457 problem details. */
-export function problemOf({ code: ours, message: detail }: HandfastError): { status: number } & Record<string, unknown> {
+export function problemOf({
+  code: ours,
+  message: detail,
+}: HandfastError): { status: number } & Record<string, unknown> {
   const status = ERROR_STATUS[ours];
   const [general, title] = BY_STATUS[status] ?? ['ARPA-INTERNAL-ERROR', 'The request failed'];
   const code = (CODES as Partial<Record<ErrorCode, string>>)[ours] ?? general;

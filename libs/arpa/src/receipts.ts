@@ -92,7 +92,13 @@ function resultOf({ state, artifactDigests }: Execution, allowed: boolean): stri
 
 export function executionReceiptOf(
   execution: Execution,
-  given: { issuer: string; agentId: string; snapshot: string; interfaceUri: string | null; allowed: boolean },
+  given: {
+    issuer: string;
+    agentId: string;
+    snapshot: string;
+    interfaceUri: string | null;
+    allowed: boolean;
+  },
 ): ArpaRecord {
   const { taskId, endedAt: time } = execution;
   const { issuer, agentId: subject, snapshot } = given;

@@ -20,9 +20,13 @@ export function checkRecognition(
 /** The host of a did:web, a URL or a bare name, without its port, as a registry id spells it. */
 export function domainOf(text: string): string | undefined {
   const named = /^did:/i.test(text)
-    ? /^did:web:([^:]+)/i.exec(text)?.[1]?.replace(/%3a/gi, ':').replace(/%5b(.*)%5d/i, '[$1]')
+    ? /^did:web:([^:]+)/i
+        .exec(text)?.[1]
+        ?.replace(/%3a/gi, ':')
+        .replace(/%5b(.*)%5d/i, '[$1]')
     : text;
-  const host = named && URL.parse(/^https?:\/\//i.test(named) ? named : `https://${named}`)?.hostname;
+  const host =
+    named && URL.parse(/^https?:\/\//i.test(named) ? named : `https://${named}`)?.hostname;
   const domain = host?.replace(/\.$/, '').replace(/[[\]:_]/g, '-');
   return domain && /^[a-z0-9.-]{1,253}$/.test(domain) ? domain : undefined;
 }

@@ -34,7 +34,8 @@ export function agentCoreOf(
   issuer: string,
 ): AgentCore {
   const { agentId, changedAt, successor } = agent;
-  const time = publication && publication.observedAt > changedAt ? publication.observedAt : changedAt;
+  const time =
+    publication && publication.observedAt > changedAt ? publication.observedAt : changedAt;
   const isNamedByCard = publication && publication.provenance !== 'hosted';
   return {
     ...envelopeOf(['agent_core', coreRecordIdOf(agentId)], { issuer, subject: agentId, time }),
@@ -53,13 +54,21 @@ export function agentCoreOf(
 }
 
 export function descriptionReferenceOf(
-  { agentId, publication, until }: { agentId: string; publication: Publication; until: string | null },
+  {
+    agentId,
+    publication,
+    until,
+  }: { agentId: string; publication: Publication; until: string | null },
   issuer: string,
 ): ArpaRecord {
   const { publicationId, observedAt: time, disclosureClass, tenant } = publication;
   const audience = checksumOf({ disclosure_class: disclosureClass, tenant }).replace('sha256:', '');
   return {
-    ...envelopeOf(['agent-description-reference', publicationId], { issuer, subject: agentId, time }),
+    ...envelopeOf(['agent-description-reference', publicationId], {
+      issuer,
+      subject: agentId,
+      time,
+    }),
     effective_until: until,
     status: until ? 'superseded' : 'active',
     uri: publication.agentCardUri,
@@ -99,7 +108,11 @@ export function aliasRecordsOf(agent: RegisteredAgent, issuer: string): ArpaReco
 export const GrantRecord = ArpaRecord.extend(GrantTerms.shape).extend({ status: GrantStatus });
 export type GrantRecord = z.infer<typeof GrantRecord>;
 
-export function grantRecordOf(terms: GrantTerms, status: GrantStatus, registryUrl: string): GrantRecord {
+export function grantRecordOf(
+  terms: GrantTerms,
+  status: GrantStatus,
+  registryUrl: string,
+): GrantRecord {
   const endpoint = `${registryUrl}/records/${terms.record_id}`;
   return {
     record_type: 'authority_envelope',

@@ -30,10 +30,7 @@ export type Standing = z.infer<typeof Standing>;
 /** `records` are the ids of the grants and recognitions that settled it. */
 export type Evaluation = AuthorityResult & { records: string[] };
 
-function checkRecognitions(
-  recognitions: RecognitionState[],
-  time: string,
-): Evaluation | undefined {
+function checkRecognitions(recognitions: RecognitionState[], time: string): Evaluation | undefined {
   for (const recognition of recognitions) {
     const code = checkRecognition(recognition, time);
     if (code !== 'recognition_active') return { ...deny(code), records: [recognition.record_id] };
@@ -73,7 +70,11 @@ function checkLinks(chain: Chain, time: string): AuthorityResult | undefined {
 }
 
 /** Each link is proven to lie within the one above, so the last is their intersection. */
-export function evaluateChain(agent: Standing, chain: Chain, request: AuthorityRequest): Evaluation {
+export function evaluateChain(
+  agent: Standing,
+  chain: Chain,
+  request: AuthorityRequest,
+): Evaluation {
   const fault = mayAct(agent.status) ? checkLinks(chain, request.time) : undefined;
   const result = { records: [], ...(fault ?? evaluateEnvelope(agent, chain.at(-1), request)) };
   const isNarrowed = chain.length > 1 && result.reason_codes.includes('within_scope');

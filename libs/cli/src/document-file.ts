@@ -5,8 +5,13 @@ import { readTextFile } from './text-file.ts';
 const MAX_DOCUMENT_BYTES = 1000 * 1024;
 
 /** Reads a file of JSON or YAML. `what` names it in an error. */
-export async function readDocumentFile(path: string, what: string, code: ErrorCode): Promise<unknown> {
-  const invalid = (fault: string): Error => new HandfastError(code, `The ${what} ${path} ${fault}.`);
+export async function readDocumentFile(
+  path: string,
+  what: string,
+  code: ErrorCode,
+): Promise<unknown> {
+  const invalid = (fault: string): Error =>
+    new HandfastError(code, `The ${what} ${path} ${fault}.`);
   const text = await readTextFile(path, MAX_DOCUMENT_BYTES, invalid);
   const { parse } = await import('yaml');
   try {

@@ -72,7 +72,6 @@ export const DocumentName = z.enum([
   'arp-card.json',
   'arp.json',
   'representation.jwt',
-  'scope-catalog.json',
   'policy-schema.json',
 ]);
 export type DocumentName = z.infer<typeof DocumentName>;

@@ -13,7 +13,11 @@ export * from './connections.ts';
  */
 export const ALLOW_LIFETIME_MS = 1_000;
 
-export const Credentials = z.object({ callee: z.string(), bearer: z.string().optional(), proof: Proof.optional() });
+export const Credentials = z.object({
+  callee: z.string(),
+  bearer: z.string().optional(),
+  proof: Proof.optional(),
+});
 export type Credentials = z.infer<typeof Credentials>;
 
 /** Whose call it is. A task belongs to its connection and its callee, which fixes the direction. */

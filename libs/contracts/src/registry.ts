@@ -149,7 +149,12 @@ export const ListPublications = {
 } satisfies Contract;
 
 export const SearchQuery = PublicationQuery.extend({
-  text: z.string().trim().max(200).optional().describe('In the name, description, id, URI or a skill.'),
+  text: z
+    .string()
+    .trim()
+    .max(200)
+    .optional()
+    .describe('In the name, description, id, URI or a skill.'),
   status: RegistrationStatus.optional(),
 });
 

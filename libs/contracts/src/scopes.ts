@@ -1,6 +1,6 @@
 import { Scope } from '@handfast/arp';
 import { z } from 'zod';
-import { Actor, type Contract } from './contract.ts';
+import { Actor, type Contract, Empty } from './contract.ts';
 import { PageRequest, pageOf } from './paging.ts';
 
 const Keyword = z.string().trim().toLowerCase().min(1).max(128);
@@ -38,4 +38,11 @@ export const RemoveScope = {
   subject: 'policy.v1.scope.remove',
   request: z.object({ id: Keyword, actor: Actor }),
   reply: z.object({ id: z.string() }),
+} satisfies Contract;
+
+/** `scope-catalog.json`, which is the same for every hosted agent. */
+export const GetCatalog = {
+  subject: 'policy.v1.catalog.get',
+  request: Empty,
+  reply: z.object({ body: z.string() }),
 } satisfies Contract;

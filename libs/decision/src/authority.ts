@@ -1,4 +1,11 @@
-import { CALL_ACTION, checkAdmission, checkGrants, evaluateActorChain, type Inadmissible, labelOf } from '@handfast/arpa';
+import {
+  CALL_ACTION,
+  checkAdmission,
+  checkGrants,
+  evaluateActorChain,
+  type Inadmissible,
+  labelOf,
+} from '@handfast/arpa';
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs, Party } from './inputs.ts';
 

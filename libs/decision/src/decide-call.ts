@@ -26,7 +26,8 @@ const CEDAR_REASONS: Record<CedarResult['reason'], Reason> = {
  */
 function claimsOf(claim: Claim | undefined, { runtime, outbound }: DecisionInputs): Claim[] {
   if (!claim) return [PLAIN_MESSAGE];
-  const isEnforced = (outbound || runtime?.enforcesActions) && claim.action !== PLAIN_MESSAGE.action;
+  const isEnforced =
+    (outbound || runtime?.enforcesActions) && claim.action !== PLAIN_MESSAGE.action;
   return isEnforced ? [claim] : [PLAIN_MESSAGE, claim];
 }
 
@@ -43,7 +44,9 @@ function guardrailsOf({ guardrails = [] }: DecisionInputs, rules: Rules): Guardr
  * arguments alone.
  */
 export function decideCall(inputs: DecisionInputs, rules: Rules | undefined): Decision {
-  return checkAccess(inputs, rules?.terms) ?? withAssertions(inputs, () => decideMessage(inputs, rules));
+  return (
+    checkAccess(inputs, rules?.terms) ?? withAssertions(inputs, () => decideMessage(inputs, rules))
+  );
 }
 
 function decideMessage(inputs: DecisionInputs, rules: Rules | undefined): Decision {

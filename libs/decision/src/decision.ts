@@ -1,4 +1,4 @@
-import { ActorChainResult } from '@handfast/arpa';
+import { ActorChainEvaluation } from '@handfast/arpa';
 import { z } from 'zod';
 
 /** The caller has no working token, and must pair or renew: A2A's `AUTH_REQUIRED`. */
@@ -64,7 +64,7 @@ export const Decision = z.object({
     })
     .optional(),
   /** What became of the actor chain, if the message had one. */
-  actorChain: ActorChainResult.optional(),
+  actorChain: ActorChainEvaluation.optional(),
   /** With a denial by an obligation: its type. */
   obligation: z.string().optional(),
   /** With an allow: who enforces each obligation. */

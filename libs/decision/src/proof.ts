@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { type Decision, deny } from './decision.ts';
 
-export const ProofFault = z.enum(['malformed', 'bad_signature', 'other_request', 'other_key', 'stale']);
+export const ProofFault = z.enum([
+  'malformed',
+  'bad_signature',
+  'other_request',
+  'other_key',
+  'stale',
+]);
 export type ProofFault = z.infer<typeof ProofFault>;
 
 /** How a caller showed who it is, beyond holding the token. `missing` means that the terms ask. */

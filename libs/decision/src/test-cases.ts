@@ -31,7 +31,12 @@ export const TestCase = z.strictObject({
     .string()
     .trim()
     .overwrite((text) => text.toUpperCase().replace(' ', 'T'))
-    .pipe(z.iso.datetime({ offset: true, error: 'expected a time with its zone, such as 2030-01-31T09:00:00Z' }))
+    .pipe(
+      z.iso.datetime({
+        offset: true,
+        error: 'expected a time with its zone, such as 2030-01-31T09:00:00Z',
+      }),
+    )
     .default('2030-01-07T12:00:00Z'),
   counters: z.partialRecord(z.enum(Object.keys(COUNTERS)), z.int().min(0)).default({}),
 });
@@ -44,7 +49,11 @@ export interface TestResult extends Pick<Decision, 'decision' | 'reason' | 'rule
 }
 
 function messageOf({ text, data, parts = [], action, resource, context }: TestCase): Message {
-  const given = [...(text === undefined ? [] : [{ text }]), ...(data === undefined ? [] : [{ data }]), ...parts];
+  const given = [
+    ...(text === undefined ? [] : [{ text }]),
+    ...(data === undefined ? [] : [{ data }]),
+    ...parts,
+  ];
   const isTyped = [action, resource, context].some((member) => member !== undefined);
   return {
     messageId: 'test',
@@ -72,7 +81,8 @@ export function runTestCase(
 ): TestResult {
   const { name, caller, callee, time, enforcesActions } = test;
   const policy = kind === 'policy' ? source : 'permit (principal, action, resource);';
-  const guardrails = kind === 'policy' ? [] : [guardrailOf({ name: 'guardrail', version: 1, source })];
+  const guardrails =
+    kind === 'policy' ? [] : [guardrailOf({ name: 'guardrail', version: 1, source })];
   const terms = {
     connection_id: 'conn_test',
     issuer: 'did:web:owner.example',
@@ -86,7 +96,12 @@ export function runTestCase(
   };
   const termsDigest = sha256(policy);
   const rules = rulesOf(engine, terms, termsDigest, guardrails);
-  const partyOf = (did: string): Party & { snapshot: string } => ({ did, agentId: did, status: 'active', snapshot: '' });
+  const partyOf = (did: string): Party & { snapshot: string } => ({
+    did,
+    agentId: did,
+    status: 'active',
+    snapshot: '',
+  });
   const inputs: DecisionInputs = {
     format: 1,
     time,
@@ -103,5 +118,13 @@ export function runTestCase(
     ? test.reason === reason
     : ['permitted', 'policy_denied', 'guardrail_denied'].includes(reason);
   const passed = decision === test.expect && isAsExpected;
-  return { name, passed, expected: test.reason ?? test.expect, decision, reason, rules: fired, errors };
+  return {
+    name,
+    passed,
+    expected: test.reason ?? test.expect,
+    decision,
+    reason,
+    rules: fired,
+    errors,
+  };
 }

@@ -32,7 +32,9 @@ export function amendmentOf({ kind, source, replaces }: Draft): (rules: Rules) =
  */
 export function decideUnder(inputs: DecisionInputs, rules: Rules): Decision | undefined {
   if (inputs.call) {
-    const isCounted = inputs.outbound || gaugesOf(rules).every((gauge) => keyOfGauge(gauge) in (inputs.usage ?? {}));
+    const isCounted =
+      inputs.outbound ||
+      gaugesOf(rules).every((gauge) => keyOfGauge(gauge) in (inputs.usage ?? {}));
     if (inputs.call.kept !== 'whole' || !isCounted) return undefined;
   }
   return decideCall({ ...inputs, guardrails: rules.guardrails }, rules);

@@ -6,12 +6,18 @@ import { assertWorkable } from './index.ts';
 
 const engine = new CedarEngine();
 const audience = 'did:web:bob.agent';
-const imported = () => catalogOf([...BUILT_IN_CATALOG.scopes, ...readCatalog(readVector('arp/scope-catalog.json'))]);
+const imported = () =>
+  catalogOf([...BUILT_IN_CATALOG.scopes, ...readCatalog(readVector('arp/scope-catalog.json'))]);
 
 function vet(id, params, runtime = { enforcesActions: true, obligations: [] }) {
   const [catalog, scope_selections] = [imported(), [{ id, params }]];
   const { policies: cedar_policies } = compileScopes(scope_selections, audience, catalog);
-  return assertWorkable(engine, { audience, scope_selections, cedar_policies, obligations: [] }, catalog, runtime);
+  return assertWorkable(
+    engine,
+    { audience, scope_selections, cedar_policies, obligations: [] },
+    catalog,
+    runtime,
+  );
 }
 
 describe.skipIf(vectorsMissing)("ARP's catalog, once imported", () => {
@@ -29,7 +35,11 @@ describe.skipIf(vectorsMissing)("ARP's catalog, once imported", () => {
     ['contacts.share', { recipient_allowlist: ['ann@example.com'] }, 'does not parse'],
     ['payments.authorize.capped', { max_per_txn_usd: 0.5 }, 'does not parse'],
     ['calendar.events.propose', {}, 'calendar.availability.read, granted with it, forbids'],
-    ['messaging.email.send.reviewed', {}, 'messaging.email.draft.compose, granted with it, forbids'],
+    [
+      'messaging.email.send.reviewed',
+      {},
+      'messaging.email.draft.compose, granted with it, forbids',
+    ],
     ['tools.invoke.read', { tool_allowlist: ['search'] }, 'tests text with `in`'],
     ['messaging.email.summary', {}, 'it forces summarize_only'],
   ])('refuses %s, with the reason', async (id, params, reason) => {

@@ -41,7 +41,10 @@ function assertMeetable(obligations: Obligation[], runtime: Runtime): void {
     problem: "it is not a known type, and the agent's runtime is not declared to honour it",
   };
   if (type === undefined) return;
-  throw new HandfastError('obligation_unsupported', `The obligation ${type} cannot be met: ${problem}.`);
+  throw new HandfastError(
+    'obligation_unsupported',
+    `The obligation ${type} cannot be met: ${problem}.`,
+  );
 }
 
 /** Whether a `forbid` that reads nothing of the call covers every action of a `permit`. */
@@ -66,10 +69,13 @@ export async function assertWorkable(
   const selections = draft.scope_selections.filter(({ id }) => id !== OWN_CEDAR);
   const scopes = compileEach(selections, draft.audience, catalog);
   const imported = scopes.filter(({ scope }) => !isBuiltIn(scope));
-  const fault = imported.length > 0 && (await findPolicyFault(imported.map(({ policy }) => policy)));
+  const fault =
+    imported.length > 0 && (await findPolicyFault(imported.map(({ policy }) => policy)));
   if (fault) {
     const culprit = imported[fault.source ?? -1];
-    throw culprit ? unworkable(culprit, fault.message) : new HandfastError('scope_invalid', fault.message);
+    throw culprit
+      ? unworkable(culprit, fault.message)
+      : new HandfastError('scope_invalid', fault.message);
   }
 
   const outlinesOf = (policy: string): Outline[] => engine.outlinesOf(setOf(policy));
@@ -79,23 +85,39 @@ export async function assertWorkable(
   for (const compiled of scopes) {
     for (const rule of outlinesOf(compiled.policy)) {
       if (rule.hasTextAfterIn)
-        throw unworkable(compiled, 'it tests text with `in`, which Cedar allows only for entities.');
+        throw unworkable(
+          compiled,
+          'it tests text with `in`, which Cedar allows only for entities.',
+        );
       const rival =
-        rule.effect === 'permit' && forbids.find((one) => defeats(engine, one.rule, rule, draft.audience));
-      if (rival) throw unworkable(compiled, `the scope ${rival.id}, granted with it, forbids what it permits.`);
+        rule.effect === 'permit' &&
+        forbids.find((one) => defeats(engine, one.rule, rule, draft.audience));
+      if (rival)
+        throw unworkable(
+          compiled,
+          `the scope ${rival.id}, granted with it, forbids what it permits.`,
+        );
     }
-    const unmet = dutiesOf([...compiled.scope.obligations_forced, ...compiled.filledObligations]).runtime.find(
-      ({ type }) => !runtime?.obligations.includes(type),
-    );
+    const unmet = dutiesOf([
+      ...compiled.scope.obligations_forced,
+      ...compiled.filledObligations,
+    ]).runtime.find(({ type }) => !runtime?.obligations.includes(type));
     if (unmet)
-      throw unworkable(compiled, `it forces ${unmet.type}, which the agent's runtime is not declared to honour.`);
+      throw unworkable(
+        compiled,
+        `it forces ${unmet.type}, which the agent's runtime is not declared to honour.`,
+      );
   }
   assertMeetable(draft.obligations, runtime);
 
   const [first] = scopes;
   const permitsPlain = ({ effect, actions }: Outline): boolean =>
     effect === 'permit' && (actions?.includes(PLAIN_MESSAGE.action) ?? true);
-  if (first && !runtime?.enforcesActions && !draft.cedar_policies.flatMap(outlinesOf).some(permitsPlain))
+  if (
+    first &&
+    !runtime?.enforcesActions &&
+    !draft.cedar_policies.flatMap(outlinesOf).some(permitsPlain)
+  )
     throw unworkable(
       first,
       'an action is only a claim, and the agent would do what the message says. Grant a2a.converse or a2a.structured too, or declare that its runtime enforces actions.',

@@ -187,7 +187,10 @@ it('rebuilds the projection that live appends made, content included', async () 
 
   await rows('update totals set total = 0');
   await rows(`insert into totals values ('stray', 1)`);
-  await Promise.all([rebuild(db, log.replay(), { check: false }), logs[1].append('z', 0, [added(7)])]);
+  await Promise.all([
+    rebuild(db, log.replay(), { check: false }),
+    logs[1].append('z', 0, [added(7)]),
+  ]);
   expect(await rows('select * from totals order by 1')).toEqual([
     ...live,
     { stream: 'z', total: 7 },

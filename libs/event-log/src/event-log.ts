@@ -1,7 +1,6 @@
 import { batched, batchedLookup } from '@handfast/batch';
 import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { sql } from 'kysely';
 import { type AnyTables, type Database, isDataError, isOutage } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
 import { readHead, readPage, readRange, readStreams, seek } from './read.ts';
@@ -88,7 +87,10 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   }
 
   /** Starts several streams in one statement of the caller's transaction. */
-  async begin(tx: Database, streams: { stream: string; events: NewEvent<Event>[] }[]): Promise<void> {
+  async begin(
+    tx: Database,
+    streams: { stream: string; events: NewEvent<Event>[] }[],
+  ): Promise<void> {
     const appends = streams.map(({ stream, events }) =>
       events.map((event, index) => rowOf(stream, index + 1, event, null)),
     );
@@ -143,7 +145,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
       tables: projections.flatMap(({ tables }) => tables),
       lock: 'log_head',
       advance: async (tx) => {
-        for (const head = await readHead(tx); after < head; ) {
+        for (const head = await readHead(tx); after < head;) {
           const events = await readRange(tx, after, REBUILD_PAGE_SIZE);
           await this.project(tx, events as StoredEvent<Event>[], projections);
           after += events.length;
@@ -203,7 +205,11 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     return stored;
   }
 
-  private async project(tx: Database, events: StoredEvent<Event>[], projections: Projection<Event>[]): Promise<void> {
+  private async project(
+    tx: Database,
+    events: StoredEvent<Event>[],
+    projections: Projection<Event>[],
+  ): Promise<void> {
     for (const projection of projections) {
       const wanted = events.filter((event) => wants(projection, event));
       if (wanted.length > 0) await projection.apply(tx, wanted);

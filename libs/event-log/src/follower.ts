@@ -48,13 +48,19 @@ export class Follower {
       const lastOf = (log: LogName): number => goal[log]?.position ?? 0;
       while (LOGS.some((log) => (done[log]?.position ?? 0) < lastOf(log))) {
         const { events, marks } = await readTogether(this.readLog, logs, done);
-        await this.following.apply(tx, events.filter(({ log, position }) => position <= lastOf(log)));
+        await this.following.apply(
+          tx,
+          events.filter(({ log, position }) => position <= lastOf(log)),
+        );
         for (const log of LOGS) {
           const mark = marks[log];
           if (mark) done[log] = mark.position < lastOf(log) ? mark : goal[log];
         }
         if (Object.keys(marks).length === 0)
-          throw new HandfastError('log_diverged', 'A log is shorter than it was when it was followed.');
+          throw new HandfastError(
+            'log_diverged',
+            'A log is shorter than it was when it was followed.',
+          );
       }
     };
     return { tables, lock: 'follower', advance };

@@ -82,7 +82,9 @@ export function openCheckpoint(
 ): Checkpoint {
   const checkpoint = readCheckpoint(note, what);
   if (checkpoint.origin !== key.name)
-    throw invalid(`${what} is from the ledger ${checkpoint.origin}, but the key is for ${key.name}.`);
+    throw invalid(
+      `${what} is from the ledger ${checkpoint.origin}, but the key is for ${key.name}.`,
+    );
 
   const id = keyIdOf(key);
   const signatures = note.split('\n').flatMap((line) => {

@@ -15,7 +15,8 @@ export const Receipt = z.object({
 });
 export type Receipt = z.infer<typeof Receipt>;
 
-export type ReceiptVerdict = { valid: true; record: LedgerRecord } | { valid: false; error: string };
+export type ReceiptVerdict =
+  { valid: true; record: LedgerRecord } | { valid: false; error: string };
 
 /** Checks a receipt offline, trusting only `key`: the text that `handfast audit key` prints. */
 export function verifyReceipt(receipt: unknown, key: string): ReceiptVerdict {

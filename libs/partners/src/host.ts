@@ -1,10 +1,16 @@
 import { parseJson } from '@handfast/a2a';
 import {
   Acknowledgement,
+  BUILT_IN_CATALOG,
+  type Catalog,
+  catalogOf,
   isLoopback,
+  OWN_CEDAR,
   PAIRING_CAPABILITY,
   type PairingMessage,
+  readCatalog,
   RevocationList,
+  type ScopeSelection,
 } from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
 import type { GuardedClient } from '@handfast/outbound';
@@ -18,6 +24,7 @@ const MAX_LIST_BYTES = 4 * 1024 * 1024;
 
 const ArpJson = z.object({ capabilities: z.array(z.string()) });
 const ArpCard = z.object({ endpoints: z.object({ pairing: z.string() }) });
+const Published = z.object({ scopes: z.array(z.looseObject({ id: z.string() })) });
 const Failure = z.object({ error: z.string(), message: z.string() });
 
 function jsonIn<Value>(body: Buffer | undefined, schema: z.ZodType<Value>): Value | undefined {
@@ -55,6 +62,22 @@ export class PartnerHost {
 
   async revocations(): Promise<RevocationList | undefined> {
     return jsonIn(await this.fetch(this.urlOf('revocations.json'), MAX_LIST_BYTES), RevocationList);
+  }
+
+  /** Our own catalog, with whichever of the selected scopes only this host defines. */
+  async catalogFor(
+    selections: ScopeSelection[],
+    own: Catalog = BUILT_IN_CATALOG,
+  ): Promise<Catalog> {
+    const known = new Set([OWN_CEDAR, ...own.scopes.map(({ id }) => id)]);
+    const wanted = new Set(selections.map(({ id }) => id).filter((id) => !known.has(id)));
+    if (wanted.size === 0) return own;
+    const published = jsonIn(
+      await this.fetch(this.urlOf('scope-catalog.json'), MAX_LIST_BYTES),
+      Published,
+    );
+    const scopes = published?.scopes.filter(({ id }) => wanted.has(id)) ?? [];
+    return scopes.length === 0 ? own : catalogOf([...own.scopes, ...readCatalog({ scopes })]);
   }
 
   async isHandfast(): Promise<boolean> {

@@ -18,4 +18,11 @@ export {
   verifyStatement,
 } from './statement.ts';
 export { type Handler, runWorker, type WorkContext, type WorkerOptions } from './worker.ts';
-export { type Caller, CallError, type CallerOptions, type CallOptions, type CallResult, createCaller } from './calls.ts';
+export {
+  type Caller,
+  CallError,
+  type CallerOptions,
+  type CallOptions,
+  type CallResult,
+  createCaller,
+} from './calls.ts';

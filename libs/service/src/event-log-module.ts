@@ -62,7 +62,9 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
   return {
     module: class EventLogModule {},
     controllers: [LogController],
-    providers: [{ provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS, Rebuilds], useFactory }],
+    providers: [
+      { provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS, Rebuilds], useFactory },
+    ],
     exports: [EventLog],
   };
 }

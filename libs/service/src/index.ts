@@ -11,3 +11,4 @@ export { decodeCursor, encodeCursor, pageFrom } from './paging.ts';
 export * from './settings.ts';
 export { Proofs } from './proofs.ts';
 export { Rebuilds } from './rebuilds.ts';
+export { VERSION } from './version.ts';

@@ -23,6 +23,7 @@ import { secretControllers } from './keys/secrets.controller.ts';
 import { Signers } from './keys/signers.ts';
 import { Vault } from './keys/vault.ts';
 import { migrations } from './migrations.ts';
+import { AgentSignaturesController } from './peers/agent-signatures.controller.ts';
 import { PeerCardsController } from './peers/peer-cards.controller.ts';
 import { RemoteDocuments } from './resolution/remote-documents.ts';
 import { Settings } from './settings.ts';
@@ -35,6 +36,7 @@ const identity = busService({
   controllers: [
     AgentKeysController,
     AgentsController,
+    AgentSignaturesController,
     ApiKeysController,
     DocumentsController,
     KeysController,

@@ -16,7 +16,12 @@ export const service: Service = busService({
   name: 'policy',
   settings: Settings,
   migrations,
-  imports: [eventLogModule('policy', FEATURES.flatMap(({ projections = [] }) => projections))],
+  imports: [
+    eventLogModule(
+      'policy',
+      FEATURES.flatMap(({ projections = [] }) => projections),
+    ),
+  ],
   controllers: FEATURES.flatMap(({ controllers }) => controllers),
   providers: [remoteClient, ...FEATURES.flatMap(({ providers }) => providers)],
 });

@@ -30,7 +30,12 @@ import { Registrations } from './registrations/registrations.ts';
 import { RemotePartiesController } from './registrations/remote-parties.controller.ts';
 import { Settings } from './settings.ts';
 
-const PROJECTIONS = [registrationsProjection, publicationsProjection, grantsProjection, feedProjection];
+const PROJECTIONS = [
+  registrationsProjection,
+  publicationsProjection,
+  grantsProjection,
+  feedProjection,
+];
 
 export const service: Service = busService({
   name: 'registry',

@@ -27,7 +27,12 @@ export interface Tables {
     hosted: boolean;
     position: number;
   };
-  agent_changes: { agent_id: string; position: number; time: string; change: JSONColumnType<AgentChange> };
+  agent_changes: {
+    agent_id: string;
+    position: number;
+    time: string;
+    change: JSONColumnType<AgentChange>;
+  };
   publications: {
     publication_id: string;
     agent_id: string;
@@ -50,7 +55,12 @@ export interface Tables {
     digest: string;
     path: string[];
   };
-  recognitions: { domain: string; position: number; time: string; state: JSONColumnType<RecognitionState> };
+  recognitions: {
+    domain: string;
+    position: number;
+    time: string;
+    state: JSONColumnType<RecognitionState>;
+  };
   feed: {
     sequence: number;
     event_id: string;

@@ -64,6 +64,7 @@ export function buildCard({
       didDocument: `${baseUrl}.well-known/did.json`,
       pair: pairUrl,
       scopes,
+      dpop: ['EdDSA'],
     },
   };
   const ownExtensions = (runtime?.capabilities?.extensions ?? [])

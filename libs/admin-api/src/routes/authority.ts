@@ -1,4 +1,4 @@
-import { EvaluationRequest} from '@handfast/arpa';
+import { EvaluationRequest } from '@handfast/arpa';
 import {
   ChangeRecognition,
   EvaluateAuthority,
@@ -43,7 +43,10 @@ export const AUTHORITY_ROUTES = {
     input: GetGrant.request,
     output: IssuedGrant,
   },
-  suspendGrant: grantRoute('suspend', 'Stop a grant, and all that derive from it, until it is restored.'),
+  suspendGrant: grantRoute(
+    'suspend',
+    'Stop a grant, and all that derive from it, until it is restored.',
+  ),
   restoreGrant: grantRoute('restore', "Lift a grant's suspension."),
   revokeGrant: grantRoute('revoke', 'End a grant, and all that derive from it, for good.'),
   evaluateAuthority: {

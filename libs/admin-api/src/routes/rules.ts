@@ -53,7 +53,9 @@ export const RULE_ROUTES = {
     path: '/v1/guardrails/{name}',
     summary: 'Put a new version of a guardrail in force.',
     input: SetGuardrail.request.omit({ actor: true }).extend({
-      agent: AgentReference.nullish().describe('Null for all agents. Left out, it stays as it was.'),
+      agent: AgentReference.nullish().describe(
+        'Null for all agents. Left out, it stays as it was.',
+      ),
     }),
     output: GuardrailVersion,
   },

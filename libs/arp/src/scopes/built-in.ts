@@ -61,7 +61,13 @@ const scopes: Scope[] = [
         validation: '128..1048576',
       },
       { name: 'action', type: 'String', required: false },
-      { name: 'amount_field', type: 'String', required: false, requires: 'max_amount', among: 'fields' },
+      {
+        name: 'amount_field',
+        type: 'String',
+        required: false,
+        requires: 'max_amount',
+        among: 'fields',
+      },
       {
         name: 'max_amount',
         type: 'Integer',

@@ -21,7 +21,10 @@ it('fills in what a short scope leaves out', () => {
 it.each([
   [withChange({ cedar_template: 'when { {{shelf}} }' }), 'must stand between quotes'],
   [withChange({ cedar_template: '"{{tags_json}}"' }), 'must not stand between quotes'],
-  [withChange({ cedar_template: '{{#if tags}}"{{/if}}{{shelf}}"' }), 'must not stand between quotes'],
+  [
+    withChange({ cedar_template: '{{#if tags}}"{{/if}}{{shelf}}"' }),
+    'must not stand between quotes',
+  ],
   [withChange({ cedar_template: '// "\n{{shelf}} // "' }), 'in a comment'],
   [withChange({ cedar_template: '"{{shlef}}"' }), 'names no parameter'],
   [withChange({ id: 'a2a.converse' }), 'reserved'],
@@ -48,5 +51,7 @@ it.each([
   [{ fields: ['a'], max_amount: 5 }, 'needs amount_field with max_amount'],
   [{ fields: ['a'], amount_field: 'b', max_amount: 5 }, 'amount_field to be one of its fields'],
 ])('refuses the bounds %j', (params, problem) => {
-  expect(() => compileEach([{ id: 'a2a.structured', params }], 'did:web:b', BUILT_IN_CATALOG)).toThrow(problem);
+  expect(() =>
+    compileEach([{ id: 'a2a.structured', params }], 'did:web:b', BUILT_IN_CATALOG),
+  ).toThrow(problem);
 });

@@ -63,7 +63,8 @@ export function parametersOf(scope: Scope, given: Record<string, unknown>): Map<
         `The scope ${scope.id} needs ${requires} with ${name}.`,
       );
     if (value === undefined && !required) continue;
-    const isStray = among !== undefined && ![values.get(among)].flat().some((item) => item === value);
+    const isStray =
+      among !== undefined && ![values.get(among)].flat().some((item) => item === value);
     const checked = isStray ? { expected: `one of its ${among}` } : check(parameter, value);
     if (typeof checked === 'object' && 'expected' in checked) {
       throw new HandfastError(

@@ -3,7 +3,10 @@ import { z } from 'zod';
 const name = z.string().trim().min(1);
 /** Real cards write null for what they lack. */
 const optional = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> =>
-  schema.nullish().transform((value) => value ?? undefined).optional();
+  schema
+    .nullish()
+    .transform((value) => value ?? undefined)
+    .optional();
 const modes = optional(z.array(z.string()));
 const requirements = optional(z.array(z.record(z.string(), z.unknown())));
 

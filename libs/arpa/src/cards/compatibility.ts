@@ -38,8 +38,10 @@ function* members(
   [before, after]: [string[], string[]],
   pathOf: (item: string) => string,
 ): Changes {
-  for (const item of missingFrom(before, after)) yield ['breaking', `${kind}_removed`, pathOf(item), item];
-  for (const item of missingFrom(after, before)) yield ['compatible', `${kind}_added`, pathOf(item), item];
+  for (const item of missingFrom(before, after))
+    yield ['breaking', `${kind}_removed`, pathOf(item), item];
+  for (const item of missingFrom(after, before))
+    yield ['compatible', `${kind}_added`, pathOf(item), item];
 }
 
 function* entries<Value>(
@@ -66,7 +68,10 @@ function* unknownMembers(before: JsonObject, after: JsonObject, path: string): C
 }
 
 function* skills(before: Card, after: Card): Changes {
-  const kinds = [['inputModes', 'skill_input_mode'], ['outputModes', 'skill_output_mode']] as const;
+  const kinds = [
+    ['inputModes', 'skill_input_mode'],
+    ['outputModes', 'skill_output_mode'],
+  ] as const;
   const offered = new Map(kinds.map(([name]) => [name, new Set(after[name])]));
   function* compare(old: Skill, now: Skill, id: string): Changes {
     for (const [name, kind] of kinds) {
@@ -74,7 +79,8 @@ function* skills(before: Card, after: Card): Changes {
       if (!old[name] && !now[name]) continue;
       const modes = now[name] ? new Set(now[name]) : offered.get(name);
       const lost = (old[name] ?? before[name]).find((mode) => !modes?.has(mode));
-      if (lost !== undefined) yield ['breaking', `${kind}_removed`, `${now.path}/${name}`, `${id} loses ${lost}`];
+      if (lost !== undefined)
+        yield ['breaking', `${kind}_removed`, `${now.path}/${name}`, `${id} loses ${lost}`];
       else if (differ(old[name]?.toSorted(), now[name]?.toSorted()))
         yield ['compatible', `${kind}s_changed`, `${now.path}/${name}`, id];
     }
@@ -87,25 +93,43 @@ function* skills(before: Card, after: Card): Changes {
 
 function* security(before: Card, after: Card): Changes {
   const pathOf = (_: string, name: string): string => `/securitySchemes${pointer(name)}`;
-  yield* entries('security_scheme', [before.schemes, after.schemes], pathOf, function* (old, now, name) {
-    if (old !== now) yield ['indeterminate', 'security_scheme_changed', pathOf(now, name), name];
-  });
+  yield* entries(
+    'security_scheme',
+    [before.schemes, after.schemes],
+    pathOf,
+    function* (old, now, name) {
+      if (old !== now) yield ['indeterminate', 'security_scheme_changed', pathOf(now, name), name];
+    },
+  );
   // An agent with no requirement is open, as is one with an empty alternative.
   const isOpen = ({ requirements: all }: Card): boolean => all.length === 0 || all.includes('{}');
   const path = '/securityRequirements';
-  if (isOpen(before) && !isOpen(after)) yield ['breaking', 'security_required', path, after.requirements.join(' or ')];
+  if (isOpen(before) && !isOpen(after))
+    yield ['breaking', 'security_required', path, after.requirements.join(' or ')];
   const stated = ({ requirements }: Card): string[] => requirements.filter((one) => one !== '{}');
   yield* members('security_requirement', [stated(before), stated(after)], () => path);
 }
 
 function* capabilities(before: Card, after: Card): Changes {
-  yield* members('capability', [before.flags, after.flags], (name) => `/capabilities${pointer(name)}`);
-  yield* entries('extension', [before.extensions, after.extensions], ({ path }) => path, function* (old, now, uri) {
-    if (differ(old.params ?? {}, now.params ?? {})) yield ['indeterminate', 'extension_params_changed', `${now.path}/params`, uri];
-    if (old.required && !now.required) yield ['compatible', 'extension_optional', `${now.path}/required`, uri];
-  });
+  yield* members(
+    'capability',
+    [before.flags, after.flags],
+    (name) => `/capabilities${pointer(name)}`,
+  );
+  yield* entries(
+    'extension',
+    [before.extensions, after.extensions],
+    ({ path }) => path,
+    function* (old, now, uri) {
+      if (differ(old.params ?? {}, now.params ?? {}))
+        yield ['indeterminate', 'extension_params_changed', `${now.path}/params`, uri];
+      if (old.required && !now.required)
+        yield ['compatible', 'extension_optional', `${now.path}/required`, uri];
+    },
+  );
   for (const [uri, { required, path }] of after.extensions) {
-    if (required && !before.extensions.get(uri)?.required) yield ['breaking', 'extension_required', `${path}/required`, uri];
+    if (required && !before.extensions.get(uri)?.required)
+      yield ['breaking', 'extension_required', `${path}/required`, uri];
   }
 }
 
@@ -114,12 +138,24 @@ function* changesBetween(before: Card, after: Card): Changes {
   yield* entries('interface', [before.interfaces, after.interfaces], ({ path }) => path);
   yield* security(before, after);
   yield* members('input_mode', [before.inputModes, after.inputModes], () => '/defaultInputModes');
-  yield* members('output_mode', [before.outputModes, after.outputModes], () => '/defaultOutputModes');
+  yield* members(
+    'output_mode',
+    [before.outputModes, after.outputModes],
+    () => '/defaultOutputModes',
+  );
   yield* capabilities(before, after);
   yield* unknownMembers(before.unknown, after.unknown, '');
-  for (const name of ['name', 'provider', 'description', 'version', 'iconUrl', 'documentationUrl']) {
+  for (const name of [
+    'name',
+    'provider',
+    'description',
+    'version',
+    'iconUrl',
+    'documentationUrl',
+  ]) {
     const classification = name === 'name' || name === 'provider' ? 'indeterminate' : 'compatible';
-    if (differ(before.json[name], after.json[name])) yield [classification, 'value_changed', `/${name}`, name];
+    if (differ(before.json[name], after.json[name]))
+      yield [classification, 'value_changed', `/${name}`, name];
   }
 }
 
@@ -130,7 +166,9 @@ export function classify(
   time: string,
 ): Compatibility {
   const rank = ([classification]: Change): number => Classification.options.indexOf(classification);
-  const changes = [...changesBetween(previous.card, current.card)].sort((a, b) => rank(a) - rank(b));
+  const changes = [...changesBetween(previous.card, current.card)].sort(
+    (a, b) => rank(a) - rank(b),
+  );
   return {
     previous_digest: previous.digest,
     current_digest: current.digest,

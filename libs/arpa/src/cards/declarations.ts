@@ -20,7 +20,11 @@ export const Declarations = z.object({
     .optional()
     .describe('The card is refused unless it has this SHA-256.'),
   canonicalization: z.enum(['raw-bytes', 'JCS']).optional().describe('What `digest` is over.'),
-  claimedUri: z.string().trim().optional().describe('The card is refused unless it came from here.'),
+  claimedUri: z
+    .string()
+    .trim()
+    .optional()
+    .describe('The card is refused unless it came from here.'),
 });
 
 export function checkDeclarations(
@@ -28,9 +32,14 @@ export function checkDeclarations(
   observed: { uri: string; digest: string; card: Card },
 ): void {
   if (claimedUri !== undefined && claimedUri !== observed.uri)
-    throw arpaError('publication_uri_mismatch', 'A card is published under the URI of its source, and claimedUri is another');
+    throw arpaError(
+      'publication_uri_mismatch',
+      'A card is published under the URI of its source, and claimedUri is another',
+    );
   const actual =
-    canonicalization === 'JCS' ? checksumOf(observed.card.json).replace('sha256:', '') : observed.digest;
+    canonicalization === 'JCS'
+      ? checksumOf(observed.card.json).replace('sha256:', '')
+      : observed.digest;
   if (digest !== undefined && digest !== actual)
     throw arpaError('card_digest_mismatch', `The card's digest is ${actual}, not the one declared`);
 }
@@ -51,16 +60,31 @@ export function agentDeclaredBy({ json, extensions }: Card): string | undefined 
   if (!extension) return undefined;
   const { data, error } = ExtensionParams.safeParse(extension.params);
   if (error)
-    throw new HandfastError('card_invalid', `The card's ARPA extension is not valid. ${describeIssue(error)}.`);
+    throw new HandfastError(
+      'card_invalid',
+      `The card's ARPA extension is not valid. ${describeIssue(error)}.`,
+    );
   const unknown = data.critical.find((name) => !UNDERSTOOD.includes(name));
   if (unknown !== undefined)
-    throw arpaError('critical_extension_unknown', `The card's ARPA extension makes ${unknown} critical, and this registry does not act on it`);
+    throw arpaError(
+      'critical_extension_unknown',
+      `The card's ARPA extension makes ${unknown} critical, and this registry does not act on it`,
+    );
 
   // A card cannot hold its own digest, so the digest leaves out the extension and the signatures.
   const capabilities = json['capabilities'] as { extensions: unknown[] };
-  const others = capabilities.extensions.filter((one) => !isObject(one) || one['uri'] !== ARPA_EXTENSION_URI);
-  const covered = { ...json, signatures: undefined, capabilities: { ...capabilities, extensions: others } };
+  const others = capabilities.extensions.filter(
+    (one) => !isObject(one) || one['uri'] !== ARPA_EXTENSION_URI,
+  );
+  const covered = {
+    ...json,
+    signatures: undefined,
+    capabilities: { ...capabilities, extensions: others },
+  };
   if (data.description_digest.toLowerCase() !== checksumOf(covered))
-    throw arpaError('card_digest_mismatch', `The card's description_digest should be ${checksumOf(covered)}`);
+    throw arpaError(
+      'card_digest_mismatch',
+      `The card's description_digest should be ${checksumOf(covered)}`,
+    );
   return data.agent_id;
 }

@@ -50,7 +50,13 @@ function mapOf<Value>(entries: [string, Value][]): Map<string, Value> {
 
 function interfacesOf(card: CardJson): Card['interfaces'] {
   const entry = (
-    { url, protocolBinding, transport, protocolVersion: own, tenant }: InterfaceJson,
+    {
+      url,
+      protocolBinding,
+      transport,
+      protocolVersion: own,
+      tenant,
+    }: Partial<InterfaceJson> & { url: string },
     path: string,
     assumed: string,
   ): [string, Located & { protocolVersion: string }] => {
@@ -65,9 +71,13 @@ function interfacesOf(card: CardJson): Card['interfaces'] {
   const { url, preferredTransport: transport } = card;
   const legacy = card.supportedInterfaces?.length ? '0.3' : '0.2';
   return mapOf([
-    ...(card.supportedInterfaces ?? []).map((one, at) => entry(one, `/supportedInterfaces/${at}`, '1.0')),
+    ...(card.supportedInterfaces ?? []).map((one, at) =>
+      entry(one, `/supportedInterfaces/${at}`, '1.0'),
+    ),
     ...(url?.trim() ? [entry({ url, transport }, '/url', legacy)] : []),
-    ...(card.additionalInterfaces ?? []).map((one, at) => entry(one, `/additionalInterfaces/${at}`, legacy)),
+    ...(card.additionalInterfaces ?? []).map((one, at) =>
+      entry(one, `/additionalInterfaces/${at}`, legacy),
+    ),
   ]);
 }
 
@@ -91,7 +101,8 @@ const SCHEME_TYPES = new Map([
 /** 1.0 wraps a scheme in a member named for its type, where 0.3 had `type`. */
 function schemeOf(json: unknown): string {
   if (!isObject(json)) return JSON.stringify(json);
-  const [wrapper, inner] = Object.entries(json).find(([key]) => key.endsWith('SecurityScheme')) ?? [];
+  const [wrapper, inner] =
+    Object.entries(json).find(([key]) => key.endsWith('SecurityScheme')) ?? [];
   const { type, description: _, in: place, scheme, ...rest } = isObject(inner) ? inner : json;
   const lower = (text: unknown): unknown => (typeof text === 'string' ? text.toLowerCase() : text);
   const kind = lower(wrapper?.replace('SecurityScheme', '') ?? type);
@@ -131,10 +142,13 @@ export function readCard(bytes: Uint8Array): Card {
     throw new HandfastError('card_invalid', `The card is not valid. ${describeIssue(error)}.`);
   const interfaces = interfacesOf(card);
   if (interfaces.size === 0)
-    throw arpaError('interface_unrecognised', 'The card names no endpoint in supportedInterfaces or url');
+    throw arpaError(
+      'interface_unrecognised',
+      'The card names no endpoint in supportedInterfaces or url',
+    );
 
   const { extensions = [], ...switches } = card.capabilities ?? {};
-  const flags = Object.keys(switches).filter((name) => switches[name] === true);
+  const flags = Object.entries(switches).flatMap(([name, value]) => (value === true ? name : []));
   if (card.supportsAuthenticatedExtendedCard) flags.push('extendedAgentCard');
   const unknown = unknownOf(json, CardJson.shape);
   return {
@@ -162,7 +176,9 @@ export function readCard(bytes: Uint8Array): Card {
       ]),
     ),
     flags: [...new Set(flags)],
-    schemes: mapOf(Object.entries(card.securitySchemes ?? {}).map(([key, one]) => [key, schemeOf(one)])),
+    schemes: mapOf(
+      Object.entries(card.securitySchemes ?? {}).map(([key, one]) => [key, schemeOf(one)]),
+    ),
     requirements: requirementsOf(card),
     inputModes: modesOf(card.defaultInputModes) ?? [],
     outputModes: modesOf(card.defaultOutputModes) ?? [],

@@ -8,7 +8,7 @@ import { UsageError } from '../usage.ts';
 import { findGateway, type Gateway } from './gateway.ts';
 
 /** Longer than the gateway waits for any of its services. */
-const TIMEOUT_SECONDS = 90;
+const TIMEOUT_MS = 90_000;
 
 interface Request {
   method: Route['method'];
@@ -37,13 +37,17 @@ export function requestOf(route: Route, given: unknown): Request {
 }
 
 /** Not `fetch`, which refuses some ports that a gateway may well listen on. */
-function send({ url, token }: Gateway, { method, path, body }: Request): Promise<IncomingMessage> {
+function send(
+  { url, token }: Gateway,
+  { method, path, body }: Request,
+  timeoutMs = TIMEOUT_MS,
+): Promise<IncomingMessage> {
   const request = url.startsWith('https:') ? httpsRequest : httpRequest;
   const headers = {
     authorization: `Bearer ${token}`,
     ...(body && { 'content-type': 'application/json' }),
   };
-  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const signal = AbortSignal.timeout(timeoutMs);
   // Apart from the URL, whose parser would take an argument such as `..` for a step up the path.
   const options = {
     method,
@@ -68,7 +72,7 @@ function silenceOf(gateway: Gateway, error: NodeJS.ErrnoException): HandfastErro
   if (error.code?.startsWith('HPE_')) return strangerAt(gateway, 'it does not speak HTTP');
   const message =
     error.name === 'AbortError'
-      ? `The gateway at ${url} did not answer in ${TIMEOUT_SECONDS} s. The command may still take effect, so check before you repeat it.`
+      ? `The gateway at ${url} did not answer in time. The command may still take effect, so check before you repeat it.`
       : `No gateway answers at ${url} (${error.code ?? messageOf(error)}). ${advice.unreachable}`;
   return new HandfastError('unavailable', message, { cause: error });
 }
@@ -84,18 +88,39 @@ function refusalOf(gateway: Gateway, status: number | undefined, body: unknown):
   return new HandfastError(error.code as ErrorCode, message);
 }
 
-/** One request to a route, with its input and its output checked against the route's schemas. */
-export async function exchange(route: Route, given: unknown): Promise<unknown> {
-  const request = requestOf(route, given);
-  const gateway = await findGateway(process.env);
-  const response = await send(gateway, request).catch((error: NodeJS.ErrnoException) => {
-    throw silenceOf(gateway, error);
-  });
-  const body = await json(response).catch((error: NodeJS.ErrnoException) => {
+function bodyOf(gateway: Gateway, response: IncomingMessage): Promise<unknown> {
+  return json(response).catch((error: NodeJS.ErrnoException) => {
     if (!(error instanceof SyntaxError)) throw silenceOf(gateway, error);
   });
-  if (response.statusCode !== 200) throw refusalOf(gateway, response.statusCode, body);
-  const output = route.output.safeParse(body);
+}
+
+/** Throws unless the gateway takes the request. */
+async function open(route: Route, given: unknown): Promise<[Gateway, IncomingMessage]> {
+  const request = requestOf(route, given);
+  const gateway = await findGateway(process.env);
+  const response = await send(gateway, request, route.timeoutMs).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw silenceOf(gateway, error);
+    },
+  );
+  if (response.statusCode === 200) return [gateway, response];
+  throw refusalOf(gateway, response.statusCode, await bodyOf(gateway, response));
+}
+
+/** For a route that answers with a stream. */
+export async function* download(route: Route, given: unknown): AsyncGenerator<Buffer> {
+  const [gateway, response] = await open(route, given);
+  try {
+    yield* response;
+  } catch (error) {
+    throw silenceOf(gateway, error as NodeJS.ErrnoException);
+  }
+}
+
+/** One request to a route, with its input and its output checked against the route's schemas. */
+export async function exchange(route: Route, given: unknown): Promise<unknown> {
+  const [gateway, response] = await open(route, given);
+  const output = route.output.safeParse(await bodyOf(gateway, response));
   if (output.error) throw strangerAt(gateway, 'its reply has another shape');
   return output.data;
 }

@@ -8,9 +8,10 @@ export interface RangeOptions {
 
 /** An option that takes a date, or a duration that counts back from now. */
 export function timeOption(flag: string, description: string): Option {
-  return new Option(`${flag} <time>`, `${description}: a date, or a duration ago such as 7d`).argParser(
-    (text) => parseSince(text, Date.now()),
-  );
+  return new Option(
+    `${flag} <time>`,
+    `${description}: a date, or a duration ago such as 7d`,
+  ).argParser((text) => parseSince(text, Date.now()));
 }
 
 export const fromOption = (): Option => timeOption('--from', 'from this time on');

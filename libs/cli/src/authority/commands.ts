@@ -8,7 +8,9 @@ import { describeEvaluation, describeGrant, describeGrants, describeReceipt } fr
 import { addRecognitionCommands } from './recognition.ts';
 
 type Grant = Arguments<'issueGrant'>;
-type Lists = Partial<Record<'resource' | 'purpose' | 'jurisdiction' | 'prohibit' | 'delegate', string[]>>;
+type Lists = Partial<
+  Record<'resource' | 'purpose' | 'jurisdiction' | 'prohibit' | 'delegate', string[]>
+>;
 
 interface GrantOptions extends Lists {
   agent: string;
@@ -37,8 +39,10 @@ function parseAmount(text: string): number {
 }
 
 function grantOf(options: GrantOptions): Grant {
-  const { agent, principal, parent, currency, perTransaction, aggregate, approvalAbove, delegate } = options;
-  if (!principal && !parent) throw new UsageError('Give --principal, or --parent to delegate a grant.');
+  const { agent, principal, parent, currency, perTransaction, aggregate, approvalAbove, delegate } =
+    options;
+  if (!principal && !parent)
+    throw new UsageError('Give --principal, or --parent to delegate a grant.');
   const hasLimits = [currency, perTransaction, aggregate].some((value) => value !== undefined);
   return {
     agent,
@@ -50,7 +54,9 @@ function grantOf(options: GrantOptions): Grant {
     prohibitions: options.prohibit,
     limits: hasLimits ? { currency, per_transaction: perTransaction, aggregate } : undefined,
     required_approvals:
-      approvalAbove === undefined ? undefined : [{ condition: `amount > ${approvalAbove}`, approval: options.approver }],
+      approvalAbove === undefined
+        ? undefined
+        : [{ condition: `amount > ${approvalAbove}`, approval: options.approver }],
     delegation_mode: options.delegation ?? (delegate && 'delegable_to_named_agents'),
     delegates: delegate,
     derives_from: parent,
@@ -65,7 +71,10 @@ function addGrantCommands(authority: Command): void {
     .description('record that an agent may act for a principal')
     .option('--principal <did>', 'for whom it acts')
     .requiredOption('--agent <agent>', AGENT_REFERENCE)
-    .requiredOption('--action <action...>', 'what it may do; a2a.call is any call through the gateway')
+    .requiredOption(
+      '--action <action...>',
+      'what it may do; a2a.call is any call through the gateway',
+    )
     .option('--resource <resource>', 'only on this (repeatable)', many)
     .option('--purpose <purpose>', 'only for this (repeatable)', many)
     .option('--jurisdiction <code>', 'only here (repeatable)', many)
@@ -73,12 +82,20 @@ function addGrantCommands(authority: Command): void {
     .option('--per-transaction <amount>', 'the most for one action', parseAmount)
     .option('--aggregate <amount>', "ARPA's aggregate limit, compared with one amount", parseAmount)
     .option('--currency <code>', 'of the limits')
-    .option('--approval-above <amount>', 'a greater amount is allowed only with approval', parseAmount)
+    .option(
+      '--approval-above <amount>',
+      'a greater amount is allowed only with approval',
+      parseAmount,
+    )
     .option('--approver <name>', 'whose approval that is', 'principal')
     .option('--delegation <mode>', 'delegable_once or delegable_within_scope', parseKeyword)
     .option('--delegate <agent>', 'let it be delegated to this agent (repeatable)', many)
     .option('--parent <grant-id>', 'delegate part of this grant')
-    .option('--expires <when>', "a duration or a date (default: 30d, or the parent's end)", (text) => parseExpiry(text, Date.now()))
+    .option(
+      '--expires <when>',
+      "a duration or a date (default: 30d, or the parent's end)",
+      (text) => parseExpiry(text, Date.now()),
+    )
     .addHelpText(
       'after',
       examples(
@@ -100,7 +117,9 @@ function addGrantCommands(authority: Command): void {
     .addOption(cursorOption())
     .addHelpText('after', examples('authority list --agent buyer'))
     .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (paging) => call('listGrants', { ...options, ...paging }));
+      const page = await readPages(options, (paging) =>
+        call('listGrants', { ...options, ...paging }),
+      );
       await printResult(command, page, describeGrants);
     });
 
@@ -111,12 +130,20 @@ function addGrantCommands(authority: Command): void {
       .argument('<grant-id>', 'as `authority list` shows it')
       .addHelpText('after', examples(`authority ${name} ${GRANT_ID}`))
       .action(async (id: string, _options, command) => {
-        await printResult(command, await call(name === 'show' ? 'getGrant' : `${name}Grant`, { id }), describeGrant);
+        await printResult(
+          command,
+          await call(name === 'show' ? 'getGrant' : `${name}Grant`, { id }),
+          describeGrant,
+        );
       });
   }
 }
 
-type EvaluateOptions = Omit<Arguments<'evaluateAuthority'>, 'amount'> & { amount?: number; currency?: string; extension?: string[] };
+type EvaluateOptions = Omit<Arguments<'evaluateAuthority'>, 'amount'> & {
+  amount?: number;
+  currency?: string;
+  extension?: string[];
+};
 
 export function addAuthorityCommands(program: Command): void {
   const authority = program
@@ -138,13 +165,24 @@ export function addAuthorityCommands(program: Command): void {
     .option('--amount <amount>', 'for how much', parseAmount)
     .option('--currency <code>', 'of the amount')
     .option('--extension <uri>', 'an A2A extension that it speaks (repeatable)', repeatable(String))
-    .addHelpText('after', examples('authority evaluate --agent buyer --principal did:web:acme.example --action purchase.submit --amount 120'))
-    .action(async ({ amount: value, currency, extension: extensions, ...rest }: EvaluateOptions, command) => {
-      const amount = value === undefined ? undefined : { value, currency };
-      const answer = await call('evaluateAuthority', { ...rest, amount, extensions });
-      await printResult(command, answer, describeEvaluation);
-      if (answer.decision !== 'allow' && answer.decision !== 'allow_with_conditions') process.exitCode = 1;
-    });
+    .addHelpText(
+      'after',
+      examples(
+        'authority evaluate --agent buyer --principal did:web:acme.example --action purchase.submit --amount 120',
+      ),
+    )
+    .action(
+      async (
+        { amount: value, currency, extension: extensions, ...rest }: EvaluateOptions,
+        command,
+      ) => {
+        const amount = value === undefined ? undefined : { value, currency };
+        const answer = await call('evaluateAuthority', { ...rest, amount, extensions });
+        await printResult(command, answer, describeEvaluation);
+        if (answer.decision !== 'allow' && answer.decision !== 'allow_with_conditions')
+          process.exitCode = 1;
+      },
+    );
 
   authority
     .command('receipt')

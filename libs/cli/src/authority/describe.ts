@@ -26,7 +26,9 @@ export function describeGrant(grant: Output<'getGrant'>): string[] {
     Purposes: grant.purpose_scope?.join(', '),
     Jurisdictions: grant.jurisdiction_scope?.join(', '),
     Prohibited: grant.prohibitions?.join(', '),
-    Limits: Object.entries(limits).map((limit) => limit.join(' ')).join(', '),
+    Limits: Object.entries(limits)
+      .map((limit) => limit.join(' '))
+      .join(', '),
     Approvals: approvals.map(({ approval, condition }) => `${approval} if ${condition}`).join(', '),
     Delegation: [grant.delegation_mode, ...(grant.delegates ?? [])].join(' '),
     Parent: grant.derives_from,
@@ -38,7 +40,14 @@ export function describeGrant(grant: Output<'getGrant'>): string[] {
 export function describeGrants(page: Output<'listGrants'>): string[] {
   return describePage(page, {
     headers: ['GRANT', 'STATUS', 'AGENT', 'PRINCIPAL', 'EXPIRES', 'ACTIONS'],
-    row: (grant) => [grant.record_id, statusOf(grant), grant.subject.agent, grant.subject.principal, endOf(grant), grant.action_classes.join(', ')],
+    row: (grant) => [
+      grant.record_id,
+      statusOf(grant),
+      grant.subject.agent,
+      grant.subject.principal,
+      endOf(grant),
+      grant.action_classes.join(', '),
+    ],
     empty: 'There are no grants. `handfast authority grant` records one.',
   });
 }
@@ -83,7 +92,12 @@ export function describeRecognition(record: Output<'addRecognition'>): string[] 
 export function describeRecognitions(page: Output<'listRecognitions'>): string[] {
   return describePage(page, {
     headers: ['DOMAIN', 'STATUS', 'SINCE', 'EXPIRES'],
-    row: (item) => [item.recognized_domain, statusOf(item), formatTime(item.effective_from), endOf(item)],
+    row: (item) => [
+      item.recognized_domain,
+      statusOf(item),
+      formatTime(item.effective_from),
+      endOf(item),
+    ],
     empty: 'No recognition is recorded, so no domain is refused.',
   });
 }

@@ -18,10 +18,16 @@ export function addRecognitionCommands(program: Command): void {
     .command('add')
     .description("recognise a domain's agents and grants")
     .argument('<domain>', DOMAIN)
-    .option('--expires <when>', 'a duration or a date (default: never)', (text) => parseExpiry(text, Date.now()))
+    .option('--expires <when>', 'a duration or a date (default: never)', (text) =>
+      parseExpiry(text, Date.now()),
+    )
     .addHelpText('after', examples('recognition add partner.example --expires 1y'))
     .action(async (domain: string, { expires }: { expires?: string }, command) => {
-      await printResult(command, await call('addRecognition', { domain, effective_until: expires }), describeRecognition);
+      await printResult(
+        command,
+        await call('addRecognition', { domain, effective_until: expires }),
+        describeRecognition,
+      );
     });
 
   recognition
@@ -30,7 +36,11 @@ export function addRecognitionCommands(program: Command): void {
     .argument('<domain>', DOMAIN)
     .addHelpText('after', examples('recognition withdraw partner.example'))
     .action(async (domain: string, _options, command) => {
-      await printResult(command, await call('withdrawRecognition', { domain }), describeRecognition);
+      await printResult(
+        command,
+        await call('withdrawRecognition', { domain }),
+        describeRecognition,
+      );
     });
 
   recognition
@@ -41,7 +51,9 @@ export function addRecognitionCommands(program: Command): void {
     .addOption(cursorOption())
     .addHelpText('after', examples('recognition list'))
     .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (paging) => call('listRecognitions', { ...options, ...paging }));
+      const page = await readPages(options, (paging) =>
+        call('listRecognitions', { ...options, ...paging }),
+      );
       await printResult(command, page, describeRecognitions);
     });
 }

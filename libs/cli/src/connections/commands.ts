@@ -13,7 +13,11 @@ const CHANGES = [
   ['revoke', 'revoked', 'end a connection for good, or withdraw its invitation'],
 ] as const;
 
-type ListFlags = PagingOptions & { agent?: string; status?: Connection['status']; expiring?: string };
+type ListFlags = PagingOptions & {
+  agent?: string;
+  status?: Connection['status'];
+  expiring?: string;
+};
 
 interface AloneFlags {
   key?: string;
@@ -27,7 +31,10 @@ async function changeAlone(
   command: Command,
 ): Promise<void> {
   if (!key || !peer) throw new UsageError('Without a gateway, give both --key and --peer.');
-  const [{ readKeyFile }, { notify }] = await Promise.all([import('../keys/key-file.ts'), import('../pairing/alone.ts')]);
+  const [{ readKeyFile }, { notify }] = await Promise.all([
+    import('../keys/key-file.ts'),
+    import('../pairing/alone.ts'),
+  ]);
   await notify({ connection_id: connectionId, to: peer.trim(), state }, await readKeyFile(key));
   await printResult(command, { connectionId, status: state }, () => [
     `The peer's gateway has acknowledged that ${connectionId} is ${state} on your side.`,
@@ -51,14 +58,27 @@ export function addConnectionCommands(program: Command): void {
     .command('list')
     .description('list the connections, newest first')
     .option('--agent <agent>', 'only those in which this agent calls or is called')
-    .option('--status <status>', 'proposed, active, suspended, revoked, declined or expired', parseKeyword)
-    .option('--expiring <when>', 'only those that will expire within a duration, or before a date', (text) => parseExpiry(text, Date.now()))
+    .option(
+      '--status <status>',
+      'proposed, active, suspended, revoked, declined or expired',
+      parseKeyword,
+    )
+    .option(
+      '--expiring <when>',
+      'only those that will expire within a duration, or before a date',
+      (text) => parseExpiry(text, Date.now()),
+    )
     .addOption(limitOption())
     .addOption(cursorOption())
-    .addHelpText('after', examples('connection list', 'connection list --agent billing --expiring 7d'))
+    .addHelpText(
+      'after',
+      examples('connection list', 'connection list --agent billing --expiring 7d'),
+    )
     .action(async ({ agent, status, expiring, ...paging }: ListFlags, command) => {
       const filter = { agent, status, expiresBefore: expiring };
-      const page = await readPages(paging, (request) => call('listConnections', { ...request, ...filter }));
+      const page = await readPages(paging, (request) =>
+        call('listConnections', { ...request, ...filter }),
+      );
       await printResult(command, page, describeConnections);
     });
 
@@ -81,9 +101,9 @@ export function addConnectionCommands(program: Command): void {
       .option('--key <file>', 'your key, if you have no gateway')
       .option('--peer <did>', 'with --key: the agent that the connection lets you call')
       .action(async (connectionId: string, flags: AloneFlags, command) => {
-      if (flags.key ?? flags.peer) return changeAlone(connectionId.trim(), state, flags, command);
-      const changed = await call(`${change}Connection`, { connectionId });
-      await printResult(command, changed, describeChanged);
-    });
+        if (flags.key ?? flags.peer) return changeAlone(connectionId.trim(), state, flags, command);
+        const changed = await call(`${change}Connection`, { connectionId });
+        await printResult(command, changed, describeChanged);
+      });
   }
 }

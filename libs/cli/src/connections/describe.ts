@@ -5,7 +5,17 @@ import { describePage } from '../admin/paging.ts';
 import { fields } from '../output/table.ts';
 import { formatTime, indented } from '../output/text.ts';
 
-type Shown = Pick<Connection, 'audience' | 'subject' | 'issuer' | 'purpose' | 'expires' | 'obligations' | 'policies' | 'replaces'>;
+type Shown = Pick<
+  Connection,
+  | 'audience'
+  | 'subject'
+  | 'issuer'
+  | 'purpose'
+  | 'expires'
+  | 'obligations'
+  | 'policies'
+  | 'replaces'
+>;
 
 export function shownOf(terms: Terms): Shown {
   return { ...terms, policies: terms.cedar_policies, replaces: terms.replaces ?? null };
@@ -26,7 +36,9 @@ export function describeTerms(terms: Shown, consent: string[] = []): string[] {
       Replaces: terms.replaces ?? undefined,
       Obligations: obligations.join('; ') || 'none',
     }),
-    ...(consent.length > 0 ? ['', 'In plain words:', ...consent.flatMap((line) => indented(`- ${line}`))] : []),
+    ...(consent.length > 0
+      ? ['', 'In plain words:', ...consent.flatMap((line) => indented(`- ${line}`))]
+      : []),
     '',
     'A call goes through only if one of these rules permits it and none forbids it:',
     ...terms.policies.flatMap(indented),
@@ -37,12 +49,15 @@ export function describeTerms(terms: Shown, consent: string[] = []): string[] {
 }
 
 export function describeConnection(connection: Output<'showConnection'>): string[] {
-  const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } = connection;
+  const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } =
+    connection;
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,
     ...fields({
-      'Suspended by': suspendedBy.map((side) => (side === 'owner' ? 'us' : 'the partner')).join(' and '),
+      'Suspended by': suspendedBy
+        .map((side) => (side === 'owner' ? 'us' : 'the partner'))
+        .join(' and '),
       Reason: connection.reason ?? undefined,
       'Accepted by': connection.countersigner ?? undefined,
       Partner: partnerInformed === false ? owed : undefined,
@@ -52,7 +67,12 @@ export function describeConnection(connection: Output<'showConnection'>): string
   ];
 }
 
-export function describeChanged({ connectionId, status, suspendedBy, partnerInformed }: Connection): string[] {
+export function describeChanged({
+  connectionId,
+  status,
+  suspendedBy,
+  partnerInformed,
+}: Connection): string[] {
   const consequences: Record<Connection['status'], string> = {
     proposed: "It waits for the caller's owner to accept the invitation.",
     active: 'Calls that its terms allow go through.',
@@ -66,7 +86,9 @@ export function describeChanged({ connectionId, status, suspendedBy, partnerInfo
   return [
     `The connection ${connectionId} is ${status}.`,
     consequences[status],
-    ...(partnerInformed === false ? ["That holds here now. The partner's gateway is still being told."] : []),
+    ...(partnerInformed === false
+      ? ["That holds here now. The partner's gateway is still being told."]
+      : []),
   ];
 }
 

@@ -1,7 +1,13 @@
 import type { GuardrailVersion, Page } from '@handfast/contracts';
 import { type Command, Option } from 'commander';
 import { call } from '../admin/client.ts';
-import { cursorOption, describePage, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import {
+  cursorOption,
+  describePage,
+  limitOption,
+  type PagingOptions,
+  readPages,
+} from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { formatTime, indented } from '../output/text.ts';
 import { readPolicyFile } from '../pairing/policy-file.ts';
@@ -35,11 +41,20 @@ function describeList(page: Page<GuardrailVersion>): string[] {
   });
 }
 
-async function set(name: string, file: string, options: SetOptions, command: Command): Promise<void> {
+async function set(
+  name: string,
+  file: string,
+  options: SetOptions,
+  command: Command,
+): Promise<void> {
   const { ifVersion } = options;
   const agent = options.allAgents ? null : options.agent;
   const source = await readPolicyFile(file);
-  await printResult(command, await call('setGuardrail', { name, source, agent, ifVersion }), describeState);
+  await printResult(
+    command,
+    await call('setGuardrail', { name, source, agent, ifVersion }),
+    describeState,
+  );
 }
 
 export function addGuardrailCommands(program: Command): void {
@@ -48,7 +63,11 @@ export function addGuardrailCommands(program: Command): void {
     .description('forbid calls with rules of your own, whatever a connection allows')
     .addHelpText('after', examples(SET_EXAMPLE, 'guardrail list'));
 
-  const named = (verb: string, description: string, example = `guardrail ${verb} no-keys`): Command =>
+  const named = (
+    verb: string,
+    description: string,
+    example = `guardrail ${verb} no-keys`,
+  ): Command =>
     guardrails
       .command(verb)
       .description(description)
@@ -58,7 +77,11 @@ export function addGuardrailCommands(program: Command): void {
   named('set', 'put a new version of a guardrail in force', `${SET_EXAMPLE} --agent billing`)
     .argument('<file>', 'Cedar forbid statements, in UTF-8')
     .option('--agent <agent>', `only for calls to this agent: ${AGENT_REFERENCE}`)
-    .addOption(new Option('--all-agents', 'for all calls (the default for a new guardrail)').conflicts('agent'))
+    .addOption(
+      new Option('--all-agents', 'for all calls (the default for a new guardrail)').conflicts(
+        'agent',
+      ),
+    )
     .option('--if-version <n>', 'refuse unless this version is in force; 0 for none', Number)
     .action(set);
 
@@ -70,7 +93,9 @@ export function addGuardrailCommands(program: Command): void {
     .addOption(cursorOption())
     .addHelpText('after', examples('guardrail list --agent billing'))
     .action(async (options: PagingOptions & { agent?: string }, command: Command) => {
-      const page = await readPages(options, (request) => call('listGuardrails', { agent: options.agent, ...request }));
+      const page = await readPages(options, (request) =>
+        call('listGuardrails', { agent: options.agent, ...request }),
+      );
       await printResult(command, page, describeList);
     });
 
@@ -88,7 +113,9 @@ export function addGuardrailCommands(program: Command): void {
     .addOption(limitOption())
     .addOption(cursorOption())
     .action(async (name: string, options: PagingOptions, command: Command) => {
-      const page = await readPages(options, (request) => call('listGuardrailVersions', { name, ...request }));
+      const page = await readPages(options, (request) =>
+        call('listGuardrailVersions', { name, ...request }),
+      );
       await printResult(command, page, describeList);
     });
 

@@ -19,7 +19,10 @@ async function rotate(
   options: { overlap?: number; key?: string; toGateway?: boolean },
   command: Command,
 ): Promise<void> {
-  const [{ readKeyFile }, { signIdentity }] = await Promise.all([import('./key-file.ts'), import('./signing.ts')]);
+  const [{ readKeyFile }, { signIdentity }] = await Promise.all([
+    import('./key-file.ts'),
+    import('./signing.ts'),
+  ]);
   const key = options.key === undefined ? undefined : await readKeyFile(options.key);
   const to = options.toGateway ? 'gateway' : key?.did;
   const rotated = await call('rotateAgentKey', { agent, to, overlapSeconds: options.overlap });
@@ -70,12 +73,21 @@ export function addKeyCommands(program: Command): void {
     .description("sign an agent's card with its key, or its representation with its owner's")
     .argument('<agent>', AGENT_REFERENCE)
     .requiredOption('--key <file>', 'the key that you hold')
-    .option('--expires <when>', 'when the representation runs out (default: 1y)', (text) => parseExpiry(text, Date.now()))
+    .option('--expires <when>', 'when the representation runs out (default: 1y)', (text) =>
+      parseExpiry(text, Date.now()),
+    )
     .addHelpText('after', examples('key sign billing --key owner.pem'))
     .action(async (agent: string, options: { key: string; expires?: string }, command) => {
-      const [{ readKeyFile }, { signIdentity }] = await Promise.all([import('./key-file.ts'), import('./signing.ts')]);
+      const [{ readKeyFile }, { signIdentity }] = await Promise.all([
+        import('./key-file.ts'),
+        import('./signing.ts'),
+      ]);
       const key = await readKeyFile(options.key);
-      const signed = await signIdentity(await call('showAgentKeys', { agent }), key, options.expires);
+      const signed = await signIdentity(
+        await call('showAgentKeys', { agent }),
+        key,
+        options.expires,
+      );
       await printResult(command, signed, describeKeys);
     });
 
@@ -83,9 +95,15 @@ export function addKeyCommands(program: Command): void {
     .command('rotate')
     .description("replace an agent's key; its connections and bearers stay as they are")
     .argument('<agent>', AGENT_REFERENCE)
-    .option('--overlap <duration>', 'how long the old key stays valid; 0 if it has leaked (default: 24h)', parseSeconds)
+    .option(
+      '--overlap <duration>',
+      'how long the old key stays valid; 0 if it has leaked (default: 24h)',
+      parseSeconds,
+    )
     .option('--key <file>', 'a new key that you hold; it signs the card at once')
-    .addOption(new Option('--to-gateway', 'have the gateway make and hold the new key').conflicts('key'))
+    .addOption(
+      new Option('--to-gateway', 'have the gateway make and hold the new key').conflicts('key'),
+    )
     .addHelpText('after', examples('key rotate billing', 'key rotate billing --overlap 0'))
     .action(rotate);
 }

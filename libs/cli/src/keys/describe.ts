@@ -6,7 +6,13 @@ export function describeKey({ did, fingerprint }: { did: string; fingerprint: st
   return fields({ DID: did, Fingerprint: fingerprint });
 }
 
-export function describeKeys({ name, owner, keys, cardSigned, representationExpires }: AgentKeys): string[] {
+export function describeKeys({
+  name,
+  owner,
+  keys,
+  cardSigned,
+  representationExpires,
+}: AgentKeys): string[] {
   const unsigned = `unsigned until its holder runs \`handfast key sign ${name} --key FILE\``;
   return [
     ...columns([
@@ -23,7 +29,9 @@ export function describeKeys({ name, owner, keys, cardSigned, representationExpi
     '',
     ...fields({
       Card: cardSigned ? 'signed' : unsigned,
-      Representation: representationExpires ? `signed, until ${formatTime(representationExpires)}` : unsigned,
+      Representation: representationExpires
+        ? `signed, until ${formatTime(representationExpires)}`
+        : unsigned,
     }),
   ];
 }

@@ -1,6 +1,13 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
-import { fingerprintOf, keyIdOf, publicKeyOf, signBytes, type Signer, toMultibase } from '@handfast/arp';
+import {
+  fingerprintOf,
+  keyIdOf,
+  publicKeyOf,
+  signBytes,
+  type Signer,
+  toMultibase,
+} from '@handfast/arp';
 import { HandfastError, messageOf } from '@handfast/errors';
 import { readTextFile } from '../text-file.ts';
 
@@ -26,19 +33,35 @@ const invalid = (path: string, fault: string): HandfastError =>
 export async function createKeyFile(path: string): Promise<HeldKey> {
   const { privateKey } = generateKeyPairSync('ed25519');
   const pem = privateKey.export({ format: 'pem', type: 'pkcs8' });
-  await writeFile(path, pem, { mode: 0o600, flag: 'wx', flush: true }).catch((error: NodeJS.ErrnoException) => {
-    throw invalid(path, error.code === 'EEXIST' ? 'exists, and a key is never overwritten' : `cannot be written: ${messageOf(error)}`);
-  });
+  await writeFile(path, pem, { mode: 0o600, flag: 'wx', flush: true }).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw invalid(
+        path,
+        error.code === 'EEXIST'
+          ? 'exists, and a key is never overwritten'
+          : `cannot be written: ${messageOf(error)}`,
+      );
+    },
+  );
   return heldKeyOf(privateKey);
 }
 
 /** Reads an Ed25519 key in PKCS #8 PEM, as `openssl genpkey` also writes it. */
 export async function readKeyFile(path: string): Promise<HeldKey> {
   const text = await readTextFile(path, MAX_KEY_FILE_BYTES, (fault) => invalid(path, fault));
-  if (text.includes('ENCRYPTED')) throw invalid(path, 'has a passphrase. Give it decrypted, as with --key <(openssl pkey -in FILE)');
+  if (text.includes('ENCRYPTED'))
+    throw invalid(
+      path,
+      'has a passphrase. Give it decrypted, as with --key <(openssl pkey -in FILE)',
+    );
   let key: KeyObject;
   try {
-    key = createPrivateKey(text.split(/[\r\n]+/).flatMap((line) => line.trim() || []).join('\n'));
+    key = createPrivateKey(
+      text
+        .split(/[\r\n]+/)
+        .flatMap((line) => line.trim() || [])
+        .join('\n'),
+    );
   } catch {
     throw invalid(path, 'is not a private key in PKCS #8 PEM. Make one with `handfast key create`');
   }

@@ -37,12 +37,23 @@ export function addObligationCommands(program: Command): void {
     .addHelpText('after', examples('approval list', 'approval approve "$APPROVAL_ID"'));
 
   addList(approvals, 'list the held calls, newest first')
-    .option('--status <status>', 'pending (the default), approved, refused, expired, withdrawn or all', parseKeyword)
-    .action(async ({ connection, agent, status = 'pending', ...paging }: ListOptions, command: Command) => {
-      const filters = { connection, agent, status: status === 'all' ? undefined : status };
-      const page = await readPages({ limit: DEFAULT_LIMIT, ...paging }, (request) => call('listApprovals', { ...filters, ...request }));
-      await printResult(command, page, describeApprovals);
-    });
+    .option(
+      '--status <status>',
+      'pending (the default), approved, refused, expired, withdrawn or all',
+      parseKeyword,
+    )
+    .action(
+      async (
+        { connection, agent, status = 'pending', ...paging }: ListOptions,
+        command: Command,
+      ) => {
+        const filters = { connection, agent, status: status === 'all' ? undefined : status };
+        const page = await readPages({ limit: DEFAULT_LIMIT, ...paging }, (request) =>
+          call('listApprovals', { ...filters, ...request }),
+        );
+        await printResult(command, page, describeApprovals);
+      },
+    );
 
   const withId = (verb: string, description: string): Command =>
     approvals
@@ -51,14 +62,18 @@ export function addObligationCommands(program: Command): void {
       .argument('<id>', 'its id, from `approval list`')
       .addHelpText('after', examples(`approval ${verb} "$APPROVAL_ID"`));
 
-  withId('show', 'show a held call and its message').action(async (id: string, _options, command: Command) => {
-    await printResult(command, await call('showApproval', { id }), describeApproval);
-  });
+  withId('show', 'show a held call and its message').action(
+    async (id: string, _options, command: Command) => {
+      await printResult(command, await call('showApproval', { id }), describeApproval);
+    },
+  );
 
   for (const [verb, description, consequence] of ANSWERS) {
     withId(verb, description).action(async (id: string, _options, command: Command) => {
       const answered = await call(`${verb}Call`, { id });
-      await printResult(command, answered, ({ status }) => [`The call is ${status}. ${consequence}`]);
+      await printResult(command, answered, ({ status }) => [
+        `The call is ${status}. ${consequence}`,
+      ]);
     });
   }
 
@@ -69,7 +84,9 @@ export function addObligationCommands(program: Command): void {
 
   addList(notifications, 'list those calls, newest first').action(
     async ({ connection, agent, ...paging }: ListOptions, command: Command) => {
-      const page = await readPages({ limit: DEFAULT_LIMIT, ...paging }, (request) => call('listNotifications', { connection, agent, ...request }));
+      const page = await readPages({ limit: DEFAULT_LIMIT, ...paging }, (request) =>
+        call('listNotifications', { connection, agent, ...request }),
+      );
       await printResult(command, page, describeNotifications);
     },
   );

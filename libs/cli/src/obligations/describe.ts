@@ -49,9 +49,15 @@ export function describeApproval(approval: Output<'showApproval'>): string[] {
 export function describeUsage({ quotas }: Output<'connectionUsage'>): string[] {
   if (quotas.length === 0) return ['Nothing is counted on this connection.'];
   const rows = quotas.map(({ meter, seconds, used, max }) => {
-    const shown = (amount: number): string => (meter === 'cents' ? `$${(amount / 100).toFixed(2)}` : `${amount}`);
+    const shown = (amount: number): string =>
+      meter === 'cents' ? `$${(amount / 100).toFixed(2)}` : `${amount}`;
     const window = seconds % 3_600 === 0 ? `${seconds / 3_600} h` : `${seconds} s`;
-    return [meter === 'cents' ? 'spend' : meter, window, shown(used), max === undefined ? 'set by a rule' : shown(max)];
+    return [
+      meter === 'cents' ? 'spend' : meter,
+      window,
+      shown(used),
+      max === undefined ? 'set by a rule' : shown(max),
+    ];
   });
   return columns([['QUOTA', 'LAST', 'USED', 'LIMIT'], ...rows]);
 }

@@ -5,7 +5,13 @@ import type { Review } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { describeObligations } from '@handfast/obligations';
 import { GuardedClient, parseAllowList } from '@handfast/outbound';
-import { assertFitToPair, fetchDocument, fetchPublished, PartnerHost, reportOn } from '@handfast/partners';
+import {
+  assertFitToPair,
+  fetchDocument,
+  fetchPublished,
+  PartnerHost,
+  reportOn,
+} from '@handfast/partners';
 import { z } from 'zod';
 import type { HeldKey } from '../keys/key-file.ts';
 import { UsageError } from '../usage.ts';
@@ -19,21 +25,36 @@ const Answer = z.object({ status: z.string(), invitation: z.string().nullable() 
 /** An invitation names the hosts to ask, so the command is guarded as a gateway is. */
 async function online<Result>(work: (client: GuardedClient) => Promise<Result>): Promise<Result> {
   const allowList = parseAllowList(process.env[ALLOW_LIST]?.trim() || 'loopback');
-  if (!allowList) throw new HandfastError('invalid_setting', `${ALLOW_LIST} must list CIDR ranges, addresses, loopback or private.`);
+  if (!allowList)
+    throw new HandfastError(
+      'invalid_setting',
+      `${ALLOW_LIST} must list CIDR ranges, addresses, loopback or private.`,
+    );
   const client = new GuardedClient({ allowList, allowListSetting: ALLOW_LIST });
   return work(client).finally(() => client.close());
 }
 
-async function find(client: GuardedClient, did: string): Promise<{ document: arp.DidDocument; host: PartnerHost }> {
+async function find(
+  client: GuardedClient,
+  did: string,
+): Promise<{ document: arp.DidDocument; host: PartnerHost }> {
   const suffix = process.env['HANDFAST_MIRROR_SUFFIX']?.trim().replace(/^\.?(?=.)/, '.');
   const { document, baseUrl, failure } = await fetchDocument(client, did, suffix);
   if (document && baseUrl) return { document, host: new PartnerHost(client, baseUrl) };
   throw new HandfastError('did_unresolved', failure?.message ?? `${did} cannot be resolved.`);
 }
 
-function assertInvited({ audience }: arp.Proposal, key: HeldKey | undefined): asserts key is HeldKey {
-  if (!key) throw new UsageError(`The invitation is for ${audience}. Give its key with --key FILE.`);
-  if (key.did !== audience) throw new HandfastError('signature_invalid', `The invitation is for ${audience}, and that key is ${key.did}.`);
+function assertInvited(
+  { audience }: arp.Proposal,
+  key: HeldKey | undefined,
+): asserts key is HeldKey {
+  if (!key)
+    throw new UsageError(`The invitation is for ${audience}. Give its key with --key FILE.`);
+  if (key.did !== audience)
+    throw new HandfastError(
+      'signature_invalid',
+      `The invitation is for ${audience}, and that key is ${key.did}.`,
+    );
 }
 
 export function isFor({ audience }: arp.Proposal): boolean {
@@ -47,16 +68,24 @@ export function post(peer: string, message: arp.PairingMessage): Promise<arp.Ack
 export function review(proposal: arp.Proposal): Promise<Findings> {
   return online(async (client) => {
     const { document, host } = await find(client, proposal.subject);
-    const resolveDid: arp.ResolveDid = async (did) => (did === document.id ? document : (await find(client, did)).document);
+    const resolveDid: arp.ResolveDid = async (did) =>
+      did === document.id ? document : (await find(client, did)).document;
     const catalog = await host.catalogFor(proposal.scope_selections);
     const { ok, reason } = await arp.checkBeforeCountersigning(proposal, catalog, { resolveDid });
     const own = arp.resolveDidKey(proposal.audience);
-    if (!ok || !own) throw new HandfastError('invitation_invalid', `The invitation is refused. ${reason ?? 'It is for no Ed25519 key.'}`);
+    if (!ok || !own)
+      throw new HandfastError(
+        'invitation_invalid',
+        `The invitation is refused. ${reason ?? 'It is for no Ed25519 key.'}`,
+      );
     const subject = await reportOn(await fetchPublished(document, host), resolveDid);
     assertFitToPair(subject, 'callee');
     return {
       connectionId: proposal.connection_id,
-      consent: [...arp.consentOf(proposal.scope_selections, catalog), ...describeObligations(proposal.obligations)],
+      consent: [
+        ...arp.consentOf(proposal.scope_selections, catalog),
+        ...describeObligations(proposal.obligations),
+      ],
       parties: { subject, audience: await reportOn({ document: own }, resolveDid) },
     };
   });
@@ -84,11 +113,19 @@ export async function notify(
   notice: Pick<arp.Notice, 'connection_id' | 'to' | 'state' | 'reason'>,
   key: HeldKey,
 ): Promise<void> {
-  const whole = { format: 'handfast-notice-v1', ...notice, from: key.did, sequence: Date.now() } as const;
+  const whole = {
+    format: 'handfast-notice-v1',
+    ...notice,
+    from: key.did,
+    sequence: Date.now(),
+  } as const;
   await post(notice.to, { type: 'notice', notice: arp.signStatement(whole, key) });
 }
 
-export async function decline(proposal: arp.Proposal, key: HeldKey | undefined): Promise<{ connectionId: string; status: string }> {
+export async function decline(
+  proposal: arp.Proposal,
+  key: HeldKey | undefined,
+): Promise<{ connectionId: string; status: string }> {
   assertInvited(proposal, key);
   const { connection_id, subject: to } = proposal;
   await notify({ connection_id, to, state: 'revoked', reason: 'declined' }, key);
@@ -100,6 +137,7 @@ export async function fetchAnswer(statusUrl: string): Promise<string> {
   const body = await online((client) => new PartnerHost(client, statusUrl).fetch(statusUrl));
   const answer = body && Answer.safeParse(parseJson(body)).data;
   if (answer?.invitation) return answer.invitation;
-  const why = answer?.status === 'waiting' ? 'still waits for the owner' : 'was dismissed, or has expired';
+  const why =
+    answer?.status === 'waiting' ? 'still waits for the owner' : 'was dismissed, or has expired';
   throw new HandfastError('not_found', `There is no invitation: the request ${why}.`);
 }

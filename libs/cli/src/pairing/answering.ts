@@ -39,39 +39,65 @@ function describeReview(invitation: string, { consent, parties }: alone.Findings
 
 export async function review(given: string, _flags: object, command: Command): Promise<void> {
   const invitation = await invitationIn(given);
-  await printResult(command, await reviewOf(invitation), (found) => describeReview(invitation, found));
+  await printResult(command, await reviewOf(invitation), (found) =>
+    describeReview(invitation, found),
+  );
 }
 
 export async function accept(
   given: string,
-  { key: keyFile, yes, grantBack, ...grantFlags }: GrantFlags & SigningFlags & { grantBack?: boolean },
+  {
+    key: keyFile,
+    yes,
+    grantBack,
+    ...grantFlags
+  }: GrantFlags & SigningFlags & { grantBack?: boolean },
   command: Command,
 ): Promise<void> {
   if (!grantBack && Object.keys(grantFlags).length > 0)
-    throw new UsageError("An invitation's terms cannot be changed. To grant something in return, add --grant-back.");
+    throw new UsageError(
+      "An invitation's terms cannot be changed. To grant something in return, add --grant-back.",
+    );
   const invitation = await invitationIn(given);
   const proposal = readInvitation(invitation);
   const key = keyFile === undefined ? undefined : await readKeyFile(keyFile);
-  const back = grantBack && { ...(await grantOf(grantFlags)), agent: proposal.audience, peer: proposal.subject };
-  if (back && alone.isFor(proposal)) throw new UsageError('Without a gateway there is no agent to grant calls to.');
+  const back = grantBack && {
+    ...(await grantOf(grantFlags)),
+    agent: proposal.audience,
+    peer: proposal.subject,
+  };
+  if (back && alone.isFor(proposal))
+    throw new UsageError('Without a gateway there is no agent to grant calls to.');
   // A grant back that cannot be made should stop the command before anything is signed.
   if (back) await call('draftConnection', back);
   if (!yes) await askConsent(command, describeReview(invitation, await reviewOf(invitation)));
 
-  if (alone.isFor(proposal)) return printResult(command, await alone.accept(proposal, key), describeAccepted);
+  if (alone.isFor(proposal))
+    return printResult(command, await alone.accept(proposal, key), describeAccepted);
   const signature = key?.sign(signedTextOf(termsOf(proposal)));
   const accepted = await call('acceptInvitation', { invitation, signature });
-  const returned = back ? await signOffer({ ...back, send: true }, { key: keyFile, yes }, command) : undefined;
+  const returned = back
+    ? await signOffer({ ...back, send: true }, { key: keyFile, yes }, command)
+    : undefined;
   await printResult(command, { ...accepted, grantBack: returned }, describeAccepted);
 }
 
-export async function decline(given: string, flags: { key?: string }, command: Command): Promise<void> {
+export async function decline(
+  given: string,
+  flags: { key?: string },
+  command: Command,
+): Promise<void> {
   const invitation = await invitationIn(given);
   const proposal = readInvitation(invitation);
   const declined = alone.isFor(proposal)
-    ? await alone.decline(proposal, flags.key === undefined ? undefined : await readKeyFile(flags.key))
+    ? await alone.decline(
+        proposal,
+        flags.key === undefined ? undefined : await readKeyFile(flags.key),
+      )
     : await call('declineInvitation', { invitation });
-  await printResult(command, declined, ({ connectionId }) => [`The invitation ${connectionId} is declined, for good.`]);
+  await printResult(command, declined, ({ connectionId }) => [
+    `The invitation ${connectionId} is declined, for good.`,
+  ]);
 }
 
 export async function request(
@@ -79,11 +105,26 @@ export async function request(
   command: Command,
 ): Promise<void> {
   const { agent, key, scope: scopes = [], note = '' } = flags;
-  const peer = Did.safeParse(URL.parse(flags.peer)?.searchParams.get('peer') ?? flags.peer.trim()).data;
-  if (!peer) throw new HandfastError('invalid_request', "Give the peer's DID, or the pair URL from its card.");
+  const peer = Did.safeParse(
+    URL.parse(flags.peer)?.searchParams.get('peer') ?? flags.peer.trim(),
+  ).data;
+  if (!peer)
+    throw new HandfastError(
+      'invalid_request',
+      "Give the peer's DID, or the pair URL from its card.",
+    );
   if (agent !== undefined)
-    return printResult(command, await call('requestPairing', { agent, peer, scopes, note }), describeRequested);
-  if (key === undefined) throw new UsageError('Say who is asking, with --agent or, if you have no gateway, --key.');
+    return printResult(
+      command,
+      await call('requestPairing', { agent, peer, scopes, note }),
+      describeRequested,
+    );
+  if (key === undefined)
+    throw new UsageError('Say who is asking, with --agent or, if you have no gateway, --key.');
   const { did: from } = await readKeyFile(key);
-  await printResult(command, await alone.post(peer, { type: 'request', from, scopes, note }), describeRequested);
+  await printResult(
+    command,
+    await alone.post(peer, { type: 'request', from, scopes, note }),
+    describeRequested,
+  );
 }

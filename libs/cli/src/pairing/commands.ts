@@ -28,7 +28,10 @@ function addOfferingCommands(pair: Command): void {
     .requiredOption('--peer <did>', 'the agent that may call it: a DID, or a name if hosted here')
     .option('--send', "also post the invitation to the inbox of the peer's gateway");
   withSigningFlags(withGrantFlags(propose))
-    .addHelpText('after', examples(PROPOSE_EXAMPLE, `${PROPOSE_EXAMPLE} --policy refunds.cedar --expires 7d`))
+    .addHelpText(
+      'after',
+      examples(PROPOSE_EXAMPLE, `${PROPOSE_EXAMPLE} --policy refunds.cedar --expires 7d`),
+    )
     .action(async (flags, command) => (await offering()).propose(flags, command));
 
   withSigningFlags(withGrantFlags(pair.command('invite'), 'those that were asked for'))
@@ -46,7 +49,10 @@ function addOfferingCommands(pair: Command): void {
   pair
     .command('complete')
     .description('take a countersignature that did not reach this gateway by itself')
-    .argument('<acceptance>', "the partner's bearer or countersigned invitation; - reads standard input")
+    .argument(
+      '<acceptance>',
+      "the partner's bearer or countersigned invitation; - reads standard input",
+    )
     .addHelpText('after', examples('pair complete - < acceptance.txt'))
     .action(async (given, flags, command) => (await offering()).complete(given, flags, command));
 }
@@ -64,7 +70,14 @@ function addAnsweringCommands(pair: Command): void {
     .argument('<invitation>', INVITATION)
     .option('--grant-back', 'also invite the proposer to call your agent, on the terms below');
   withGrantFlags(accept)
-    .addHelpText('after', examples(ACCEPT_EXAMPLE, `${ACCEPT_EXAMPLE} --grant-back`, `${ACCEPT_EXAMPLE} --key me.pem --yes --json`))
+    .addHelpText(
+      'after',
+      examples(
+        ACCEPT_EXAMPLE,
+        `${ACCEPT_EXAMPLE} --grant-back`,
+        `${ACCEPT_EXAMPLE} --key me.pem --yes --json`,
+      ),
+    )
     .action(async (given, flags, command) => (await answering()).accept(given, flags, command));
 
   pair
@@ -83,7 +96,10 @@ function addAnsweringCommands(pair: Command): void {
     .addOption(new Option('--key <file>', 'your key, if you have no gateway').conflicts('agent'))
     .option('--scope <id>', 'a scope to ask for; repeatable', repeatable(parseKeyword))
     .option('--note <text>', 'who you are, and why you ask')
-    .addHelpText('after', examples('pair request --agent support --peer did:web:billing.example.com'))
+    .addHelpText(
+      'after',
+      examples('pair request --agent support --peer did:web:billing.example.com'),
+    )
     .action(async (flags, command) => (await answering()).request(flags, command));
 }
 
@@ -103,10 +119,17 @@ export function addPairingCommands(program: Command): void {
     .addOption(limitOption())
     .addOption(cursorOption())
     .addHelpText('after', examples('pair inbox'))
-    .action(async ({ agent, kind, ...paging }: PagingOptions & { agent?: string; kind?: 'request' }, command) => {
-      const page = await readPages(paging, (request) => call('listInbox', { ...request, agent, kind }));
-      await printResult(command, page, describeInbox);
-    });
+    .action(
+      async (
+        { agent, kind, ...paging }: PagingOptions & { agent?: string; kind?: 'request' },
+        command,
+      ) => {
+        const page = await readPages(paging, (request) =>
+          call('listInbox', { ...request, agent, kind }),
+        );
+        await printResult(command, page, describeInbox);
+      },
+    );
 
   pair
     .command('dismiss')
@@ -114,7 +137,9 @@ export function addPairingCommands(program: Command): void {
     .argument('<id>', 'as `pair inbox` shows it')
     .addHelpText('after', examples('pair dismiss "$REQUEST_ID"'))
     .action(async (id: string, _flags, command) => {
-      await printResult(command, await call('dismissInboxItem', { id }), () => [`Dismissed ${id}.`]);
+      await printResult(command, await call('dismissInboxItem', { id }), () => [
+        `Dismissed ${id}.`,
+      ]);
     });
 
   pair

@@ -30,7 +30,14 @@ const OWNERSHIP: Record<PartyReport['representation'], string> = {
   absent: 'WHO HAS NOT VOUCHED FOR IT',
 };
 
-export function describeParty({ did, name, card, fingerprints, owner, representation }: PartyReport): string[] {
+export function describeParty({
+  did,
+  name,
+  card,
+  fingerprints,
+  owner,
+  representation,
+}: PartyReport): string[] {
   return fields({
     Agent: did,
     'Calls itself': name ?? undefined,
@@ -57,7 +64,15 @@ export function describeProposed(proposed: Output<'proposeConnection'>): string[
   ];
 }
 
-export function describeAccepted({ connectionId, audience, subject, bearer, baseUrl, delivery, grantBack }: Accepted): string[] {
+export function describeAccepted({
+  connectionId,
+  audience,
+  subject,
+  bearer,
+  baseUrl,
+  delivery,
+  grantBack,
+}: Accepted): string[] {
   const pasteBack = [
     `Its proposer has not been told. ${delivery?.problem}`,
     'Calls are refused until it is. Send its owner the bearer below, privately, for:',

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Arguments } from '../admin/client.ts';
-import { parseSelection } from '../scopes/selection.ts';
-import { parseKeyword, repeatable } from '../usage.ts';
+import { parseScope } from '../scopes/selection.ts';
+import { repeatable } from '../usage.ts';
 import { parseExpiry } from './expiry.ts';
 import { readPolicyFile } from './policy-file.ts';
 
@@ -25,12 +25,15 @@ function parseObligation(text: string): unknown {
 }
 
 /** The options of every command that writes terms. `byDefault` says what is granted without any. */
-export function withGrantFlags(command: Command, byDefault = 'a2a.converse, for plain messages'): Command {
+export function withGrantFlags(
+  command: Command,
+  byDefault = 'a2a.converse, for plain messages',
+): Command {
   return command
     .option(
-      '--scope <id>',
+      '--scope <scope>',
       `a scope to grant; repeatable (default without --policy: ${byDefault})`,
-      repeatable(parseSelection),
+      repeatable(parseScope),
     )
     .option('--policy <file>', 'your own Cedar rules, in UTF-8')
     .option('--obligation <json>', "ARP's {type, params}; repeatable", repeatable(parseObligation))
@@ -43,7 +46,14 @@ export function withGrantFlags(command: Command, byDefault = 'a2a.converse, for 
     );
 }
 
-export async function grantOf({ scope, policy, obligation = [], requireDpop, purpose, expires }: GrantFlags): Promise<Grant> {
+export async function grantOf({
+  scope,
+  policy,
+  obligation = [],
+  requireDpop,
+  purpose,
+  expires,
+}: GrantFlags): Promise<Grant> {
   return {
     purpose,
     scopes: scope,

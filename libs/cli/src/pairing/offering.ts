@@ -26,11 +26,15 @@ export async function signOffer(
   { key: keyFile, yes }: SigningFlags,
   command: Command,
 ): Promise<Output<'proposeConnection'>> {
-  if (keyFile === undefined && request === undefined) return call('proposeConnection', { ...offer, send });
+  if (keyFile === undefined && request === undefined)
+    return call('proposeConnection', { ...offer, send });
   const key = keyFile === undefined ? undefined : await readKeyFile(keyFile);
   const { terms } = await call('draftConnection', offer);
   if (!yes) await askConsent(command, describeTerms(shownOf(terms)));
-  const signed = key && { connectionId: terms.connection_id, signature: key.sign(signedTextOf(terms)) };
+  const signed = key && {
+    connectionId: terms.connection_id,
+    signature: key.sign(signedTextOf(terms)),
+  };
   return call('proposeConnection', { ...offer, expiresAt: terms.expires, send, request, signed });
 }
 
@@ -47,7 +51,9 @@ export async function renew(connectionId: string, flags: Flags, command: Command
   const grant = await grantOf(flags);
   const { subject, audience, partner } = await call('showConnection', { connectionId });
   if (partner === subject)
-    throw new UsageError(`Only the owner of ${subject} can renew its grant. Ask with \`handfast pair request\`.`);
+    throw new UsageError(
+      `Only the owner of ${subject} can renew its grant. Ask with \`handfast pair request\`.`,
+    );
   const offer = { ...grant, agent: subject, peer: audience, replaces: connectionId, send: true };
   await printResult(command, await signOffer(offer, flags, command), describeProposed);
 }
@@ -55,7 +61,8 @@ export async function renew(connectionId: string, flags: Flags, command: Command
 export async function invite(id: string, flags: Flags, command: Command): Promise<void> {
   const grant = await grantOf(flags);
   const { agent, from: peer, scopes } = await call('showInboxItem', { id });
-  if (!grant.scopes && grant.policy === undefined) grant.scopes = scopes.map((scope) => ({ id: scope }));
+  if (!grant.scopes && grant.policy === undefined)
+    grant.scopes = scopes.map((scope) => ({ id: scope }));
   const offer = { ...grant, agent, peer, request: id, send: true };
   await printResult(command, await signOffer(offer, flags, command), describeProposed);
 }

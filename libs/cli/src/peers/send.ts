@@ -52,7 +52,9 @@ async function send(text: string, options: SendOptions, command: Command): Promi
       task = await call('showCall', { from, to: pinned, taskId: task.id });
     }
   }
-  await printResult(command, task, ({ status }) => (status.message?.parts ?? []).flatMap(describePart));
+  await printResult(command, task, ({ status }) =>
+    (status.message?.parts ?? []).flatMap(describePart),
+  );
   const note = noteOn(task, options);
   if (note && !wantsJson(command)) await print([note], process.stderr);
   if (arpOutcomeOf(task).denial) process.exitCode = 1;
@@ -64,7 +66,10 @@ export function addSendCommand(program: Command): void {
     .description('call another agent as a hosted agent, and print its reply')
     .argument('<text>', 'the message')
     .requiredOption('--from <agent>', 'the hosted agent that calls: name, DID or registry id')
-    .requiredOption('--to <peer>', "a hosted agent's name, a DID, a card's URL or a connection's id")
+    .requiredOption(
+      '--to <peer>',
+      "a hosted agent's name, a DID, a card's URL or a connection's id",
+    )
     .option('--task <id>', 'answer the question that this task asks')
     .option('--context <id>', 'begin the task in this context')
     .option('--transport <name>', 'a2a or didcomm (default: a2a)', parseKeyword)

@@ -5,11 +5,18 @@ import { readFileBytes } from '../text-file.ts';
 /** The bytes are never tidied: they are what the digest and any signature are over. */
 export async function readCardFile(path: string): Promise<Buffer> {
   const { MAX_CARD_BYTES } = await import('@handfast/arpa');
-  return readFileBytes(path, MAX_CARD_BYTES, (fault) => new HandfastError('card_invalid', `The card file ${path} ${fault}.`));
+  return readFileBytes(
+    path,
+    MAX_CARD_BYTES,
+    (fault) => new HandfastError('card_invalid', `The card file ${path} ${fault}.`),
+  );
 }
 
 export async function diffCardFiles(oldPath: string, newPath: string): Promise<Compatibility> {
-  const [{ classify, readCard }, { sha256 }] = await Promise.all([import('@handfast/arpa'), import('@handfast/evidence')]);
+  const [{ classify, readCard }, { sha256 }] = await Promise.all([
+    import('@handfast/arpa'),
+    import('@handfast/evidence'),
+  ]);
   async function read(path: string): Promise<Parameters<typeof classify>[0]> {
     const bytes = await readCardFile(path);
     try {

@@ -5,7 +5,13 @@ import { cursorOption, limitOption, type PagingOptions, readPages } from '../adm
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
-import { describeEvents, describeFound, describeHistory, describePublications, describeResolved } from './describe.ts';
+import {
+  describeEvents,
+  describeFound,
+  describeHistory,
+  describePublications,
+  describeResolved,
+} from './describe.ts';
 import { addLifecycleCommands } from './lifecycle.ts';
 import { addPublishingCommands } from './publishing.ts';
 
@@ -33,9 +39,14 @@ export function addRegistryCommands(program: Command): void {
   addPublishingCommands(registry);
 
   listing('list', 'list the published cards')
-    .addHelpText('after', examples('registry list', 'registry list --skill invoice.lookup --capability streaming'))
+    .addHelpText(
+      'after',
+      examples('registry list', 'registry list --skill invoice.lookup --capability streaming'),
+    )
     .action(async ({ disclosure: disclosureClass, ...options }: ListOptions, command) => {
-      const page = await readPages(options, (paging) => call('listPublications', { ...options, disclosureClass, ...paging }));
+      const page = await readPages(options, (paging) =>
+        call('listPublications', { ...options, disclosureClass, ...paging }),
+      );
       await printResult(command, page, describePublications);
     });
 
@@ -43,17 +54,28 @@ export function addRegistryCommands(program: Command): void {
     .argument('[text]', 'in any letter case')
     .option('--status <status>', 'of agents in this state', parseKeyword)
     .addHelpText('after', examples('registry search invoice', 'registry search --status suspended'))
-    .action(async (text: string | undefined, { disclosure: disclosureClass, ...options }: ListOptions, command) => {
-      const page = await readPages(options, (paging) => call('searchPublications', { ...options, text, disclosureClass, ...paging }));
-      await printResult(command, page, describeFound);
-    });
+    .action(
+      async (
+        text: string | undefined,
+        { disclosure: disclosureClass, ...options }: ListOptions,
+        command,
+      ) => {
+        const page = await readPages(options, (paging) =>
+          call('searchPublications', { ...options, text, disclosureClass, ...paging }),
+        );
+        await printResult(command, page, describeFound);
+      },
+    );
 
   registry
     .command('show')
     .description("show an agent's status and publications")
     .argument('<agent>', AGENT_REFERENCE)
     .option('--at <time>', 'as they were at a date or time, or a duration ago', parseInstant)
-    .addHelpText('after', examples('registry show billing', 'registry show billing --at 2030-01-31T09:00Z'))
+    .addHelpText(
+      'after',
+      examples('registry show billing', 'registry show billing --at 2030-01-31T09:00Z'),
+    )
     .action(async (agent: string, { at }: { at?: string }, command) => {
       await printResult(command, await call('resolveAgent', { agent, at }), describeResolved);
     });
@@ -66,7 +88,9 @@ export function addRegistryCommands(program: Command): void {
     .addOption(cursorOption())
     .addHelpText('after', examples('registry history billing'))
     .action(async (agent: string, options: PagingOptions, command) => {
-      const page = await readPages(options, (paging) => call('listObservations', { agent, ...paging }));
+      const page = await readPages(options, (paging) =>
+        call('listObservations', { agent, ...paging }),
+      );
       await printResult(command, page, describeHistory);
     });
 
@@ -77,9 +101,15 @@ export function addRegistryCommands(program: Command): void {
     .option('--after <sequence>', 'go on from this event')
     .addOption(limitOption('200'))
     .addHelpText('after', examples('registry events billing', 'registry events --after 200'))
-    .action(async (agent: string | undefined, options: { after?: string; limit?: number }, command) => {
-      await printResult(command, await call('listRegistryEvents', { agent, ...options }), describeEvents);
-    });
+    .action(
+      async (agent: string | undefined, options: { after?: string; limit?: number }, command) => {
+        await printResult(
+          command,
+          await call('listRegistryEvents', { agent, ...options }),
+          describeEvents,
+        );
+      },
+    );
 
   addLifecycleCommands(registry);
 }
@@ -87,5 +117,7 @@ export function addRegistryCommands(program: Command): void {
 /** A duration counts back from now. */
 function parseInstant(text: string): string {
   const ago = parseDuration(text);
-  return ago === undefined ? parseExpiry(text, Date.now()) : new Date(Math.max(0, Date.now() - ago)).toISOString();
+  return ago === undefined
+    ? parseExpiry(text, Date.now())
+    : new Date(Math.max(0, Date.now() - ago)).toISOString();
 }

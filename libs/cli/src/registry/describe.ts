@@ -15,7 +15,8 @@ export function describePublications(page: Output<'listPublications'>): string[]
       item.disclosure_class,
       item.agent_card_uri,
     ],
-    empty: 'No card is listed. `handfast agent add` and `handfast registry publish` each publish one.',
+    empty:
+      'No card is listed. `handfast agent add` and `handfast registry publish` each publish one.',
   });
 }
 
@@ -39,7 +40,8 @@ export function describeResolved({
     ...columns([
       ['OBSERVED', 'DISCLOSURE', 'CARD', 'DIGEST', 'SKILLS'],
       ...publications.map((item) => [
-        formatTime(item.observed_at), item.disclosure_class,
+        formatTime(item.observed_at),
+        item.disclosure_class,
         item.agent_card_uri,
         item.card_digest,
         item.skills.join(', '),
@@ -81,30 +83,46 @@ function describeObservation(observed: Observation): string[] {
       Ended: observed.endedAt ? formatTime(observed.endedAt) : undefined,
       Disclosure: [publication.disclosure_class, observed.tenant].join(' ').trim(),
       Signature: [signature.outcome, signature.kid].join(' ').trim(),
-      'Last check': lastCheck ? `${formatTime(lastCheck.time)} ${lastCheck.failure ?? ''}` : undefined,
+      'Last check': lastCheck
+        ? `${formatTime(lastCheck.time)} ${lastCheck.failure ?? ''}`
+        : undefined,
     }),
     ...observed.warnings.map((warning) => `Warning: ${warning}`),
     ...(compatibility ? describeCompatibility(compatibility) : []),
   ];
 }
 
-export function describePublished(published: Output<'publishCard'>, observed: Observation | undefined): string[] {
+export function describePublished(
+  published: Output<'publishCard'>,
+  observed: Observation | undefined,
+): string[] {
   return [
     `The card of ${published.agent_id} is published. That grants the agent nothing.`,
     ...(observed ? ['', ...describeObservation(observed)] : []),
   ];
 }
 
-export function describeHistory({ items, next_cursor: cursor }: Output<'listObservations'>): string[] {
+export function describeHistory({
+  items,
+  next_cursor: cursor,
+}: Output<'listObservations'>): string[] {
   if (items.length === 0) return ['No card of this agent has been published.'];
   const lines = items.flatMap((item) => ['', ...describeObservation(item)]).slice(1);
-  return cursor === null ? lines : [...lines, '', `There are more: add --cursor ${shellWord(cursor)}`];
+  return cursor === null
+    ? lines
+    : [...lines, '', `There are more: add --cursor ${shellWord(cursor)}`];
 }
 
 export function describeFound(page: Output<'searchPublications'>): string[] {
   return describePage(page, {
     headers: ['AGENT', 'STATUS', 'DISCLOSURE', 'SIGNATURE', 'NAME'],
-    row: ({ publication: item, signature, name }) => [item.agent_id, item.lifecycle_status, item.disclosure_class, signature.outcome, name],
+    row: ({ publication: item, signature, name }) => [
+      item.agent_id,
+      item.lifecycle_status,
+      item.disclosure_class,
+      signature.outcome,
+      name,
+    ],
     empty: 'No card matches.',
   });
 }
@@ -113,6 +131,12 @@ export function describeEvents({ events }: Output<'listRegistryEvents'>): string
   if (events.length === 0) return ['There are no such events.'];
   return columns([
     ['SEQUENCE', 'TIME', 'EVENT', 'REASON', 'AGENT'],
-    ...events.map((event) => [`${event.sequence}`, formatTime(event.occurred_at), event.event_type, event.reason_code, event.subject]),
+    ...events.map((event) => [
+      `${event.sequence}`,
+      formatTime(event.occurred_at),
+      event.event_type,
+      event.reason_code,
+      event.subject,
+    ]),
   ]);
 }

@@ -19,7 +19,12 @@ const CHANGES = [
   ['retire', 'take an agent out of service for good'],
 ] as const;
 
-function detailsOf({ reason, effect, restriction, ...rest }: Options): Omit<Move, 'agent' | 'status'> {
+function detailsOf({
+  reason,
+  effect,
+  restriction,
+  ...rest
+}: Options): Omit<Move, 'agent' | 'status'> {
   return { ...rest, reasonCode: reason, historicalEffect: effect, restrictions: restriction };
 }
 
@@ -31,26 +36,49 @@ export function addLifecycleCommands(registry: Command): void {
       .argument('<agent>', AGENT_REFERENCE)
       .option('--reason <code>', 'a short code, which its event shows')
       .option('--basis <text>', 'the ruling or evidence relied on')
-      .option('--effect <effect>', 'on the past: retroactive, governance_defined or indeterminate', parseKeyword);
+      .option(
+        '--effect <effect>',
+        'on the past: retroactive, governance_defined or indeterminate',
+        parseKeyword,
+      );
 
   for (const [change, description] of CHANGES) {
     transition(change, description)
       .addHelpText('after', examples(`registry ${change} billing`))
       .action(async (agent: string, options: Options, command) => {
-        await printResult(command, await call(`${change}Agent`, { agent, ...detailsOf(options) }), describeChanged);
+        await printResult(
+          command,
+          await call(`${change}Agent`, { agent, ...detailsOf(options) }),
+          describeChanged,
+        );
       });
   }
 
   transition('set-status', 'make any move that the lifecycle table allows')
-    .argument('<status>', 'such as restricted, quarantined, compromised or superseded', parseKeyword)
-    .option('--restriction <text>', 'inbound-only, outbound-only or your own (repeatable)', repeatable(String))
+    .argument(
+      '<status>',
+      'such as restricted, quarantined, compromised or superseded',
+      parseKeyword,
+    )
+    .option(
+      '--restriction <text>',
+      'inbound-only, outbound-only or your own (repeatable)',
+      repeatable(String),
+    )
     .option('--successor <agent>', 'the agent that supersedes it')
     .addHelpText(
       'after',
-      examples('registry set-status billing compromised --reason key_leaked', 'registry set-status billing superseded --successor billing-2'),
+      examples(
+        'registry set-status billing compromised --reason key_leaked',
+        'registry set-status billing superseded --successor billing-2',
+      ),
     )
     .action(async (agent: string, status: Move['status'], options: Options, command) => {
-      await printResult(command, await call('setAgentStatus', { agent, status, ...detailsOf(options) }), describeChanged);
+      await printResult(
+        command,
+        await call('setAgentStatus', { agent, status, ...detailsOf(options) }),
+        describeChanged,
+      );
     });
 
   registry
@@ -59,11 +87,18 @@ export function addLifecycleCommands(registry: Command): void {
     .argument('<agent>', AGENT_REFERENCE)
     .requiredOption('--to <key-id>', "the id of the new publisher's API key")
     .option('--novate', 'keep its grants')
-    .addHelpText('after', examples('registry transfer agentreg:example.com:planner --to key_4f9a1c0e7b2d'))
+    .addHelpText(
+      'after',
+      examples('registry transfer agentreg:example.com:planner --to key_4f9a1c0e7b2d'),
+    )
     .action(async (agent: string, { to, novate }: { to: string; novate?: boolean }, command) => {
-      await printResult(command, await call('transferAgent', { agent, controller: to, novate }), (moved) => [
-        `${moved.agent_id} is controlled by ${moved.controller}.`,
-        ...moved.revoked.map((id) => `The grant ${id} is revoked.`),
-      ]);
+      await printResult(
+        command,
+        await call('transferAgent', { agent, controller: to, novate }),
+        (moved) => [
+          `${moved.agent_id} is controlled by ${moved.controller}.`,
+          ...moved.revoked.map((id) => `The grant ${id} is revoked.`),
+        ],
+      );
     });
 }

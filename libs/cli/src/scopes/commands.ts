@@ -1,7 +1,13 @@
 import type { ListedScope, Page } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call, type Output } from '../admin/client.ts';
-import { cursorOption, describePage, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import {
+  cursorOption,
+  describePage,
+  limitOption,
+  type PagingOptions,
+  readPages,
+} from '../admin/paging.ts';
 import { readDocumentFile } from '../document-file.ts';
 import { printResult } from '../output/print.ts';
 import { columns, fields } from '../output/table.ts';
@@ -11,18 +17,25 @@ import { examples } from '../usage.ts';
 function describeList(page: Page<ListedScope>): string[] {
   return describePage(page, {
     headers: ['ID', 'RISK', 'LABEL', 'PARAMETERS'],
-    row: ({ id, risk, label, parameters }) => [id, risk, label, parameters.map(({ name }) => name).join(', ') || '-'],
+    row: ({ id, risk, label, parameters }) => [
+      id,
+      risk,
+      label,
+      parameters.map(({ name }) => name).join(', ') || '-',
+    ],
     empty: 'There are no such scopes.',
   });
 }
 
 function describeScope(scope: ListedScope): string[] {
-  const parameters = scope.parameters.map(({ name, type, required, default: given, validation = '' }) => [
-    name,
-    type,
-    given === undefined ? (required ? 'required' : 'optional') : JSON.stringify(given),
-    [validation].flat().join(', '),
-  ]);
+  const parameters = scope.parameters.map(
+    ({ name, type, required, default: given, validation = '' }) => [
+      name,
+      type,
+      given === undefined ? (required ? 'required' : 'optional') : JSON.stringify(given),
+      [validation].flat().join(', '),
+    ],
+  );
   return [
     ...fields({
       Scope: `${scope.id} (${scope.builtIn ? 'built in' : 'imported'}, ${scope.risk} risk)`,
@@ -32,14 +45,18 @@ function describeScope(scope: ListedScope): string[] {
       Obligations: scope.obligations_forced.map(({ type }) => type).join(', '),
       Caution: scope.restsOnClaims ? 'Its rules test what the caller says of its call.' : undefined,
     }),
-    ...(parameters.length > 0 ? ['', ...columns([['PARAMETER', 'TYPE', 'DEFAULT', 'ALLOWED'], ...parameters])] : []),
+    ...(parameters.length > 0
+      ? ['', ...columns([['PARAMETER', 'TYPE', 'DEFAULT', 'ALLOWED'], ...parameters])]
+      : []),
     '',
     ...indented(scope.cedar_template.trimEnd()),
   ];
 }
 
 function describeImport({ added, changed, unchanged }: Output<'importScopes'>): string[] {
-  return [`Scopes added: ${added.length}. Changed: ${changed.length}. Unchanged: ${unchanged.length}.`];
+  return [
+    `Scopes added: ${added.length}. Changed: ${changed.length}. Unchanged: ${unchanged.length}.`,
+  ];
 }
 
 export function addScopeCommands(program: Command): void {
@@ -56,7 +73,9 @@ export function addScopeCommands(program: Command): void {
     .addOption(cursorOption())
     .addHelpText('after', examples('scope list'))
     .action(async (options: PagingOptions & { category?: string }, command: Command) => {
-      const page = await readPages(options, (request) => call('listScopes', { category: options.category, ...request }));
+      const page = await readPages(options, (request) =>
+        call('listScopes', { category: options.category, ...request }),
+      );
       await printResult(command, page, describeList);
     });
 
@@ -85,6 +104,8 @@ export function addScopeCommands(program: Command): void {
     .argument('<id>', "the scope's id")
     .addHelpText('after', examples('scope remove orders.read'))
     .action(async (id: string, _options, command: Command) => {
-      await printResult(command, await call('removeScope', { id }), (gone) => [`Removed the scope ${gone.id}.`]);
+      await printResult(command, await call('removeScope', { id }), (gone) => [
+        `Removed the scope ${gone.id}.`,
+      ]);
     });
 }

@@ -18,7 +18,8 @@ export function parseScope(text: string): ScopeSelection {
   for (const item of rest.trim() === '' ? [] : rest.split(/,(?=\s*\w+\s*=)/)) {
     const [, name, value = ''] = /^\s*(\w+)\s*=(.*)$/s.exec(item) ?? [];
     if (name === undefined) throw new InvalidArgumentError(FORM);
-    if (params.has(name)) throw new InvalidArgumentError(`Give ${name} once. For a list: ${name}=a,b`);
+    if (params.has(name))
+      throw new InvalidArgumentError(`Give ${name} once. For a list: ${name}=a,b`);
     params.set(name, value.trim());
   }
   return { id: parseKeyword(id), params: Object.fromEntries(params) };

@@ -51,7 +51,9 @@ export class Completeness {
     if (connectionId !== scope.connectionId || from !== scope.from || until !== scope.until)
       throw invalid("The header's scope is not the one that the closing record names.");
     if (count !== this.count - 1)
-      throw invalid(`The closing record counts ${count} records, but ${this.count - 1} precede it.`);
+      throw invalid(
+        `The closing record counts ${count} records, but ${this.count - 1} precede it.`,
+      );
     if (indexDigest !== this.indices.update(this.unhashed).digest('hex'))
       throw invalid('The records are not those that the closing record names.');
   }

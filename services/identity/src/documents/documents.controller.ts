@@ -3,7 +3,6 @@ import {
   type AgentProfile,
   arpCardOf,
   arpJsonOf,
-  BUILT_IN_CATALOG,
   didDocumentOf,
   jwksOf,
   POLICY_SCHEMA,
@@ -25,7 +24,6 @@ const JSON_DOCUMENTS = {
   'jwks.json': jwksOf,
   'arp-card.json': arpCardOf,
   'arp.json': arpJsonOf,
-  'scope-catalog.json': () => BUILT_IN_CATALOG,
   'policy-schema.json': () => POLICY_SCHEMA,
 } satisfies Record<string, (profile: AgentProfile) => object>;
 

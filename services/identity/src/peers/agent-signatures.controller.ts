@@ -10,7 +10,10 @@ export class AgentSignaturesController {
   constructor(private readonly signers: Signers) {}
 
   @Handles(SignDpopProof)
-  async proof({ did, ...request }: RequestOf<typeof SignDpopProof>): Promise<{ jws: string | null }> {
+  async proof({
+    did,
+    ...request
+  }: RequestOf<typeof SignDpopProof>): Promise<{ jws: string | null }> {
     const signer = await this.signers.ofAgent(did);
     const publicKey = signer && fromMultibase(signer.publicKey);
     return { jws: publicKey ? signDpopProof(request, { ...signer, publicKey }, new Date()) : null };

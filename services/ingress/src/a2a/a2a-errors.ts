@@ -6,9 +6,13 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { failureOf, sendFailure } from '../http/failures.ts';
 import type { Settings } from '../settings.ts';
 import { type Binding, bindingOf } from './bindings.ts';
+import { challengeOf } from './dpop.ts';
 
 const REASONS: Partial<Record<ErrorCode, A2aReason>> = {
   invalid_request: 'INVALID_PARAMS',
+  unauthenticated: 'UNAUTHENTICATED',
+  not_permitted: 'PERMISSION_DENIED',
+  connection_not_found: 'PERMISSION_DENIED',
   task_not_found: 'TASK_NOT_FOUND',
   task_not_cancelable: 'TASK_NOT_CANCELABLE',
   task_not_waiting: 'UNSUPPORTED_OPERATION',
@@ -30,6 +34,7 @@ export function a2aErrorOf({ code, message }: HandfastError): A2aError {
 
 export function sendA2aError(reply: FastifyReply, binding: Binding, error: A2aError): void {
   const { status, body } = binding.error(error);
+  if (status === 401) reply.header('www-authenticate', challengeOf(error.metadata?.['reason']));
   sendFailure(reply, status, body, binding.type);
 }
 

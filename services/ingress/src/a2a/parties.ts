@@ -28,7 +28,8 @@ export class Parties {
     const identity = await this.identities.of(request);
     if ('peer' in (request.params as object)) {
       const line = await this.peers.of(request);
-      const peerCard = (isLegacy: boolean): Promise<object> => this.peers.cardOf(request, line, isLegacy);
+      const peerCard = (isLegacy: boolean): Promise<object> =>
+        this.peers.cardOf(request, line, isLegacy);
       return { identity, credentials: line.credentials, peerCard };
     }
     const shown = dpopCredentialsOf(request, this.settings.HANDFAST_PUBLIC_URL) ?? {

@@ -1,4 +1,3 @@
-import { bearerOf } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   CheckAccess,

@@ -9,7 +9,7 @@ import {
 import { Bus } from '@handfast/bus';
 import {
   FindHostedAgent,
-  GetDocument,
+  GetCatalog,
   GetInboxItem,
   type HostedAgent,
   InboxId,
@@ -82,11 +82,7 @@ export class PairController {
     if (!/application\/json/i.test(accept)) return instructionsFor(agent);
     const [party, { body }] = await Promise.all([
       this.bus.call(InspectParty, { did: agent.did }),
-      this.bus.call(GetDocument, {
-        name: agent.name,
-        document: 'scope-catalog.json',
-        withoutLegacyFields: true,
-      }),
+      this.bus.call(GetCatalog, {}),
     ]);
     const scopes = (JSON.parse(body) as Catalog).scopes.map(
       ({ id, label, description, risk, parameters }) => ({

@@ -42,12 +42,19 @@ export class DidcommController {
       const body = (request.body as Buffer | undefined) ?? Buffer.of();
       const envelope = await this.senders.authenticate(did, body);
       const { message } = envelope;
-      const outcome = await (isResponse(message) ? this.response(did, message) : this.request(did, envelope));
+      const outcome = await (isResponse(message)
+        ? this.response(did, message)
+        : this.request(did, envelope));
       // Upstream's two kinds of receiver give the id under different names.
-      void reply.status(202).send({ ok: true, msg_id: message.id, messageId: message.id, ...outcome });
+      void reply
+        .status(202)
+        .send({ ok: true, msg_id: message.id, messageId: message.id, ...outcome });
     } catch (thrown) {
       if (thrown instanceof EnvelopeRefused)
-        return sendFailure(reply, 400, { ok: false, error: { code: thrown.code, message: thrown.message } });
+        return sendFailure(reply, 400, {
+          ok: false,
+          error: { code: thrown.code, message: thrown.message },
+        });
       const { code, message } = explainError(thrown, this.logger);
       const name = code === 'agent_not_found' ? 'unknown_agent' : code;
       sendFailure(reply, ERROR_STATUS[code], { ok: false, error: { code: name, message } });
@@ -60,7 +67,14 @@ export class DidcommController {
     if (error) throw new EnvelopeRefused('invalid_envelope', `${describeIssue(error)}.`);
     const answer = await this.bus.call(SendMessage, {
       callee,
-      proof: { method: 'envelope', connectionId, caller: arp.from, key, nonce, request: randomUUID() },
+      proof: {
+        method: 'envelope',
+        connectionId,
+        caller: arp.from,
+        key,
+        nonce,
+        request: randomUUID(),
+      },
       turn: { message, returnImmediately: false },
       dialect: 'rfc-0005',
       waitMs: 0,

@@ -54,9 +54,15 @@ export class Senders {
       throw refusal;
     };
     if (!message.to.includes(agent))
-      return refuse('other_request', new EnvelopeRefused('wrong_agent', 'It is for another agent.'));
+      return refuse(
+        'other_request',
+        new EnvelopeRefused('wrong_agent', 'It is for another agent.'),
+      );
 
-    const { granted, held } = await this.bus.call(FindSenderConnections, { agent, sender: message.from });
+    const { granted, held } = await this.bus.call(FindSenderConnections, {
+      agent,
+      sender: message.from,
+    });
     const known = [...granted, ...held];
     const namedId = message.body['connection_id'];
     const named = known.find(({ connectionId }) => connectionId === namedId);
@@ -76,14 +82,20 @@ export class Senders {
       throw new EnvelopeRefused('unknown_connection', 'The sender has no connection of that id.');
     const usable = granted.filter(({ isUsable }) => isUsable);
     if (!named && usable.length > 1 && !isResponse(message))
-      throw new EnvelopeRefused('ambiguous_connection', 'Name the connection in body.connection_id.');
+      throw new EnvelopeRefused(
+        'ambiguous_connection',
+        'Name the connection in body.connection_id.',
+      );
     const { connectionId = '' } = named ?? known[0] ?? {};
     return { ...envelope, connectionId, key };
   }
 
   /** A key that our copy of the document lacks may be a new one, so then it is fetched again. */
   private async keyOf(envelope: Envelope, fresh = false): Promise<string | undefined> {
-    const { document, failure } = await this.bus.call(ResolveDid, { did: envelope.message.from, fresh });
+    const { document, failure } = await this.bus.call(ResolveDid, {
+      did: envelope.message.from,
+      fresh,
+    });
     if (failure?.retryable) throw new HandfastError('unavailable', failure.message);
     if (!document) return undefined;
     const key = keysFor(document, 'authentication').get(envelope.kid);

@@ -24,7 +24,8 @@ export function sendFailure(
   body: object,
   type = 'application/json',
 ): void {
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 401 && !reply.hasHeader('www-authenticate'))
+    reply.header('www-authenticate', 'Bearer');
   // Fastify would hang up, and a caller still sending would see a broken pipe instead of the error.
   if (status === 413) reply.removeHeader('connection');
   if (status === 503) reply.header('retry-after', '1');

@@ -1,14 +1,15 @@
 import { versionOf } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import { DocumentName, GetDocument, GetRevocations } from '@handfast/contracts';
+import { DocumentName, GetCatalog, GetDocument, GetRevocations } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
 import { versionHeaderOf } from '../a2a/headers.ts';
 import { Identities } from './identities.ts';
 
-const REVOCATIONS = 'revocations.json';
+const Document = z.enum([...DocumentName.options, 'revocations.json', 'scope-catalog.json']);
 const LONG_LIVED = ['jwks.json', 'representation.jwt'];
 
 @Controller()
@@ -24,13 +25,9 @@ export class DocumentsController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const document = file === REVOCATIONS ? file : DocumentName.safeParse(file).data;
+    const document = Document.safeParse(file).data;
     if (!document) throw new HandfastError('not_found', 'There is no such document.');
-    const { name, did } = await this.identities.of(request);
-    const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
-    const { body } = await (document === REVOCATIONS
-      ? this.bus.call(GetRevocations, { did })
-      : this.bus.call(GetDocument, { name, document, withoutLegacyFields }));
+    const { body } = await this.read(document, request);
 
     const etag = `"${sha256(body)}"`;
     reply.headers({
@@ -49,5 +46,16 @@ export class DocumentsController {
   @Get('representation.jwt')
   representation(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     return this.get('representation.jwt', request, reply);
+  }
+
+  private async read(
+    document: z.infer<typeof Document>,
+    request: FastifyRequest,
+  ): Promise<{ body: string }> {
+    const { name, did } = await this.identities.of(request);
+    if (document === 'revocations.json') return this.bus.call(GetRevocations, { did });
+    if (document === 'scope-catalog.json') return this.bus.call(GetCatalog, {});
+    const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
+    return this.bus.call(GetDocument, { name, document, withoutLegacyFields });
   }
 }

@@ -31,7 +31,9 @@ export class PeersController {
   ) {}
 
   @Serves(ROUTES.addPeer)
-  async add(@Input() input: InputOf<typeof ROUTES.addPeer>): Promise<OutputOf<typeof ROUTES.addPeer>> {
+  async add(
+    @Input() input: InputOf<typeof ROUTES.addPeer>,
+  ): Promise<OutputOf<typeof ROUTES.addPeer>> {
     const { did, name } = await this.hosted(input.agent);
     const connection = await this.bus.call(AddPeer, { ...input, agent: did });
     const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, connection.subject);
@@ -61,7 +63,8 @@ export class PeersController {
   ): Promise<Task> {
     const { credentials } = await this.peers.open(principal, (await this.hosted(from)).did, to);
     const answer = await this.bus.call(GetTask, { ...credentials, taskId });
-    if ('refusal' in answer) throw new HandfastError('not_permitted', describeReason(answer.refusal));
+    if ('refusal' in answer)
+      throw new HandfastError('not_permitted', describeReason(answer.refusal));
     return withReplyInBoth(answer.task);
   }
 

@@ -70,13 +70,21 @@ export class Peers {
   }
 
   /** The endpoint's card. Without a line it says nothing of the peer, not even that there is one. */
-  async cardOf(request: FastifyRequest, line: Line | undefined, isLegacy: boolean): Promise<AgentCard> {
+  async cardOf(
+    request: FastifyRequest,
+    line: Line | undefined,
+    isLegacy: boolean,
+  ): Promise<AgentCard> {
     const { name, did, pairUrl } = await this.identities.of(request);
     const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, peerIn(request));
     const bytes = line && (await this.ownCardOf(line));
-    const runtime = bytes ? readRuntimeCard(parseJson(bytes)) : { name: 'Peer', description: `An agent that ${name} calls through its gateway.` };
+    const runtime = bytes
+      ? readRuntimeCard(parseJson(bytes))
+      : { name: 'Peer', description: `An agent that ${name} calls through its gateway.` };
     const built = buildCard({ name, did, baseUrl, pairUrl, scopes: [], runtime });
-    const extensions = built.capabilities.extensions?.filter(({ uri }) => uri !== ARP_EXTENSION_URI);
+    const extensions = built.capabilities.extensions?.filter(
+      ({ uri }) => uri !== ARP_EXTENSION_URI,
+    );
     const card = {
       ...built,
       capabilities: { ...built.capabilities, extensions },
@@ -90,7 +98,11 @@ export class Peers {
     if (card) return Buffer.from(card.base64, 'base64');
     const { agent } = await this.bus.call(FindHostedAgent, { did: credentials.callee });
     if (!agent) return undefined;
-    const request = { name: agent.name, document: 'agent-card.json', withoutLegacyFields: true } as const;
+    const request = {
+      name: agent.name,
+      document: 'agent-card.json',
+      withoutLegacyFields: true,
+    } as const;
     return Buffer.from((await this.bus.call(GetDocument, request)).body);
   }
 }

@@ -52,7 +52,10 @@ export class AuthorityController {
   }
 
   @Serves(ROUTES.evaluateAuthority)
-  evaluate(@Input() { actor: _, ...sent }: In<'evaluateAuthority'>, @Asker() viewer: Principal): Promise<object> {
+  evaluate(
+    @Input() { actor: _, ...sent }: In<'evaluateAuthority'>,
+    @Asker() viewer: Principal,
+  ): Promise<object> {
     return evaluateFor(this.bus, viewer, sent);
   }
 

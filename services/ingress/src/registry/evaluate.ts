@@ -10,7 +10,9 @@ export async function evaluateFor(bus: Bus, viewer: Viewer, sent: JsonObject): P
   const { agent, action, resource } = request;
   const [caller, callee] = await Promise.all([
     bus.call(FindVisibleAgent, { agent, viewer }),
-    action === CALL_ACTION && resource ? bus.call(FindVisibleAgent, { agent: resource, viewer }) : undefined,
+    action === CALL_ACTION && resource
+      ? bus.call(FindVisibleAgent, { agent: resource, viewer })
+      : undefined,
   ]);
   return bus.call(EvaluateAuthority, {
     request,

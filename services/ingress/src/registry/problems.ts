@@ -10,7 +10,10 @@ export class Problems implements ExceptionFilter {
 
   catch(error: unknown, host: ArgumentsHost): void {
     const problem = problemOf(explainError(error, this.logger));
-    const reply = host.switchToHttp().getResponse<FastifyReply>().header('cache-control', 'no-store');
+    const reply = host
+      .switchToHttp()
+      .getResponse<FastifyReply>()
+      .header('cache-control', 'no-store');
     sendFailure(reply, problem.status, problem, 'application/problem+json');
   }
 }

@@ -17,7 +17,17 @@ import {
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
-import { Controller, Get, Header, HttpCode, Inject, Post, Req, Res, UseFilters } from '@nestjs/common';
+import {
+  Controller,
+  Get,
+  Header,
+  HttpCode,
+  Inject,
+  Post,
+  Req,
+  Res,
+  UseFilters,
+} from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Principals } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
@@ -75,7 +85,10 @@ export class RegistryController {
   @Get('snapshots/:digest')
   async snapshot(@Res() reply: FastifyReply): Promise<void> {
     const { base64 } = await this.ask(GetVisibleSnapshot, reply, 'max-age=31536000, immutable');
-    void reply.header('x-content-type-options', 'nosniff').type('application/json').send(Buffer.from(base64, 'base64'));
+    void reply
+      .header('x-content-type-options', 'nosniff')
+      .type('application/json')
+      .send(Buffer.from(base64, 'base64'));
   }
 
   @Get('registry')
@@ -98,15 +111,22 @@ export class RegistryController {
     const viewer = await this.principals.of(request);
     const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
     if (bytes.length > MAX_EVALUATION_BYTES)
-      throw new HandfastError('limit_exceeded', `The request is over the limit of ${MAX_EVALUATION_BYTES} bytes.`);
+      throw new HandfastError(
+        'limit_exceeded',
+        `The request is over the limit of ${MAX_EVALUATION_BYTES} bytes.`,
+      );
     const sent = parseJson(bytes);
-    if (!isObject(sent)) throw new HandfastError('invalid_request', 'The body must be a JSON object.');
+    if (!isObject(sent))
+      throw new HandfastError('invalid_request', 'The body must be a JSON object.');
     return evaluateFor(this.bus, viewer, sent);
   }
 
   @Post('agents')
   register(): never {
-    throw new HandfastError('not_supported', 'An agent is registered by publishing its card: see `handfast registry publish`.');
+    throw new HandfastError(
+      'not_supported',
+      'An agent is registered by publishing its card: see `handfast registry publish`.',
+    );
   }
 
   @Post('reliance/evaluate')
@@ -119,12 +139,22 @@ export class RegistryController {
   }
 
   /** Asks with the path and query as the request, and for whoever holds the bearer. */
-  private async ask<C extends Contract>(contract: C, reply: FastifyReply, caching: string): Promise<ReplyOf<C>> {
+  private async ask<C extends Contract>(
+    contract: C,
+    reply: FastifyReply,
+    caching: string,
+  ): Promise<ReplyOf<C>> {
     const { request } = reply;
-    const viewer: Viewer = request.headers.authorization === undefined ? null : await this.principals.of(request);
+    const viewer: Viewer =
+      request.headers.authorization === undefined ? null : await this.principals.of(request);
     const given = { ...(request.query as object), ...(request.params as object), viewer };
-    const answer = await this.bus.call(contract, parseInput(contract.request, given) as RequestOf<C>);
-    reply.header('cache-control', `${viewer ? 'private' : 'public'}, ${caching}`).header('vary', 'authorization');
+    const answer = await this.bus.call(
+      contract,
+      parseInput(contract.request, given) as RequestOf<C>,
+    );
+    reply
+      .header('cache-control', `${viewer ? 'private' : 'public'}, ${caching}`)
+      .header('vary', 'authorization');
     return answer;
   }
 }

@@ -18,12 +18,16 @@ export class GuardrailsController {
   constructor(private readonly bus: Bus) {}
 
   @Serves(ROUTES.listGuardrails)
-  async list(@Input() input: InputOf<typeof ROUTES.listGuardrails>): Promise<Page<GuardrailVersion>> {
+  async list(
+    @Input() input: InputOf<typeof ROUTES.listGuardrails>,
+  ): Promise<Page<GuardrailVersion>> {
     return this.bus.call(ListGuardrails, await withDid(this.bus, input));
   }
 
   @Serves(ROUTES.listGuardrailVersions)
-  versions(@Input() input: InputOf<typeof ROUTES.listGuardrailVersions>): Promise<Page<GuardrailVersion>> {
+  versions(
+    @Input() input: InputOf<typeof ROUTES.listGuardrailVersions>,
+  ): Promise<Page<GuardrailVersion>> {
     return this.bus.call(ListGuardrails, input);
   }
 
@@ -43,7 +47,9 @@ export class GuardrailsController {
   }
 
   @Serves(ROUTES.validatePolicy)
-  validate(@Input() input: InputOf<typeof ROUTES.validatePolicy>): Promise<OutputOf<typeof ROUTES.validatePolicy>> {
+  validate(
+    @Input() input: InputOf<typeof ROUTES.validatePolicy>,
+  ): Promise<OutputOf<typeof ROUTES.validatePolicy>> {
     return this.bus.call(ValidatePolicy, input);
   }
 }

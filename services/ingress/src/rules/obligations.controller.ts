@@ -48,7 +48,9 @@ export class ObligationsController {
   }
 
   @Serves(ROUTES.connectionUsage)
-  usage(@Input() input: InputOf<typeof ROUTES.connectionUsage>): Promise<OutputOf<typeof ROUTES.connectionUsage>> {
+  usage(
+    @Input() input: InputOf<typeof ROUTES.connectionUsage>,
+  ): Promise<OutputOf<typeof ROUTES.connectionUsage>> {
     return this.bus.call(GetUsage, input);
   }
 

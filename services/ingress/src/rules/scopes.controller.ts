@@ -1,6 +1,13 @@
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { GetScope, ImportScopes, type ListedScope, ListScopes, type Page, RemoveScope } from '@handfast/contracts';
+import {
+  GetScope,
+  ImportScopes,
+  type ListedScope,
+  ListScopes,
+  type Page,
+  RemoveScope,
+} from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 
@@ -21,7 +28,9 @@ export class ScopesController {
   }
 
   @Serves(ROUTES.importScopes)
-  import(@Input() input: InputOf<typeof ROUTES.importScopes>): Promise<OutputOf<typeof ROUTES.importScopes>> {
+  import(
+    @Input() input: InputOf<typeof ROUTES.importScopes>,
+  ): Promise<OutputOf<typeof ROUTES.importScopes>> {
     return this.bus.call(ImportScopes, input);
   }
 

@@ -27,7 +27,8 @@ export class ActivityController {
     const start = Math.floor(
       (query.from ? Date.parse(query.from) : end * MINUTE_MS - DAY_MS) / MINUTE_MS,
     );
-    if (start >= end) throw new HandfastError('invalid_request', 'The range ends before it starts.');
+    if (start >= end)
+      throw new HandfastError('invalid_request', 'The range ends before it starts.');
     const { stepMinutes = Math.ceil((end - start) / DEFAULT_STEPS) } = query;
     const length = Math.ceil((end - start) / stepMinutes);
     if (length > MAX_STEPS) {

@@ -45,7 +45,9 @@ export class Sealer {
     private readonly origins: Origins,
     background: Background,
   ) {
-    background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => void (await this.sign()));
+    background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => {
+ await this.sign();
+});
   }
 
   /** The same for all that the logs held. */

@@ -32,7 +32,12 @@ export interface Stored {
 export type Answer = Evaluation & { error?: string };
 
 /** What the gate would say of a call on that connection, or with that grant. */
-function evaluateCall(agent: Standing, { chains, call }: Required<Stored>, request: EvaluationRequest, time: string): Answer {
+function evaluateCall(
+  agent: Standing,
+  { chains, call }: Required<Stored>,
+  request: EvaluationRequest,
+  time: string,
+): Answer {
   const { callee, connection } = call;
   const refusal =
     checkAdmission(agent, callee, time) ??
@@ -44,10 +49,16 @@ function evaluateCall(agent: Standing, { chains, call }: Required<Stored>, reque
   if (connection) {
     const own = grantsFor(agent, CALL_ACTION);
     const { records } = evaluateGrants(agent, own, asked);
-    return { decision: 'allow', reason_codes: ['within_scope'], records: [connection.id, ...records] };
+    return {
+      decision: 'allow',
+      reason_codes: ['within_scope'],
+      records: [connection.id, ...records],
+    };
   }
   const granted = evaluateGrants(agent, chains, asked);
-  return isAffirmative(granted.decision) ? granted : { ...granted, error: 'ARPA-A2A-TASK-AUTHORITY-MISSING' };
+  return isAffirmative(granted.decision)
+    ? granted
+    : { ...granted, error: 'ARPA-A2A-TASK-AUTHORITY-MISSING' };
 }
 
 export function evaluate(stored: Stored, request: EvaluationRequest, time: string): Answer {
@@ -57,13 +68,17 @@ export function evaluate(stored: Stored, request: EvaluationRequest, time: strin
     ? evaluateCall(agent, { ...stored, call }, request, time)
     : evaluateGrants(agent, chains, { ...request, time });
   const isNow = Math.abs(Date.parse(request.time ?? time) - Date.parse(time)) <= CLOCK_SKEW_MS;
-  return isNow || !isAffirmative(answer.decision) ? answer : { ...answer, ...unsure('request_time_not_current'), conditions: undefined };
+  return isNow || !isAffirmative(answer.decision)
+    ? answer
+    : { ...answer, ...unsure('request_time_not_current'), conditions: undefined };
 }
 
 /** When the first of the records that an answer rests on ends. */
 export function endOf({ agent, chains, call }: Stored, { decision, records }: Answer): number {
   if (!isAffirmative(decision)) return Infinity;
-  const links = [...chains, ...(agent?.authority?.grants ?? [])].flat().filter(({ record_id: id }) => records.includes(id));
+  const links = [...chains, ...(agent?.authority?.grants ?? [])]
+    .flat()
+    .filter(({ record_id: id }) => records.includes(id));
   const dated = [
     ...links,
     ...links.flatMap(({ recognitions = [] }) => recognitions),
@@ -71,5 +86,7 @@ export function endOf({ agent, chains, call }: Stored, { decision, records }: An
     call?.callee.authority?.recognition,
     { effective_until: call?.connection?.expires },
   ];
-  return Math.min(...dated.map((one) => (one?.effective_until ? Date.parse(one.effective_until) : Infinity)));
+  return Math.min(
+    ...dated.map((one) => (one?.effective_until ? Date.parse(one.effective_until) : Infinity)),
+  );
 }

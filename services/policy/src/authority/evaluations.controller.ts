@@ -1,4 +1,4 @@
-import { CALL_ACTION,  coreRecordIdOf, decisionReceiptOf } from '@handfast/arpa';
+import { CALL_ACTION, coreRecordIdOf, decisionReceiptOf } from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
 import { EvaluateAuthority, type ReplyOf, type RequestOf } from '@handfast/contracts';
 import { Proofs, SETTINGS } from '@handfast/service';
@@ -33,7 +33,9 @@ export class EvaluationsController {
       subject: stored.agent?.agentId ?? asked.request.agent,
       time,
       request: asked.sent,
-      statusRecords: [stored.agent, stored.call?.callee].flatMap((one) => (one ? coreRecordIdOf(one.agentId) : [])),
+      statusRecords: [stored.agent, stored.call?.callee].flatMap((one) =>
+        one ? coreRecordIdOf(one.agentId) : [],
+      ),
       evidence: asked.snapshots.map((digest) => `${issuer}/snapshots/${digest}`),
       notAfter: endOf(stored, answer),
     });

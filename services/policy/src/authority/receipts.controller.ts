@@ -1,6 +1,11 @@
 import { type ArpaRecord, executionReceiptOf } from '@handfast/arpa';
 import { Bus, Handles } from '@handfast/bus';
-import { FindHostedAgent, GetExecution, GetExecutionReceipt, type RequestOf } from '@handfast/contracts';
+import {
+  FindHostedAgent,
+  GetExecution,
+  GetExecutionReceipt,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Proofs, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -24,10 +29,15 @@ export class ReceiptsController {
   async get(request: RequestOf<typeof GetExecutionReceipt>): Promise<ArpaRecord> {
     const execution = await this.bus.call(GetExecution, request);
     const { decided } = (await this.records.find(execution.decisionId)) ?? {};
-    if (!decided) throw new HandfastError('record_not_found', "The task's decision is not on record.");
+    if (!decided)
+      throw new HandfastError('record_not_found', "The task's decision is not on record.");
     const { callee: did, snapshot, decision } = decided;
     const [{ agent_id: agentId }, { agent: hosted }] = await Promise.all([
-      this.db.selectFrom('registrations').select('agent_id').where('did', '=', did).executeTakeFirstOrThrow(),
+      this.db
+        .selectFrom('registrations')
+        .select('agent_id')
+        .where('did', '=', did)
+        .executeTakeFirstOrThrow(),
       this.bus.call(FindHostedAgent, { did }),
     ]);
     return this.proofs.sign(

@@ -32,7 +32,10 @@ export function draftOf(
     throw new HandfastError('invalid_request', `The expiry ${expiresAt} is in the past.`);
 
   const isBare = grant.scopes.length === 0 && policy === undefined;
-  const scopes = tidySelections(isBare ? [{ id: CONVERSE_SCOPE, params: {} }] : grant.scopes, catalog);
+  const scopes = tidySelections(
+    isBare ? [{ id: CONVERSE_SCOPE, params: {} }] : grant.scopes,
+    catalog,
+  );
   // ARP signs a scope's obligations with their placeholders unfilled, so the values are signed beside them.
   const filled = compileEach(scopes, audience, catalog).flatMap((scope) => scope.filledObligations);
   const proposal = draftProposal(

@@ -60,7 +60,12 @@ export class DecisionRecords implements OnApplicationShutdown {
   }
 
   /** Committing it throws `key_taken` if an earlier decision holds `key`. */
-  entryOf(call: Case, { errors, ...decision }: Decision, taskId: string | null, key?: EventKey): Entry {
+  entryOf(
+    call: Case,
+    { errors, ...decision }: Decision,
+    taskId: string | null,
+    key?: EventKey,
+  ): Entry {
     const { inputs, access } = call;
     const id = uuid();
     const data: DataOf<'CallDecided'> = {

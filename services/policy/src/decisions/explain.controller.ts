@@ -20,7 +20,8 @@ export class ExplainController {
     const found = await this.records.find(id);
     if (!found) throw new HandfastError('record_not_found', `No decision has the id ${id}.`);
     const { termsDigest, guardrails, rules: fired, ...decided } = found.decided;
-    const rules = termsDigest === null ? undefined : await this.standings.rulesOf(termsDigest, guardrails);
+    const rules =
+      termsDigest === null ? undefined : await this.standings.rulesOf(termsDigest, guardrails);
     return {
       ...decided,
       id,

@@ -1,6 +1,12 @@
 import { batchedLookup } from '@handfast/batch';
 import { CedarEngine } from '@handfast/cedar';
-import { type ConnectionStatus, type GuardrailRef, type Party, type Rules, rulesOf } from '@handfast/decision';
+import {
+  type ConnectionStatus,
+  type GuardrailRef,
+  type Party,
+  type Rules,
+  rulesOf,
+} from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { PREPARED } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';

@@ -23,7 +23,11 @@ export class Verdicts {
   ) {}
 
   /** Gives the allow, which for a repeat is the first one, or else the denial to record. */
-  async reach(call: Admitted, taskId: string, key: EventKey | undefined): Promise<Decided | Decision> {
+  async reach(
+    call: Admitted,
+    taskId: string,
+    key: EventKey | undefined,
+  ): Promise<Decided | Decision> {
     const { inputs, rules } = call;
     if (inputs.call?.claim !== undefined || dutiesOf(rules.terms.obligations).runtime.length > 0)
       await this.addDeclarations(call);

@@ -1,8 +1,8 @@
 import { CedarEngine } from '@handfast/cedar';
 import type { PolicyEvent } from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
+import { VERSION } from '@handfast/service';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import manifest from '../../../../package.json' with { type: 'json' };
 
 type Versions = Extract<PolicyEvent, { type: 'EngineChanged' }>['data'];
 
@@ -23,7 +23,7 @@ export class EngineVersion implements OnModuleInit {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const versions = { handfast: manifest.version, cedar: this.engine.version };
+    const versions = { handfast: VERSION, cedar: this.engine.version };
     await this.log.execute('engine', engineDecider, versions);
   }
 }

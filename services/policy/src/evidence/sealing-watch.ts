@@ -26,7 +26,8 @@ export class SealingWatch {
     background: Background,
   ) {
     this.maxLagMs = settings.HANDFAST_MAX_SEALING_LAG;
-    if (this.maxLagMs > 0) background.repeat('watch sealing', { everyMs: 1_000 }, () => this.look());
+    if (this.maxLagMs > 0)
+      background.repeat('watch sealing', { everyMs: 1_000 }, () => this.look());
   }
 
   assertKeepingUp(): void {
@@ -40,10 +41,14 @@ export class SealingWatch {
   private async look(): Promise<void> {
     // A ledger that is away seals nothing. If it has been away since the start, count from then.
     const sealing = await this.bus.call(GetSealing, {}).catch(() => undefined);
-    this.sealed = sealing ? (sealing.positions.policy ?? 0) : (this.sealed ?? (await this.log.head()));
+    this.sealed = sealing
+      ? (sealing.positions.policy ?? 0)
+      : (this.sealed ?? (await this.log.head()));
     const { rows } = await sql`
       select from events where position = ${this.sealed + 1}
-        and time < clock_timestamp() - ${this.maxLagMs} * interval '1 millisecond'`.execute(this.db);
+        and time < clock_timestamp() - ${this.maxLagMs} * interval '1 millisecond'`.execute(
+      this.db,
+    );
     this.isBehind = rows.length > 0;
   }
 }

@@ -37,7 +37,10 @@ export class GuardrailsController {
   ) {}
 
   @Handles(ValidatePolicy)
-  async validate({ source, kind }: RequestOf<typeof ValidatePolicy>): Promise<ReplyOf<typeof ValidatePolicy>> {
+  async validate({
+    source,
+    kind,
+  }: RequestOf<typeof ValidatePolicy>): Promise<ReplyOf<typeof ValidatePolicy>> {
     const unportable = findUnportable(source);
     const errors = unportable
       ? [{ message: `The ${kind} holds ${unportable}.` }]
@@ -51,7 +54,12 @@ export class GuardrailsController {
     const [error] = (await this.validate({ source, kind: 'guardrail' })).errors;
     if (error) throw new HandfastError('policy_invalid', error.message);
     await this.assertRoom(name, agent);
-    return this.log.execute(streamOf(name), guardrailDecider, { type: 'set', ...change }, { actor });
+    return this.log.execute(
+      streamOf(name),
+      guardrailDecider,
+      { type: 'set', ...change },
+      { actor },
+    );
   }
 
   @Handles(RemoveGuardrail)
@@ -69,14 +77,24 @@ export class GuardrailsController {
   }
 
   @Handles(ListGuardrails)
-  async list({ name, agent, cursor, limit }: RequestOf<typeof ListGuardrails>): Promise<Page<GuardrailVersion>> {
+  async list({
+    name,
+    agent,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListGuardrails>): Promise<Page<GuardrailVersion>> {
     if (name) await this.get({ name });
     let query = this.versions
       .where(name ? sql<boolean>`name = ${name}` : sql<boolean>`in_force`)
       .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER);
     if (agent) query = query.where(sql<boolean>`(agent is null or agent = ${agent})`);
     const rows = await query.limit(limit + 1).execute();
-    return pageFrom(rows, limit, (row) => row.position, (row) => row);
+    return pageFrom(
+      rows,
+      limit,
+      (row) => row.position,
+      (row) => row,
+    );
   }
 
   private get versions(): SelectQueryBuilder<GuardrailTables, 'guardrails', Row> {

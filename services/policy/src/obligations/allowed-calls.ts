@@ -30,7 +30,17 @@ export class AllowedCalls {
     const { id, connection_id: connectionId, caller, callee, task_id: taskId, time } = row;
     const call = (await this.records.find(id))?.content?.inputs.call;
     const [action, excerpt] = call ? [actionOf(call), excerptOf(call)] : [null, null];
-    return { id, connectionId, caller, callee, taskId, time, action, excerpt, message: call?.message ?? null };
+    return {
+      id,
+      connectionId,
+      caller,
+      callee,
+      taskId,
+      time,
+      action,
+      excerpt,
+      message: call?.message ?? null,
+    };
   }
 
   async pageOf<Row extends CallRow, More>(

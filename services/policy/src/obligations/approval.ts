@@ -16,7 +16,8 @@ interface Settle {
 }
 
 /** What an approval stands for until its age runs out: one action, on one connection and direction. */
-export const actionDigestOf = (account: string, action: string): string => sha256(`${account} ${action}`);
+export const actionDigestOf = (account: string, action: string): string =>
+  sha256(`${account} ${action}`);
 
 export function approvalNotFound(id: string): HandfastError {
   return new HandfastError('approval_not_found', `No held call has the id ${id}.`);
@@ -28,13 +29,19 @@ export const approvalDecider: Decider<Approval, Settle, PolicyEvent> = {
     if (!approval) throw approvalNotFound(id);
     if (approval.status !== 'pending') return [];
     const { connectionId, expiresAt } = approval;
-    const data = { decisionId: id, connectionId, outcome: now < expiresAt ? outcome : 'expired' } as const;
+    const data = {
+      decisionId: id,
+      connectionId,
+      outcome: now < expiresAt ? outcome : 'expired',
+    } as const;
     return [{ type: 'ApprovalSettled', data }];
   },
 
   evolve(approval, { type, data }) {
     if (type === 'ApprovalRequested')
       return { connectionId: data.connectionId, expiresAt: data.expiresAt, status: 'pending' };
-    return approval && type === 'ApprovalSettled' ? { ...approval, status: data.outcome } : approval;
+    return approval && type === 'ApprovalSettled'
+      ? { ...approval, status: data.outcome }
+      : approval;
   },
 };

@@ -51,17 +51,26 @@ export class ApprovalsController {
   async list({ status, ...query }: RequestOf<typeof ListApprovals>): Promise<Page<Approval>> {
     let rows = this.db.selectFrom('approvals').selectAll().where(matching(query));
     if (status) rows = rows.where('status', '=', status);
-    const found = await rows.orderBy('position', 'desc').limit(query.limit + 1).execute();
+    const found = await rows
+      .orderBy('position', 'desc')
+      .limit(query.limit + 1)
+      .execute();
     return this.calls.pageOf(found, query.limit, stateOf);
   }
 
   @Handles(GetApproval)
   async get({ id }: RequestOf<typeof GetApproval>): Promise<ReplyOf<typeof GetApproval>> {
-    const row = await this.db.selectFrom('approvals').selectAll().where('id', '=', id).executeTakeFirst();
+    const row = await this.db
+      .selectFrom('approvals')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirst();
     const termsDigest = row && (await this.records.find(id))?.decided.termsDigest;
     if (!row || !termsDigest) throw approvalNotFound(id);
     const { terms } = await this.standings.rulesOf(termsDigest);
-    const prompts = dutiesOf(terms.obligations).gateway.filter(isConsent).flatMap(({ prompt }) => prompt ?? []);
+    const prompts = dutiesOf(terms.obligations)
+      .gateway.filter(isConsent)
+      .flatMap(({ prompt }) => prompt ?? []);
     return { ...(await this.calls.viewOf(row)), ...stateOf(row), prompts };
   }
 
@@ -69,18 +78,33 @@ export class ApprovalsController {
   async answer({ id, outcome, actor }: RequestOf<typeof AnswerApproval>): Promise<Approval> {
     const status = await this.settle(id, outcome, actor);
     if (status !== outcome)
-      throw new HandfastError('approval_settled', `The call is no longer held. Its approval is ${status}.`);
+      throw new HandfastError(
+        'approval_settled',
+        `The call is no longer held. Its approval is ${status}.`,
+      );
     return this.get({ id });
   }
 
   @Handles(TrackApprovals)
-  async track({ awaited, ended }: RequestOf<typeof TrackApprovals>): Promise<ReplyOf<typeof TrackApprovals>> {
+  async track({
+    awaited,
+    ended,
+  }: RequestOf<typeof TrackApprovals>): Promise<ReplyOf<typeof TrackApprovals>> {
     const among = (ids: string[]): Promise<Pick<Row, 'id' | 'status'>[]> =>
-      this.db.selectFrom('approvals').select(['id', 'status']).where(sql<boolean>`id = any(${ids})`).execute();
-    const open = ended.length > 0 ? (await among(ended)).filter(({ status }) => status === 'pending') : [];
+      this.db
+        .selectFrom('approvals')
+        .select(['id', 'status'])
+        .where(sql<boolean>`id = any(${ids})`)
+        .execute();
+    const open =
+      ended.length > 0 ? (await among(ended)).filter(({ status }) => status === 'pending') : [];
     await Promise.all(open.map(({ id }) => this.settle(id, 'withdrawn')));
     const rows = await among(awaited);
-    return { settled: rows.flatMap(({ id, status }) => (status === 'pending' ? [] : { id, outcome: status })) };
+    return {
+      settled: rows.flatMap(({ id, status }) =>
+        status === 'pending' ? [] : { id, outcome: status },
+      ),
+    };
   }
 
   private async expire(): Promise<boolean> {
@@ -95,7 +119,11 @@ export class ApprovalsController {
     return due.length === EXPIRIES_AT_ONCE;
   }
 
-  private async settle(id: string, outcome: ApprovalOutcome, actor?: string): Promise<ApprovalStatus> {
+  private async settle(
+    id: string,
+    outcome: ApprovalOutcome,
+    actor?: string,
+  ): Promise<ApprovalStatus> {
     const command = { id, outcome, now: new Date().toISOString() };
     return (await this.log.execute(streamOf(id), approvalDecider, command, { actor })).status;
   }

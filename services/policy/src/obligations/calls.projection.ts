@@ -4,7 +4,11 @@ import type { CallRow, ObligationTables } from './tables.ts';
 
 type Of<Type> = Extract<PolicyEvent, { type: Type }>;
 
-function rowOf({ data, position, time }: StoredEvent<Of<'ApprovalRequested' | 'PrincipalNotified'>>): CallRow {
+function rowOf({
+  data,
+  position,
+  time,
+}: StoredEvent<Of<'ApprovalRequested' | 'PrincipalNotified'>>): CallRow {
   const { decisionId: id, connectionId: connection_id, caller, callee, taskId: task_id } = data;
   return { id, position, connection_id, caller, callee, task_id, time };
 }

@@ -24,9 +24,11 @@ export interface Outcome {
   entry?: Entry;
 }
 
-const needsConsent = ({ terms }: Rules): boolean => dutiesOf(terms.obligations).gateway.some(isConsent);
+const needsConsent = ({ terms }: Rules): boolean =>
+  dutiesOf(terms.obligations).gateway.some(isConsent);
 
-export const isCounted = (rules: Rules): boolean => gaugesOf(rules).length > 0 || needsConsent(rules);
+export const isCounted = (rules: Rules): boolean =>
+  gaugesOf(rules).length > 0 || needsConsent(rules);
 
 /**
  * Decides the calls that count against something. One transaction locks their connections, reads
@@ -45,7 +47,11 @@ export class Quotas {
       log.announce();
       return outcomes;
     };
-    this.decide = batched(commit, { name: 'quotas', maxItems: 128, isItemFault: (error) => !isOutage(error) });
+    this.decide = batched(commit, {
+      name: 'quotas',
+      maxItems: 128,
+      isItemFault: (error) => !isOutage(error),
+    });
   }
 
   private async decideInTurn(tx: Database, batch: Counted[]): Promise<Outcome[]> {
@@ -85,7 +91,10 @@ export class Quotas {
         sums[meter] = (sums[meter] ?? 0) + cost;
       return outcome;
     });
-    await this.log.begin(tx, outcomes.flatMap(({ entry }) => entry ?? []));
+    await this.log.begin(
+      tx,
+      outcomes.flatMap(({ entry }) => entry ?? []),
+    );
     return outcomes;
   }
 

@@ -51,7 +51,13 @@ export class ReportsController {
     const rules = await this.standings.rulesOf(row.terms_digest, row.guardrails);
     const gauges = [...new Map(gaugesOf(rules).map((one) => [JSON.stringify(one), one])).values()];
     const account = accountOf({ connectionId, callee: row.subject });
-    const used = await readUsage(this.db, gauges.map((gauge) => ({ ...gauge, account })));
-    return { connectionId, quotas: gauges.map((gauge, index) => ({ ...gauge, used: used[index] ?? 0 })) };
+    const used = await readUsage(
+      this.db,
+      gauges.map((gauge) => ({ ...gauge, account })),
+    );
+    return {
+      connectionId,
+      quotas: gauges.map((gauge, index) => ({ ...gauge, used: used[index] ?? 0 })),
+    };
   }
 }

@@ -29,13 +29,21 @@ export async function readUsage(db: Database, gauges: AccountGauge[]): Promise<n
   return rows.map(({ used }) => used);
 }
 
-export const usageProjection: Projection<Extract<PolicyEvent, { type: 'CallDecided' }>, ObligationTables> = {
+export const usageProjection: Projection<
+  Extract<PolicyEvent, { type: 'CallDecided' }>,
+  ObligationTables
+> = {
   tables: ['usage'],
   types: ['CallDecided'],
   concerns: ({ data }) => data.spent !== undefined,
   async apply(tx, events) {
     const spends = events.flatMap(({ data, time }) =>
-      Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ account: accountOf(data), meter, time, cost })),
+      Object.entries(data.spent ?? {}).map(([meter, cost]) => ({
+        account: accountOf(data),
+        meter,
+        time,
+        cost,
+      })),
     );
     await sql`
       insert into usage

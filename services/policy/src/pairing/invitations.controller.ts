@@ -25,7 +25,6 @@ import { PROPOSED } from '../connections/progress.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
-import { Scopes } from '../scopes/scopes.ts';
 import { Acceptances } from './acceptances.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, Invitations } from './invitations.ts';
@@ -38,7 +37,6 @@ export class InvitationsController {
     private readonly acceptances: Acceptances,
     private readonly connections: Connections,
     private readonly parties: Parties,
-    private readonly scopes: Scopes,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
     private readonly bus: Bus,
@@ -53,7 +51,7 @@ export class InvitationsController {
     return {
       ...viewOf({ ...offered, ...PROPOSED, createdAt: proposal.created_at }),
       consent: [
-        ...consentOf(offered.scopes, await this.scopes.catalog()),
+        ...consentOf(offered.scopes, await this.invitations.catalogOf(invitation)),
         ...describeObligations(proposal.obligations),
       ],
       parties: { subject: subject.report, audience: audience.report },

@@ -1,4 +1,5 @@
 import {
+  type Catalog,
   checkBeforeCountersigning,
   type Proposal,
   readInvitation,
@@ -56,10 +57,21 @@ export class Invitations {
     return { proposal, offered };
   }
 
+  /** The scopes that it names: as we define them, or else as the proposer's host does. */
+  async catalogOf({ proposal, offered }: Invitation): Promise<Catalog> {
+    const own = await this.scopes.catalog();
+    if (offered.kind !== 'remote') return own;
+    return (await this.parties.hostOf(proposal.subject)).catalogFor(proposal.scope_selections, own);
+  }
+
   /** Throws unless it is safe to countersign. Gives the agent that it would let us call. */
   async vet({ proposal, offered }: Invitation): Promise<Party> {
     const { resolveDid } = this.parties;
-    assertVerified(await checkBeforeCountersigning(proposal, await this.scopes.catalog(), { resolveDid }));
+    assertVerified(
+      await checkBeforeCountersigning(proposal, await this.catalogOf({ proposal, offered }), {
+        resolveDid,
+      }),
+    );
     if (proposal.required_vcs.length > 0)
       throw invalidInvitation(
         'It asks for verifiable credentials, which this gateway cannot present.',

@@ -1,10 +1,4 @@
-import {
-  invitationOf,
-  mintId,
-  type Proposal,
-  termsOf,
-  withSignature,
-} from '@handfast/arp';
+import { invitationOf, mintId, type Proposal, termsOf, withSignature } from '@handfast/arp';
 import { Bus, Handles } from '@handfast/bus';
 import { vetPolicies } from '@handfast/cedar';
 import {
@@ -132,7 +126,11 @@ export class ProposalsController {
       now: new Date(),
       catalog,
     });
-    await this.scopes.assertWorkable(draft, catalog, author === offer.subject ? agent.runtime : null);
+    await this.scopes.assertWorkable(
+      draft,
+      catalog,
+      author === offer.subject ? agent.runtime : null,
+    );
     return replaces === undefined ? draft : { ...draft, replaces };
   }
 

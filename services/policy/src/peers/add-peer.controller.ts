@@ -53,7 +53,11 @@ export class AddPeerController {
     return connection;
   }
 
-  private async remember(peer: string, url: URL, request: RequestOf<typeof AddPeer>): Promise<void> {
+  private async remember(
+    peer: string,
+    url: URL,
+    request: RequestOf<typeof AddPeer>,
+  ): Promise<void> {
     const { agent, actor, credential: secret, credentialHeader: header } = request;
     const pair = { agent, peer };
     const before = await this.records.find(pair);
@@ -71,7 +75,9 @@ export class AddPeerController {
       throw new HandfastError('card_invalid', `The card names a plain HTTP endpoint. ${advice}`);
     }
     if (kept && origin !== before?.origin)
-      throw invalid(`The peer's endpoint is now at ${origin}. To trust that, give the credential again.`);
+      throw invalid(
+        `The peer's endpoint is now at ${origin}. To trust that, give the credential again.`,
+      );
     credential &&= { ...credential, header: credential.header ?? card.credentialHeader };
     await this.records.publish(peer, card, actor);
     await this.records.save(pair, { format: 1, url: url.href, origin, credential }, actor);

@@ -51,7 +51,8 @@ export class PeerRecords {
     if (!isStandIn(pair.peer))
       return { card: await this.bus.call(FetchPeerCard, { did: pair.peer }) };
     const record = await this.find(pair);
-    if (!record) throw new HandfastError('card_invalid', "The peer's address is gone. Add it again.");
+    if (!record)
+      throw new HandfastError('card_invalid', "The peer's address is gone. Add it again.");
     const { url, origin, credential } = record;
     const card = await this.bus.call(FetchPeerCard, { url, credential });
     // Nothing vouches for this card, so it may not send our messages and credential elsewhere.

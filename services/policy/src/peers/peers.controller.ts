@@ -75,7 +75,11 @@ export class PeersController {
    * A decision names the callee's card, so that is registered first. If it cannot be had now, the
    * last one serves: stored tasks can then be read, and a delivery fails with the reason.
    */
-  private async currentCardOf({ caller, callee, isUsable }: Candidate): Promise<PeerCard | undefined> {
+  private async currentCardOf({
+    caller,
+    callee,
+    isUsable,
+  }: Candidate): Promise<PeerCard | undefined> {
     const { snapshot } =
       (await this.db
         .selectFrom('registrations')
@@ -83,9 +87,11 @@ export class PeersController {
         .where('did', '=', callee)
         .executeTakeFirst()) ?? {};
     if (snapshot && !isUsable) return undefined;
-    const located = await this.records.locate({ agent: caller, peer: callee }).catch((error: unknown) => {
-      if (!snapshot || hasCode(error, 'unavailable')) throw error;
-    });
+    const located = await this.records
+      .locate({ agent: caller, peer: callee })
+      .catch((error: unknown) => {
+        if (!snapshot || hasCode(error, 'unavailable')) throw error;
+      });
     if (!located) return undefined;
     const { card } = located;
     if (sha256(Buffer.from(card.base64, 'base64')) !== snapshot)

@@ -54,7 +54,9 @@ export class Possession {
     if (proof && 'fault' in proof) inputs.proof = { method: proof.method, check: proof.fault };
     // A connection that is not active refuses whoever asks, even if the caller's host is down.
     else if (access && token.check === 'genuine' && token.status === 'active')
-      inputs.proof = proof ? await this.check(proof, access.caller) : { method: 'dpop', check: 'missing' };
+      inputs.proof = proof
+        ? await this.check(proof, access.caller)
+        : { method: 'dpop', check: 'missing' };
     if (proof?.method === 'agent_key' && access && (await this.isForPartner(access)))
       inputs.outbound = true;
     return given;

@@ -25,7 +25,10 @@ export const importsDecider: Decider<Map<string, Scope>, Command, PolicyEvent> =
     const scopes = command.scopes.filter((one) => !isDeepStrictEqual(one, imported?.get(one.id)));
     const added = scopes.filter(({ id }) => !imported?.has(id));
     if ((imported?.size ?? 0) + added.length > MAX_IMPORTED_SCOPES)
-      throw new HandfastError('limit_exceeded', `The limit is ${MAX_IMPORTED_SCOPES} imported scopes.`);
+      throw new HandfastError(
+        'limit_exceeded',
+        `The limit is ${MAX_IMPORTED_SCOPES} imported scopes.`,
+      );
     return scopes.length > 0 ? [{ type: 'ScopesImported', data: { scopes } }] : [];
   },
 

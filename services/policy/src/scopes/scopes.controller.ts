@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isBuiltIn, parameterSchemaOf, readCatalog, restsOnClaims, type Scope } from '@handfast/arp';
+import {
+  isBuiltIn,
+  parameterSchemaOf,
+  readCatalog,
+  restsOnClaims,
+  type Scope,
+} from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import {
+  GetCatalog,
   GetScope,
   ImportScopes,
   type ListedScope,
@@ -37,12 +44,21 @@ export class ScopesController {
   ) {}
 
   @Handles(ListScopes)
-  async list({ category, cursor, limit }: RequestOf<typeof ListScopes>): Promise<Page<ListedScope>> {
+  async list({
+    category,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListScopes>): Promise<Page<ListedScope>> {
     const after = decodeCursor(cursor, z.string()) ?? '';
     const scopes = (await this.scopes.catalog()).scopes.filter(
       (scope) => scope.id > after && (!category || scope.category.toLowerCase() === category),
     );
     return pageFrom(scopes, limit, ({ id }) => id, viewOf);
+  }
+
+  @Handles(GetCatalog)
+  async catalog(): Promise<ReplyOf<typeof GetCatalog>> {
+    return { body: JSON.stringify(await this.scopes.catalog()) };
   }
 
   @Handles(GetScope)
@@ -53,7 +69,10 @@ export class ScopesController {
   }
 
   @Handles(ImportScopes)
-  async import({ catalog, actor }: RequestOf<typeof ImportScopes>): Promise<ReplyOf<typeof ImportScopes>> {
+  async import({
+    catalog,
+    actor,
+  }: RequestOf<typeof ImportScopes>): Promise<ReplyOf<typeof ImportScopes>> {
     const scopes = readCatalog(catalog);
     const before = await this.log.load(SCOPES_STREAM, importsDecider);
     await this.log.execute(SCOPES_STREAM, importsDecider, { type: 'import', scopes }, { actor });

@@ -19,7 +19,11 @@ export class Scopes {
   }
 
   /** For terms that this gateway would enforce. */
-  assertWorkable(draft: Proposal, catalog: Catalog, runtime: DecisionInputs['runtime'] | null): Promise<void> {
+  assertWorkable(
+    draft: Proposal,
+    catalog: Catalog,
+    runtime: DecisionInputs['runtime'] | null,
+  ): Promise<void> {
     return assertWorkable(this.engine, draft, catalog, runtime ?? undefined);
   }
 }

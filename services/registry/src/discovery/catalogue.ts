@@ -1,4 +1,9 @@
-import { audiencesOfViewer, isOperator, type Publication, type RegistrationStatus } from '@handfast/arpa';
+import {
+  audiencesOfViewer,
+  isOperator,
+  type Publication,
+  type RegistrationStatus,
+} from '@handfast/arpa';
 import type { RequestOf, SearchPublications } from '@handfast/contracts';
 import { decodeCursor } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -36,7 +41,8 @@ export class Catalogue {
     const wanted = facetsWantedBy(query);
     // Every row is in one of the facets of each choice, so walking any one choice finds them all.
     const choices = wanted.map((facet) => [facet]);
-    if (!isOperator(viewer)) choices.push(audiencesOfViewer(viewer).map((one) => facetOf('audience', one)));
+    if (!isOperator(viewer))
+      choices.push(audiencesOfViewer(viewer).map((one) => facetOf('audience', one)));
     const chosen = choices.length > 1 ? await this.sparsest(choices, after, limit) : choices[0];
 
     const tests = [
@@ -64,7 +70,11 @@ export class Catalogue {
   }
 
   /** The choice that gets furthest in a page's worth of rows, or that has no more than that. */
-  private async sparsest(choices: string[][], after: RawBuilder<boolean>, limit: number): Promise<string[] | undefined> {
+  private async sparsest(
+    choices: string[][],
+    after: RawBuilder<boolean>,
+    limit: number,
+  ): Promise<string[] | undefined> {
     const { rows } = await sql<{ choice: number }>`
       select choice from unnest(
         ${choices.flatMap((facets, choice) => facets.map(() => choice))}::int[], ${choices.flat()}::uuid[]
@@ -92,6 +102,8 @@ function searchTests({ status, text }: Query): RawBuilder<boolean>[] {
     publication ->> 'description', publication ->> 'skills')`;
   return [
     ...(status ? [sql<boolean>`status = ${status}`] : []),
-    ...(text ? [sql<boolean>`strpos(lower(${searched} collate "default"), lower(${text})) > 0`] : []),
+    ...(text
+      ? [sql<boolean>`strpos(lower(${searched} collate "default"), lower(${text})) > 0`]
+      : []),
   ];
 }

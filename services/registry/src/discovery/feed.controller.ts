@@ -17,7 +17,12 @@ export class FeedController {
 
   /** `after` in the reply is where to go on from. */
   @Handles(ListRegistryEvents)
-  async list({ agent, after, limit, viewer }: RequestOf<typeof ListRegistryEvents>): Promise<ReplyOf<typeof ListRegistryEvents>> {
+  async list({
+    agent,
+    after,
+    limit,
+    viewer,
+  }: RequestOf<typeof ListRegistryEvents>): Promise<ReplyOf<typeof ListRegistryEvents>> {
     const agent_id = agent && (await this.registrations.get(agent, viewer)).agent_id;
     const rows = await this.db
       .selectFrom('feed')

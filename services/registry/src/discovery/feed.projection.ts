@@ -14,34 +14,72 @@ interface Entry {
   publicationId?: string;
 }
 
-const GRANT_EVENTS = { active: 'status.restored', suspended: 'delegation.suspended', revoked: 'delegation.revoked' };
+const GRANT_EVENTS = {
+  active: 'status.restored',
+  suspended: 'delegation.suspended',
+  revoked: 'delegation.revoked',
+};
 
 function entryOf({ type, data }: RegistryEvent, isFirst: boolean): Entry {
-  const ofAgent = (agentId: string): Pick<Entry, 'about' | 'record'> => ({ about: { agentId }, record: coreRecordIdOf(agentId) });
+  const ofAgent = (agentId: string): Pick<Entry, 'about' | 'record'> => ({
+    about: { agentId },
+    record: coreRecordIdOf(agentId),
+  });
   switch (type) {
     case 'AgentRegistered':
       return { ...ofAgent(data.agentId), type: 'agent.registered', reason: 'registered' };
     case 'AgentStatusChanged':
-      return { ...ofAgent(data.agentId), type: eventTypeOf(data.from, data.to), reason: data.reasonCode ?? `status_${data.to}` };
+      return {
+        ...ofAgent(data.agentId),
+        type: eventTypeOf(data.from, data.to),
+        reason: data.reasonCode ?? `status_${data.to}`,
+      };
     case 'AgentTransferred':
       return { ...ofAgent(data.agentId), type: 'agent.updated', reason: 'controller_changed' };
     case 'CardPublished': {
       const { publicationId, compatibility } = data.publication;
       const reason = `card_${compatibility?.classification ?? 'published'}`;
-      return { ...ofAgent(data.agentId), type: 'agent.updated', reason, record: publicationId, publicationId };
+      return {
+        ...ofAgent(data.agentId),
+        type: 'agent.updated',
+        reason,
+        record: publicationId,
+        publicationId,
+      };
     }
     case 'PublicationWithdrawn': {
       const { publicationId } = data;
-      return { ...ofAgent(data.agentId), type: 'agent.updated', reason: 'card_withdrawn', record: publicationId, publicationId };
+      return {
+        ...ofAgent(data.agentId),
+        type: 'agent.updated',
+        reason: 'card_withdrawn',
+        record: publicationId,
+        publicationId,
+      };
     }
     case 'GrantIssued':
-      return { ...ofAgent(data.terms.subject.agent), type: 'delegation.issued', reason: 'grant_issued', record: data.terms.record_id };
+      return {
+        ...ofAgent(data.terms.subject.agent),
+        type: 'delegation.issued',
+        reason: 'grant_issued',
+        record: data.terms.record_id,
+      };
     case 'GrantStatusChanged':
-      return { ...ofAgent(data.agentId), type: GRANT_EVENTS[data.to], reason: `grant_${data.to}`, record: data.id };
+      return {
+        ...ofAgent(data.agentId),
+        type: GRANT_EVENTS[data.to],
+        reason: `grant_${data.to}`,
+        record: data.id,
+      };
     case 'RecognitionChanged': {
       const { status, record_id: record } = data.recognition;
       const change = status === 'withdrawn' ? status : isFirst ? 'added' : 'changed';
-      return { about: { domain: data.domain }, type: `recognition.${change}`, reason: `recognition_${status}`, record };
+      return {
+        about: { domain: data.domain },
+        type: `recognition.${change}`,
+        reason: `recognition_${status}`,
+        record,
+      };
     }
   }
 }
@@ -61,7 +99,13 @@ export const feedProjection: Projection<RegistryEvent, Tables> = {
   ],
   async apply(tx, events) {
     for (const event of events) {
-      const { type, reason, about, record, publicationId = null } = entryOf(event, event.version === 1);
+      const {
+        type,
+        reason,
+        about,
+        record,
+        publicationId = null,
+      } = entryOf(event, event.version === 1);
       const subjects =
         'agentId' in about
           ? sql`select ${about.agentId}::text as agent_id`

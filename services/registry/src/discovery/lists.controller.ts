@@ -41,7 +41,12 @@ export class ListsController {
   }
 
   @Handles(ListObservations)
-  async history({ agent, viewer, cursor, limit }: RequestOf<typeof ListObservations>): Promise<Page<Observation>> {
+  async history({
+    agent,
+    viewer,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListObservations>): Promise<Page<Observation>> {
     const { agent_id: agentId, status } = await this.registrations.get(agent, viewer);
     const found = await this.db
       .selectFrom('publications')
@@ -56,14 +61,19 @@ export class ListsController {
     return pageFrom(rows, limit, (row) => row.position, await this.describerOf(rows));
   }
 
-  private async describerOf(rows: Listed[]): Promise<(row: Listed & { ended_at?: string | null }) => Observation> {
+  private async describerOf(
+    rows: Listed[],
+  ): Promise<(row: Listed & { ended_at?: string | null }) => Observation> {
     const watches = await this.db
       .selectFrom('watches')
       .selectAll()
-      .where((eb) => eb('publication_id', '=', eb.fn.any(eb.val(rows.map((row) => row.publication_id)))))
+      .where((eb) =>
+        eb('publication_id', '=', eb.fn.any(eb.val(rows.map((row) => row.publication_id)))),
+      )
       .execute();
     return (row) => {
-      const watch = !row.ended_at && watches.find(({ publication_id: id }) => id === row.publication_id);
+      const watch =
+        !row.ended_at && watches.find(({ publication_id: id }) => id === row.publication_id);
       return {
         ...row.publication,
         publication: this.projectionOf(row),

@@ -10,15 +10,25 @@ import {
   type Viewer,
 } from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
-import { GetRegistryRecord, GetSnapshot, GetVisibleSnapshot, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  GetRegistryRecord,
+  GetSnapshot,
+  GetVisibleSnapshot,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { Proofs, SETTINGS } from '@handfast/service';
+import { Proofs, SETTINGS, VERSION } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import manifest from '../../../../package.json' with { type: 'json' };
 import { RECOGNITION_PREFIX } from '../grants/recognitions.controller.ts';
 import type { Tables } from '../migrations.ts';
-import { isAgentVisibleTo, isVisibleTo, OPERATOR, Registrations } from '../registrations/registrations.ts';
+import {
+  isAgentVisibleTo,
+  isVisibleTo,
+  OPERATOR,
+  Registrations,
+} from '../registrations/registrations.ts';
 import type { Settings } from '../settings.ts';
 import { Timelines } from './timelines.ts';
 
@@ -53,23 +63,32 @@ export class RecordsController {
   }
 
   @Handles(GetVisibleSnapshot)
-  async visibleSnapshot({ digest, viewer }: RequestOf<typeof GetVisibleSnapshot>): Promise<Snapshot> {
+  async visibleSnapshot({
+    digest,
+    viewer,
+  }: RequestOf<typeof GetVisibleSnapshot>): Promise<Snapshot> {
     const row = await this.db
       .selectFrom('snapshots')
       .select('bytes')
       .where('digest', '=', digest.toLowerCase().replace(/^sha256:/, ''))
-      .where(sql<boolean>`exists (select from publications where digest = snapshots.digest and ${isVisibleTo(viewer)})`)
+      .where(
+        sql<boolean>`exists (select from publications where digest = snapshots.digest and ${isVisibleTo(viewer)})`,
+      )
       .executeTakeFirst();
     if (!row) throw new HandfastError('not_found', 'No snapshot has that digest.');
     return { base64: row.bytes.toString('base64') };
   }
 
   private async find(id: string, viewer: Viewer): Found {
-    if (id === CONFORMANCE_ID) return conformanceDeclarationOf(this.url, manifest.version, new Date().toISOString());
-    if (id.startsWith(RECOGNITION_PREFIX)) return this.recognition(id.slice(RECOGNITION_PREFIX.length), viewer);
+    if (id === CONFORMANCE_ID)
+      return conformanceDeclarationOf(this.url, VERSION, new Date().toISOString());
+    if (id.startsWith(RECOGNITION_PREFIX))
+      return this.recognition(id.slice(RECOGNITION_PREFIX.length), viewer);
     const agentId = parseAgentId(id.split('#')[0] ?? '');
     if (!agentId) return (await this.reference(id, viewer)) ?? this.grant(id, viewer);
-    const view = (await this.registrations.find(agentId, viewer)) && (await this.timelines.view(agentId, viewer));
+    const view =
+      (await this.registrations.find(agentId, viewer)) &&
+      (await this.timelines.view(agentId, viewer));
     return view && [view.core, ...view.records].find((record) => record.record_id === id);
   }
 
@@ -85,7 +104,11 @@ export class RecordsController {
 
   /** A grant needs a key, as evaluating it does, and sight of every agent that it names. */
   private async grant(id: string, viewer: Viewer): Found {
-    const row = await this.db.selectFrom('grants').selectAll().where('id', '=', id).executeTakeFirst();
+    const row = await this.db
+      .selectFrom('grants')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirst();
     if (!row || !viewer) return undefined;
     const { subject, delegates = [], resource_scope: resources = [] } = row.terms;
     const hidden = await this.db
@@ -104,7 +127,9 @@ export class RecordsController {
       .selectAll()
       .where('domain', '=', domain)
       .$if(!isOperator(viewer), (select) =>
-        select.where(sql<boolean>`exists (select from agents where domain = ${domain} and ${isAgentVisibleTo(viewer, 'agents.agent_id')})`),
+        select.where(
+          sql<boolean>`exists (select from agents where domain = ${domain} and ${isAgentVisibleTo(viewer, 'agents.agent_id')})`,
+        ),
       )
       .orderBy('position', 'desc')
       .executeTakeFirst();

@@ -52,7 +52,9 @@ export class ResolutionController {
       records: [core, ...records],
       outcome: isTerminal(agent.status) ? 'terminal_record' : 'active_record',
       status: view.status,
-      publications: view.publications.map((one) => projectionOf(agent, one, this.settings.HANDFAST_PUBLIC_URL)),
+      publications: view.publications.map((one) =>
+        projectionOf(agent, one, this.settings.HANDFAST_PUBLIC_URL),
+      ),
       historical_resolution: at === undefined ? undefined : this.historyOf(view, at),
       resolution_time: view.now,
       at: request.at ?? null,
@@ -67,19 +69,32 @@ export class ResolutionController {
   }
 
   @Handles(ResolveHistory)
-  async history({ agent, viewer, at }: RequestOf<typeof ResolveHistory>): Promise<HistoricalResolution> {
+  async history({
+    agent,
+    viewer,
+    at,
+  }: RequestOf<typeof ResolveHistory>): Promise<HistoricalResolution> {
     const view = await this.timelines.view(agent, viewer, at);
-    if (!view?.at) throw arpaError('history_unavailable', `No status of ${agent} covers ${at}: historical_evidence_unavailable`);
+    if (!view?.at)
+      throw arpaError(
+        'history_unavailable',
+        `No status of ${agent} covers ${at}: historical_evidence_unavailable`,
+      );
     return this.historyOf(view, view.at);
   }
 
   @Handles(ResolveAlias)
-  async alias({ alias, viewer, at }: RequestOf<typeof ResolveAlias>): Promise<ReplyOf<typeof ResolveAlias>> {
+  async alias({
+    alias,
+    viewer,
+    at,
+  }: RequestOf<typeof ResolveAlias>): Promise<ReplyOf<typeof ResolveAlias>> {
     const [outcome, name] = await followAlias(alias, async (next) => {
       const agent = parseAgentId(next) ? undefined : await this.registrations.find(next, viewer);
       return agent ? [agent.agent_id] : [];
     });
-    if (outcome !== 'resolved') throw arpaError('alias_conflict', `${alias} names no one agent: ${name}`);
+    if (outcome !== 'resolved')
+      throw arpaError('alias_conflict', `${alias} names no one agent: ${name}`);
     if (name === alias) throw agentNotFound(alias);
     const { records } = await this.view(name, viewer, at);
     const bindings = records.filter(({ record_type: type }) => type === 'identifier-alias');
@@ -88,7 +103,10 @@ export class ResolutionController {
   }
 
   @Handles(FindVisibleAgent)
-  async find({ agent, viewer }: RequestOf<typeof FindVisibleAgent>): Promise<ReplyOf<typeof FindVisibleAgent>> {
+  async find({
+    agent,
+    viewer,
+  }: RequestOf<typeof FindVisibleAgent>): Promise<ReplyOf<typeof FindVisibleAgent>> {
     const found = await this.registrations.find(agent, viewer);
     if (!found) return { agentId: null, snapshots: [] };
     const cards = await this.db
@@ -103,7 +121,8 @@ export class ResolutionController {
 
   private async view(reference: string, viewer: Viewer, at: string | undefined): Promise<View> {
     const view = await this.timelines.view(reference, viewer, at);
-    if (!view) throw new HandfastError('agent_not_found', `${reference} was not yet registered at ${at}.`);
+    if (!view)
+      throw new HandfastError('agent_not_found', `${reference} was not yet registered at ${at}.`);
     return view;
   }
 
@@ -127,7 +146,10 @@ export class ResolutionController {
       ...laterThan(timeline, at, view),
       retention: { evidence_available: true, status: 'available' },
       // The log is append-only, but it is not checked against the ledger for each request.
-      evidence: { references: [`${source}/agents/${agent.agentId}/events`], integrity_status: 'partial' },
+      evidence: {
+        references: [`${source}/agents/${agent.agentId}/events`],
+        integrity_status: 'partial',
+      },
     };
   }
 }

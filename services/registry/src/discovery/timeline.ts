@@ -36,11 +36,21 @@ export function momentOf(
   if (!first || !last || !moved?.change.to) return undefined;
   const { agent_id: agentId, did, name } = row;
   const { to: status, restrictions, successor } = moved.change;
-  const controller = past.findLast(({ change }) => change.controller)?.change.controller ?? row.controller;
+  const controller =
+    past.findLast(({ change }) => change.controller)?.change.controller ?? row.controller;
   const recognition = recognitions.findLast(isPast);
   const effectiveAt = recognition && recognition.time > moved.time ? recognition.time : moved.time;
   return {
-    agent: { agentId, did, name, controller, status, successor, registeredAt: first.time, changedAt: last.time },
+    agent: {
+      agentId,
+      did,
+      name,
+      controller,
+      status,
+      successor,
+      registeredAt: first.time,
+      changedAt: last.time,
+    },
     status: statusDocumentOf({
       agentId,
       status,
@@ -64,7 +74,12 @@ export function laterThan({ changes, recognitions }: Timeline, at: string, then:
     if (time <= at || !from || !to) continue;
     const { effect, warning } = effectOf(to, change);
     if (warning) warnings.add(warning);
-    events.push({ event_type: eventTypeOf(from, to), effective_at: time, historical_effect: effect, reason_code: reasonCode ?? `status_${to}` });
+    events.push({
+      event_type: eventTypeOf(from, to),
+      effective_at: time,
+      historical_effect: effect,
+      reason_code: reasonCode ?? `status_${to}`,
+    });
   }
   for (const { time, state } of recognitions.filter(({ time }) => time > at)) {
     const isWithdrawn = state.status === 'withdrawn';
@@ -77,9 +92,12 @@ export function laterThan({ changes, recognitions }: Timeline, at: string, then:
   }
   const effects = events.map(({ historical_effect: effect }) => effect);
   // A revocation that was already in force goes on having its effect.
-  if (isTerminal(then.agent.status) || then.status.authority === 'revoked') effects.push('prospective');
+  if (isTerminal(then.agent.status) || then.status.authority === 'revoked')
+    effects.push('prospective');
   return {
-    later_material_events: events.sort((a, b) => Date.parse(a.effective_at) - Date.parse(b.effective_at)),
+    later_material_events: events.sort(
+      (a, b) => Date.parse(a.effective_at) - Date.parse(b.effective_at),
+    ),
     historical_effect: gravestOf(effects),
     warnings: [...warnings],
   };

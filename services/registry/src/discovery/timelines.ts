@@ -28,7 +28,9 @@ export interface View extends Moment {
   now: string;
 }
 
-type Found = Omit<Timeline, 'agent'> & { cards: { publication: Publication; until: string | null }[] };
+type Found = Omit<Timeline, 'agent'> & {
+  cards: { publication: Publication; until: string | null }[];
+};
 
 @Injectable()
 export class Timelines {
@@ -64,11 +66,23 @@ export class Timelines {
     if (!moment) return undefined;
 
     const { agent } = moment;
-    if (agent.successor && !(await this.registrations.find(agent.successor, viewer))) delete agent.successor;
+    if (agent.successor && !(await this.registrations.find(agent.successor, viewer)))
+      delete agent.successor;
     const publications = cards.map(({ publication }) => publication);
-    const described = publications.find(({ disclosureClass }) => disclosureClass === 'public') ?? publications[0];
-    const references = cards.map((card) => descriptionReferenceOf({ agentId: agent.agentId, ...card }, source));
+    const described =
+      publications.find(({ disclosureClass }) => disclosureClass === 'public') ?? publications[0];
+    const references = cards.map((card) =>
+      descriptionReferenceOf({ agentId: agent.agentId, ...card }, source),
+    );
     const records = [...references, ...aliasRecordsOf(agent, source)];
-    return { ...moment, timeline, publications, core: agentCoreOf(agent, described, source), records, at, now };
+    return {
+      ...moment,
+      timeline,
+      publications,
+      core: agentCoreOf(agent, described, source),
+      records,
+      at,
+      now,
+    };
   }
 }

@@ -15,9 +15,16 @@ export function grantNotFound(id: string): HandfastError {
   return new HandfastError('record_not_found', `No grant has the id ${id}.`);
 }
 
-function checkPeriod({ issued_at: now, effective_from: from, effective_until: until }: GrantTerms): void {
+function checkPeriod({
+  issued_at: now,
+  effective_from: from,
+  effective_until: until,
+}: GrantTerms): void {
   if (until !== null && (until <= now || until <= from))
-    throw new HandfastError('invalid_request', `The grant would end at ${until}, before it could be used.`);
+    throw new HandfastError(
+      'invalid_request',
+      `The grant would end at ${until}, before it could be used.`,
+    );
 }
 
 export const grantDecider: Decider<Grant, Command, RegistryEvent> = {
@@ -26,12 +33,18 @@ export const grantDecider: Decider<Grant, Command, RegistryEvent> = {
       const { above } = command;
       const stopped = above.find(({ status }) => status !== 'active');
       if (stopped)
-        throw arpaError('delegation_exceeds_scope', `The grant ${stopped.terms.record_id} is ${stopped.status}, so nothing can derive from it`);
+        throw arpaError(
+          'delegation_exceeds_scope',
+          `The grant ${stopped.terms.record_id} is ${stopped.status}, so nothing can derive from it`,
+        );
       checkPeriod(command.grant.terms);
       const chain = [...above, command.grant].map(({ terms }) => terms);
       const fault = checkDelegation(chain);
       if (fault)
-        throw arpaError('delegation_exceeds_scope', `A delegated grant may only narrow its parent: ${fault.reason_codes.join(', ')}`);
+        throw arpaError(
+          'delegation_exceeds_scope',
+          `A delegated grant may only narrow its parent: ${fault.reason_codes.join(', ')}`,
+        );
       const path = chain.map(({ record_id: id }) => id);
       return grant ? [] : [{ type: 'GrantIssued', data: { ...command.grant, path } }];
     }
@@ -39,7 +52,8 @@ export const grantDecider: Decider<Grant, Command, RegistryEvent> = {
     const { to } = command;
     if (to === grant.status) return [];
     const { record_id: id, subject } = grant.terms;
-    if (grant.status === 'revoked') throw arpaError('transition_invalid', `The grant ${id} is revoked. Issue a new one`);
+    if (grant.status === 'revoked')
+      throw arpaError('transition_invalid', `The grant ${id} is revoked. Issue a new one`);
     return [{ type: 'GrantStatusChanged', data: { id, agentId: subject.agent, to } }];
   },
 

@@ -57,7 +57,8 @@ export class GrantsController {
   @Handles(IssueGrant)
   async issue(request: Request): Promise<IssuedGrant> {
     const { HANDFAST_PUBLIC_URL: url } = this.settings;
-    const parent = request.derives_from === undefined ? undefined : await this.load(request.derives_from);
+    const parent =
+      request.derives_from === undefined ? undefined : await this.load(request.derives_from);
     const above = await Promise.all((parent?.path ?? []).map((id) => this.load(id)));
     const terms = await this.termsOf(request, parent?.terms);
     await this.checkRoom(terms);
@@ -69,7 +70,9 @@ export class GrantsController {
       domain: isOurs ? undefined : domainOf(principal),
     };
     const command = { type: 'Issue', grant, above } as const;
-    const issued = await this.log.execute(terms.record_id, grantDecider, command, { actor: request.actor });
+    const issued = await this.log.execute(terms.record_id, grantDecider, command, {
+      actor: request.actor,
+    });
     // An agent's first grant for calls narrows what its connections allowed until then.
     await this.enforcement.confirm({ stops: terms.action_classes.includes(CALL_ACTION) });
     return this.viewOf(issued);
@@ -89,7 +92,13 @@ export class GrantsController {
   }
 
   @Handles(ListGrants)
-  async list({ agent, principal, status, cursor, limit }: RequestOf<typeof ListGrants>): Promise<Page<IssuedGrant>> {
+  async list({
+    agent,
+    principal,
+    status,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListGrants>): Promise<Page<IssuedGrant>> {
     const agent_id = agent && (await this.registrations.get(agent)).agent_id;
     const rows = await this.db
       .selectFrom('grants')
@@ -99,36 +108,59 @@ export class GrantsController {
       .orderBy('position', 'desc')
       .limit(limit + 1)
       .execute();
-    return pageFrom(rows, limit, (row) => row.position, (row) => this.viewOf(row));
+    return pageFrom(
+      rows,
+      limit,
+      (row) => row.position,
+      (row) => this.viewOf(row),
+    );
   }
 
   private async termsOf(request: Request, parent: GrantTerms | undefined): Promise<GrantTerms> {
     const principal = request.principal ?? parent?.subject.principal;
-    if (!principal) throw new HandfastError('invalid_request', 'A grant needs a principal, or a parent to derive from.');
+    if (!principal)
+      throw new HandfastError(
+        'invalid_request',
+        'A grant needs a principal, or a parent to derive from.',
+      );
     const { delegates, delegation_mode } = request;
     if (Boolean(delegates?.length) !== (delegation_mode === 'delegable_to_named_agents'))
-      throw new HandfastError('invalid_request', 'Delegates go with the mode delegable_to_named_agents, which needs them.');
+      throw new HandfastError(
+        'invalid_request',
+        'Delegates go with the mode delegable_to_named_agents, which needs them.',
+      );
     const { agent_id: agent, name, status } = await this.registrations.get(request.agent);
-    if (isTerminal(status)) throw arpaError('transition_invalid', `${name} is ${status}, and can be granted nothing`);
+    if (isTerminal(status))
+      throw arpaError('transition_invalid', `${name} is ${status}, and can be granted nothing`);
 
     const scope = GrantScope.parse(request);
     // The resource of a call is the callee's registry id, by whichever name it was given.
     if (scope.resource_scope && scope.action_classes.includes(CALL_ACTION)) {
-      const idOf = async (resource: string): Promise<string> => (await this.registrations.find(resource))?.agent_id ?? resource;
+      const idOf = async (resource: string): Promise<string> =>
+        (await this.registrations.find(resource))?.agent_id ?? resource;
       scope.resource_scope = await Promise.all(scope.resource_scope.map(idOf));
     }
     const now = Date.now();
-    const from = Math.max(now, Date.parse(request.effective_from ?? parent?.effective_from ?? inUtc(now)));
+    const from = Math.max(
+      now,
+      Date.parse(request.effective_from ?? parent?.effective_from ?? inUtc(now)),
+    );
     return {
       record_id: `urn:uuid:${uuid()}`,
       issuer: principal,
       subject: { principal, agent },
       issued_at: inUtc(now),
       effective_from: inUtc(from),
-      effective_until: inUtc(request.effective_until ?? parent?.effective_until ?? from + DEFAULT_LIFETIME_MS),
+      effective_until: inUtc(
+        request.effective_until ?? parent?.effective_until ?? from + DEFAULT_LIFETIME_MS,
+      ),
       ...(parent ? inherit(parent, scope) : scope),
       delegation_mode,
-      delegates: delegates && (await Promise.all(delegates.map(async (one) => (await this.registrations.get(one)).agent_id))),
+      delegates:
+        delegates &&
+        (await Promise.all(
+          delegates.map(async (one) => (await this.registrations.get(one)).agent_id),
+        )),
       derives_from: parent?.record_id,
     };
   }
@@ -142,11 +174,18 @@ export class GrantsController {
       .where(sql<boolean>`terms ->> 'effective_until' > ${now}`)
       .executeTakeFirstOrThrow();
     if (live >= MAX_LIVE_GRANTS)
-      throw new HandfastError('limit_exceeded', `The agent has reached the limit of ${MAX_LIVE_GRANTS} live grants. Revoke one first.`);
+      throw new HandfastError(
+        'limit_exceeded',
+        `The agent has reached the limit of ${MAX_LIVE_GRANTS} live grants. Revoke one first.`,
+      );
   }
 
   private async load(id: string): Promise<Stored> {
-    const row = await this.db.selectFrom('grants').selectAll().where('id', '=', id).executeTakeFirst();
+    const row = await this.db
+      .selectFrom('grants')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirst();
     if (!row) throw grantNotFound(id);
     return row;
   }

@@ -11,12 +11,18 @@ export const grantsProjection: Projection<RegistryEvent, Tables> = {
         const { terms, digest, path } = data;
         const { agent: agent_id, principal } = terms.subject;
         const row = { id: terms.record_id, position, agent_id, principal, digest, path };
-        await tx.insertInto('grants').values({ ...row, status: 'active', terms: JSON.stringify(terms) }).execute();
+        await tx
+          .insertInto('grants')
+          .values({ ...row, status: 'active', terms: JSON.stringify(terms) })
+          .execute();
       } else if (type === 'GrantStatusChanged') {
         await tx.updateTable('grants').set({ status: data.to }).where('id', '=', data.id).execute();
       } else if (type === 'RecognitionChanged') {
         const state = JSON.stringify(data.recognition);
-        await tx.insertInto('recognitions').values({ domain: data.domain, position, time, state }).execute();
+        await tx
+          .insertInto('recognitions')
+          .values({ domain: data.domain, position, time, state })
+          .execute();
       }
     }
   },

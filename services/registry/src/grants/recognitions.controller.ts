@@ -1,4 +1,9 @@
-import { domainOf, type RecognitionRecord, recognitionRecordOf, type RecognitionState } from '@handfast/arpa';
+import {
+  domainOf,
+  type RecognitionRecord,
+  recognitionRecordOf,
+  type RecognitionState,
+} from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
 import {
   ChangeRecognition,
@@ -46,26 +51,51 @@ export class RecognitionsController {
   ) {}
 
   @Handles(ChangeRecognition)
-  async change(request: RequestOf<typeof ChangeRecognition>): Promise<ReplyOf<typeof ChangeRecognition>> {
+  async change(
+    request: RequestOf<typeof ChangeRecognition>,
+  ): Promise<ReplyOf<typeof ChangeRecognition>> {
     const { status, effective_until: until, actor } = request;
     const domain = domainOf(request.domain);
-    if (!domain) throw new HandfastError('invalid_request', 'Name the domain by its host name, such as partner.example.');
+    if (!domain)
+      throw new HandfastError(
+        'invalid_request',
+        'Name the domain by its host name, such as partner.example.',
+      );
     if (until && Date.parse(until) <= Date.now())
-      throw new HandfastError('invalid_request', `The recognition would end at ${until}, which is past.`);
+      throw new HandfastError(
+        'invalid_request',
+        `The recognition would end at ${until}, which is past.`,
+      );
     const id = RECOGNITION_PREFIX + domain;
-    const state = { record_id: id, status, effective_until: until ? new Date(until).toISOString() : null };
-    const recognition = await this.log.execute(id, recognitionDecider, { domain, state }, { actor });
+    const state = {
+      record_id: id,
+      status,
+      effective_until: until ? new Date(until).toISOString() : null,
+    };
+    const recognition = await this.log.execute(
+      id,
+      recognitionDecider,
+      { domain, state },
+      { actor },
+    );
     await this.enforcement.confirm({ stops: status === 'withdrawn' });
     const { agents } = await this.db
       .selectFrom('agents')
       .select((eb) => eb.fn.countAll<number>().as('agents'))
       .where('domain', '=', domain)
       .executeTakeFirstOrThrow();
-    return { ...recognitionRecordOf(recognition, this.settings.HANDFAST_PUBLIC_URL), affected_agents: agents };
+    return {
+      ...recognitionRecordOf(recognition, this.settings.HANDFAST_PUBLIC_URL),
+      affected_agents: agents,
+    };
   }
 
   @Handles(ListRecognitions)
-  async list({ status, cursor, limit }: RequestOf<typeof ListRecognitions>): Promise<Page<RecognitionRecord>> {
+  async list({
+    status,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListRecognitions>): Promise<Page<RecognitionRecord>> {
     const { rows } = await sql<Recognition>`
       select * from (
         select distinct on (domain) domain, state, time from recognitions
@@ -73,6 +103,11 @@ export class RecognitionsController {
       ) as latest
       where ${status ? sql`state ->> 'status' = ${status}` : sql`true`}
       order by domain limit ${limit + 1}`.execute(this.db);
-    return pageFrom(rows, limit, (row) => row.domain, (row) => recognitionRecordOf(row, this.settings.HANDFAST_PUBLIC_URL));
+    return pageFrom(
+      rows,
+      limit,
+      (row) => row.domain,
+      (row) => recognitionRecordOf(row, this.settings.HANDFAST_PUBLIC_URL),
+    );
   }
 }

@@ -19,7 +19,8 @@ const OUTCOMES = {
 /** The DIDs that a card's signatures name. */
 function signersOf({ json }: Card): string[] {
   const dids = [json['signatures']].flat().flatMap((entry) => {
-    const header = isObject(entry) && typeof entry['protected'] === 'string' && decodeJson(entry['protected']);
+    const header =
+      isObject(entry) && typeof entry['protected'] === 'string' && decodeJson(entry['protected']);
     const kid = isObject(header) && header['kid'];
     return (typeof kid === 'string' && Did.safeParse(kid.split('#')[0]).data) || [];
   });
@@ -47,6 +48,8 @@ export class CardSignatures {
       }
     }
     const verdict = verifyCard(card.json, keys);
-    return verdict.ok ? { outcome: 'valid', kid: verdict.kid } : { outcome: OUTCOMES[verdict.reason] };
+    return verdict.ok
+      ? { outcome: 'valid', kid: verdict.kid }
+      : { outcome: OUTCOMES[verdict.reason] };
   }
 }

@@ -19,7 +19,9 @@ export function facetsOf(agentId: string, publication: Publication): string[] {
     disclosureClass: [publication.disclosureClass],
     audience: audiencesOf(publication),
   };
-  return Object.entries(values).flatMap(([kind, list]) => list.map((value) => facetOf(kind as Kind, value)));
+  return Object.entries(values).flatMap(([kind, list]) =>
+    list.map((value) => facetOf(kind as Kind, value)),
+  );
 }
 
 export function facetsWantedBy(query: PublicationQuery): string[] {

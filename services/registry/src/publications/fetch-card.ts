@@ -15,10 +15,18 @@ export async function fetchCard(client: RemoteClient, source: string): Promise<B
       maxBytes: MAX_CARD_BYTES,
     });
     if (status === 200) return body;
-    const next = status >= 300 && status < 400 && headers.location && URL.parse(headers.location, url);
-    if (!next) throw new HandfastError('upstream_invalid', `${source} answered with HTTP ${status}, not with a card.`);
+    const next =
+      status >= 300 && status < 400 && headers.location && URL.parse(headers.location, url);
+    if (!next)
+      throw new HandfastError(
+        'upstream_invalid',
+        `${source} answered with HTTP ${status}, not with a card.`,
+      );
     if (redirects === MAX_REDIRECTS)
-      throw new HandfastError('upstream_invalid', `${source} redirects more often than the limit of ${MAX_REDIRECTS}.`);
+      throw new HandfastError(
+        'upstream_invalid',
+        `${source} redirects more often than the limit of ${MAX_REDIRECTS}.`,
+      );
     if (/^https:/i.test(url) && next.protocol !== 'https:')
       throw new HandfastError('upstream_invalid', `${source} redirects away from HTTPS.`);
     url = next.href;

@@ -29,7 +29,10 @@ export class HostedIdentities implements Following<Tables> {
     });
     // Before the first append, which holds up every other writer until the commit.
     const outcomes = await Promise.all(
-      cards.map(async (card) => ({ ...card, signature: await this.signatures.outcomeOf(card.observed.card) })),
+      cards.map(async (card) => ({
+        ...card,
+        signature: await this.signatures.outcomeOf(card.observed.card),
+      })),
     );
     for (const { type, data, actor, name, did, observed, signature } of outcomes) {
       const agentId = agentIdOf(hostname, name);
@@ -37,9 +40,19 @@ export class HostedIdentities implements Following<Tables> {
         const controller = IDENTITY_EVENTS.AgentAdded.parse(data).owner.did;
         const domain = name.includes('.') ? name : undefined;
         const agent = { agentId, did, name, controller, domain, hosted: true };
-        await this.log.execute(agentId, registrationDecider, { type: 'Register', agent }, { actor, tx });
+        await this.log.execute(
+          agentId,
+          registrationDecider,
+          { type: 'Register', agent },
+          { actor, tx },
+        );
       }
-      const terms = { disclosureClass: 'public', publisher: did, provenance: 'hosted', signature } as const;
+      const terms = {
+        disclosureClass: 'public',
+        publisher: did,
+        provenance: 'hosted',
+        signature,
+      } as const;
       await this.observations.record(agentId, observed, terms, { actor, tx, onlyIfChanged: true });
     }
   }

@@ -1,4 +1,13 @@
-import { agentDeclaredBy, arpaError, type Card, classify, type Publication, readCard, slotOf, summaryOf } from '@handfast/arpa';
+import {
+  agentDeclaredBy,
+  arpaError,
+  type Card,
+  classify,
+  type Publication,
+  readCard,
+  slotOf,
+  summaryOf,
+} from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { type Database, EventLog } from '@handfast/event-log';
@@ -24,11 +33,20 @@ export function observe(uri: string, bytes: Buffer): Observed {
 
 /** What a publisher's card must meet, when it is published and each time that it changes. */
 export function checkListable({ card }: Observed, agentId: string): void {
-  if (card.skills.size + card.extensions.size + card.flags.length + card.interfaces.size > MAX_LISTED)
-    throw new HandfastError('limit_exceeded', `The card has more skills, capabilities and interfaces than the limit of ${MAX_LISTED}.`);
+  if (
+    card.skills.size + card.extensions.size + card.flags.length + card.interfaces.size >
+    MAX_LISTED
+  )
+    throw new HandfastError(
+      'limit_exceeded',
+      `The card has more skills, capabilities and interfaces than the limit of ${MAX_LISTED}.`,
+    );
   const declared = agentDeclaredBy(card) ?? agentId;
   if (declared !== agentId)
-    throw arpaError('card_context_mismatch', `The card's ARPA extension names ${declared}, which is another agent`);
+    throw arpaError(
+      'card_context_mismatch',
+      `The card's ARPA extension names ${declared}, which is another agent`,
+    );
 }
 
 export type Terms = Pick<
@@ -55,7 +73,12 @@ export class Observations {
   ) {}
 
   /** Gives the publication that is current afterwards, if any is. */
-  async record(agentId: string, observed: Observed, terms: Terms, options: Options): Promise<Publication | undefined> {
+  async record(
+    agentId: string,
+    observed: Observed,
+    terms: Terms,
+    options: Options,
+  ): Promise<Publication | undefined> {
     if (options.tx) return this.write(options.tx, agentId, observed, terms, options);
     for (let attempt = 1; ; attempt += 1) {
       try {
@@ -88,7 +111,8 @@ export class Observations {
       .executeTakeFirst();
     const replaces = last?.publication.publicationId;
     if (onlyAfter !== undefined && replaces !== onlyAfter) return last?.publication;
-    const isSame = last?.publication.cardDigest === digest && last.publication.provenance === terms.provenance;
+    const isSame =
+      last?.publication.cardDigest === digest && last.publication.provenance === terms.provenance;
     if (onlyIfChanged && isSame) return last.publication;
 
     const observedAt = new Date().toISOString();
@@ -102,8 +126,17 @@ export class Observations {
       ...summaryOf(card),
       compatibility: previous ? classify(previous, observed, observedAt) : null,
     };
-    const requiredExtensions = [...card.extensions].flatMap(([name, { required }]) => (required ? name : []));
-    const command: Publish = { type: 'Publish', agent, onlyFor, publication, requiredExtensions, replaces };
+    const requiredExtensions = [...card.extensions].flatMap(([name, { required }]) =>
+      required ? name : [],
+    );
+    const command: Publish = {
+      type: 'Publish',
+      agent,
+      onlyFor,
+      publication,
+      requiredExtensions,
+      replaces,
+    };
     await this.log.execute(agentId, registrationDecider, command, { actor, tx });
     await tx
       .insertInto('snapshots')
@@ -111,7 +144,9 @@ export class Observations {
       .onConflict((conflict) => conflict.doNothing())
       .execute();
     if (terms.provenance === 'fetched')
-      await sql`insert into watches (publication_id) values (${publication.publicationId})`.execute(tx);
+      await sql`insert into watches (publication_id) values (${publication.publicationId})`.execute(
+        tx,
+      );
     return publication;
   }
 }

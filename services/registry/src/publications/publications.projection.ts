@@ -11,7 +11,10 @@ async function vacate(
   { agentId, slot, time }: { agentId: string; slot: string; time: string },
   audiences: string[],
 ): Promise<void> {
-  const inSlot = tx.updateTable('publications').where('agent_id', '=', agentId).where('slot', '=', slot);
+  const inSlot = tx
+    .updateTable('publications')
+    .where('agent_id', '=', agentId)
+    .where('slot', '=', slot);
   const ended = await inSlot
     .set({ ended_at: time })
     .where('ended_at', 'is', null)
@@ -20,9 +23,13 @@ async function vacate(
   if (!ended) return;
   await sql`
     delete from facets where facet = any(${facetsOf(agentId, ended.publication)}::uuid[])
-      and agent_id = ${agentId} and publication_id = ${ended.publication.publicationId}`.execute(tx);
+      and agent_id = ${agentId} and publication_id = ${ended.publication.publicationId}`.execute(
+    tx,
+  );
   await inSlot
-    .set({ audiences: sql`array(select unnest(audiences) intersect select unnest(${audiences}::text[]))` })
+    .set({
+      audiences: sql`array(select unnest(audiences) intersect select unnest(${audiences}::text[]))`,
+    })
     .where(sql<boolean>`not audiences <@ ${audiences}::text[]`)
     .execute();
 }
@@ -45,7 +52,9 @@ export const publicationsProjection: Projection<RegistryEvent, Tables> = {
         .execute();
       await sql`
         insert into facets
-        select unnest(${facetsOf(agentId, publication)}::uuid[]), ${agentId}, ${publicationId}`.execute(tx);
+        select unnest(${facetsOf(agentId, publication)}::uuid[]), ${agentId}, ${publicationId}`.execute(
+        tx,
+      );
     }
   },
 };

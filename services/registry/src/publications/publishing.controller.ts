@@ -8,7 +8,12 @@ import {
   type PublicationProjection,
 } from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
-import { PublishCard, type RegistryEvent, type RequestOf, WithdrawPublication } from '@handfast/contracts';
+import {
+  PublishCard,
+  type RegistryEvent,
+  type RequestOf,
+  WithdrawPublication,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog, Follower } from '@handfast/event-log';
 import { RemoteClient, SETTINGS } from '@handfast/service';
@@ -18,7 +23,12 @@ import type { Tables } from '../migrations.ts';
 import { Enforcement } from '../registrations/enforcement.ts';
 import { chosenAgentOf, publishedAgentOf, remoteAgentOf } from '../registrations/new-agents.ts';
 import { type NewAgent, registrationDecider } from '../registrations/registration.ts';
-import { agentNotFound, type AgentRow, isVisibleTo, Registrations } from '../registrations/registrations.ts';
+import {
+  agentNotFound,
+  type AgentRow,
+  isVisibleTo,
+  Registrations,
+} from '../registrations/registrations.ts';
 import type { Settings } from '../settings.ts';
 import { CardSignatures } from './card-signatures.ts';
 import { disclosureOf } from './disclosure.ts';
@@ -44,20 +54,33 @@ export class PublishingController {
   @Handles(PublishCard)
   async publish(request: Request): Promise<PublicationProjection> {
     const { url, card: supplied, writer } = request;
-    const bytes = supplied === undefined ? await fetchCard(this.client, url) : Buffer.from(supplied, 'base64');
+    const bytes =
+      supplied === undefined ? await fetchCard(this.client, url) : Buffer.from(supplied, 'base64');
     if (bytes.length > MAX_CARD_BYTES)
-      throw new HandfastError('limit_exceeded', `The card is over the limit of ${MAX_CARD_BYTES} bytes.`);
+      throw new HandfastError(
+        'limit_exceeded',
+        `The card is over the limit of ${MAX_CARD_BYTES} bytes.`,
+      );
     const observed = observe(url, bytes);
     const { card } = observed;
     checkDeclarations(request, observed);
-    const agent = await this.agentFor({ ...request, agent: request.agent ?? agentDeclaredBy(card) });
+    const agent = await this.agentFor({
+      ...request,
+      agent: request.agent ?? agentDeclaredBy(card),
+    });
     const agentId = 'agent_id' in agent ? agent.agent_id : agent.agentId;
     checkListable(observed, agentId);
     const current = await this.currentOf(agentId);
-    const disclosure = disclosureOf(request, current.find(({ agentCardUri }) => agentCardUri === url));
+    const disclosure = disclosureOf(
+      request,
+      current.find(({ agentCardUri }) => agentCardUri === url),
+    );
     const served = current.find(({ provenance }) => provenance === 'hosted');
     if (served && disclosure.disclosureClass === 'public' && served.agentCardUri !== url)
-      throw new HandfastError('invalid_request', `The public card of ${agent.name} is the one that this gateway serves. Choose another disclosure class.`);
+      throw new HandfastError(
+        'invalid_request',
+        `The public card of ${agent.name} is the one that this gateway serves. Choose another disclosure class.`,
+      );
 
     const terms = {
       ...disclosure,
@@ -75,7 +98,10 @@ export class PublishingController {
   }
 
   @Handles(WithdrawPublication)
-  async withdraw({ id, writer }: RequestOf<typeof WithdrawPublication>): Promise<PublicationProjection> {
+  async withdraw({
+    id,
+    writer,
+  }: RequestOf<typeof WithdrawPublication>): Promise<PublicationProjection> {
     const row = await this.db
       .selectFrom('publications')
       .innerJoin('agents', 'agents.agent_id', 'publications.agent_id')
@@ -86,8 +112,16 @@ export class PublishingController {
     if (!row) throw new HandfastError('record_not_found', `No publication has the id ${id}.`);
     const { agent_id: agentId, controller, publication } = row;
     if (writer.role !== 'admin' && writer.actor !== controller)
-      throw new HandfastError('not_permitted', "Only an agent's controller or an admin may withdraw its card.");
-    await this.log.execute(agentId, registrationDecider, { type: 'Withdraw', publication }, { actor: writer.actor });
+      throw new HandfastError(
+        'not_permitted',
+        "Only an agent's controller or an admin may withdraw its card.",
+      );
+    await this.log.execute(
+      agentId,
+      registrationDecider,
+      { type: 'Withdraw', publication },
+      { actor: writer.actor },
+    );
     return this.projectionOf(agentId, publication);
   }
 
@@ -118,7 +152,11 @@ export class PublishingController {
     if (known && (isAdmin || known.controller === actor)) return known;
     if (known && agentId) throw new HandfastError('agent_exists', `The id ${agentId} is taken.`);
     if (agentId) return chosenAgentOf(agentId, actor, this.settings.HANDFAST_PUBLIC_URL);
-    if (known) throw new HandfastError('not_permitted', `Only its controller or an admin may publish a card of ${reference}.`);
+    if (known)
+      throw new HandfastError(
+        'not_permitted',
+        `Only its controller or an admin may publish a card of ${reference}.`,
+      );
     throw agentNotFound(reference);
   }
 
@@ -134,7 +172,10 @@ export class PublishingController {
     return rows.map(({ publication }) => publication);
   }
 
-  private async projectionOf(agentId: string, publication: Publication): Promise<PublicationProjection> {
+  private async projectionOf(
+    agentId: string,
+    publication: Publication,
+  ): Promise<PublicationProjection> {
     const { status } = await this.registrations.get(agentId);
     return projectionOf({ agentId, status }, publication, this.settings.HANDFAST_PUBLIC_URL);
   }

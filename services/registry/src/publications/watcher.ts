@@ -33,7 +33,8 @@ export class Watcher {
     background: Background,
   ) {
     const everyMs = Math.min(intervalMs, LONGEST_REST_MS);
-    if (intervalMs > 0) background.repeat('observe cards', { everyMs }, () => this.step(intervalMs));
+    if (intervalMs > 0)
+      background.repeat('observe cards', { everyMs }, () => this.step(intervalMs));
   }
 
   /** Taking a watch moves its time on, so no other replica takes it too. */
@@ -48,13 +49,16 @@ export class Watcher {
       )
       select publication_id as id, agent_id, status,
         case when ended_at is null then publication end as publication
-      from due join publications using (publication_id) join agents using (agent_id)`.execute(this.db);
+      from due join publications using (publication_id) join agents using (agent_id)`.execute(
+      this.db,
+    );
     await Promise.all(rows.map((due) => this.check(due)));
     return rows.length === AT_ONCE;
   }
 
   private async check({ id, agent_id: agentId, status, publication }: Due): Promise<unknown> {
-    if (!publication) return this.db.deleteFrom('watches').where('publication_id', '=', id).execute();
+    if (!publication)
+      return this.db.deleteFrom('watches').where('publication_id', '=', id).execute();
     if (isTerminal(status)) return undefined;
     let failure: string | null = null;
     try {
@@ -63,7 +67,11 @@ export class Watcher {
       if (!(error instanceof HandfastError)) throw error;
       failure = error.message;
     }
-    return this.db.updateTable('watches').set({ failure }).where('publication_id', '=', id).execute();
+    return this.db
+      .updateTable('watches')
+      .set({ failure })
+      .where('publication_id', '=', id)
+      .execute();
   }
 
   private async observeAgain(agentId: string, last: Publication): Promise<void> {
@@ -74,6 +82,9 @@ export class Watcher {
     checkListable(observed, agentId);
     const signature = await this.signatures.outcomeOf(observed.card, uri);
     const terms = { disclosureClass, tenant, grantees, publisher, provenance, signature };
-    await this.observations.record(agentId, observed, terms, { actor: null, onlyAfter: last.publicationId });
+    await this.observations.record(agentId, observed, terms, {
+      actor: null,
+      onlyAfter: last.publicationId,
+    });
   }
 }

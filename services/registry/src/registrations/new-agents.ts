@@ -28,8 +28,12 @@ export function publishedAgentOf(url: string, controller: string): NewAgent {
 
 export function chosenAgentOf(agentId: string, controller: string, publicUrl: string): NewAgent {
   const hostedPrefix = agentIdOf(new URL(publicUrl).hostname, '');
-  const couldBeHosted = agentId.startsWith(hostedPrefix) && !agentId.includes(':', hostedPrefix.length);
+  const couldBeHosted =
+    agentId.startsWith(hostedPrefix) && !agentId.includes(':', hostedPrefix.length);
   if (couldBeHosted || DERIVED.test(agentId))
-    throw new HandfastError('invalid_request', `Ids such as ${agentId} are kept for the registry to give out. Choose another.`);
+    throw new HandfastError(
+      'invalid_request',
+      `Ids such as ${agentId} are kept for the registry to give out. Choose another.`,
+    );
   return listedAgentOf(agentId, controller);
 }

@@ -48,26 +48,44 @@ function publish(state: AgentState | null, command: Publish): RegistryEvent[] {
   const { agentId, did, controller, hosted } = agent;
   if (onlyFor !== undefined && controller !== onlyFor)
     throw new HandfastError('agent_exists', `The id ${agentId} is taken.`);
-  const isByPublisher = publication.provenance === 'fetched' || publication.provenance === 'supplied';
+  const isByPublisher =
+    publication.provenance === 'fetched' || publication.provenance === 'supplied';
   if (state && isByPublisher && isTerminal(state.status))
-    throw arpaError('transition_invalid', `${agentId} is ${state.status}, and its id is never used again`);
+    throw arpaError(
+      'transition_invalid',
+      `${agentId} is ${state.status}, and its id is never used again`,
+    );
   if (state?.current.get(slotOf(publication))?.publicationId !== command.replaces)
-    throw new HandfastError('version_conflict', 'Another card was published at the same moment. Try again.');
+    throw new HandfastError(
+      'version_conflict',
+      'Another card was published at the same moment. Try again.',
+    );
   const supplementary = (hosted && isByPublisher) || undefined;
   return [
     ...(state ? [] : [{ type: 'AgentRegistered', data: agent } as const]),
-    { type: 'CardPublished', data: { agentId, did, publication, requiredExtensions, supplementary } },
+    {
+      type: 'CardPublished',
+      data: { agentId, did, publication, requiredExtensions, supplementary },
+    },
   ];
 }
 
-function move(state: AgentState, to: RegistrationStatus, details: TransitionDetails): RegistryEvent[] {
+function move(
+  state: AgentState,
+  to: RegistrationStatus,
+  details: TransitionDetails,
+): RegistryEvent[] {
   const { agentId, did, name, status } = state;
   if (details.restrictions?.length && to !== 'restricted')
     throw new HandfastError('invalid_request', 'Only a restricted agent has restrictions.');
   const path = transitionPath(status, to);
   if (!path)
-    throw arpaError('transition_invalid', `${name} is ${status}, and from there an agent cannot become ${to}`);
-  const isRestrictedAnew = to === 'restricted' && String(state.restrictions) !== String(details.restrictions);
+    throw arpaError(
+      'transition_invalid',
+      `${name} is ${status}, and from there an agent cannot become ${to}`,
+    );
+  const isRestrictedAnew =
+    to === 'restricted' && String(state.restrictions) !== String(details.restrictions);
   const steps = path.length === 0 && isRestrictedAnew ? [to] : path;
   const lacking = steps.length > 0 && unmetPrecondition(status, to, details);
   if (lacking) throw arpaError('transition_invalid', `To become ${to}, ${name} needs ${lacking}`);
@@ -87,20 +105,27 @@ export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = 
     if (command.type === 'Move') return move(state, command.to, command.details);
     if (command.type === 'Transfer') {
       const { controller } = command;
-      return controller === state.controller ? [] : [{ type: 'AgentTransferred', data: { agentId, did, controller } }];
+      return controller === state.controller
+        ? []
+        : [{ type: 'AgentTransferred', data: { agentId, did, controller } }];
     }
     const [{ publicationId }, slot] = [command.publication, slotOf(command.publication)];
     const current = state.current.get(slot)?.publicationId;
     if (current === undefined) return [];
     if (current !== publicationId)
-      throw new HandfastError('version_conflict', `That publication has been replaced by ${current}.`);
+      throw new HandfastError(
+        'version_conflict',
+        `That publication has been replaced by ${current}.`,
+      );
     return [{ type: 'PublicationWithdrawn', data: { agentId, did, publicationId, slot } }];
   },
 
   evolve(state, { type, data }) {
-    if (type === 'AgentRegistered') return { ...data, status: data.status ?? 'active', current: new Map() };
+    if (type === 'AgentRegistered')
+      return { ...data, status: data.status ?? 'active', current: new Map() };
     if (!state) return null;
-    if (type === 'AgentStatusChanged') return { ...state, status: data.to, restrictions: data.restrictions };
+    if (type === 'AgentStatusChanged')
+      return { ...state, status: data.to, restrictions: data.restrictions };
     if (type === 'AgentTransferred') return { ...state, controller: data.controller };
     const current = new Map(state.current);
     if (type === 'CardPublished') current.set(slotOf(data.publication), data.publication);

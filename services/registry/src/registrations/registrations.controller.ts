@@ -39,16 +39,25 @@ export class RegistrationsController {
   async change(request: RequestOf<typeof ChangeStatus>): Promise<Registration> {
     const { agent: reference, status: to, writer, ...details } = request;
     const agent = await this.registrations.get(reference, writer);
-    const isControllersMove = agent.controller === writer.actor && (to === 'retired' || to === 'superseded');
+    const isControllersMove =
+      agent.controller === writer.actor && (to === 'retired' || to === 'superseded');
     if (writer.role !== 'admin' && !isControllersMove)
-      throw new HandfastError('not_permitted', 'A publisher may retire or supersede its own agents. Any other change is for an admin.');
+      throw new HandfastError(
+        'not_permitted',
+        'A publisher may retire or supersede its own agents. Any other change is for an admin.',
+      );
     if (details.successor !== undefined) {
       details.successor = (await this.registrations.get(details.successor, writer)).agent_id;
       if (to !== 'superseded' || details.successor === agent.agent_id)
-        throw new HandfastError('invalid_request', 'A successor is another agent, and is for one that is superseded.');
+        throw new HandfastError(
+          'invalid_request',
+          'A successor is another agent, and is for one that is superseded.',
+        );
     }
     const command = { type: 'Move', to, details } as const;
-    const { status } = await this.log.execute(agent.agent_id, registrationDecider, command, { actor: writer.actor });
+    const { status } = await this.log.execute(agent.agent_id, registrationDecider, command, {
+      actor: writer.actor,
+    });
     await this.enforcement.confirm({ stops: status !== 'active' });
     return { ...agent, status };
   }
@@ -58,7 +67,10 @@ export class RegistrationsController {
     const { controller, novate, actor } = request;
     const agent = await this.registrations.get(request.agent);
     if (agent.hosted)
-      throw new HandfastError('invalid_request', `${agent.name} is hosted here, and its controller is its owner.`);
+      throw new HandfastError(
+        'invalid_request',
+        `${agent.name} is hosted here, and its controller is its owner.`,
+      );
     const keepsGrants =
       controller === agent.controller ||
       effectOfTransfer('delegations', novate ? ['delegations'] : []) === 'remains_valid';
@@ -69,8 +81,14 @@ export class RegistrationsController {
       .where('status', '!=', 'revoked');
     const revoked = keepsGrants ? [] : (await held.execute()).map(({ id }) => id);
     // The grants end first, so that a failure midway leaves the new controller with none of them.
-    for (const id of revoked) await this.log.execute(id, grantDecider, { type: 'Move', to: 'revoked' }, { actor });
-    await this.log.execute(agent.agent_id, registrationDecider, { type: 'Transfer', controller }, { actor });
+    for (const id of revoked)
+      await this.log.execute(id, grantDecider, { type: 'Move', to: 'revoked' }, { actor });
+    await this.log.execute(
+      agent.agent_id,
+      registrationDecider,
+      { type: 'Transfer', controller },
+      { actor },
+    );
     await this.enforcement.confirm({ stops: true });
     return { ...agent, controller, revoked };
   }

@@ -26,17 +26,34 @@ export class RemotePartiesController {
   ) {}
 
   @Handles(RegisterRemoteParty)
-  async register({ party, card, actor }: RequestOf<typeof RegisterRemoteParty>): Promise<Registration> {
+  async register({
+    party,
+    card,
+    actor,
+  }: RequestOf<typeof RegisterRemoteParty>): Promise<Registration> {
     await this.follower.catchUp();
     const known = await this.registrations.find(party);
     if (!known?.hosted) {
       const agent = remoteAgentOf(party, party);
       const observed = card && observe(card.url, Buffer.from(card.base64, 'base64'));
-      await this.log.execute(agent.agentId, registrationDecider, { type: 'Register', agent }, { actor });
+      await this.log.execute(
+        agent.agentId,
+        registrationDecider,
+        { type: 'Register', agent },
+        { actor },
+      );
       if (observed) {
         const signature = await this.signatures.outcomeOf(observed.card, observed.uri);
-        const terms = { disclosureClass: 'private', publisher: actor, provenance: 'peer', signature } as const;
-        await this.observations.record(agent.agentId, observed, terms, { actor, onlyIfChanged: true });
+        const terms = {
+          disclosureClass: 'private',
+          publisher: actor,
+          provenance: 'peer',
+          signature,
+        } as const;
+        await this.observations.record(agent.agentId, observed, terms, {
+          actor,
+          onlyIfChanged: true,
+        });
       }
     }
     await this.enforcement.confirm();

@@ -8,7 +8,11 @@ import { answeredNonsense, answeredWithError, Ended } from './endings.ts';
 /** Something that a runtime says. With no updates, it says only that it has the turn. */
 export type Report = Reply | { updates: Update[] };
 
-function stepsOfUpdates(task: Task, updates: Update[], filter: ReplyFilter | undefined): Progress[] {
+function stepsOfUpdates(
+  task: Task,
+  updates: Update[],
+  filter: ReplyFilter | undefined,
+): Progress[] {
   const [first] = updates;
   const steps = progressOfUpdates(filter?.updates(updates) ?? updates);
   // Some agents open a stream without the task.
@@ -23,7 +27,11 @@ function stepsOfUpdates(task: Task, updates: Update[], filter: ReplyFilter | und
  * through here once, and so through the turn's obligations. The filter buffers, so the reports of
  * one stream must share it. Throws `Ended` for an error or for nonsense.
  */
-export function stepsOf(task: Task, given: Report, filter: ReplyFilter | undefined = filterOf(task)): Progress[] {
+export function stepsOf(
+  task: Task,
+  given: Report,
+  filter: ReplyFilter | undefined = filterOf(task),
+): Progress[] {
   if ('updates' in given) return stepsOfUpdates(task, given.updates, filter);
   const report = filter ? filtered(given, filter) : given;
   if ('invalid' in report) throw new Ended(answeredNonsense(report.invalid));

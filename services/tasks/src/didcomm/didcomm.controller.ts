@@ -27,7 +27,10 @@ export class DidcommController {
 
   /** A response reaches no agent. It can only end the open turn that was sent to its signer. */
   @Handles(TakeResponse)
-  async take({ access, message }: RequestOf<typeof TakeResponse>): Promise<ReplyOf<typeof TakeResponse>> {
+  async take({
+    access,
+    message,
+  }: RequestOf<typeof TakeResponse>): Promise<ReplyOf<typeof TakeResponse>> {
     const [id = '', decisionId = ''] = message.thid?.split('/') ?? [];
     const task = await this.store.load(id);
     const isAwaited =

@@ -66,7 +66,11 @@ export class OwedResponses {
     return rows.length === SWEEP_SIZE;
   }
 
-  private async settle({ task_id: taskId, decision_id: decisionId, attempts }: Owed): Promise<void> {
+  private async settle({
+    task_id: taskId,
+    decision_id: decisionId,
+    attempts,
+  }: Owed): Promise<void> {
     try {
       const task = await this.store.load(taskId);
       if (task?.decisionId === decisionId) await this.respond(task);

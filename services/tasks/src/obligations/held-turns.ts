@@ -1,5 +1,10 @@
 import { Bus } from '@handfast/bus';
-import { type ApprovalOutcome, MAX_PAGE_SIZE, TrackApprovals, type Turn } from '@handfast/contracts';
+import {
+  type ApprovalOutcome,
+  MAX_PAGE_SIZE,
+  TrackApprovals,
+  type Turn,
+} from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { Background } from '@handfast/service';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
@@ -11,15 +16,22 @@ import { TaskStore } from '../tasks/task-store.ts';
 
 const SWEEP_EVERY_MS = 500;
 
-const HELD = "The call waits for the approval of the agent's owner. Follow this task; do not send it again.";
+const HELD =
+  "The call waits for the approval of the agent's owner. Follow this task; do not send it again.";
 
 const ENDINGS: Record<Exclude<ApprovalOutcome, 'approved'>, Omit<Ending, 'state'>> = {
-  refused: { reason: 'approval_refused', text: "The agent's owner refused the call (approval_refused)." },
+  refused: {
+    reason: 'approval_refused',
+    text: "The agent's owner refused the call (approval_refused).",
+  },
   expired: {
     reason: 'approval_expired',
     text: "The agent's owner gave no answer within HANDFAST_APPROVAL_TIMEOUT (approval_expired).",
   },
-  withdrawn: { reason: 'approval_withdrawn', text: 'The request for approval was withdrawn (approval_withdrawn).' },
+  withdrawn: {
+    reason: 'approval_withdrawn',
+    text: 'The request for approval was withdrawn (approval_withdrawn).',
+  },
 };
 
 /** Keeps the turns that await an owner's approval, and acts on policy's record of the answer. */
@@ -54,7 +66,11 @@ export class HeldTurns implements OnApplicationBootstrap {
     const keyOf = ({ id, version }: Pick<Task, 'id' | 'version'>): string => `${id} ${version}`;
     // Taken before the query, so that a turn held meanwhile is not mistaken for one that has ended.
     const known = new Map([...this.held].map(([decisionId, task]) => [keyOf(task), decisionId]));
-    const rows = await this.db.selectFrom('tasks').select(['id', 'version']).where('waits_for', '=', 'approval').execute();
+    const rows = await this.db
+      .selectFrom('tasks')
+      .select(['id', 'version'])
+      .where('waits_for', '=', 'approval')
+      .execute();
     const unknown = rows.filter((row) => !known.delete(keyOf(row)));
     const moved = new Set(known.values());
     for (const task of await Promise.all(unknown.map(({ id }) => this.store.load(id))))

@@ -5,6 +5,8 @@ import { dutiesOf } from '@handfast/obligations';
 export function lifetimeOf(turn: Turn | undefined): number | undefined {
   const asked = turn?.permit?.obligations.filter(({ type }) => type === 'delete_after');
   if (!asked?.length) return undefined;
-  const seconds = dutiesOf(asked).gateway.flatMap((duty) => ('ttl_seconds' in duty ? duty.ttl_seconds : []));
+  const seconds = dutiesOf(asked).gateway.flatMap((duty) =>
+    'ttl_seconds' in duty ? duty.ttl_seconds : [],
+  );
   return seconds.length > 0 ? Math.min(...seconds) : undefined;
 }

@@ -8,7 +8,7 @@ import {
 } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { OpenPeer, type PeerRoute, SignDpopProof } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError } from '@handfast/errors';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { A2aDriver } from '../delivery/a2a/a2a-driver.ts';
@@ -51,7 +51,8 @@ export class PeerDrivers {
     const route = await this.routeOf(task);
     if (!route) return null;
     const { card, token, credential } = route;
-    const { HANDFAST_MAX_REPLY_SIZE: maxBytes, HANDFAST_RUNTIME_SILENCE: silenceMs } = this.settings;
+    const { HANDFAST_MAX_REPLY_SIZE: maxBytes, HANDFAST_RUNTIME_SILENCE: silenceMs } =
+      this.settings;
     const terms = token === undefined ? undefined : decodeBearer(token);
     const connectionId = terms?.connection_id ?? task.access.connectionId;
     if (task.turn?.extensions?.includes(DIDCOMM_PROTOCOL))
@@ -84,7 +85,11 @@ export class PeerDrivers {
     );
   }
 
-  private async prove({ access }: Task, { method, url }: EncodedCall, token: string): Promise<string | null> {
+  private async prove(
+    { access }: Task,
+    { method, url }: EncodedCall,
+    token: string,
+  ): Promise<string | null> {
     const request = { did: access.caller, method, url, tokenHash: tokenHashOf(token) };
     return (await this.bus.call(SignDpopProof, request)).jws;
   }
@@ -93,12 +98,13 @@ export class PeerDrivers {
     try {
       return (await this.bus.call(OpenPeer, access)).route;
     } catch (error) {
-      if (!(error instanceof HandfastError) || hasCode(error, 'unavailable', 'internal')) throw error;
+      if (!(error instanceof HandfastError) || ['unavailable', 'internal'].includes(error.code))
+        throw error;
       // The peer has the task, so its card is worth waiting for as long as the task may run.
       if (delivered && Date.now() < Date.parse(turnAt) + this.settings.HANDFAST_TASK_TIMEOUT)
         throw new HandfastError('unavailable', error.message);
       if (delivered || claims > 1) throw new Ended(INTERRUPTED);
-      const reason = hasCode(error, 'card_invalid') ? 'peer_card_invalid' : 'peer_unreachable';
+      const reason = error.code === 'card_invalid' ? 'peer_card_invalid' : 'peer_unreachable';
       throw new Ended(failed(reason, `${error.message} The message was not sent.`));
     }
   }

@@ -1,14 +1,19 @@
 import type { TaskEvent } from '@handfast/contracts';
 import type { Projection } from '@handfast/event-log';
+import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 
-/**
- * The configs that still have deliveries to come. A rebuild forgets how far each had got, and so
- * posts its updates again, which receivers must expect.
- */
+/** The configs that still have deliveries to come. */
 export const pushesProjection: Projection<TaskEvent, Tables> = {
   tables: ['pushes'],
   types: ['PushConfigured', 'PushEnded', 'TaskErased'],
+  // How far each has got is in no log. Without it, a rebuild would post the updates again.
+  async carryOver(tx, schema) {
+    await sql`
+      update pushes set through = live.through, attempts = live.attempts, due_at = live.due_at
+      from ${sql.id(schema, 'pushes')} as live
+      where (live.task_id, live.slot) = (pushes.task_id, pushes.slot)`.execute(tx);
+  },
   async apply(tx, events) {
     for (const { type, data, position, version } of events) {
       if (type === 'PushEnded')

@@ -30,9 +30,15 @@ export class ErasureController {
 
   /** A task that still runs is canceled, and erased with the next batch. Age alone cancels none. */
   @Handles(EraseTasks)
-  async erase({ taskId, connectionId, before, actor }: RequestOf<typeof EraseTasks>): Promise<ReplyOf<typeof EraseTasks>> {
+  async erase({
+    taskId,
+    connectionId,
+    before,
+    actor,
+  }: RequestOf<typeof EraseTasks>): Promise<ReplyOf<typeof EraseTasks>> {
     const held = await this.bus.call(GetHeld, {});
-    if (held.everything || (taskId !== undefined && !isUuid(taskId))) return { erased: 0, more: false };
+    if (held.everything || (taskId !== undefined && !isUuid(taskId)))
+      return { erased: 0, more: false };
     let query = this.db
       .selectFrom('tasks')
       .select(['id', 'version', 'connection_id', 'state'])

@@ -44,9 +44,13 @@ export class Retention implements OnApplicationBootstrap {
     });
     this.background.repeat('expire unanswered tasks', paceOf(waitMs), () => this.expire(waitMs));
     if (keepMs > 0)
-      this.background.repeat('erase old tasks', paceOf(keepMs), () => this.erase(this.atRestFor(keepMs)));
+      this.background.repeat('erase old tasks', paceOf(keepMs), () =>
+        this.erase(this.atRestFor(keepMs)),
+      );
     const outlived = this.db.selectFrom('tasks').where('erase_at', '<', sql<Date>`now()`);
-    this.background.repeat('erase tasks under delete_after', { everyMs: 1_000 }, () => this.erase(outlived));
+    this.background.repeat('erase tasks under delete_after', { everyMs: 1_000 }, () =>
+      this.erase(outlived),
+    );
   }
 
   private atRestFor(ms: number): Query {
@@ -89,10 +93,18 @@ export class Retention implements OnApplicationBootstrap {
   }
 
   /** A finished task has nothing left to decide, so its content need not be read to be erased. */
-  async eraseFinished(rows: Pick<Tables['tasks'], 'id' | 'version' | 'connection_id'>[], actor: string | null): Promise<number> {
+  async eraseFinished(
+    rows: Pick<Tables['tasks'], 'id' | 'version' | 'connection_id'>[],
+    actor: string | null,
+  ): Promise<number> {
     const erasures = rows.map(({ id: taskId, version, connection_id: connectionId }) =>
       this.log
-        .append(streamOf(taskId), version, [{ type: 'TaskErased', data: { taskId, connectionId } }], { actor })
+        .append(
+          streamOf(taskId),
+          version,
+          [{ type: 'TaskErased', data: { taskId, connectionId } }],
+          { actor },
+        )
         .catch((error: unknown) => {
           if (!hasCode(error, 'version_conflict')) throw error;
         }),

@@ -19,7 +19,8 @@ export class ExecutionsController {
     const task = await this.store.load(taskId);
     if (!task || task.erased) throw taskNotFound();
     const { state, timestamp } = task.status;
-    if (!isTerminal(state)) throw new HandfastError('task_not_finished', 'A task has a receipt once it has ended.');
+    if (!isTerminal(state))
+      throw new HandfastError('task_not_finished', 'A task has a receipt once it has ended.');
     return {
       taskId,
       contextId: task.contextId,
