@@ -106,10 +106,11 @@ describe.concurrent('a repeated message', () => {
 
   it('is new if its content or connection differs', async () => {
     const message = messageOf('mirror');
+    const other = await gateway.connect(pairing.callee);
     const answers = await Promise.all([
       rpc(pairing, 'SendMessage', { message }),
       rpc(pairing, 'SendMessage', { message: { ...message, parts: [{ text: 'chunks' }] } }),
-      rpc(await gateway.connect(pairing.callee), 'SendMessage', { message }),
+      rpc(other, 'SendMessage', { message }),
     ]);
     expect(new Set(answers.map(({ result }) => result.task.id)).size).toBe(3);
   });

@@ -47,9 +47,8 @@ it.skipIf(lacks('docker-compose'))('Compose accepts its file, with the profile',
   expect(callers.filter((name) => !('outside' in services[name].networks))).toEqual([]);
   for (const [, { volumes = [], ports = [] }] of all) {
     for (const { host_ip } of ports) expect(host_ip).toBe('127.0.0.1');
-    for (const { type, source } of volumes) {
-      if (type === 'bind') await expect(stat(source)).resolves.toBeDefined();
-    }
+    for (const { source } of volumes.filter(({ type }: any) => type === 'bind'))
+      await expect(stat(source)).resolves.toBeDefined();
   }
 });
 

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { connectionOptions } from '@handfast/bus';
 import { query } from '@handfast/testing/databases';
 import { connect } from '@nats-io/transport-node';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, assert, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { ROOT, run } from '../support/command.ts';
 import { listen } from '../support/listener.ts';
@@ -30,8 +30,9 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
   beforeAll(async () => {
     [site, agent] = await Promise.all([startProvisioned(), startSdkAgent()]);
     const early = await run(['serve', 'ledger'], { env: site.envOf('ledger') });
-    expect(early.stderr).toContain('Run `handfast migrate`');
-    expect(await run(['migrate'], { env: site.files.migrate })).toMatchObject({ status: 0 });
+    assert.include(early.stderr, 'Run `handfast migrate`');
+    const migrated = await run(['migrate'], { env: site.files.migrate });
+    assert.equal(migrated.status, 0, migrated.stderr);
     running = await site.serveAll();
     pairing = await site.pair(agent.url);
   });
@@ -132,7 +133,7 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     function startForwarder() {
       const env = { NATS_URL: site.files.tap.NATS_URL, SIEM_URL: siem.url };
       const started = startProgram(process.execPath, [`${ROOT}/examples/siem/forward.js`], { env });
-      onTestFinished(async () => void (await started.stop()));
+      onTestFinished(() => started.stop().then(() => {}));
       return started;
     }
     const ids = () => received.map(({ id }) => id);

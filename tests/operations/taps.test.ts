@@ -21,7 +21,7 @@ afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
 
 async function tap(...words: string[]) {
   const started = launch(['tap', ...words], { env: { HANDFAST_DATA: gateway.data } });
-  onTestFinished(async () => void (await started.end('SIGKILL')));
+  onTestFinished(() => started.end('SIGKILL').then(() => {}));
   await started.printed(/Following events/);
   const lines = () => started.output.stdout.split('\n').slice(0, -1);
   return { ...started, ids: () => lines().map((line) => JSON.parse(line).id) };

@@ -172,7 +172,7 @@ it.skipIf(lacks('prometheus'))('gives data to every panel and alert on Prometheu
     `--storage.tsdb.path=${deployment.folder}/prometheus`,
     `--web.listen-address=${address}`,
   ]);
-  onTestFinished(async () => void (await prometheus.stop()));
+  onTestFinished(() => prometheus.stop().then(() => {}));
   const api = async (path: string) =>
     ((await (await fetch(`http://${address}/api/v1/${path}`)).json()) as any).data;
 

@@ -223,7 +223,7 @@ describe.concurrent('DIDComm', () => {
     await vi.waitUntil(() => host.envelopes.length === 2, WAIT);
     for (const { thid, body } of host.envelopes.map(({ message }) => message).toReversed()) {
       const from = (signer) =>
-        envelopeOf(signer, caller, { text: `re: ${body.text}` }, { type: RESPONSE, thid });
+        envelopeOf(signer, caller, { text: `re: ${String(body.text)}` }, { type: RESPONSE, thid });
       expect((await deliver(caller, from(other))).status).toBe(400);
       expect((await deliver(caller, from(host))).status).toBe(202);
       expect((await deliver(caller, from(host))).error.code).toBe('unknown_thread');

@@ -3,8 +3,8 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
 /** An HTTP server on a free loopback port. */
-export async function listen(handler: RequestListener) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
+export async function listen(handler: (...exchange: Parameters<RequestListener>) => unknown) {
+  const server = createServer((...exchange) => void handler(...exchange)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

@@ -178,7 +178,7 @@ it.each(["update events set actor = 'eve'", 'delete from events', 'truncate even
 );
 
 it('rebuilds the projection that live appends made, content included', async () => {
-  const { log, logs, rows } = await replicas();
+  const { log, logs, rows, db } = await replicas();
   const run = upTo(90).map((n) => (n % 3 ? added(1, { bonus: n }) : noted()));
   await Promise.all(upTo(5).map((n) => log.append(`s${n}`, 0, run)));
   const live = await rows('select * from totals order by 1');

@@ -74,7 +74,7 @@ export class ReplyFilter {
       ...task,
       status: this.status(status),
       artifacts: shown,
-      history: history?.filter(({ role }) => role === 'ROLE_AGENT').map(this.message, this),
+      history: history?.filter(({ role }) => role === 'ROLE_AGENT').map((one) => this.message(one)),
       metadata: this.content.metadata(metadata),
     };
   }

@@ -10,7 +10,6 @@ import { fromOption, type RangeOptions, untilOption } from './options.ts';
 import { addRebuildCommand } from './rebuild-command.ts';
 import { addSealingCommands } from './sealing-commands.ts';
 import { describeSummary } from './summary.ts';
-import { addWhatIfCommands } from './what-if-commands.ts';
 
 const DEFAULT_LIMIT = { people: 50, json: 1000 };
 const EXPLAIN_EXAMPLE = 'audit explain "$RECORD_ID"';
@@ -85,6 +84,5 @@ export function addAuditCommands(program: Command): void {
   addExportCommands(audit);
   addSealingCommands(audit);
   addErasureCommands(audit);
-  addWhatIfCommands(program);
   addRebuildCommand(program);
 }

@@ -63,7 +63,7 @@ export function describeEvaluation(answer: Output<'evaluateAuthority'>): string[
 }
 
 export function describeReceipt(receipt: Output<'getExecutionReceipt'>): string[] {
-  const textOf = (name: string): string => [receipt[name] ?? []].flat().join(', ');
+  const textOf = (name: string): string => ([receipt[name] ?? []].flat() as string[]).join(', ');
   return [
     ...fields({
       Task: textOf('task_id'),

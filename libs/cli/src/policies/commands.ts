@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../usage.ts';
 import { addCheckCommand } from './check.ts';
+import { addDiffCommand } from './diff.ts';
 
 export function addPolicyCommands(program: Command): void {
   const policy = program
@@ -9,4 +10,5 @@ export function addPolicyCommands(program: Command): void {
     .addHelpText('after', examples('policy check refunds.cedar'));
 
   addCheckCommand(policy);
+  addDiffCommand(policy);
 }

@@ -117,13 +117,21 @@ function change(task: Task, command: Exclude<Command, { opening: Opening }>): Ev
       if (task.waitsFor === command.waitsFor && task.decisionId === command.decisionId)
         return [claim(task, command.worker)];
       throw new HandfastError('task_not_waiting', 'The task is no longer waiting for this.');
+    default:
+      return changeTurn(task, command);
   }
+}
+
+function changeTurn(
+  task: Task,
+  command: Extract<Command, { type: 'Defer' | 'GiveUp' | 'Progress' }>,
+): Event[] {
   // The task was canceled or taken over meanwhile, and the first to be recorded wins.
   const isOpen =
     command.worker === undefined ? task.worker !== null : task.worker === command.worker;
   if (!isOpen || task.decisionId !== command.decisionId) return [];
   if (command.type === 'GiveUp') return [end(task, command.ending)];
-  if (command.type === 'Defer') return [defer(task, state, command.waitsFor)];
+  if (command.type === 'Defer') return [defer(task, task.status.state, command.waitsFor)];
   return advance(task, [command.progress].flat());
 }
 
@@ -138,9 +146,10 @@ function eventsOf(task: Task | null, command: Command): Event[] {
     }
     case 'Reject':
       return [open(task, command.opening, null), end(command.opening, command.ending)];
+    default:
+      if (!task) throw taskNotFound();
+      return change(task, command);
   }
-  if (!task) throw taskNotFound();
-  return change(task, command);
 }
 
 /** A task that is full takes no more messages or output, but can always be ended. */

@@ -7,7 +7,7 @@ import { columns } from '../output/table.ts';
 import { indented } from '../output/text.ts';
 import { readPolicyFile } from '../pairing/policy-file.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
-import { countOf, fromOption, untilOption } from './options.ts';
+import { countOf, fromOption, untilOption } from '../audit/options.ts';
 
 const EXAMPLES = examples(
   'policy diff no-refunds.cedar --from 7d',
@@ -40,11 +40,8 @@ function describeEffect(effect: DraftEffect): string[] {
   ];
 }
 
-export function addWhatIfCommands(program: Command): void {
-  program
-    .command('policy')
-    .description('try draft rules on recorded calls')
-    .addHelpText('after', EXAMPLES)
+export function addDiffCommand(policy: Command): void {
+  policy
     .command('diff')
     .description('show which recorded calls a draft would have decided differently')
     .argument('<draft>', "a Cedar file: a guardrail, or with a permit, a connection's policy")
