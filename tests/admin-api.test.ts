@@ -2,6 +2,7 @@ import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { adminOf } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
+import { eventually } from './support/eventually.ts';
 import { send } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
@@ -93,7 +94,7 @@ it('keeps content and tokens out of logs, records and taps', async () => {
 
   const pairing = await deployment.pair(agent.url);
   const { id } = await send(pairing, 'private-words');
-  await expect.poll(() => tapped.join()).toMatch(new RegExp(`TaskFinished.*${id}`));
+  await eventually(() => tapped.join()).toMatch(new RegExp(`TaskFinished.*${id}`));
   await nats.close();
 
   const logs = ['identity', 'registry', 'policy', 'tasks'];

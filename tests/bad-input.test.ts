@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { Pairing } from './support/admin.ts';
+import { eventually } from './support/eventually.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { listen } from './support/listener.ts';
 import { getTask, messageOf, post, requestOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
@@ -79,7 +80,7 @@ it('carries a message just under the size limit', async () => {
   const raw = Buffer.alloc(7.4 * 2 ** 20 - 0.4, 7).toString('base64');
   const message = messageOf('', { parts: [{ text: 'large' }, { raw }] });
   const { result } = await rpc(pairing, 'SendMessage', { message });
-  await expect.poll(async () => stateOf(await getTask(pairing, result.task.id))).toBe('COMPLETED');
+  await eventually(async () => stateOf(await getTask(pairing, result.task.id))).toBe('COMPLETED');
   expect(agent.messages().at(-1).parts[1].raw === raw).toBe(true);
 });
 
@@ -117,7 +118,7 @@ describe('a bad runtime', () => {
     const own = await behind((response) => (calls++, answer(response)));
     const { id } = await send(own, 'hello');
 
-    await expect.poll(async () => (await getTask(own, id)).metadata.reason).toBe(reason);
+    await eventually(async () => (await getTask(own, id)).metadata.reason).toBe(reason);
     const task = await getTask(own, id);
     expect(stateOf(task)).toBe('FAILED');
     expect(textOf(task)).not.toContain(own.runtime.url);
@@ -139,16 +140,16 @@ describe('a bad runtime', () => {
 
     const task = await hanging;
     expect(stateOf(task)).toBe('SUBMITTED');
-    await expect
-      .poll(async () => (await getTask(own, task.id)).metadata.reason)
-      .toBe('runtime_timeout');
+    await eventually(async () => (await getTask(own, task.id)).metadata.reason).toBe(
+      'runtime_timeout',
+    );
   });
 
   it('that is slow finishes its task after the request window', async () => {
     const task = await send(pairing, 'hold past the window');
     expect(['SUBMITTED', 'WORKING']).toContain(stateOf(task));
     agent.release('hold past the window');
-    await expect.poll(async () => stateOf(await getTask(pairing, task.id))).toBe('COMPLETED');
+    await eventually(async () => stateOf(await getTask(pairing, task.id))).toBe('COMPLETED');
   });
 
   it('with no card is not added', async () => {

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { eventually } from './support/eventually.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { startLoad } from './support/load.ts';
 import { getTask, send, stateOf, textOf } from './support/rpc.ts';
@@ -15,9 +16,9 @@ afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
 it('loses nothing acknowledged and repeats nothing when it is killed under load', async () => {
   const pairing = await gateway.pair(agent.url);
   const long = await send(pairing, 'hold through the crash', { returnImmediately: true });
-  await expect.poll(async () => stateOf(await getTask(pairing, long.id))).toBe('WORKING');
+  await eventually(async () => stateOf(await getTask(pairing, long.id))).toBe('WORKING');
   const load = startLoad(pairing, 32);
-  await expect.poll(() => load.answered.length).toBeGreaterThan(300);
+  await eventually(() => load.answered.length).toBeGreaterThan(300);
 
   await gateway.process.end('SIGKILL');
   await load.stop();
@@ -26,12 +27,12 @@ it('loses nothing acknowledged and repeats nothing when it is killed under load'
 
   const kept = await Promise.all(load.answered.map(({ task }) => getTask(pairing, task.id)));
   expect(kept.map(textOf)).toEqual(load.answered.map(({ text }) => `echo: ${text}`));
-  await expect.poll(async () => stateOf(await getTask(pairing, long.id))).toBe('COMPLETED');
+  await eventually(async () => stateOf(await getTask(pairing, long.id))).toBe('COMPLETED');
 
   const decisions = await gateway.records({ connection: pairing.connectionId, kind: 'decision' });
   const tasksOf = () => Promise.all(decisions.map(({ data }) => getTask(pairing, data.taskId)));
   const isOpen = (task: any) => ['SUBMITTED', 'WORKING'].includes(stateOf(task));
-  await expect.poll(async () => (await tasksOf()).filter(isOpen), { interval: 500 }).toEqual([]);
+  await eventually(async () => (await tasksOf()).filter(isOpen), { interval: 500 }).toEqual([]);
 
   const recorded = (await tasksOf()).flatMap((task) => task?.history[0].parts[0].text ?? []);
   expect(recorded).toEqual(expect.arrayContaining(agent.texts()));
@@ -41,17 +42,15 @@ it('loses nothing acknowledged and repeats nothing when it is killed under load'
 it('answers the calls in hand when it is asked to stop', async () => {
   const pairing = await gateway.pair(agent.url);
   const sending = send(pairing, 'hold through the shutdown');
-  await expect.poll(() => agent.isHolding('hold through the shutdown')).toBe(true);
+  await eventually(() => agent.isHolding('hold through the shutdown')).toBe(true);
 
   const ended = gateway.process.end('SIGTERM');
-  await expect
-    .poll(() =>
-      fetch(`${gateway.adminUrl}/healthz`).then(
-        ({ ok }) => ok,
-        () => false,
-      ),
-    )
-    .toBe(false);
+  await eventually(() =>
+    fetch(`${gateway.adminUrl}/healthz`).then(
+      ({ ok }) => ok,
+      () => false,
+    ),
+  ).toBe(false);
   agent.release('hold through the shutdown');
 
   expect(stateOf(await sending)).toBe('COMPLETED');

@@ -4,6 +4,7 @@ import { GetTaskRequest, SendMessageRequest, Task } from '@a2a-js/sdk';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from './support/admin.ts';
 import { clientOf, legacyClientOf } from './support/clients.ts';
+import { eventually } from './support/eventually.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { getTask, messageOf, post, requestOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
 import { type SdkAgent, startLegacySdkAgent, startSdkAgent } from './support/sdk-agent.ts';
@@ -60,13 +61,13 @@ describe('the official 1.3 client', () => {
     const request = SendMessageRequest.fromJSON({ message: messageOf('hold 1.3'), configuration });
     const { id } = (await client.sendMessage(request)) as Task;
     const read = async () => Task.toJSON(await client.getTask(GetTaskRequest.fromJSON({ id })));
-    await expect.poll(async () => stateOf(await read())).toBe('WORKING');
+    await eventually(async () => stateOf(await read())).toBe('WORKING');
     const before = agent.canceled.length;
 
     const canceled = await client.cancelTask({ id, tenant: '', metadata: undefined });
 
     expect(stateOf(Task.toJSON(canceled))).toBe('CANCELED');
-    await expect.poll(() => agent.canceled.length).toBe(before + 1);
+    await eventually(() => agent.canceled.length).toBe(before + 1);
   });
 
   it('gets the same card as the extended one', async () => {
@@ -157,7 +158,7 @@ describe('delivery', () => {
 
   it("puts a task's artifacts in the status message too", async () => {
     const sending = send(pairing, 'hold for artifacts');
-    await expect.poll(() => agent.isHolding('hold for artifacts')).toBe(true);
+    await eventually(() => agent.isHolding('hold for artifacts')).toBe(true);
     agent.release('hold for artifacts');
     const task = await sending;
     expect(task.artifacts).toMatchObject([{ parts: [{ text: 'done: hold for artifacts' }] }]);

@@ -3,6 +3,7 @@ import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
+import { eventually } from './support/eventually.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
@@ -26,7 +27,7 @@ const RETRYABLE = { status: 503, error: { data: [{ metadata: { retryable: 'true'
 
 async function expectRecovery() {
   await deployment.ready();
-  await expect.poll(async () => stateOf((await attempt('back')).result?.task)).toBe('COMPLETED');
+  await eventually(async () => stateOf((await attempt('back')).result?.task)).toBe('COMPLETED');
 }
 
 describe('no record, no call', () => {
@@ -36,7 +37,7 @@ describe('no record, no call', () => {
     const sending = send(pairing, 'waiting for its record');
     const waiting = `select from pg_stat_activity
       where application_name = 'handfast-policy' and wait_event_type = 'Lock'`;
-    await expect.poll(() => deployment.sql(waiting)).not.toHaveLength(0);
+    await eventually(() => deployment.sql(waiting)).not.toHaveLength(0);
     // A request that needs no commit passes through the same services meanwhile.
     expect((await rpc(pairing, 'GetTask', { id: 'none' })).error.code).toBe(-32001);
     expect(agent.texts()).not.toContain('waiting for its record');
@@ -71,14 +72,14 @@ describe('an outage is a retryable error, and never a denial', () => {
 
   it('of Postgres, and a reply that arrives meanwhile is kept', async () => {
     const { id } = await send(pairing, 'hold over the outage', { returnImmediately: true });
-    await expect.poll(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');
+    await eventually(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');
     await deployment.withoutPostgres(async () => {
       agent.release('hold over the outage');
       expect(await attempt('no database')).toMatchObject(RETRYABLE);
     });
     await expectRecovery();
     expect(agent.texts()).not.toContain('no database');
-    await expect.poll(async () => stateOf(await getTask(pairing, id))).toBe('COMPLETED');
+    await eventually(async () => stateOf(await getTask(pairing, id))).toBe('COMPLETED');
   });
 
   it('of NATS, which may come back empty', async () => {
@@ -96,9 +97,9 @@ describe('an outage is a retryable error, and never a denial', () => {
     const nats = await connect({ servers: host, ...(pass ? { user, pass } : { token: user }) });
     const { streams } = await jetstreamManager(nats);
     const [{ position }] = await deployment.sql('select position::int from policy.log_head');
-    await expect
-      .poll(async () => (await streams.info('HANDFAST_POLICY')).state.messages)
-      .toBe(position);
+    await eventually(async () => (await streams.info('HANDFAST_POLICY')).state.messages).toBe(
+      position,
+    );
     await nats.close();
   });
 });

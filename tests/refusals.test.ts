@@ -114,7 +114,7 @@ describe('pairing', () => {
     ['nests too deeply', { policy: when(`${'('.repeat(140)}true${')'.repeat(140)}`) }, /nested/],
     ['chains too far', { policy: when(Array(400).fill('true').join(' || ')) }, /levels|nested/],
     ['has an unknown obligation', { obligations: [{ type: 'be_nice' }] }, /be_nice/],
-    ['has an unknown scope', { scopes: [{ id: 'a2a.chat' }] }, /a2a\.converse/],
+    ['has an unknown scope', { scopes: [{ id: 'a2a.chat' }] }, /no scope a2a\.chat/],
     ['has expired', { expiresAt: '2020-01-01T00:00:00Z' }, /past/],
   ])('refuses a grant that %s, and stores nothing', async (_, grant, message) => {
     const before = await gateway.api('/v1/connections?limit=1');

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
+import { eventually } from './support/eventually.ts';
 import { startLoad } from './support/load.ts';
 import { getTask, rpc, send, stateOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
@@ -22,12 +23,12 @@ describe.each<[string, (pairing: Pairing) => string, number]>([
   it('lets no more calls through once it has returned, and no task be read', async () => {
     const pairing = await deployment.pair(agent.url);
     const load = startLoad(pairing, 8);
-    await expect.poll(() => load.answered.length).toBeGreaterThan(50);
+    await eventually(() => load.answered.length).toBeGreaterThan(50);
 
     await deployment.api(pathOf(pairing), {});
     const [delivered, answered] = [agent.requests.length, load.answered.length];
     expect((await rpc(pairing, 'GetTask', { id: load.answered[0]!.task.id })).status).toBe(status);
-    await expect.poll(() => load.answered.length).toBeGreaterThan(answered + 100);
+    await eventually(() => load.answered.length).toBeGreaterThan(answered + 100);
     await load.stop();
 
     expect(agent.requests.slice(delivered).filter(({ body }) => body.params.message)).toEqual([]);
@@ -39,12 +40,12 @@ describe.each<[string, (pairing: Pairing) => string, number]>([
   it('cancels running work at the runtime', async () => {
     const pairing = await deployment.pair(agent.url);
     const { id } = await send(pairing, `hold until ${name}`, { returnImmediately: true });
-    await expect.poll(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');
+    await eventually(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');
     const before = agent.canceled.length;
 
     await deployment.api(pathOf(pairing), {});
 
-    await expect.poll(() => agent.canceled.length).toBe(before + 1);
+    await eventually(() => agent.canceled.length).toBe(before + 1);
     const outcomes = await deployment.records({
       connection: pairing.connectionId,
       kind: 'outcome',

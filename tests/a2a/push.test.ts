@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
+import { eventually } from '../support/eventually.ts';
 import { messageOf, post, requestOf, rpc, send } from '../support/rpc.ts';
 import { startReceiver } from './receiver.ts';
 import { type ScriptedAgent, startScriptedAgent } from './scripted-agent.ts';
@@ -41,7 +42,7 @@ async function endOf(taskId: string) {
     (await gateway.api(`/v1/tasks/${taskId}`)).events.filter(
       ({ type }: any) => type === 'PushEnded',
     );
-  await expect.poll(ends).not.toEqual([]);
+  await eventually(ends).not.toEqual([]);
   return (await ends())[0].data.reason;
 }
 
@@ -119,7 +120,7 @@ describe.concurrent('push notifications', () => {
       returnImmediately: true,
       taskPushNotificationConfig: { url },
     });
-    await expect.poll(() => posts.map(gist)).toContain('before');
+    await eventually(() => posts.map(gist)).toContain('before');
 
     await gateway.api(`/v1/connections/${own.connectionId}/revoke`, {});
     agent.release(text);
@@ -137,7 +138,7 @@ describe.concurrent('push notifications', () => {
     await rpc(pairing, 'DeleteTaskPushNotificationConfig', { taskId, id: 'a' });
 
     await rpc(pairing, 'SendMessage', { message: messageOf('mirror', { taskId }) });
-    await expect.poll(() => kept.posts.map(gist)).toContain('COMPLETED');
+    await eventually(() => kept.posts.map(gist)).toContain('COMPLETED');
     expect([deleted.posts, replaced.posts]).toEqual([[], []]);
   });
 

@@ -3,6 +3,7 @@ import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
+import { eventually } from '../support/eventually.ts';
 import { listen } from '../support/listener.ts';
 import { getTask, messageOf, rpc, send, stateOf, type Target } from '../support/rpc.ts';
 import { type ScriptedAgent, startScriptedAgent } from './scripted-agent.ts';
@@ -155,7 +156,7 @@ it('refuses a stream past the limit, and takes one again when another has closed
     error: { message: expect.stringContaining('HANDFAST_MAX_STREAMS') },
   });
   open[0].close();
-  await expect.poll(async () => (await subscribe(replica, id)).response.status).toBe(200);
+  await eventually(async () => (await subscribe(replica, id)).response.status).toBe(200);
 });
 
 it('goes on with streams, pushes and a half-made call when the tasks service is killed', async () => {
@@ -170,9 +171,9 @@ it('goes on with streams, pushes and a half-made call when the tasks service is 
   const opened = await stream(pairing, text);
   await opened.read(() => chunksOf(opened.events).length > 0);
   await send(pairing, 'fail', { taskPushNotificationConfig: { url: receiver.url } });
-  await expect
-    .poll(async () => (await deployment.sql('select from tasks.pushes where attempts > 0')).length)
-    .toBe(1);
+  await eventually(
+    async () => (await deployment.sql('select from tasks.pushes where attempts > 0')).length,
+  ).toBe(1);
 
   // With the log locked, this call is decided but its task is never committed.
   const lock = await deployment.session();
@@ -181,7 +182,7 @@ it('goes on with streams, pushes and a half-made call when the tasks service is 
   const params = { message: messageOf(`mirror ${randomUUID()}`) };
   const lost = rpc(own, 'SendMessage', params);
   const decisions = () => deployment.records({ connection: own.connectionId, kind: 'decision' });
-  await expect.poll(decisions).toHaveLength(1);
+  await eventually(decisions).toHaveLength(1);
   await tasks.end('SIGKILL');
   await lock.end();
   isUp = true;
@@ -195,6 +196,6 @@ it('goes on with streams, pushes and a half-made call when the tasks service is 
 
   agent.release(text);
   expect(chunksOf(await opened.read())).toEqual(['before', 'after']);
-  await expect.poll(() => pushed, { timeout: 40_000 }).toContain('taken');
+  await eventually(() => pushed, { timeout: 40_000 }).toContain('taken');
   await receiver.stop();
 }, 120_000);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
+import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import {
   getTask,
@@ -87,7 +88,7 @@ describe.concurrent('a repeated message', () => {
     const text = `hold ${randomUUID()}`;
     const params = { message: messageOf(text) };
     const racing = Array.from({ length: 8 }, () => rpc(pairing, 'SendMessage', params));
-    await expect.poll(() => agent.timesReceived(text)).toBe(1);
+    await eventually(() => agent.timesReceived(text)).toBe(1);
     agent.release(text);
 
     const answers = [...(await Promise.all(racing)), await rpc(pairing, 'SendMessage', params)];

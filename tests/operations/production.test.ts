@@ -6,6 +6,7 @@ import { connect } from '@nats-io/transport-node';
 import { afterAll, assert, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { ROOT, run } from '../support/command.ts';
+import { eventually } from '../support/eventually.ts';
 import { listen } from '../support/listener.ts';
 import { execute, lacks, startProgram } from '../support/programs.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
@@ -140,12 +141,12 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
 
     const first = startForwarder();
     const { items } = await site.api('/v1/events?since=2000-01-01T00:00:00Z');
-    await expect.poll(ids).toEqual(expect.arrayContaining(items.map(({ id }) => id)));
+    await eventually(ids).toEqual(expect.arrayContaining(items.map(({ id }) => id)));
     expect(received).toEqual(expect.arrayContaining(items));
     await first.stop();
     const missed = await send(pairing, 'while the forwarder is down');
     startForwarder();
-    await expect.poll(ids).toContain(missed.metadata.record_id);
+    await eventually(ids).toContain(missed.metadata.record_id);
     expect(JSON.stringify(received)).not.toContain('forwarder');
   });
 
@@ -159,7 +160,7 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
         outcomes.push(stateOf(result?.task) ?? error.message);
       }
     });
-    await expect.poll(() => outcomes.length).toBeGreaterThan(16);
+    await eventually(() => outcomes.length).toBeGreaterThan(16);
     const ended = await Promise.all([running.policy.end('SIGTERM'), running.tasks.end('SIGTERM')]);
     isRolling = false;
     await Promise.all(callers);
@@ -191,6 +192,6 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     const head = 'select position::int from policy.log_head';
     const [{ position }] = await query(site.files.policy.DATABASE_URL, head);
     const info = async () => (await nats.request('$JS.API.STREAM.INFO.HANDFAST_POLICY')).json();
-    await expect.poll(info).toMatchObject({ state: { messages: position } });
+    await eventually(info).toMatchObject({ state: { messages: position } });
   });
 });

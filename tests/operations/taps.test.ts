@@ -3,6 +3,7 @@ import { Ajv } from 'ajv';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { launch } from '../support/command.ts';
+import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
@@ -37,8 +38,8 @@ it('prints events from now or from the past, and misses none over a restart', as
   const first = await send(pairing, 'while tapped');
   await gateway.restart();
   const second = await send(pairing, 'after the restart');
-  await expect.poll(live.ids).toEqual([first, second].map(recordOf));
-  await expect.poll(past.ids).toEqual([early, first, second].map(recordOf));
+  await eventually(live.ids).toEqual([first, second].map(recordOf));
+  await eventually(past.ids).toEqual([early, first, second].map(recordOf));
   expect(await live.end('SIGINT')).toMatchObject({ status: 0 });
 });
 

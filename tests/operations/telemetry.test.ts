@@ -6,6 +6,7 @@ import { parse } from 'yaml';
 import type { Pairing } from '../support/admin.ts';
 import { ROOT } from '../support/command.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
+import { eventually } from '../support/eventually.ts';
 import { listen } from '../support/listener.ts';
 import { lacks, startProgram } from '../support/programs.ts';
 import { messageOf, post, requestOf, rpc, send, stateOf } from '../support/rpc.ts';
@@ -88,9 +89,9 @@ it('keeps each call in its own trace, from the caller through shared batches to 
   const tasks = 'POST /id/:name/a2a > tasks.v1.message.send > tasks.v1.message.send';
   const decision = `${tasks} > policy.v1.call.decide > policy.v1.call.decide > policy commit`;
   for (const { traceId, traceparent } of calls) {
-    await expect
-      .poll(() => pathsOf(traceId))
-      .toEqual(expect.arrayContaining([decision, `${tasks} > tasks commit`, `${tasks} > POST`]));
+    await eventually(() => pathsOf(traceId)).toEqual(
+      expect.arrayContaining([decision, `${tasks} > tasks commit`, `${tasks} > POST`]),
+    );
     expect(pathsOf(traceId).filter((path) => path === decision)).toHaveLength(1);
     const { spanId } = spansOf(traceId).find(({ name }) => name === 'POST');
     expect(traceparent).toBe(`00-${traceId}-${spanId}-01`);
@@ -105,12 +106,12 @@ it("logs a failure in another process under the caller's trace id", async () => 
   await deployment.sql('alter table policy.contents drop constraint broken');
   expect(error.code).toBe(-32603);
   const lines = () => deployment.processes[0].output.stderr.trim().split('\n');
-  await expect
-    .poll(() => lines().map((line) => JSON.parse(line)))
-    .toContainEqual(expect.objectContaining({ level: 'error', trace_id: traceId }));
-  await expect
-    .poll(() => spansOf(traceId).filter(({ status }) => status.code === 2))
-    .not.toEqual([]);
+  await eventually(() => lines().map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ level: 'error', trace_id: traceId }),
+  );
+  await eventually(() => spansOf(traceId).filter(({ status }) => status.code === 2)).not.toEqual(
+    [],
+  );
 });
 
 it.each([
@@ -120,7 +121,7 @@ it.each([
   const busy = await deployment.connect(pairing.callee);
   const texts = Array.from({ length: count }, (_, index) => `hold ${limit} ${index} ${padding}`);
   const held = texts.map((text) => send(busy, text));
-  await expect.poll(() => texts.every(agent.isHolding)).toBe(true);
+  await eventually(() => texts.every(agent.isHolding)).toBe(true);
 
   const { status, headers, error } = await rpc(pairing, 'SendMessage', { message: messageOf('') });
   expect([status, headers.get('retry-after')]).toEqual([503, '1']);
@@ -143,8 +144,8 @@ it('pushes metrics, and lets no content or token into telemetry', async () => {
   );
   expect(scraped[1]).toMatch(/handfast_decisions_total\{decision="deny",reason="\w+"\} 2/);
   const all = () => exported.map(({ text }) => text).join();
-  await expect.poll(all).toContain('/id/:name/did.json');
-  await expect.poll(all).toContain('handfast_shed_requests_total');
+  await eventually(all).toContain('/id/:name/did.json');
+  await eventually(all).toContain('handfast_shed_requests_total');
   expect(exported.find(({ path }) => path === '/v1/metrics')?.type).toBe('application/x-protobuf');
 
   const logs = deployment.processes.map(({ output }) => output.stderr);
@@ -188,14 +189,14 @@ it.skipIf(lacks('prometheus'))('gives data to every panel and alert on Prometheu
   ].map((query) => encodeURIComponent(query.replaceAll('$__rate_interval', '1m')));
   for (const query of queries) {
     const result = async () => (await api(`query?query=${query}`)).result;
-    await expect
-      .poll(result, { message: decodeURIComponent(query), timeout: 40_000 })
-      .not.toEqual([]);
+    await eventually(result, { message: decodeURIComponent(query), timeout: 40_000 }).not.toEqual(
+      [],
+    );
   }
   await deployment.sql('alter table ledger.away rename to follower');
 
   const missing = async () => (await api('rules')).groups[0].rules[0];
-  await expect.poll(missing).toMatchObject({ health: 'ok', state: 'inactive' });
+  await eventually(missing).toMatchObject({ health: 'ok', state: 'inactive' });
   await deployment.processes[0].end('SIGTERM');
-  await expect.poll(missing).toMatchObject({ name: 'HandfastServiceMissing', state: 'pending' });
+  await eventually(missing).toMatchObject({ name: 'HandfastServiceMissing', state: 'pending' });
 });

@@ -49,7 +49,7 @@ describe.concurrent('proof of possession', () => {
     const asked = await sendWith(callee, proofOf(callee, key), 'ask');
     const done = await sendWith(callee, proofOf(callee, key), 'proven', { taskId: asked.id });
     expect(textOf(done)).toBe('done: proven');
-    const explained = await gateway.json('audit', 'explain', done.metadata.record_id);
+    const explained = await gateway.api(`/v1/audit/decisions/${done.metadata.record_id}`);
     expect(explained.inputs.proof).toEqual({
       method: 'dpop',
       check: 'valid',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
+import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { listen } from '../support/listener.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
@@ -40,17 +41,17 @@ describe.concurrent('an A2A agent', () => {
     expect(agent.calls).toHaveLength(1);
 
     const long = await send(pairing, 'hold on', NOW);
-    await expect.poll(chunksSoFar(long.id)).toEqual(['hold on']);
-    await expect.poll(() => agent.called(/subscribe/i)).toBe(Number(shape.streaming));
+    await eventually(chunksSoFar(long.id)).toEqual(['hold on']);
+    await eventually(() => agent.called(/subscribe/i)).toBe(Number(shape.streaming));
     agent.release('hold on');
     expect(chunksOf(await reaches(pairing, long.id, 'COMPLETED'))).toEqual(['hold on', 'done']);
 
     const unwanted = await send(pairing, 'hold for a cancel', NOW);
-    await expect.poll(chunksSoFar(unwanted.id)).toEqual(['hold for a cancel']);
+    await eventually(chunksSoFar(unwanted.id)).toEqual(['hold for a cancel']);
     expect(stateOf((await rpc(pairing, 'CancelTask', { id: unwanted.id })).result)).toBe(
       'CANCELED',
     );
-    await expect.poll(() => agent.canceled).toHaveLength(1);
+    await eventually(() => agent.canceled).toHaveLength(1);
 
     const asked = await send(pairing, 'ask');
     expect(stateOf(asked)).toBe('INPUT_REQUIRED');
@@ -96,7 +97,7 @@ describe.concurrent('an A2A agent', () => {
       }),
     );
     await Promise.all(ids.map((id) => reaches(pairing, id, 'CANCELED')));
-    await expect.poll(() => agent.texts.length - agent.canceled.length).toBe(0);
+    await eventually(() => agent.texts.length - agent.canceled.length).toBe(0);
   });
 
   it('gets its own credential, in the header that its card names, and never the token', async ({
@@ -123,9 +124,9 @@ describe.concurrent('an A2A agent', () => {
     expect(JSON.stringify([added, await gateway.records()])).not.toContain('s3cret');
 
     await gateway.api(`/v1/agents/${name}/refresh`, { credential: 'wrong' });
-    await expect
-      .poll(async () => (await send(pairing, 'again')).metadata.reason)
-      .toBe('runtime_unauthorized');
+    await eventually(async () => (await send(pairing, 'again')).metadata.reason).toBe(
+      'runtime_unauthorized',
+    );
     expect(await gateway.json('runtime', 'show', name)).toMatchObject({
       status: 'failing',
       failure: 'runtime_unauthorized',
@@ -146,7 +147,7 @@ describe.concurrent('an A2A agent', () => {
     const [slow, quick] = await Promise.all([scene(PLAIN), scene(PLAIN)]);
     const held = Array.from({ length: 40 }, (_, n) => `hold ${n}`);
     const sends = held.map((text) => send(slow.pairing, text));
-    await expect.poll(() => held.every(slow.agent.isHolding)).toBe(true);
+    await eventually(() => held.every(slow.agent.isHolding)).toBe(true);
 
     expect(stateOf(await send(quick.pairing, 'hello'))).toBe('COMPLETED');
     expect(await gateway.api(`/v1/runtimes/${slow.pairing.callee}`)).toMatchObject({ running: 40 });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
+import { eventually } from '../support/eventually.ts';
 import { getTask, messageOf, rpc, send, textOf } from '../support/rpc.ts';
 import { chunksOf, startAgent } from './agents.ts';
 import {
@@ -77,18 +78,18 @@ it('takes over from a killed replica: it reattaches, resends if it may, or says 
   ]);
   const arrivals = () =>
     [polled.texts, mute.requests, repeatable.requests, finishers].map(({ length }) => length);
-  await expect.poll(arrivals).toEqual([3, 1, 1, 1]);
+  await eventually(arrivals).toEqual([3, 1, 1, 1]);
 
   const survivor = await deployment.serve(['tasks']);
   await doomed.end('SIGKILL');
   polled.release('hold');
   polled.release('hold the second turn');
   finishers[0]!('finished');
-  await expect
-    .poll(async () => (await callBack(patient.requests[0], { text: 'later' })).status)
-    .toBe(200);
+  await eventually(
+    async () => (await callBack(patient.requests[0], { text: 'later' })).status,
+  ).toBe(200);
   const returned = work(toAbsent.key, () => 'back');
-  await expect.poll(() => streamed.called(/subscribe/i), { timeout: 45_000 }).toBe(1);
+  await eventually(() => streamed.called(/subscribe/i), { timeout: 45_000 }).toBe(1);
   streamed.release('hold');
 
   expect(chunksOf(await reaches(toPolled, inPolled.id, 'COMPLETED'))).toEqual(['hold', 'done']);

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import {
@@ -101,7 +102,7 @@ describe.concurrent('a webhook', () => {
     const task = await sendAsRfc0005(pairing, 'first');
     expect(stateOf(task)).toBe('SUBMITTED');
     const waiting = send(pairing, 'second');
-    await expect.poll(() => hook.requests).toHaveLength(2);
+    await eventually(() => hook.requests).toHaveLength(2);
     const [first, second] = hook.requests;
 
     const crossed = await postJson(first.body.callback.url, second.body.callback.token, {
@@ -118,7 +119,7 @@ describe.concurrent('a webhook', () => {
       message: messageOf('that', { taskId: task.id }),
       configuration: NOW,
     });
-    await expect.poll(() => hook.requests).toHaveLength(3);
+    await eventually(() => hook.requests).toHaveLength(3);
     expect((await callBack(first, { text: 'stale' })).status).toBe(409);
     await callBack(hook.requests[2], { result: { sum: 3 } });
     expect((await getTask(pairing, task.id)).artifacts[0].parts).toEqual([{ data: { sum: 3 } }]);
@@ -195,9 +196,9 @@ describe.concurrent('a worker', () => {
     expect([stateOf(failed), textOf(failed)]).toEqual(['FAILED', 'The agent failed.']);
 
     const { id } = await send(pairing, 'wait', NOW);
-    await expect.poll(() => signal?.aborted).toBe(false);
+    await eventually(() => signal?.aborted).toBe(false);
     await rpc(pairing, 'CancelTask', { id });
-    await expect.poll(() => signal?.aborted).toBe(true);
+    await eventually(() => signal?.aborted).toBe(true);
   });
 
   it("can touch no other agent's turns, and nothing once its key is revoked", async ({
@@ -224,7 +225,7 @@ describe.concurrent('a worker', () => {
     await gateway.api(`/v1/connections/${pairing.connectionId}/revoke`, {});
     const poll = await postJson(`${gateway.publicUrl}/worker/poll`, pairing.key, {});
     expect(poll.body.assignments).toEqual([]);
-    await expect.poll(() => health(pairing)).toMatchObject({ waiting: 0, running: 0 });
+    await eventually(() => health(pairing)).toMatchObject({ waiting: 0, running: 0 });
   });
 
   it('leaves its waiting tasks to the runtime that replaces it', async ({ expect }) => {

@@ -25,6 +25,12 @@ export function didDocumentOf(agent: AgentProfile): DidDocument {
     ...keyDocumentOf(did, principal, agent.keys),
     service: [
       {
+        id: `${did}#didcomm`,
+        type: 'DIDCommMessaging',
+        serviceEndpoint: `${baseUrl}didcomm`,
+        accept: ['didcomm/v2'],
+      },
+      {
         id: `${did}#agent-card`,
         type: 'AgentCard',
         serviceEndpoint: `${baseUrl}.well-known/arp-card.json`,
@@ -51,9 +57,8 @@ export function arpCardOf(agent: AgentProfile): object {
     did: agent.did,
     description: agent.description,
     created_at: agent.createdAt,
-    // ARP's schema demands a `didcomm` endpoint. `accepted_protocols` says what is spoken.
     endpoints: { didcomm: `${baseUrl}didcomm`, a2a: `${baseUrl}a2a`, pairing: agent.pairUrl },
-    accepted_protocols: ['a2a/1.0'],
+    accepted_protocols: ['a2a/1.0', 'didcomm/v2'],
     supported_scopes: agent.scopes,
     payment: { x402_enabled: false, currencies: [], pricing_url: null },
     vc_requirements: [],

@@ -52,7 +52,7 @@ export class Catalogue {
     ];
     // `offset 0` keeps the planner from trading the ordered walk for a join of whole tables.
     const walk = (source: RawBuilder<unknown>): RawBuilder<unknown> => sql`(
-      select walk.agent_id, walk.publication_id, status, publication
+      select walk.agent_id, walk.publication_id, found.status, found.publication
       from (${source}) as walk, lateral (
         select status, publication from publications join agents using (agent_id)
         where publication_id = walk.publication_id and ${sql.join(tests, sql` and `)} offset 0

@@ -1,0 +1,25 @@
+import { type Assertion, expect, vi } from 'vitest';
+
+type Matchers = { [Name in keyof Assertion]: (...expected: any[]) => Promise<void> };
+
+/** Like `expect.poll`, which loses track of its test when tests run concurrently. */
+export function eventually(read: () => unknown, { timeout = 20_000 } = {}) {
+  const matchers = (isNegated: boolean): any =>
+    new Proxy(
+      {},
+      {
+        get: (_, name) =>
+          name === 'not'
+            ? matchers(true)
+            : (...expected: unknown[]) =>
+                vi.waitFor(
+                  async () => {
+                    const assertion: any = expect(await read());
+                    (isNegated ? assertion.not : assertion)[name](...expected);
+                  },
+                  { timeout, interval: 25 },
+                ),
+      },
+    );
+  return matchers(false) as Omit<Matchers, 'not'> & { not: Matchers };
+}
