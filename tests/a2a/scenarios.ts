@@ -1,5 +1,4 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { expect } from 'vitest';
 import { eventually } from '../support/eventually.ts';
 import { all, type Caller } from './callers.ts';
 import type { ScriptedAgent } from './scripted-agent.ts';

@@ -88,7 +88,7 @@ describe.concurrent('an A2A agent', () => {
     expect([stateOf(task), task.metadata.reason]).toEqual([state, reason]);
   });
 
-  it('is told of a cancel that came before it had named its task', async ({ expect }) => {
+  it('is told of a cancel that came before it had named its task', async () => {
     const { agent, pairing } = await scene(PLAIN);
     const ids = await Promise.all(
       [1, 2, 3, 4].map(async (n) => {

@@ -14,6 +14,7 @@ export function eventually(read: () => unknown, { timeout = 20_000 } = {}) {
             : (...expected: unknown[]) =>
                 vi.waitFor(
                   async () => {
+                    // oxlint-disable-next-line vitest/valid-expect -- the matcher is called below
                     const assertion: any = expect(await read());
                     (isNegated ? assertion.not : assertion)[name](...expected);
                   },

@@ -30,12 +30,14 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     expect(arp.resolveDidKey(keys.owner_a.did)).toEqual(resolved[keys.owner_a.did]);
   });
 
-  it('writes the same documents, less the DIDComm and UCAN that it does not speak', () => {
+  it('writes the same documents, less the UCAN that it does not speak', () => {
     const { 'did.json': did, 'arp-card.json': card, ...expected } = documents.expected;
-    const service = did.service.filter(({ type }) => type !== 'DIDCommMessaging');
-    expect(arp.didDocumentOf(profile())).toEqual({ ...did, service });
+    expect(arp.didDocumentOf(profile())).toEqual(did);
     expect(arp.jwksOf(profile())).toEqual(expected['jwks.json']);
-    expect(arp.arpCardOf(profile())).toEqual({ ...card, accepted_protocols: ['a2a/1.0'] });
+    expect(arp.arpCardOf(profile())).toEqual({
+      ...card,
+      accepted_protocols: ['a2a/1.0', 'didcomm/v2'],
+    });
     expect(arp.arpJsonOf(profile())).toEqual({
       ...expected['arp.json'],
       capabilities: ['cedar-pdp', arp.PAIRING_CAPABILITY],
