@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 /** Other projects' conformance data. It is read in place and is not part of this repository. */
@@ -16,4 +16,11 @@ if (vectorsMissing && process.env['CI'] === 'true') {
 export function readVector(path: string, whenMissing: unknown = { cases: [] }): any {
   if (vectorsMissing) return whenMissing;
   return JSON.parse(readFileSync(join(vectorsDirectory, path), 'utf8'));
+}
+
+/** The paths of a folder's files, for `readVector`. */
+export function listVectors(folder: string, pattern = /\.json$/): string[] {
+  if (vectorsMissing) return [];
+  const names = readdirSync(join(vectorsDirectory, folder)).filter((name) => pattern.test(name));
+  return names.map((name) => `${folder}/${name}`);
 }

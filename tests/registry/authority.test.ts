@@ -1,0 +1,159 @@
+import { verifyRecord } from '@handfast/arpa';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { uniqueName } from '../support/admin.ts';
+import { eventually } from '../support/eventually.ts';
+import { type Gateway, startGateway } from '../support/gateway.ts';
+import { cardOf, newNamespace, PRINCIPAL, type Registry, registryOf } from '../support/registry.ts';
+import { messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+
+let gateway: Gateway;
+let agent: SdkAgent;
+let registry: Registry;
+
+beforeAll(async () => {
+  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  registry = registryOf(gateway);
+});
+afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+
+const newAgent = async () => (await registry.publish(cardOf())).agent_id;
+const CALL = { action_classes: ['a2a.call'] };
+const explain = (task) => gateway.api(`/v1/audit/decisions/${task.metadata.record_id}`);
+
+describe.concurrent('evaluating', () => {
+  it('reads stored state alone, and signs a receipt', async () => {
+    const id = await newAgent();
+    const ask = [
+      'authority',
+      'evaluate',
+      '--agent',
+      id,
+      '--principal',
+      PRINCIPAL,
+      '--action',
+      'order',
+    ];
+    const { record_id: grant } = await gateway.json(...ask.with(1, 'grant'));
+    const { decision_receipt: receipt } = await gateway.json(...ask);
+    const keys = (await registry.ask('/jwks.json')).body;
+    expect(receipt).toMatchObject({ decision: 'allow', evaluated_authority_records: [grant] });
+    expect(verifyRecord(receipt, keys)).toBe(true);
+    expect(verifyRecord({ ...receipt, subject: 'another' }, keys)).toBe(false);
+
+    await gateway.json('authority', 'revoke', grant);
+    const authority_envelope = {
+      action_classes: ['order'],
+      effective_from: '2020-01-01T00:00:00Z',
+    };
+    expect(await registry.evaluate(id, { authority_envelope })).toMatchObject({
+      decision: 'deny',
+      reason_codes: ['authority_revoked'],
+    });
+    expect((await gateway.run(...ask)).status).toBe(1);
+  });
+
+  it('lets a delegation only narrow, and ends it with its parent', async () => {
+    const [holder, delegate] = await Promise.all([newAgent(), newAgent()]);
+    const parent = await registry.grant(holder, {
+      limits: { per_transaction: 100 },
+      delegation_mode: 'delegable_once',
+    });
+    const delegated = (terms) =>
+      registry.grant(delegate, { derives_from: parent.record_id, ...terms });
+    for (const wider of [{ action_classes: ['refund'] }, { limits: { per_transaction: 101 } }])
+      await expect(delegated(wider)).rejects.toThrow(/DELEGATION-EXCEEDS-SCOPE/);
+
+    await delegated({});
+    const codes = async (amount) => (await registry.evaluate(delegate, { amount })).reason_codes;
+    expect(await codes(100)).toEqual(['within_scope', 'delegation_chain_narrowed']);
+    expect(await codes(101)).toEqual(['amount_exceeds_per_transaction_limit']);
+    await registry.move(holder, 'suspended');
+    expect(await codes(1)).toEqual(['delegator_cannot_act']);
+  });
+
+  it('refuses a move that the lifecycle table lacks', async () => {
+    const id = await newAgent();
+    await registry.move(id, 'retired');
+    await expect(registry.move(id, 'active')).rejects.toThrow(/STATE-TRANSITION-INVALID/);
+  });
+});
+
+describe.concurrent('the gate', () => {
+  const inSeconds = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
+  const ENDINGS = {
+    registration_status_suspended:
+      async ({ caller }) =>
+      () =>
+        registry.move(caller, 'suspended'),
+    registration_status_revoked:
+      async ({ callee }) =>
+      () =>
+        registry.move(callee, 'revoked'),
+    async authority_revoked({ caller }) {
+      const { record_id: id } = await registry.grant(caller, CALL);
+      return () => registry.admin(`/authority/grants/${id}/revoke`, {});
+    },
+    async authority_expired({ caller }) {
+      const terms = { ...CALL, delegation_mode: 'delegable_once' };
+      const { record_id: id } = await registry.grant(await newAgent(), terms);
+      await registry.grant(caller, { ...CALL, derives_from: id, effective_until: inSeconds(10) });
+      return () => {};
+    },
+    async recognition_withdrawn({ caller }) {
+      const domain = newNamespace();
+      await registry.admin(`/recognitions/${domain}/add`, {});
+      await registry.grant(caller, { ...CALL, principal: `did:web:${domain}` });
+      return () => gateway.json('recognition', 'withdraw', domain);
+    },
+  };
+
+  it.each(Object.keys(ENDINGS))('stops a good token and its task on %s', async (code) => {
+    const pairing = await gateway.pair(agent.url);
+    const end = await ENDINGS[code](pairing);
+    const [held, late] = [uniqueName('hold'), uniqueName('late')];
+    const { id } = await send(pairing, held, { returnImmediately: true });
+    await eventually(() => agent.isHolding(held)).toBe(true);
+
+    await end();
+    await eventually(() => gateway.api(`/v1/tasks/${id}`)).toMatchObject({
+      state: 'TASK_STATE_CANCELED',
+    });
+    const refused = await send(pairing, late);
+    expect([stateOf(refused), textOf(refused)]).toEqual([
+      'REJECTED',
+      expect.stringContaining(code),
+    ]);
+    expect(agent.texts()).not.toContain(late);
+  });
+
+  it('keeps an actor chain as attribution, which grants nothing', async () => {
+    const policy = 'permit (principal, action, resource) when { context.call.text == "open" };';
+    const pairing = await gateway.pair(agent.url, { policies: [policy] });
+    const { did } = await gateway.api(`/v1/agents/${pairing.caller}`);
+    const grant = (terms = {}) => registry.grant(pairing.caller, terms);
+    const [good, revoked, expired] = await Promise.all([
+      grant(),
+      grant(),
+      grant({ effective_until: inSeconds(4) }),
+    ]);
+    await registry.admin(`/authority/grants/${revoked.record_id}/revoke`, {});
+
+    async function outcome(proof_ref, { text = 'open', scopes = ['order'] } = {}) {
+      const actorChain = { origin: { sub: PRINCIPAL }, actors: [{ sub: did, scopes, proof_ref }] };
+      const message = messageOf(text, { metadata: { actorChain } });
+      const { task } = (await rpc(pairing, 'SendMessage', { message })).result;
+      expect(task.metadata.actorChain).toEqual(JSON.parse(JSON.stringify(actorChain)));
+      const { actorChain: kept } = await explain(task);
+      return `${stateOf(task)} ${kept.evidence_resolution} ${kept.authority_decision}`;
+    }
+    expect(await outcome(good.proof_ref)).toBe('COMPLETED resolvable permit');
+    expect(await outcome(good.proof_ref, { text: 'shut' })).toBe('REJECTED resolvable permit');
+    expect(await outcome(undefined)).toBe('COMPLETED not-supplied indeterminate');
+    expect(await outcome('urn:uuid:none')).toBe('REJECTED unresolvable indeterminate');
+    expect(await outcome(`${good.proof_ref}0`)).toBe('REJECTED invalid not-evaluated');
+    expect(await outcome(good.proof_ref, { scopes: ['refund'] })).toBe('REJECTED resolvable deny');
+    expect(await outcome(revoked.proof_ref)).toBe('REJECTED resolvable revoked');
+    await eventually(() => outcome(expired.proof_ref)).toBe('REJECTED resolvable expired');
+  });
+});

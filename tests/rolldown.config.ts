@@ -1,0 +1,11 @@
+import { join } from 'node:path';
+import { defineConfig } from 'rolldown';
+import { external } from '../rolldown.config.ts';
+
+export default defineConfig({
+  cwd: import.meta.dirname,
+  input: { 'release-gate': 'release-gate/main.ts' },
+  platform: 'node',
+  external,
+  output: { dir: join(import.meta.dirname, 'dist'), cleanDir: true },
+});
