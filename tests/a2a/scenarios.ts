@@ -57,7 +57,7 @@ export const SCENARIOS: [string, Run, RegExp][] = [
   [
     'chunks, streamed',
     (caller) => all(caller.stream('chunks', { historyLength: 10 })),
-    /Writing.*one.*two.*"append":true.*"lastChunk":true.*Done/,
+    /(?=.*"append":true)(?=.*"lastChunk":true)^.*Writing.*one.*two.*three.*Done/,
   ],
   ['a failure', (caller) => caller.send('fail', { historyLength: 10 }), /failed.*It broke/i],
   [

@@ -44,7 +44,7 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     expect(textOf(await send(pairing, large))).toBe(`echo: ${large}`);
     const other = await site.connect(pairing.callee);
     await site.api(`/v1/connections/${other.connectionId}/revoke`, {});
-    expect(stateOf(await send(other, 'too late'))).toBe('REJECTED');
+    expect(stateOf(await send(other, 'too late'))).toBe('AUTH_REQUIRED');
     const decisions = await site.records({ kind: 'decision' });
     expect(decisions.map(({ decision }) => decision)).toEqual(['allow', 'deny']);
     expect(site.nats.log).not.toContain('Violation');
@@ -140,6 +140,7 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     const ids = () => received.map(({ id }) => id);
 
     const first = startForwarder();
+    onTestFinished(() => console.log('DEBUG', first.log.slice(0, 900)));
     const { items } = await site.api('/v1/events?since=2000-01-01T00:00:00Z');
     await eventually(ids).toEqual(expect.arrayContaining(items.map(({ id }) => id)));
     expect(received).toEqual(expect.arrayContaining(items));

@@ -131,7 +131,7 @@ it.each([
   await Promise.allSettled(held);
   texts.forEach(agent.release);
   expect(stateOf(await send(pairing, 'there is room again'))).toBe('COMPLETED');
-  expect(stateOf(await send(busy, 'confidential, and denied'))).toBe('REJECTED');
+  expect(stateOf(await send(busy, 'confidential, and denied'))).toBe('AUTH_REQUIRED');
 });
 
 it('pushes metrics, and lets no content or token into telemetry', async () => {

@@ -129,7 +129,7 @@ describe.concurrent('the gate', () => {
 
   it('keeps an actor chain as attribution, which grants nothing', async () => {
     const policy = 'permit (principal, action, resource) when { context.call.text == "open" };';
-    const pairing = await gateway.pair(agent.url, { policies: [policy] });
+    const pairing = await gateway.pair(agent.url, { policy });
     const { did } = await gateway.api(`/v1/agents/${pairing.caller}`);
     const grant = (terms = {}) => registry.grant(pairing.caller, terms);
     const [good, revoked, expired] = await Promise.all([
@@ -143,7 +143,9 @@ describe.concurrent('the gate', () => {
       const actorChain = { origin: { sub: PRINCIPAL }, actors: [{ sub: did, scopes, proof_ref }] };
       const message = messageOf(text, { metadata: { actorChain } });
       const { task } = (await rpc(pairing, 'SendMessage', { message })).result;
-      expect(task.metadata.actorChain).toEqual(JSON.parse(JSON.stringify(actorChain)));
+      expect(task.metadata.actorChain).toEqual(
+        stateOf(task) === 'COMPLETED' ? actorChain : undefined,
+      );
       const { actorChain: kept } = await explain(task);
       return `${stateOf(task)} ${kept.evidence_resolution} ${kept.authority_decision}`;
     }

@@ -127,7 +127,7 @@ describe.skipIf(vectorsMissing).concurrent('the running registry', () => {
     for (const state of ['state_at_requested_time', 'current_state'])
       expect(ours[state][dimension]).toBe(theirs[state][dimension]);
     expect(ours.reconstruction_status).toMatch(/_complete$/);
-    expect(ours.historical_effect).toBe(after ? entry.expected_historical_effect : 'none');
+    expect(ours.historical_effect).toBe(entry.expected_historical_effect);
   });
 
   it.for<any>(manifestOf('a2a-v1.0'))('re-enacts $id, $file', async (entry, { skip }) => {

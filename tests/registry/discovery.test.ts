@@ -32,7 +32,9 @@ describe.concurrent('publishing', () => {
     let served = JSON.stringify(cardOf());
     const host = await listen((_, response) => response.end(served));
     const { agent_id: agent, card_digest: first } = await gateway.json(
-      ...['registry', 'publish', `${host.url}/card.json`],
+      'registry',
+      'publish',
+      `${host.url}/card.json`,
     );
     expect(first).toBe(sha256Of(served));
 
@@ -73,7 +75,7 @@ describe.concurrent('publishing', () => {
     await expect(registry.publish(cardOf(), {}, reader.key)).rejects.toThrow(/may not/);
     await expect(
       registry.admin(`/registry/agents/${agent}/retire`, {}, theirs.key),
-    ).rejects.toThrow(/controller/);
+    ).rejects.toThrow(/its own agents/);
     expect(await historyOf(agent)).toHaveLength(1);
   });
 
@@ -145,7 +147,11 @@ describe.concurrent('discovery', () => {
       registry.key('reader'),
     ]);
     const disclosure = fc.constantFrom(
-      ...['public', 'authenticated-extended', 'tenant-specific', 'private', 'private'],
+      'public',
+      'authenticated-extended',
+      'tenant-specific',
+      'private',
+      'private',
     );
     const agents = fc.sample(
       fc.tuple(fc.nat(1), fc.array(disclosure, { minLength: 1, maxLength: 3 })),

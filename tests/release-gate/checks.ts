@@ -85,7 +85,8 @@ export const CHECKS: Check[] = [
         const seen = [];
         for (const [index, key] of [undefined, outside, inside].entries()) {
           const listed = await registry.list({ namespace }, key);
-          const classes = (items: any[]) => items.map((item) => item.disclosure_class).sort();
+          const classes = (items: any[]) =>
+            items.map((item): string => item.disclosure_class).sort();
           assert.deepEqual(classes(listed), classes(all.slice(0, index + 1)));
           for (const hidden of all.slice(index + 1)) {
             for (const route of routesTo(hidden)) {

@@ -3,7 +3,7 @@ import { type Assertion, expect, vi } from 'vitest';
 type Matchers = { [Name in keyof Assertion]: (...expected: any[]) => Promise<void> };
 
 /** Like `expect.poll`, which loses track of its test when tests run concurrently. */
-export function eventually(read: () => unknown, { timeout = 20_000 } = {}) {
+export function eventually(read: () => unknown, { timeout = 20_000, message = '' } = {}) {
   const matchers = (isNegated: boolean): any =>
     new Proxy(
       {},
@@ -15,7 +15,7 @@ export function eventually(read: () => unknown, { timeout = 20_000 } = {}) {
                 vi.waitFor(
                   async () => {
                     // oxlint-disable-next-line vitest/valid-expect -- the matcher is called below
-                    const assertion: any = expect(await read());
+                    const assertion: any = expect(await read(), message);
                     (isNegated ? assertion.not : assertion)[name](...expected);
                   },
                   { timeout, interval: 25 },

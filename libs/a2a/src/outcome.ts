@@ -13,9 +13,11 @@ const textIn = (parts: Part[] = []): string => parts.flatMap(({ text }) => text 
 
 /** The status message, else the agent's last turn, else the artifacts. */
 export function replyTextOf({ status, history = [], artifacts = [] }: Task): string {
+  // What the agent said before the caller's last message, such as a question, is no reply to it.
+  const last = history.at(-1);
   return (
     textIn(status.message?.parts) ||
-    textIn(history.findLast(({ role }) => role === 'ROLE_AGENT')?.parts) ||
+    textIn(last?.role === 'ROLE_AGENT' ? last.parts : []) ||
     textIn(artifacts.flatMap(({ parts }) => parts))
   );
 }

@@ -9,7 +9,13 @@ export {
   verifyConnectionToken,
   type VerifyOptions,
 } from '@handfast/arp';
-export { type AuthorityInput, type AuthorityResult, evaluateAuthority } from '@handfast/arpa';
+export {
+  type AuthorityInput,
+  type AuthorityResult,
+  evaluateAuthority,
+  verifyRecord,
+} from '@handfast/arpa';
+export { type Receipt, type ReceiptVerdict, verifyReceipt } from '@handfast/evidence';
 export type { Answer, ArpRequest } from '@handfast/runtime';
 export {
   type Statement,

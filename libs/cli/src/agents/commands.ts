@@ -8,6 +8,8 @@ import { type RuntimeFlags, runtimeOf, withRuntimeFlags } from './runtime-option
 
 const EXAMPLE = 'agent add billing --upstream http://127.0.0.1:9000';
 
+type AddFlags = RuntimeFlags & { owner?: string; ownerKey?: string; agentKey?: string };
+
 export function addAgentCommands(program: Command): void {
   const agents = program
     .command('agent')
@@ -18,16 +20,22 @@ export function addAgentCommands(program: Command): void {
     .description('give an agent an identity and a signed card; with no runtime, it only calls')
     .argument('<name>', 'such as billing; a name with a dot, such as ada.agent, is its own host')
     .option('--owner <name>', "who signs its terms (default: an owner with the agent's name)")
+    .option('--owner-key <did>', 'a key that the owner holds, as `key create` printed it')
+    .option('--agent-key <did>', "the same for the agent's key; `key sign` then signs its card")
     .addHelpText(
       'after',
       examples(EXAMPLE, 'agent add laptop --worker', 'agent add support --owner helpdesk'),
     )
-    .action(
-      async (name: string, { owner, ...flags }: RuntimeFlags & { owner?: string }, command) => {
-        const added = await call('addAgent', { name, owner, ...(await runtimeOf(flags)) });
-        await printResult(command, added, describeAdded);
-      },
-    );
+    .action(async (name: string, { owner, ownerKey, agentKey, ...flags }: AddFlags, command) => {
+      const added = await call('addAgent', {
+        name,
+        owner,
+        ownerKey,
+        agentKey,
+        ...(await runtimeOf(flags)),
+      });
+      await printResult(command, added, describeAdded);
+    });
 
   agents
     .command('list')

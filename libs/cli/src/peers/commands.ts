@@ -3,11 +3,12 @@ import { call } from '../admin/client.ts';
 import { readCredentialFile } from '../credential-file.ts';
 import { printResult } from '../output/print.ts';
 import { formatTime } from '../output/text.ts';
+import { type GrantFlags, grantOf, withGrantFlags } from '../pairing/grant-options.ts';
 import { examples, shellWord } from '../usage.ts';
 
 const ADD_EXAMPLE = 'peer add https://rates.example --agent support --credential-file rates.key';
 
-interface AddOptions {
+interface AddOptions extends GrantFlags {
   agent: string;
   credentialFile?: string;
   credentialHeader?: string;
@@ -16,6 +17,7 @@ interface AddOptions {
 async function add(url: string, options: AddOptions, command: Command): Promise<void> {
   const { agent, credentialFile: file, credentialHeader } = options;
   const added = await call('addPeer', {
+    ...(await grantOf(options)),
     url,
     agent,
     credential: file === undefined ? undefined : await readCredentialFile(file),
@@ -35,8 +37,7 @@ export function addPeerCommands(program: Command): void {
     .description('let hosted agents call agents that know no ARP')
     .addHelpText('after', examples(ADD_EXAMPLE));
 
-  peer
-    .command('add')
+  withGrantFlags(peer.command('add'))
     .description('let a hosted agent call this peer; run it again to replace the credential')
     .argument('<url>', "the peer's card, base or endpoint URL")
     .requiredOption('--agent <agent>', 'the agent that may call it: name, DID or registry id')

@@ -8,6 +8,7 @@ import {
   decideCall,
   isTokenReason,
 } from '@handfast/decision';
+import { counter } from '@handfast/telemetry';
 import { Controller } from '@nestjs/common';
 import { AssertedFacts } from '../authority/asserted-facts.ts';
 import { SealingWatch } from '../evidence/sealing-watch.ts';
@@ -18,8 +19,12 @@ import { Verdicts } from './verdicts.ts';
 
 type Reply = ReplyOf<typeof DecideCall>;
 
+const ALLOWED = { decision: 'allow', reason: 'permitted' };
+
 @Controller()
 export class CallsController {
+  private readonly decisions = counter('decisions', 'Decisions on calls, by reason.');
+
   constructor(
     private readonly gate: Gate,
     private readonly records: DecisionRecords,
@@ -44,6 +49,7 @@ export class CallsController {
     const key = this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
     const verdict = await this.verdicts.reach({ ...call, rules, access }, taskId, key);
     if ('decision' in verdict) return this.refuse(call, verdict, taskId);
+    this.decisions.add(1, ALLOWED);
     return {
       decision: 'allow',
       access,
@@ -65,6 +71,7 @@ export class CallsController {
       decision,
       owner ? taskId : null,
     );
+    this.decisions.add(1, { decision: 'deny', reason });
     return {
       decision: 'deny',
       access: owner && isOwn ? owner : null,

@@ -7,6 +7,7 @@ export function viewOf(task: Task): WireTask {
   const { id, contextId, status, reason } = task;
   const { history, artifacts, metadata } = contentOf(task);
   const ours = (message: Message): Message => ({ ...message, taskId: id, contextId });
+  const actorChain = task.turn?.message.metadata?.['actorChain'];
   return {
     id,
     contextId,
@@ -15,6 +16,7 @@ export function viewOf(task: Task): WireTask {
     history: history.map(ours),
     metadata: {
       ...metadata,
+      ...(actorChain !== undefined && { actorChain }),
       connection_id: task.access.connectionId,
       record_id: task.decisionId,
       ...(reason && { reason }),

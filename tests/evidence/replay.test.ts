@@ -1,0 +1,62 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { type Deployment, startDeployment } from '../support/deployment.ts';
+import { exportOf } from '../support/evidence.ts';
+import { send } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+
+let site: Deployment;
+let agent: SdkAgent;
+
+beforeAll(async () => {
+  [site, agent] = await Promise.all([
+    startDeployment({ HANDFAST_DENIALS_PER_MINUTE: '100000' }),
+    startSdkAgent(),
+  ]);
+  await site.serve(['all']);
+  await site.ready();
+});
+afterAll(() => Promise.all([site.stop(), agent.stop()]));
+
+it('reproduces 10,000 mixed decisions, through a takeover, with everything stopped', async () => {
+  const policy = 'permit (principal, action, resource) unless { context.call.text like "*7" };';
+  const open = await site.pair(agent.url, { policy });
+  const limit = { type: 'rate_limit', params: { max: 100, window: 'hour' } };
+  const [limited, suspended, revoked, paused] = await Promise.all(
+    [{ obligations: [limit] }, {}, {}, {}].map((grant) => site.connect(open.callee, grant)),
+  );
+  await Promise.all([
+    site.api(`/v1/registry/agents/${suspended.caller}/suspend`, {}),
+    site.api(`/v1/connections/${revoked.connectionId}/revoke`, {}),
+    site.api(`/v1/connections/${paused.connectionId}/suspend`, {}),
+  ]);
+  // Refusals of a token are recorded once a minute, and counted after that.
+  await Promise.all([send(revoked, 'late'), send(paused, 'late')]);
+
+  const rival = await site.serve(['ledger']);
+  let sent = 2;
+  await Promise.all(
+    Array.from({ length: 48 }, async () => {
+      while (sent < 10_000) {
+        const number = sent++;
+        if (number === 5_000) void rival.end('SIGKILL');
+        await send([open, limited, suspended][number % 3], `call ${number}`);
+      }
+    }),
+  );
+
+  const { total } = await site.api('/v1/audit/summary');
+  expect(total.denials).toEqual({
+    policy_denied: 333,
+    rate_limited: 3_232,
+    authority_denied: 3_333,
+    connection_revoked: 1,
+    connection_suspended: 1,
+  });
+  const { replay } = await exportOf(site);
+  await site.processes[0].end('SIGTERM');
+  await site.withoutPostgres(() =>
+    site.withoutNats(async () => {
+      expect(await replay()).toMatchObject({ valid: true, decisions: 10_000, reproduced: 10_000 });
+    }),
+  );
+}, 180_000);
