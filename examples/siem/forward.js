@@ -18,12 +18,15 @@ if (!NATS_URL || !SIEM_URL) {
 }
 
 const urls = NATS_URL.split(',').map((url) => new URL(url));
-const [{ username, password, protocol, searchParams }] = urls;
+const [{ username, password, protocol, hostname, searchParams }] = urls;
 const nats = await connect({
   servers: urls.map(({ host }) => host),
   user: decodeURIComponent(username),
   pass: decodeURIComponent(password),
-  tls: protocol === 'tls:' ? { caFile: searchParams.get('ca') ?? undefined } : undefined,
+  tls:
+    protocol === 'tls:'
+      ? { caFile: searchParams.get('ca') ?? undefined, host: hostname }
+      : undefined,
   // The read-only user may listen on these inboxes and no others.
   inboxPrefix: '_INBOX.tap',
   maxReconnectAttempts: -1,

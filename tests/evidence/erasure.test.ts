@@ -123,13 +123,14 @@ it('is blocked by a legal hold, until that is released', async () => {
   expect(await site.run('rebuild', '--check')).toMatchObject({ status: 0 });
 });
 
-it('follows by itself under delete_after', async () => {
+it('takes a task by itself under delete_after, and leaves the decision whole', async () => {
   const pairing = await site.pair(agent.url, {
     obligations: [{ type: 'delete_after', params: { ttl_seconds: 1 } }],
   });
   const marker = uniqueName('fleeting');
   await send(pairing, marker);
-  await eventually(() => placesOf(marker)).toEqual([]);
+  await eventually(() => placesOf(marker)).toEqual(['policy.contents']);
+  expect(await placesOf(`echo: ${marker}`)).toEqual([]);
   const { replay } = await exportOf(site, '--connection', pairing.connectionId);
-  expect(await replay()).toMatchObject({ valid: true, erased: 1 });
+  expect(await replay()).toMatchObject({ valid: true, reproduced: 1 });
 });

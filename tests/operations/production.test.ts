@@ -140,7 +140,6 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     const ids = () => received.map(({ id }) => id);
 
     const first = startForwarder();
-    onTestFinished(() => console.log('DEBUG', first.log.slice(0, 900)));
     const { items } = await site.api('/v1/events?since=2000-01-01T00:00:00Z');
     await eventually(ids).toEqual(expect.arrayContaining(items.map(({ id }) => id)));
     expect(received).toEqual(expect.arrayContaining(items));

@@ -144,7 +144,7 @@ it('pushes metrics, and lets no content or token into telemetry', async () => {
   );
   expect(scraped[1]).toMatch(/handfast_decisions_total\{decision="deny",reason="\w+"\} 2/);
   const all = () => exported.map(({ text }) => text).join();
-  await eventually(all).toContain('/id/:name/did.json');
+  await eventually(all).toContain('/id/:name/:document');
   await eventually(all).toContain('handfast_shed_requests_total');
   expect(exported.find(({ path }) => path === '/v1/metrics')?.type).toBe('application/x-protobuf');
 

@@ -3,6 +3,7 @@ import { messageOf, rpc, type Target } from './rpc.ts';
 /** Keeps calls in flight until it is stopped. Each has a text of its own. */
 export function startLoad(target: Target, callers = 16) {
   const answered: { text: string; task: any }[] = [];
+  const failed: { text: string; error: any }[] = [];
   let running = true;
   const loops = Array.from({ length: callers }, async () => {
     while (running) {
@@ -11,10 +12,12 @@ export function startLoad(target: Target, callers = 16) {
       // The gateway is gone.
       if (!answer) return;
       if (answer.result) answered.push({ text, task: answer.result.task });
+      else failed.push({ text, error: answer.error });
     }
   });
   return {
     answered,
+    failed,
     async stop() {
       running = false;
       await Promise.all(loops);

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import type { Contract } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -15,8 +15,10 @@ import { JsonList, serializer } from './wire.ts';
 
 const Parcels = z.array(Parcel).min(1);
 const HANDLER_SPAN = { kind: SpanKind.SERVER, attributes: { 'messaging.system': 'nats' } };
-/** With NATS away, nothing confirms that a subscription has ended. */
-const UNSUBSCRIBE_MS = 1_000;
+/** With NATS away, nothing is ever confirmed. */
+function confirmed(...requests: Promise<void>[]): Promise<unknown> {
+  return Promise.race([Promise.allSettled(requests), delay(1_000, undefined, { ref: false })]);
+}
 
 // Nest would otherwise turn every error into "Internal server error".
 const keepError: RpcExceptionFilter = { catch: (error) => throwError(() => error) };
@@ -46,9 +48,15 @@ export class BatchServer extends ServerNats {
   /** Nest only unsubscribes, which drops the requests that NATS has already sent this way. */
   override async close(): Promise<void> {
     const subscriptions = this['subscriptions'] as Subscription[];
-    const drained = Promise.allSettled(subscriptions.map((subscription) => subscription.drain()));
-    await Promise.race([drained, delay(UNSUBSCRIBE_MS, undefined, { ref: false })]);
+    await confirmed(...subscriptions.map((subscription) => subscription.drain()));
     await super.close();
+  }
+
+  /** Nest closes the connection next, which drops the last answers if they are still unsent. */
+  protected override async waitForHandlersInFlight(gracePeriod?: number): Promise<void> {
+    await super.waitForHandlersInFlight(gracePeriod);
+    await nextTurn();
+    await confirmed(this.ready());
   }
 
   /** Resolves once NATS knows of every subscription. */

@@ -16,6 +16,7 @@ import { addPairingCommands } from './pairing/commands.ts';
 import { addPeerCommands } from './peers/commands.ts';
 import { addSendCommand } from './peers/send.ts';
 import { addPolicyCommands } from './policies/commands.ts';
+import { addProbeCommand } from './probe/commands.ts';
 import { addProvisionCommand } from './provision/commands.ts';
 import { addRegistryCommands } from './registry/commands.ts';
 import { addRunCommands } from './run/commands.ts';
@@ -52,6 +53,7 @@ export const program = new Command('handfast')
 addRunCommands(program);
 addProvisionCommand(program);
 addDoctorCommand(program);
+addProbeCommand(program);
 addAgentCommands(program);
 addRuntimeCommands(program);
 addPairingCommands(program);

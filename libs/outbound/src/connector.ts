@@ -1,4 +1,4 @@
-import { promises as dns, lookup as dnsLookup } from 'node:dns';
+import { promises as dns, type LookupAddress } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HandfastError } from '@handfast/errors';
@@ -11,6 +11,8 @@ export interface Guard {
   allowList: AllowList;
   /** The setting to name when an address is refused. */
   allowListSetting: string;
+  /** In place of the system's resolver. Its answers are checked all the same. */
+  resolve?: (hostname: string) => Promise<LookupAddress[]>;
 }
 
 function refusalOf({ allowListSetting }: Guard, host: string): HandfastError {
@@ -34,12 +36,16 @@ export function guardedConnector(guard: Guard): buildConnector.connector {
   const refusal = (host: string): HandfastError => refusalOf(guard, host);
 
   const lookup: LookupFunction = (hostname, options, callback) => {
-    dnsLookup(hostname, { ...options, all: true }, (error, found) => {
-      const allowed = error ? [] : found.filter(({ address }) => isAllowed(address, allowList));
-      if (!allowed[0]) callback(error ?? refusal(hostname), []);
-      else if (options.all) callback(null, allowed);
-      else callback(null, allowed[0].address, allowed[0].family);
-    });
+    const found = guard.resolve?.(hostname) ?? dns.lookup(hostname, { ...options, all: true });
+    found.then(
+      (addresses) => {
+        const allowed = addresses.filter(({ address }) => isAllowed(address, allowList));
+        if (!allowed[0]) callback(refusal(hostname), []);
+        else if (options.all) callback(null, allowed);
+        else callback(null, allowed[0].address, allowed[0].family);
+      },
+      (error: Error) => callback(error, []),
+    );
   };
   const connect = buildConnector({ lookup, timeout: CONNECT_TIMEOUT_MS });
 

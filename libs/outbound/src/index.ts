@@ -1,2 +1,3 @@
 export { type AllowList, isAllowed, parseAllowList } from './addresses.ts';
 export * from './client.ts';
+export { type Guard, guardedConnector } from './connector.ts';

@@ -20,18 +20,19 @@ export function addAgentCommands(program: Command): void {
     .description('give an agent an identity and a signed card; with no runtime, it only calls')
     .argument('<name>', 'such as billing; a name with a dot, such as ada.agent, is its own host')
     .option('--owner <name>', "who signs its terms (default: an owner with the agent's name)")
-    .option('--owner-key <did>', 'a key that the owner holds, as `key create` printed it')
-    .option('--agent-key <did>', "the same for the agent's key; `key sign` then signs its card")
+    .option('--owner-key <key>', 'a key that the owner holds: its file, or its did:key')
+    .option('--agent-key <key>', "the same for the agent's key; `key sign` then signs its card")
     .addHelpText(
       'after',
       examples(EXAMPLE, 'agent add laptop --worker', 'agent add support --owner helpdesk'),
     )
     .action(async (name: string, { owner, ownerKey, agentKey, ...flags }: AddFlags, command) => {
+      const { didOfKey } = await import('../keys/key-file.ts');
       const added = await call('addAgent', {
         name,
         owner,
-        ownerKey,
-        agentKey,
+        ownerKey: await didOfKey(ownerKey),
+        agentKey: await didOfKey(agentKey),
         ...(await runtimeOf(flags)),
       });
       await printResult(command, added, describeAdded);

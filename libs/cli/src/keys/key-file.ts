@@ -30,6 +30,9 @@ function heldKeyOf(privateKey: KeyObject): HeldKey {
 const invalid = (path: string, fault: string): HandfastError =>
   new HandfastError('invalid_request', `The key file ${path} ${fault}.`);
 
+/** A key that is gone when the process ends. */
+export const throwawayKey = (): HeldKey => heldKeyOf(generateKeyPairSync('ed25519').privateKey);
+
 export async function createKeyFile(path: string): Promise<HeldKey> {
   const { privateKey } = generateKeyPairSync('ed25519');
   const pem = privateKey.export({ format: 'pem', type: 'pkcs8' });

@@ -4,7 +4,7 @@ import * as arp from '@handfast/arp';
 import type { Review } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { describeObligations } from '@handfast/obligations';
-import { GuardedClient, parseAllowList } from '@handfast/outbound';
+import type { GuardedClient } from '@handfast/outbound';
 import {
   assertFitToPair,
   fetchDocument,
@@ -14,32 +14,19 @@ import {
 } from '@handfast/partners';
 import { z } from 'zod';
 import type { HeldKey } from '../keys/key-file.ts';
+import { mirrorSuffix, online } from '../online.ts';
 import { UsageError } from '../usage.ts';
 import type { Accepted } from './describe.ts';
 
 export type Findings = Pick<Review, 'connectionId' | 'consent' | 'parties'>;
 
-const ALLOW_LIST = 'HANDFAST_REMOTE_ALLOW_LIST';
 const Answer = z.object({ status: z.string(), invitation: z.string().nullable() });
-
-/** An invitation names the hosts to ask, so the command is guarded as a gateway is. */
-async function online<Result>(work: (client: GuardedClient) => Promise<Result>): Promise<Result> {
-  const allowList = parseAllowList(process.env[ALLOW_LIST]?.trim() || 'loopback');
-  if (!allowList)
-    throw new HandfastError(
-      'invalid_setting',
-      `${ALLOW_LIST} must list CIDR ranges, addresses, loopback or private.`,
-    );
-  const client = new GuardedClient({ allowList, allowListSetting: ALLOW_LIST });
-  return work(client).finally(() => client.close());
-}
 
 async function find(
   client: GuardedClient,
   did: string,
 ): Promise<{ document: arp.DidDocument; host: PartnerHost }> {
-  const suffix = process.env['HANDFAST_MIRROR_SUFFIX']?.trim().replace(/^\.?(?=.)/, '.');
-  const { document, baseUrl, failure } = await fetchDocument(client, did, suffix);
+  const { document, baseUrl, failure } = await fetchDocument(client, did, mirrorSuffix());
   if (document && baseUrl) return { document, host: new PartnerHost(client, baseUrl) };
   throw new HandfastError('did_unresolved', failure?.message ?? `${did} cannot be resolved.`);
 }

@@ -49,20 +49,18 @@ export const Exhibit = z.strictObject({
 export type Exhibit = z.infer<typeof Exhibit>;
 export type ExhibitId = Omit<Exhibit, 'text'>;
 
-const NAMED_BY: [Exhibit['exhibit'], string][] = [
-  ['terms', 'termsDigest'],
-  ['card', 'snapshot'],
-  ['guardrail', 'guardrails'],
-];
+interface Names {
+  termsDigest: string | null;
+  snapshot: string;
+  guardrails: { digest: string }[];
+}
 
 export function exhibitsOf({ kind, data }: LedgerRecord): ExhibitId[] {
-  const named: ExhibitId[] = [];
-  if (kind !== 'decision') return named;
-  for (const [exhibit, member] of NAMED_BY) {
-    const value = data[member];
-    for (const digest of Array.isArray(value) ? (value as unknown[]) : [value])
-      if (typeof digest === 'string') named.push({ exhibit, digest });
-  }
+  if (kind !== 'decision') return [];
+  const { termsDigest, snapshot, guardrails = [] } = data as Partial<Names>;
+  const named: ExhibitId[] = guardrails.map(({ digest }) => ({ exhibit: 'guardrail', digest }));
+  if (termsDigest) named.push({ exhibit: 'terms', digest: termsDigest });
+  if (snapshot) named.push({ exhibit: 'card', digest: snapshot });
   return named;
 }
 

@@ -15,7 +15,8 @@ export function membersOf(line: Buffer): Record<string, unknown> | undefined {
 
 function describeStranger(line: Buffer, members: object = {}): string {
   const start = line.toString('hex', 0, 2);
-  if (start === '1f8b' || start === '504b') return 'It is compressed. Unpack it first.';
+  // Zip, or gzip, whose first byte has been trimmed like a space.
+  if (start === '504b' || start === '8b08') return 'It is compressed. Unpack it first.';
   if (line.subarray(0, 8).includes(0) || start === 'fffe' || start === 'feff')
     return 'It is not UTF-8 text. Use the file as it was exported.';
   if ('self_hash' in members) return 'It is an ARP audit chain. Verify it with --format arp.';

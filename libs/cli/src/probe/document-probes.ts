@@ -1,0 +1,152 @@
+// The probes of what an identity host serves to anyone.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isObject, parseJson, verifyCard } from '@handfast/a2a';
+import * as arp from '@handfast/arp';
+import { z } from 'zod';
+import { throwawayKey } from '../keys/key-file.ts';
+import { demand, fit, type Probe } from './outcome.ts';
+import type { Target } from './target.ts';
+
+const LISTED_WITHIN_MS = 10_000;
+
+const Texts = z.array(z.string());
+const KeyIds = Texts.min(1);
+
+const DOCUMENTS = {
+  'did.json': arp.DidDocument.extend({
+    '@context': Texts.refine((list) => list.includes('https://www.w3.org/ns/did/v1')),
+    controller: arp.Did,
+    authentication: KeyIds,
+    assertionMethod: KeyIds,
+    keyAgreement: KeyIds,
+  }),
+  'arp-card.json': z.object({
+    arp_version: z.literal('0.1'),
+    name: z.string(),
+    did: arp.Did,
+    description: z.string(),
+    created_at: z.iso.datetime({ offset: true }),
+    endpoints: z.object({ didcomm: z.url(), a2a: z.url().optional(), pairing: z.url() }),
+    accepted_protocols: Texts.min(1),
+    supported_scopes: Texts,
+    payment: z.object({
+      x402_enabled: z.boolean(),
+      currencies: Texts,
+      pricing_url: z.url().nullable(),
+    }),
+    vc_requirements: z.array(z.unknown()),
+    policy: z.object({ engine: z.literal('cedar'), schema: z.url() }),
+  }),
+  'arp.json': z.object({
+    version: z.literal('0.1'),
+    capabilities: Texts.min(1),
+    scope_catalog_url: z.url(),
+    policy_schema_url: z.url(),
+  }),
+};
+
+const Card = z.object({
+  name: z.string(),
+  description: z.string(),
+  version: z.string(),
+  supportedInterfaces: z.array(z.object({ url: z.url(), protocolBinding: z.string() })),
+  capabilities: z.object({
+    extensions: z.array(z.object({ uri: z.string(), params: z.unknown().optional() })).default([]),
+  }),
+  defaultInputModes: Texts,
+  defaultOutputModes: Texts,
+  skills: z.array(z.object({ id: z.string(), name: z.string(), description: z.string() })),
+  signatures: z.array(z.object({ protected: z.string() })).default([]),
+});
+
+const ArpParams = z.object({ did: arp.Did, arpCard: z.url(), pair: z.url() });
+const KeySet = z.object({ keys: z.array(z.object({ kid: z.string(), x: z.string() })) });
+
+export const wellKnown: Probe = async (target) => {
+  for (const [name, schema] of Object.entries(DOCUMENTS))
+    fit<object>(name, schema, await target.json(`.well-known/${name}`));
+  return ['pass', 'did.json, arp-card.json and arp.json are in order.'];
+};
+
+export const didResolution: Probe = async (target) => {
+  const document = await target.document();
+  const {
+    id,
+    verificationMethod: [first],
+  } = document;
+  demand(id === (target.did ?? id), `The document is that of ${id}, not ${target.did}.`);
+  demand(arp.fromMultibase(first?.publicKeyMultibase ?? ''), 'The first key is not 32 bytes.');
+  demand(arp.didcommEndpointOf(document), 'The document has no DIDCommMessaging service.');
+  return ['pass', `${id} resolves.`];
+};
+
+export const didcomm: Probe = async (target) => {
+  // Not a well-formed did:web, so the host has nobody to ask for it.
+  const from = 'did:web:%00';
+  const ping = {
+    id: randomUUID(),
+    type: 'https://didcomm.org/trust-ping/2.0/ping',
+    from,
+    to: [(await target.document()).id],
+    created_time: Math.floor(Date.now() / 1000),
+    body: {},
+  };
+  const { status, body } = await target.request('didcomm', {
+    method: 'POST',
+    headers: { 'content-type': arp.ENVELOPE_TYPE },
+    body: arp.signEnvelope(ping, { ...throwawayKey(), kid: arp.keyIdOf(from) }),
+  });
+  demand(status === 400, `A stranger's ping got HTTP ${status}, not 400.`);
+  const Refusal = z.object({ error: z.object({ code: z.literal('unknown_peer') }) });
+  fit('The refusal', Refusal, parseJson(body));
+  return ['pass', "A stranger's ping is refused as unknown_peer."];
+};
+
+async function revocationsOf(target: Target): Promise<{ id?: string }[]> {
+  const List = z.object({ revocations: z.array(arp.Revocation) });
+  return fit('revocations.json', List, await target.json('.well-known/revocations.json'))
+    .revocations;
+}
+
+export async function awaitListed(target: Target, connectionId: string): Promise<void> {
+  const deadline = Date.now() + LISTED_WITHIN_MS;
+  while (!(await revocationsOf(target)).some(({ id }) => id === connectionId)) {
+    demand(Date.now() < deadline, `${connectionId} is not listed as revoked.`);
+    await delay(500);
+  }
+}
+
+export const revocation: Probe = async (target) => {
+  const { revoked } = target.options;
+  if (revoked) await awaitListed(target, revoked.trim());
+  return ['pass', `The list has ${(await revocationsOf(target)).length} entries.`];
+};
+
+export const a2aCard: Probe = async (target) => {
+  const json = await target.json('.well-known/agent-card.json');
+  const { supportedInterfaces, capabilities, signatures } = fit('The card', Card, json);
+  demand(
+    supportedInterfaces.some(({ protocolBinding }) => protocolBinding === 'JSONRPC'),
+    'The card has no JSONRPC interface.',
+  );
+  const extension = capabilities.extensions.find(({ uri }) => uri === arp.ARP_EXTENSION_URI);
+  demand(extension, 'The card lacks the ARP extension.');
+  fit('The ARP extension', ArpParams, extension.params);
+  if (!signatures[0]) return ['warn', 'The card is unsigned.'];
+
+  const header = arp.decodeJson(signatures[0].protected);
+  const { jku } = fit("The signature's header", z.object({ jku: z.url() }), header);
+  const { keys } = fit('The key set', KeySet, await target.json(jku));
+  const set = new Map(keys.map(({ kid, x }) => [kid, Buffer.from(x, 'base64url')]));
+  const verdict = verifyCard(isObject(json) ? json : {}, set);
+  demand(verdict.ok, `The signature does not verify (${!verdict.ok && verdict.reason}).`);
+
+  // The testkit stops here, but anyone can name a key set of their own.
+  const signer = arp.toMultibase(set.get(verdict.kid) ?? Buffer.of());
+  demand(
+    (await target.document()).verificationMethod.some((key) => key.publicKeyMultibase === signer),
+    'The card is signed by a key that the DID document does not list.',
+  );
+  return ['pass', `The card is signed by ${verdict.kid}.`];
+};
