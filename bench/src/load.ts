@@ -1,8 +1,8 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes, randomInt, randomUUID } from 'node:crypto';
 import { Client } from 'undici';
 import { RPC_HEADERS } from './servers/card.ts';
 import { percentile } from './statistics.ts';
-import type { Target } from './targets/target.ts';
+import type { Route, Target } from './targets/target.ts';
 
 export const MESSAGE_BYTES = 1_024;
 const REPLY_TIMEOUT_MS = 30_000;
@@ -44,7 +44,11 @@ function isEcho(answer: string, id: string, text: string): boolean {
 /** Each connection sends its next message as soon as the last is answered. A bad reply throws. */
 export async function runLoad(target: Target, load: Load, signal: AbortSignal): Promise<Figures> {
   const { origin, pathname: path } = new URL(target.url);
-  const headers = { ...RPC_HEADERS, ...target.headers };
+  const routes = (target.routes ?? [{ path, headers: {} }]).map((route) => ({
+    path: route.path,
+    headers: { ...RPC_HEADERS, ...route.headers },
+  }));
+  let turn = randomInt(routes.length);
   const timeouts = { headersTimeout: REPLY_TIMEOUT_MS, bodyTimeout: REPLY_TIMEOUT_MS };
   const clients = Array.from({ length: load.connections }, () => new Client(origin, timeouts));
   const latencies: number[] = [];
@@ -55,7 +59,8 @@ export async function runLoad(target: Target, load: Load, signal: AbortSignal): 
     const message = { messageId: id, role: 'ROLE_USER', parts: [{ text }] };
     const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'SendMessage', params: { message } });
     const sent = performance.now();
-    const response = await client.request({ method: 'POST', path, headers, body });
+    const route = routes[turn++ % routes.length] as Route;
+    const response = await client.request({ method: 'POST', ...route, body });
     const answer = await response.body.text();
     latencies.push(performance.now() - sent);
     if (response.statusCode !== 200 || !isEcho(answer, id, text)) {

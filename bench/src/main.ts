@@ -1,11 +1,22 @@
-import { constants } from 'node:os';
+import { availableParallelism, constants, cpus, platform, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { BenchCase } from './case.ts';
+import { registry } from './cases/registry.ts';
+import { spread } from './cases/spread.ts';
+import { startup } from './cases/startup.ts';
+import { streams } from './cases/streams.ts';
+import { processes, throughput } from './cases/throughput.ts';
+import { volume } from './cases/volume.ts';
 import { Sandbox } from './sandbox.ts';
-import { throughput } from './throughput.ts';
 
 const CASES: Record<string, BenchCase> = {
   throughput,
+  processes,
+  spread,
+  volume,
+  streams,
+  registry,
+  startup,
 };
 
 function readArguments(): { run: BenchCase; quick?: boolean; json?: boolean } {
@@ -38,7 +49,8 @@ process.on('uncaughtException', (error) => sandbox.abort(error));
 
 try {
   const { report, table } = await run(sandbox, { quick });
-  console.log(json ? JSON.stringify(report, null, 2) : table);
+  const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ${platform()}, Node ${process.version}`;
+  console.log(json ? JSON.stringify({ ...report, machine }, null, 2) : `${machine}\n${table}`);
 } catch (error) {
   const cause: unknown = sandbox.signal.aborted ? sandbox.signal.reason : error;
   console.error(`The benchmark stopped. ${cause instanceof Error ? cause.message : String(cause)}`);

@@ -1,5 +1,5 @@
 import { type Figures, type Load, runLoad } from './load.ts';
-import type { Target, TargetName } from './targets/target.ts';
+import type { Target } from './targets/target.ts';
 
 const CASES = ['concurrent', 'sequential'] as const;
 export type CaseName = (typeof CASES)[number];
@@ -30,7 +30,7 @@ export const PLANS = {
 } satisfies Record<string, Plan>;
 
 export interface Round extends Figures {
-  target: TargetName;
+  target: string;
   case: CaseName;
 }
 

@@ -1,10 +1,11 @@
-import { availableParallelism, cpus, platform, totalmem } from 'node:os';
 import { type Figures, MESSAGE_BYTES } from './load.ts';
 import type { CaseName, Plan, Round } from './measure.ts';
 import { type Spread, spreadOf } from './statistics.ts';
-import type { TargetName } from './targets/target.ts';
+import { aligned } from './table.ts';
 
-type Summary = Record<keyof Figures, Spread>;
+type TargetName = 'handfast' | 'baseline' | 'direct';
+
+export type Summary = Record<keyof Figures, Spread>;
 
 export interface Report {
   /** Handfast's median calls per second over the baseline's, on concurrent connections. */
@@ -13,10 +14,9 @@ export interface Report {
   latencyRatio: number;
   cases: Record<CaseName, Record<TargetName, Summary>>;
   plan: Plan & { messageBytes: number };
-  machine: { cpu: string; cores: number; memoryGiB: number; platform: string; node: string };
 }
 
-function summaryOf(rounds: Round[]): Summary {
+export function summaryOf(rounds: Round[]): Summary {
   const across = (figure: keyof Figures): Spread => spreadOf(rounds.map((round) => round[figure]));
   return {
     calls: across('calls'),
@@ -40,13 +40,6 @@ export function reportOf(rounds: Round[], plan: Plan): Report {
     latencyRatio: sequential.handfast.p50Ms.median / sequential.baseline.p50Ms.median,
     cases: { concurrent, sequential },
     plan: { ...plan, messageBytes: MESSAGE_BYTES },
-    machine: {
-      cpu: cpus()[0]?.model ?? 'unknown CPU',
-      cores: availableParallelism(),
-      memoryGiB: Math.round(totalmem() / 2 ** 30),
-      platform: `${platform()} ${process.arch}`,
-      node: process.version,
-    },
   };
 }
 
@@ -54,41 +47,33 @@ function cell({ median, min, max }: Spread, digits: number): string {
   return `${median.toFixed(digits)} (${min.toFixed(digits)}-${max.toFixed(digits)})`;
 }
 
-function rowsOf(title: string, targets: Record<TargetName, Summary>): string[][] {
+export function rowsOf(
+  title: string,
+  targets: Record<string, Summary>,
+  against: string,
+): string[][] {
   return [
-    [title, 'calls/s', 'vs baseline', 'p50 ms', 'p99 ms', 'ledger wait ms'],
+    [title, 'calls/s', `vs ${against}`, 'p50 ms', 'p99 ms', 'catch-up ms'],
     ...Object.entries(targets).map(([name, { callsPerSecond, p50Ms, p99Ms, catchUpMs }]) => [
       `  ${name}`,
       cell(callsPerSecond, 0),
-      (callsPerSecond.median / targets.baseline.callsPerSecond.median).toFixed(2),
+      (callsPerSecond.median / (targets[against]?.callsPerSecond.median ?? NaN)).toFixed(2),
       cell(p50Ms, 1),
       cell(p99Ms, 1),
-      name === 'handfast' ? cell(catchUpMs, 0) : '',
+      catchUpMs.max >= 1 ? cell(catchUpMs, 0) : '',
     ]),
     [],
   ];
 }
 
-function aligned(rows: string[][]): string[] {
-  const width = (column: number): number =>
-    Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) =>
-    row
-      .map((text, column) => text.padEnd(width(column)))
-      .join('  ')
-      .trimEnd(),
-  );
-}
-
-export function tableOf({ throughputRatio, latencyRatio, cases, plan, machine }: Report): string {
+export function tableOf({ throughputRatio, latencyRatio, cases, plan }: Report): string {
   const concurrent = `${plan.cases.concurrent.connections} connections`;
   return [
-    `${machine.cpu}, ${machine.cores} cores, ${machine.memoryGiB} GiB, ${machine.platform}, Node ${machine.node}`,
-    `Median (lowest-highest) of ${plan.rounds} rounds, ${plan.messageBytes}-byte messages. Calls/s include the ledger wait.`,
+    `Median (lowest-highest) of ${plan.rounds} rounds, ${plan.messageBytes}-byte messages. Calls/s include the catch-up.`,
     '',
     ...aligned([
-      ...rowsOf(concurrent, cases.concurrent),
-      ...rowsOf('One call at a time', cases.sequential),
+      ...rowsOf(concurrent, cases.concurrent, 'baseline'),
+      ...rowsOf('One call at a time', cases.sequential, 'baseline'),
     ]),
     `At ${concurrent}, Handfast carries ${throughputRatio.toFixed(2)} times the baseline's calls.`,
     `One call at a time, its p50 is ${latencyRatio.toFixed(2)} times the baseline's.`,

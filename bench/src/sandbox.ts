@@ -51,8 +51,8 @@ export class Sandbox {
     return (await promisify(execFile)(process.execPath, command, options)).stdout;
   }
 
-  /** Starts a server in a process of its own, and returns once it is ready. */
-  async serve({ name, command, env, readyUrl }: Server): Promise<void> {
+  /** Starts a server in a process of its own, and once it is ready, gives the way to stop it. */
+  async serve({ name, command, env, readyUrl }: Server): Promise<() => Promise<void>> {
     this.signal.throwIfAborted();
     // Detached, so that Ctrl-C reaches only the benchmark, which stops its servers in order.
     const child = spawn(process.execPath, command, {
@@ -67,20 +67,23 @@ export class Sandbox {
     }
     const exited = new Promise((resolve) => child.once('exit', resolve));
     child.once('exit', (code, signal) => {
+      if (child.killed) return;
       this.abort(new Error(`${name} ended with ${signal ?? `status ${code}`}.\n${output}`));
     });
-    this.defer(async () => {
+    const stop = async (): Promise<void> => {
       child.kill('SIGTERM');
       const overdue = setTimeout(() => process.kill(-child.pid!, 'SIGKILL'), STOP_TIMEOUT_MS);
       await exited;
       clearTimeout(overdue);
-    });
+    };
+    this.defer(stop);
 
     const deadline = Date.now() + START_TIMEOUT_MS;
     while (!(await answers(readyUrl))) {
       if (Date.now() > deadline) throw new Error(`${name} did not become ready.\n${output}`);
-      await sleep(100, undefined, { signal: this.signal });
+      await sleep(50, undefined, { signal: this.signal });
     }
+    return stop;
   }
 
   async close(): Promise<void> {

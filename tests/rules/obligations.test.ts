@@ -117,8 +117,8 @@ describe.concurrent('the gateway', () => {
     });
     const { metadata } = await send(pairing, 'mirror');
     expect((await site.api(`/v1/audit/decisions/${metadata.record_id}`)).obligations).toEqual([
-      { type: 'summarize_only', by: 'runtime' },
       { type: 'no_downstream_share', by: 'gateway' },
+      { type: 'summarize_only', by: 'runtime' },
     ]);
     await site.api(`/v1/agents/${name}/refresh`, { obligations: [] });
     expect(outcomeOf(await send(pairing, 'mirror'))).toBe('obligation_unsupported');

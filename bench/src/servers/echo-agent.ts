@@ -32,7 +32,8 @@ createServer({ keepAliveTimeout: 120_000 }, (request, response) => {
   } else if (request.url === RPC_PATH && request.method === 'POST') {
     let body = '';
     request.setEncoding('utf8').on('data', (text: string) => (body += text));
-    request.on('end', () => answer(echo(body)));
+    // A message that says "hold" is never answered, which keeps its task running.
+    request.on('end', () => body.includes('"hold"') || answer(echo(body)));
   } else {
     response.writeHead(404).end();
   }

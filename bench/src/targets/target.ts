@@ -3,13 +3,17 @@ import { freePort } from '@handfast/local-servers';
 import type { Sandbox } from '../sandbox.ts';
 import { CARD_PATH, RPC_PATH } from '../servers/card.ts';
 
-export type TargetName = 'handfast' | 'baseline' | 'direct';
+export interface Route {
+  path: string;
+  headers: Record<string, string>;
+}
 
 export interface Target {
-  name: TargetName;
+  name: string;
   /** The A2A JSON-RPC endpoint. */
   url: string;
-  headers?: Record<string, string>;
+  /** Calls take these in turn, in place of the endpoint's own path. */
+  routes?: Route[];
   /** Returns once the background work for that many more calls is done. */
   catchUp?: (calls: number) => Promise<void>;
 }

@@ -5,12 +5,10 @@ import { afterAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { GuardedClient, parseAllowList } from './index.ts';
 
 // No real name is looked up: one name leads to this file's listener, and the rest do not exist.
-vi.mock('node:dns', () => ({
-  lookup: (hostname, _, callback) =>
-    hostname === 'agent.test'
-      ? callback(null, [{ address: '127.0.0.1', family: 4 }])
-      : callback(Object.assign(new Error('No such name'), { code: 'ENOTFOUND' })),
-}));
+async function resolve(hostname) {
+  if (hostname === 'agent.test') return [{ address: '127.0.0.1', family: 4 }];
+  throw Object.assign(new Error('No such name'), { code: 'ENOTFOUND' });
+}
 
 const routes = {
   '/echo?q=1': async (request, response) =>
@@ -31,7 +29,8 @@ await once(server.listen(0, '127.0.0.1'), 'listening');
 const { port } = server.address();
 
 const [open, strict] = ['127.0.0.1', ''].map(
-  (list) => new GuardedClient({ allowList: parseAllowList(list), allowListSetting: 'THE_LIST' }),
+  (list) =>
+    new GuardedClient({ allowList: parseAllowList(list), allowListSetting: 'THE_LIST', resolve }),
 );
 const limits = { timeoutMs: 30_000, maxBytes: 100 };
 const get = (path, changes) =>
