@@ -1,11 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { all, CALLERS } from '../a2a/callers.ts';
 import { type ScriptedAgent, startScriptedAgent } from '../a2a/scripted-agent.ts';
+import { openStream } from '../a2a/sse.ts';
 import { uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
 import { startLoad } from '../support/load.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
-import { getTask, send, stateOf } from '../support/rpc.ts';
+import { messageOf, send, stateOf } from '../support/rpc.ts';
 
 let partners: Partners;
 let agent: ScriptedAgent;
@@ -53,19 +54,40 @@ describe.concurrent('a stock client, across two deployments', () => {
   });
 
   it("waits for the provider's owner to approve a held call", async () => {
-    const { outbound, connectionId } = await pairUnder({
+    const { caller, connectionId } = await pairUnder({
       type: 'require_principal_confirmation',
       params: {},
     });
-    const { id } = await send(outbound, 'mirror when approved', { returnImmediately: true });
+    const sending = partners.customer.json(
+      'send',
+      '--from',
+      caller,
+      '--to',
+      connectionId,
+      'mirror when approved',
+    );
     const held = async () =>
       (await partners.provider.api(`/v1/approvals?connection=${connectionId}`)).items;
     await eventually(held).toMatchObject([{ status: 'pending', excerpt: 'mirror when approved' }]);
     expect(agent.timesReceived('mirror when approved')).toBe(0);
 
     await partners.provider.json('approval', 'approve', (await held())[0].id);
-    await eventually(async () => stateOf(await getTask(outbound, id))).toBe('COMPLETED');
+    expect(stateOf(await sending)).toBe('COMPLETED');
     expect(agent.timesReceived('mirror when approved')).toBe(1);
+  });
+
+  it("loses its stream when the agent's key is revoked", async () => {
+    const { outbound, caller } = await pairUnder();
+    const { id, key } = await partners.customer.api('/v1/api-keys', {
+      role: 'agent',
+      agent: caller,
+    });
+    const message = messageOf(uniqueName('hold on'));
+    const stream = await openStream({ ...outbound, bearer: key }, 'SendStreamingMessage', {
+      message,
+    });
+    await partners.customer.api(`/v1/api-keys/${id}/revoke`, {});
+    expect((await stream.read()).at(-1).error.message).toMatch(/key has been revoked/);
   });
 
   it('loses no call while both keys rotate under load', async () => {
@@ -147,6 +169,27 @@ describe.concurrent('pairing', () => {
         status: 'revoked',
         reason: `superseded_by:${renewal.connectionId}`,
       });
+  });
+
+  it('keeps the obligations in a renewal, which cannot lift a suspension', async () => {
+    const { provider, customer } = partners;
+    const { connectionId: id } = await pairUnder({ type: 'notify_principal', params: {} });
+    const { invitation, connectionId, obligations } = await provider.json(
+      'pair',
+      'renew',
+      id,
+      '--require-dpop',
+    );
+    expect(obligations.map(({ type }) => type)).toEqual(['notify_principal', 'require_dpop']);
+
+    await change(provider, id, 'suspend');
+    const { delivery } = await customer.api('/v1/invitations/accept', { invitation });
+    expect([delivery.problem, await statusAt(provider, connectionId)]).toEqual([
+      expect.stringMatching(/suspended/),
+      'proposed',
+    ]);
+    await change(provider, id, 'resume');
+    await eventually(() => statusAt(provider, connectionId)).toBe('active');
   });
 
   it('refuses an invitation that has expired, or whose terms were edited', async () => {

@@ -72,6 +72,22 @@ describe.concurrent('evaluating', () => {
     expect(await codes(1)).toEqual(['delegator_cannot_act']);
   });
 
+  it('tells a reader nothing of a hidden delegator or callee', async () => {
+    const { agent_id: hidden } = await registry.publish(cardOf(), { disclosure: 'private' });
+    const [id, { key }] = await Promise.all([newAgent(), registry.key('reader')]);
+    const parent = await registry.grant(hidden, { delegation_mode: 'delegable_once' });
+    const child = await registry.grant(id, { derives_from: parent.record_id });
+    await registry.grant(id, CALL);
+    await registry.move(hidden, 'suspended');
+    expect((await registry.evaluate(id, {}, key)).decision_receipt).toMatchObject({
+      reason_codes: ['delegation_not_effective'],
+      evaluated_authority_records: [child.record_id],
+    });
+    expect(
+      (await registry.evaluate(id, { action: 'a2a.call', resource: hidden }, key)).decision,
+    ).toBe('indeterminate');
+  });
+
   it('refuses a move that the lifecycle table lacks', async () => {
     const id = await newAgent();
     await registry.move(id, 'retired');
@@ -125,6 +141,40 @@ describe.concurrent('the gate', () => {
       expect.stringContaining(code),
     ]);
     expect(agent.texts()).not.toContain(late);
+  });
+
+  it("cancels a task when its typed action's grant ends, and gives a repeat nothing", async () => {
+    const policy = 'permit (principal, action, resource);';
+    const [pairing, text] = [await gateway.pair(agent.url, { policy }), uniqueName('hold')];
+    const { record_id: id } = await registry.grant(pairing.caller);
+    const message = messageOf(text, {
+      metadata: { 'https://arp.run/ext/arp/v1': { action: 'order' } },
+    });
+    const call = async () =>
+      (await rpc(pairing, 'SendMessage', { message, configuration: { returnImmediately: true } }))
+        .result.task;
+    const task = await call();
+    await eventually(() => agent.isHolding(text)).toBe(true);
+    await registry.admin(`/authority/grants/${id}/revoke`, {});
+    await eventually(() => gateway.api(`/v1/tasks/${task.id}`)).toMatchObject({
+      state: 'TASK_STATE_CANCELED',
+    });
+    expect(stateOf(await call())).toBe('REJECTED');
+  });
+
+  it("records none of the caller's grants for other agents", async () => {
+    const pairing = await gateway.pair(agent.url);
+    const { agentId } = await gateway.api(`/v1/agents/${pairing.callee}`);
+    for (const callee of [agentId, await newAgent()])
+      await registry.grant(pairing.caller, { ...CALL, resource_scope: [callee] });
+    const { decision, inputs } = await explain(await send(pairing, 'hello'));
+    expect([decision, inputs.token.caller.authority.grants]).toMatchObject([
+      'allow',
+      [[{ resource_scope: [agentId] }]],
+    ]);
+    await expect(
+      registry.grant(pairing.caller, { ...CALL, limits: { aggregate: 1 } }),
+    ).rejects.toThrow(/only by resource and time/);
   });
 
   it('keeps an actor chain as attribution, which grants nothing', async () => {

@@ -79,6 +79,18 @@ describe.concurrent('publishing', () => {
     expect(await historyOf(agent)).toHaveLength(1);
   });
 
+  it('never leaves a card more visible than it was last made', async () => {
+    const [card, url] = [cardOf(), `https://${newNamespace()}/card.json`];
+    const withdraw = ({ publication_id: id }) =>
+      registry.admin(`/registry/publications/${id}/withdraw`, {});
+    const hide = () => registry.publish(card, { url, disclosure: 'private' });
+    const open = await registry.publish(card, { url });
+    await expect(hide()).rejects.toThrow(/published as public.*unpublish/);
+    await withdraw(open);
+    await withdraw(await hide());
+    expect(await registry.publish(card, { url })).toMatchObject({ disclosure_class: 'private' });
+  });
+
   it('compares two files offline, with an exit status for CI', async () => {
     const card = cardOf();
     const file = async (name, text) => {

@@ -23,7 +23,7 @@ afterAll(() => Promise.all([site.stop(), agent.stop()]));
 
 const under = (type, params = {}) => site.pair(agent.url, { obligations: [{ type, params }] });
 const outcomeOf = (task) => task.metadata.reason ?? stateOf(task);
-async function sendData(pairing, data, text = uniqueName('mirror it')) {
+async function sendData(pairing, data, text = 'mirror it') {
   const message = messageOf('', { parts: [{ text }, { data }] });
   return (await rpc(pairing, 'SendMessage', { message })).result.task;
 }
@@ -89,6 +89,14 @@ describe.concurrent('the gateway', () => {
       expect(seen).not.toContain('two');
     }
   });
+
+  it.each(["{'ssn': '123'}", 'ssn: 123', 'Row(ssn=123)'])(
+    'withholds %s, in which it cannot remove a field',
+    async (text) => {
+      const task = await send(await under('redact_fields', { fields: ['ssn'] }), `mirror ${text}`);
+      expect(task.artifacts[0].parts).toMatchObject([{ metadata: { _withheld: true } }]);
+    },
+  );
 
   it('marks a reply, and tells the owner', async () => {
     const obligations = ['insert_watermark', 'no_downstream_share', 'notify_principal'].map(

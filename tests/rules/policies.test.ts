@@ -96,6 +96,19 @@ describe.concurrent('a scope', () => {
       expect(await outcome(pairing, parts)).toBe('policy_denied');
   });
 
+  it('counts the metadata of a request towards its size', async () => {
+    const pairing = await gateway.pair(agent.url, {
+      scopes: [{ id: 'a2a.structured', params: { fields: ['a'] } }],
+    });
+    const message = messageOf('', { parts: [{ data: { a: 1 } }] });
+    const beside = async (note) =>
+      outcomeOf((await rpc(pairing, 'SendMessage', { message, metadata: { note } })).result.task);
+    expect([await beside('short'), await beside('x'.repeat(5_000))]).toEqual([
+      'COMPLETED',
+      'policy_denied',
+    ]);
+  });
+
   it('for an action needs a runtime that enforces actions', async () => {
     const scopes = [{ id: 'a2a.invoke', params: { actions: ['refund'] } }];
     await expect(gateway.pair(agent.url, { scopes })).rejects.toThrow(/scope_invalid.*enforce/);

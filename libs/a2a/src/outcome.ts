@@ -22,10 +22,23 @@ export function replyTextOf({ status, history = [], artifacts = [] }: Task): str
   );
 }
 
+/** The metadata of a held task's status message. It tells that task from one that needs a sign-in. */
+export const AWAITING_APPROVAL = { awaiting: 'approval' };
+
+export function isHeld({ status: { state, message } }: Pick<Task, 'status'>): boolean {
+  return (
+    state === 'TASK_STATE_AUTH_REQUIRED' &&
+    message?.metadata?.['awaiting'] === AWAITING_APPROVAL.awaiting
+  );
+}
+
+/** Whether the task goes on without its caller. */
+export const isPending = (task: Task): boolean => isActive(task.status.state) || isHeld(task);
+
 export function arpOutcomeOf(task: Task): ArpOutcome {
   const { id, status, metadata } = task;
   const { state } = status;
-  if (isActive(state) || state === 'TASK_STATE_INPUT_REQUIRED') return {};
+  if (isPending(task) || state === 'TASK_STATE_INPUT_REQUIRED') return {};
   if (state === 'TASK_STATE_COMPLETED')
     return { response: { text: replyTextOf(task), a2a_task_id: id, metadata } };
   const code = typeof metadata?.['reason'] === 'string' ? metadata['reason'] : undefined;

@@ -98,6 +98,8 @@ export const EvaluateAuthority = {
     calleeId: z.string().nullable(),
     /** The digests of those of their cards that the asker may see. */
     snapshots: z.array(z.string()),
+    /** Only an operator is told of the agents through which a grant was delegated. */
+    isOperator: z.boolean(),
   }),
   reply: z.object({
     decision: z.enum(['allow', 'allow_with_conditions', 'deny', 'indeterminate', 'not_applicable']),

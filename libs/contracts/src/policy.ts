@@ -36,7 +36,12 @@ export type Refusal = z.infer<typeof Refusal>;
 /** Decides a message and commits the decision, whose id is that of the audit record. */
 export const DecideCall = {
   subject: 'policy.v1.call.decide',
-  request: Credentials.extend({ taskId: z.string(), message: Message }),
+  request: Credentials.extend({
+    taskId: z.string(),
+    message: Message,
+    /** What else of the request the agent will get. */
+    beside: z.record(z.string(), z.unknown()).optional(),
+  }),
   reply: z.discriminatedUnion('decision', [
     z.object({
       decision: z.literal('allow'),
@@ -46,6 +51,8 @@ export const DecideCall = {
       /** The message was allowed before. `recordId` and `taskId` are then those of that decision. */
       repeat: z.boolean(),
       held: Decision.shape.held,
+      /** It rests on grants that the message named, which must be confirmed with the access. */
+      asserted: z.literal(true).optional(),
       action: z.string(),
       obligations: z.array(Obligation),
     }),
@@ -68,7 +75,8 @@ export const CheckAccess = {
 /** Renews an allow that has lapsed. It spends nothing. */
 export const ConfirmAccess = {
   subject: 'policy.v1.access.confirm',
-  request: Access,
+  /** With `decisionId`, the grants on which that decision rested are checked too. */
+  request: Access.extend({ decisionId: z.string().optional() }),
   reply: CheckAccess.reply,
 } satisfies Contract;
 

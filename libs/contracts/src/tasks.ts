@@ -17,7 +17,13 @@ export const Turn = z.object({
   /** The caller follows the task as it runs, by a stream or by push, and wants each update. */
   streaming: z.boolean().optional(),
   /** What the decision allowed. Tasks sets it as it commits the turn. */
-  permit: z.object({ action: z.string(), obligations: z.array(Obligation) }).optional(),
+  permit: z
+    .object({
+      action: z.string(),
+      obligations: z.array(Obligation),
+      asserted: z.literal(true).optional(),
+    })
+    .optional(),
 });
 export type Turn = z.infer<typeof Turn>;
 

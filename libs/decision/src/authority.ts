@@ -3,11 +3,15 @@ import {
   checkAdmission,
   checkGrants,
   evaluateActorChain,
+  evaluateGrants,
+  grantsFor,
   type Inadmissible,
   labelOf,
 } from '@handfast/arpa';
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs, Party } from './inputs.ts';
+
+const STILL_ALLOWED: Decision = { decision: 'allow', reason: 'permitted', rules: [], errors: [] };
 
 function denialOf({ agentId, decision, reason_codes: codes, error }: Inadmissible): Decision {
   return deny('authority_denied', { authority: { agentId, outcome: decision, codes, error } });
@@ -50,4 +54,31 @@ export function withAssertions(inputs: DecisionInputs, decide: () => Decision): 
     error: 'ARPA-A2A-TASK-AUTHORITY-MISSING',
   });
   return { ...denial, actorChain };
+}
+
+/** For an allow that is renewed: the denial that its assertions would get now, or nothing. */
+export function checkAssertions(inputs: DecisionInputs): Decision | undefined {
+  const decision = withAssertions(inputs, () => STILL_ALLOWED);
+  return decision.decision === 'deny' ? decision : undefined;
+}
+
+/**
+ * The inputs with only those of the caller's grants that settle this call, which gives the same
+ * decision. The rest tell of its dealings with others, and must stay out of the record.
+ */
+export function withDecidingGrants(inputs: DecisionInputs): DecisionInputs {
+  const { token, callee, time, asserted } = inputs;
+  if (token.check !== 'genuine' || !token.caller.authority?.grants) return inputs;
+  const { caller } = token;
+  const call = { action: CALL_ACTION, resource: callee.agentId, time };
+  const deciding = [call, { ...call, ...asserted?.request }].flatMap(
+    (request) => evaluateGrants(caller, grantsFor(caller, request.action), request).records,
+  );
+  const grants = token.caller.authority.grants.filter((chain) =>
+    deciding.includes(chain.at(-1)?.record_id ?? ''),
+  );
+  return {
+    ...inputs,
+    token: { ...token, caller: { ...caller, authority: { ...caller.authority, grants } } },
+  };
 }

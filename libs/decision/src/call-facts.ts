@@ -71,8 +71,13 @@ function mentionedFactsOf(whole: CallFacts, rules: Rules, time: string): CallFac
 }
 
 /** What a decision is told about a message, and so what its record keeps. */
-export function callFactsOf(message: Message, rules: Rules, time: string): CallFacts {
-  const json = JSON.stringify(message);
+export function callFactsOf(
+  message: Message,
+  rules: Rules,
+  time: string,
+  beside?: object,
+): CallFacts {
+  const json = JSON.stringify(message) + (beside ? JSON.stringify(beside) : '');
   const [digest, size] = [sha256(json), Buffer.byteLength(json)];
   const data = message.parts.filter((part) => part.data !== undefined).map((part) => part.data);
   const claim = message.metadata?.[ARP_EXTENSION_URI] ?? undefined;

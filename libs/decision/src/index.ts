@@ -14,3 +14,4 @@ export * from './assertions.ts';
 export { ProofFacts, ProofFault } from './proof.ts';
 export * from './replay.ts';
 export * from './what-if.ts';
+export { checkAssertions, withDecidingGrants } from './authority.ts';

@@ -11,7 +11,7 @@ export const Party = Standing.extend({ did: z.string(), snapshot: z.string().nul
 export type Party = z.infer<typeof Party>;
 
 export const CallFacts = z.object({
-  /** SHA-256 of the message as JSON, which ties the record to what was delivered. */
+  /** SHA-256 of the JSON of the message, and of anything beside it that the agent gets. */
   digest: z.string(),
   /**
    * `whole`: all that a rule could test. `mentioned`: for a large message, what these rules test.

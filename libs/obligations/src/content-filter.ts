@@ -45,6 +45,8 @@ function structureOf(text: string): object | undefined {
   }
 }
 
+const AFTER_A_KEY = ['"', "'", ':', '=', ' :', ' =', '>'];
+
 /** Applies reply obligations to whole messages and artifacts: fields, then patterns, then marks. */
 export class ContentFilter {
   readonly redacts: boolean;
@@ -127,8 +129,9 @@ export class ContentFilter {
       return this.replace(JSON.stringify(this.fields(structure)));
     }
     if (this.allowLists.length > 0) throw new Uninspectable('it has no fields to choose from');
-    // Such as JSON in a code fence, or several documents in a row.
-    if (this.removed.some((path) => text.includes(`${path.split('.').at(-1)}"`)))
+    // Such as JSON in a code fence, YAML, or a record as Python prints it.
+    const keys = this.removed.map((path) => path.split('.').at(-1));
+    if (keys.some((key) => AFTER_A_KEY.some((mark) => text.includes(key + mark))))
       throw new Uninspectable('it quotes a redacted field, and is not one JSON value');
     return this.replace(text);
   }

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import {
   type ArpOutcome,
   arpOutcomeOf,
-  isActive,
+  isPending,
   isObject,
   type Message,
   Task,
@@ -100,7 +100,7 @@ export function createCaller({ baseUrl, key }: CallerOptions): Caller {
     const connectionId = first.metadata?.['connection_id'];
     const pinned = typeof connectionId === 'string' ? connectionId : peer;
     let task = first;
-    while (isActive(task.status.state)) {
+    while (isPending(task)) {
       await delay(POLL_MS, undefined, { signal: options?.signal });
       task = await ask(pinned, 'GetTask', { id: task.id }, options);
     }

@@ -113,7 +113,7 @@ export const migrations: Migrations = {
     );
     create index on publications (agent_id, position);
     create unique index on publications (agent_id, publication_id) where ended_at is null;
-    create index on publications (uri) where ended_at is null;
+    create index on publications (uri);
     create index on publications (digest);
 
     -- Each value by which a current publication can be found, in the order in which lists run.

@@ -47,7 +47,7 @@ export function describeVerification(result: Verification, { since }: CheckOptio
   if (!result.valid)
     return [`Not valid. ${result.line > 1 ? `Line ${result.line}: ` : ''}${result.error}`];
   return [
-    `Valid: ${countOf(result.records, 'record')} of ${describeScope(result.scope)}, unaltered and with none missing.`,
+    `Valid: ${countOf(result.records, 'record')} of ${describeScope(result.scope)}, unaltered and with none missing${(result.scope.from ?? result.scope.until) ? ' of those that the ledger signed for that time' : ''}.`,
     ...(since === undefined ? [] : [`The ledger extends the checkpoint in ${since}.`]),
   ];
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isPending } from '@handfast/a2a';
 import type { Part, Task } from '@handfast/a2a';
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
@@ -47,7 +48,7 @@ async function send(text: string, options: SendOptions, command: Command): Promi
   const connectionId = task.metadata?.['connection_id'];
   const pinned = typeof connectionId === 'string' ? connectionId : to;
   if (wait) {
-    while (isActive(task.status.state)) {
+    while (isPending(task)) {
       await delay(POLL_MS);
       task = await call('showCall', { from, to: pinned, taskId: task.id });
     }

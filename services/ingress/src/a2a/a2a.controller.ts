@@ -56,7 +56,7 @@ export class A2aController {
       const answer = await this.calls.answer(call, { ...parties, dialect, isJsonRpc, extensions });
       if (answer.challenge) reply.header('www-authenticate', answer.challenge);
       if (isStream) {
-        this.streams.open(reply, binding, dialect, answer);
+        this.streams.open(reply, binding, dialect, answer, parties.apiKey);
       } else {
         const body = binding.result(answer.result);
         void (body ? reply.status(200).type(binding.type) : reply.status(204)).send(body);

@@ -11,6 +11,8 @@ import { dpopCredentialsOf } from './dpop.ts';
 export interface RequestParties {
   identity: Identity;
   credentials: Credentials;
+  /** The API key that admitted it to a per-peer endpoint. */
+  apiKey?: string;
   /** Set on a per-peer endpoint, where `identity` is the caller. Gives the peer's card. */
   peerCard?: (isLegacy: boolean) => Promise<object>;
 }
@@ -30,7 +32,12 @@ export class Parties {
       const line = await this.peers.of(request);
       const peerCard = (isLegacy: boolean): Promise<object> =>
         this.peers.cardOf(request, line, isLegacy);
-      return { identity, credentials: line.credentials, peerCard };
+      return {
+        identity,
+        credentials: line.credentials,
+        peerCard,
+        apiKey: bearerOf(request.headers.authorization),
+      };
     }
     const shown = dpopCredentialsOf(request, this.settings.HANDFAST_PUBLIC_URL) ?? {
       bearer: bearerOf(request.headers.authorization),

@@ -1,8 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { describeIssue, Message, messageOfRequest } from '@handfast/a2a';
-import { claimOf, type DidcommMessage, isResponse } from '@handfast/arp';
+import { type Catalog, claimOf, type DidcommMessage, isResponse, type Scope } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { OweResponse, type Refusal, SendMessage, TakeResponse } from '@handfast/contracts';
+import {
+  GetCatalog,
+  OweResponse,
+  type Refusal,
+  SendMessage,
+  TakeResponse,
+} from '@handfast/contracts';
 import { describeReason, isTokenReason, type Reason } from '@handfast/decision';
 import { ERROR_STATUS } from '@handfast/errors';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
@@ -63,7 +69,9 @@ export class DidcommController {
 
   private async request(callee: string, envelope: Authenticated): Promise<object> {
     const { message: arp, connectionId, key, signature: nonce } = envelope;
-    const { data: message, error } = Message.safeParse(messageOfRequest(arp, claimOf(arp)));
+    const { data: message, error } = Message.safeParse(
+      messageOfRequest(arp, claimOf(arp, await this.scopeNamedBy(arp))),
+    );
     if (error) throw new EnvelopeRefused('invalid_envelope', `${describeIssue(error)}.`);
     const answer = await this.bus.call(SendMessage, {
       callee,
@@ -85,6 +93,13 @@ export class DidcommController {
       return { decision: 'deny', queued: false, reason, record_id };
     await this.bus.call(OweResponse, { taskId });
     return { decision: 'allow', queued: true, a2a_task_id: taskId, record_id };
+  }
+
+  /** Upstream's senders may give a scope's id, which always has a dot, as the action. */
+  private async scopeNamedBy({ body: { action } }: DidcommMessage): Promise<Scope | undefined> {
+    if (typeof action !== 'string' || !action.includes('.')) return undefined;
+    const { body } = await this.bus.call(GetCatalog, {});
+    return (JSON.parse(body) as Catalog).scopes.find(({ id }) => id === action);
   }
 
   private async response(agent: string, message: DidcommMessage): Promise<object> {

@@ -4,6 +4,7 @@ import {
   AddAgent,
   catchUpOf,
   FindHostedAgent,
+  FindVisibleAgent,
   GetRegistration,
   type HostedAgent,
   ListHostedAgents,
@@ -21,6 +22,7 @@ export class AgentsController {
 
   @Serves(ROUTES.addAgent)
   async add(@Input() input: InputOf<typeof ROUTES.addAgent>): Promise<Agent> {
+    if (input.name.includes('.')) await this.assertNotRemote(`did:web:${input.name}`);
     return this.published(await this.bus.call(AddAgent, input));
   }
 
@@ -47,6 +49,15 @@ export class AgentsController {
     const page = await this.bus.call(ListHostedAgents, input);
     await this.bus.call(catchUpOf('registry'), {});
     return { ...page, items: await Promise.all(page.items.map((agent) => this.registered(agent))) };
+  }
+
+  private async assertNotRemote(did: string): Promise<void> {
+    const viewer = { actor: 'ingress', role: 'admin', tenant: null, agent: null };
+    const { agentId } = await this.bus.call(FindVisibleAgent, { agent: did, viewer });
+    if (agentId && !(await this.bus.call(FindHostedAgent, { did })).agent) {
+      const message = `${did} is registered as a partner's agent, ${agentId}. Choose another name.`;
+      throw new HandfastError('agent_exists', message);
+    }
   }
 
   /** Returns once the registry has the agent's card and the gate knows of it. */

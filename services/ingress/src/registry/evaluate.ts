@@ -1,5 +1,5 @@
 import type { JsonObject } from '@handfast/a2a';
-import { CALL_ACTION, EvaluationRequest, type Viewer } from '@handfast/arpa';
+import { CALL_ACTION, EvaluationRequest, isOperator, type Viewer } from '@handfast/arpa';
 import type { Bus } from '@handfast/bus';
 import { EvaluateAuthority, FindVisibleAgent } from '@handfast/contracts';
 import { parseInput } from '../http/input.ts';
@@ -17,6 +17,7 @@ export async function evaluateFor(bus: Bus, viewer: Viewer, sent: JsonObject): P
   return bus.call(EvaluateAuthority, {
     request,
     sent,
+    isOperator: isOperator(viewer),
     agentId: caller.agentId,
     calleeId: callee?.agentId ?? null,
     snapshots: [...caller.snapshots, ...(callee?.snapshots ?? [])],

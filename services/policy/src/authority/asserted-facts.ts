@@ -21,11 +21,24 @@ export class AssertedFacts {
     return hasGrants || metadata?.['actorChain'] !== undefined;
   }
 
-  async of(message: Message): Promise<Assertions> {
-    const actors = actorsAssertedBy(message);
+  of(message: Message): Promise<Assertions> {
+    return this.refreshed({
+      request: requestAssertedBy(message),
+      actors: actorsAssertedBy(message),
+    });
+  }
+
+  /** The same assertions, with the grants that they name as those stand now. */
+  async refreshed({
+    request,
+    actors,
+  }: {
+    request?: Assertions['request'];
+    actors?: ReturnType<typeof actorsAssertedBy>;
+  }): Promise<Assertions> {
     const proofs = actors?.chain?.actors.map(({ proof_ref: proof }) => proof) ?? [];
     return {
-      request: requestAssertedBy(message),
+      request,
       actors: actors && { ...actors, evidence: await this.evidenceFor(proofs) },
     };
   }

@@ -64,6 +64,8 @@ function evaluateCall(
 export function evaluate(stored: Stored, request: EvaluationRequest, time: string): Answer {
   const { agent, chains, call } = stored;
   if (!agent) return { ...unsure('missing_status_record'), records: [] };
+  const lacksCallee = request.action === CALL_ACTION && request.resource !== undefined && !call;
+  if (lacksCallee) return { ...unsure('missing_status_record'), records: [] };
   const answer = call
     ? evaluateCall(agent, { ...stored, call }, request, time)
     : evaluateGrants(agent, chains, { ...request, time });
@@ -71,6 +73,18 @@ export function evaluate(stored: Stored, request: EvaluationRequest, time: strin
   return isNow || !isAffirmative(answer.decision)
     ? answer
     : { ...answer, ...unsure('request_time_not_current'), conditions: undefined };
+}
+
+/** An answer that rests on a delegation, less what it says of the agents further up the chain. */
+export function withoutDelegators({ agent, chains }: Stored, answer: Answer): Answer {
+  const held = [...chains, ...(agent?.authority?.grants ?? [])]
+    .flatMap((chain) => (chain.length > 1 ? chain.slice(-1) : []))
+    .find(({ record_id: id }) => answer.records.includes(id));
+  if (!held) return answer;
+  const codes = answer.reason_codes.map((code) =>
+    /^(delegator|recognition)_/.test(code) ? 'delegation_not_effective' : code,
+  );
+  return { ...answer, reason_codes: codes, records: [held.record_id] };
 }
 
 /** When the first of the records that an answer rests on ends. */

@@ -7,7 +7,7 @@ import { Kysely, sql } from 'kysely';
 import { v4 as uuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
-import { endOf, evaluate, type Stored } from './evaluate.ts';
+import { endOf, evaluate, type Stored, withoutDelegators } from './evaluate.ts';
 import { partyOf } from './parties.ts';
 
 type Asked = RequestOf<typeof EvaluateAuthority>;
@@ -26,7 +26,8 @@ export class EvaluationsController {
     const { HANDFAST_PUBLIC_URL: issuer } = this.settings;
     const time = new Date().toISOString();
     const stored = await this.read(asked, time);
-    const answer = evaluate(stored, asked.request, time);
+    const whole = evaluate(stored, asked.request, time);
+    const answer = asked.isOperator ? whole : withoutDelegators(stored, whole);
     const receipt = decisionReceiptOf(answer, {
       id: `urn:uuid:${uuid()}`,
       issuer,
@@ -37,7 +38,7 @@ export class EvaluationsController {
         one ? coreRecordIdOf(one.agentId) : [],
       ),
       evidence: asked.snapshots.map((digest) => `${issuer}/snapshots/${digest}`),
-      notAfter: endOf(stored, answer),
+      notAfter: endOf(stored, whole),
     });
     return { ...answer, decision_receipt: await this.proofs.sign(receipt) };
   }

@@ -129,7 +129,12 @@ export const connectionDecider: Decider<
     ];
     if (command.type === 'revoke') return status === 'revoked' ? [] : revoked('user_requested');
     if (status === 'proposed' || status === 'revoked') throw wrongState(connection);
-    if (command.type === 'supersede') return revoked(`superseded_by:${command.successor}`);
+    if (command.type === 'supersede') {
+      if (!holds.includes('owner')) return revoked(`superseded_by:${command.successor}`);
+      // Otherwise the peer could lift the suspension by accepting a renewal.
+      const message = `${connectionId} is suspended, and cannot be renewed until it is resumed.`;
+      throw new HandfastError('not_permitted', message);
+    }
     if (command.type === 'disclose') {
       if (connection.sealedBearer) return [{ type: 'BearerDisclosed', data: { connectionId } }];
       throw new HandfastError('connection_state', `The connection ${connectionId} has no bearer.`);

@@ -5,9 +5,11 @@ import {
   ConfirmAccess,
   type Credentials,
   type ReplyOf,
+  type RequestOf,
 } from '@handfast/contracts';
-import { checkAccess } from '@handfast/decision';
+import { checkAccess, checkAssertions } from '@handfast/decision';
 import { Controller } from '@nestjs/common';
+import { AssertedFacts } from '../authority/asserted-facts.ts';
 import { DecisionRecords } from './decision-records.ts';
 import { type Case, Gate } from './gate.ts';
 
@@ -17,6 +19,7 @@ export class AccessController {
   constructor(
     private readonly gate: Gate,
     private readonly records: DecisionRecords,
+    private readonly assertedFacts: AssertedFacts,
   ) {}
 
   @Handles(CheckAccess)
@@ -25,12 +28,20 @@ export class AccessController {
   }
 
   @Handles(ConfirmAccess)
-  async confirm(access: Access): Promise<ReplyOf<typeof ConfirmAccess>> {
-    return this.admit(await this.gate.caseOfKnown(access));
+  async confirm({
+    decisionId,
+    ...access
+  }: RequestOf<typeof ConfirmAccess>): Promise<ReplyOf<typeof ConfirmAccess>> {
+    const request = await this.gate.caseOfKnown(access);
+    const first = decisionId === undefined ? undefined : await this.records.find(decisionId);
+    const asserted = first?.content?.inputs.asserted;
+    if (asserted) request.inputs.asserted = await this.assertedFacts.refreshed(asserted);
+    return this.admit(request);
   }
 
   private async admit(request: Case): Promise<ReplyOf<typeof CheckAccess>> {
-    const denial = checkAccess(request.inputs, request.rules?.terms);
+    const denial =
+      checkAccess(request.inputs, request.rules?.terms) ?? checkAssertions(request.inputs);
     if (!denial) return { access: request.access as Access };
     const { recordId } = await this.records.recordRefusal(request, denial, null);
     return { refusal: { reason: denial.reason, authority: denial.authority, recordId } };

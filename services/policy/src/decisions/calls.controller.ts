@@ -35,7 +35,12 @@ export class CallsController {
   ) {}
 
   @Handles(DecideCall)
-  async decide({ taskId, message, ...credentials }: RequestOf<typeof DecideCall>): Promise<Reply> {
+  async decide({
+    taskId,
+    message,
+    beside,
+    ...credentials
+  }: RequestOf<typeof DecideCall>): Promise<Reply> {
     this.sealing.assertKeepingUp();
     const call = await this.gate.caseOf(credentials);
     const { inputs, rules, access } = call;
@@ -43,7 +48,7 @@ export class CallsController {
     if (!rules || !access || checkAccess(inputs, rules.terms))
       return this.refuse(call, decideCall(inputs, rules), taskId);
 
-    inputs.call = callFactsOf(message, rules, inputs.time);
+    inputs.call = callFactsOf(message, rules, inputs.time, beside);
     if (this.assertedFacts.areNeeded(inputs, message))
       inputs.asserted = await this.assertedFacts.of(message);
     const key = this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
@@ -57,6 +62,7 @@ export class CallsController {
       taskId: verdict.data.taskId ?? taskId,
       repeat: !verdict.isNew,
       held: verdict.data.held,
+      asserted: inputs.asserted?.request || inputs.asserted?.actors ? true : undefined,
       action: actionOf(inputs.call),
       obligations: inputs.outbound ? [] : rules.terms.obligations,
     };

@@ -1,5 +1,10 @@
 import type { PolicyEvent } from '@handfast/contracts';
-import { type Decision, type DecisionInputs, isTokenReason } from '@handfast/decision';
+import {
+  type Decision,
+  type DecisionInputs,
+  isTokenReason,
+  withDecidingGrants,
+} from '@handfast/decision';
 import { type EventKey, EventLog, type NewEvent } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -78,7 +83,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       snapshot: inputs.callee.snapshot,
     };
     if (inputs.guardrails) data.guardrails = inputs.guardrails;
-    const content: DecisionContent = { inputs, errors };
+    const content: DecisionContent = { inputs: withDecidingGrants(inputs), errors };
     const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
     if (decision.obligations && taskId) {
       const timeoutMs = this.settings.HANDFAST_APPROVAL_TIMEOUT;

@@ -42,6 +42,8 @@ export class Verdicts {
         const { decision, entry } = await (!inputs.outbound && isCounted(rules)
           ? this.quotas.decide({ call, decide })
           : this.commit(decide()));
+        // A repeat reuses what the first call spent, but not authority that has ended since.
+        if (decision.reason === 'authority_denied') return decision;
         return entry?.decided ?? (await this.repeats.firstOf(key)) ?? decision;
       } catch (error) {
         if (!hasCode(error, 'key_taken')) throw error;

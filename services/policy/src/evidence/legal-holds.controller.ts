@@ -12,7 +12,7 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { EventLog } from '@handfast/event-log';
-import { decodeCursor, pageFrom } from '@handfast/service';
+import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { v7 as uuid } from 'uuid';
@@ -27,9 +27,14 @@ export class LegalHoldsController {
   ) {}
 
   @Handles(PlaceLegalHold)
-  place({ actor, ...hold }: RequestOf<typeof PlaceLegalHold>): Promise<LegalHold> {
+  async place({ actor, ...hold }: RequestOf<typeof PlaceLegalHold>): Promise<LegalHold> {
     const command = { type: 'Place', id: uuid(), ...hold } as const;
-    return this.log.execute(holdStreamOf(command.id), holdDecider, command, { actor });
+    const placed = await this.log.execute(holdStreamOf(command.id), holdDecider, command, {
+      actor,
+    });
+    // To tasks, the word that nothing is held is an allow to erase, and lapses like any other.
+    await awaitLapseOfAllows();
+    return placed;
   }
 
   @Handles(ReleaseLegalHold)

@@ -24,11 +24,14 @@ export function renewedGrant(
   const forced = compileEach(scopes, terms.audience, catalog).flatMap(
     ({ scope, filledObligations }) => [...scope.obligations_forced, ...filledObligations],
   ).length;
+  const kept = terms.obligations
+    .slice(forced)
+    .filter(({ type }) => given.obligations.every((other) => other.type !== type));
   return {
     expiresAt: given.expiresAt,
     purpose: given.purpose ?? terms.purpose,
     scopes: given.scopes.length > 0 ? given.scopes : scopes,
     policy: given.policy ?? policy,
-    obligations: given.obligations.length > 0 ? given.obligations : terms.obligations.slice(forced),
+    obligations: [...kept, ...given.obligations],
   };
 }

@@ -44,6 +44,20 @@ const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
 
 const inUtc = (time: string | number): string => new Date(time).toISOString();
 
+/** A call as such has no amount, purpose or place, so a grant that tested one would stop them all. */
+function assertEvaluable(terms: GrantTerms): void {
+  const {
+    purpose_scope: purposes,
+    jurisdiction_scope: places,
+    required_approvals: approvals,
+  } = terms;
+  const isConditional = terms.limits ?? [purposes, places, approvals].some((list) => list?.length);
+  if (isConditional && terms.action_classes.includes(CALL_ACTION)) {
+    const message = `A grant of ${CALL_ACTION} can be limited only by resource and time. Put limits on a grant of the typed action.`;
+    throw new HandfastError('invalid_request', message);
+  }
+}
+
 @Controller()
 export class GrantsController {
   constructor(
@@ -61,6 +75,7 @@ export class GrantsController {
       request.derives_from === undefined ? undefined : await this.load(request.derives_from);
     const above = await Promise.all((parent?.path ?? []).map((id) => this.load(id)));
     const terms = await this.termsOf(request, parent?.terms);
+    assertEvaluable(terms);
     await this.checkRoom(terms);
     const { principal } = terms.subject;
     const isOurs = `${principal}:`.startsWith(`${didWebOf(url)}:`);
@@ -74,7 +89,10 @@ export class GrantsController {
       actor: request.actor,
     });
     // An agent's first grant for calls narrows what its connections allowed until then.
-    await this.enforcement.confirm({ stops: terms.action_classes.includes(CALL_ACTION) });
+    await this.enforcement.confirm({
+      stops: terms.action_classes.includes(CALL_ACTION),
+      advice: `Its id is ${terms.record_id}. Giving the command again would make a second grant.`,
+    });
     return this.viewOf(issued);
   }
 

@@ -1,6 +1,8 @@
-import type { Publication } from '@handfast/arpa';
+import { type Publication, slotOf } from '@handfast/arpa';
+
 import type { PublishCard, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import type { Observed } from './observations.ts';
 
 type Disclosure = Pick<Publication, 'disclosureClass' | 'tenant' | 'grantees'>;
 
@@ -30,4 +32,21 @@ export function disclosureOf(
   if (writer.role !== 'admin' && audience !== writer.tenant)
     throw new HandfastError('not_permitted', 'A publisher may publish only to its own tenant.');
   return { disclosureClass, tenant: audience };
+}
+
+/** A card that is published for fewer must not seem hidden while another class still shows it. */
+export function assertNotShownElsewhere(
+  current: Publication[],
+  disclosure: Disclosure,
+  { uri, digest }: Observed,
+): void {
+  const shown = current.find(
+    (one) =>
+      slotOf(one) !== slotOf(disclosure) &&
+      one.agentCardUri === uri &&
+      (one.provenance === 'fetched' || one.cardDigest === digest),
+  );
+  if (!shown) return;
+  const message = `This card is published as ${slotOf(shown)}. To change that, first run \`handfast registry unpublish ${shown.publicationId}\`.`;
+  throw new HandfastError('invalid_request', message);
 }

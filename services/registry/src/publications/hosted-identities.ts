@@ -36,6 +36,13 @@ export class HostedIdentities implements Following<Tables> {
     );
     for (const { type, data, actor, name, did, observed, signature } of outcomes) {
       const agentId = agentIdOf(hostname, name);
+      // Adding such a name is refused, unless pairing with it wins a race. That must not stop the log.
+      const holder = await tx
+        .selectFrom('agents')
+        .select('agent_id')
+        .where('did', '=', did)
+        .executeTakeFirst();
+      if (holder && holder.agent_id !== agentId) continue;
       if (type === 'AgentAdded') {
         const controller = IDENTITY_EVENTS.AgentAdded.parse(data).owner.did;
         const domain = name.includes('.') ? name : undefined;

@@ -31,7 +31,7 @@ import {
 } from '../registrations/registrations.ts';
 import type { Settings } from '../settings.ts';
 import { CardSignatures } from './card-signatures.ts';
-import { disclosureOf } from './disclosure.ts';
+import { assertNotShownElsewhere, disclosureOf } from './disclosure.ts';
 import { fetchCard } from './fetch-card.ts';
 import { checkListable, observe, Observations } from './observations.ts';
 
@@ -71,10 +71,8 @@ export class PublishingController {
     const agentId = 'agent_id' in agent ? agent.agent_id : agent.agentId;
     checkListable(observed, agentId);
     const current = await this.currentOf(agentId);
-    const disclosure = disclosureOf(
-      request,
-      current.find(({ agentCardUri }) => agentCardUri === url),
-    );
+    const disclosure = disclosureOf(request, await this.latestOf(agentId, url));
+    assertNotShownElsewhere(current, disclosure, observed);
     const served = current.find(({ provenance }) => provenance === 'hosted');
     if (served && disclosure.disclosureClass === 'public' && served.agentCardUri !== url)
       throw new HandfastError(
@@ -136,7 +134,6 @@ export class PublishingController {
         .innerJoin('agents', 'agents.agent_id', 'publications.agent_id')
         .selectAll('agents')
         .where('uri', '=', url)
-        .where('ended_at', 'is', null)
         .where((eb) =>
           // An admin's agents are all but those of publishers.
           isAdmin
@@ -158,6 +155,19 @@ export class PublishingController {
         `Only its controller or an admin may publish a card of ${reference}.`,
       );
     throw agentNotFound(reference);
+  }
+
+  /** Withdrawn or not. */
+  private async latestOf(agentId: string, url: string): Promise<Publication | undefined> {
+    const row = await this.db
+      .selectFrom('publications')
+      .select('publication')
+      .where('agent_id', '=', agentId)
+      .where('uri', '=', url)
+      .orderBy('position', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    return row?.publication;
   }
 
   /** Newest first. */

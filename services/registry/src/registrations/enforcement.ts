@@ -10,11 +10,11 @@ export class Enforcement {
   constructor(private readonly bus: Bus) {}
 
   /** A change that `stops` calls also outwaits the allows that were given before it. */
-  async confirm({ stops = false } = {}): Promise<void> {
+  async confirm({ stops = false, advice = 'Give the command again.' } = {}): Promise<void> {
     await this.bus.call(catchUpOf('policy'), {}).catch((cause: unknown) => {
       const message =
         'The change is recorded, but the policy service has not confirmed that it is enforced. ' +
-        'Give the command again.';
+        advice;
       throw new HandfastError('not_yet_enforced', message, { cause });
     });
     if (stops) await awaitLapseOfAllows();

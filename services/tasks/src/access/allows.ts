@@ -1,12 +1,22 @@
 import { Bus } from '@handfast/bus';
-import { type Access, ALLOW_LIFETIME_MS, ConfirmAccess, type Refusal } from '@handfast/contracts';
+import {
+  type Access,
+  ALLOW_LIFETIME_MS,
+  ConfirmAccess,
+  type Refusal,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import type { Task } from '../tasks/task.ts';
 
 const MAX_ATTEMPTS = 3;
 
-const keyOf = ({ connectionId, callee }: Access): string => `${connectionId} ${callee}`;
+type Asked = RequestOf<typeof ConfirmAccess>;
+
+const keyOf = ({ connectionId, callee, decisionId = '' }: Asked): string =>
+  `${connectionId} ${callee} ${decisionId}`;
 
 /**
  * The allows that this replica holds. Each lapses a second after it was asked for, by this
@@ -27,7 +37,7 @@ export class Allows {
   }
 
   /** Resolves to nothing at a moment when an allow is live, having asked again if need be. */
-  async confirm(access: Access): Promise<Refusal | undefined> {
+  async confirm(access: Asked): Promise<Refusal | undefined> {
     const key = keyOf(access);
     for (
       let attempt = 0;
@@ -47,7 +57,12 @@ export class Allows {
     return undefined;
   }
 
-  private async renew(access: Access): Promise<Refusal | undefined> {
+  /** The same for the delivery of a turn, which may also rest on grants that its message named. */
+  confirmTurn({ access, turn, decisionId }: Task): Promise<Refusal | undefined> {
+    return this.confirm(turn?.permit?.asserted ? { ...access, decisionId } : access);
+  }
+
+  private async renew(access: Asked): Promise<Refusal | undefined> {
     const askedAt = performance.now();
     const answer = await this.bus.call(ConfirmAccess, access);
     if ('refusal' in answer) return answer.refusal;

@@ -6,6 +6,7 @@ import { Allows } from '../access/allows.ts';
 import type { Settings } from '../settings.ts';
 import type { Command, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
+import { Capacity } from './capacity.ts';
 import { Contacts } from './contacts.ts';
 import { Delivery, type Start, type Tools } from './delivery.ts';
 import type { Driver } from './driver.ts';
@@ -22,6 +23,7 @@ export class Deliveries implements BeforeApplicationShutdown {
   /** How many claims on each task are being committed or delivered. */
   private readonly held = new Map<string, number>();
   private readonly tools: Tools;
+  private readonly capacity: Capacity;
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
@@ -36,17 +38,20 @@ export class Deliveries implements BeforeApplicationShutdown {
     this.tools = {
       worker: worker.id,
       timeoutMs: settings.HANDFAST_TASK_TIMEOUT,
+      queueTimeoutMs: settings.HANDFAST_QUEUE_TIMEOUT,
       store,
       allows,
       drivers,
       contacts,
       logger,
     };
+    this.capacity = new Capacity(settings.HANDFAST_MAX_RUNNING_SIZE);
     background.repeat('stop revoked work', { everyMs: WATCH_EVERY_MS }, () => this.stopRevoked());
   }
 
   /** Commits the turn with this replica's claim on it, and delivers it in the background. */
   start(waiting: Task | null, opening: Opening, turn: Turn): Promise<Task> {
+    this.capacity.assertRoom(opening.access.connectionId);
     const command = { type: 'Deliver', opening, turn, worker: this.worker.id } as const;
     return this.claim(opening.id, waiting, command, {});
   }
@@ -103,7 +108,9 @@ export class Deliveries implements BeforeApplicationShutdown {
       throw error;
     });
     const delivery = new Delivery(task, this.tools);
+    const free = this.capacity.take(task.access.connectionId, task.size);
     const done = delivery.run(start).then(() => {
+      free();
       this.running.delete(delivery);
       release();
     });
@@ -113,7 +120,7 @@ export class Deliveries implements BeforeApplicationShutdown {
 
   private async stopRevoked(): Promise<void> {
     const checks = [...this.running.keys()].map(async (delivery) => {
-      const refusal = await this.tools.allows.confirm(delivery.task.access);
+      const refusal = await this.tools.allows.confirmTurn(delivery.task);
       if (!refusal || isTerminal(delivery.task.status.state)) return;
       const task = await this.tools.store.change(delivery.task.id, delivery.task, {
         type: 'Cancel',

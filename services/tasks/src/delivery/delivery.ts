@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isHeld } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { isOutage } from '@handfast/event-log';
@@ -8,6 +9,7 @@ import type { Allows } from '../access/allows.ts';
 import { filterOf } from '../obligations/filters.ts';
 import type { Command, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
+import { hasRecorded } from '../tasks/trail.ts';
 import type { Contacts } from './contacts.ts';
 import { type Driver, type Job, MAX_RESENDS } from './driver.ts';
 import type { Drivers } from './drivers.ts';
@@ -26,6 +28,7 @@ import { type Report, stepsOf } from './reports.ts';
 export interface Tools {
   worker: string;
   timeoutMs: number;
+  queueTimeoutMs: number;
   store: TaskStore;
   allows: Allows;
   drivers: Drivers;
@@ -42,13 +45,17 @@ export interface Start {
 
 const RETRY_MS = 250;
 
+/** The agent has the task and has not begun it, as when its gateway waits for an approval. */
+const waitsRemotely = (task: Task): boolean =>
+  task.remote !== undefined && (task.status.state === 'TASK_STATE_SUBMITTED' || isHeld(task));
+
 /** One replica's work on one turn of a task: see that the runtime has it, and follow it to its end. */
 export class Delivery implements Job {
   private readonly stopping = new AbortController();
   private readonly claim: { worker: string; decisionId: string };
   /** Tells this claim from a later one by the same replica. */
   private readonly claims: number;
-  private readonly deadline: number;
+  private deadline: number;
   private readonly filter: ReplyFilter | undefined;
   private stage: Stage = 'unsent';
   private wake: (() => void) | undefined;
@@ -74,7 +81,11 @@ export class Delivery implements Job {
   }
 
   get leftMs(): number {
-    return this.deadline - Date.now();
+    const { task, tools } = this;
+    return (
+      (waitsRemotely(task) ? Date.parse(task.turnAt) + tools.queueTimeoutMs : this.deadline) -
+      Date.now()
+    );
   }
 
   async run(start: Start): Promise<void> {
@@ -97,7 +108,7 @@ export class Delivery implements Job {
   }
 
   async confirm(): Promise<void> {
-    const refusal = await this.throughOutages(() => this.tools.allows.confirm(this.task.access));
+    const refusal = await this.throughOutages(() => this.tools.allows.confirmTurn(this.task));
     if (refusal) throw new Ended(stoppedBy(refusal));
     this.assertTimeLeft();
     if (this.stage === 'unsent') this.stage = 'sending';
@@ -147,6 +158,7 @@ export class Delivery implements Job {
   }
 
   private see(task: Task): void {
+    if (waitsRemotely(this.task)) this.deadline = Date.now() + this.tools.timeoutMs;
     if (task.version > this.task.version) this.task = task;
     if (this.isOpen) return;
     // When the runtime itself ended the turn, nothing is in flight to abort.
@@ -182,6 +194,7 @@ export class Delivery implements Job {
       try {
         return await driver.send(this, turn);
       } catch (error) {
+        if (hasCode(error, 'upstream_timeout') && this.task.delivered && this.leftMs > 0) return;
         if (!hasCode(error, 'upstream_invalid')) throw error;
         this.stage = 'sent';
         if (this.task.delivered || !this.isOpen) return;
@@ -204,6 +217,14 @@ export class Delivery implements Job {
 
   private async record(command: Command): Promise<void> {
     const { task } = this;
-    this.see(await this.throughOutages(() => this.tools.store.change(task.id, task, command)));
+    let attempts = 0;
+    const attempt = async (): Promise<Task> => {
+      // A commit can succeed although its answer is lost, and output must not be stored twice.
+      const stored = attempts++ > 0 ? await this.tools.store.load(task.id) : null;
+      if (stored && command.type === 'Progress' && hasRecorded(stored, task, command.progress))
+        return stored;
+      return this.tools.store.change(task.id, task, command);
+    };
+    this.see(await this.throughOutages(attempt));
   }
 }

@@ -36,6 +36,7 @@ export class ErasureController {
     before,
     actor,
   }: RequestOf<typeof EraseTasks>): Promise<ReplyOf<typeof EraseTasks>> {
+    const askedAt = performance.now();
     const held = await this.bus.call(GetHeld, {});
     if (held.everything || (taskId !== undefined && !isUuid(taskId)))
       return { erased: 0, more: false };
@@ -59,7 +60,7 @@ export class ErasureController {
       ),
     );
     const over = rows.filter(({ state }) => isTerminal(state));
-    const erased = await this.retention.eraseFinished(over, actor);
+    const erased = await this.retention.eraseFinished(over, actor, askedAt);
     return { erased, more: erased < rows.length || rows.length === BATCH_SIZE };
   }
 }

@@ -1,6 +1,6 @@
 import { isTerminal, TaskState } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import { GetHeld, type TaskEvent } from '@handfast/contracts';
+import { ALLOW_LIFETIME_MS, GetHeld, type TaskEvent } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
@@ -83,12 +83,13 @@ export class Retention implements OnApplicationBootstrap {
       .where('state', 'in', TaskState.options.filter(isTerminal))
       .select(['id', 'version', 'connection_id']);
     if (!(await due.limit(1).executeTakeFirst())) return false;
+    const askedAt = performance.now();
     const held = await this.bus.call(GetHeld, {});
     if (held.everything) return false;
     due = due.where(sql<boolean>`connection_id <> all(${held.connections}::text[])`);
 
     const rows = await due.limit(ERASURES_AT_ONCE).execute();
-    await this.eraseFinished(rows, null);
+    await this.eraseFinished(rows, null, askedAt);
     return rows.length === ERASURES_AT_ONCE;
   }
 
@@ -96,7 +97,10 @@ export class Retention implements OnApplicationBootstrap {
   async eraseFinished(
     rows: Pick<Tables['tasks'], 'id' | 'version' | 'connection_id'>[],
     actor: string | null,
+    /** When policy was asked what is held. A hold that is placed since outwaits that answer. */
+    askedAt: number,
   ): Promise<number> {
+    if (performance.now() - askedAt >= ALLOW_LIFETIME_MS) return 0;
     const erasures = rows.map(({ id: taskId, version, connection_id: connectionId }) =>
       this.log
         .append(

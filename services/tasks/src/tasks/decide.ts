@@ -1,4 +1,4 @@
-import { agentMessage, isTerminal, type TaskState } from '@handfast/a2a';
+import { agentMessage, AWAITING_APPROVAL, isTerminal, type TaskState } from '@handfast/a2a';
 import type { TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
@@ -68,7 +68,9 @@ function claim({ id: taskId, access, status, waitsFor }: Task, worker: string): 
 function defer(subject: Subject, current: TaskState, waitsFor: WaitsFor, text?: string): Event {
   const { id: taskId, access, decisionId } = subject;
   const state = waitsFor === 'approval' ? 'TASK_STATE_AUTH_REQUIRED' : current;
-  const message = text === undefined ? undefined : agentMessage(`${decisionId}-wait`, text);
+  const metadata = waitsFor === 'approval' ? AWAITING_APPROVAL : undefined;
+  const message =
+    text === undefined ? undefined : { ...agentMessage(`${decisionId}-wait`, text), metadata };
   return {
     type: 'DeliveryDeferred',
     data: { taskId, connectionId: access.connectionId, decisionId, state, waitsFor },

@@ -8,6 +8,7 @@ import {
   type ReplyOf,
   type RequestOf,
   type SendMessage,
+  type Turn,
 } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
@@ -44,6 +45,10 @@ function assertTakes(task: Task, { contextId = task.contextId, messageId }: Mess
   if (!contentOf(task).history.some((said) => said.messageId === messageId)) assertWaiting(task);
 }
 
+function besideOf({ metadata, acceptedOutputModes }: Turn): Record<string, unknown> | undefined {
+  return metadata || acceptedOutputModes?.length ? { metadata, acceptedOutputModes } : undefined;
+}
+
 function openingOf(send: Send, id: string, access: Access, decisionId: string): Opening {
   const contextId = send.turn.message.contextId ?? newContextId(access);
   return { id, access, dialect: send.dialect, decisionId, contextId };
@@ -74,7 +79,12 @@ export class Sends {
 
     const taskId = waiting?.id ?? uuid();
     const askedAt = performance.now();
-    const decided = await this.bus.call(DecideCall, { ...credentials, taskId, message });
+    const decided = await this.bus.call(DecideCall, {
+      ...credentials,
+      taskId,
+      message,
+      beside: besideOf(turn),
+    });
     if (decided.decision === 'deny') {
       const { access, refusal } = decided;
       if (!access) return { refusal };
@@ -95,8 +105,8 @@ export class Sends {
    * repeat if the first request died between the decision and the task.
    */
   private async accept(waiting: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
-    const { taskId, access, recordId, repeat, action, obligations } = allowed;
-    const turn = { ...send.turn, permit: { action, obligations } };
+    const { taskId, access, recordId, repeat, action, obligations, asserted } = allowed;
+    const turn = { ...send.turn, permit: { action, obligations, asserted } };
     const known = repeat ? await this.store.load(taskId) : waiting;
     const opening = openingOf(send, taskId, access, recordId);
     // With no id of its own, the config of a later turn replaces that of an earlier one.

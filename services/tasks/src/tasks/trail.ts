@@ -59,3 +59,22 @@ export function contentOf({ trail }: { trail: Trail | null }): Content {
   }
   return { history, artifacts: [...chunksOf.values()].map(joined), metadata: merged(metadata) };
 }
+
+type Trailed = { trail: Trail | null };
+
+/** Whether `stored` has gained the first of these steps since it was `earlier`. */
+export function hasRecorded(
+  stored: Trailed,
+  earlier: Trailed,
+  steps: Progress | Progress[],
+): boolean {
+  const progressOf = ({ trail }: Trailed): Progress[] => {
+    const all = [];
+    for (let link = trail; link; link = link.earlier) all.push(link.progress);
+    return all.reverse();
+  };
+  const first = JSON.stringify([steps].flat()[0]);
+  return progressOf(stored)
+    .slice(progressOf(earlier).length)
+    .some((step) => JSON.stringify(step) === first);
+}

@@ -1,6 +1,11 @@
 import { A2aError, type Dialect } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import { ConfirmAccess, FindChangedTasks, TASKS_CHANGED_SUBJECT } from '@handfast/contracts';
+import {
+  CheckApiKey,
+  ConfirmAccess,
+  FindChangedTasks,
+  TASKS_CHANGED_SUBJECT,
+} from '@handfast/contracts';
 import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -40,6 +45,7 @@ export class Streams implements BeforeApplicationShutdown {
   private readonly all = new Set<TaskStream>();
   private readonly byTask = new Index();
   private readonly byAccess = new Index();
+  private readonly byApiKey = new Index();
   private stopWatching: (() => void) | undefined;
 
   constructor(
@@ -56,11 +62,17 @@ export class Streams implements BeforeApplicationShutdown {
       );
   }
 
-  open(reply: FastifyReply, binding: Binding, dialect: Dialect, { result, follow }: Answer): void {
+  open(
+    reply: FastifyReply,
+    binding: Binding,
+    dialect: Dialect,
+    { result, follow }: Answer,
+    apiKey?: string,
+  ): void {
     const events = new EventStream(reply, binding);
     events.send([result]);
     if (!follow || !events.isOpen) events.end();
-    else this.add(new TaskStream(events, follow, dialect, this.bus, this.logger));
+    else this.add(new TaskStream(events, follow, dialect, this.bus, this.logger), apiKey);
   }
 
   beforeApplicationShutdown(): void {
@@ -68,17 +80,19 @@ export class Streams implements BeforeApplicationShutdown {
     for (const { events } of this.all) events.fail(error);
   }
 
-  private add(stream: TaskStream): void {
+  private add(stream: TaskStream, apiKey: string | undefined): void {
     const { taskId, access } = stream.position;
     const accessKey = `${access.connectionId} ${access.callee}`;
     this.all.add(stream);
     this.byTask.add(taskId, stream);
     this.byAccess.add(accessKey, stream);
+    if (apiKey) this.byApiKey.add(apiKey, stream);
     this.stopWatching ??= this.watch();
     stream.events.response.once('close', () => {
       this.all.delete(stream);
       this.byTask.remove(taskId, stream);
       this.byAccess.remove(accessKey, stream);
+      if (apiKey) this.byApiKey.remove(apiKey, stream);
       if (this.all.size > 0) return;
       this.stopWatching?.();
       this.stopWatching = undefined;
@@ -106,6 +120,7 @@ export class Streams implements BeforeApplicationShutdown {
   /** During an outage these checks fail, and so does every read: nothing is shown meanwhile. */
   private tick(count: number): void {
     for (const streams of this.byAccess.values()) this.endIfRefused(streams).catch(() => {});
+    for (const [key, streams] of this.byApiKey) this.endIfRevoked(key, streams).catch(() => {});
     if (count % RECHECK_TICKS === 0) this.recheck().catch(() => {});
     for (const stream of this.all) {
       if (count % KEEP_ALIVE_TICKS === 0) stream.events.keepAlive();
@@ -117,6 +132,12 @@ export class Streams implements BeforeApplicationShutdown {
     const [first] = streams;
     const answer = first && (await this.bus.call(ConfirmAccess, first.position.access));
     if (answer && 'refusal' in answer) streams.forEach((stream) => stream.refuse(answer.refusal));
+  }
+
+  private async endIfRevoked(key: string, streams: Set<TaskStream>): Promise<void> {
+    if ((await this.bus.call(CheckApiKey, { key })).apiKey) return;
+    const error = new A2aError('UNAUTHENTICATED', "The agent's key has been revoked.");
+    for (const { events } of streams) events.fail(error);
   }
 
   private async recheck(): Promise<void> {
