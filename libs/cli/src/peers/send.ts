@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isPending } from '@handfast/a2a';
 import type { Part, Task } from '@handfast/a2a';
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
@@ -31,7 +30,7 @@ function noteOn({ id, status: { state } }: Task, { from, to }: SendOptions): str
 async function send(text: string, options: SendOptions, command: Command): Promise<void> {
   if (!text.trim()) throw new UsageError('The message is empty.');
   const { from, to, transport, wait } = options;
-  const { arpOutcomeOf, isActive } = await import('@handfast/a2a');
+  const { arpOutcomeOf, isPending } = await import('@handfast/a2a');
   let task = await call('sendCall', {
     from,
     to,
