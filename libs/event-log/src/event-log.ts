@@ -1,8 +1,9 @@
 import { batched, batchedLookup } from '@handfast/batch';
 import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { type AnyTables, type Database, isDataError, isOutage } from './database.ts';
+import { type Database, isDataError, isOutage } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
+import { type AnyProjection, Projections, type Uncommitted } from './projections.ts';
 import { readHead, readPage, readRange, readStreams, seek } from './read.ts';
 import { type Replay } from './rebuild.ts';
 import { Turns } from './turns.ts';
@@ -12,16 +13,6 @@ import { type Row, rowOf, writeEvents } from './write.ts';
 export interface Decider<State, Command, Event extends AnyEvent> {
   decide: (state: State | null, command: Command) => NewEvent<Event>[];
   evolve: (state: State | null, event: StoredEvent<Event>) => State | null;
-}
-
-/** Tables for queries, written in the transaction that appends, and from nothing but the log. */
-export interface Projection<Event extends AnyEvent = AnyEvent, Tables = AnyTables> {
-  tables: string[];
-  types: Event['type'][];
-  /** Narrows `types`, so that the commits of the other events need no transaction. */
-  concerns?(event: Event): boolean;
-  apply(tx: Database<Tables>, events: StoredEvent<Event>[]): Promise<void>;
-  carryOver?: Replay['carryOver'];
 }
 
 interface Loaded<State> {
@@ -39,12 +30,13 @@ const MAX_COMMIT_LENGTH = 4 * 1024 * 1024;
 const MAX_ATTEMPTS = 50;
 const REBUILD_PAGE_SIZE = 200;
 
-function wants<Event extends AnyEvent>(projection: Projection<Event>, event: Event): boolean {
-  return projection.types.includes(event.type) && (projection.concerns?.(event) ?? true);
+function eventsOf<Event extends AnyEvent>(appends: Row[][]): Uncommitted<Event>[] {
+  return appends.flat().map(({ event }) => event as unknown as Uncommitted<Event>);
 }
 
 /** A service's append-only log. Appends that arrive together share one commit. */
 export class EventLog<Event extends AnyEvent = AnyEvent> {
+  private readonly projections: Projections<Event>;
   private readonly commit: (rows: Row[]) => Promise<StoredEvent<Event>[]>;
   private readonly lookup: (stream: string) => Promise<StoredEvent[]>;
 
@@ -53,11 +45,12 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
 
   constructor(
     private readonly db: Database,
-    private readonly projections: Projection<Event>[],
+    projections: AnyProjection<Event>[],
     /** Wakes the log's followers. Call it after committing a transaction given to `execute`. */
     readonly announce: () => void,
     name = 'log',
   ) {
+    this.projections = new Projections(projections);
     this.commit = batched((appends: Row[][]) => this.commitTogether(appends), {
       name: `${name} commit`,
       maxWeight: MAX_COMMIT_LENGTH,
@@ -139,20 +132,22 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
 
   /** Makes the projections again. One that keeps no table acts on the world, and is left out. */
   replay(): Replay {
-    const projections = this.projections.filter(({ tables }) => tables.length > 0);
+    const projections = new Projections(
+      this.projections.all.filter(({ tables }) => tables.length > 0),
+    );
     let after = 0;
     return {
-      tables: projections.flatMap(({ tables }) => tables),
+      tables: projections.all.flatMap(({ tables }) => tables),
       lock: 'log_head',
       advance: async (tx) => {
         for (const head = await readHead(tx); after < head;) {
           const events = await readRange(tx, after, REBUILD_PAGE_SIZE);
-          await this.project(tx, events as StoredEvent<Event>[], projections);
+          await projections.applyAgain(tx, events as StoredEvent<Event>[]);
           after += events.length;
         }
       },
       async carryOver(tx, schema) {
-        for (const projection of projections) await projection.carryOver?.(tx, schema);
+        for (const projection of projections.all) await projection.carryOver?.(tx, schema);
       },
     };
   }
@@ -189,10 +184,8 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   }
 
   private async commitTogether(appends: Row[][]): Promise<StoredEvent<Event>[][]> {
-    const isProjected = ({ event }: Row): boolean =>
-      this.projections.some((projection) => wants(projection, event as unknown as Event));
-    // With nothing to project, the write is one statement and is atomic by itself.
-    const stored = appends.flat().some(isProjected)
+    // A single statement is atomic by itself.
+    const stored = this.projections.needTransaction(eventsOf<Event>(appends))
       ? await this.db.transaction().execute((tx) => this.write(tx, appends))
       : await this.write(this.db, appends);
     this.announce();
@@ -200,19 +193,9 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   }
 
   private async write(db: Database, appends: Row[][]): Promise<StoredEvent<Event>[][]> {
-    const stored = (await writeEvents(db, appends)) as StoredEvent<Event>[][];
-    await this.project(db, stored.flat(), this.projections);
+    const steps = this.projections.stepsFor(eventsOf<Event>(appends));
+    const stored = (await writeEvents(db, appends, steps)) as StoredEvent<Event>[][];
+    await this.projections.apply(db, stored.flat());
     return stored;
-  }
-
-  private async project(
-    tx: Database,
-    events: StoredEvent<Event>[],
-    projections: Projection<Event>[],
-  ): Promise<void> {
-    for (const projection of projections) {
-      const wanted = events.filter((event) => wants(projection, event));
-      if (wanted.length > 0) await projection.apply(tx, wanted);
-    }
   }
 }

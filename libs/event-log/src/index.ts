@@ -1,5 +1,7 @@
 export { isDataError, isOutage, openDatabase, type Database } from './database.ts';
-export { type Decider, EventLog, type Projection } from './event-log.ts';
+export { type Decider, EventLog } from './event-log.ts';
+export { newId } from './ids.ts';
+export type { AnyProjection, InlineProjection, Projection, Uncommitted } from './projections.ts';
 export type { EventKey, NewEvent, StoredEvent } from './events.ts';
 export { holderOfKey, sweepKeys } from './keys.ts';
 export { Follower, type Following } from './follower.ts';

@@ -1,10 +1,10 @@
 import { EVENT_SCHEMA_VERSION } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { commitTo } from '@handfast/evidence';
-import { sql } from 'kysely';
-import { v7 as uuid } from 'uuid';
+import { type RawBuilder, sql } from 'kysely';
 import { type Database, isUniqueViolation } from './database.ts';
 import type { AnyEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
+import { newId } from './ids.ts';
 import { PREPARED, textArray } from './statements.ts';
 
 /** An event that is ready to write, and lacks only what the commit gives it. */
@@ -19,7 +19,7 @@ export interface Row {
 export function rowOf(
   stream: string,
   version: number,
-  { id = uuid(), type, data, content, key }: NewEvent<AnyEvent>,
+  { id = newId(), type, data, content, key }: NewEvent<AnyEvent>,
   actor: string | null,
 ): Row {
   const body = content === undefined ? null : JSON.stringify(content);
@@ -42,9 +42,13 @@ function versionConflict(cause?: unknown): HandfastError {
 /**
  * Writes appends, each a run of one stream's events, in one statement. A version that is taken
  * breaks the unique constraint; one that would leave a gap writes nothing. Either is a conflict.
- * A key that another event holds gives `key_taken`.
+ * A key that another event holds gives `key_taken`. `steps` are those of inline projections.
  */
-export async function writeEvents(db: Database, appends: Row[][]): Promise<StoredEvent[][]> {
+export async function writeEvents(
+  db: Database,
+  appends: Row[][],
+  steps: RawBuilder<unknown>,
+): Promise<StoredEvent[][]> {
   const rows = appends.flat();
   const events = rows.map(({ event }) => event);
   const continued = appends.flatMap(([first]) =>
@@ -95,7 +99,7 @@ export async function writeEvents(db: Database, appends: Row[][]): Promise<Store
     ), new_keys as (
       insert into event_keys
       select key, position, now() + ms * interval '1 millisecond' from input where key is not null
-    )
+    ) ${steps}
     select base, time from head`;
 
   const result = await statement.execute(db).catch((error: unknown) => {

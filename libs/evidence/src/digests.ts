@@ -1,11 +1,11 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 
-export function sha256(...parts: (string | Uint8Array)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+export function sha256(bytes: string | Uint8Array): string {
+  return hash('sha256', bytes);
 }
 
-export function contentDigestOf(salt: string, body: string): string {
-  return sha256(salt, body);
+export function contentDigestOf(salt: string, body: string | Uint8Array): string {
+  return sha256(typeof body === 'string' ? salt + body : Buffer.concat([Buffer.from(salt), body]));
 }
 
 /**

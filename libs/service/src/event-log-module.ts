@@ -1,3 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Batcher } from '@handfast/batch';
 import { Bus, Handles } from '@handfast/bus';
 import {
   type LogMark,
@@ -8,15 +10,18 @@ import {
   readLogOf,
   seekLogOf,
 } from '@handfast/contracts';
-import { type Database, EventLog, type Projection, Relay } from '@handfast/event-log';
+import { type Database, EventLog, type AnyProjection, Relay } from '@handfast/event-log';
 import { Controller, type DynamicModule } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
 import { Rebuilds } from './rebuilds.ts';
 import { SETTINGS, type TapSettings } from './settings.ts';
 
+/** The first commit is announced at once. Those that follow within this time share a notice. */
+const NOTICE_REST_MS = 50;
+
 /** Provides the service's `EventLog`, serves its pages to followers, and relays it to JetStream. */
-export function eventLogModule(name: LogName, projections: Projection[]): DynamicModule {
+export function eventLogModule(name: LogName, projections: AnyProjection[]): DynamicModule {
   @Controller()
   class LogController {
     constructor(private readonly log: EventLog) {}
@@ -39,15 +44,15 @@ export function eventLogModule(name: LogName, projections: Projection[]): Dynami
     taps: TapSettings,
     rebuilds: Rebuilds,
   ): EventLog => {
-    const log: EventLog = new EventLog(
-      db,
-      projections,
+    const notices = new Batcher<void>(
       () => {
         bus.notify(noticeSubjectOf(name));
         wakeRelay();
+        return delay(NOTICE_REST_MS);
       },
-      name,
+      { maxItems: Infinity },
     );
+    const log = new EventLog(db, projections, () => notices.add(), name);
     const relay = new Relay(bus.connection, name, log, {
       max_bytes: taps.HANDFAST_TAP_SIZE,
       num_replicas: taps.HANDFAST_TAP_REPLICAS,

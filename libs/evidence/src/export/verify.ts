@@ -1,6 +1,6 @@
 import { hasCode } from '@handfast/errors';
 import type { Checkpoint, VerifierKey } from '../checkpoint.ts';
-import { sha256 } from '../digests.ts';
+import { contentDigestOf, sha256 } from '../digests.ts';
 import { invalid } from '../faults.ts';
 import { leafHashOf } from '../merkle/hashes.ts';
 import { Frontier, InclusionChecker } from '../merkle/proofs.ts';
@@ -78,7 +78,10 @@ class Body {
     if (this.unused.size > 0) throw invalid(`An exhibit before record ${index} is not its own.`);
 
     if (content) {
-      if (!hasInputs(record) || sha256(content.salt, content.body) !== record.contentDigest)
+      if (
+        !hasInputs(record) ||
+        contentDigestOf(content.salt, content.body) !== record.contentDigest
+      )
         throw invalid(`The inputs of record ${index} have been altered.`);
     } else if (hasInputs(record)) this.missing.add(record.source.position, line);
     if (record.type === ERASURE_TYPE) this.missing.accountFor(record.data.positions as number[]);

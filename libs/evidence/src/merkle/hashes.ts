@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 // RFC 9162 §2.1.1.
 
@@ -15,7 +15,8 @@ export const toBase64 = (bytes: Buffer): string => bytes.toString('base64');
 export const fromBase64 = (text: string): Buffer => Buffer.from(text, 'base64');
 
 export function leafHashOf(bytes: string | Uint8Array): Buffer {
-  return createHash('sha256').update(LEAF_PREFIX).update(bytes).digest();
+  const leaf = typeof bytes === 'string' ? `\0${bytes}` : Buffer.concat([LEAF_PREFIX, bytes]);
+  return hash('sha256', leaf, 'buffer');
 }
 
 export function nodeHashOf(left: Buffer, right: Buffer): Buffer {

@@ -1,7 +1,7 @@
-import { type Database, textArray } from '@handfast/event-log';
+import { type Database, newId, textArray } from '@handfast/event-log';
 import { type ChainLink, hashOf, link } from '@handfast/evidence';
 import { sql } from 'kysely';
-import { validate as isUuid, v7 as uuid } from 'uuid';
+import { validate as isUuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
 import { type Entry, entryOf } from './entry.ts';
 import { facetsOf } from './facets.ts';
@@ -65,7 +65,7 @@ export async function appendAction(
   action: { type: string; data: object; actor: string },
 ): Promise<string> {
   const own = { log: 'ledger', position: size, schemaVersion: 1, contentDigest: null };
-  const entry = entryOf({ ...action, ...own, id: uuid(), time: new Date().toISOString() });
+  const entry = entryOf({ ...action, ...own, id: newId(), time: new Date().toISOString() });
   await appendRecords(tx, size, [entry]);
   return entry.id;
 }

@@ -46,8 +46,8 @@ export class Sealer {
     background: Background,
   ) {
     background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => {
- await this.sign();
-});
+      await this.sign();
+    });
   }
 
   /** The same for all that the logs held. */

@@ -5,10 +5,9 @@ import {
   isTokenReason,
   withDecidingGrants,
 } from '@handfast/decision';
-import { type EventKey, EventLog, type NewEvent } from '@handfast/event-log';
+import { type EventKey, EventLog, type NewEvent, newId } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { v7 as uuid } from 'uuid';
 import { consequencesOf } from '../obligations/consequences.ts';
 import type { Settings } from '../settings.ts';
 import type { Case } from './gate.ts';
@@ -72,7 +71,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     key?: EventKey,
   ): Entry {
     const { inputs, access } = call;
-    const id = uuid();
+    const id = newId();
     const data: DataOf<'CallDecided'> = {
       ...decision,
       callee: inputs.callee.did,
@@ -160,7 +159,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       while (tally.counted > 0) {
         const { callee, connectionId, reason, since, counted: count } = tally;
         const data = { callee, connectionId, reason, since, count, like: await tally.like };
-        await this.log.append(`refusals:${uuid()}`, 0, [{ type: 'RefusalsCounted', data }]);
+        await this.log.append(`refusals:${newId()}`, 0, [{ type: 'RefusalsCounted', data }]);
         tally.counted -= count;
       }
       this.tallies.delete(key);

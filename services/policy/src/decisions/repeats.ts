@@ -29,7 +29,7 @@ export class Repeats {
   keyOf({ connectionId, callee }: Access, digest: string, bearer = ''): EventKey | undefined {
     const lifetimeMs = this.settings.HANDFAST_REPEAT_WINDOW;
     if (lifetimeMs === 0) return undefined;
-    return { value: sha256(`${connectionId} ${callee} ${digest} `, bearer), lifetimeMs };
+    return { value: sha256(`${connectionId} ${callee} ${digest} ${bearer}`), lifetimeMs };
   }
 
   async firstOf(key: EventKey | undefined, db: Database = this.db): Promise<Decided | undefined> {

@@ -1,9 +1,8 @@
 import { Handles } from '@handfast/bus';
 import { EraseInputs, type PolicyEvent, type ReplyOf, type RequestOf } from '@handfast/contracts';
-import { EventLog } from '@handfast/event-log';
+import { EventLog, newId } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { v7 as uuid } from 'uuid';
 import { type HoldTables, readHeld } from './legal-holds.ts';
 
 type Request = RequestOf<typeof EraseInputs>;
@@ -76,7 +75,7 @@ export class ErasureController {
         type: 'InputsErased',
         data: { connectionId, taskId: taskId ?? null, positions },
       }));
-      await this.log.append(`erasure:${uuid()}`, 0, events, { actor, tx });
+      await this.log.append(`erasure:${newId()}`, 0, events, { actor, tx });
       return gone.size;
     });
     this.log.announce();

@@ -11,11 +11,10 @@ import {
   ReleaseLegalHold,
   type RequestOf,
 } from '@handfast/contracts';
-import { EventLog } from '@handfast/event-log';
+import { EventLog, newId } from '@handfast/event-log';
 import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
-import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { holdDecider, holdStreamOf, type HoldTables, readHeld } from './legal-holds.ts';
 
@@ -28,7 +27,7 @@ export class LegalHoldsController {
 
   @Handles(PlaceLegalHold)
   async place({ actor, ...hold }: RequestOf<typeof PlaceLegalHold>): Promise<LegalHold> {
-    const command = { type: 'Place', id: uuid(), ...hold } as const;
+    const command = { type: 'Place', id: newId(), ...hold } as const;
     const placed = await this.log.execute(holdStreamOf(command.id), holdDecider, command, {
       actor,
     });

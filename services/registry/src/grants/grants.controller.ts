@@ -23,11 +23,10 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { EventLog } from '@handfast/event-log';
+import { EventLog, newId } from '@handfast/event-log';
 import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { Enforcement } from '../registrations/enforcement.ts';
@@ -164,7 +163,7 @@ export class GrantsController {
       Date.parse(request.effective_from ?? parent?.effective_from ?? inUtc(now)),
     );
     return {
-      record_id: `urn:uuid:${uuid()}`,
+      record_id: `urn:uuid:${newId()}`,
       issuer: principal,
       subject: { principal, agent },
       issued_at: inUtc(now),

@@ -10,11 +10,10 @@ import {
 } from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import { type Database, EventLog } from '@handfast/event-log';
+import { type Database, EventLog, newId } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { v7 as uuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
 import { type Publish, registrationDecider } from '../registrations/registration.ts';
 
@@ -118,7 +117,7 @@ export class Observations {
     const observedAt = new Date().toISOString();
     const previous = last && { card: readCard(last.bytes), digest: last.publication.cardDigest };
     const publication: Publication = {
-      publicationId: `urn:uuid:${uuid()}`,
+      publicationId: `urn:uuid:${newId()}`,
       agentCardUri: uri,
       cardDigest: digest,
       observedAt,

@@ -12,8 +12,8 @@ import {
 } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
+import { newId } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import { v7 as uuid } from 'uuid';
 import { Allows } from '../access/allows.ts';
 import { newContextId } from '../delivery/contexts.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
@@ -77,7 +77,7 @@ export class Sends {
     if (waiting) assertTakes(waiting, message);
     if (push) await this.vet(push, credentials);
 
-    const taskId = waiting?.id ?? uuid();
+    const taskId = waiting?.id ?? newId();
     const askedAt = performance.now();
     const decided = await this.bus.call(DecideCall, {
       ...credentials,

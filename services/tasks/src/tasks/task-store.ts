@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import { type Access, type TaskEvent, TASKS_CHANGED_SUBJECT } from '@handfast/contracts';
@@ -8,6 +9,9 @@ import { v4 as uuid, validate as isUuid } from 'uuid';
 import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
 import { type Command, evolve, type Task } from './task.ts';
+
+/** Under load, changes share a notice, and other replicas hear of them this much later. */
+const NOTICE_REST_MS = 20;
 
 type Listener = (task: Task) => void;
 
@@ -31,9 +35,10 @@ export class TaskStore {
   ) {
     this.decider = { decide: (task, command) => decide(task, command, maxSize), evolve };
     const self = uuid();
-    this.notices = new Batcher((ids) =>
-      bus.notify(TASKS_CHANGED_SUBJECT, [self, ...ids].join(' ')),
-    );
+    this.notices = new Batcher((ids) => {
+      bus.notify(TASKS_CHANGED_SUBJECT, [self, ...new Set(ids)].join(' '));
+      return delay(NOTICE_REST_MS);
+    });
     // A lost notice only makes a waiter wait longer.
     bus.onNotice(TASKS_CHANGED_SUBJECT, (text) => {
       if (text.startsWith(self)) return;

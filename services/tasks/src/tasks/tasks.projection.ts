@@ -1,6 +1,6 @@
 import type { TaskState } from '@handfast/a2a';
 import { TASK_EVENTS, type TaskEvent, type Turn, type WaitsFor } from '@handfast/contracts';
-import type { Projection, StoredEvent } from '@handfast/event-log';
+import type { InlineProjection, Projection, Uncommitted } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
@@ -15,7 +15,8 @@ interface Change {
   callee?: string;
   context_digest?: string;
   state?: TaskState;
-  updated_at?: string;
+  /** The event whose time is that of the status. */
+  status_event?: string;
   /** These two are left as they are unless `sets_claim`. */
   worker?: string | null;
   waits_for?: WaitsFor | null;
@@ -30,12 +31,12 @@ const claimOf = (worker: string | null, waits_for: WaitsFor | null = null): Part
   sets_claim: true,
 });
 
-function changeOf({ type, data, time, content }: StoredEvent<TaskEvent>): Partial<Change> {
+function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<Change> {
   if (type === 'TaskErased') return { erased: true };
   if (type === 'PushConfigured' || type === 'PushEnded') return {};
   if (type === 'DeliveryClaimed') return { ...claimOf(data.worker), state: data.state };
   if (type === 'TaskContinued')
-    return { ...claimOf(data.worker), state: 'TASK_STATE_WORKING', updated_at: time };
+    return { ...claimOf(data.worker), state: 'TASK_STATE_WORKING', status_event: id };
   if (type === 'TaskSubmitted') {
     const { contextId = '', turn } = (content ?? {}) as { contextId?: string; turn?: Turn };
     return {
@@ -44,48 +45,59 @@ function changeOf({ type, data, time, content }: StoredEvent<TaskEvent>): Partia
       lifetime: lifetimeOf(turn),
       context_digest: sha256(contextId),
       state: 'TASK_STATE_SUBMITTED',
-      updated_at: time,
+      status_event: id,
     };
   }
   const status = {
     state: data.state,
-    ...((content as Progress | undefined)?.status && { updated_at: time }),
+    ...((content as Progress | undefined)?.status && { status_event: id }),
   };
   if (type === 'DeliveryDeferred') return { ...status, ...claimOf(null, data.waitsFor) };
   return { ...status, ...(!isUnderWay(data.state) && claimOf(null)) };
 }
 
-export const tasksProjection: Projection<TaskEvent, Tables> = {
+export const tasksProjection: InlineProjection<TaskEvent> = {
   tables: ['tasks'],
   types: Object.keys(TASK_EVENTS) as TaskEvent['type'][],
-  async apply(tx, events) {
+  steps(events) {
     const changes = new Map<string, Change>();
     for (const event of events) {
       const { taskId: id, connectionId: connection_id } = event.data;
       const { version } = event;
       changes.set(id, { ...changes.get(id), ...changeOf(event), id, connection_id, version });
     }
-    await sql`
-      merge into tasks using json_to_recordset(${JSON.stringify([...changes.values()])}) as change (
-        id uuid, connection_id text, callee text, context_digest text, version int, state text,
-        updated_at timestamptz, worker uuid, waits_for text, sets_claim boolean, erased boolean,
-        lifetime int
-      ) on tasks.id = change.id and tasks.id = any(${[...changes.keys()]}::uuid[])
-      when matched and change.erased then delete
-      when matched then update set
-        version = change.version,
-        state = coalesce(change.state, tasks.state),
-        updated_at = coalesce(change.updated_at, tasks.updated_at),
-        erase_at = coalesce(change.updated_at, tasks.updated_at) + tasks.lifetime * interval '1 second',
-        worker = case when change.sets_claim then change.worker else tasks.worker end,
-        waits_for = case when change.sets_claim then change.waits_for else tasks.waits_for end
-      when not matched and change.erased is null then insert
-        (id, connection_id, callee, context_digest, version, state, updated_at, worker, waits_for,
-          lifetime, erase_at)
-        values (change.id, change.connection_id, change.callee, change.context_digest,
-          change.version, change.state, change.updated_at, change.worker, change.waits_for,
-          change.lifetime, change.updated_at + change.lifetime * interval '1 second')
-    `.execute(tx);
+    const idsOf = (isErased: boolean): string[] =>
+      [...changes.values()].flatMap(({ id, erased = false }) => (erased === isErased ? id : []));
+    return sql`
+      change as (
+        select given.*, input.time as updated_at
+        from json_to_recordset(${JSON.stringify([...changes.values()])}) as given (
+          id uuid, connection_id text, callee text, context_digest text, version int, state text,
+          status_event uuid, worker uuid, waits_for text, sets_claim boolean, erased boolean,
+          lifetime int
+        ) left join input on input.id = given.status_event
+        where erased is null and exists (select from input)
+      ), new_tasks as (
+        insert into tasks (id, connection_id, callee, context_digest, version, state, updated_at,
+          worker, waits_for, lifetime, erase_at)
+        select id, connection_id, callee, context_digest, version, state, updated_at,
+          worker, waits_for, lifetime, updated_at + lifetime * interval '1 second'
+        from change where callee is not null
+      ), changed_tasks as (
+        update tasks set
+          version = change.version,
+          state = coalesce(change.state, tasks.state),
+          updated_at = coalesce(change.updated_at, tasks.updated_at),
+          erase_at =
+            coalesce(change.updated_at, tasks.updated_at) + tasks.lifetime * interval '1 second',
+          worker = case when change.sets_claim then change.worker else tasks.worker end,
+          waits_for = case when change.sets_claim then change.waits_for else tasks.waits_for end
+        from change
+        where change.callee is null and tasks.id = change.id
+          and tasks.id = any(${idsOf(false)}::uuid[])
+      ), erased_tasks as (
+        delete from tasks where id = any(${idsOf(true)}::uuid[]) and exists (select from input)
+      )`;
   },
 };
 
