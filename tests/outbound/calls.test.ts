@@ -144,6 +144,7 @@ describe.concurrent('a peer that knows no ARP', () => {
     expect((await add({ credential: 'second' })).connectionId).toBe(peer.connectionId);
     await add({ obligations: [{ type: 'redact_regex', params: { pattern: '\\d+' } }] });
     expect((await gateway.api(`/v1/connections/${peer.connectionId}`)).status).toBe('revoked');
+    await add({ purpose: 'The obligation is kept' });
     expect((await caller.send(agent.url, 'pin 1234')).response.text).toBe('echo: pin [redacted]');
     expect(requestWith('pin 1234').headers.authorization).toBe('Bearer second');
   });

@@ -155,6 +155,9 @@ describe.concurrent('the gate', () => {
         .result.task;
     const task = await call();
     await eventually(() => agent.isHolding(text)).toBe(true);
+    // The check must not depend on the decision's inputs, which an erasure by age takes.
+    const erasure = { connection: pairing.connectionId, before: inSeconds(0) };
+    expect(await gateway.api('/v1/erasures', erasure)).toMatchObject({ tasks: 0, inputs: 1 });
     await registry.admin(`/authority/grants/${id}/revoke`, {});
     await eventually(() => gateway.api(`/v1/tasks/${task.id}`)).toMatchObject({
       state: 'TASK_STATE_CANCELED',

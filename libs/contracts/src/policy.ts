@@ -1,6 +1,6 @@
 import { Message } from '@handfast/a2a';
 import { Obligation } from '@handfast/arp';
-import { Decision, DecisionInputs } from '@handfast/decision';
+import { Assertions, Decision, DecisionInputs } from '@handfast/decision';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 import { Proof } from './proofs.ts';
@@ -51,8 +51,8 @@ export const DecideCall = {
       /** The message was allowed before. `recordId` and `taskId` are then those of that decision. */
       repeat: z.boolean(),
       held: Decision.shape.held,
-      /** It rests on grants that the message named, which must be confirmed with the access. */
-      asserted: z.literal(true).optional(),
+      /** What the message asserted, whose grants must be confirmed with the access. */
+      asserted: Assertions.optional(),
       action: z.string(),
       obligations: z.array(Obligation),
     }),
@@ -75,8 +75,8 @@ export const CheckAccess = {
 /** Renews an allow that has lapsed. It spends nothing. */
 export const ConfirmAccess = {
   subject: 'policy.v1.access.confirm',
-  /** With `decisionId`, the grants on which that decision rested are checked too. */
-  request: Access.extend({ decisionId: z.string().optional() }),
+  /** `asserted` comes from the task, since a decision's inputs may be erased while it runs. */
+  request: Access.extend({ asserted: Assertions.optional() }),
   reply: CheckAccess.reply,
 } satisfies Contract;
 

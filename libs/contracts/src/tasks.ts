@@ -1,5 +1,6 @@
 import { Dialect, Message, PushConfig, Task } from '@handfast/a2a';
 import { Obligation } from '@handfast/arp';
+import { Assertions } from '@handfast/decision';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 import { Credentials, Refusal } from './policy.ts';
@@ -21,7 +22,7 @@ export const Turn = z.object({
     .object({
       action: z.string(),
       obligations: z.array(Obligation),
-      asserted: z.literal(true).optional(),
+      asserted: Assertions.optional(),
     })
     .optional(),
 });

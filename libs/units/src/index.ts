@@ -15,8 +15,10 @@ const SIZE_UNITS: [RegExp, number][] = [
   [/^(b|bytes?)?$/, 1],
   [/^kb$/, 1e3],
   [/^mb$/, 1e6],
+  [/^gb$/, 1e9],
   [/^kib?$/, 2 ** 10],
   [/^mib?$/, 2 ** 20],
+  [/^gib?$/, 2 ** 30],
 ];
 
 function parseQuantity(text: string, units: [RegExp, number][]): number | undefined {

@@ -89,7 +89,10 @@ export const REGISTRY_ROUTES = {
   },
   suspendAgent: lifecycleRoute('suspend', 'Stop calls to and from an agent until it is restored.'),
   restoreAgent: lifecycleRoute('restore', 'Make an agent active.'),
-  revokeAgent: lifecycleRoute('revoke', "Withdraw an agent's authority for good."),
+  revokeAgent: lifecycleRoute(
+    'revoke',
+    "Withdraw an agent's authority. Restoring it needs a basis.",
+  ),
   retireAgent: lifecycleRoute('retire', 'Take an agent out of service for good.', ['publisher']),
   setAgentStatus: {
     ...lifecycleRoute('status', 'Make any move that the lifecycle table allows.', ['publisher']),

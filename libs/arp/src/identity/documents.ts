@@ -69,7 +69,7 @@ export function arpCardOf(agent: AgentProfile): object {
 export function arpJsonOf({ baseUrl }: AgentProfile): object {
   return {
     version: '0.1',
-    capabilities: ['cedar-pdp', PAIRING_CAPABILITY],
+    capabilities: ['didcomm-v2', 'cedar-pdp', PAIRING_CAPABILITY],
     scope_catalog_url: `${baseUrl}.well-known/scope-catalog.json`,
     policy_schema_url: `${baseUrl}.well-known/policy-schema.json`,
   };

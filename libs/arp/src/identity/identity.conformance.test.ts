@@ -40,7 +40,7 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     });
     expect(arp.arpJsonOf(profile())).toEqual({
       ...expected['arp.json'],
-      capabilities: ['cedar-pdp', arp.PAIRING_CAPABILITY],
+      capabilities: ['didcomm-v2', 'cedar-pdp', arp.PAIRING_CAPABILITY],
     });
   });
 

@@ -21,6 +21,8 @@ interface State {
 }
 
 const STATE_FILE = 'provision.json';
+/** The secrets that a running deployment already has. */
+const ADOPTED = { 'master key': 'HANDFAST_MASTER_KEY', 'admin token': 'HANDFAST_ADMIN_TOKEN' };
 
 function withUser(urls: string, username: string, password: string): string {
   const signedIn = urls
@@ -82,8 +84,12 @@ async function stateFor({ out, postgres, nats }: ProvisionOptions): Promise<Stat
       `${out} has files but no ${STATE_FILE}, and may hold a master key in use. Name a new folder.`,
     );
   }
-  const masterKey = process.env['HANDFAST_MASTER_KEY']?.trim();
-  return { postgres, nats, secrets: masterKey ? { 'master key': masterKey } : {} };
+  const secrets: State['secrets'] = {};
+  for (const [name, setting] of Object.entries(ADOPTED)) {
+    const inUse = process.env[setting]?.trim();
+    if (inUse) secrets[name] = inUse;
+  }
+  return { postgres, nats, secrets };
 }
 
 /** Gives the files' names. Secrets that were made before are kept, so it is safe to repeat. */

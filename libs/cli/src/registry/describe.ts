@@ -54,7 +54,7 @@ function consequenceOf({ agent_id: id, status }: Registration): string {
   if (status === 'active') return 'Its connections carry calls again.';
   if (status === 'restricted') return 'It takes part in the calls that its restrictions allow.';
   if (['revoked', 'retired', 'superseded'].includes(status))
-    return 'Calls to and from it are refused for good.';
+    return 'Calls to and from it are refused.';
   const until =
     status === 'suspended'
       ? `until you run \`handfast registry restore ${shellWord(id)}\``

@@ -15,7 +15,7 @@ interface Options extends Pick<Move, 'basis' | 'successor'> {
 const CHANGES = [
   ['suspend', 'stop calls to and from an agent until it is restored'],
   ['restore', "lift an agent's suspension"],
-  ['revoke', "withdraw an agent's authority for good"],
+  ['revoke', "withdraw an agent's authority; only `restore --basis` gives it back"],
   ['retire', 'take an agent out of service for good'],
 ] as const;
 

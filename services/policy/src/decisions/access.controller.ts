@@ -29,12 +29,11 @@ export class AccessController {
 
   @Handles(ConfirmAccess)
   async confirm({
-    decisionId,
+    asserted,
     ...access
   }: RequestOf<typeof ConfirmAccess>): Promise<ReplyOf<typeof ConfirmAccess>> {
     const request = await this.gate.caseOfKnown(access);
-    const first = decisionId === undefined ? undefined : await this.records.find(decisionId);
-    const asserted = first?.content?.inputs.asserted;
+
     if (asserted) request.inputs.asserted = await this.assertedFacts.refreshed(asserted);
     return this.admit(request);
   }

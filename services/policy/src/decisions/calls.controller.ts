@@ -62,7 +62,7 @@ export class CallsController {
       taskId: verdict.data.taskId ?? taskId,
       repeat: !verdict.isNew,
       held: verdict.data.held,
-      asserted: inputs.asserted?.request || inputs.asserted?.actors ? true : undefined,
+      asserted: inputs.asserted?.request || inputs.asserted?.actors ? inputs.asserted : undefined,
       action: actionOf(inputs.call),
       obligations: inputs.outbound ? [] : rules.terms.obligations,
     };

@@ -87,9 +87,13 @@ export class ProposalsController {
   async connectPeer({
     agent,
     peer,
+    follows,
     actor,
-    ...grant
+    ...given
   }: RequestOf<typeof ConnectPeer>): Promise<Connection> {
+    const grant = follows
+      ? renewedGrant(await this.connections.get(follows), given, await this.scopes.catalog())
+      : given;
     const draft = await this.draft({ ...grant, subject: peer, audience: agent }, agent);
     const connection = await this.connections.execute(actor, {
       type: 'accept',

@@ -46,8 +46,9 @@ export class AddPeerController {
     const earlier = (await this.connections.from(agent, [peer])).filter(({ isOver }) => !isOver);
     if (earlier[0] && !setsTerms(grant))
       return this.bus.call(GetConnection, { connectionId: earlier[0].connectionId });
-    const purpose = grant.purpose ?? `Calls to ${url.origin}${url.pathname}`.slice(0, 500);
-    const connection = await this.bus.call(ConnectPeer, { ...grant, purpose, agent, peer, actor });
+    const follows = earlier[0]?.connectionId;
+    if (!follows) grant.purpose ??= `Calls to ${url.origin}${url.pathname}`.slice(0, 500);
+    const connection = await this.bus.call(ConnectPeer, { ...grant, agent, peer, follows, actor });
     for (const { connectionId } of earlier)
       await this.bus.call(ChangeConnection, { connectionId, change: 'revoke', actor });
     return connection;

@@ -13,7 +13,7 @@ import type { Task } from '../tasks/task.ts';
 
 const MAX_ATTEMPTS = 3;
 
-type Asked = RequestOf<typeof ConfirmAccess>;
+type Asked = RequestOf<typeof ConfirmAccess> & { decisionId?: string };
 
 const keyOf = ({ connectionId, callee, decisionId = '' }: Asked): string =>
   `${connectionId} ${callee} ${decisionId}`;
@@ -59,7 +59,8 @@ export class Allows {
 
   /** The same for the delivery of a turn, which may also rest on grants that its message named. */
   confirmTurn({ access, turn, decisionId }: Task): Promise<Refusal | undefined> {
-    return this.confirm(turn?.permit?.asserted ? { ...access, decisionId } : access);
+    const asserted = turn?.permit?.asserted;
+    return this.confirm(asserted ? { ...access, decisionId, asserted } : access);
   }
 
   private async renew(access: Asked): Promise<Refusal | undefined> {

@@ -45,9 +45,8 @@ export interface Start {
 
 const RETRY_MS = 250;
 
-/** The agent has the task and has not begun it, as when its gateway waits for an approval. */
-const waitsRemotely = (task: Task): boolean =>
-  task.remote !== undefined && (task.status.state === 'TASK_STATE_SUBMITTED' || isHeld(task));
+/** The agent's own gateway has the task, and waits for an approval. */
+const waitsRemotely = (task: Task): boolean => task.remote !== undefined && isHeld(task);
 
 /** One replica's work on one turn of a task: see that the runtime has it, and follow it to its end. */
 export class Delivery implements Job {
