@@ -1,11 +1,24 @@
 import { isAbsolute } from 'node:path';
 import { defineConfig } from 'rolldown';
 import { contractUses } from './scripts/contract-uses.ts';
+import { licences } from './scripts/licences.ts';
 
-/** Workspaces and the compiler's helpers are inlined. Other packages are our dependencies. */
+/** For the builds that inline only our workspaces and the compiler's helpers. */
 export const external = (id: string): boolean =>
   !/^(\.|@handfast\/|@oxc-project\/runtime)/.test(id) && !isAbsolute(id);
 
+/** What Nest and pg would load for features that we do not use. */
+const UNUSED = [
+  /^@nestjs\/(platform-express|websockets)/,
+  /^@fastify\/(multipart|static|view)/,
+  /^@grpc\//,
+  /^(amqp|class-|ioredis|kafkajs|mqtt|pg-native)/,
+];
+
+/**
+ * Libraries are inlined: loading their thousands of files took half of a start, and npm can trip
+ * over them when it installs from a git URL. Cedar stays apart, since it is loaded afresh.
+ */
 export default defineConfig({
   input: {
     cli: 'libs/cli/src/main.ts',
@@ -14,9 +27,10 @@ export default defineConfig({
   },
   platform: 'node',
   tsconfig: 'tsconfig.json',
-  external,
+  external: UNUSED,
+  plugins: [licences],
   transform: { define: { CONTRACT_USES: JSON.stringify(contractUses(import.meta.dirname)) } },
   // So that a command loads only the libraries that it uses.
-  treeshake: { moduleSideEffects: (id) => id === 'reflect-metadata' },
+  treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },
   output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true },
 });

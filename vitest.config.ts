@@ -5,6 +5,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    // Files share a worker's modules, which saves loading the libraries a hundred times.
+    isolate: false,
+    unstubEnvs: true,
     silent: 'passed-only',
     expect: { poll: { timeout: 20_000, interval: 25 } },
     projects: [

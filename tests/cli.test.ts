@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Pairing, uniqueName } from './support/admin.ts';
-import { launch, run } from './support/command.ts';
+import { launch, librariesIn, run } from './support/command.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { listen } from './support/listener.ts';
 import { send, stateOf } from './support/rpc.ts';
@@ -244,9 +244,11 @@ describe('output', () => {
   });
 
   it("comes without loading the servers' libraries", async () => {
-    const env = { HANDFAST_DATA: gateway.data, NODE_DEBUG: 'esm,module' };
-    const { status, stderr } = await run(['audit', 'list'], { env });
-    expect([status, stderr.includes('node_modules/zod/')]).toEqual([0, true]);
-    expect(stderr.match(/node_modules\/(@nestjs|@cedar-policy|pg)\//)?.[0]).toBeUndefined();
+    const env = { HANDFAST_DATA: gateway.data, NODE_DEBUG: 'esm' };
+    const loadedBy = async (...words) => librariesIn((await run(words, { env })).stderr);
+    expect(await loadedBy('--help')).toEqual(['commander']);
+    const loaded = await loadedBy('audit', 'list');
+    expect(loaded).toContain('zod');
+    expect(loaded.filter((name) => /^(@nestjs|pg$)/.test(name))).toEqual([]);
   });
 });

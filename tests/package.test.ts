@@ -3,7 +3,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { cleanEnvironment, ROOT } from './support/command.ts';
+import { cleanEnvironment, librariesIn, ROOT, run } from './support/command.ts';
 import { startGateway, temporaryFolder } from './support/gateway.ts';
 
 const INSTALL_TIMEOUT_MS = 300_000;
@@ -72,7 +72,7 @@ describe.each([
 
   it('gives a typed library that loads no Nest', async () => {
     const project = join(prefix, 'lib');
-    await rm(join(project, 'node_modules/handfast/node_modules/@nestjs'), { recursive: true });
+
     const program = `import { verifyArpAuditChain } from 'handfast';
       // @ts-expect-error
       const wrong = () => verifyArpAuditChain(1);
@@ -80,7 +80,11 @@ describe.each([
     await writeFile(join(project, 'use.mjs'), program);
     await writeFile(join(project, 'use.mts'), program);
 
-    expect(await sh(project, process.execPath, 'use.mjs')).toBe('true\n');
+    const env = { NODE_DEBUG: 'esm' };
+    const { stdout, stderr } = await run([], { bin: join(project, 'use.mjs'), env });
+    expect(stdout).toBe('true\n');
+    expect(librariesIn(stderr)).toContain('canonicalize');
+    expect(librariesIn(stderr).join()).not.toContain('@nestjs');
     const tsc = join(ROOT, 'node_modules/.bin/tsc');
     await sh(
       project,

@@ -184,6 +184,10 @@ it('goes on with streams, pushes and a half-made call when the tasks service is 
   const decisions = () => deployment.records({ connection: own.connectionId, kind: 'decision' });
   await eventually(decisions).toHaveLength(1);
   await tasks.end('SIGKILL');
+  // Postgres would otherwise finish the statement that the dead process had begun.
+  await deployment.sql(
+    "select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = 'handfast-tasks'",
+  );
   await lock.end();
   isUp = true;
   await deployment.serve(['tasks']);

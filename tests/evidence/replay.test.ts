@@ -18,7 +18,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([site.stop(), agent.stop()]));
 
 it('reproduces 10,000 mixed decisions, through a takeover, with everything stopped', async () => {
-  const policy = 'permit (principal, action, resource) unless { context.call.text like "*7" };';
+  const policy = 'permit (principal, action, resource) when { context.call.text like "*7" };';
   const open = await site.pair(agent.url, { policy });
   const limit = { type: 'rate_limit', params: { max: 100, window: 'hour' } };
   const [limited, suspended, revoked, paused] = await Promise.all(
@@ -46,7 +46,7 @@ it('reproduces 10,000 mixed decisions, through a takeover, with everything stopp
 
   const { total } = await site.api('/v1/audit/summary');
   expect(total.denials).toEqual({
-    policy_denied: 333,
+    policy_denied: 3_000,
     rate_limited: 3_232,
     authority_denied: 3_333,
     connection_revoked: 1,

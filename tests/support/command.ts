@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
@@ -50,3 +51,13 @@ export function launch(args: string[], { env, bin, cwd, input }: Launch = {}) {
 }
 
 export const run = (args: string[], options?: Launch) => launch(args, options).ended;
+
+/** The libraries in the bundle's files that a process loaded, from its `NODE_DEBUG=esm` output. */
+export function librariesIn(debugOutput: string): string[] {
+  const files = new Set(debugOutput.match(/file:\/\/\S+\/dist\/\S+?\.js/g));
+  const names = [...files].flatMap(
+    (file) =>
+      readFileSync(new URL(file), 'utf8').match(/(?<=#region node_modules\/)(@.+?\/)?[^/]+/g) ?? [],
+  );
+  return [...new Set(names)];
+}

@@ -1,14 +1,9 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import type { DetailedError } from '@cedar-policy/cedar-wasm/nodejs';
 import { HandfastError } from '@handfast/errors';
-import { type Cedar, CEDAR_PATH } from './wasm.ts';
+import { MAX_EXPRESSION_DEPTH, type Problem, TRIAL_TIMEOUT_MS, tryInWorker } from './trial.ts';
 
 const MAX_POLICY_BYTES = 32 * 1024;
 const MAX_BRACKET_DEPTH = 32;
-/** Each `||`, `&&` or `.` in a chain is one level. A few hundred overflow Cedar's stack. */
-const MAX_EXPRESSION_DEPTH = 100;
-const TRIAL_TIMEOUT_MS = 10_000;
 
 export interface PolicyFault {
   message: string;
@@ -18,52 +13,9 @@ export interface PolicyFault {
   column?: number;
 }
 
-type Fault = { source?: number } & (
-  { syntax: DetailedError | undefined } | { problem: keyof typeof PROBLEMS }
-);
-
-/** Runs in the worker, as its source text, so it can refer to nothing outside itself. */
-function trial(cedar: Cedar, sources: string[], maxDepth: number): Fault | null {
-  for (const [source, text] of sources.entries()) {
-    const parts = cedar.policySetTextToParts(text);
-    if (parts.type === 'failure') return { source, syntax: parts.errors[0] };
-    if (parts.policy_templates.length > 0) return { source, problem: 'slot' };
-    if (parts.policies.length === 0) return { source, problem: 'empty' };
-    for (const policy of parts.policies) {
-      const answer = cedar.policyToJson(policy);
-      if (answer.type === 'failure') return { source, syntax: answer.errors[0] };
-      // An expression takes two levels of JSON: its operator, and that operator's operands.
-      let level: unknown[] = answer.json.conditions;
-      for (let depth = 0; level.length > 0; depth += 0.5) {
-        if (depth > maxDepth + 2) return { source, problem: 'deep' };
-        level = level.flatMap((node) =>
-          typeof node === 'object' && node ? Object.values(node) : [],
-        );
-      }
-    }
-    const entity = { type: 'Agent', id: 'trial' };
-    const request = {
-      principal: entity,
-      action: { type: 'Action', id: 'trial' },
-      resource: entity,
-    };
-    cedar.isAuthorized({
-      ...request,
-      context: {},
-      entities: [],
-      policies: { staticPolicies: text },
-    });
-  }
-  return null;
-}
-
-const WORKER_SOURCE = `
-  const { parentPort, workerData: { path, sources, maxDepth } } = require('node:worker_threads');
-  parentPort.postMessage((${trial.toString()})(require(path), sources, maxDepth));`;
-
 const faultOf = (problem: string): PolicyFault => ({ message: `The policy ${problem}` });
 
-const PROBLEMS = {
+const PROBLEMS: Record<Problem, string> = {
   empty: 'has no permit or forbid statement.',
   slot: 'has a slot such as ?principal. Templates cannot be used.',
   deep: `has an expression over the limit of ${MAX_EXPRESSION_DEPTH} levels. Use a set and contains() in place of a long chain.`,
@@ -97,27 +49,6 @@ function describeSyntax(source: string, error: DetailedError | undefined): Polic
   };
 }
 
-async function tryInWorker(sources: string[]): Promise<Fault | null> {
-  const worker = new Worker(WORKER_SOURCE, {
-    eval: true,
-    execArgv: [],
-    workerData: { path: CEDAR_PATH, sources, maxDepth: MAX_EXPRESSION_DEPTH },
-    // Less than the main thread has, so that what passes here is safe there.
-    resourceLimits: { stackSizeMb: 0.9, maxOldGenerationSizeMb: 128 },
-  });
-  const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
-  try {
-    return ((await once(worker, 'message', { signal })) as [Fault | null])[0];
-  } catch {
-    return { problem: signal.aborted ? 'slow' : 'trap' };
-  } finally {
-    await worker.terminate();
-  }
-}
-
-/** One at a time, so that a burst of pairings costs one worker's memory. */
-let lastTrial: Promise<unknown> = Promise.resolve();
-
 /** The first reason why a source does not parse by itself, or is unsafe to give the engine. */
 export async function findPolicyFault(texts: string[]): Promise<PolicyFault | undefined> {
   // The engine trims each source. Trimming more than this here would shift the line numbers.
@@ -126,8 +57,7 @@ export async function findPolicyFault(texts: string[]): Promise<PolicyFault | un
     return faultOf(`is over the limit of ${MAX_POLICY_BYTES / 1024} KiB.`);
   if (sources.some((source) => bracketDepthOf(source) > MAX_BRACKET_DEPTH))
     return faultOf(`is nested more deeply than the limit of ${MAX_BRACKET_DEPTH} brackets.`);
-  const run = (): Promise<Fault | null> => tryInWorker(sources);
-  const fault = (await (lastTrial = lastTrial.then(run, run))) as Fault | null;
+  const fault = await tryInWorker(sources);
   if (!fault) return undefined;
   const { source } = fault;
   return 'syntax' in fault

@@ -1,4 +1,3 @@
-import { Credential } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { readTextFile } from './text-file.ts';
 
@@ -7,6 +6,7 @@ export async function readCredentialFile(path: string): Promise<string> {
     new HandfastError('invalid_request', `The credential file ${path} ${fault}.`);
   const text = await readTextFile(path, 16 * 1024, invalid);
   if (!text.trim()) throw invalid('is empty');
+  const { Credential } = await import('@handfast/contracts');
   const { data } = Credential.safeParse(text);
   if (!data) throw invalid('must hold the secret alone: one line of up to 8192 ASCII characters');
   return data;

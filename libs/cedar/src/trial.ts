@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { DetailedError } from '@cedar-policy/cedar-wasm/nodejs';
+import { type Cedar, CEDAR_PATH } from './wasm.ts';
+
+/** Each `||`, `&&` or `.` in a chain is one level. A few hundred overflow Cedar's stack. */
+export const MAX_EXPRESSION_DEPTH = 100;
+export const TRIAL_TIMEOUT_MS = 10_000;
+/** Starting a worker costs a hundred trials, so one that has come to no harm is kept this long. */
+const IDLE_MS = 30_000;
+
+export type Problem = 'empty' | 'slot' | 'deep' | 'slow' | 'trap';
+type Fault = { source?: number } & ({ syntax: DetailedError | undefined } | { problem: Problem });
+
+/** Runs in the worker, as its source text, so it can refer to nothing outside itself. */
+function trial(cedar: Cedar, sources: string[], maxDepth: number): Fault | null {
+  for (const [source, text] of sources.entries()) {
+    const parts = cedar.policySetTextToParts(text);
+    if (parts.type === 'failure') return { source, syntax: parts.errors[0] };
+    if (parts.policy_templates.length > 0) return { source, problem: 'slot' };
+    if (parts.policies.length === 0) return { source, problem: 'empty' };
+    for (const policy of parts.policies) {
+      const answer = cedar.policyToJson(policy);
+      if (answer.type === 'failure') return { source, syntax: answer.errors[0] };
+      // An expression takes two levels of JSON: its operator, and that operator's operands.
+      let level: unknown[] = answer.json.conditions;
+      for (let depth = 0; level.length > 0; depth += 0.5) {
+        if (depth > maxDepth + 2) return { source, problem: 'deep' };
+        level = level.flatMap((node) =>
+          typeof node === 'object' && node ? Object.values(node) : [],
+        );
+      }
+    }
+    const entity = { type: 'Agent', id: 'trial' };
+    const request = {
+      principal: entity,
+      action: { type: 'Action', id: 'trial' },
+      resource: entity,
+    };
+    cedar.isAuthorized({
+      ...request,
+      context: {},
+      entities: [],
+      policies: { staticPolicies: text },
+    });
+  }
+  return null;
+}
+
+const WORKER_SOURCE = `
+  const { parentPort, workerData: { path, maxDepth } } = require('node:worker_threads');
+  const [cedar, trial] = [require(path), ${trial.toString()}];
+  parentPort.on('message', (sources) => parentPort.postMessage(trial(cedar, sources, maxDepth)));`;
+
+let idle: { worker: Worker; expiry: NodeJS.Timeout } | undefined;
+let lastTrial: Promise<unknown> = Promise.resolve();
+
+function takeWorker(): Worker {
+  const kept = idle;
+  idle = undefined;
+  clearTimeout(kept?.expiry);
+  return (
+    kept?.worker ??
+    new Worker(WORKER_SOURCE, {
+      eval: true,
+      execArgv: [],
+      workerData: { path: CEDAR_PATH, maxDepth: MAX_EXPRESSION_DEPTH },
+      // Less than the main thread has, so that what passes here is safe there.
+      resourceLimits: { stackSizeMb: 0.9, maxOldGenerationSizeMb: 128 },
+    })
+  );
+}
+
+function keep(worker: Worker): void {
+  worker.unref();
+  idle = { worker, expiry: setTimeout(() => void takeWorker().terminate(), IDLE_MS).unref() };
+}
+
+async function runTrial(sources: string[]): Promise<Fault | null> {
+  const worker = takeWorker();
+  const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
+  try {
+    worker.ref();
+    worker.postMessage(sources);
+    const [fault] = (await once(worker, 'message', { signal })) as [Fault | null];
+    keep(worker);
+    return fault;
+  } catch {
+    await worker.terminate();
+    return { problem: signal.aborted ? 'slow' : 'trap' };
+  }
+}
+
+/** Tries policies where a trap harms nothing. One at a time, so a burst costs one worker's memory. */
+export function tryInWorker(sources: string[]): Promise<Fault | null> {
+  const run = (): Promise<Fault | null> => runTrial(sources);
+  const result = lastTrial.then(run, run);
+  lastTrial = result;
+  return result;
+}
