@@ -1,6 +1,7 @@
 import { availableParallelism, constants, cpus, platform, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { BenchCase } from './case.ts';
+import { evidence } from './cases/evidence.ts';
 import { registry } from './cases/registry.ts';
 import { spread } from './cases/spread.ts';
 import { startup } from './cases/startup.ts';
@@ -14,6 +15,7 @@ const CASES: Record<string, BenchCase> = {
   processes,
   spread,
   volume,
+  evidence,
   streams,
   registry,
   startup,

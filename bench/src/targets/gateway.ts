@@ -13,7 +13,7 @@ import { inCheckout, type Route, type Target } from './target.ts';
 export const BIN = inCheckout('bin/handfast.js');
 
 /** A decision and an outcome. */
-export const RECORDS_PER_CALL = 2;
+const RECORDS_PER_CALL = 2;
 const CATCH_UP_TIMEOUT_MS = 60_000;
 
 type Routes = typeof ROUTES;
@@ -88,19 +88,20 @@ export class Gateway {
     return (await body.json()) as OutputOf<Routes[Name]>;
   }
 
-  async pair(agent: string, peer: string): Promise<Route> {
-    const { invitation } = await this.call('proposeConnection', { agent, peer });
+  async pair(agent: string, peer: string, policy?: string): Promise<Route> {
+    const { invitation } = await this.call('proposeConnection', { agent, peer, policy });
     const { bearer } = await this.call('acceptInvitation', { invitation });
     return { path: `/id/${agent}/a2a`, headers: { authorization: `Bearer ${bearer}` } };
   }
 
-  /** Puts the agent behind one connection, unless `routes` are given. */
+  /** Puts the agent behind one connection. */
+  async pairEcho(agentUrl: string, policy?: string): Promise<Route> {
+    await this.call('addAgent', { name: 'echo', upstream: new URL(agentUrl).origin });
+    await this.call('addAgent', { name: 'caller' });
+    return this.pair('echo', 'caller', policy);
+  }
   async targetOf(name: string, agentUrl: string, routes?: Route[]): Promise<Target> {
-    if (!routes) {
-      await this.call('addAgent', { name: 'echo', upstream: new URL(agentUrl).origin });
-      await this.call('addAgent', { name: 'caller' });
-      routes = [await this.pair('echo', 'caller')];
-    }
+    routes ??= [await this.pairEcho(agentUrl)];
     let due = await this.settle();
     const catchUp = async (calls: number): Promise<void> => {
       due += calls * RECORDS_PER_CALL;

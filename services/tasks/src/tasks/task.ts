@@ -1,4 +1,4 @@
-import { type Dialect, isActive, isTerminal, type Message, type TaskState } from '@handfast/a2a';
+import { type Dialect, isActive, isObject, isTerminal, type Message, type TaskState } from '@handfast/a2a';
 import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
@@ -102,8 +102,15 @@ export function assertWaiting({ status: { state }, waitsFor }: Task): void {
     );
 }
 
-export const sizeOf = (content: unknown): number =>
-  content === undefined ? 0 : Buffer.byteLength(JSON.stringify(content));
+/** An event's content is measured when it is decided on, and again when it is applied. */
+const sizes = new WeakMap<object, number>();
+
+export function sizeOf(content: unknown): number {
+  if (!isObject(content)) return 0;
+  const size = sizes.get(content) ?? Buffer.byteLength(JSON.stringify(content));
+  sizes.set(content, size);
+  return size;
+}
 
 type Opened = StoredEvent<Extract<TaskEvent, { type: 'TaskSubmitted' | 'TaskContinued' }>>;
 
