@@ -9,7 +9,7 @@ export default defineConfig({
     isolate: false,
     unstubEnvs: true,
     silent: 'passed-only',
-    expect: { poll: { timeout: 20_000, interval: 25 } },
+    expect: { poll: { timeout: 20_000, interval: 100 } },
     projects: [
       {
         extends: true,
@@ -27,7 +27,14 @@ export default defineConfig({
           globalSetup: 'libs/testing/src/global-servers.ts',
         },
       },
-      { extends: true, test: { name: 'end-to-end', include: ['tests/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'end-to-end',
+          include: ['tests/**/*.test.ts'],
+          globalSetup: 'tests/support/cluster-template.ts',
+        },
+      },
     ],
   },
 });

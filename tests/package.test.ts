@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -44,6 +44,8 @@ beforeAll(async () => {
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
 async function tarball() {
+  // Only the git URL has to fetch the build tools.
+  await symlink(join(ROOT, 'node_modules'), join(source, 'node_modules'));
   const [{ filename }] = JSON.parse(await sh(source, 'npm', 'pack', '--json', '--silent'));
   return join(source, filename);
 }

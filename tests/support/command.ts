@@ -55,9 +55,7 @@ export const run = (args: string[], options?: Launch) => launch(args, options).e
 /** The libraries in the bundle's files that a process loaded, from its `NODE_DEBUG=esm` output. */
 export function librariesIn(debugOutput: string): string[] {
   const files = new Set(debugOutput.match(/file:\/\/\S+\/dist\/\S+?\.js/g));
-  const names = [...files].flatMap(
-    (file) =>
-      readFileSync(new URL(file), 'utf8').match(/(?<=#region node_modules\/)(@.+?\/)?[^/]+/g) ?? [],
-  );
-  return [...new Set(names)];
+  const code = [...files].map((file) => readFileSync(new URL(file), 'utf8')).join('\n');
+  const markers = code.matchAll(/^\/\/ \S*node_modules\/((?:@.+?\/)?[^/]+)/gm);
+  return [...new Set([...markers].map(([, name]) => name))];
 }

@@ -5,6 +5,7 @@ import { freePort, startNats, startPostgres } from '@handfast/local-servers';
 import pg from 'pg';
 import { vi } from 'vitest';
 import { adminOf } from './admin.ts';
+import { copyCluster } from './cluster-template.ts';
 import { launch, run } from './command.ts';
 import { temporaryFolder } from './gateway.ts';
 
@@ -13,6 +14,7 @@ export type Deployment = Awaited<ReturnType<typeof startDeployment>>;
 /** A Postgres and a NATS that the test controls, on which it runs `handfast serve` as it likes. */
 export async function startDeployment(settings: Record<string, string> = {}) {
   const folder = await temporaryFolder();
+  await copyCluster(folder);
   const [postgresPort, natsPort] = [await freePort(), await freePort()];
   const [port, adminPort] = [await freePort(), await freePort()];
   let postgres = await startPostgres(folder, { port: postgresPort });

@@ -18,7 +18,7 @@ export function eventually(read: () => unknown, { timeout = 20_000, message = ''
                     const assertion: any = expect(await read(), message);
                     (isNegated ? assertion.not : assertion)[name](...expected);
                   },
-                  { timeout, interval: 25 },
+                  { timeout, interval: 150 },
                 ),
       },
     );

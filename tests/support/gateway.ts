@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '@handfast/local-servers';
 import { adminOf } from './admin.ts';
+import { copyCluster } from './cluster-template.ts';
 import { type Launch, launch, run } from './command.ts';
 
 export type Gateway = Awaited<ReturnType<typeof startGateway>>;
@@ -13,6 +14,8 @@ export const temporaryFolder = () => mkdtemp(join(tmpdir(), 'handfast-test-'));
 /** `handfast up`, with a data folder and ports of its own. */
 export async function startGateway({ demo = false, ...options }: Launch & { demo?: boolean } = {}) {
   const data = await temporaryFolder();
+  // The demo starts from nothing, as a new user does.
+  if (!demo) await copyCluster(data);
   const [port, adminPort] = [await freePort(), await freePort()];
   const token = randomBytes(16).toString('hex');
   const adminUrl = `http://127.0.0.1:${adminPort}`;

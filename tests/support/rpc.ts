@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { request } from 'undici';
 
 export interface Target {
   baseUrl: string;
@@ -11,7 +12,8 @@ export async function post(
   body: object | string | Uint8Array,
   headers: Record<string, string> = { 'a2a-version': '1.0' },
 ) {
-  const response = await fetch(`${baseUrl}a2a`, {
+  // Not `fetch`, which under load costs as much as the gateway's own work.
+  const response = await request(`${baseUrl}a2a`, {
     method: 'POST',
     headers: {
       'content-type': 'application/json',
@@ -20,8 +22,9 @@ export async function post(
     },
     body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),
   });
-  const { result, error } = (await response.json()) as any;
-  return { status: response.status, headers: response.headers, result, error };
+  const { result, error } = (await response.body.json()) as any;
+  const received = new Headers(response.headers as Record<string, string>);
+  return { status: response.statusCode, headers: received, result, error };
 }
 
 export const requestOf = (method: string, params?: object) => ({

@@ -40,6 +40,8 @@ export function openDatabase<Tables>(
     application_name: `handfast-${schema}`,
     max: POOL_SIZE,
     connectionTimeoutMillis: 5_000,
+    // A new connection has to sign in, and to plan its statements again.
+    idleTimeoutMillis: 300_000,
     query_timeout: timeout * 2,
     keepAlive: true,
     types,
