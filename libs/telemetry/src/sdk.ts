@@ -2,7 +2,6 @@ import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { metrics } from '@opentelemetry/api';
 import { setGlobalErrorHandler } from '@opentelemetry/core';
-import { PrometheusExporter, PrometheusSerializer } from '@opentelemetry/exporter-prometheus';
 import {
   defaultResource,
   detectResources,
@@ -16,24 +15,14 @@ import {
   PeriodicExportingMetricReader,
 } from '@opentelemetry/sdk-metrics';
 import { type Protocol, protocolFor } from './exports.ts';
+import { scraped } from './scrape.ts';
 import { traceWith } from './spans.ts';
 
 export { protocolFor };
-
-export const METRICS_CONTENT_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
+export { METRICS_CONTENT_TYPE, renderMetrics, shareMetricsWith } from './scrape.ts';
 
 /** A collector that is away must not hold up a shutdown. */
 const FLUSH_MS = 2_000;
-/** A gauge that needs the database is left out of a scrape while the database is slow. */
-const COLLECT_MS = 2_000;
-
-const scraped = new PrometheusExporter({ preventServerStart: true });
-
-/** This process's metrics, in Prometheus's text format. */
-export async function renderMetrics(): Promise<string> {
-  const { resourceMetrics } = await scraped.collect({ timeoutMillis: COLLECT_MS });
-  return new PrometheusSerializer('', false, undefined, true, true).serialize(resourceMetrics);
-}
 
 /** Starts metrics, and whichever exporters the `OTEL_*` variables ask for. Only those are loaded. */
 export async function startTelemetry(

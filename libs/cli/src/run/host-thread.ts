@@ -9,16 +9,13 @@ import {
   type Service,
 } from '@handfast/service';
 import { gauge } from '@handfast/telemetry';
-import { startTelemetry } from '@handfast/telemetry/sdk';
-import type { StartReport } from './host.ts';
+import { shareMetricsWith, startTelemetry } from '@handfast/telemetry/sdk';
+import type { StartReport, ThreadPlan } from './host.ts';
 import { startMonitor } from './monitor.ts';
-import { loadServices, SERVICE_NAMES, type ServiceName } from './services.ts';
-
-/** These hold calls in flight, and need the others until those calls are answered. */
-const FIRST_TO_STOP: ServiceName[] = ['ingress', 'tasks'];
+import { loadServices } from './services.ts';
 
 const host = parentPort as MessagePort;
-const names = workerData as ServiceName[];
+const { names, processName, isLead, sibling } = workerData as ThreadPlan;
 const running = new Map<string, { stop(): Promise<void> }>();
 let isServing = false;
 
@@ -26,13 +23,15 @@ async function startObserving(environment: Environment): Promise<void> {
   const settings = readSettings(ProcessSettings, environment);
   const logger = createLogger('telemetry', settings.HANDFAST_LOG_LEVEL);
   const telemetry = await startTelemetry(
-    names.length === 1 ? `handfast-${names.join()}` : 'handfast',
+    processName,
     (error) => logger.warn({ err: error }, 'Telemetry was not exported.'),
   );
   running.set('telemetry', telemetry);
   gauge('service_up', 'The services that this process runs.', (result) => {
     for (const service of names) if (running.has(service)) result.observe(1, { service });
   });
+  if (sibling) shareMetricsWith(sibling);
+  if (!isLead) return;
   gauge('memory_bytes', "This process's resident memory.", (result) =>
     result.observe(process.memoryUsage.rss()),
   );
@@ -50,8 +49,7 @@ async function start(group: Service[], environment: Environment): Promise<void> 
 
 async function stop(): Promise<void> {
   isServing = false;
-  const rest = SERVICE_NAMES.filter((name) => !FIRST_TO_STOP.includes(name));
-  for (const group of [FIRST_TO_STOP, rest, ['telemetry']]) {
+  for (const group of [names, ['telemetry']]) {
     await Promise.all(group.map(async (name) => running.get(name)?.stop()));
   }
 }

@@ -1,8 +1,18 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type ErrorCode, HandfastError } from '@handfast/errors';
 import type { Environment } from '@handfast/service';
 import type { ServiceName } from './services.ts';
+
+export interface ThreadPlan {
+  names: ServiceName[];
+  /** The name under which the whole process reports. */
+  processName: string;
+  /** Only one thread answers probes and scrapes. */
+  isLead: boolean;
+  /** Joins it to the other thread, if there is one, for that thread's metrics. */
+  sibling?: MessagePort;
+}
 
 export type StartReport = { failure?: { code: ErrorCode; message: string } };
 
@@ -10,31 +20,73 @@ export type StartReport = { failure?: { code: ErrorCode; message: string } };
  * With V8's default of 48 MB, calls in flight are copied by collection after collection. The size
  * can be set for a new thread, but not for one that is running, so the services get a thread.
  */
-const YOUNG_GENERATION_MB = 192;
+const YOUNG_GENERATION_MB = { lead: 192, other: 48 };
 
-/** Begins to load services at once, and starts them when it is given their settings. */
-export class ServiceHost {
+/** These hold calls in flight, and need the others until those calls are answered. */
+const FRONT: ServiceName[] = ['ingress', 'tasks'];
+
+/** In the order of starting. The others get a thread of their own, and so a second core. */
+function plansFor(names: ServiceName[]): ThreadPlan[] {
+  const processName = names.length === 1 ? `handfast-${names.join()}` : 'handfast';
+  const front = names.filter((name) => FRONT.includes(name));
+  const back = names.filter((name) => !FRONT.includes(name));
+  if (front.length === 0 || back.length === 0) return [{ names, processName, isLead: true }];
+  const { port1, port2 } = new MessageChannel();
+  return [
+    { names: back, processName, isLead: false, sibling: port1 },
+    { names: front, processName, isLead: true, sibling: port2 },
+  ];
+}
+
+class ServiceThread {
   private readonly thread: Worker;
   private readonly ended: Promise<unknown>;
 
-  constructor(names: ServiceName[]) {
+  constructor(plan: ThreadPlan) {
+    const maxYoungGenerationSizeMb = YOUNG_GENERATION_MB[plan.isLead ? 'lead' : 'other'];
     this.thread = new Worker(new URL('../host-thread.js', import.meta.url), {
-      workerData: names,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      workerData: plan,
+      transferList: plan.sibling && [plan.sibling],
+      resourceLimits: { maxYoungGenerationSizeMb },
     });
     // An uncaught error there rejects this, and so ends the process as it would have here.
     this.ended = once(this.thread, 'exit');
   }
 
-  async start(environment: Environment): Promise<{ stop(): Promise<void> }> {
+  async start(environment: Environment): Promise<void> {
     this.thread.postMessage({ ...environment });
     const [{ failure }] = (await once(this.thread, 'message')) as [StartReport];
     if (failure) throw new HandfastError(failure.code, failure.message);
-    return {
-      stop: async () => {
-        this.thread.postMessage('stop');
-        await this.ended;
-      },
-    };
+  }
+
+  async stop(): Promise<void> {
+    this.thread.postMessage('stop');
+    await this.ended;
+  }
+}
+
+/** Begins to load services at once, and starts them when it is given their settings. */
+export class ServiceHost {
+  private readonly threads: ServiceThread[];
+
+  constructor(names: ServiceName[]) {
+    this.threads = plansFor(names).map((plan) => new ServiceThread(plan));
+  }
+
+  async start(environment: Environment): Promise<{ stop(): Promise<void> }> {
+    const started: ServiceThread[] = [];
+    async function stop(): Promise<void> {
+      for (const thread of started.toReversed()) await thread.stop();
+    }
+    try {
+      for (const thread of this.threads) {
+        await thread.start(environment);
+        started.push(thread);
+      }
+    } catch (error) {
+      await stop();
+      throw error;
+    }
+    return { stop };
   }
 }
