@@ -10,7 +10,7 @@ export interface Pace {
 }
 
 /** Peers come and go as they start and stop, so a failure is logged only once it has lasted. */
-const FAILURES_BEFORE_WARNING = 3;
+const WARN_AFTER_MS = 5_000;
 
 /** A service's recurring jobs. A job that fails is tried again, and all end when the service stops. */
 export class Background {
@@ -41,21 +41,22 @@ export class Background {
       result.observe(Math.max(0, performance.now() - doneUpTo - everyMs) / 1000, labels),
     );
     const run = async (): Promise<void> => {
-      let failures = 0;
+      let failingSince: number | undefined;
+      let hasWarned = false;
       while (!this.stopped) {
         const woken = new Promise<void>((resolve) => (onWake = resolve));
         try {
           const startedAt = performance.now();
           const more = await step();
-          if (failures >= FAILURES_BEFORE_WARNING)
-            this.logger.warn({ job }, 'A job has recovered.');
-          failures = 0;
+          if (hasWarned) this.logger.warn({ job }, 'A job has recovered.');
+          [failingSince, hasWarned] = [undefined, false];
           if (more) continue;
           doneUpTo = startedAt;
         } catch (error) {
           this.failures.add(1, labels);
-          failures += 1;
-          if (failures === FAILURES_BEFORE_WARNING) {
+          failingSince ??= performance.now();
+          if (!hasWarned && performance.now() - failingSince >= WARN_AFTER_MS) {
+            hasWarned = true;
             this.logger.warn({ job, err: error }, 'A job keeps failing, and will be tried again.');
           }
         }

@@ -16,7 +16,8 @@ export function withoutUnset(json: JsonObject): JsonObject {
     value !== null &&
     value !== undefined &&
     (value !== '' || name === 'text' || name === 'raw' || name === 'data');
-  return Object.fromEntries(Object.entries(json).filter(isSet));
+  const members = Object.entries(json);
+  return members.every(isSet) ? json : Object.fromEntries(members.filter(isSet));
 }
 
 function reshape(change: (json: JsonObject) => JsonObject): (json: unknown) => unknown {

@@ -66,8 +66,8 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
       const { version } = event;
       changes.set(id, { ...changes.get(id), ...changeOf(event), id, connection_id, version });
     }
-    const idsOf = (isErased: boolean): string[] =>
-      [...changes.values()].flatMap(({ id, erased = false }) => (erased === isErased ? id : []));
+    const idsOf = (isWanted: (change: Change) => unknown): string[] =>
+      [...changes.values()].filter(isWanted).map(({ id }) => id);
     return sql`
       change as (
         select given.*, input.time as updated_at
@@ -93,10 +93,12 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
           worker = case when change.sets_claim then change.worker else tasks.worker end,
           waits_for = case when change.sets_claim then change.waits_for else tasks.waits_for end
         from change
-        where change.callee is null and tasks.id = change.id
-          and tasks.id = any(${idsOf(false)}::uuid[])
+        -- Joined as text, so that the index is searched once, for the list, whatever the plan.
+        where tasks.id = any(${idsOf(({ callee, erased }) => !callee && !erased)}::uuid[])
+          and tasks.id::text = change.id::text
       ), erased_tasks as (
-        delete from tasks where id = any(${idsOf(true)}::uuid[]) and exists (select from input)
+        delete from tasks where id = any(${idsOf(({ erased }) => erased)}::uuid[])
+          and exists (select from input)
       )`;
   },
 };
