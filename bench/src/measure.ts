@@ -6,24 +6,25 @@ export type CaseName = (typeof CASES)[number];
 
 export interface Plan {
   rounds: number;
-  warmUpSeconds: number;
+  /** V8 optimises a function after so many runs, so a slow machine needs longer. */
+  warmUpCalls: number;
   cases: Record<CaseName, Load>;
 }
 
 export const PLANS = {
   full: {
     rounds: 6,
-    warmUpSeconds: 8,
+    warmUpCalls: 10_000,
     cases: {
-      concurrent: { connections: 64, seconds: 5 },
+      concurrent: { connections: 64, seconds: 8 },
       sequential: { connections: 1, seconds: 1.5 },
     },
   },
   quick: {
     rounds: 3,
-    warmUpSeconds: 5,
+    warmUpCalls: 6_000,
     cases: {
-      concurrent: { connections: 64, seconds: 1.25 },
+      concurrent: { connections: 64, seconds: 3 },
       sequential: { connections: 1, seconds: 0.4 },
     },
   },
@@ -41,7 +42,8 @@ export async function measure(
 ): Promise<Round[]> {
   console.error('Warming up');
   for (const target of targets) {
-    await runLoad(target, { ...plan.cases.concurrent, seconds: plan.warmUpSeconds }, signal);
+    for (let calls = 0; calls < plan.warmUpCalls;)
+      calls += (await runLoad(target, { ...plan.cases.concurrent, seconds: 2 }, signal)).calls;
   }
 
   const rounds: Round[] = [];

@@ -24,6 +24,6 @@ export const spread: BenchCase = async (sandbox, { quick }) => {
   );
   const many = await gateway.targetOf(`${routes.length}`, url, routes);
   // Long enough for every connection to have been used before the rounds begin.
-  const plan = quick ? PLANS.quick : { ...PLANS.full, warmUpSeconds: 30 };
+  const plan = quick ? PLANS.quick : { ...PLANS.full, warmUpCalls: 20_000 };
   return compare([one, many], plan, sandbox.signal);
 };

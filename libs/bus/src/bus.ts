@@ -107,6 +107,8 @@ export class Bus {
       next: (answers) => answers.forEach((answer) => calls[answer.index]?.resolve(answer)),
       // Rejecting a call that has its answer changes nothing.
       error: (error: unknown) => calls.forEach(({ reject }) => reject(error)),
+      // The client's maps keep a finished request reachable until the next full collection.
+      complete: () => (calls.length = parcels.items.length = 0),
     });
   }
 }

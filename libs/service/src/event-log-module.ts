@@ -57,7 +57,7 @@ export function eventLogModule(name: LogName, projections: AnyProjection[]): Dyn
       max_bytes: taps.HANDFAST_TAP_SIZE,
       num_replicas: taps.HANDFAST_TAP_REPLICAS,
     });
-    const wakeRelay = background.repeat('relay', { everyMs: 2_000, restMs: 400 }, () =>
+    const wakeRelay = background.repeat('relay', { everyMs: 2_000, restMs: 200 }, () =>
       relay.step(),
     );
     rebuilds.replays.push(() => log.replay());

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { HandfastError } from '@handfast/errors';
 import {
@@ -10,7 +10,7 @@ import {
 } from '@handfast/service';
 import { gauge } from '@handfast/telemetry';
 import { shareMetricsWith, startTelemetry } from '@handfast/telemetry/sdk';
-import type { StartReport, ThreadPlan } from './host.ts';
+import type { Order, StartReport, ThreadPlan } from './host.ts';
 import { startMonitor } from './monitor.ts';
 import { loadServices } from './services.ts';
 
@@ -22,9 +22,8 @@ let isServing = false;
 async function startObserving(environment: Environment): Promise<void> {
   const settings = readSettings(ProcessSettings, environment);
   const logger = createLogger('telemetry', settings.HANDFAST_LOG_LEVEL);
-  const telemetry = await startTelemetry(
-    processName,
-    (error) => logger.warn({ err: error }, 'Telemetry was not exported.'),
+  const telemetry = await startTelemetry(processName, (error) =>
+    logger.warn({ err: error }, 'Telemetry was not exported.'),
   );
   running.set('telemetry', telemetry);
   gauge('service_up', 'The services that this process runs.', (result) => {
@@ -55,26 +54,23 @@ async function stop(): Promise<void> {
 }
 
 const services = await loadServices(names);
-const [environment] = (await once(host, 'message')) as [Environment];
-try {
-  await startObserving(environment);
-  // Ingress starts last, so that nothing listens before calls can be served.
-  await start(
-    services.filter(({ name }) => name !== 'ingress'),
-    environment,
-  );
-  await start(
-    services.filter(({ name }) => name === 'ingress'),
-    environment,
-  );
-  isServing = true;
-  host.postMessage({} satisfies StartReport);
-  await once(host, 'message');
-  await stop();
-} catch (error) {
-  if (!(error instanceof HandfastError)) throw error;
-  await stop();
-  host.postMessage({ failure: { code: error.code, message: error.message } } satisfies StartReport);
+const [ingress, others] = [true, false].map((isIngress) =>
+  services.filter(({ name }) => (name === 'ingress') === isIngress),
+) as [Service[], Service[]];
+
+for await (const [order] of on(host, 'message') as AsyncIterable<[Order]>) {
+  if (order.step === 'stop') break;
+  const report: StartReport = {};
+  try {
+    if (order.step === 'start') await startObserving(order.environment);
+    await start(order.step === 'start' ? others : ingress, order.environment);
+    isServing = order.step === 'listen';
+  } catch (error) {
+    if (!(error instanceof HandfastError)) throw error;
+    report.failure = { code: error.code, message: error.message };
+  }
+  host.postMessage(report);
 }
+await stop();
 // In a thread this ends the thread alone.
 process.exit();

@@ -14,6 +14,9 @@ export interface ThreadPlan {
   sibling?: MessagePort;
 }
 
+/** Ingress waits for `listen`, so that nothing listens before calls can be served. */
+export type Order = { step: 'start' | 'listen'; environment: Environment } | { step: 'stop' };
+
 export type StartReport = { failure?: { code: ErrorCode; message: string } };
 
 /**
@@ -25,7 +28,7 @@ const YOUNG_GENERATION_MB = { lead: 192, other: 48 };
 /** These hold calls in flight, and need the others until those calls are answered. */
 const FRONT: ServiceName[] = ['ingress', 'tasks'];
 
-/** In the order of starting. The others get a thread of their own, and so a second core. */
+/** In the order of stopping. The others get a thread of their own, and so a second core. */
 function plansFor(names: ServiceName[]): ThreadPlan[] {
   const processName = names.length === 1 ? `handfast-${names.join()}` : 'handfast';
   const front = names.filter((name) => FRONT.includes(name));
@@ -33,8 +36,8 @@ function plansFor(names: ServiceName[]): ThreadPlan[] {
   if (front.length === 0 || back.length === 0) return [{ names, processName, isLead: true }];
   const { port1, port2 } = new MessageChannel();
   return [
-    { names: back, processName, isLead: false, sibling: port1 },
-    { names: front, processName, isLead: true, sibling: port2 },
+    { names: front, processName, isLead: true, sibling: port1 },
+    { names: back, processName, isLead: false, sibling: port2 },
   ];
 }
 
@@ -53,14 +56,14 @@ class ServiceThread {
     this.ended = once(this.thread, 'exit');
   }
 
-  async start(environment: Environment): Promise<void> {
-    this.thread.postMessage({ ...environment });
+  async take(step: 'start' | 'listen', environment: Environment): Promise<void> {
+    this.thread.postMessage({ step, environment: { ...environment } } satisfies Order);
     const [{ failure }] = (await once(this.thread, 'message')) as [StartReport];
     if (failure) throw new HandfastError(failure.code, failure.message);
   }
 
   async stop(): Promise<void> {
-    this.thread.postMessage('stop');
+    this.thread.postMessage({ step: 'stop' } satisfies Order);
     await this.ended;
   }
 }
@@ -74,19 +77,17 @@ export class ServiceHost {
   }
 
   async start(environment: Environment): Promise<{ stop(): Promise<void> }> {
-    const started: ServiceThread[] = [];
-    async function stop(): Promise<void> {
-      for (const thread of started.toReversed()) await thread.stop();
-    }
     try {
-      for (const thread of this.threads) {
-        await thread.start(environment);
-        started.push(thread);
-      }
+      for (const step of ['start', 'listen'] as const)
+        await Promise.all(this.threads.map((thread) => thread.take(step, environment)));
     } catch (error) {
-      await stop();
+      await this.stop();
       throw error;
     }
-    return { stop };
+    return { stop: () => this.stop() };
+  }
+
+  private async stop(): Promise<void> {
+    for (const thread of this.threads) await thread.stop();
   }
 }

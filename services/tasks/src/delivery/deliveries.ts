@@ -4,6 +4,7 @@ import { Background, LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
 import type { Settings } from '../settings.ts';
+import { Roster } from '../tasks/roster.ts';
 import type { Command, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Capacity } from './capacity.ts';
@@ -19,7 +20,7 @@ const WATCH_EVERY_MS = 250;
 /** The deliveries that this replica is making. */
 @Injectable()
 export class Deliveries implements BeforeApplicationShutdown {
-  private readonly running = new Map<Delivery, Promise<void>>();
+  private readonly running = new Roster<{ delivery: Delivery; done: Promise<void> }>();
   /** How many claims on each task are being committed or delivered. */
   private readonly held = new Map<string, number>();
   private readonly tools: Tools;
@@ -86,9 +87,11 @@ export class Deliveries implements BeforeApplicationShutdown {
 
   /** Gives sends time to be answered. Whatever is left is taken over by another replica. */
   async beforeApplicationShutdown(): Promise<void> {
-    const sends = [...this.running].flatMap(([{ task }, done]) => (task.delivered ? [] : [done]));
+    const sends = this.running
+      .list()
+      .flatMap(({ delivery, done }) => (delivery.task.delivered ? [] : [done]));
     await Promise.race([Promise.all(sends), this.background.drainOver]);
-    for (const delivery of this.running.keys()) delivery.stop();
+    for (const { delivery } of this.running.list()) delivery.stop();
   }
 
   private async claim(
@@ -111,15 +114,15 @@ export class Deliveries implements BeforeApplicationShutdown {
     const free = this.capacity.take(task.access.connectionId, task.size);
     const done = delivery.run(start).then(() => {
       free();
-      this.running.delete(delivery);
+      leave();
       release();
     });
-    this.running.set(delivery, done);
+    const leave = this.running.add({ delivery, done });
     return task;
   }
 
   private async stopRevoked(): Promise<void> {
-    const checks = [...this.running.keys()].map(async (delivery) => {
+    const checks = this.running.list().map(async ({ delivery }) => {
       const refusal = await this.tools.allows.confirmTurn(delivery.task);
       if (!refusal || isTerminal(delivery.task.status.state)) return;
       const task = await this.tools.store.change(delivery.task.id, delivery.task, {

@@ -8,6 +8,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { v4 as uuid, validate as isUuid } from 'uuid';
 import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
+import { Roster } from './roster.ts';
 import { type Command, evolve, type Task } from './task.ts';
 
 /** Under load, changes share a notice, and other replicas hear of them this much later. */
@@ -22,7 +23,7 @@ export const streamOf = (id: string): string => `task:${id}`;
 export class TaskStore {
   private readonly listeners = new Map<string, Set<Listener>>();
   private readonly changeListeners: Listener[] = [];
-  private readonly waiters = new Set<() => void>();
+  private readonly waiters = new Roster<() => void>();
   private readonly notices: Batcher<string>;
 
   private readonly decider: Decider<Task, Command, TaskEvent>;
@@ -44,7 +45,7 @@ export class TaskStore {
       if (text.startsWith(self)) return;
       for (const id of text.split(' ')) if (this.listeners.has(id)) this.reload(id);
     });
-    void background.drainOver.then(() => this.waiters.forEach((release) => release()));
+    void background.drainOver.then(() => this.waiters.list().forEach((release) => release()));
   }
 
   async load(id: string): Promise<Task | null> {
@@ -102,7 +103,7 @@ export class TaskStore {
       const release = (): void => {
         clearTimeout(timer);
         unwatch();
-        this.waiters.delete(release);
+        leave();
         resolve(latest);
       };
       const timer = setTimeout(release, waitMs);
@@ -110,7 +111,7 @@ export class TaskStore {
         if (changed.version > latest.version) latest = changed;
         if (isReady(latest)) release();
       });
-      this.waiters.add(release);
+      const leave = this.waiters.add(release);
       if (isStale) this.reload(task.id);
     });
   }
