@@ -12,14 +12,23 @@ export function isObject(value: unknown): value is JsonObject {
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+/** The next quote that an even number of backslashes precedes. */
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let before = end - 1;
+    while (text[before] === '\\') before -= 1;
+    if ((end - before) % 2 === 1) return end;
+  }
+  return text.length;
+}
+
 /** Scans the text, so that a body of nothing but brackets is refused before it is built. */
 function isTooDeep(text: string): boolean {
   let depth = 0;
-  let quoted = false;
+
   for (let index = 0; index < text.length; index += 1) {
     const character = text[index];
-    if (character === '"') quoted = !quoted;
-    else if (quoted) index += Number(character === '\\');
+    if (character === '"') index = endOfString(text, index);
     else if (character === ']' || character === '}') depth -= 1;
     else if ((character === '[' || character === '{') && ++depth > MAX_JSON_DEPTH) return true;
   }

@@ -27,9 +27,11 @@ const HEADER_BYTES = 20;
 
 /**
  * A `text[]` parameter in Postgres's binary form (`array_recv`). In the text form every quote in
- * JSON would be escaped here and unescaped there.
+ * JSON would be escaped here and unescaped there. The subquery hides its length from the planner,
+ * which would otherwise find it worth planning a prepared statement again for each short batch.
  */
-export function textArray(values: (string | null)[]): RawBuilder<unknown> {
+export function textArray(items: (string | number | null | undefined)[]): RawBuilder<unknown> {
+  const values = items.map((item) => item?.toString() ?? null);
   const size = values.reduce((sum, value) => sum + 4 + Buffer.byteLength(value ?? ''), 0);
   const bytes = Buffer.allocUnsafe(HEADER_BYTES + size);
   // One dimension, a flag that Postgres ignores, the element type, the length, the lower bound.
@@ -39,5 +41,5 @@ export function textArray(values: (string | null)[]): RawBuilder<unknown> {
     const length = bytes.write(value ?? '', offset + 4);
     offset = bytes.writeInt32BE(value === null ? -1 : length, offset) + length;
   }
-  return sql`${bytes}::text[]`;
+  return sql`(select ${bytes}::text[])`;
 }

@@ -61,8 +61,8 @@ export async function writeEvents(
       set position = position + ${rows.length}, time = greatest(time, clock_timestamp())
       where not exists (
         select from unnest(
-          ${continued.map(({ stream }) => stream)}::text[],
-          ${continued.map(({ version }) => version - 1)}::int[]
+          ${textArray(continued.map(({ stream }) => stream))},
+          ${textArray(continued.map(({ version }) => version - 1))}::int[]
         ) as expected (stream, version)
         left join lateral (
           select position from events
@@ -74,18 +74,18 @@ export async function writeEvents(
     ), input as (
       select head.base + batch.index as position, head.time, batch.*
       from head, unnest(
-        ${events.map(({ id }) => id)}::uuid[],
-        ${events.map(({ stream }) => stream)}::text[],
-        ${events.map(({ version }) => version)}::int[],
-        ${events.map(({ type }) => type)}::text[],
-        ${events.map(({ schemaVersion }) => schemaVersion)}::int[],
-        ${events.map(({ actor }) => actor)}::text[],
-        ${events.map(({ contentDigest }) => contentDigest)}::text[],
+        ${textArray(events.map(({ id }) => id))}::uuid[],
+        ${textArray(events.map(({ stream }) => stream))},
+        ${textArray(events.map(({ version }) => version))}::int[],
+        ${textArray(events.map(({ type }) => type))},
+        ${textArray(events.map(({ schemaVersion }) => schemaVersion))}::int[],
+        ${textArray(events.map(({ actor }) => actor))},
+        ${textArray(events.map(({ contentDigest }) => contentDigest))},
         ${textArray(rows.map(({ data }) => data))}::json[],
-        ${rows.map(({ salt }) => salt)}::text[],
+        ${textArray(rows.map(({ salt }) => salt))},
         ${textArray(rows.map(({ body }) => body))},
-        ${rows.map(({ key }) => key?.value)}::text[],
-        ${rows.map(({ key }) => key?.lifetimeMs)}::float8[]
+        ${textArray(rows.map(({ key }) => key?.value))},
+        ${textArray(rows.map(({ key }) => key?.lifetimeMs))}::float8[]
       ) with ordinality
       as batch (
         id, stream, version, type, schema_version, actor, digest, data, salt, body, key, ms, index

@@ -8,7 +8,7 @@ import {
   rulesOf,
 } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
-import { PREPARED } from '@handfast/event-log';
+import { PREPARED, textArray } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
@@ -82,7 +82,7 @@ export class Standings {
         )
         from connections where id = split_part(key, ' ', 2) and token_digest is not null
       ) as connection
-      from unnest(${keys}::text[]) as key
+      from unnest(${textArray(keys)}) as key
       join registrations as callee on callee.did = split_part(key, ' ', 1)
       where callee.snapshot is not null`.execute(this.db);
     return rows;

@@ -1,8 +1,13 @@
 import type { TaskState } from '@handfast/a2a';
 import { TASK_EVENTS, type TaskEvent, type Turn, type WaitsFor } from '@handfast/contracts';
-import type { InlineProjection, Projection, Uncommitted } from '@handfast/event-log';
+import {
+  type InlineProjection,
+  type Projection,
+  textArray,
+  type Uncommitted,
+} from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { lifetimeOf } from '../obligations/lifetime.ts';
 import type { Progress } from './progress.ts';
@@ -66,8 +71,8 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
       const { version } = event;
       changes.set(id, { ...changes.get(id), ...changeOf(event), id, connection_id, version });
     }
-    const idsOf = (isWanted: (change: Change) => unknown): string[] =>
-      [...changes.values()].filter(isWanted).map(({ id }) => id);
+    const idsOf = (isWanted: (change: Change) => unknown): RawBuilder<unknown> =>
+      textArray([...changes.values()].filter(isWanted).map(({ id }) => id));
     return sql`
       change as (
         select given.*, input.time as updated_at
