@@ -7,7 +7,7 @@ import { linesOf } from '../table.ts';
 import { Gateway } from '../targets/gateway.ts';
 
 const SMALL = 1_000;
-const READS = 2_000;
+const READS = 1_000;
 const SKILLS = 5;
 const PAGE_SIZE = 50;
 
@@ -39,6 +39,31 @@ function publish(gateway: Gateway, index: number): Promise<unknown> {
   });
 }
 
+/** The tables that a page and a resolve read, with the columns that a copy must change. */
+const RENAMED = "replace(agent_id, 'agentreg:', 'agentreg:c' || copy || '.')";
+const NEW_ID = "'urn:uuid:' || md5(publication_id || copy)::uuid";
+const COPIES = [
+  `agents select ${RENAMED}, did || '-' || copy, name || '-' || copy, status, controller, domain,
+    hosted, position from registry.agents`,
+  `agent_changes select ${RENAMED}, position, time,
+    replace(change::text, agent_id, ${RENAMED})::json from registry.agent_changes`,
+  `publications select ${NEW_ID}, ${RENAMED}, position, slot, uri, digest, audiences, ended_at,
+    publication || jsonb_build_object('publicationId', ${NEW_ID}) from registry.publications`,
+  `facets select facet, ${RENAMED}, ${NEW_ID} from registry.facets`,
+];
+
+/** Publishing 100,000 cards would take many minutes, so the first thousand are copied. */
+async function fill(gateway: Gateway, size: number): Promise<void> {
+  await repeat([0, SMALL], (index) => publish(gateway, index), 32);
+  await gateway.call('listRecords', { limit: 1 });
+  for (const rows of COPIES) {
+    const statement = `insert into registry.${rows}, generate_series(1, $1::int) as copy`;
+    await gateway.sql(statement, [size / SMALL - 1]);
+  }
+  await gateway.sql('vacuum analyze', []);
+  await gateway.sql('checkpoint', []);
+}
+
 /** Each asks anonymously, and checks its answer. */
 const READERS = {
   async page({ publicUrl }: Gateway): Promise<void> {
@@ -49,7 +74,8 @@ const READERS = {
     if (items?.length !== PAGE_SIZE) throw new Error('A page is not full.');
   },
   async resolve({ publicUrl }: Gateway, size: number): Promise<void> {
-    const id = agentIdOf(randomInt(size / 4) * 4 + 1);
+    const copy = randomInt(size / SMALL);
+    const id = agentIdOf(randomInt(SMALL / 4) * 4 + 1).replace(':', copy > 0 ? `:c${copy}.` : ':');
     const { body } = await request(`${publicUrl}/agents/${id}`);
     const { agent } = (await body.json()) as { agent?: { agent_id: string } };
     if (agent?.agent_id !== id) throw new Error(`${id} does not resolve.`);
@@ -62,8 +88,7 @@ export const registry: BenchCase = async (sandbox, { quick }) => {
   for (const size of [SMALL, quick ? 5_000 : 100_000]) {
     console.error(`Publishing ${size} cards`);
     const gateway = await Gateway.start(sandbox);
-    await repeat([0, size], (index) => publish(gateway, index), 32);
-    await gateway.call('listRecords', { limit: 1 });
+    await fill(gateway, size);
     sites.push({ gateway, size });
   }
 

@@ -120,6 +120,10 @@ export class Gateway {
     return this.numberOf('select pg_database_size(current_database()) as number');
   }
 
+  async sql(text: string, values: unknown[]): Promise<void> {
+    await this.database.query(text, values);
+  }
+
   private async numberOf(query: string): Promise<number> {
     return Number((await this.database.query<{ number: string }>(query)).rows[0]?.number);
   }

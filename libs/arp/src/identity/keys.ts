@@ -29,7 +29,13 @@ export function publicKeyOf(seed: Uint8Array): Uint8Array {
 
 /** Plain Ed25519 over the UTF-8 of `text`, as base64url. */
 export function signBytes(seed: Uint8Array, text: string): string {
-  return sign(null, Buffer.from(text), privateKeyOf(seed)).toString('base64url');
+  return signingWith(seed)(text);
+}
+
+/** `signBytes` for a key that signs often: reading it costs ten signatures. */
+export function signingWith(seed: Uint8Array): (text: string) => string {
+  const key = privateKeyOf(seed);
+  return (text) => sign(null, Buffer.from(text), key).toString('base64url');
 }
 
 /** A signature has one spelling only: padding or stray bits make it invalid. */

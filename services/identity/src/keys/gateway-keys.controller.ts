@@ -26,6 +26,7 @@ function signingController(purpose: GatewayKeyPurpose): Type {
   @Controller()
   class SigningController implements OnModuleInit {
     private key!: SealedKey;
+    private signer: ((text: string) => string) | undefined;
 
     constructor(
       private readonly log: EventLog<IdentityEvent>,
@@ -39,7 +40,8 @@ function signingController(purpose: GatewayKeyPurpose): Type {
 
     @Handles(signAs(purpose))
     sign({ text }: { text: string }): { signature: string } {
-      return { signature: this.vault.sign(this.key, text) };
+      this.signer ??= this.vault.openSigner(this.key);
+      return { signature: this.signer(text) };
     }
   }
   return SigningController;

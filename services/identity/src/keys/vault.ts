@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { publicKeyOf, signBytes, toMultibase } from '@handfast/arp';
+import { publicKeyOf, signingWith, toMultibase } from '@handfast/arp';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
@@ -74,11 +74,14 @@ export class Vault {
   }
 
   signerOf({ publicKey, sealedSeed }: StoredKey): ((text: string) => string) | undefined {
-    return sealedSeed ? (text) => this.sign({ publicKey, sealedSeed }, text) : undefined;
+    return sealedSeed ? (text) => this.openSigner({ publicKey, sealedSeed })(text) : undefined;
   }
 
-  /** Ed25519, as base64url. */
-  sign({ publicKey, sealedSeed }: SealedKey, text: string): string {
-    return signBytes(this.open(`key ${publicKey}`, sealedSeed), text);
+  /** Ed25519, as base64url. The key stays open for as long as the result is kept. */
+  openSigner({ publicKey, sealedSeed }: SealedKey): (text: string) => string {
+    return signingWith(this.open(`key ${publicKey}`, sealedSeed));
   }
+
+
+
 }
