@@ -9,7 +9,6 @@ import { Gateway } from '../targets/gateway.ts';
 const SMALL = 1_000;
 const READS = 1_000;
 const SKILLS = 5;
-const PAGE_SIZE = 50;
 
 const agentIdOf = (index: number): string => `agentreg:n${index % 100}.example:a${index}`;
 
@@ -64,15 +63,17 @@ async function fill(gateway: Gateway, size: number): Promise<void> {
   await gateway.sql('checkpoint', []);
 }
 
+async function readPage({ publicUrl }: Gateway, limit: number): Promise<void> {
+  const query = { skill: `s${randomInt(SKILLS)}`, capability: 'streaming', limit };
+  const { body } = await request(`${publicUrl}/agents`, { query });
+  const { items } = (await body.json()) as { items?: unknown[] };
+  if (items?.length !== limit) throw new Error('A page is not full.');
+}
+
 /** Each asks anonymously, and checks its answer. */
 const READERS = {
-  async page({ publicUrl }: Gateway): Promise<void> {
-    const { body } = await request(
-      `${publicUrl}/agents?skill=s${randomInt(SKILLS)}&capability=streaming`,
-    );
-    const { items } = (await body.json()) as { items?: unknown[] };
-    if (items?.length !== PAGE_SIZE) throw new Error('A page is not full.');
-  },
+  'page of 20': (gateway: Gateway): Promise<void> => readPage(gateway, 20),
+  'page of 50': (gateway: Gateway): Promise<void> => readPage(gateway, 50),
   async resolve({ publicUrl }: Gateway, size: number): Promise<void> {
     const copy = randomInt(size / SMALL);
     const id = agentIdOf(randomInt(SMALL / 4) * 4 + 1).replace(':', copy > 0 ? `:c${copy}.` : ':');

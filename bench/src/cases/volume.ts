@@ -46,11 +46,6 @@ export const volume: BenchCase = async (sandbox, { quick }) => {
   const sampled = steps.filter((_, at) => (steps.length - 1 - at) % every === 0);
   return {
     report: { ...report, bytesPerCall, steps },
-    table: [
-      ...linesOf(sampled),
-      '',
-      table,
-      `A call stores ${bytesPerCall} bytes.`,
-    ].join('\n'),
+    table: [...linesOf(sampled), '', table, `A call stores ${bytesPerCall} bytes.`].join('\n'),
   };
 };

@@ -81,7 +81,4 @@ export class Vault {
   openSigner({ publicKey, sealedSeed }: SealedKey): (text: string) => string {
     return signingWith(this.open(`key ${publicKey}`, sealedSeed));
   }
-
-
-
 }

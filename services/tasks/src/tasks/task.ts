@@ -1,4 +1,11 @@
-import { type Dialect, isActive, isObject, isTerminal, type Message, type TaskState } from '@handfast/a2a';
+import {
+  type Dialect,
+  isActive,
+  isObject,
+  isTerminal,
+  type Message,
+  type TaskState,
+} from '@handfast/a2a';
 import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
