@@ -88,6 +88,8 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
         select id, connection_id, callee, context_digest, version, state, updated_at,
           worker, waits_for, lifetime, updated_at + lifetime * interval '1 second'
         from change where callee is not null
+        -- A task that exists is a conflict of versions, which is for the log to report.
+        on conflict do nothing
       ), changed_tasks as (
         update tasks set
           version = change.version,
