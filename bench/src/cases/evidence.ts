@@ -13,10 +13,11 @@ import { BIN, Gateway } from '../targets/gateway.ts';
 /** It reads the message, so that Cedar has to run for every decision. */
 const POLICY = 'permit (principal, action, resource) unless { context.call.text like "drop *" };';
 
-/** Makes a command end its output with a line that holds its peak memory in KiB. */
-const REPORT_PEAK = `--import=data:text/javascript,${encodeURIComponent(
-  "process.on('exit', () => console.log('peak', process.resourceUsage().maxRSS))",
-)}`;
+/** Makes a command print its peak memory. `maxRSS` will not do: a child inherits its parent's. */
+const REPORT_PEAK = `--import=data:text/javascript,${encodeURIComponent(`
+  let peak = 0;
+  setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20).unref();
+  process.on('exit', () => console.log('peak', peak));`)}`;
 
 interface Line {
   record?: LedgerRecord;
@@ -59,7 +60,7 @@ export const evidence: BenchCase = async (sandbox, { quick }) => {
       const ms = await millisecondsOf(async () => {
         printed = await sandbox.run([REPORT_PEAK, BIN, 'audit', command, file, '--key', key]);
       });
-      const peakMb = Math.round(Number(/^peak (\d+)/m.exec(printed)?.[1]) * 1.024e-3);
+      const peakMb = Math.round(Number(/^peak (\d+)/m.exec(printed)?.[1]) / 1e6);
       const recordsPerSecond = Math.round((records / ms) * 1_000);
       results.push({ command, records, recordsPerSecond, peakMb });
     }
