@@ -8,6 +8,7 @@ import {
 } from '@handfast/arp';
 import { vetPolicies } from '@handfast/cedar';
 
+import { hasCode } from '@handfast/errors';
 import { assertFitToPair } from '@handfast/partners';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -88,7 +89,11 @@ export class Acceptances {
       ...(await this.connections.seal(connectionId, token, countersigner)),
       twin: back[0]?.connectionId,
     };
-    return this.activate(actor ?? PARTNER, accept, ...back);
+    return this.activate(actor ?? PARTNER, accept, ...back).catch((error: unknown) => {
+      // The same acceptance came twice at once, as when a retry overtakes the first attempt.
+      if (hasCode(error, 'connection_exists')) return this.connections.get(connectionId);
+      throw error;
+    });
   }
 
   /**
