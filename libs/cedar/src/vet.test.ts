@@ -14,7 +14,8 @@ describe('vetPolicies', () => {
       permitWhen(chain(98)),
       permitWhen(nested(31)),
       permitWhen(`${nested(31, '[', ']')} != ${nested(31, '{a: ', '}')}`),
-      permitWhen(`${'if false then false else '.repeat(98)}true`),
+      // Once V8 has optimised Cedar, its parser runs out of stack at about 78 of these.
+      permitWhen(`${'if false then false else '.repeat(50)}true`),
       `// ${'('.repeat(99)}\r\n${permitWhen(`"${'('.repeat(99)}" like "*"`)} // end`,
       `\uFEFF${PERMIT}\r\n`,
     ];
