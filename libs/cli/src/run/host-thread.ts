@@ -54,9 +54,8 @@ async function stop(): Promise<void> {
 }
 
 const services = await loadServices(names);
-const [ingress, others] = [true, false].map((isIngress) =>
-  services.filter(({ name }) => (name === 'ingress') === isIngress),
-) as [Service[], Service[]];
+const ingress = services.filter(({ name }) => name === 'ingress');
+const others = services.filter(({ name }) => name !== 'ingress');
 
 for await (const [order] of on(host, 'message') as AsyncIterable<[Order]>) {
   if (order.step === 'stop') break;
