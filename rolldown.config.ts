@@ -28,7 +28,7 @@ export default defineConfig({
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: UNUSED,
-  plugins: [licences],
+  plugins: [licences('dist/console')],
   transform: { define: { CONTRACT_USES: JSON.stringify(contractUses(import.meta.dirname)) } },
   // So that a command loads only the libraries that it uses.
   treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },

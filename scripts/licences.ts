@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'rolldown';
 
+const FILE = 'THIRD-PARTY-LICENCES.txt';
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 
 function noticeOf(folder: string): string {
@@ -11,15 +12,19 @@ function noticeOf(folder: string): string {
   return [`# ${name} ${version} (${license})`, ...texts.map(read)].join('\n\n');
 }
 
-/** Lists every package that is in the bundle, with its version and its licence. */
-export const licences: Plugin = {
+/**
+ * Lists every package that is in the bundle, with its version and its licence. The lists of the
+ * `earlier` builds, given by their folders, follow.
+ */
+export const licences = (...earlier: string[]): Plugin => ({
   name: 'licences',
   generateBundle(_, bundle) {
     const folders = Object.values(bundle)
       .flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
       .flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []);
     const notices = new Set([...new Set(folders)].map(noticeOf));
-    const source = `${[...notices].sort().join('\n\n\n')}\n`;
-    this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENCES.txt', source });
+    const others = earlier.map((folder) => readFileSync(join(folder, FILE), 'utf8').trim());
+    const source = `${[...[...notices].sort(), ...others].join('\n\n\n')}\n`;
+    this.emitFile({ type: 'asset', fileName: FILE, source });
   },
-};
+});
