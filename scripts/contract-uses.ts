@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseSync, Visitor } from 'rolldown/utils';
 
@@ -37,9 +37,9 @@ function usesUnder(folder: string): Use[] {
 export function contractUses(root: string): Record<string, Use[]> {
   const shared = usesUnder(join(root, 'libs/service/src'));
   return Object.fromEntries(
-    readdirSync(join(root, 'services')).map((service) => [
-      service,
-      [...shared, ...usesUnder(join(root, 'services', service, 'src'))],
-    ]),
+    readdirSync(join(root, 'services'))
+      .map((service) => ({ service, source: join(root, 'services', service, 'src') }))
+      .filter(({ source }) => existsSync(join(source, 'main.ts')))
+      .map(({ service, source }) => [service, [...shared, ...usesUnder(source)]]),
   );
 }
