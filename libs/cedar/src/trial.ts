@@ -1,19 +1,21 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { DetailedError } from '@cedar-policy/cedar-wasm/nodejs';
+import type { DetailedError, PolicyJson } from '@cedar-policy/cedar-wasm/nodejs';
+import { levelsOf, MAX_LEVELS } from './levels.ts';
 import { type Cedar, CEDAR_PATH } from './wasm.ts';
-
-/** Each `||`, `&&` or `.` in a chain is one level. A few hundred overflow Cedar's stack. */
-export const MAX_EXPRESSION_DEPTH = 100;
 export const TRIAL_TIMEOUT_MS = 10_000;
 /** Starting a worker costs a hundred trials, so one that has come to no harm is kept this long. */
 const IDLE_MS = 30_000;
 
-export type Problem = 'empty' | 'slot' | 'deep' | 'slow' | 'trap';
+export type Problem = 'empty' | 'slot' | 'deep' | 'slow';
 type Fault = { source?: number } & ({ syntax: DetailedError | undefined } | { problem: Problem });
 
 /** Runs in the worker, as its source text, so it can refer to nothing outside itself. */
-function trial(cedar: Cedar, sources: string[], maxDepth: number): Fault | null {
+function trial(
+  cedar: Cedar,
+  sources: string[],
+  isDeep: (policy: PolicyJson) => boolean,
+): Fault | null {
   for (const [source, text] of sources.entries()) {
     const parts = cedar.policySetTextToParts(text);
     if (parts.type === 'failure') return { source, syntax: parts.errors[0] };
@@ -22,14 +24,7 @@ function trial(cedar: Cedar, sources: string[], maxDepth: number): Fault | null 
     for (const policy of parts.policies) {
       const answer = cedar.policyToJson(policy);
       if (answer.type === 'failure') return { source, syntax: answer.errors[0] };
-      // An expression takes two levels of JSON: its operator, and that operator's operands.
-      let level: unknown[] = answer.json.conditions;
-      for (let depth = 0; level.length > 0; depth += 0.5) {
-        if (depth > maxDepth + 2) return { source, problem: 'deep' };
-        level = level.flatMap((node) =>
-          typeof node === 'object' && node ? Object.values(node) : [],
-        );
-      }
+      if (isDeep(answer.json)) return { source, problem: 'deep' };
     }
     const entity = { type: 'Agent', id: 'trial' };
     const request = {
@@ -48,9 +43,13 @@ function trial(cedar: Cedar, sources: string[], maxDepth: number): Fault | null 
 }
 
 const WORKER_SOURCE = `
-  const { parentPort, workerData: { path, maxDepth } } = require('node:worker_threads');
-  const [cedar, trial] = [require(path), ${trial.toString()}];
-  parentPort.on('message', (sources) => parentPort.postMessage(trial(cedar, sources, maxDepth)));`;
+  const { parentPort, workerData: { path, maxLevels } } = require('node:worker_threads');
+  const [cedar, trial, levelsOf] = [require(path), ${trial.toString()}, ${levelsOf.toString()}];
+  const isDeep = (policy) => levelsOf(policy) > maxLevels;
+  parentPort.on('message', (sources) => parentPort.postMessage(trial(cedar, sources, isDeep)));`;
+
+/** What running out of V8's stack throws, and running out of the one in Cedar's own memory. */
+const OVERFLOWS = new Set(['RangeError', 'RuntimeError']);
 
 let idle: { worker: Worker; expiry: NodeJS.Timeout } | undefined;
 let lastTrial: Promise<unknown> = Promise.resolve();
@@ -64,9 +63,8 @@ function takeWorker(): Worker {
     new Worker(WORKER_SOURCE, {
       eval: true,
       execArgv: [],
-      workerData: { path: CEDAR_PATH, maxDepth: MAX_EXPRESSION_DEPTH },
-      // Less than the main thread has, so that what passes here is safe there.
-      resourceLimits: { stackSizeMb: 0.9, maxOldGenerationSizeMb: 128 },
+      workerData: { path: CEDAR_PATH, maxLevels: MAX_LEVELS },
+      resourceLimits: { maxOldGenerationSizeMb: 128 },
     })
   );
 }
@@ -85,9 +83,12 @@ async function runTrial(sources: string[]): Promise<Fault | null> {
     const [fault] = (await once(worker, 'message', { signal })) as [Fault | null];
     keep(worker);
     return fault;
-  } catch {
+  } catch (error) {
     await worker.terminate();
-    return { problem: signal.aborted ? 'slow' : 'trap' };
+    if (signal.aborted) return { problem: 'slow' };
+    // Only a policy far over the limit overflows, so it gets the answer that a count would give.
+    if (OVERFLOWS.has((error as Error).name)) return { problem: 'deep' };
+    throw error;
   }
 }
 

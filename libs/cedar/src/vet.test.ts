@@ -1,36 +1,40 @@
 import { describe, expect, it } from 'vitest';
 import { CedarEngine } from './engine.ts';
+import { SHAPES } from './test-shapes.ts';
 import { vetPolicies } from './vet.ts';
 
 const PERMIT = 'permit (principal, action, resource);';
 const permitWhen = (condition) => `permit (principal, action, resource) when { ${condition} };`;
 const chain = (terms) => Array.from({ length: terms }, (_, n) => `context.n == ${n}`).join(' || ');
-const nested = (depth, open = '(', close = ')') =>
-  `${open.repeat(depth)}true${close.repeat(depth)}`;
+const nested = (depth) => `${'('.repeat(depth)}true${')'.repeat(depth)}`;
 
 describe('vetPolicies', () => {
-  it('passes policies near the limits, and the engine then evaluates them', async () => {
+  it('passes policies at the limits, and the engine then evaluates them', async () => {
     const sources = [
-      permitWhen(chain(98)),
-      permitWhen(nested(31)),
-      permitWhen(`${nested(31, '[', ']')} != ${nested(31, '{a: ', '}')}`),
-      // Once V8 has optimised Cedar, its parser runs out of stack at about 78 of these.
-      permitWhen(`${'if false then false else '.repeat(50)}true`),
+      ...Object.values(SHAPES).map(({ of, largest }) => of(largest)),
+      permitWhen(chain(49)),
       `// ${'('.repeat(99)}\r\n${permitWhen(`"${'('.repeat(99)}" like "*"`)} // end`,
       `\uFEFF${PERMIT}\r\n`,
     ];
     await vetPolicies(sources);
     const entity = { type: 'Agent', id: 'a' };
-    const request = { principal: entity, action: 'read', resource: entity, context: { n: 97 } };
+    const context = { n: 48, no: false };
+    const request = { principal: entity, action: 'read', resource: entity, context };
     const { rules, errors } = new CedarEngine().evaluate({ id: 'near', sources }, request);
-    expect({ rules, errors }).toEqual({ rules: sources.map((_, n) => `policy${n}`), errors: [] });
+    expect({ rules, errors }).toEqual({
+      rules: sources.map((_, n) => `policy${n}`).sort(),
+      errors: [],
+    });
+  });
+
+  it.each(Object.entries(SHAPES))('refuses one more of %s', async (_, { of, largest }) => {
+    await expect(vetPolicies([of(largest + 1)])).rejects.toThrow(/of (50 levels|32 brackets)/);
   });
 
   it.each([
     ['140 parentheses', [permitWhen(nested(140))], /limit of 32 brackets/],
-    ['110 alternatives', [permitWhen(chain(110))], /limit of 100 levels/],
-    ['400 alternatives', [permitWhen(chain(400))], /limit of 100 levels|too deeply nested/],
-    ['4,000 sums', [permitWhen(`${'1+'.repeat(4_000)}1 > 0`)], /too deeply nested/],
+    ['400 alternatives', [permitWhen(chain(400))], /limit of 50 levels/],
+    ['4,000 sums', [permitWhen(`${'1+'.repeat(4_000)}1 > 0`)], /limit of 50 levels/],
     ['too much text', [PERMIT.repeat(1_000)], /limit of 32 KiB/],
     ['a comment alone', ['// permit'], /no permit or forbid/],
     ['a template', ['permit (principal == ?principal, action, resource);'], /slot/],

@@ -1,6 +1,7 @@
 import type { DetailedError } from '@cedar-policy/cedar-wasm/nodejs';
 import { HandfastError } from '@handfast/errors';
-import { MAX_EXPRESSION_DEPTH, type Problem, TRIAL_TIMEOUT_MS, tryInWorker } from './trial.ts';
+import { MAX_LEVELS } from './levels.ts';
+import { type Problem, TRIAL_TIMEOUT_MS, tryInWorker } from './trial.ts';
 
 const MAX_POLICY_BYTES = 32 * 1024;
 const MAX_BRACKET_DEPTH = 32;
@@ -18,9 +19,8 @@ const faultOf = (problem: string): PolicyFault => ({ message: `The policy ${prob
 const PROBLEMS: Record<Problem, string> = {
   empty: 'has no permit or forbid statement.',
   slot: 'has a slot such as ?principal. Templates cannot be used.',
-  deep: `has an expression over the limit of ${MAX_EXPRESSION_DEPTH} levels. Use a set and contains() in place of a long chain.`,
+  deep: `has an expression over the limit of ${MAX_LEVELS} levels. Use a set and contains() in place of a long chain.`,
   slow: `took more than ${TRIAL_TIMEOUT_MS / 1000} seconds to try.`,
-  trap: 'is too deeply nested for the Cedar engine.',
 };
 
 function bracketDepthOf(source: string): number {
