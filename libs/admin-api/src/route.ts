@@ -1,4 +1,4 @@
-import type { Role } from '@handfast/contracts';
+import type { Among, Role } from '@handfast/contracts';
 import { z } from 'zod';
 
 /**
@@ -22,8 +22,14 @@ export interface Route {
 
 export type ArgumentsOf<R extends Route> = z.input<R['input']>;
 /** What a handler is given. */
-export type InputOf<R extends Route> = z.output<R['input']> & { actor: string };
+export type InputOf<R extends Route> = z.output<R['input']> & Among & { actor: string };
 export type OutputOf<R extends Route> = z.output<R['output']>;
+
+/** The role in which a route is used, if any allows it. `owner` comes last, as it reaches least. */
+export function roleFor(route: Route, held: readonly Role[]): Role | undefined {
+  const usable = ['admin' as const, ...(route.roles ?? [])].filter((role) => held.includes(role));
+  return usable.find((role) => role !== 'owner') ?? usable[0];
+}
 
 export function pathParametersOf(route: Route): string[] {
   return route.path.match(/(?<=\{)\w+/g) ?? [];

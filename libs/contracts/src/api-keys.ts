@@ -2,7 +2,16 @@ import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { pageOf, PageRequest } from './paging.ts';
 
-export const Role = z.enum(['admin', 'auditor', 'publisher', 'reader', 'agent', 'worker']);
+export const Role = z.enum([
+  'admin',
+  'auditor',
+  'approver',
+  'owner',
+  'publisher',
+  'reader',
+  'agent',
+  'worker',
+]);
 export type Role = z.infer<typeof Role>;
 
 /** An `agent` key makes one hosted agent's calls, and a `worker` key answers those made to it. */
@@ -15,6 +24,8 @@ export const KeyScope = z.object({
   tenant: z.string().nullable(),
   /** A hosted agent's DID. */
   agent: z.string().nullable(),
+  /** The owner whose agents the role `owner` reaches. */
+  owner: z.string().nullable(),
 });
 export type KeyScope = z.infer<typeof KeyScope>;
 

@@ -2,7 +2,7 @@ import { Did, Obligation, ScopeSelection } from '@handfast/arp';
 import { ConnectionStatus } from '@handfast/decision';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
-import { PageRequest, pageOf } from './paging.ts';
+import { Among, pageOf, PageRequest } from './paging.ts';
 
 export const ConnectionId = z.string().trim().min(1).max(128);
 
@@ -97,7 +97,7 @@ export const ConnectionQuery = PageRequest.extend({
 
 export const ListConnections = {
   subject: 'policy.v1.connection.list',
-  request: ConnectionQuery,
+  request: ConnectionQuery.extend(Among.shape),
   reply: pageOf(Connection),
 } satisfies Contract;
 

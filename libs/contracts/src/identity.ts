@@ -2,7 +2,7 @@ import { DidDocument, Terms } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Custody } from './keys.ts';
-import { PageRequest, pageOf } from './paging.ts';
+import { Among, pageOf, PageRequest } from './paging.ts';
 import { RuntimeOptions, RuntimeSummary } from './runtimes.ts';
 
 const LABEL = '[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?';
@@ -61,8 +61,14 @@ export const FindHostedAgent = {
 
 export const ListHostedAgents = {
   subject: 'identity.v1.agent.list',
-  request: PageRequest,
+  request: PageRequest.extend(Among.shape),
   reply: pageOf(HostedAgent),
+} satisfies Contract;
+
+export const ListOwnedAgents = {
+  subject: 'identity.v1.agent.list-owned',
+  request: z.object({ owners: z.array(z.string()) }),
+  reply: z.object({ dids: z.array(z.string()) }),
 } satisfies Contract;
 
 export const DocumentName = z.enum([

@@ -22,6 +22,7 @@ export * from './rebuild.ts';
 export * from './registry.ts';
 export * from './runtimes.ts';
 export * from './scopes.ts';
+export * from './sessions.ts';
 export * from './taps.ts';
 export * from './task-lists.ts';
 export * from './task-push.ts';

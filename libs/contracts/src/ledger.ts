@@ -1,7 +1,7 @@
 import { ExportHeader, ExportScope, Receipt, RecordKind } from '@handfast/evidence';
 import { z } from 'zod';
 import { Actor, type Contract, Empty } from './contract.ts';
-import { PageRequest, pageOf } from './paging.ts';
+import { Among, pageOf, PageRequest } from './paging.ts';
 import { ConnectionId } from './policy.ts';
 
 /** What answers only once the ledger has caught up may have to wait for that. */
@@ -52,7 +52,7 @@ export const AuditQuery = PageRequest.extend({
 export const ListRecords = {
   subject: 'ledger.v1.record.list',
   /** `agent` is one agent's DID and registry id. */
-  request: AuditQuery.extend({ agent: z.array(z.string()).optional() }),
+  request: AuditQuery.extend({ agent: z.array(z.string()).optional(), ...Among.shape }),
   reply: pageOf(AuditItem),
   timeoutMs: CATCH_UP_TIMEOUT_MS,
 } satisfies Contract;
@@ -63,6 +63,7 @@ export const ProveRecord = {
   request: z.object({
     id: RecordId,
     owner: z.object({ connectionId: z.string(), callee: z.string() }).optional(),
+    ...Among.shape,
   }),
   reply: Receipt,
   timeoutMs: CATCH_UP_TIMEOUT_MS,
@@ -171,11 +172,13 @@ export const Summarise = {
     from: AuditTime.optional().describe('A day before `until`, if left out.'),
     until: AuditTime.optional().describe('Now, if left out.'),
     stepMinutes: z.coerce.number().int().min(1).max(1_000_000).optional(),
+    ...Among.shape,
   }),
   reply: z.object({
     from: z.string(),
     until: z.string(),
     stepMinutes: z.int(),
+    partial: z.boolean().describe("An owner's summary counts only the latest 10,000 records."),
     total: Activity,
     steps: z.array(Activity.extend({ time: z.string() })),
     sealing: Sealing,

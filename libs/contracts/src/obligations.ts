@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
-import { MAX_PAGE_SIZE, PageRequest, pageOf } from './paging.ts';
+import { Among, MAX_PAGE_SIZE, pageOf, PageRequest } from './paging.ts';
 import { ConnectionId } from './policy.ts';
 
 /** `withdrawn`: its task ended first. */
@@ -36,6 +36,7 @@ const ApprovalId = z.string().trim().toLowerCase().min(1).max(128);
 export const CallQuery = PageRequest.extend({
   connection: ConnectionId.optional(),
   agent: z.string().optional(),
+  ...Among.shape,
 });
 export type CallQuery = z.infer<typeof CallQuery>;
 

@@ -18,3 +18,7 @@ export function pageOf<Item extends z.ZodType>(
 ): z.ZodObject<{ items: z.ZodArray<Item>; next_cursor: z.ZodNullable<z.ZodString> }> {
   return z.object({ items: z.array(item), next_cursor: z.string().nullable() });
 }
+
+/** Ingress adds this to what an owner asks: only what concerns the agents with these DIDs. */
+export const Among = z.object({ among: z.array(z.string()).optional() });
+export type Among = z.infer<typeof Among>;

@@ -11,7 +11,7 @@ import {
 import { z } from 'zod';
 import { Connection, ConnectionId, Grant } from './connections.ts';
 import { Actor, type Contract } from './contract.ts';
-import { PageRequest, pageOf } from './paging.ts';
+import { Among, pageOf, PageRequest } from './paging.ts';
 
 /** A new policy is tried in a worker thread, and a partner's host is asked several things. */
 const timeoutMs = 60_000;
@@ -155,7 +155,7 @@ export const InboxQuery = PageRequest.extend({
 
 export const ListInbox = {
   subject: 'policy.v1.inbox.list',
-  request: InboxQuery,
+  request: InboxQuery.extend(Among.shape),
   reply: pageOf(InboxItem),
 } satisfies Contract;
 

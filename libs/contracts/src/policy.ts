@@ -82,6 +82,8 @@ export const ConfirmAccess = {
 
 export const Explanation = Decision.omit({ rules: true }).extend({
   id: z.string(),
+  caller: z.string().nullable().describe('Null without a genuine token.'),
+  callee: z.string(),
   rules: z.array(z.object({ id: z.string(), text: z.string() })),
   inputs: DecisionInputs.nullable().describe('Null once erased.'),
 });

@@ -1,7 +1,7 @@
 import { Task, TaskQuery, TaskState } from '@handfast/a2a';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
-import { PageRequest, pageOf } from './paging.ts';
+import { Among, pageOf, PageRequest } from './paging.ts';
 import { ConnectionId, Credentials, Refusal } from './policy.ts';
 
 /** A caller's own tasks, as A2A lists them. */
@@ -50,7 +50,7 @@ export const TaskFilter = PageRequest.extend({
 /** Every connection's tasks, newest first. Here `agent` is a DID. */
 export const ListAllTasks = {
   subject: 'tasks.v1.task.list-all',
-  request: TaskFilter,
+  request: TaskFilter.extend(Among.shape),
   reply: pageOf(TaskSummary),
 } satisfies Contract;
 

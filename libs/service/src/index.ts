@@ -7,7 +7,7 @@ export { eventLogModule } from './event-log-module.ts';
 export { followerOf } from './following.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export * from './outbound.ts';
-export { decodeCursor, encodeCursor, pageFrom } from './paging.ts';
+export { decodeCursor, encodeCursor, isAmong, pageFrom } from './paging.ts';
 export * from './settings.ts';
 export { Proofs } from './proofs.ts';
 export { Rebuilds } from './rebuilds.ts';

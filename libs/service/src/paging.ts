@@ -1,5 +1,6 @@
 import type { Page } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { type RawBuilder, sql } from 'kysely';
 import type { z } from 'zod';
 
 /** Makes a page from up to `limit + 1` rows: the extra one only shows that there are more. */
@@ -31,4 +32,9 @@ export function decodeCursor<Key>(
   } catch {
     throw new HandfastError('invalid_request', 'The cursor is not one that this list gave out.');
   }
+}
+
+/** A condition that every row meets if there is no list, and none if the list is empty. */
+export function isAmong(column: string, values: string[] | undefined): RawBuilder<boolean> {
+  return values ? sql`${sql.ref(column)} = any(${values}::text[])` : sql`true`;
 }

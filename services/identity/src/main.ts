@@ -27,12 +27,18 @@ import { AgentSignaturesController } from './peers/agent-signatures.controller.t
 import { PeerCardsController } from './peers/peer-cards.controller.ts';
 import { RemoteDocuments } from './resolution/remote-documents.ts';
 import { Settings } from './settings.ts';
+import { LinksController } from './sign-in/links.controller.ts';
+import { OidcController } from './sign-in/oidc.controller.ts';
+import { SessionsController } from './sign-in/sessions.controller.ts';
+import { sessionsProjection } from './sign-in/sessions.projection.ts';
+import { Sessions } from './sign-in/sessions.ts';
+import { Tickets } from './sign-in/tickets.ts';
 
 const identity = busService({
   name: 'identity',
   settings: Settings,
   migrations,
-  imports: [eventLogModule('identity', [agentsProjection, apiKeysProjection])],
+  imports: [eventLogModule('identity', [agentsProjection, apiKeysProjection, sessionsProjection])],
   controllers: [
     AgentKeysController,
     AgentsController,
@@ -40,7 +46,10 @@ const identity = busService({
     ApiKeysController,
     DocumentsController,
     KeysController,
+    LinksController,
+    OidcController,
     PeerCardsController,
+    SessionsController,
     ...gatewayKeyControllers,
     ...secretControllers,
   ],
@@ -50,8 +59,10 @@ const identity = busService({
     Owners,
     RemoteDocuments,
     Representations,
+    Sessions,
     Signers,
     StartupCheck,
+    Tickets,
     Upstreams,
     Vault,
     remoteClient,

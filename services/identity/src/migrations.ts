@@ -1,12 +1,17 @@
 import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 
 export interface Tables {
-  agents: { name: string; did: string };
+  agents: { name: string; did: string; owner: string };
   api_keys: { position: number; id: string };
+  sessions: { position: number; id: string; expires_at: Date };
 }
 
 export const migrations: Migrations = {
   '001-log': LOG_MIGRATION,
-  '002-agents': `create table agents (name text collate "C" primary key, did text not null unique)`,
+  '002-agents': `
+    create table agents (name text collate "C" primary key, did text not null unique, owner text not null);
+    create index on agents (owner)`,
   '003-api-keys': `create table api_keys (position bigint primary key, id text not null)`,
+  '004-sessions': `
+    create table sessions (position bigint primary key, id text not null unique, expires_at timestamptz not null)`,
 };

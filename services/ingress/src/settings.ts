@@ -17,6 +17,7 @@ export const Settings = CommonSettings.extend({
   HANDFAST_PORT: wholeNumber(1, 65_535).default(8080),
   HANDFAST_ADMIN_HOST: z.string().default('127.0.0.1'),
   HANDFAST_ADMIN_PORT: wholeNumber(1, 65_535).default(8081),
+  HANDFAST_ADMIN_URL: PublicUrl.optional(),
   HANDFAST_ADMIN_TOKEN: setting('at least 16 characters long, as `handfast init` writes', (text) =>
     text.length >= 16 ? text : undefined,
   ),
@@ -30,3 +31,8 @@ export const Settings = CommonSettings.extend({
   HANDFAST_MAX_REQUEST_SIZE: size(64 * 2 ** 20).prefault('10MiB'),
 });
 export type Settings = z.infer<typeof Settings>;
+
+/** Where browsers reach the admin listener. */
+export function adminUrlOf(settings: Settings): string {
+  return settings.HANDFAST_ADMIN_URL ?? `http://127.0.0.1:${settings.HANDFAST_ADMIN_PORT}`;
+}

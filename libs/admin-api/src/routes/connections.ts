@@ -17,7 +17,14 @@ function connectionRoute(
   summary: string,
 ): Route & { input: typeof byConnection; output: typeof Connection } {
   const path = `/v1/connections/{connectionId}/${change}`;
-  return { method: 'POST', path, summary, input: byConnection, output: Connection };
+  return {
+    method: 'POST',
+    path,
+    summary,
+    roles: ['owner'],
+    input: byConnection,
+    output: Connection,
+  };
 }
 
 export const CONNECTION_ROUTES = {
@@ -26,6 +33,7 @@ export const CONNECTION_ROUTES = {
     method: 'GET',
     path: '/v1/connections',
     summary: 'List the connections, newest first.',
+    roles: ['auditor', 'owner'],
     input: ConnectionQuery,
     output: pageOf(Connection),
   },
@@ -33,6 +41,7 @@ export const CONNECTION_ROUTES = {
     method: 'GET',
     path: '/v1/connections/{connectionId}',
     summary: 'Show a connection and its terms.',
+    roles: ['auditor', 'approver', 'owner'],
     input: byConnection,
     output: GetConnection.reply,
   },
@@ -40,6 +49,7 @@ export const CONNECTION_ROUTES = {
     method: 'POST',
     path: '/v1/connections/{connectionId}/token',
     summary: "Get a connection's bearer. The disclosure is recorded.",
+    roles: ['owner'],
     input: byConnection,
     output: DiscloseBearer.reply,
   },

@@ -8,6 +8,7 @@ import { PEER_ROUTES } from './peers.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
 import { RULE_ROUTES } from './rules.ts';
 import { RUNTIME_ROUTES } from './runtimes.ts';
+import { SESSION_ROUTES } from './sessions.ts';
 import { TASK_ROUTES } from './tasks.ts';
 import { STATUS_ROUTES } from './status.ts';
 import { TAP_ROUTES } from './taps.ts';
@@ -23,6 +24,7 @@ export const ROUTES = {
   ...REGISTRY_ROUTES,
   ...RULE_ROUTES,
   ...RUNTIME_ROUTES,
+  ...SESSION_ROUTES,
   ...STATUS_ROUTES,
   ...TAP_ROUTES,
   ...TASK_ROUTES,

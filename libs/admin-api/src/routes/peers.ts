@@ -13,6 +13,7 @@ export const PEER_ROUTES = {
     method: 'POST',
     path: '/v1/peers',
     summary: 'Let a hosted agent call an A2A agent that knows no ARP.',
+    roles: ['owner'],
     input: NewPeer.extend({ agent: AgentReference }),
     output: Connection.extend({
       baseUrl: z.string().describe("Where a stock client, with the agent's key, reaches the peer."),
@@ -22,7 +23,7 @@ export const PEER_ROUTES = {
     method: 'POST',
     path: '/v1/calls',
     summary: 'Send a message as a hosted agent. Answers when the task stops, or after 30 seconds.',
-    roles: ['agent'],
+    roles: ['agent', 'owner'],
     input: parties.extend({
       message: Message,
       transport: z.enum(['a2a', 'didcomm']).default('a2a'),
@@ -34,7 +35,7 @@ export const PEER_ROUTES = {
     method: 'GET',
     path: '/v1/calls/{taskId}',
     summary: 'Show the task of a call that a hosted agent made.',
-    roles: ['agent'],
+    roles: ['agent', 'owner'],
     input: parties.extend({ taskId: Id }),
     output: Task,
   },

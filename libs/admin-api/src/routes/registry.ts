@@ -17,7 +17,7 @@ import {
 import type { Route } from '../route.ts';
 
 /** Each sees what its key may see on the public routes. */
-const READERS = ['auditor', 'publisher', 'reader'] as const;
+const READERS = ['auditor', 'owner', 'publisher', 'reader'] as const;
 
 const transition = TransitionDetails.extend({ agent: AgentReference });
 

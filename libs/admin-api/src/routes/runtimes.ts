@@ -19,6 +19,7 @@ export const RUNTIME_ROUTES = {
     method: 'GET',
     path: '/v1/runtimes',
     summary: "List the hosted agents' runtimes, with their health.",
+    roles: ['auditor', 'owner'],
     input: PageRequest.extend({
       kind: RuntimeSummary.shape.kind.optional(),
       status: RuntimeHealth.shape.status.optional(),
@@ -29,6 +30,7 @@ export const RUNTIME_ROUTES = {
     method: 'GET',
     path: '/v1/runtimes/{agent}',
     summary: "Show an agent's runtime, with its health.",
+    roles: ['auditor', 'owner'],
     input: z.object({ agent: AgentReference }),
     output: Runtime,
   },

@@ -6,7 +6,7 @@ export const STATUS_ROUTES = {
     method: 'GET',
     path: '/v1/status',
     summary: 'Show which services are down, and how callers should know this gateway.',
-    roles: ['auditor'],
+    roles: ['auditor', 'approver', 'owner'],
     input: z.object({}),
     output: z.object({
       down: z.array(z.string()),

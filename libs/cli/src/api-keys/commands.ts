@@ -22,10 +22,11 @@ export function addApiKeyCommands(program: Command): void {
     .description('make a key; it is shown this once')
     .requiredOption(
       '--role <role>',
-      'admin, auditor, publisher, reader, agent or worker',
+      'admin, auditor, approver, owner, publisher, reader, agent or worker',
       parseKeyword,
     )
     .option('--tenant <name>', 'the tenant whose publications it sees')
+    .option('--owner <name>', 'the owner whose agents an owner key reaches')
     .option('--agent <agent>', 'the hosted agent that an agent or worker key is for')
     .addHelpText('after', examples('api-key create --role agent --agent billing'))
     .action(async (options: Arguments<'createApiKey'>, command) => {
@@ -45,8 +46,14 @@ export function addApiKeyCommands(program: Command): void {
       const page = await readPages(options, (request) => call('listApiKeys', request));
       await printResult(command, page, () =>
         describePage(page, {
-          headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'AGENT'],
-          row: (key) => [key.id, key.role, key.status, key.tenant ?? '-', key.agent ?? '-'],
+          headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'FOR'],
+          row: (key) => [
+            key.id,
+            key.role,
+            key.status,
+            key.tenant ?? '-',
+            key.agent ?? key.owner ?? '-',
+          ],
           empty: 'There are no API keys.',
         }),
       );

@@ -1,9 +1,15 @@
 import { type Environment, readSettings, type Service } from '@handfast/service';
 import { protocolFor } from '@handfast/telemetry/sdk';
+import { z } from 'zod';
 import type { Reporter } from './findings.ts';
 
 const READ_BY_COMMANDS = ['HANDFAST_URL', 'HANDFAST_TOKEN', 'HANDFAST_DATA'];
-const SECRETS = ['HANDFAST_MASTER_KEY', 'HANDFAST_ADMIN_TOKEN', 'DATABASE_URL'];
+const SECRETS = [
+  'HANDFAST_MASTER_KEY',
+  'HANDFAST_ADMIN_TOKEN',
+  'HANDFAST_OIDC_CLIENT_SECRET',
+  'DATABASE_URL',
+];
 
 const namesOf = (services: Service[]): string[] =>
   services.flatMap(({ settings }) => Object.keys(settings.shape));
@@ -23,8 +29,9 @@ export function checkSettings(
     }
   }
   // One schema, so that a setting which several services share is named once.
-  const schema = services.map(({ settings }) => settings).reduce((a, b) => a.extend(b.shape));
-  readSettings(schema, environment);
+  const shapes = services.flatMap(({ settings }) => Object.entries(settings.shape));
+  readSettings(z.object(Object.fromEntries(shapes)), environment);
+  for (const { settings } of services) readSettings(settings, environment);
   protocolFor('TRACES', environment);
   protocolFor('METRICS', environment);
   report.pass(`Valid for ${services.map(({ name }) => name).join(', ')}.`);

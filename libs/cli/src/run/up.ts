@@ -8,6 +8,7 @@ import {
   startPostgres,
 } from '@handfast/local-servers';
 import type { Environment } from '@handfast/service';
+import { call } from '../admin/client.ts';
 import { loopbackUrlOf, readLocalGateway, writeLocalGateway } from './data-folder.ts';
 import { ServiceHost } from './host.ts';
 import { assertFree } from './ports.ts';
@@ -87,20 +88,23 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
   keep(await host.start(environment));
   await writeLocalGateway(directory, { ...secrets, adminToken, adminPort, port });
 
+  // From here on, the gateway is found as any other command would find it.
+  Object.assign(process.env, {
+    HANDFAST_URL: loopbackUrlOf(adminPort),
+    HANDFAST_TOKEN: adminToken,
+  });
+  const link = await call('createSignInLink', {});
   console.log(`Handfast is running. Press Ctrl-C to stop it.
   Public  ${publicUrl}
   Admin   ${loopbackUrlOf(adminPort)}
-  Data    ${directory}`);
+  Data    ${directory}
+This link opens the console, once. For another, run \`handfast console\`.
+  ${link.url}`);
   if (directory !== defaultDataDirectory()) {
     console.log('Other handfast commands find it when HANDFAST_DATA names that folder.');
   }
   if (options.demo) {
     const { startDemo } = await import('./demo/demo.ts');
-    // The demo finds the gateway as any other command would.
-    Object.assign(process.env, {
-      HANDFAST_URL: loopbackUrlOf(adminPort),
-      HANDFAST_TOKEN: adminToken,
-    });
     keep(await startDemo(directory));
   }
   return servers;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { KeyScope } from '../api-keys.ts';
 import { RuntimeSummary } from '../runtimes.ts';
+import { SessionStart } from '../sessions.ts';
 import type { EventOf } from './event.ts';
 
 const agent = { name: z.string(), did: z.string(), runtime: RuntimeSummary.nullable() };
@@ -12,6 +13,8 @@ export const IDENTITY_EVENTS = {
   GatewayKeyCreated: z.object({ purpose: z.string(), publicKey: z.string() }),
   ApiKeyCreated: KeyScope.extend({ id: z.string() }),
   ApiKeyRevoked: z.object({ id: z.string() }),
+  SessionStarted: SessionStart,
+  SessionEnded: z.object({ id: z.string() }),
   OwnerCreated: z.object({ name: z.string(), did: z.string() }),
   AgentAdded: z.object({
     ...agent,

@@ -5,8 +5,8 @@ import {
   GetRuntime,
   type HostedAgent,
   ListHostedAgents,
+  ListOwnedAgents,
   type Page,
-  type PageRequest,
   RefreshAgent,
   type ReplyOf,
   type RequestOf,
@@ -44,14 +44,23 @@ export class AgentsController {
   }
 
   @Handles(ListHostedAgents)
-  async list({ cursor, limit }: PageRequest): Promise<Page<HostedAgent>> {
-    const agents = await this.agents.list(decodeCursor(cursor, z.string()) ?? '', limit + 1);
+  async list({
+    cursor,
+    limit,
+    among,
+  }: RequestOf<typeof ListHostedAgents>): Promise<Page<HostedAgent>> {
+    const agents = await this.agents.list(decodeCursor(cursor, z.string()) ?? '', limit + 1, among);
     return pageFrom(
       agents,
       limit,
       ({ name }) => name,
       (agent) => this.viewOf(agent),
     );
+  }
+
+  @Handles(ListOwnedAgents)
+  async owned({ owners }: RequestOf<typeof ListOwnedAgents>): Promise<{ dids: string[] }> {
+    return { dids: await this.agents.didsOf(owners) };
   }
 
   @Handles(GetRuntime)

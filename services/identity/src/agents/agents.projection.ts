@@ -9,7 +9,7 @@ export const agentsProjection: Projection<
   tables: ['agents'],
   types: ['AgentAdded'],
   async apply(tx: Database<Tables>, events) {
-    const rows = events.map(({ data: { name, did } }) => ({ name, did }));
+    const rows = events.map(({ data: { name, did, owner } }) => ({ name, did, owner: owner.name }));
     await tx.insertInto('agents').values(rows).execute();
   },
 };

@@ -4,6 +4,7 @@ import { BUILT_IN_CATALOG, type Signer } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
+import { isAmong } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';
@@ -112,11 +113,21 @@ export class Agents {
     return agent;
   }
 
-  async list(after: string, count: number): Promise<Agent[]> {
+  async didsOf(owners: string[]): Promise<string[]> {
+    const rows = await this.db
+      .selectFrom('agents')
+      .select('did')
+      .where(isAmong('owner', owners))
+      .execute();
+    return rows.map(({ did }) => did);
+  }
+
+  async list(after: string, count: number, among?: string[]): Promise<Agent[]> {
     const rows = await this.db
       .selectFrom('agents')
       .select('name')
       .where('name', '>', after)
+      .where(isAmong('did', among))
       .orderBy('name')
       .limit(count)
       .execute();

@@ -9,6 +9,15 @@ type Command = { id: string } & (
   { type: 'create'; scope: KeyScope; digest: string } | { type: 'revoke' }
 );
 
+export function assertFitsRole(scope: Omit<KeyScope, 'tenant'>): void {
+  const needs = { agent: AGENT_ROLES.includes(scope.role), owner: scope.role === 'owner' };
+  for (const member of ['agent', 'owner'] as const) {
+    if (needs[member] === (scope[member] !== null)) continue;
+    const need = needs[member] ? 'needs an' : 'takes no';
+    throw new HandfastError('invalid_request', `The role ${scope.role} ${need} ${member}.`);
+  }
+}
+
 export const apiKeyDecider: Decider<StoredKey, Command, IdentityEvent> = {
   decide(key, command) {
     const { id } = command;
@@ -17,13 +26,7 @@ export const apiKeyDecider: Decider<StoredKey, Command, IdentityEvent> = {
       return key.status === 'revoked' ? [] : [{ type: 'ApiKeyRevoked', data: { id } }];
     }
     const { scope, digest } = command;
-    if (AGENT_ROLES.includes(scope.role) !== (scope.agent !== null)) {
-      const need = scope.agent === null ? 'needs an' : 'takes no';
-      throw new HandfastError(
-        'invalid_request',
-        `A key with the role ${scope.role} ${need} agent.`,
-      );
-    }
+    assertFitsRole(scope);
     return [{ type: 'ApiKeyCreated', data: { id, ...scope }, content: digest }];
   },
 

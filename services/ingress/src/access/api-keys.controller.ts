@@ -18,10 +18,15 @@ export class ApiKeysController {
 
   @Serves(ROUTES.createApiKey)
   async create(
-    @Input() { agent, tenant, ...rest }: InputOf<typeof ROUTES.createApiKey>,
+    @Input() { agent, tenant, owner, ...rest }: InputOf<typeof ROUTES.createApiKey>,
   ): Promise<OutputOf<typeof ROUTES.createApiKey>> {
     const did = agent === undefined ? null : (await this.bus.call(GetRegistration, { agent })).did;
-    return this.bus.call(CreateApiKey, { ...rest, tenant: tenant ?? null, agent: did });
+    return this.bus.call(CreateApiKey, {
+      ...rest,
+      tenant: tenant ?? null,
+      agent: did,
+      owner: owner ?? null,
+    });
   }
 
   @Serves(ROUTES.listApiKeys)

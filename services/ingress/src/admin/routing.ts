@@ -10,11 +10,15 @@ import {
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
-import type { Principal } from '../access/principals.ts';
+import type { Principal, Visitor } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
 
 /** A request that the guard has let through. */
-export type AdmittedRequest = FastifyRequest & { principal: Principal };
+export type AdmittedRequest = FastifyRequest & {
+  visitor: Visitor;
+  principal: Principal;
+  input: object;
+};
 
 export const RouteOf = Reflector.createDecorator<Route>();
 
@@ -28,15 +32,17 @@ export function Serves(route: Route): MethodDecorator {
   );
 }
 
-/** The route's validated input, and its actor. An unknown member is refused: it may be misspelt. */
-export const Input = createParamDecorator((_: unknown, context) => {
-  const route = new Reflector().get(RouteOf, context.getHandler());
-  const { params, query, body, principal } = context.switchToHttp().getRequest<AdmittedRequest>();
+/** An unknown member is refused: it may be misspelt. */
+export function inputOf(route: Route, { params, query, body }: FastifyRequest): object {
   const bytes = body as Buffer | undefined;
   const given =
     route.method === 'GET' ? { ...(query as object) } : bytes?.length ? parseJson(bytes) : {};
   if (!isObject(given))
     throw new HandfastError('invalid_request', 'The body must be a JSON object.');
-  const input = parseInput(route.input.strict(), { ...given, ...(params as object) });
-  return { ...input, actor: principal.actor };
-});
+  return parseInput(route.input.strict(), { ...given, ...(params as object) });
+}
+
+/** The route's validated input, with its actor, and narrowed if an owner asks. */
+export const Input = createParamDecorator(
+  (_: unknown, context) => context.switchToHttp().getRequest<AdmittedRequest>().input,
+);

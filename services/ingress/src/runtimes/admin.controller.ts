@@ -19,11 +19,15 @@ export class RuntimesAdminController {
 
   @Serves(ROUTES.listRuntimes)
   async list(
-    @Input() { kind, status, limit, cursor }: InputOf<typeof ROUTES.listRuntimes>,
+    @Input() { kind, status, limit, cursor, among }: InputOf<typeof ROUTES.listRuntimes>,
   ): Promise<OutputOf<typeof ROUTES.listRuntimes>> {
     const items: Runtime[] = [];
     do {
-      const page = await this.bus.call(ListHostedAgents, { limit: limit - items.length, cursor });
+      const page = await this.bus.call(ListHostedAgents, {
+        limit: limit - items.length,
+        cursor,
+        among,
+      });
       const agents = page.items.filter(({ runtime }) => !kind || runtime?.kind === kind);
       const runtimes = await this.runtimesOf(agents);
       items.push(...runtimes.filter((runtime) => !status || runtime.status === status));

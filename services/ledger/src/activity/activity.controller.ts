@@ -3,9 +3,10 @@ import { type ReplyOf, type RequestOf, Summarise } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
-import { Kysely, sql } from 'kysely';
+import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { Sealer } from '../sealing/sealer.ts';
+import { countAll, countAmong } from './counts.ts';
 import { activityOf } from './measures.ts';
 
 const MINUTE_MS = 60_000;
@@ -40,16 +41,15 @@ export class ActivityController {
     await this.follower.catchUp().catch(() => {});
     const timeOf = (minute: number): string => new Date(minute * MINUTE_MS).toISOString();
     const [from, until] = [timeOf(start), timeOf(end)];
-    const { rows } = await sql<{ step: number; measure: string; count: number }>`
-      select ((extract(epoch from minute) / 60)::bigint - ${start}) / ${stepMinutes} as step,
-        measure, sum(count)::bigint as count
-      from activity where minute >= ${from} and minute < ${until} group by 1, 2`.execute(this.db);
+    const range = { from, until, stepMinutes };
+    const { rows, partial } = await (query.among
+      ? countAmong(this.db, range, query.among)
+      : countAll(this.db, range));
     const steps = Array.from({ length }, (): typeof rows => []);
     for (const row of rows) steps[row.step]?.push(row);
     return {
-      from,
-      until,
-      stepMinutes,
+      ...range,
+      partial,
       total: activityOf(rows),
       steps: steps.map((counts, step) => ({
         time: timeOf(start + step * stepMinutes),

@@ -39,7 +39,7 @@ export class RecordsController {
 
   @Handles(ListRecords)
   async list(query: RequestOf<typeof ListRecords>): Promise<Page<AuditItem>> {
-    const { connection, agent, task, from, until, limit } = query;
+    const { connection, agent, among, task, from, until, limit } = query;
     const before = decodeCursor(query.cursor, z.int());
     if (before === undefined) await this.follower.catchUp();
 
@@ -48,6 +48,7 @@ export class RecordsController {
     );
     if (connection !== undefined) facets.push([connectionChainOf(connection)]);
     if (agent !== undefined) facets.push(agent.map(agentFacetOf));
+    if (among !== undefined) facets.push(among.map(agentFacetOf));
     const search = { anyOf: [{ facets, from, until }], before, task };
     const rows = await searchRecords(this.db, search, 'desc', limit + 1);
     return pageFrom(rows, limit, ({ index }) => index, itemOf);

@@ -21,6 +21,7 @@ import {
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
+import { agentsIn } from '../records/facets.ts';
 import { findRecord } from '../records/search.ts';
 import { Origins } from './origins.ts';
 import { Sealer } from './sealer.ts';
@@ -81,13 +82,14 @@ export class SealingController {
   }
 
   @Handles(ProveRecord)
-  async prove({ id, owner }: RequestOf<typeof ProveRecord>): Promise<Receipt> {
+  async prove({ id, owner, among }: RequestOf<typeof ProveRecord>): Promise<Receipt> {
     let found = await findRecord(this.db, id);
     if (!found) {
       await this.follower.catchUp();
       found = await findRecord(this.db, id);
     }
-    if (!found || (owner && !isDecisionOf(found.record, owner)))
+    const isHidden = among && !agentsIn(found?.facets ?? []).some((did) => among.includes(did));
+    if (!found || isHidden || (owner && !isDecisionOf(found.record, owner)))
       throw new HandfastError('record_not_found', 'No record has that id.');
 
     const { index, bytes: record } = found;

@@ -11,7 +11,7 @@ import {
   type RequestOf,
   SignRevocations,
 } from '@handfast/contracts';
-import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
+import { awaitLapseOfAllows, decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
@@ -40,7 +40,7 @@ export class ConnectionsController {
 
   @Handles(ListConnections)
   async list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
-    const { cursor, limit, agent, status, expiresBefore } = filter;
+    const { cursor, limit, agent, status, expiresBefore, among } = filter;
     const now = new Date();
     const shownStatus = sql`case when reason = 'declined' then reason
       when status <> 'revoked' and expires_at <= ${now} then 'expired' else status end`;
@@ -49,6 +49,8 @@ export class ConnectionsController {
       .selectAll()
       .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER);
     if (agent) query = query.where((eb) => eb.or({ subject: agent, audience: agent }));
+    if (among)
+      query = query.where((eb) => eb.or([isAmong('subject', among), isAmong('audience', among)]));
     if (status) query = query.where(shownStatus, '=', status);
     if (expiresBefore) {
       query = query

@@ -1,6 +1,6 @@
 import type { AllowedCall, CallQuery, Page } from '@handfast/contracts';
 import { actionOf, type CallFacts } from '@handfast/decision';
-import { decodeCursor, pageFrom } from '@handfast/service';
+import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
@@ -15,10 +15,14 @@ function excerptOf({ content }: CallFacts): string | null {
   return said?.slice(0, EXCERPT_LENGTH).toWellFormed() ?? null;
 }
 
-export function matching({ connection, agent, cursor }: CallQuery): RawBuilder<boolean> {
+export function matching({ connection, agent, cursor, among }: CallQuery): RawBuilder<boolean> {
+  // The caller's owner answers only for a callee that is hosted elsewhere.
+  const callsOut = sql`${isAmong('caller', among)} and exists (
+    select from connections where connections.id = connection_id and partner = callee)`;
   return sql`position < ${decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER}
     and ${connection ? sql`connection_id = ${connection}` : sql`true`}
-    and ${agent ? sql`callee = ${agent}` : sql`true`}`;
+    and ${agent ? sql`callee = ${agent}` : sql`true`}
+    and ${among ? sql`(${isAmong('callee', among)} or ${callsOut})` : sql`true`}`;
 }
 
 /** Shows calls to their owners. What a caller wrote comes from the decision, where it can be erased. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { InboxItem, ListInbox, Page, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { Background, decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { Background, decodeCursor, isAmong, pageFrom, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { Kysely, type Selectable, sql } from 'kysely';
 import { z } from 'zod';
@@ -96,12 +96,14 @@ export class Inbox implements OnModuleInit {
     kind,
     cursor,
     limit,
+    among,
   }: RequestOf<typeof ListInbox>): Promise<Page<InboxItem>> {
     const rows = await this.db
       .selectFrom('pairing_inbox')
       .selectAll()
       .where((eb) => eb.and({ agent, kind, status: 'waiting' }))
       .where('expires_at', '>', new Date())
+      .where(isAmong('agent', among))
       .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER)
       .orderBy('position', 'desc')
       .limit(limit + 1)

@@ -8,7 +8,7 @@ import {
   type TaskTimeline,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { decodeCursor, pageFrom } from '@handfast/service';
+import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
@@ -26,12 +26,13 @@ export class OperatorsController {
 
   @Handles(ListAllTasks)
   async list(filter: RequestOf<typeof ListAllTasks>): Promise<Page<TaskSummary>> {
-    const { connection, agent, state, since, limit, cursor } = filter;
+    const { connection, agent, state, since, limit, cursor, among } = filter;
     const after = decodeCursor(cursor, z.uuid());
     // Ids begin with the time at which they were made.
     let query = this.db
       .selectFrom('tasks')
       .selectAll()
+      .where(isAmong('callee', among))
       .orderBy('id', 'desc')
       .limit(limit + 1);
     if (after) query = query.where('id', '<', after);

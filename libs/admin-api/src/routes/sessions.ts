@@ -1,0 +1,53 @@
+import { LinkOptions, ListSessions, Role, Session, SessionId } from '@handfast/contracts';
+import { z } from 'zod';
+import type { Route } from '../route.ts';
+
+const EVERYONE = Role.exclude(['admin']).options;
+
+export const SESSION_ROUTES = {
+  getSession: {
+    method: 'GET',
+    path: '/v1/session',
+    summary: 'Show who is asking, and what they may do.',
+    roles: EVERYONE,
+    input: z.object({}),
+    output: z.object({
+      actor: z.string(),
+      name: z.string(),
+      roles: z.array(Role),
+      owners: z.array(z.string()),
+      csrfToken: z.string().nullable().describe('With a cookie, send it as X-CSRF-Token.'),
+      operations: z.array(z.string()).describe('The operationIds that the roles allow.'),
+    }),
+  },
+  endSession: {
+    method: 'POST',
+    path: '/v1/session/end',
+    summary: 'Sign out. With a bearer, this does nothing.',
+    roles: EVERYONE,
+    input: z.object({}),
+    output: z.object({}),
+  },
+  createSignInLink: {
+    method: 'POST',
+    path: '/v1/sign-in-links',
+    summary: 'Make a link that signs one browser in to the console, once.',
+    input: LinkOptions,
+    output: z.object({ url: z.string(), expiresAt: z.string() }),
+  },
+  listSessions: {
+    method: 'GET',
+    path: '/v1/sessions',
+    summary: 'List who is signed in, newest first.',
+    roles: ['auditor'],
+    input: ListSessions.request,
+    output: ListSessions.reply,
+  },
+  revokeSession: {
+    method: 'POST',
+    path: '/v1/sessions/{id}/revoke',
+    summary: 'Sign a person out.',
+    input: z.object({ id: SessionId }),
+    output: Session,
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,36 @@
+import { expect, it } from 'vitest';
+import { parseGroupRoles, personOf, standingOf } from './people.ts';
+
+it('reads the roles of groups however they are typed', () => {
+  const clean = parseGroupRoles('site admins=admin,billing=owner:billing');
+  expect(clean).toEqual([
+    { group: 'site admins', role: 'admin' },
+    { group: 'billing', role: 'owner', owner: 'billing' },
+  ]);
+  expect(parseGroupRoles(' Site Admins = Admin \r\n\r\n billing=owner : Billing, ')).toEqual(clean);
+});
+
+it.each(['a', '=admin', 'a=root', 'a=owner', 'a=admin:b', 'a=owner:b c', 'a=admin, b', ','])(
+  'refuses the mapping %j',
+  (text) => expect(parseGroupRoles(text)).toBeUndefined(),
+);
+
+it('gives a person the roles of all their groups, and no others', () => {
+  const mapping = parseGroupRoles('a=owner:one, b=owner:two, b=approver, c=admin');
+  expect(standingOf(['A', 'b', 'cc', 7], mapping)).toEqual({
+    roles: ['owner', 'approver'],
+    owners: ['one', 'two'],
+  });
+  expect(standingOf('c', mapping).roles).toEqual(['admin']);
+  expect(standingOf(undefined, mapping).roles).toEqual([]);
+});
+
+it('records a person under an email address only if it is verified', () => {
+  const claims = { sub: '1', email: 'owner@example.com' };
+  expect(personOf(claims, 'sub')).toEqual({ actor: 'oidc:1', name: 'owner@example.com' });
+  expect(() => personOf(claims, 'email')).toThrow('not verified');
+  expect(personOf({ ...claims, email_verified: true }, 'email').actor).toBe(
+    'oidc:owner@example.com',
+  );
+  expect(() => personOf({ sub: 'a\nb' }, 'sub')).toThrow('unusable');
+});

@@ -1,0 +1,52 @@
+import { Name, PersonRole, type Session, type Standing } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+
+export interface GroupRole {
+  /** In lower case. */
+  group: string;
+  role: PersonRole;
+  owner?: string;
+}
+
+export type Claims = Readonly<Record<string, unknown>>;
+
+function groupRoleOf(entry: string): GroupRole | undefined {
+  const [, group, word, name] = /^(.*\S)\s*=\s*(\w+)\s*(?::(.*))?$/.exec(entry) ?? [];
+  const role = PersonRole.safeParse(word).data;
+  const owner = Name.safeParse(name).data;
+  if (!group || !role) return undefined;
+  return (role === 'owner' ? owner : name === undefined) ? { group, role, owner } : undefined;
+}
+
+/** Reads `platform=admin, team-billing=owner:billing`. */
+export function parseGroupRoles(text: string): GroupRole[] | undefined {
+  const entries = text
+    .toLowerCase()
+    .split(/[,\r\n]/)
+    .flatMap((entry) => entry.trim() || []);
+  const parsed = entries.flatMap((entry) => groupRoleOf(entry) ?? []);
+  return parsed.length > 0 && parsed.length === entries.length ? parsed : undefined;
+}
+
+/** `groups` is a claim: a list, or with some providers one name. */
+export function standingOf(groups: unknown, mapping: GroupRole[]): Standing {
+  const names = new Set([groups].flat().map((one) => typeof one === 'string' && one.toLowerCase()));
+  const held = mapping.filter(({ group }) => names.has(group));
+  return {
+    roles: [...new Set(held.map(({ role }) => role))],
+    owners: [...new Set(held.flatMap(({ owner }) => owner ?? []))],
+  };
+}
+
+export function personOf(claims: Claims, actorClaim: string): Pick<Session, 'actor' | 'name'> {
+  const id = claims[actorClaim];
+  if (typeof id !== 'string' || !/^\P{C}{1,250}$/u.test(id))
+    throw new HandfastError('unauthenticated', `The claim ${actorClaim} is missing or unusable.`);
+  // OpenID Connect Core 5.7: otherwise anyone could act under another's address.
+  if (actorClaim === 'email' && claims['email_verified'] !== true)
+    throw new HandfastError('unauthenticated', 'The provider has not verified the email address.');
+  const name = [claims['name'], claims['preferred_username'], claims['email']].find(
+    (claim): claim is string => typeof claim === 'string' && claim !== '',
+  );
+  return { actor: `oidc:${id}`, name: (name ?? id).slice(0, 200) };
+}

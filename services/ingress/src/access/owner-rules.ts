@@ -1,0 +1,134 @@
+import { type InputOf, type Route, ROUTES } from '@handfast/admin-api';
+import { readAcceptance, readInvitation } from '@handfast/arp';
+import {
+  ExplainDecision,
+  GetApproval,
+  GetInboxItem,
+  GetTaskTimeline,
+  OpenExport,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { type Holdings, keeperOf } from './holdings.ts';
+
+/** Throws, or lets the request through with whatever members it gives added to the input. */
+type Rule<Input> = (own: Holdings, input: Input) => Promise<object | void> | object | void;
+
+const anyone: Rule<object> = () => {};
+const narrowed: Rule<object> = (own) => ({ among: own.dids });
+const ownAgent: Rule<{ agent: string }> = (own, { agent }) => own.assertAgent(agent);
+const ownCaller: Rule<{ from: string }> = (own, { from }) => own.assertAgent(from);
+
+const eitherParty: Rule<{ connectionId: string }> = (own, { connectionId }) =>
+  own.assertConnection(connectionId);
+
+// A suspension does not say which owner here made it, so the caller's must not be able to lift it.
+const keeper: Rule<{ connectionId: string }> = (own, { connectionId }) =>
+  own.assertConnection(connectionId, keeperOf);
+
+const invited: Rule<{ invitation: string }> = (own, { invitation }) =>
+  own.assertAny(readInvitation(invitation).audience);
+
+const ownInboxItem: Rule<{ id: string }> = async (own, { id }) =>
+  own.assertAny((await own.bus.call(GetInboxItem, { id })).agent);
+
+const ownApproval: Rule<{ id: string }> = async (own, { id }) =>
+  own.assertConnection((await own.bus.call(GetApproval, { id })).connectionId, keeperOf);
+
+const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name]>> } = {
+  addAgent({ owners }, { name, owner = owners.length === 1 ? owners[0] : undefined }) {
+    // Such a name would be believed here before the partner who really has that domain.
+    if (name.includes('.'))
+      throw new HandfastError('not_permitted', 'Only an admin can give an agent a domain name.');
+    if (owner && owners.includes(owner)) return { owner };
+    throw new HandfastError('not_permitted', `The owner must be ${owners.join(' or ')}.`);
+  },
+  listAgents: narrowed,
+  showAgent: ownAgent,
+  refreshAgent: ownAgent,
+  showAgentKeys: ownAgent,
+  rotateAgentKey: ownAgent,
+  addHolderSignatures: ownAgent,
+  listRuntimes: narrowed,
+  showRuntime: ownAgent,
+
+  proposeConnection: ownAgent,
+  draftConnection: ownAgent,
+  requestPairing: ownAgent,
+  inspectParty: anyone,
+  reviewInvitation(own, { invitation }) {
+    const { subject, audience } = readInvitation(invitation);
+    own.assertAny(subject, audience);
+  },
+  acceptInvitation: invited,
+  declineInvitation: invited,
+  completeConnection: (own, { acceptance }) =>
+    own.assertConnection(readAcceptance(acceptance).token.connection_id, keeperOf),
+  listInbox: narrowed,
+  showInboxItem: ownInboxItem,
+  dismissInboxItem: ownInboxItem,
+
+  listConnections: narrowed,
+  showConnection: eitherParty,
+  connectionUsage: eitherParty,
+  connectionToken: (own, { connectionId }) =>
+    own.assertConnection(connectionId, ({ audience }) => audience),
+  suspendConnection: keeper,
+  resumeConnection: keeper,
+  revokeConnection: eitherParty,
+
+  addPeer: ownAgent,
+  sendCall: ownCaller,
+  showCall: ownCaller,
+
+  listApprovals: narrowed,
+  showApproval: ownApproval,
+  approveCall: ownApproval,
+  refuseCall: ownApproval,
+  listNotifications: narrowed,
+
+  // Tasks are listed by callee, so the owner of a caller asks for a connection's.
+  listTasks: (own, input) =>
+    input.connection ? own.assertConnection(input.connection) : narrowed(own, input),
+  async showTask(own, { id }) {
+    const { caller, callee } = await own.bus.call(GetTaskTimeline, { id });
+    own.assertAny(caller, callee);
+  },
+
+  listRecords: narrowed,
+  proveRecord: narrowed,
+  summarise: narrowed,
+  async explainDecision(own, { id }) {
+    const { caller, callee } = await own.bus.call(ExplainDecision, { id });
+    own.assertAny(caller, callee);
+  },
+  closeExport: (own, { connection }) => own.assertConnection(connection),
+  readExport: async (own, { id }) =>
+    own.assertConnection((await own.bus.call(OpenExport, { id })).scope.connectionId),
+  showSealing: anyone,
+  showLedgerKey: anyone,
+
+  getSession: anyone,
+  endSession: anyone,
+  getStatus: anyone,
+  listScopes: anyone,
+  showScope: anyone,
+  validatePolicy: anyone,
+
+  // The registry's own visibility rule applies to these.
+  listPublications: anyone,
+  searchPublications: anyone,
+  resolveAgent: anyone,
+  listObservations: anyone,
+  listRegistryEvents: anyone,
+};
+
+const BY_ROUTE = new Map<Route, unknown>(
+  Object.entries(RULES).map(([name, rule]) => [ROUTES[name as keyof typeof ROUTES], rule]),
+);
+
+/** Keeps an owner to their own agents. A route that has no rule is refused. */
+export async function narrowForOwner(route: Route, own: Holdings, input: object): Promise<object> {
+  const rule = BY_ROUTE.get(route) as Rule<object> | undefined;
+  if (!rule) throw new TypeError(`${route.path} admits owners, and has no rule for them.`);
+  return { ...input, ...(await rule(own, input)) };
+}

@@ -1,0 +1,46 @@
+import type { Database } from '@handfast/event-log';
+import { sql } from 'kysely';
+import type { Tables } from '../migrations.ts';
+import type { Entry } from '../records/entry.ts';
+import { agentFacetOf } from '../records/facets.ts';
+import { searchRecords } from '../records/search.ts';
+import { measuresOf } from './measures.ts';
+
+const MAX_RECORDS_READ = 10_000;
+
+interface Range {
+  from: string;
+  until: string;
+  stepMinutes: number;
+}
+
+interface Counts {
+  rows: { step: number; measure: string; count: number }[];
+  partial: boolean;
+}
+
+export async function countAll(db: Database<Tables>, range: Range): Promise<Counts> {
+  const { from, until, stepMinutes } = range;
+  const { rows } = await sql<Counts['rows'][number]>`
+    select (extract(epoch from minute - ${from}::timestamptz) / 60)::bigint / ${stepMinutes} as step,
+      measure, sum(count)::bigint as count
+    from activity where minute >= ${from} and minute < ${until} group by 1, 2`.execute(db);
+  return { rows, partial: false };
+}
+
+/** From the records themselves: a running count for each agent would cost every call a write. */
+export async function countAmong(
+  db: Database<Tables>,
+  { from, until, stepMinutes }: Range,
+  agents: string[],
+): Promise<Counts> {
+  const facets = [agents.map(agentFacetOf), ['kind:decision', 'kind:count', 'kind:outcome']];
+  const search = { anyOf: [{ facets, from, until }] };
+  const found = await searchRecords(db, search, 'desc', MAX_RECORDS_READ + 1);
+  const rows = found.slice(0, MAX_RECORDS_READ).flatMap(({ bytes }) => {
+    const entry = JSON.parse(bytes) as Entry;
+    const step = Math.floor((Date.parse(entry.time) - Date.parse(from)) / (stepMinutes * 60_000));
+    return measuresOf(entry).map(([measure, count]) => ({ step, measure, count }));
+  });
+  return { rows, partial: found.length > MAX_RECORDS_READ };
+}
