@@ -3,10 +3,13 @@ import { HandfastError } from '@handfast/errors';
 import { type Database, type Decider, EventLog } from '@handfast/event-log';
 import { type Environment, readSettings, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import { z } from 'zod';
 import { Vault } from '../keys/vault.ts';
 import { Settings } from '../settings.ts';
 
-const KeySettings = Settings.pick({ HANDFAST_MASTER_KEY: true, HANDFAST_PUBLIC_URL: true });
+const KeySettings = z
+  .object(Settings.shape)
+  .pick({ HANDFAST_MASTER_KEY: true, HANDFAST_PUBLIC_URL: true });
 
 const KEY_CHECK = 'master key check';
 

@@ -1,0 +1,227 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { uniqueName } from '../support/admin.ts';
+import { type Gateway, startGateway } from '../support/gateway.ts';
+import { messageOf, send } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { operationsOf } from './operations.ts';
+
+let gateway: Gateway;
+let agent: SdkAgent;
+let operations: Awaited<ReturnType<typeof operationsOf>>;
+
+beforeAll(async () => {
+  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  operations = await operationsOf(gateway.adminUrl);
+});
+afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+
+const words = (text: string) => text.trim().split(/\s+/);
+const keyOf = async (scope: object) => (await gateway.api('/v1/api-keys', scope)).key as string;
+
+const SELF = 'getSession endSession';
+const REGISTRY =
+  'listPublications searchPublications resolveAgent listObservations listRegistryEvents';
+const CATALOG = 'getStatus listScopes showScope validatePolicy showSealing showLedgerKey';
+const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspectParty
+  reviewInvitation listInbox showInboxItem listConnections showConnection connectionUsage
+  listApprovals showApproval listNotifications listTasks showTask listRecords proveRecord
+  explainDecision summarise closeExport readExport`;
+
+/** Written out here, so that a change to a route's roles has to be made twice. */
+const ALLOWED = {
+  auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listApiKeys listSessions tryDraft listEvents
+    listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
+    evaluateAuthority getExecutionReceipt listRecognitions`,
+  owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey
+    addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
+    declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
+    resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall`,
+  approver: `${SELF} getStatus showConnection listApprovals showApproval approveCall refuseCall`,
+  publisher: `${SELF} ${REGISTRY} evaluateAuthority publishCard withdrawPublication retireAgent
+    setAgentStatus`,
+  reader: `${SELF} ${REGISTRY} evaluateAuthority`,
+  agent: `${SELF} sendCall showCall`,
+  worker: SELF,
+};
+
+describe('every admin route', () => {
+  /** The input is wrong, so a route that admits the token answers 400 and does nothing. */
+  async function byStatus(token: string, origin?: string) {
+    const found: Record<number, string[]> = {};
+    for (const name of [...operations.all.keys()].sort()) {
+      const { status } = await operations.invoke(name, token, { unknown: 1 }, origin);
+      (found[status] ??= []).push(name);
+    }
+    return found;
+  }
+  const everything = () => [...operations.all.keys()].sort();
+
+  it('refuses no token and a wrong one, and is not served in public', async () => {
+    expect(await byStatus('')).toEqual({ 401: everything() });
+    expect(await byStatus('wrong')).toEqual({ 401: everything() });
+    expect(await byStatus(gateway.token, gateway.publicUrl)).toEqual({ 404: everything() });
+  });
+
+  it('admits an admin', async () => {
+    expect(await byStatus(await keyOf({ role: 'admin' }))).toEqual({ 400: everything() });
+  });
+
+  it.each(Object.entries(ALLOWED))('admits the role %s where it should', async (role, listed) => {
+    const { name } = await gateway.api('/v1/agents', { name: uniqueName(role) });
+    const scope = { owner: { owner: name }, agent: { agent: name }, worker: { agent: name } }[role];
+    const key = await keyOf({ role, ...scope });
+    const allowed = words(listed).sort();
+    const refused = everything().filter((one) => !allowed.includes(one));
+
+    expect(await byStatus(key)).toEqual({ 400: allowed, 403: refused });
+    const session = JSON.parse((await operations.invoke('getSession', key, {})).text);
+    expect(session.operations.sort()).toEqual(allowed);
+    expect(everything().filter((one) => operations.all.get(one)!.roles.includes(role))).toEqual(
+      allowed,
+    );
+  });
+});
+
+describe('an owner', () => {
+  const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty`);
+  const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
+    listNotifications listTasks listRecords`);
+
+  /** Two agents of one owner, with one of everything that an owner can ask about. */
+  async function estateOf(owner: string) {
+    const { api } = gateway;
+    const [callee, caller] = [`${owner}-callee`, `${owner}-caller`];
+    const { baseUrl, did } = await api('/v1/agents', { name: callee, owner, upstream: agent.url });
+    await api('/v1/agents', { name: caller, owner });
+    const between = { agent: callee, peer: caller };
+    const obligations = [
+      { type: 'require_principal_confirmation', params: {} },
+      { type: 'notify_principal', params: {} },
+    ];
+    const invitations = [];
+    for (let count = 0; count < 3; count += 1)
+      invitations.push((await api('/v1/connections', { ...between, obligations })).invitation);
+    const { connectionId, bearer } = await api('/v1/invitations/accept', {
+      invitation: invitations.pop(),
+    });
+    const call = (text: string) => send({ baseUrl, bearer }, text, { returnImmediately: true });
+    const [task] = [await call('one'), await call('two')];
+    const held = (await api(`/v1/approvals?connection=${connectionId}`)).items;
+    await api('/v1/pairing-requests', { agent: caller, peer: did });
+    const [request] = (await api(`/v1/pairing-inbox?agent=${callee}`)).items;
+    const exported = await api('/v1/audit/exports', { connection: connectionId });
+    const line = { from: caller, to: connectionId };
+
+    return {
+      key: await keyOf({ role: 'owner', owner }),
+      // In an order in which each can succeed.
+      inputs: {
+        addAgent: { name: `${owner}-new`, owner },
+        showAgent: { agent: callee },
+        refreshAgent: { agent: callee },
+        showAgentKeys: { agent: callee },
+        rotateAgentKey: { agent: caller },
+        addHolderSignatures: { agent: caller },
+        showRuntime: { agent: callee },
+        proposeConnection: between,
+        draftConnection: between,
+        requestPairing: { agent: caller, peer: did },
+        reviewInvitation: { invitation: invitations[0] },
+        acceptInvitation: { invitation: invitations[0] },
+        declineInvitation: { invitation: invitations[1] },
+        completeConnection: { acceptance: bearer },
+        showInboxItem: { id: request.id },
+        dismissInboxItem: { id: request.id },
+        addPeer: { agent: caller, url: agent.url },
+        sendCall: { ...line, message: messageOf('three'), returnImmediately: true },
+        showCall: { ...line, taskId: task.id },
+        showTask: { id: task.id },
+        showApproval: { id: held[0].id },
+        approveCall: { id: held[0].id },
+        refuseCall: { id: held[1].id },
+        proveRecord: { id: held[0].id },
+        explainDecision: { id: held[0].id },
+        closeExport: { connection: connectionId },
+        readExport: { id: exported.id },
+        showConnection: { connectionId },
+        connectionUsage: { connectionId },
+        connectionToken: { connectionId },
+        suspendConnection: { connectionId },
+        resumeConnection: { connectionId },
+        revokeConnection: { connectionId },
+      },
+    };
+  }
+
+  let ours: Awaited<ReturnType<typeof estateOf>>;
+  let theirs: typeof ours;
+  beforeAll(async () => {
+    [ours, theirs] = await Promise.all([estateOf('ours'), estateOf('theirs')]);
+  });
+
+  it('is tested here on every route that admits one', () => {
+    const tested = [...OPEN, ...LISTS, 'summarise', ...Object.keys(ours.inputs)];
+    expect(tested.sort()).toEqual(words(ALLOWED.owner).sort());
+  });
+
+  it("finds only their own agents' things in lists and counts", async () => {
+    const stranger = await keyOf({ role: 'owner', owner: 'nobody' });
+    for (const name of LISTS) {
+      const textFor = async (key: string, filter = {}) =>
+        (await operations.invoke(name, key, { limit: 1000, ...filter })).text;
+      expect(await textFor(ours.key), name).toContain('ours-callee');
+      expect(await textFor(ours.key), name).not.toContain('theirs-');
+      expect(await textFor(ours.key, { agent: 'theirs-callee' }), name).not.toContain('theirs-');
+      const { connectionId: connection } = theirs.inputs.showConnection;
+      expect(await textFor(ours.key, { connection }), name).not.toContain('theirs-');
+      expect(JSON.parse(await textFor(stranger)).items, name).toEqual([]);
+    }
+    const callsFor = async (key: string) =>
+      JSON.parse((await operations.invoke('summarise', key, {})).text).total.calls;
+    expect([await callsFor(ours.key), await callsFor(stranger)]).toEqual([2, 0]);
+  });
+
+  it("is refused another owner's things, and given their own", async () => {
+    for (const [name, input] of Object.entries(theirs.inputs)) {
+      const { status } = await operations.invoke(name, ours.key, input);
+      expect([name, status]).toEqual([name, name === 'proveRecord' ? 404 : 403]);
+    }
+    for (const [name, input] of Object.entries(ours.inputs)) {
+      const { status, text } = await operations.invoke(name, ours.key, input);
+      // Past the guard, a pairing within one gateway has nothing to complete.
+      expect([name, status], text).toEqual([name, name === 'completeConnection' ? 422 : 200]);
+    }
+  });
+
+  it('cannot export everything, or take a domain name', async () => {
+    const statusOf = async (name: string, input: object) =>
+      (await operations.invoke(name, ours.key, input)).status;
+    const { id } = await gateway.api('/v1/audit/exports', {});
+    expect(await statusOf('closeExport', {})).toBe(403);
+    expect(await statusOf('readExport', { id })).toBe(403);
+    expect(await statusOf('addAgent', { name: 'partner.example' })).toBe(403);
+    expect(await statusOf('addAgent', { name: 'theirs-caller' })).toBe(409);
+  });
+
+  it("cannot act for the other party to a connection with someone else's agent", async () => {
+    const as = async (key: string, name: string, input: object) => {
+      const { status, text } = await operations.invoke(name, key, input);
+      return { ...JSON.parse(text), status };
+    };
+    const { invitation, connectionId } = await as(ours.key, 'proposeConnection', {
+      agent: 'ours-callee',
+      peer: 'theirs-caller',
+      obligations: [{ type: 'require_principal_confirmation', params: {} }],
+    });
+    expect((await as(ours.key, 'acceptInvitation', { invitation })).status).toBe(403);
+    await send(await as(theirs.key, 'acceptInvitation', { invitation }), 'held', {
+      returnImmediately: true,
+    });
+    const [{ id }] = (await as(ours.key, 'listApprovals', { connection: connectionId })).items;
+
+    expect((await as(ours.key, 'connectionToken', { connectionId })).status).toBe(403);
+    expect((await as(theirs.key, 'approveCall', { id })).status).toBe(403);
+    expect((await as(theirs.key, 'resumeConnection', { connectionId })).status).toBe(403);
+    expect((await as(theirs.key, 'revokeConnection', { connectionId })).status).toBe(200);
+  });
+});

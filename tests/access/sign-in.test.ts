@@ -1,0 +1,144 @@
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { lacksBrowser, startBrowser } from '../support/browser.ts';
+import { type Gateway, startGateway } from '../support/gateway.ts';
+import { CLIENT, startProvider } from './provider.ts';
+
+let gateway: Gateway;
+let provider: Awaited<ReturnType<typeof startProvider>>;
+
+beforeAll(async () => {
+  provider = await startProvider();
+  gateway = await startGateway({
+    env: {
+      HANDFAST_OIDC_ISSUER: provider.url,
+      HANDFAST_OIDC_CLIENT_ID: CLIENT.client_id,
+      HANDFAST_OIDC_CLIENT_SECRET: CLIENT.client_secret,
+      HANDFAST_OIDC_SCOPES: 'profile',
+      HANDFAST_OIDC_ROLES: 'platform=admin, finance=approver, billing-team=owner:billing',
+    },
+  });
+  await provider.register(`${gateway.adminUrl}/auth/callback`);
+});
+afterAll(() => Promise.all([gateway.stop(), provider.stop()]));
+
+const ask = (path: string, headers: Record<string, string>, body?: object) =>
+  fetch(gateway.adminUrl + path, {
+    headers,
+    redirect: 'manual',
+    ...(body && { method: 'POST', body: JSON.stringify(body) }),
+  });
+const redeem = (link: string, headers = {}) =>
+  ask('/auth/link', headers, { code: link.split('#code=')[1] });
+const cookieOf = (response: Response) => response.headers.getSetCookie()[0].split(';')[0];
+
+async function signIn() {
+  const cookie = cookieOf(await redeem((await gateway.api('/v1/sign-in-links', {})).url));
+  const session: any = await (await ask('/v1/session', { cookie })).json();
+  return { ...session, cookie, headers: { cookie, 'x-csrf-token': session.csrfToken } };
+}
+
+describe('a sign-in link', () => {
+  it('is printed by `up`, and works once however many try it', async () => {
+    const [link] = /http\S+#code=\S+/.exec(gateway.process.output.stdout)!;
+    expect((await redeem(link.slice(0, -4))).status).toBe(401);
+    expect((await redeem(link, { 'sec-fetch-site': 'cross-site' })).status).toBe(403);
+
+    const answers = await Promise.all([redeem(link), redeem(link), redeem(link)]);
+    expect(answers.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 401, 401]);
+    const [cookie] = answers.flatMap(({ headers }) => headers.getSetCookie());
+    expect(cookie).toMatch(/; HttpOnly; SameSite=Strict$/);
+  });
+
+  it('carries the role that `handfast console` asks for', async () => {
+    const { url } = await gateway.json('console', '--role', 'Owner', '--owner', 'billing');
+    const session = await ask('/v1/session', { cookie: cookieOf(await redeem(url)) });
+    expect(await session.json()).toMatchObject({ roles: ['owner'], owners: ['billing'] });
+  });
+});
+
+describe('a session', () => {
+  it('acts only with its own CSRF token, from its own pages, and under its own name', async () => {
+    const [{ cookie, headers, actor }, other] = [await signIn(), await signIn()];
+    const add = async (sent: Record<string, string>) =>
+      (await ask('/v1/agents', sent, { name: 'by-session' })).status;
+
+    expect(await add({ cookie })).toBe(403);
+    expect(await add({ cookie, 'x-csrf-token': other.csrfToken })).toBe(403);
+    expect(await add({ ...headers, 'sec-fetch-site': 'same-site' })).toBe(403);
+    expect(await add({ ...headers, 'sec-fetch-site': 'same-origin' })).toBe(200);
+    const records = await gateway.records();
+    expect(records.findLast(({ type }) => type === 'AgentAdded').actor).toBe(actor);
+    expect(records.find((one) => one.actor === actor).data.linkedBy).toBe('admin');
+    expect(JSON.stringify(records)).not.toContain(cookie.split('=')[1]);
+  });
+
+  it('is no key to the public listener', async () => {
+    const { headers } = await signIn();
+    const url = `${gateway.publicUrl}/authority/evaluate`;
+    expect((await fetch(url, { method: 'POST', headers, body: '{}' })).status).toBe(401);
+  });
+
+  it('is over once its holder signs out, or an admin revokes it', async () => {
+    const [leaving, revoked] = [await signIn(), await signIn()];
+    const open = async () => (await gateway.api('/v1/sessions')).items;
+    const [{ id, actor }] = await open();
+    expect(actor).toBe(revoked.actor);
+
+    await ask('/v1/session/end', leaving.headers, {});
+    await gateway.api(`/v1/sessions/${id}/revoke`, {});
+    for (const { cookie, actor: gone } of [leaving, revoked]) {
+      expect((await ask('/v1/agents', { cookie })).status).toBe(401);
+      expect(JSON.stringify(await open())).not.toContain(gone);
+    }
+  });
+});
+
+describe.skipIf(lacksBrowser())('OpenID Connect', () => {
+  let browser: Browser;
+  beforeAll(async () => void (browser = await startBrowser()));
+  afterAll(() => browser.close());
+
+  async function signInAs(account: string, path: string) {
+    const page = await (await browser.newContext()).newPage();
+    const callback = page.waitForRequest(/\/auth\/callback/);
+    await page.goto(gateway.adminUrl + path);
+    if (path.startsWith('/console/')) await page.getByRole('link', { name: /sign in/i }).click();
+    await page.getByLabel('Account').fill(account);
+    await page.keyboard.press('Enter');
+    await page.waitForURL(`${gateway.adminUrl}/console/**`);
+    const session = await page.evaluate(async () => (await fetch('/v1/session')).json());
+    return { page, session, callback: (await callback).url() };
+  }
+
+  it("gives a person their groups' roles, and brings them back to their page", async () => {
+    await gateway.api('/v1/agents', { name: 'invoices', owner: 'billing' });
+    await gateway.api('/v1/agents', { name: 'payroll' });
+    const { page, session } = await signInAs('billing-team+finance+other', '/console/agents');
+
+    expect(session).toMatchObject({
+      actor: 'oidc:billing-team+finance+other',
+      name: 'Member of billing-team+finance+other',
+      roles: ['approver', 'owner'],
+      owners: ['billing'],
+    });
+    await page.getByRole('link', { name: 'invoices' }).waitFor();
+    expect(await page.getByText('payroll').count()).toBe(0);
+  });
+
+  it('turns away a person who is in no group with a role', async () => {
+    const { page, session } = await signInAs('visitors', '/auth/login');
+    expect(page.url()).toContain('error=no_role');
+    expect(session.error.code).toBe('unauthenticated');
+  });
+
+  it('returns to no other site, and takes no callback that another attempt began', async () => {
+    const { page, callback } = await signInAs('platform', '/auth/login?return_to=//example.test');
+    expect(page.url()).toBe(`${gateway.adminUrl}/console/`);
+
+    const cookie = cookieOf(await ask('/auth/login', {}));
+    const { headers } = await ask(callback.slice(gateway.adminUrl.length), { cookie });
+    expect(headers.get('location')).toBe('/console/sign-in?error=sign_in_failed');
+    expect(headers.getSetCookie().join()).not.toContain('session');
+  });
+});
