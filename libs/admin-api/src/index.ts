@@ -2,3 +2,4 @@ export { openApiDocument } from './openapi.ts';
 export * from './route.ts';
 export { ROUTES } from './routes/index.ts';
 export { asyncApiDocument } from './asyncapi.ts';
+export { type ConsoleSetup, consoleSetupOf } from './console-setup.ts';

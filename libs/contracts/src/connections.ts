@@ -1,4 +1,4 @@
-import { Did, Obligation, ScopeSelection } from '@handfast/arp';
+import { Did, Obligation, Scope, ScopeSelection } from '@handfast/arp';
 import { ConnectionStatus } from '@handfast/decision';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
@@ -46,6 +46,13 @@ export const Connection = z.object({
 });
 export type Connection = z.infer<typeof Connection>;
 
+export const PlainTerms = z.object({
+  consent: z.array(z.string()).describe('What the scopes and obligations mean, in plain words.'),
+  risk: Scope.shape.risk.nullable().describe('The highest among the scopes that `consent` covers.'),
+  hasOtherRules: z.boolean().describe('Whether there is Cedar that `consent` does not cover.'),
+});
+export type PlainTerms = z.infer<typeof PlainTerms>;
+
 export const Grant = z.object({
   purpose: z.string().trim().min(1).max(500).optional(),
   scopes: z.array(ScopeSelection).max(64).default([]),
@@ -82,12 +89,14 @@ export const GetConnection = {
   subject: 'policy.v1.connection.get',
   request: z.object({ connectionId: ConnectionId }),
   reply: Connection.extend({
+    ...PlainTerms.shape,
     partnerProblem: z.string().nullable().describe('Why the partner has not been informed yet.'),
   }),
 } satisfies Contract;
 
 export const ConnectionQuery = PageRequest.extend({
   agent: z.string().trim().min(1).max(600).optional().describe('Either of the two agents.'),
+  caller: z.string().trim().min(1).max(600).optional().describe('The agent that may call.'),
   status: ShownStatus.optional(),
   expiresBefore: z.iso
     .datetime({ offset: true })

@@ -2,14 +2,14 @@ import {
   Acknowledgement,
   Did,
   Notice,
-  PairingMessage,
-  PairingRequest,
+  MAX_INVITATION_LENGTH, PairingMessage,
+  PairingRequest, type Scope,
   Revocation,
   SignedNotice,
   Terms,
 } from '@handfast/arp';
 import { z } from 'zod';
-import { Connection, ConnectionId, Grant } from './connections.ts';
+import { Connection, ConnectionId, Grant, PlainTerms } from './connections.ts';
 import { Actor, type Contract } from './contract.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 
@@ -32,6 +32,11 @@ export const PartyReport = z.object({
     .describe('Whether its owner vouches for it. `self`: it is its own owner.'),
 });
 export type PartyReport = z.infer<typeof PartyReport>;
+
+/** What a pair URL says of its agent. */
+export interface PairDescription extends PartyReport {
+  scopes: Pick<Scope, 'id' | 'label' | 'description' | 'risk' | 'parameters'>[];
+}
 
 export const InspectParty = {
   subject: 'policy.v1.party.inspect',
@@ -69,7 +74,7 @@ export type Delivery = z.infer<typeof Delivery>;
 export const DraftConnection = {
   subject: 'policy.v1.connection.draft',
   request: Offer.extend(between),
-  reply: z.object({ terms: Terms }),
+  reply: PlainTerms.extend({ terms: Terms }),
   timeoutMs,
 } satisfies Contract;
 
@@ -81,7 +86,7 @@ export const ProposeConnection = {
 } satisfies Contract;
 
 export const Review = Connection.extend({
-  consent: z.array(z.string()).describe('What the scopes and obligations mean, in plain words.'),
+  ...PlainTerms.shape,
   parties: z.object({ subject: PartyReport, audience: PartyReport }),
 });
 export type Review = z.infer<typeof Review>;
@@ -91,6 +96,26 @@ export const ReviewInvitation = {
   request: z.object({ invitation: z.string() }),
   reply: Review,
   timeoutMs,
+} satisfies Contract;
+
+export const InvitationPreview = Connection.pick({
+  audience: true,
+  purpose: true,
+  policies: true,
+  obligations: true,
+  expires: true,
+}).extend({
+  ...PlainTerms.shape,
+  isOpen: z.boolean().describe('False once it has been accepted, declined or withdrawn.'),
+  proposer: PartyReport,
+});
+export type InvitationPreview = z.infer<typeof InvitationPreview>;
+
+/** For anyone who holds an invitation that was made here. */
+export const PreviewInvitation = {
+  subject: 'policy.v1.invitation.preview',
+  request: z.object({ invitation: z.string().max(MAX_INVITATION_LENGTH) }),
+  reply: InvitationPreview,
 } satisfies Contract;
 
 export const AcceptInvitation = {
@@ -147,6 +172,9 @@ export const InboxItem = z.object({
   expiresAt: z.string(),
 });
 export type InboxItem = z.infer<typeof InboxItem>;
+
+/** What a request's status URL says of it. */
+export type RequestProgress = Pick<InboxItem, 'status' | 'invitation' | 'expiresAt'>;
 
 export const InboxQuery = PageRequest.extend({
   agent: z.string().trim().min(1).max(600).optional(),

@@ -84,6 +84,8 @@ export const Explanation = Decision.omit({ rules: true }).extend({
   id: z.string(),
   caller: z.string().nullable().describe('Null without a genuine token.'),
   callee: z.string(),
+  connectionId: z.string().nullable(),
+  taskId: z.string().nullable(),
   rules: z.array(z.object({ id: z.string(), text: z.string() })),
   inputs: DecisionInputs.nullable().describe('Null once erased.'),
 });

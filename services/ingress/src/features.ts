@@ -6,6 +6,7 @@ import { didcomm } from './didcomm/feature.ts';
 import type { Feature } from './feature.ts';
 import { identities } from './identities/feature.ts';
 import { operations } from './operations/feature.ts';
+import { pages } from './pages/feature.ts';
 import { peers } from './peers/feature.ts';
 import { registry } from './registry/feature.ts';
 import { rules } from './rules/feature.ts';
@@ -20,6 +21,7 @@ export const FEATURES: Feature[] = [
   didcomm,
   identities,
   operations,
+  pages,
   peers,
   registry,
   rules,

@@ -26,6 +26,7 @@ export class ConnectionsController {
     return this.bus.call(ListConnections, {
       ...query,
       agent: agent && (await didOf(this.bus, agent)),
+      caller: query.caller && (await didOf(this.bus, query.caller)),
     });
   }
 

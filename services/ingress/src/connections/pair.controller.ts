@@ -14,7 +14,11 @@ import {
   type HostedAgent,
   InboxId,
   InspectParty,
+  type InvitationPreview,
+  type PairDescription,
+  PreviewInvitation,
   ReceivePairingMessage,
+  type RequestProgress,
 } from '@handfast/contracts';
 import { ERROR_STATUS, HandfastError } from '@handfast/errors';
 import { LOGGER, type Logger } from '@handfast/service';
@@ -24,19 +28,20 @@ import {
   Controller,
   type ExceptionFilter,
   Get,
-  Header,
-  Headers,
   HttpCode,
   Inject,
   Injectable,
   Param,
   Post,
   Query,
+  Res,
   UseFilters,
 } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { failureOf, sendFailure } from '../http/failures.ts';
 import { parseInput } from '../http/input.ts';
+import { Site } from '../pages/site.ts';
 
 const MAX_MESSAGE_BYTES = MAX_INVITATION_LENGTH + 4 * 1024;
 const MESSAGE_LIMIT = `${MAX_MESSAGE_BYTES / 1024} KiB for a pairing message`;
@@ -68,20 +73,83 @@ Accepting gives you the bearer for ${baseUrl}
 `;
 }
 
+const ACCEPT_INSTRUCTIONS = `This link is an invitation to pair. To read its terms and accept it, give the whole link to:
+
+  handfast pair accept '<link>'
+`;
+
+function readMessage(body: Buffer = Buffer.alloc(0)): unknown {
+  if (body.length <= MAX_MESSAGE_BYTES) return parseJson(body);
+  throw new HandfastError('limit_exceeded', `The request is over the limit of ${MESSAGE_LIMIT}.`);
+}
+
 /** A card's pair URL: it says who the agent is, and takes pairing messages from anyone. */
 @Controller('pair')
 @UseFilters(PairErrors)
 export class PairController {
+  private readonly site = new Site('pair');
+
   constructor(private readonly bus: Bus) {}
 
   @Get()
-  @Header('x-content-type-options', 'nosniff')
-  @Header('vary', 'Accept')
-  async describe(@Query() query: object, @Headers('accept') accept = ''): Promise<string | object> {
-    const agent = await this.agentOf(query);
-    if (!/application\/json/i.test(accept)) return instructionsFor(agent);
+  describe(@Query() query: object, @Res() reply: FastifyReply): Promise<void> {
+    return this.pageOr(reply, async (takesJson) => {
+      const agent = await this.agentOf(query);
+      return takesJson ? this.descriptionOf(agent) : instructionsFor(agent);
+    });
+  }
+
+  @Post()
+  @HttpCode(200)
+  async receive(@Query() query: object, @Body() body?: Buffer): Promise<Acknowledgement> {
+    const message = parseInput(PairingMessage, readMessage(body));
+    return this.bus.call(ReceivePairingMessage, {
+      agent: (await this.agentOf(query)).did,
+      message,
+    });
+  }
+
+  @Get('requests/:id')
+  request(@Param() params: object, @Res() reply: FastifyReply): Promise<void> {
+    return this.pageOr(reply.header('cache-control', 'no-store'), async () => {
+      const { id } = parseInput(z.object({ id: InboxId.startsWith('req_') }), params);
+      const { status, invitation, expiresAt } = await this.bus.call(GetInboxItem, { id });
+      return { status, invitation, expiresAt } satisfies RequestProgress;
+    });
+  }
+
+  @Get('accept')
+  accept(@Res() reply: FastifyReply): Promise<void> {
+    return this.pageOr(reply, async () => ACCEPT_INSTRUCTIONS);
+  }
+
+  @Post('review')
+  @HttpCode(200)
+  review(@Body() body?: Buffer): Promise<InvitationPreview> {
+    const input = parseInput(PreviewInvitation.request, readMessage(body));
+    return this.bus.call(PreviewInvitation, input);
+  }
+
+  @Get('assets/:file')
+  asset(@Param('file') file: string, @Res() reply: FastifyReply): Promise<void> {
+    return this.site.sendAsset(reply, file);
+  }
+
+  /** A browser gets the pair page, which then asks the same address for JSON. */
+  private async pageOr(
+    reply: FastifyReply,
+    answer: (takesJson: boolean) => Promise<string | object>,
+  ): Promise<void> {
+    const { accept = '' } = reply.request.headers;
+    const takesJson = /application\/json/i.test(accept);
+    void reply.headers({ vary: 'Accept', 'x-content-type-options': 'nosniff' });
+    if (!takesJson && /text\/html/i.test(accept)) return this.site.sendPage(reply);
+    void reply.send(await answer(takesJson));
+  }
+
+  private async descriptionOf({ did }: HostedAgent): Promise<PairDescription> {
     const [party, { body }] = await Promise.all([
-      this.bus.call(InspectParty, { did: agent.did }),
+      this.bus.call(InspectParty, { did }),
       this.bus.call(GetCatalog, {}),
     ]);
     const scopes = (JSON.parse(body) as Catalog).scopes.map(
@@ -94,40 +162,6 @@ export class PairController {
       }),
     );
     return { ...party, scopes };
-  }
-
-  @Post()
-  @HttpCode(200)
-  async receive(
-    @Query() query: object,
-    @Body() body: Buffer = Buffer.alloc(0),
-  ): Promise<Acknowledgement> {
-    if (body.length > MAX_MESSAGE_BYTES)
-      throw new HandfastError(
-        'limit_exceeded',
-        `The request is over the limit of ${MESSAGE_LIMIT}.`,
-      );
-    const message = parseInput(PairingMessage, parseJson(body));
-    return this.bus.call(ReceivePairingMessage, {
-      agent: (await this.agentOf(query)).did,
-      message,
-    });
-  }
-
-  @Get('requests/:id')
-  @Header('cache-control', 'no-store')
-  async request(@Param() params: object): Promise<object> {
-    const { id } = parseInput(z.object({ id: InboxId.startsWith('req_') }), params);
-    const { status, invitation, expiresAt } = await this.bus.call(GetInboxItem, { id });
-    return { status, invitation, expiresAt };
-  }
-
-  @Get('accept')
-  accept(): string {
-    return `This link is an invitation to pair. To read its terms and accept it, give the whole link to:
-
-  handfast pair accept '<link>'
-`;
   }
 
   private async agentOf(query: object): Promise<HostedAgent> {

@@ -16,7 +16,9 @@ import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
 import { Courier } from '../partners/courier.ts';
+import { Scopes } from '../scopes/scopes.ts';
 import { Connections } from './connections.ts';
+import { plainTermsOf } from './plain-terms.ts';
 import type { ConnectionTables } from './tables.ts';
 import { viewOf } from './view.ts';
 
@@ -25,6 +27,7 @@ export class ConnectionsController {
   constructor(
     private readonly connections: Connections,
     private readonly courier: Courier,
+    private readonly scopes: Scopes,
     private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
   ) {}
@@ -33,9 +36,10 @@ export class ConnectionsController {
   async get({
     connectionId,
   }: RequestOf<typeof GetConnection>): Promise<ReplyOf<typeof GetConnection>> {
-    const view = viewOf(await this.connections.get(connectionId));
+    const connection = await this.connections.get(connectionId);
+    const view = viewOf(connection);
     const isOwed = view.partnerInformed === false;
-    return { ...view, partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null };
+    return { ...view, ...plainTermsOf(connection, await this.scopes.catalog()), partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null };
   }
 
   @Handles(ListConnections)
@@ -51,6 +55,7 @@ export class ConnectionsController {
     if (agent) query = query.where((eb) => eb.or({ subject: agent, audience: agent }));
     if (among)
       query = query.where((eb) => eb.or([isAmong('subject', among), isAmong('audience', among)]));
+    if (filter.caller) query = query.where('audience', '=', filter.caller);
     if (status) query = query.where(shownStatus, '=', status);
     if (expiresBefore) {
       query = query

@@ -10,6 +10,7 @@ import { Inbox } from './inbox.ts';
 import { InvitationsController } from './invitations.controller.ts';
 import { Invitations } from './invitations.ts';
 import { PairingMessagesController } from './messages.controller.ts';
+import { PreviewsController } from './previews.controller.ts';
 import { ProposalsController } from './proposals.controller.ts';
 
 export const pairing: Feature = {
@@ -18,6 +19,7 @@ export const pairing: Feature = {
     ConnectionsController,
     InvitationsController,
     PairingMessagesController,
+    PreviewsController,
     ProposalsController,
   ],
   providers: [Acceptances, Connections, Courier, Inbox, Invitations, Parties, PartnerRevocations],

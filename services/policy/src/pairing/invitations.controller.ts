@@ -1,5 +1,4 @@
 import {
-  consentOf,
   encodeBearer,
   termsOf,
   tokenOf,
@@ -18,9 +17,9 @@ import {
   SignTerms,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { describeObligations } from '@handfast/obligations';
 import { Controller } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
+import { plainTermsOf } from '../connections/plain-terms.ts';
 import { PROPOSED } from '../connections/progress.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
@@ -50,10 +49,7 @@ export class InvitationsController {
     const audience = await this.parties.inspect(proposal.audience);
     return {
       ...viewOf({ ...offered, ...PROPOSED, createdAt: proposal.created_at }),
-      consent: [
-        ...consentOf(offered.scopes, await this.invitations.catalogOf(invitation)),
-        ...describeObligations(proposal.obligations),
-      ],
+      ...plainTermsOf(offered, await this.invitations.catalogOf(invitation)),
       parties: { subject: subject.report, audience: audience.report },
     };
   }

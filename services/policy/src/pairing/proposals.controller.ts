@@ -16,6 +16,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
 import { NO_TOKEN, offeredOf } from '../connections/digests.ts';
 import { draftOf } from '../connections/draft.ts';
+import { plainTermsOf } from '../connections/plain-terms.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { deliveryOf } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
@@ -41,7 +42,9 @@ export class ProposalsController {
   /** Stores nothing. The same offer, id and expiry give the same terms when they are proposed. */
   @Handles(DraftConnection)
   async preview(offer: Offer): Promise<ReplyOf<typeof DraftConnection>> {
-    return { terms: termsOf(await this.draft(offer, offer.subject)) };
+    const draft = await this.draft(offer, offer.subject);
+    const [terms, scopes] = [termsOf(draft), draft.scope_selections];
+    return { terms, ...plainTermsOf({ terms, scopes }, await this.scopes.catalog()) };
   }
 
   @Handles(ProposeConnection)

@@ -1,0 +1,53 @@
+import { Button, Group, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { type Output, requestOf } from '../api/client.ts';
+import { useRead, useSession } from '../api/hooks.ts';
+import { Action } from '../parts/action.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Copyable } from '../ui/text.tsx';
+import { countOf, shellWordOf } from '../ui/words.ts';
+
+/** What a `datetime-local` field holds, as an instant. */
+export function instantOf(local: string | undefined): string | undefined {
+  const time = Date.parse(local ?? '');
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+}
+
+function Download({ id, records }: Output<'closeExport'>): ReactNode {
+  const file = `handfast-${id}.jsonl`;
+  return (
+    <>
+      <Group justify="space-between">
+        <p>The export is sealed, with {countOf(records, 'record')}.</p>
+        <Button component="a" href={requestOf('readExport', { id }).url} download={file}>
+          Download
+        </Button>
+      </Group>
+      <p>Check the file with this command, which needs no server. It fails if the download was cut short.</p>
+      <Loaded query={useRead('showLedgerKey', {})}>
+        {({ key }) => <Copyable label="Command to verify" text={`handfast audit verify ${file} --key ${shellWordOf(key)}`} />}
+      </Loaded>
+    </>
+  );
+}
+
+export function Export({ connection, from, until }: Partial<Record<string, string>>): ReactNode {
+  const seesAll = useSession().roles.some((role) => role === 'admin' || role === 'auditor');
+  return (
+    <Action
+      operation="closeExport"
+      label="Export"
+      title="Export the audit record"
+      confirm="Seal the export"
+      input={(fields) => ({ connection: fields.connection, from: instantOf(fields.from), until: instantOf(fields.until) })}
+      outcome={(closed) => <Download {...closed} />}
+    >
+      <p>An export holds every record in its range, with the proof that none was changed or left out.</p>
+      <TextInput name="connection" label="Connection" required={!seesAll} placeholder={seesAll ? 'All' : 'conn_…'} defaultValue={connection} />
+      <div className="pair-of-fields">
+        <TextInput name="from" type="datetime-local" label="From (optional)" defaultValue={from} />
+        <TextInput name="until" type="datetime-local" label="Until (optional)" defaultValue={until} />
+      </div>
+    </Action>
+  );
+}

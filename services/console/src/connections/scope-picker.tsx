@@ -1,0 +1,75 @@
+import type { ListedScope } from '@handfast/contracts';
+import { NativeSelect, TextInput } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { ScopeChoice } from '../consent/scope-choice.tsx';
+import type { Fields } from '../ui/form.tsx';
+import { listOf, sentenceOf } from '../ui/words.ts';
+
+/** The part of JSON Schema in which a scope's parameters are described. */
+interface Schema {
+  properties: Record<string, { type: string; enum?: string[]; default?: unknown }>;
+  required: string[];
+}
+
+/** From this many on, a catalog can be searched. */
+const MANY = 7;
+
+const schemaOf = ({ parameterSchema }: ListedScope): Schema => parameterSchema as unknown as Schema;
+const fieldOf = (scope: string, parameter = ''): string => `scope ${scope} ${parameter}`;
+
+function Parameters({ scope }: { scope: ListedScope }): ReactNode {
+  const { properties, required } = schemaOf(scope);
+  const fields = Object.entries(properties).map(([name, { type, enum: options, default: usual }]) => {
+    const isRequired = required.includes(name);
+    const shared = {
+      name: fieldOf(scope.id, name),
+      label: sentenceOf(name) + (isRequired || usual !== undefined ? '' : ' (optional)'),
+      required: isRequired,
+      defaultValue: [usual].flat().join(', '),
+      size: 'xs',
+    };
+    if (options) return <NativeSelect key={name} {...shared} data={['', ...options]} />;
+    const isNumber = type === 'integer' || type === 'number';
+    return <TextInput key={name} {...shared} inputMode={isNumber ? 'decimal' : 'text'} description={type === 'array' && 'Put commas between them.'} />;
+  });
+  return fields.length > 0 && <div className="pair-of-fields">{fields}</div>;
+}
+
+export function ScopePicker({ scopes, initial }: { scopes: ListedScope[]; initial: string[] }): ReactNode {
+  const [picked, setPicked] = useState(initial);
+  const [search, setSearch] = useState('');
+  const shown = scopes.filter(
+    ({ id, label, description }) =>
+      picked.includes(id) || `${id} ${label} ${description}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
+  return (
+    <div className="stack tight">
+      {scopes.length >= MANY && (
+        <TextInput type="search" aria-label="Search scopes" placeholder="Search scopes" value={search} onChange={({ target }) => setSearch(target.value)} />
+      )}
+      {shown.map((scope) => (
+        <ScopeChoice
+          key={scope.id}
+          scope={scope}
+          name={fieldOf(scope.id)}
+          checked={picked.includes(scope.id)}
+          onChange={({ target }) => setPicked(target.checked ? [...picked, scope.id] : picked.filter((id) => id !== scope.id))}
+        >
+          {picked.includes(scope.id) && <Parameters scope={scope} />}
+        </ScopeChoice>
+      ))}
+    </div>
+  );
+}
+
+export function selectionsOf(scopes: ListedScope[], fields: Fields): { id: string; params: Record<string, unknown> }[] {
+  return scopes
+    .filter(({ id }) => fields[fieldOf(id)])
+    .map((scope) => {
+      const params = Object.entries(schemaOf(scope).properties).flatMap(([name, { type }]) => {
+        const text = fields[fieldOf(scope.id, name)];
+        return text ? [[name, type === 'array' ? listOf(text) : text] as const] : [];
+      });
+      return { id: scope.id, params: Object.fromEntries(params) };
+    });
+}

@@ -1,0 +1,86 @@
+import type { Connection } from '@handfast/contracts';
+import { Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Input, Output } from '../api/client.ts';
+import { Action } from '../parts/action.tsx';
+import { DecisionLink, LinkIf, nameOf } from '../parts/links.tsx';
+import { Parts } from '../parts/message-parts.tsx';
+import { stateOf } from '../tasks/states.ts';
+import type { Fields } from '../ui/form.tsx';
+import { Disclosure } from '../ui/layout.tsx';
+import { Status } from '../ui/status.tsx';
+
+const TYPED_ACTION = 'https://arp.run/ext/arp/v1';
+
+function partOf(text: string): { text: string } | { data: unknown } {
+  try {
+    return text.startsWith('{') ? { data: JSON.parse(text) } : { text };
+  } catch {
+    return { text };
+  }
+}
+
+function messageOf({ text = '', action }: Fields): Input<'sendCall'>['message'] {
+  return {
+    // A page has no randomUUID over plain HTTP.
+    messageId: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+    role: 'ROLE_USER',
+    parts: [partOf(text)],
+    metadata: action ? { [TYPED_ACTION]: { action } } : undefined,
+  };
+}
+
+function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
+  const state = stateOf(task.status.state);
+  const recordId = task.metadata?.record_id;
+  const isDenied = (state === 'rejected' || state === 'auth_required') && typeof recordId === 'string';
+  const artifacts = task.artifacts?.flatMap(({ parts }) => parts) ?? [];
+  return (
+    <>
+      <Group justify="space-between">
+        <Status value={state} />
+        {isDenied ? (
+          <DecisionLink id={recordId}>See the decision</DecisionLink>
+        ) : (
+          <LinkIf to={`/tasks/${task.id}`} needs="showTask">
+            See the timeline
+          </LinkIf>
+        )}
+      </Group>
+      <Parts parts={artifacts.length > 0 ? artifacts : (task.status.message?.parts ?? [])} />
+    </>
+  );
+}
+
+/** It is sent as the caller, so only a connection whose caller is hosted here can carry it. */
+export function TestMessage({ connections }: { connections: Connection[] }): ReactNode {
+  const usable = connections.filter(({ audience, partner }) => audience !== partner);
+  if (usable.length === 0) return null;
+  return (
+    <Action
+      operation="sendCall"
+      label="Send a test message"
+      title="Send a test message"
+      confirm="Send"
+      input={(fields) => {
+        const { audience = '', connectionId = '' } = usable.find((one) => one.connectionId === fields.connection) ?? {};
+        return { from: audience, to: connectionId, message: messageOf(fields) };
+      }}
+      outcome={(task) => <Reply task={task} />}
+    >
+      <NativeSelect
+        name="connection"
+        label="Connection"
+        description="It is a real call: decided, recorded, counted and delivered."
+        data={usable.map(({ connectionId, audience, subject }) => ({
+          value: connectionId,
+          label: `${nameOf(audience)} → ${nameOf(subject)} (${connectionId})`,
+        }))}
+      />
+      <Textarea name="text" label="Message" required data-autofocus rows={4} description="A JSON object is sent as data, and anything else as text." />
+      <Disclosure label="More options">
+        <TextInput name="action" label="Named action" placeholder="refund" />
+      </Disclosure>
+    </Action>
+  );
+}

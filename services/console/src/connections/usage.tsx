@@ -1,0 +1,46 @@
+import { Group, Progress } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Output } from '../api/client.ts';
+import { useMay, useRead } from '../api/hooks.ts';
+import { Panel } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { countOf, numberOf, sentenceOf } from '../ui/words.ts';
+
+const UNITS = [['day', 86_400], ['hour', 3_600], ['minute', 60]] as const;
+const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
+
+function Quota({ meter, seconds, used, max }: Output<'connectionUsage'>['quotas'][number]): ReactNode {
+  const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? ['second', 1];
+  const window = seconds === size ? unit : countOf(seconds / size, unit);
+  const label = `${meter === 'cents' ? 'Spend' : sentenceOf(meter)} in the last ${window}`;
+  const format = (value: number): string => (meter === 'cents' ? DOLLARS.format(value / 100) : numberOf(value));
+  return (
+    <div className="stack tight">
+      <Group justify="space-between">
+        {label}
+        <b>{max === undefined ? format(used) : `${format(used)} of ${format(max)}`}</b>
+      </Group>
+      {max !== undefined && (
+        <Progress aria-label={label} value={used >= max ? 100 : (100 * used) / max} color={used >= max ? 'var(--series-b)' : 'var(--series-a)'} />
+      )}
+    </div>
+  );
+}
+
+export function UsagePanel({ connectionId }: { connectionId: string }): ReactNode {
+  const usage = useRead('connectionUsage', { connectionId }, { live: true });
+  if (!useMay()('connectionUsage')) return null;
+  return (
+    <Panel title="Quota used">
+      <Loaded query={usage}>
+        {({ quotas }) =>
+          quotas.length === 0 ? (
+            <p className="dim">This gateway counts no quota for these terms.</p>
+          ) : (
+            quotas.map((quota) => <Quota key={`${quota.meter} ${quota.seconds}`} {...quota} />)
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Operation } from '../api/client.ts';
+import { useMay } from '../api/hooks.ts';
+import { SETUP } from '../api/setup.ts';
+import { revealed } from '../ui/words.ts';
+import { hostedNameOf, shortNameOf } from './names.ts';
+
+export const nameOf = (did: string): string => revealed(shortNameOf(did, SETUP.publicUrl));
+
+interface LinkProps {
+  to: string;
+  /** What the page reads. To someone who may not, this is plain text. */
+  needs: Operation;
+  children: ReactNode;
+}
+
+export function LinkIf({ to, needs, children }: LinkProps): ReactNode {
+  return useMay()(needs) ? <Link href={to}>{children}</Link> : children;
+}
+
+export function Party({ did, linked }: { did: string; linked?: boolean }): ReactNode {
+  const name = linked && hostedNameOf(did, SETUP.publicUrl);
+  const shown = <bdi title={did}>{nameOf(did)}</bdi>;
+  return name ? (
+    <LinkIf to={`/agents/${name}`} needs="showAgent">
+      {shown}
+    </LinkIf>
+  ) : (
+    shown
+  );
+}
+
+export function Direction({ caller, callee }: { caller: string | null; callee: string }): ReactNode {
+  return (
+    <span>
+      {caller ? <Party did={caller} /> : <span className="dim">Unknown caller</span>}
+      <span className="dim" role="img" aria-label="to">
+        {' → '}
+      </span>
+      <Party did={callee} />
+    </span>
+  );
+}
+
+export function ConnectionLink({ id }: { id: string }): ReactNode {
+  return (
+    <LinkIf to={`/connections/${id}`} needs="showConnection">
+      <code>{id}</code>
+    </LinkIf>
+  );
+}
+
+export function TaskLink({ id }: { id: string }): ReactNode {
+  return (
+    <LinkIf to={`/tasks/${id}`} needs="showTask">
+      <code>{id}</code>
+    </LinkIf>
+  );
+}
+
+export function DecisionLink({ id, children }: { id: string; children: ReactNode }): ReactNode {
+  return (
+    <LinkIf to={`/audit/${id}`} needs="explainDecision">
+      {children}
+    </LinkIf>
+  );
+}

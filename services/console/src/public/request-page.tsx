@@ -1,0 +1,47 @@
+import type { RequestProgress } from '@handfast/contracts';
+import { Button, Group } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { fetchJson } from '../ui/http.ts';
+import { Panel, Solo } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Copyable } from '../ui/text.tsx';
+import { Time } from '../ui/time.tsx';
+
+function Progress({ status, invitation, expiresAt }: RequestProgress): ReactNode {
+  if (invitation) {
+    return (
+      <Panel title="The owner has invited you">
+        <Group>
+          <Button component="a" href={`/pair/accept${new URL(invitation).hash}`}>
+            Read the terms
+          </Button>
+        </Group>
+      </Panel>
+    );
+  }
+  if (status === 'dismissed')
+    return <Panel title="The owner has dismissed it">No invitation will follow.</Panel>;
+  return (
+    <Panel title="Waiting for the owner">
+      <p>
+        Keep this link to yourself, since the answer will appear here. The request lapses{' '}
+        <Time at={expiresAt} />.
+      </p>
+      <Copyable label="Link to this request" text={location.href} />
+    </Panel>
+  );
+}
+
+export function RequestPage(): ReactNode {
+  const request = useQuery({
+    queryKey: ['request'],
+    queryFn: () => fetchJson<RequestProgress>(location.pathname),
+    refetchInterval: ({ state }) => state.data?.status === 'waiting' && 5_000,
+  });
+  return (
+    <Solo title="Your request to pair">
+      <Loaded query={request}>{(progress) => <Progress {...progress} />}</Loaded>
+    </Solo>
+  );
+}

@@ -1,0 +1,72 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Redirect, Route, Switch, useLocation } from 'wouter';
+import { useMay, useRead } from '../api/hooks.ts';
+import { Page } from '../parts/page.tsx';
+import { Toast } from '../parts/toast.tsx';
+import { Boundary } from '../ui/boundary.tsx';
+import { Panel } from '../ui/layout.tsx';
+import { Empty, Notice } from '../ui/states.tsx';
+import { SECTIONS } from './sections.ts';
+import { Sidebar } from './sidebar.tsx';
+
+function Outage(): ReactNode {
+  const down = useRead('getStatus', {}, { live: true }).data?.down ?? [];
+  return (
+    down.length > 0 && (
+      <Notice tone="bad" title={`Not answering: ${down.join(', ')}`}>
+        Some calls and pages will fail until the gateway is whole again.
+      </Notice>
+    )
+  );
+}
+
+function Dead({ title, children }: { title: string; children: string }): ReactNode {
+  return (
+    <Page title={title}>
+      <Panel flush>
+        <Empty title="There is nothing to show">{children}</Empty>
+      </Panel>
+    </Page>
+  );
+}
+
+export function Frame(): ReactNode {
+  const [path] = useLocation();
+  const may = useMay();
+  const main = useRef<HTMLElement>(null);
+  const sections = SECTIONS.filter(({ pages: [[, , needs]] }) => may(needs));
+  const home = sections[0]?.pages[0][0] ?? '/';
+
+  // As after a page load: a screen reader and the Tab key start from the new page's top.
+  useEffect(() => {
+    scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [path]);
+
+  return (
+    <div className="frame">
+      <Sidebar sections={sections} />
+      <main ref={main} tabIndex={-1} className="stack">
+        <Outage />
+        <Boundary key={path}>
+          <Switch>
+            {home !== '/' && (
+              <Route path="/">
+                <Redirect to={home} replace />
+              </Route>
+            )}
+            {SECTIONS.flatMap(({ pages }) => pages).map(([pattern, Shown, needs]) => (
+              <Route key={pattern} path={pattern}>
+                {may(needs) ? <Shown /> : <Dead title="No access">Your role does not open this page.</Dead>}
+              </Route>
+            ))}
+            <Route>
+              <Dead title="Page not found">The console has no page at this address.</Dead>
+            </Route>
+          </Switch>
+        </Boundary>
+      </main>
+      <Toast />
+    </div>
+  );
+}

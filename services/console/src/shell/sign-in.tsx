@@ -1,0 +1,76 @@
+import { Button, Divider } from '@mantine/core';
+import { useHash } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useFilters } from '../parts/address.ts';
+import { fetchJson } from '../ui/http.ts';
+import { Panel, Solo } from '../ui/layout.tsx';
+import { Loading, Notice } from '../ui/states.tsx';
+import { Copyable } from '../ui/text.tsx';
+
+const SIGN_IN_PATH = '/console/sign-in';
+/** The tab keeps where it was going, since a fragment may hold an invitation that is not to be sent. */
+const DESTINATION_KEY = 'handfast-destination';
+
+const PROBLEMS = new Map([
+  ['no_role', 'You are in no group that has a role here. Ask an admin of this gateway for one.'],
+  ['sign_in_failed', "Signing in did not work. Try again, or ask an admin to look at the gateway's log."],
+]);
+
+function goOn(): void {
+  const destination = sessionStorage.getItem(DESTINATION_KEY) ?? '/console/';
+  sessionStorage.removeItem(DESTINATION_KEY);
+  location.replace(destination);
+}
+
+export function SignIn({ problem }: { problem?: string }): ReactNode {
+  const methods = useQuery({
+    queryKey: ['methods'],
+    queryFn: () => fetchJson<{ oidc: boolean }>('/auth/methods'),
+  });
+  useEffect(() => {
+    const { pathname, search, hash } = location;
+    if (pathname.startsWith('/console/') && pathname !== SIGN_IN_PATH)
+      sessionStorage.setItem(DESTINATION_KEY, pathname + search + hash);
+  }, []);
+
+  const failure = problem ?? methods.error?.message;
+  return (
+    <Solo title="Sign in" small>
+      {failure && <Notice tone="bad">{failure}</Notice>}
+      <Panel>
+        {methods.data?.oidc && (
+          <>
+            <Button component="a" href={`/auth/login?return_to=${SIGN_IN_PATH}`}>
+              Sign in with your organisation
+            </Button>
+            <Divider label="or" />
+          </>
+        )}
+        <p>Run this where you manage the gateway, and open the one-time link that it prints.</p>
+        <Copyable label="Command for a sign-in link" text="handfast console" />
+      </Panel>
+    </Solo>
+  );
+}
+
+/** Where a one-time link leads, and where OpenID Connect ends. */
+export function SignInLanding(): ReactNode {
+  const [{ error }] = useFilters();
+  const [hash] = useHash({ getInitialValueInEffect: false });
+  const [problem, setProblem] = useState(error && (PROBLEMS.get(error) ?? PROBLEMS.get('sign_in_failed')));
+
+  useEffect(() => {
+    const code = new URLSearchParams(hash.slice(1)).get('code');
+    if (!code) return error ? undefined : goOn();
+    history.replaceState(null, '', location.pathname + location.search);
+    fetchJson('/auth/link', { body: { code } }).then(goOn, ({ message }: Error) => setProblem(message));
+  }, [hash, error]);
+
+  if (problem) return <SignIn problem={problem} />;
+  return (
+    <Solo title="Signing you in" small>
+      <Loading />
+    </Solo>
+  );
+}

@@ -1,0 +1,47 @@
+import type { TaskSummary } from '@handfast/contracts';
+import { useDisclosure } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { useFilters } from '../parts/address.ts';
+import { AgentFilter, ChoiceFilter, FixedFilter, LiveSwitch, NoRows } from '../parts/filters.tsx';
+import { ConnectionLink, Party } from '../parts/links.tsx';
+import { List, RowLink } from '../parts/list.tsx';
+import { Page } from '../parts/page.tsx';
+import { Panel } from '../ui/layout.tsx';
+import { Status } from '../ui/status.tsx';
+import { Time } from '../ui/time.tsx';
+import { stateOf, STATES } from './states.ts';
+
+export function TaskStatus({ state, waitsFor }: TaskSummary): ReactNode {
+  return waitsFor ? <Status value="waiting" label={`Waits for ${waitsFor}`} /> : <Status value={stateOf(state)} />;
+}
+
+export function TasksPage(): ReactNode {
+  const [{ agent, state, connection }] = useFilters();
+  const [live, { toggle }] = useDisclosure(true);
+  return (
+    <Page title="Tasks" lead="The calls that paired agents have made, and what became of each.">
+      <Panel flush>
+        <div className="filters">
+          <AgentFilter />
+          <ChoiceFilter name="state" label="State" options={STATES} />
+          <FixedFilter name="connection" />
+          <LiveSwitch live={live} toggle={toggle} />
+        </div>
+        <List
+          operation="listTasks"
+          input={{ agent, state, connection }}
+          live={live}
+          keyOf={({ id }) => id}
+          empty={<NoRows title="No tasks yet">Send a test message from a connection's page.</NoRows>}
+          columns={[
+            { head: 'Agent called', cell: ({ id, callee }) => <RowLink to={`/tasks/${id}`}><Party did={callee} /></RowLink> },
+            { head: 'State', cell: (task) => <TaskStatus {...task} /> },
+            { head: 'Connection', kind: 'extra', cell: ({ connectionId }) => <ConnectionLink id={connectionId} /> },
+            { head: 'Task', kind: 'extra', cell: ({ id }) => <code className="dim" title={id}>…{id.slice(-12)}</code> },
+            { head: 'Updated', kind: 'end', cell: ({ updatedAt }) => <Time at={updatedAt} as="precise" /> },
+          ]}
+        />
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,64 @@
+import { QueryClient, type QueryClientConfig } from '@tanstack/react-query';
+
+/** A request that was refused or failed. With no answer at all, its status is 0. */
+export class RequestError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Whether asking again is of no use. */
+export const isRefusal = (error: unknown): error is RequestError =>
+  error instanceof RequestError && error.status >= 400 && error.status < 500;
+
+/** The admin API's error body, or that of the pair routes. */
+type Complaint = { error?: { message?: string }; message?: string } | undefined;
+
+interface Options {
+  /** With a body it is a POST. */
+  body?: object;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+export async function fetchJson<Answer>(
+  url: string,
+  { body, headers, signal }: Options = {},
+): Promise<Answer> {
+  const response = await fetch(url, {
+    method: body ? 'POST' : 'GET',
+    body: body && JSON.stringify(body),
+    headers: {
+      accept: 'application/json',
+      ...(body && { 'content-type': 'application/json' }),
+      ...headers,
+    },
+    cache: 'no-store',
+    signal,
+  }).catch(() => {
+    throw new RequestError(0, 'The gateway does not answer. Check that it is running.');
+  });
+  const answer: unknown = await response.json().catch(() => undefined);
+  if (response.ok && answer !== undefined) return answer as Answer;
+  const complaint = answer as Complaint;
+  throw new RequestError(
+    response.status,
+    complaint?.error?.message ??
+      complaint?.message ??
+      `The answer cannot be read (HTTP ${response.status}).`,
+  );
+}
+
+export function createQueries(config?: QueryClientConfig): QueryClient {
+  return new QueryClient({
+    ...config,
+    defaultOptions: {
+      // A gateway on this machine answers even when the browser is offline.
+      queries: { networkMode: 'always', retry: (count, error) => count < 1 && !isRefusal(error) },
+      mutations: { networkMode: 'always' },
+    },
+  });
+}

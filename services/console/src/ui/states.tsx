@@ -1,0 +1,89 @@
+import { Button, Skeleton, Stack } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { isRefusal } from './http.ts';
+import type { Tone } from './status.tsx';
+import { Written } from './text.tsx';
+
+interface Titled {
+  title?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Notice({ tone, title, children }: Titled & { tone?: Tone }): ReactNode {
+  return (
+    <div className="notice" data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'}>
+      {title && <strong>{title}</strong>}
+      {children && <div>{children}</div>}
+    </div>
+  );
+}
+
+/** Why a change was not made. */
+export function Refused({ error }: { error: Error | null }): ReactNode {
+  return (
+    error && (
+      <Notice tone="bad">
+        <Written text={error.message} />
+      </Notice>
+    )
+  );
+}
+
+export function Empty({ title, children }: Titled): ReactNode {
+  return (
+    <div className="blank">
+      <strong>{title}</strong>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry: () => void }): ReactNode {
+  return (
+    <div className="blank" role="alert">
+      <strong>{isRefusal(error) ? 'This cannot be shown' : 'This could not be loaded'}</strong>
+      <p>
+        <Written text={error.message} />
+      </p>
+      {!isRefusal(error) && (
+        <Button variant="default" size="xs" mt="xs" onClick={retry}>
+          Try again
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <Stack p="lg" gap="md" role="status" aria-label="Loading" aria-busy>
+      {['60%', '85%', '40%'].map((width) => (
+        <Skeleton key={width} height={12} width={width} />
+      ))}
+    </Stack>
+  );
+}
+
+interface LoadedProps<Data> {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}
+
+/** Through an outage, what was loaded before stays in view, and is marked as old. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  const { data, error, refetch } = query;
+  if (error && (data === undefined || isRefusal(error)))
+    return <Failure error={error} retry={() => void refetch()} />;
+  if (data === undefined) return <Loading />;
+  return (
+    <>
+      {error && (
+        <Notice tone="wait" title="This may be out of date">
+          <Written text={error.message} />
+        </Notice>
+      )}
+      {children(data)}
+    </>
+  );
+}

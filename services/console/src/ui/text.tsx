@@ -1,0 +1,40 @@
+import { Button, CopyButton } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { revealed } from './words.ts';
+
+/** Text that someone else wrote. */
+export function Written({ text }: { text: string }): ReactNode {
+  return <bdi>{revealed(text)}</bdi>;
+}
+
+/** A block of Cedar or JSON. It takes the focus, so that a keyboard can scroll it. */
+export function Source({ text }: { text: string }): ReactNode {
+  return (
+    <div className="source">
+      <pre tabIndex={0}>{revealed(text.trimEnd())}</pre>
+    </div>
+  );
+}
+
+export function Json({ value }: { value: unknown }): ReactNode {
+  return <Source text={JSON.stringify(value, null, 2)} />;
+}
+
+/** One line that is meant to be pasted somewhere else. */
+export function Copyable({ text, label }: { text: string; label: string }): ReactNode {
+  return (
+    <div className="source" data-line role="group" aria-label={label}>
+      <pre>{text}</pre>
+      {/* A page has no clipboard over plain HTTP, except on this machine. */}
+      {isSecureContext && (
+        <CopyButton value={text}>
+          {({ copied, copy }) => (
+            <Button variant="default" size="compact-xs" m={9} ml={0} onClick={copy}>
+              {copied ? 'Copied' : 'Copy'}
+            </Button>
+          )}
+        </CopyButton>
+      )}
+    </div>
+  );
+}

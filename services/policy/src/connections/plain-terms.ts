@@ -1,0 +1,40 @@
+import {
+  type Catalog,
+  checkScopes,
+  compileEach,
+  consentOf,
+  OWN_CEDAR,
+  Scope,
+  type ScopeSelection,
+  type Terms,
+} from '@handfast/arp';
+import type { PlainTerms } from '@handfast/contracts';
+import { hasCode } from '@handfast/errors';
+import { describeObligations } from '@handfast/obligations';
+
+interface Worded {
+  terms: Terms;
+  scopes: ScopeSelection[];
+}
+
+/** A scope may have been changed or removed since the terms were signed. */
+function isAsCatalogued({ terms, scopes }: Worded, catalog: Catalog): boolean {
+  try {
+    return checkScopes({ ...terms, scope_selections: scopes }, catalog).ok;
+  } catch (error) {
+    if (hasCode(error, 'scope_invalid')) return false;
+    throw error;
+  }
+}
+
+/** Words for the rules that the catalog gives to the byte, and for no others. */
+export function plainTermsOf(worded: Worded, catalog: Catalog): PlainTerms {
+  const { terms, scopes } = worded;
+  const known = isAsCatalogued(worded, catalog) ? scopes.filter(({ id }) => id !== OWN_CEDAR) : [];
+  const risks = compileEach(known, terms.audience, catalog).map(({ scope }) => scope.risk);
+  return {
+    consent: [...consentOf(known, catalog), ...describeObligations(terms.obligations)],
+    risk: Scope.shape.risk.options.findLast((risk) => risks.includes(risk)) ?? null,
+    hasOtherRules: known.length < scopes.length,
+  };
+}

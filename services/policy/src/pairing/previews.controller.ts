@@ -1,0 +1,49 @@
+import { readInvitation, verifyTerms } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import { type InvitationPreview, PreviewInvitation, type RequestOf } from '@handfast/contracts';
+import { Controller } from '@nestjs/common';
+import { Connections } from '../connections/connections.ts';
+import { plainTermsOf } from '../connections/plain-terms.ts';
+import { viewOf } from '../connections/view.ts';
+import { Parties } from '../partners/parties.ts';
+import { Scopes } from '../scopes/scopes.ts';
+import { offeredOf } from '../connections/digests.ts';
+import { assertVerified, invalidInvitation } from './invitations.ts';
+
+/** What anyone who holds an invitation may read of it. */
+@Controller()
+export class PreviewsController {
+  constructor(
+    private readonly connections: Connections,
+    private readonly parties: Parties,
+    private readonly scopes: Scopes,
+  ) {}
+
+  /** Only terms that an owner here has offered are read, so a stranger makes us ask no other host. */
+  @Handles(PreviewInvitation)
+  async preview({ invitation }: RequestOf<typeof PreviewInvitation>): Promise<InvitationPreview> {
+    const proposal = readInvitation(invitation);
+    const stored = await this.connections.find(proposal.connection_id);
+    if (
+      stored?.termsDigest !== offeredOf(proposal, 'hosted', null).termsDigest ||
+      !(await this.parties.findHosted(proposal.subject))
+    )
+      throw invalidInvitation('It was not made on this gateway, or has been changed since.');
+
+    const { resolveDid } = this.parties;
+    assertVerified(
+      await verifyTerms(stored.terms, ['subject'], (owner) => proposal.sigs[owner], { resolveDid }),
+    );
+    const { status, subject, audience, purpose, policies, obligations, expires } = viewOf(stored);
+    return {
+      isOpen: status === 'proposed',
+      audience,
+      purpose,
+      policies,
+      obligations,
+      expires,
+      ...plainTermsOf(stored, await this.scopes.catalog()),
+      proposer: (await this.parties.inspect(subject)).report,
+    };
+  }
+}
