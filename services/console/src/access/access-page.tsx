@@ -20,14 +20,22 @@ function Keys(): ReactNode {
         input={{}}
         size={10}
         keyOf={({ id }) => id}
-        empty={<Empty title="No API keys">Give each program a key of its own, with the least role that it needs.</Empty>}
+        empty={
+          <Empty title="No API keys">
+            Give each program a key of its own, with the least role that it needs.
+          </Empty>
+        }
         columns={[
           {
             head: 'Key',
             cell: ({ id, role, agent, owner, tenant }) => (
               <>
                 <code>{id}</code>
-                <Aside>{[sentenceOf(role), agent && nameOf(agent), owner, tenant].filter(Boolean).join(' · ')}</Aside>
+                <Aside>
+                  {[sentenceOf(role), agent && nameOf(agent), owner, tenant]
+                    .filter(Boolean)
+                    .join(' · ')}
+                </Aside>
               </>
             ),
           },
@@ -38,7 +46,15 @@ function Keys(): ReactNode {
             kind: 'end',
             cell: ({ id, status }) =>
               status === 'active' && (
-                <Action operation="revokeApiKey" label="Revoke" title={`Revoke ${id}?`} danger button={SMALL} input={() => ({ id })} done="The key is revoked.">
+                <Action
+                  operation="revokeApiKey"
+                  label="Revoke"
+                  title={`Revoke ${id}?`}
+                  danger
+                  button={SMALL}
+                  input={() => ({ id })}
+                  done="The key is revoked."
+                >
                   <p>Whatever uses this key stops working. This cannot be undone.</p>
                 </Action>
               ),
@@ -77,7 +93,14 @@ function Sessions(): ReactNode {
             kind: 'end',
             cell: ({ id, ended }) =>
               !ended && (
-                <Action operation="revokeSession" label="End session" title="End this session?" button={SMALL} input={() => ({ id })} done="The session has ended.">
+                <Action
+                  operation="revokeSession"
+                  label="End session"
+                  title="End this session?"
+                  button={SMALL}
+                  input={() => ({ id })}
+                  done="The session has ended."
+                >
                   <p>The person is signed out, and must sign in again to go on.</p>
                 </Action>
               ),
@@ -91,7 +114,11 @@ function Sessions(): ReactNode {
 export function AccessPage(): ReactNode {
   const may = useMay();
   return (
-    <Page title="Access" lead="The programs and people that can use this gateway." actions={<NewKey />}>
+    <Page
+      title="Access"
+      lead="The programs and people that can use this gateway."
+      actions={<NewKey />}
+    >
       <Keys />
       {may('listSessions') && <Sessions />}
     </Page>

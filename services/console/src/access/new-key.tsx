@@ -30,9 +30,13 @@ function KeyFields(): ReactNode {
         value={role}
         onChange={({ target }) => setRole(target.value as Role)}
       />
-      {(role === 'agent' || role === 'worker') && <AgentInput name="agent" label="Agent" required />}
+      {(role === 'agent' || role === 'worker') && (
+        <AgentInput name="agent" label="Agent" required />
+      )}
       {role === 'owner' && <TextInput name="owner" label="Owner" required />}
-      {(role === 'publisher' || role === 'reader') && <TextInput name="tenant" label="Tenant (optional)" />}
+      {(role === 'publisher' || role === 'reader') && (
+        <TextInput name="tenant" label="Tenant (optional)" />
+      )}
     </>
   );
 }

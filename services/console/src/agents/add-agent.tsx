@@ -18,16 +18,49 @@ function AgentFields(): ReactNode {
   const hasUrl = kind === 'upstream' || kind === 'webhook';
   return (
     <>
-      <TextInput name="name" label="Name" required data-autofocus placeholder="billing" description="It becomes part of the agent's address, and cannot be changed." />
-      <NativeSelect name="kind" label="Answered by" data={KINDS} value={kind} onChange={({ target }) => setKind(target.value)} />
-      {hasUrl && <TextInput name={kind} label="URL" required placeholder="http://127.0.0.1:9000" description="The gateway connects to it. Callers never learn it." />}
+      <TextInput
+        name="name"
+        label="Name"
+        required
+        data-autofocus
+        placeholder="billing"
+        description="It becomes part of the agent's address, and cannot be changed."
+      />
+      <NativeSelect
+        name="kind"
+        label="Answered by"
+        data={KINDS}
+        value={kind}
+        onChange={({ target }) => setKind(target.value)}
+      />
+      {hasUrl && (
+        <TextInput
+          name={kind}
+          label="URL"
+          required
+          placeholder="http://127.0.0.1:9000"
+          description="The gateway connects to it. Callers never learn it."
+        />
+      )}
       <Disclosure label="More options">
         {roles.includes('admin') ? (
-          <TextInput name="owner" label="Owner" description="If left empty, an owner with the agent's name." />
+          <TextInput
+            name="owner"
+            label="Owner"
+            description="If left empty, an owner with the agent's name."
+          />
         ) : (
           <NativeSelect name="owner" label="Owner" data={owners} />
         )}
-        {hasUrl && <TextInput name="credential" type="password" autoComplete="new-password" label="Credential" description="The secret that the URL asks for, if any. It is stored encrypted." />}
+        {hasUrl && (
+          <TextInput
+            name="credential"
+            type="password"
+            autoComplete="new-password"
+            label="Credential"
+            description="The secret that the URL asks for, if any. It is stored encrypted."
+          />
+        )}
       </Disclosure>
     </>
   );
@@ -41,7 +74,11 @@ export function AddAgent(): ReactNode {
       label="Add agent"
       title="Add an agent"
       button={PRIMARY}
-      input={({ name = '', kind, ...rest }) => ({ name, ...rest, worker: kind === 'worker' || undefined })}
+      input={({ name = '', kind, ...rest }) => ({
+        name,
+        ...rest,
+        worker: kind === 'worker' || undefined,
+      })}
       done="The agent is added."
       onDone={({ name }) => navigate(`/agents/${name}`)}
     >

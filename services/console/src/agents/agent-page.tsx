@@ -28,11 +28,18 @@ export function AgentPage(): ReactNode {
           title={agent.name}
           parent={parent}
           status={<Status value={agent.status} />}
-          lead={<>Owned by {agent.owner.name}, added <Time at={agent.createdAt} />.</>}
+          lead={
+            <>
+              Owned by {agent.owner.name}, added <Time at={agent.createdAt} />.
+            </>
+          }
           actions={
             <>
               <TestMessage connections={active.data?.items ?? []} />
-              <Go needs="proposeConnection" to={pathWith('/connections/new', agent.runtime ? { agent: name } : { peer: name })}>
+              <Go
+                needs="proposeConnection"
+                to={pathWith('/connections/new', agent.runtime ? { agent: name } : { peer: name })}
+              >
                 Propose a connection
               </Go>
             </>
@@ -43,7 +50,12 @@ export function AgentPage(): ReactNode {
               of={{
                 DID: <Copyable label="DID" text={agent.did} />,
                 'Base URL': <Copyable label="Base URL" text={agent.baseUrl} />,
-                'Pair page': <Copyable label="Pair page" text={pathWith(`${SETUP.publicUrl}/pair`, { peer: agent.did })} />,
+                'Pair page': (
+                  <Copyable
+                    label="Pair page"
+                    text={pathWith(`${SETUP.publicUrl}/pair`, { peer: agent.did })}
+                  />
+                ),
               }}
             />
           </Panel>
@@ -55,7 +67,9 @@ export function AgentPage(): ReactNode {
             <ConnectionList
               input={{ agent: name }}
               size={10}
-              empty={<Empty title="Not paired yet">Nobody can call it, and it can call nobody.</Empty>}
+              empty={
+                <Empty title="Not paired yet">Nobody can call it, and it can call nobody.</Empty>
+              }
             />
           </Panel>
           {keys.data && <KeysPanel keys={keys.data} />}

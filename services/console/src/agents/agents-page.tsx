@@ -16,13 +16,19 @@ function HealthOf({ name }: { name: string }): ReactNode {
 
 export function AgentsPage(): ReactNode {
   return (
-    <Page title="Agents" lead="The agents that have an identity on this gateway." actions={<AddAgent />}>
+    <Page
+      title="Agents"
+      lead="The agents that have an identity on this gateway."
+      actions={<AddAgent />}
+    >
       <Panel flush>
         <List
           operation="listAgents"
           input={{}}
           keyOf={({ name }) => name}
-          empty={<Empty title="No agents yet">Add one by its URL. It needs no change to its code.</Empty>}
+          empty={
+            <Empty title="No agents yet">Add one by its URL. It needs no change to its code.</Empty>
+          }
           columns={[
             {
               head: 'Agent',
@@ -34,7 +40,11 @@ export function AgentsPage(): ReactNode {
               ),
             },
             { head: 'Owner', kind: 'extra', cell: ({ owner }) => owner.name },
-            { head: 'Health', kind: 'extra', cell: ({ name, runtime }) => runtime && <HealthOf name={name} /> },
+            {
+              head: 'Health',
+              kind: 'extra',
+              cell: ({ name, runtime }) => runtime && <HealthOf name={name} />,
+            },
             { head: 'Status', cell: ({ status }) => <Status value={status} /> },
             { head: 'Added', kind: 'extra end', cell: ({ createdAt }) => <Time at={createdAt} /> },
           ]}

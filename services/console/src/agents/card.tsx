@@ -30,8 +30,14 @@ export function CardPanel({ keys }: { keys: AgentKeys }): ReactNode {
           Name: <Written text={name} />,
           Description: description && <Written text={description} />,
           Version: version && <Written text={version} />,
-          Skills: skills.length > 0 && <Written text={skills.map((skill) => skill.name ?? skill.id).join(', ')} />,
-          Signature: keys.cardSigned ? <Status value="valid" label="Signed" /> : <Status value="unsigned" />,
+          Skills: skills.length > 0 && (
+            <Written text={skills.map((skill) => skill.name ?? skill.id).join(', ')} />
+          ),
+          Signature: keys.cardSigned ? (
+            <Status value="valid" label="Signed" />
+          ) : (
+            <Status value="unsigned" />
+          ),
         }}
       />
       <Disclosure label="Show the JSON">

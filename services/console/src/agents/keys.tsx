@@ -14,7 +14,9 @@ const OVERLAPS = [
 ];
 
 export function KeysPanel({ keys: { name, owner, keys } }: { keys: AgentKeys }): ReactNode {
-  const rotate = keys.some(({ status, heldBy }) => status === 'current' && heldBy === 'gateway') && (
+  const rotate = keys.some(
+    ({ status, heldBy }) => status === 'current' && heldBy === 'gateway',
+  ) && (
     <Action
       operation="rotateAgentKey"
       label="Rotate"
@@ -43,7 +45,11 @@ export function KeysPanel({ keys: { name, owner, keys } }: { keys: AgentKeys }):
                 <code>{fingerprint}</code>
                 <Aside>
                   {whose} key, held by the {heldBy}
-                  {retiresAt && <>, ends <Time at={retiresAt} /></>}
+                  {retiresAt && (
+                    <>
+                      , ends <Time at={retiresAt} />
+                    </>
+                  )}
                 </Aside>
               </>
             ),

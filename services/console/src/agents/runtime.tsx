@@ -39,7 +39,11 @@ export function RuntimePanel({ agent }: { agent: HostedAgent }): ReactNode {
       done="The card is read and signed."
     >
       <p>The gateway then signs and publishes the agent's own card anew.</p>
-      <TextInput name="url" label="New URL" description="Leave it empty unless the runtime has moved." />
+      <TextInput
+        name="url"
+        label="New URL"
+        description="Leave it empty unless the runtime has moved."
+      />
     </Action>
   );
   return (

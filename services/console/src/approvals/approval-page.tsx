@@ -15,7 +15,8 @@ import { Time } from '../ui/time.tsx';
 const PLAIN_MESSAGE = 'relay_to_principal';
 
 function Message({ message }: { message: unknown }): ReactNode {
-  if (!message) return <Notice tone="wait">It cannot be shown: it is over 1 MiB, or has been erased.</Notice>;
+  if (!message)
+    return <Notice tone="wait">It cannot be shown: it is over 1 MiB, or has been erased.</Notice>;
   return (
     <>
       <Parts parts={(message as { parts: object[] }).parts} />
@@ -37,7 +38,12 @@ function Verdict({ id }: { id: string }): ReactNode {
         <Button disabled={isTaken} onClick={() => approve.mutate({ id })}>
           Approve and deliver
         </Button>
-        <Button variant="default" c="var(--bad)" disabled={isTaken} onClick={() => refuse.mutate({ id })}>
+        <Button
+          variant="default"
+          c="var(--bad)"
+          disabled={isTaken}
+          onClick={() => refuse.mutate({ id })}
+        >
           Refuse
         </Button>
       </Group>
@@ -49,7 +55,11 @@ export function ApprovalPage(): ReactNode {
   const { id = '' } = useParams();
   const may = useMay();
   return (
-    <Detail query={useRead('showApproval', { id }, { live: true })} title="Held call" parent={['Approvals', '/approvals']}>
+    <Detail
+      query={useRead('showApproval', { id }, { live: true })}
+      title="Held call"
+      parent={['Approvals', '/approvals']}
+    >
       {(call, parent) => (
         <Page title="Held call" parent={parent} status={<Status value={call.status} />} narrow>
           {call.prompts.map((prompt) => (
@@ -62,7 +72,9 @@ export function ApprovalPage(): ReactNode {
               of={{
                 From: <Party did={call.caller} linked />,
                 To: <Party did={call.callee} linked />,
-                Action: call.action && call.action !== PLAIN_MESSAGE && <Written text={call.action} />,
+                Action: call.action && call.action !== PLAIN_MESSAGE && (
+                  <Written text={call.action} />
+                ),
                 Received: <Time at={call.time} as="both" />,
                 Lapses: call.status === 'pending' && <Time at={call.expiresAt} as="both" />,
                 Settled: call.settledAt && <Time at={call.settledAt} as="both" />,

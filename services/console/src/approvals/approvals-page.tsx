@@ -54,14 +54,30 @@ export function ApprovalsPage(): ReactNode {
   const may = useMay();
   return (
     <Page title="Approvals" lead="What waits for a person to say yes or no.">
-      <Panel title="Held calls" flush actions={<SegmentedControl size="xs" aria-label="Show" data={VIEWS} value={view} onChange={(value) => change({ view: value })} />}>
+      <Panel
+        title="Held calls"
+        flush
+        actions={
+          <SegmentedControl
+            size="xs"
+            aria-label="Show"
+            data={VIEWS}
+            value={view}
+            onChange={(value) => change({ view: value })}
+          />
+        }
+      >
         <List
           operation="listApprovals"
           input={{ status: view === 'all' ? undefined : 'pending' }}
           size={10}
           live
           keyOf={({ id }) => id}
-          empty={<Empty title="No calls are held">A call waits here if its connection's terms ask for approval.</Empty>}
+          empty={
+            <Empty title="No calls are held">
+              A call waits here if its connection's terms ask for approval.
+            </Empty>
+          }
           columns={[
             { head: 'Call', cell: (call) => <Call call={call} to={`/approvals/${call.id}`} /> },
             { head: 'Status', kind: 'end', cell: ({ status }) => <Status value={status} /> },

@@ -39,11 +39,27 @@ function Answers({ id, kind, invitation, agent, from, scopes }: InboxItem): Reac
           Review
         </Go>
       ) : (
-        <Go needs="proposeConnection" size="xs" to={pathWith('/connections/new', { agent, peer: from, request: id, scopes: scopes.join() })}>
+        <Go
+          needs="proposeConnection"
+          size="xs"
+          to={pathWith('/connections/new', {
+            agent,
+            peer: from,
+            request: id,
+            scopes: scopes.join(),
+          })}
+        >
           Set terms
         </Go>
       )}
-      <Action operation="dismissInboxItem" label="Dismiss" title={`Dismiss this ${kind}?`} button={SMALL} input={() => ({ id })} done="Dismissed.">
+      <Action
+        operation="dismissInboxItem"
+        label="Dismiss"
+        title={`Dismiss this ${kind}?`}
+        button={SMALL}
+        input={() => ({ id })}
+        done="Dismissed."
+      >
         <p>It leaves the list, and nothing is sent.</p>
       </Action>
     </Group>
@@ -59,10 +75,18 @@ export function Inbox(): ReactNode {
         size={10}
         live
         keyOf={({ id }) => id}
-        empty={<Empty title="Nobody has asked to pair">Requests from an agent's pair page come here, and so do partners' invitations.</Empty>}
+        empty={
+          <Empty title="Nobody has asked to pair">
+            Requests from an agent's pair page come here, and so do partners' invitations.
+          </Empty>
+        }
         columns={[
           { head: 'Request', cell: (item) => <Wish {...item} /> },
-          { head: 'Received', kind: 'extra end', cell: ({ receivedAt }) => <Time at={receivedAt} /> },
+          {
+            head: 'Received',
+            kind: 'extra end',
+            cell: ({ receivedAt }) => <Time at={receivedAt} />,
+          },
           { head: 'Answer', kind: 'end', cell: (item) => <Answers {...item} /> },
         ]}
       />

@@ -23,7 +23,11 @@ export function AuditPage(): ReactNode {
   const [{ agent, event = '', reason, connection, task, until }, change] = useFilters();
   const [live, { toggle }] = useDisclosure(true);
   return (
-    <Page title="Audit" lead="Every decision, outcome and change, sealed in the ledger." actions={<Export connection={connection} until={until} />}>
+    <Page
+      title="Audit"
+      lead="Every decision, outcome and change, sealed in the ledger."
+      actions={<Export connection={connection} until={until} />}
+    >
       <Panel flush>
         <div className="filters">
           <AgentFilter />
@@ -46,7 +50,11 @@ export function AuditPage(): ReactNode {
         <RecordList
           input={{ agent, reason, connection, task, until: instantOf(until), ...EVENTS.get(event) }}
           live={live}
-          empty={<NoRows title="Nothing is recorded yet">Calls and changes appear here as they happen.</NoRows>}
+          empty={
+            <NoRows title="Nothing is recorded yet">
+              Calls and changes appear here as they happen.
+            </NoRows>
+          }
         />
       </Panel>
     </Page>

@@ -59,7 +59,18 @@ function Inputs({ inputs }: Pick<Explanation, 'inputs'>): ReactNode {
 }
 
 function Grounds({ decision }: { decision: Explanation }): ReactNode {
-  const { reason, rules, errors, authority, obligation, held, connectionId, taskId, caller, inputs } = decision;
+  const {
+    reason,
+    rules,
+    errors,
+    authority,
+    obligation,
+    held,
+    connectionId,
+    taskId,
+    caller,
+    inputs,
+  } = decision;
   return (
     <>
       <Notice tone={decision.decision === 'allow' ? 'good' : 'bad'} title={reasonOf(reason)}>
@@ -74,14 +85,18 @@ function Grounds({ decision }: { decision: Explanation }): ReactNode {
             Time: inputs && <Time at={inputs.time} as="both" />,
             'Reason code': <code>{reason}</code>,
             Obligation: obligation && <code>{obligation}</code>,
-            Authority: authority && <Written text={`${authority.agentId}: ${authority.codes.join(', ')}`} />,
+            Authority: authority && (
+              <Written text={`${authority.agentId}: ${authority.codes.join(', ')}`} />
+            ),
             Connection: connectionId && <ConnectionLink id={connectionId} />,
             Task: taskId && <TaskLink id={taskId} />,
           }}
         />
       </Panel>
       {rules.length > 0 && (
-        <Panel title={rules.length === 1 ? 'The rule that settled it' : 'The rules that settled it'}>
+        <Panel
+          title={rules.length === 1 ? 'The rule that settled it' : 'The rules that settled it'}
+        >
           {rules.map((rule) => (
             <Rule key={rule.id} {...rule} />
           ))}
@@ -102,9 +117,17 @@ function Grounds({ decision }: { decision: Explanation }): ReactNode {
 export function DecisionPage(): ReactNode {
   const { id = '' } = useParams();
   return (
-    <Detail query={useRead('explainDecision', { id })} title="Decision" parent={['Audit', '/audit']}>
+    <Detail
+      query={useRead('explainDecision', { id })}
+      title="Decision"
+      parent={['Audit', '/audit']}
+    >
       {(decision, parent) => (
-        <Page title={`Why this call was ${decision.decision === 'allow' ? 'allowed' : 'denied'}`} parent={parent} narrow>
+        <Page
+          title={`Why this call was ${decision.decision === 'allow' ? 'allowed' : 'denied'}`}
+          parent={parent}
+          narrow
+        >
           <Grounds decision={decision} />
         </Page>
       )}

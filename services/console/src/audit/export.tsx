@@ -23,9 +23,17 @@ function Download({ id, records }: Output<'closeExport'>): ReactNode {
           Download
         </Button>
       </Group>
-      <p>Check the file with this command, which needs no server. It fails if the download was cut short.</p>
+      <p>
+        Check the file with this command, which needs no server. It fails if the download was cut
+        short.
+      </p>
       <Loaded query={useRead('showLedgerKey', {})}>
-        {({ key }) => <Copyable label="Command to verify" text={`handfast audit verify ${file} --key ${shellWordOf(key)}`} />}
+        {({ key }) => (
+          <Copyable
+            label="Command to verify"
+            text={`handfast audit verify ${file} --key ${shellWordOf(key)}`}
+          />
+        )}
       </Loaded>
     </>
   );
@@ -39,14 +47,31 @@ export function Export({ connection, from, until }: Partial<Record<string, strin
       label="Export"
       title="Export the audit record"
       confirm="Seal the export"
-      input={(fields) => ({ connection: fields.connection, from: instantOf(fields.from), until: instantOf(fields.until) })}
+      input={(fields) => ({
+        connection: fields.connection,
+        from: instantOf(fields.from),
+        until: instantOf(fields.until),
+      })}
       outcome={(closed) => <Download {...closed} />}
     >
-      <p>An export holds every record in its range, with the proof that none was changed or left out.</p>
-      <TextInput name="connection" label="Connection" required={!seesAll} placeholder={seesAll ? 'All' : 'conn_…'} defaultValue={connection} />
+      <p>
+        An export holds every record in its range, with the proof that none was changed or left out.
+      </p>
+      <TextInput
+        name="connection"
+        label="Connection"
+        required={!seesAll}
+        placeholder={seesAll ? 'All' : 'conn_…'}
+        defaultValue={connection}
+      />
       <div className="pair-of-fields">
         <TextInput name="from" type="datetime-local" label="From (optional)" defaultValue={from} />
-        <TextInput name="until" type="datetime-local" label="Until (optional)" defaultValue={until} />
+        <TextInput
+          name="until"
+          type="datetime-local"
+          label="Until (optional)"
+          defaultValue={until}
+        />
       </div>
     </Action>
   );

@@ -29,7 +29,13 @@ function About({ record }: { record: AuditItem }): ReactNode {
   const { caller = null, callee, name, agent, agentId, id } = wordsOf(record);
   if (callee) return <Direction caller={caller} callee={callee} />;
   const named = name ?? agentId ?? (agent ? undefined : (record.connectionId ?? id));
-  return named ? <span className="dim"><Written text={named} /></span> : agent && <Party did={agent} />;
+  return named ? (
+    <span className="dim">
+      <Written text={named} />
+    </span>
+  ) : (
+    agent && <Party did={agent} />
+  );
 }
 
 function Result({ record }: { record: AuditItem }): ReactNode {
@@ -100,11 +106,28 @@ export function RecordList(props: Props): ReactNode {
           { head: 'Event', cell: eventOf },
           { head: 'About', cell: (record) => <About record={record} /> },
           { head: 'Result', cell: (record) => <Result record={record} /> },
-          { head: 'By', kind: 'extra', cell: ({ actor }) => actor && <Aside><Written text={actor} /></Aside> },
+          {
+            head: 'By',
+            kind: 'extra',
+            cell: ({ actor }) =>
+              actor && (
+                <Aside>
+                  <Written text={actor} />
+                </Aside>
+              ),
+          },
           { head: 'Time', kind: 'extra end', cell: ({ time }) => <Time at={time} as="precise" /> },
         ]}
       />
-      <Drawer opened={shown !== undefined} onClose={() => show(undefined)} position="right" size={560} padding="lg" title={shown && titleOf(shown)} closeButtonProps={{ 'aria-label': 'Close' }}>
+      <Drawer
+        opened={shown !== undefined}
+        onClose={() => show(undefined)}
+        position="right"
+        size={560}
+        padding="lg"
+        title={shown && titleOf(shown)}
+        closeButtonProps={{ 'aria-label': 'Close' }}
+      >
         {shown && <RecordDetail record={shown} />}
       </Drawer>
     </>

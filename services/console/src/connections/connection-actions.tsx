@@ -15,8 +15,16 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
     <>
       <TestMessage connections={status === 'active' ? [connection] : []} />
       {isInForce && kind !== 'local' && audience !== partner && (
-        <Action operation="connectionToken" label="Show token" title="The caller's token" input={input} outcome={({ bearer }) => <Bearer bearer={bearer} />}>
-          <p>The token lets its holder call on these terms. The ledger records that you asked for it.</p>
+        <Action
+          operation="connectionToken"
+          label="Show token"
+          title="The caller's token"
+          input={input}
+          outcome={({ bearer }) => <Bearer bearer={bearer} />}
+        >
+          <p>
+            The token lets its holder call on these terms. The ledger records that you asked for it.
+          </p>
         </Action>
       )}
       {(isInForce || status === 'expired') && subject !== partner && (
@@ -25,7 +33,13 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
           label="Renew"
           title="Renew this connection"
           confirm="Sign and invite"
-          input={(fields) => ({ agent: subject, peer: audience, replaces: connectionId, expiresAt: expiryOf(fields), send: true })}
+          input={(fields) => ({
+            agent: subject,
+            peer: audience,
+            replaces: connectionId,
+            expiresAt: expiryOf(fields),
+            send: true,
+          })}
           outcome={(proposed) => <InvitationToSend proposed={proposed} />}
         >
           <p>You offer these terms again. This connection ends when the caller's owner accepts.</p>
@@ -33,17 +47,47 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
         </Action>
       )}
       {isOffer && kind === 'remote' && (
-        <Action operation="completeConnection" label="Enter acceptance" title="Enter an acceptance" confirm="Complete" input={({ acceptance = '' }) => ({ acceptance })} done="The acceptance is recorded.">
-          <Textarea name="acceptance" label="Token" required data-autofocus rows={4} description="If the caller's gateway cannot reach this one, its owner sends you the token by hand." />
+        <Action
+          operation="completeConnection"
+          label="Enter acceptance"
+          title="Enter an acceptance"
+          confirm="Complete"
+          input={({ acceptance = '' }) => ({ acceptance })}
+          done="The acceptance is recorded."
+        >
+          <Textarea
+            name="acceptance"
+            label="Token"
+            required
+            data-autofocus
+            rows={4}
+            description="If the caller's gateway cannot reach this one, its owner sends you the token by hand."
+          />
         </Action>
       )}
       {isInForce &&
         (suspendedBy.includes('owner') ? (
-          <Action key="resume" operation="resumeConnection" label="Resume" title="Resume this connection?" input={input} done="Your suspension is lifted.">
-            <p>Calls that its terms allow go through again, unless the partner has suspended it too.</p>
+          <Action
+            key="resume"
+            operation="resumeConnection"
+            label="Resume"
+            title="Resume this connection?"
+            input={input}
+            done="Your suspension is lifted."
+          >
+            <p>
+              Calls that its terms allow go through again, unless the partner has suspended it too.
+            </p>
           </Action>
         ) : (
-          <Action key="suspend" operation="suspendConnection" label="Suspend" title="Suspend this connection?" input={input} done="The connection is suspended.">
+          <Action
+            key="suspend"
+            operation="suspendConnection"
+            label="Suspend"
+            title="Suspend this connection?"
+            input={input}
+            done="The connection is suspended."
+          >
             <p>Calls are refused until you resume it, and tasks that are running are cancelled.</p>
           </Action>
         ))}
@@ -56,7 +100,9 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
           input={input}
           done={isOffer ? 'The invitation is withdrawn.' : 'The connection is revoked.'}
         >
-          <p>This cannot be undone. No call goes through until both owners have signed new terms.</p>
+          <p>
+            This cannot be undone. No call goes through until both owners have signed new terms.
+          </p>
         </Action>
       )}
     </>

@@ -32,12 +32,21 @@ export function ConnectionList(props: Props): ReactNode {
             </>
           ),
         },
-        { head: 'Scopes', kind: 'extra', cell: ({ scopes }) => <Aside><Written text={scopes.map(({ id }) => id).join(', ')} /></Aside> },
+        {
+          head: 'Scopes',
+          kind: 'extra',
+          cell: ({ scopes }) => (
+            <Aside>
+              <Written text={scopes.map(({ id }) => id).join(', ')} />
+            </Aside>
+          ),
+        },
         { head: 'Status', cell: ({ status }) => <Status value={status} /> },
         {
           head: 'Expires',
           kind: 'extra end',
-          cell: ({ expires, status }) => status !== 'revoked' && status !== 'declined' && <Time at={expires} />,
+          cell: ({ expires, status }) =>
+            status !== 'revoked' && status !== 'declined' && <Time at={expires} />,
         },
       ]}
     />

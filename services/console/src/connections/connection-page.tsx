@@ -23,11 +23,18 @@ function Standing({ connection }: { connection: Output<'showConnection'> }): Rea
   const holders = suspendedBy.map((side) => (side === 'owner' ? 'an owner here' : 'the partner'));
   return (
     <>
-      {status === 'proposed' && <Notice tone="wait">No call goes through until the caller's owner accepts the invitation.</Notice>}
-      {status === 'suspended' && <Notice tone="wait">Calls are refused. It was suspended by {holders.join(' and ')}.</Notice>}
+      {status === 'proposed' && (
+        <Notice tone="wait">
+          No call goes through until the caller's owner accepts the invitation.
+        </Notice>
+      )}
+      {status === 'suspended' && (
+        <Notice tone="wait">Calls are refused. It was suspended by {holders.join(' and ')}.</Notice>
+      )}
       {status === 'revoked' && (
         <Notice>
-          It has ended for good. {reason && <Written text={`Reason: ${sentenceOf(reason).toLowerCase()}.`} />}
+          It has ended for good.{' '}
+          {reason && <Written text={`Reason: ${sentenceOf(reason).toLowerCase()}.`} />}
         </Notice>
       )}
       {partnerInformed === false && (
@@ -43,25 +50,42 @@ function ReverseTerms({ connectionId }: { connectionId: string }): ReactNode {
   return (
     <Loaded query={useRead('showConnection', { connectionId })}>
       {(terms) => (
-        <Terms terms={terms} facts={{ Connection: <ConnectionLink id={connectionId} />, Status: <Status value={terms.status} /> }} />
+        <Terms
+          terms={terms}
+          facts={{
+            Connection: <ConnectionLink id={connectionId} />,
+            Status: <Status value={terms.status} />,
+          }}
+        />
       )}
     </Loaded>
   );
 }
 
-function Reverse({ connection: { subject, audience, partner } }: { connection: Connection }): ReactNode {
+function Reverse({
+  connection: { subject, audience, partner },
+}: {
+  connection: Connection;
+}): ReactNode {
   const query = useRead('listConnections', { agent: audience, caller: subject });
   return (
     <Panel title={`The other way: ${nameOf(subject)} calling ${nameOf(audience)}`}>
       <Loaded query={query}>
         {({ items }) => {
-          const open = ['active', 'suspended', 'proposed'].flatMap((wanted) => items.filter(({ status }) => status === wanted));
+          const open = ['active', 'suspended', 'proposed'].flatMap((wanted) =>
+            items.filter(({ status }) => status === wanted),
+          );
           if (open[0]) return <ReverseTerms connectionId={open[0].connectionId} />;
           return (
             <Group justify="space-between">
               <p className="dim">Nothing is granted in this direction.</p>
               {audience !== partner && (
-                <Go needs="proposeConnection" size="xs" variant="default" to={pathWith('/connections/new', { agent: audience, peer: subject })}>
+                <Go
+                  needs="proposeConnection"
+                  size="xs"
+                  variant="default"
+                  to={pathWith('/connections/new', { agent: audience, peer: subject })}
+                >
                   Grant back
                 </Go>
               )}
@@ -84,7 +108,11 @@ export function ConnectionPage(): ReactNode {
           title={`${nameOf(connection.audience)} → ${nameOf(connection.subject)}`}
           parent={may('listConnections') ? parent : undefined}
           status={<Status value={connection.status} />}
-          lead={<><code>{id}</code>, proposed <Time at={connection.createdAt} /></>}
+          lead={
+            <>
+              <code>{id}</code>, proposed <Time at={connection.createdAt} />
+            </>
+          }
           actions={<ConnectionActions connection={connection} />}
         >
           <Standing connection={connection} />
@@ -115,7 +143,12 @@ export function ConnectionPage(): ReactNode {
                 </Group>
               }
             >
-              <RecordList input={{ connection: id }} size={8} live empty={<Empty title="Nothing is recorded yet" />} />
+              <RecordList
+                input={{ connection: id }}
+                size={8}
+                live
+                empty={<Empty title="Nothing is recorded yet" />}
+              />
             </Panel>
           )}
         </Page>

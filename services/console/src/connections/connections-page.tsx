@@ -9,7 +9,14 @@ import { Panel } from '../ui/layout.tsx';
 import { Copyable } from '../ui/text.tsx';
 import { ConnectionList } from './connection-list.tsx';
 
-const STATUSES: Connection['status'][] = ['active', 'proposed', 'suspended', 'revoked', 'declined', 'expired'];
+const STATUSES: Connection['status'][] = [
+  'active',
+  'proposed',
+  'suspended',
+  'revoked',
+  'declined',
+  'expired',
+];
 
 const didIn = (typed: string): string =>
   (URL.canParse(typed) && new URL(typed).searchParams.get('peer')) || typed;
@@ -24,12 +31,21 @@ function AskToPair(): ReactNode {
       input={({ agent = '', peer = '', note }) => ({ agent, peer: didIn(peer), note })}
       outcome={({ statusUrl }) => (
         <>
-          <p>The request waits for its owner.{statusUrl && ' Keep this link, where the answer will appear.'}</p>
+          <p>
+            The request waits for its owner.
+            {statusUrl && ' Keep this link, where the answer will appear.'}
+          </p>
           {statusUrl && <Copyable label="Link to the request" text={statusUrl} />}
         </>
       )}
     >
-      <TextInput name="peer" label="The agent to call" required data-autofocus placeholder="Its DID, or the pair URL on its card" />
+      <TextInput
+        name="peer"
+        label="The agent to call"
+        required
+        data-autofocus
+        placeholder="Its DID, or the pair URL on its card"
+      />
       <AgentInput name="agent" label="Your agent" required />
       <Textarea name="note" label="Note to its owner" maxLength={1_000} rows={3} />
     </Action>
@@ -61,7 +77,11 @@ export function ConnectionsPage(): ReactNode {
         </div>
         <ConnectionList
           input={{ agent, status: STATUSES.find((one) => one === status) }}
-          empty={<NoRows title="No connections yet">Propose terms for one of your agents, or open an invitation that you were sent.</NoRows>}
+          empty={
+            <NoRows title="No connections yet">
+              Propose terms for one of your agents, or open an invitation that you were sent.
+            </NoRows>
+          }
         />
       </Panel>
     </Page>

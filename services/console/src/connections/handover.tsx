@@ -6,22 +6,29 @@ import { Go } from '../parts/page.tsx';
 import { Notice } from '../ui/states.tsx';
 import { Copyable, Written } from '../ui/text.tsx';
 
-export const invitationPathOf = (invitation: string): string => `/invitation${new URL(invitation).hash}`;
+export const invitationPathOf = (invitation: string): string =>
+  `/invitation${new URL(invitation).hash}`;
 
 /** What to do with an invitation that has just been signed. */
-export function InvitationToSend({ proposed }: { proposed: Output<'proposeConnection'> }): ReactNode {
+export function InvitationToSend({
+  proposed,
+}: {
+  proposed: Output<'proposeConnection'>;
+}): ReactNode {
   const { invitation, delivery, audience, kind } = proposed;
   return (
     <>
-      {delivery?.delivered && <Notice tone="good">It is in the inbox of the caller's gateway.</Notice>}
+      {delivery?.delivered && (
+        <Notice tone="good">It is in the inbox of the caller's gateway.</Notice>
+      )}
       {delivery?.problem && (
         <Notice tone="wait" title="It could not be sent to the caller's gateway">
           <Written text={delivery.problem} />
         </Notice>
       )}
       <p>
-        The owner of <Party did={audience} /> accepts through this link, which is of no use to anyone
-        else. Copy it now, as it is not shown again.
+        The owner of <Party did={audience} /> accepts through this link, which is of no use to
+        anyone else. Copy it now, as it is not shown again.
       </p>
       <Copyable label="Invitation" text={invitation} />
       {kind === 'hosted' && (

@@ -18,12 +18,18 @@ import { Loaded, Notice, Refused } from '../ui/states.tsx';
 import { Copyable, Written } from '../ui/text.tsx';
 import { Bearer } from './handover.tsx';
 
-function Accepted({ connectionId, bearer, baseUrl, delivery }: Output<'acceptInvitation'>): ReactNode {
+function Accepted({
+  connectionId,
+  bearer,
+  baseUrl,
+  delivery,
+}: Output<'acceptInvitation'>): ReactNode {
   return (
     <Panel title="The agents are paired">
       {delivery?.delivered === false && (
         <Notice tone="wait" title="The proposer's gateway has not been told yet">
-          <Written text={delivery.problem ?? ''} /> Calls are refused until it is. You can send its owner the token, privately.
+          <Written text={delivery.problem ?? ''} /> Calls are refused until it is. You can send its
+          owner the token, privately.
         </Notice>
       )}
       <Bearer bearer={bearer} />
@@ -42,7 +48,13 @@ function Accepted({ connectionId, bearer, baseUrl, delivery }: Output<'acceptInv
   );
 }
 
-function Answer({ invitation, review }: { invitation: string; review: Output<'reviewInvitation'> }): ReactNode {
+function Answer({
+  invitation,
+  review,
+}: {
+  invitation: string;
+  review: Output<'reviewInvitation'>;
+}): ReactNode {
   const [, navigate] = useLocation();
   const may = useMay();
   const accept = useChange('acceptInvitation');
@@ -61,7 +73,11 @@ function Answer({ invitation, review }: { invitation: string; review: Output<'re
       <Panel title="What is offered">
         <Terms
           terms={review}
-          facts={{ 'Your agent': <Party did={audience} />, 'May call': <Party did={subject} />, Replaces: replaces && <ConnectionLink id={replaces} /> }}
+          facts={{
+            'Your agent': <Party did={audience} />,
+            'May call': <Party did={subject} />,
+            Replaces: replaces && <ConnectionLink id={replaces} />,
+          }}
         />
       </Panel>
       <Panel title="Who offers it">
@@ -74,10 +90,22 @@ function Answer({ invitation, review }: { invitation: string; review: Output<'re
           <Button loading={accept.isPending} onClick={() => accept.mutate({ invitation })}>
             Accept
           </Button>
-          <Button variant="default" disabled={accept.isPending} onClick={() => accept.mutate({ invitation }, { onSuccess: grantBack })}>
+          <Button
+            variant="default"
+            disabled={accept.isPending}
+            onClick={() => accept.mutate({ invitation }, { onSuccess: grantBack })}
+          >
             Accept and grant back
           </Button>
-          <Action operation="declineInvitation" label="Decline" title="Decline this invitation?" danger input={() => ({ invitation })} done="The invitation is declined." onDone={() => navigate('/connections')}>
+          <Action
+            operation="declineInvitation"
+            label="Decline"
+            title="Decline this invitation?"
+            danger
+            input={() => ({ invitation })}
+            done="The invitation is declined."
+            onDone={() => navigate('/connections')}
+          >
             <p>It can never be accepted afterwards, and its proposer is told.</p>
           </Action>
         </Group>
@@ -94,7 +122,9 @@ function Review({ invitation }: { invitation: string }): ReactNode {
     staleTime: Infinity,
     gcTime: 0,
   });
-  const loaded = <Loaded query={review}>{(data) => <Answer invitation={invitation} review={data} />}</Loaded>;
+  const loaded = (
+    <Loaded query={review}>{(data) => <Answer invitation={invitation} review={data} />}</Loaded>
+  );
   return review.data ? loaded : <Panel flush>{loaded}</Panel>;
 }
 
@@ -102,8 +132,21 @@ function Paste(): ReactNode {
   const [, navigate] = useLocation();
   return (
     <Panel>
-      <Form onSubmit={({ link = '' }) => navigate(`/invitation#${link.replace(/\s+/g, '').replace(/^.*(#|invitation=)|[^\w-]+$/g, '')}`)}>
-        <Textarea name="link" label="Invitation link" required rows={4} spellCheck={false} placeholder="https://…/pair/accept#…" />
+      <Form
+        onSubmit={({ link = '' }) =>
+          navigate(
+            `/invitation#${link.replace(/\s+/g, '').replace(/^.*(#|invitation=)|[^\w-]+$/g, '')}`,
+          )
+        }
+      >
+        <Textarea
+          name="link"
+          label="Invitation link"
+          required
+          rows={4}
+          spellCheck={false}
+          placeholder="https://…/pair/accept#…"
+        />
         <Group>
           <Button type="submit">Read the terms</Button>
         </Group>

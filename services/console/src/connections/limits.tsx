@@ -15,9 +15,19 @@ export function LimitFields(): ReactNode {
     <>
       <div className="pair-of-fields">
         <TextInput name="max" label="Most calls" type="number" min={1} placeholder="No limit" />
-        <NativeSelect name="window" label="In each" data={['minute', 'hour', 'day']} defaultValue="hour" />
+        <NativeSelect
+          name="window"
+          label="In each"
+          data={['minute', 'hour', 'day']}
+          defaultValue="hour"
+        />
       </div>
-      <TextInput name="redact" label="Fields to remove from replies" placeholder="None" description="Put commas between them." />
+      <TextInput
+        name="redact"
+        label="Fields to remove from replies"
+        placeholder="None"
+        description="Put commas between them."
+      />
       <div className="stack tight">
         {Object.entries(SWITCHES).map(([name, label]) => (
           <Checkbox key={name} name={name} label={label} />

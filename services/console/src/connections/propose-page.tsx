@@ -1,6 +1,6 @@
 import type { ListedScope } from '@handfast/contracts';
 import { Button, Group, Textarea, TextInput } from '@mantine/core';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Input, Output } from '../api/client.ts';
 import { useChange, useRead } from '../api/hooks.ts';
 import { Terms } from '../consent/terms.tsx';
@@ -21,27 +21,65 @@ type Offer = Input<'draftConnection'>;
 
 function offerOf(scopes: ListedScope[], fields: Fields): Offer {
   const { agent = '', peer = '', purpose, policy } = fields;
-  return { agent, peer, purpose, policy, scopes: selectionsOf(scopes, fields), obligations: obligationsOf(fields), expiresAt: expiryOf(fields) };
+  return {
+    agent,
+    peer,
+    purpose,
+    policy,
+    scopes: selectionsOf(scopes, fields),
+    obligations: obligationsOf(fields),
+    expiresAt: expiryOf(fields),
+  };
 }
 
 function OfferFields({ scopes }: { scopes: ListedScope[] }): ReactNode {
   const [given] = useFilters();
+  const [hasOwnRules, setHasOwnRules] = useState(false);
   return (
     <>
       <Panel title="Who">
         <div className="pair-of-fields">
-          <AgentInput name="peer" label="Caller" required defaultValue={given.peer} description="An agent here, or a partner's DID." />
-          <AgentInput name="agent" label="May call" required defaultValue={given.agent} description="One of your agents." />
+          <AgentInput
+            name="peer"
+            label="Caller"
+            required
+            defaultValue={given.peer}
+            description="An agent here, or a partner's DID."
+          />
+          <AgentInput
+            name="agent"
+            label="May call"
+            required
+            defaultValue={given.agent}
+            description="One of your agents."
+          />
         </div>
         <div className="pair-of-fields">
-          <TextInput name="purpose" label="Purpose" maxLength={500} spellCheck placeholder="What the calls are for" />
+          <TextInput
+            name="purpose"
+            label="Purpose"
+            maxLength={500}
+            spellCheck
+            placeholder="What the calls are for"
+          />
           <ExpiryField />
         </div>
       </Panel>
       <Panel title="What the caller may do">
-        <ScopePicker scopes={scopes} initial={listOf(given.scopes ?? 'a2a.converse')} />
+        <ScopePicker
+          scopes={scopes}
+          initial={listOf(given.scopes ?? 'a2a.converse')}
+          isRequired={!hasOwnRules}
+        />
         <Disclosure label="Add rules of your own">
-          <Textarea name="policy" label="Cedar" rows={6} spellCheck={false} classNames={{ input: 'code' }} />
+          <Textarea
+            name="policy"
+            label="Cedar"
+            rows={6}
+            spellCheck={false}
+            classNames={{ input: 'code' }}
+            onChange={({ target }) => setHasOwnRules(target.value.trim() !== '')}
+          />
         </Disclosure>
       </Panel>
       <Panel title="Limits">
@@ -64,8 +102,13 @@ function Signing({ offer, draft: { terms, ...plain }, back }: SigningProps): Rea
 
   if (propose.data) {
     return (
-      <Panel title="The invitation is signed" actions={<ConnectionLink id={propose.data.connectionId} />}>
-        {request && <Notice tone="good">Whoever asked can now read it at their request's link.</Notice>}
+      <Panel
+        title="The invitation is signed"
+        actions={<ConnectionLink id={propose.data.connectionId} />}
+      >
+        {request && (
+          <Notice tone="good">Whoever asked can now read it at their request's link.</Notice>
+        )}
         <InvitationToSend proposed={propose.data} />
       </Panel>
     );
@@ -78,7 +121,10 @@ function Signing({ offer, draft: { terms, ...plain }, back }: SigningProps): Rea
       />
       <Refused error={propose.error} />
       <Group gap="xs">
-        <Button loading={propose.isPending} onClick={() => propose.mutate({ ...offer, request, send: true })}>
+        <Button
+          loading={propose.isPending}
+          onClick={() => propose.mutate({ ...offer, request, send: true })}
+        >
           Sign and invite
         </Button>
         <Button variant="default" onClick={back}>
@@ -95,8 +141,15 @@ export function ProposePage(): ReactNode {
   return (
     <Detail query={catalog} title="Propose a connection" parent={['Connections', '/connections']}>
       {({ items: scopes }, parent) => (
-        <Page title="Propose a connection" parent={parent} lead="You sign the terms, and then the caller's owner does." narrow>
-          {draft.isSuccess && <Signing offer={draft.variables} draft={draft.data} back={draft.reset} />}
+        <Page
+          title="Propose a connection"
+          parent={parent}
+          lead="You sign the terms, and then the caller's owner does."
+          narrow
+        >
+          {draft.isSuccess && (
+            <Signing offer={draft.variables} draft={draft.data} back={draft.reset} />
+          )}
           <div hidden={draft.isSuccess}>
             <Form onSubmit={(fields) => draft.mutate(offerOf(scopes, fields))}>
               <OfferFields scopes={scopes} />

@@ -1,5 +1,5 @@
 import type { ListedScope } from '@handfast/contracts';
-import { NativeSelect, TextInput } from '@mantine/core';
+import { Input, NativeSelect, TextInput, VisuallyHidden } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { ScopeChoice } from '../consent/scope-choice.tsx';
 import type { Fields } from '../ui/form.tsx';
@@ -17,35 +17,63 @@ const MANY = 7;
 const schemaOf = ({ parameterSchema }: ListedScope): Schema => parameterSchema as unknown as Schema;
 const fieldOf = (scope: string, parameter = ''): string => `scope ${scope} ${parameter}`;
 
+const refuseForm = (input: HTMLInputElement | null): void =>
+  input?.setCustomValidity('Pick a scope.');
+
 function Parameters({ scope }: { scope: ListedScope }): ReactNode {
   const { properties, required } = schemaOf(scope);
-  const fields = Object.entries(properties).map(([name, { type, enum: options, default: usual }]) => {
-    const isRequired = required.includes(name);
-    const shared = {
-      name: fieldOf(scope.id, name),
-      label: sentenceOf(name) + (isRequired || usual !== undefined ? '' : ' (optional)'),
-      required: isRequired,
-      defaultValue: [usual].flat().join(', '),
-      size: 'xs',
-    };
-    if (options) return <NativeSelect key={name} {...shared} data={['', ...options]} />;
-    const isNumber = type === 'integer' || type === 'number';
-    return <TextInput key={name} {...shared} inputMode={isNumber ? 'decimal' : 'text'} description={type === 'array' && 'Put commas between them.'} />;
-  });
+  const fields = Object.entries(properties).map(
+    ([name, { type, enum: options, default: usual }]) => {
+      const isRequired = required.includes(name);
+      const shared = {
+        name: fieldOf(scope.id, name),
+        label: sentenceOf(name) + (isRequired || usual !== undefined ? '' : ' (optional)'),
+        required: isRequired,
+        defaultValue: [usual].flat().join(', '),
+        size: 'xs',
+      };
+      if (options) return <NativeSelect key={name} {...shared} data={['', ...options]} />;
+      const isNumber = type === 'integer' || type === 'number';
+      return (
+        <TextInput
+          key={name}
+          {...shared}
+          inputMode={isNumber ? 'decimal' : 'text'}
+          description={type === 'array' && 'Put commas between them.'}
+        />
+      );
+    },
+  );
   return fields.length > 0 && <div className="pair-of-fields">{fields}</div>;
 }
 
-export function ScopePicker({ scopes, initial }: { scopes: ListedScope[]; initial: string[] }): ReactNode {
-  const [picked, setPicked] = useState(initial);
+interface Props {
+  scopes: ListedScope[];
+  initial: string[];
+  /** The API reads an offer of nothing as the widest scope, which an empty picker must not mean. */
+  isRequired: boolean;
+}
+
+export function ScopePicker({ scopes, initial, isRequired }: Props): ReactNode {
+  const [picked, setPicked] = useState(
+    initial.filter((id) => scopes.some((scope) => scope.id === id)),
+  );
   const [search, setSearch] = useState('');
   const shown = scopes.filter(
     ({ id, label, description }) =>
-      picked.includes(id) || `${id} ${label} ${description}`.toLowerCase().includes(search.trim().toLowerCase()),
+      picked.includes(id) ||
+      `${id} ${label} ${description}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
   return (
     <div className="stack tight">
       {scopes.length >= MANY && (
-        <TextInput type="search" aria-label="Search scopes" placeholder="Search scopes" value={search} onChange={({ target }) => setSearch(target.value)} />
+        <TextInput
+          type="search"
+          aria-label="Search scopes"
+          placeholder="Search scopes"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
       )}
       {shown.map((scope) => (
         <ScopeChoice
@@ -53,16 +81,29 @@ export function ScopePicker({ scopes, initial }: { scopes: ListedScope[]; initia
           scope={scope}
           name={fieldOf(scope.id)}
           checked={picked.includes(scope.id)}
-          onChange={({ target }) => setPicked(target.checked ? [...picked, scope.id] : picked.filter((id) => id !== scope.id))}
+          onChange={({ target }) =>
+            setPicked(
+              target.checked ? [...picked, scope.id] : picked.filter((id) => id !== scope.id),
+            )
+          }
         >
           {picked.includes(scope.id) && <Parameters scope={scope} />}
         </ScopeChoice>
       ))}
+      {isRequired && picked.length === 0 && (
+        <Input.Error>
+          Pick at least one, or add rules of your own.
+          <VisuallyHidden component="input" aria-label="Scopes" tabIndex={-1} ref={refuseForm} />
+        </Input.Error>
+      )}
     </div>
   );
 }
 
-export function selectionsOf(scopes: ListedScope[], fields: Fields): { id: string; params: Record<string, unknown> }[] {
+export function selectionsOf(
+  scopes: ListedScope[],
+  fields: Fields,
+): { id: string; params: Record<string, unknown> }[] {
   return scopes
     .filter(({ id }) => fields[fieldOf(id)])
     .map((scope) => {

@@ -33,7 +33,8 @@ function messageOf({ text = '', action }: Fields): Input<'sendCall'>['message'] 
 function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
   const state = stateOf(task.status.state);
   const recordId = task.metadata?.record_id;
-  const isDenied = (state === 'rejected' || state === 'auth_required') && typeof recordId === 'string';
+  const isDenied =
+    (state === 'rejected' || state === 'auth_required') && typeof recordId === 'string';
   const artifacts = task.artifacts?.flatMap(({ parts }) => parts) ?? [];
   return (
     <>
@@ -63,7 +64,8 @@ export function TestMessage({ connections }: { connections: Connection[] }): Rea
       title="Send a test message"
       confirm="Send"
       input={(fields) => {
-        const { audience = '', connectionId = '' } = usable.find((one) => one.connectionId === fields.connection) ?? {};
+        const { audience = '', connectionId = '' } =
+          usable.find((one) => one.connectionId === fields.connection) ?? {};
         return { from: audience, to: connectionId, message: messageOf(fields) };
       }}
       outcome={(task) => <Reply task={task} />}
@@ -77,7 +79,14 @@ export function TestMessage({ connections }: { connections: Connection[] }): Rea
           label: `${nameOf(audience)} → ${nameOf(subject)} (${connectionId})`,
         }))}
       />
-      <Textarea name="text" label="Message" required data-autofocus rows={4} description="A JSON object is sent as data, and anything else as text." />
+      <Textarea
+        name="text"
+        label="Message"
+        required
+        data-autofocus
+        rows={4}
+        description="A JSON object is sent as data, and anything else as text."
+      />
       <Disclosure label="More options">
         <TextInput name="action" label="Named action" placeholder="refund" />
       </Disclosure>

@@ -6,14 +6,24 @@ import { Panel } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { countOf, numberOf, sentenceOf } from '../ui/words.ts';
 
-const UNITS = [['day', 86_400], ['hour', 3_600], ['minute', 60]] as const;
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3_600],
+  ['minute', 60],
+] as const;
 const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 
-function Quota({ meter, seconds, used, max }: Output<'connectionUsage'>['quotas'][number]): ReactNode {
+function Quota({
+  meter,
+  seconds,
+  used,
+  max,
+}: Output<'connectionUsage'>['quotas'][number]): ReactNode {
   const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? ['second', 1];
   const window = seconds === size ? unit : countOf(seconds / size, unit);
   const label = `${meter === 'cents' ? 'Spend' : sentenceOf(meter)} in the last ${window}`;
-  const format = (value: number): string => (meter === 'cents' ? DOLLARS.format(value / 100) : numberOf(value));
+  const format = (value: number): string =>
+    meter === 'cents' ? DOLLARS.format(value / 100) : numberOf(value);
   return (
     <div className="stack tight">
       <Group justify="space-between">
@@ -21,7 +31,11 @@ function Quota({ meter, seconds, used, max }: Output<'connectionUsage'>['quotas'
         <b>{max === undefined ? format(used) : `${format(used)} of ${format(max)}`}</b>
       </Group>
       {max !== undefined && (
-        <Progress aria-label={label} value={used >= max ? 100 : (100 * used) / max} color={used >= max ? 'var(--series-b)' : 'var(--series-a)'} />
+        <Progress
+          aria-label={label}
+          value={used >= max ? 100 : (100 * used) / max}
+          color={used >= max ? 'var(--series-b)' : 'var(--series-a)'}
+        />
       )}
     </div>
   );

@@ -9,7 +9,13 @@ import { Time } from '../ui/time.tsx';
 type Shown = PlainTerms & Pick<Connection, 'purpose' | 'expires' | 'policies' | 'obligations'>;
 
 /** What the owners sign: first in plain words, then as it is enforced. */
-export function Terms({ terms, facts }: { terms: Shown; facts?: Record<string, ReactNode> }): ReactNode {
+export function Terms({
+  terms,
+  facts,
+}: {
+  terms: Shown;
+  facts?: Record<string, ReactNode>;
+}): ReactNode {
   const { consent, risk, hasOtherRules, purpose, expires, policies, obligations } = terms;
   return (
     <>

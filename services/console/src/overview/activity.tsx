@@ -15,7 +15,15 @@ type Summary = Output<'summarise'>;
 
 const PERCENT = new Intl.NumberFormat('en', { style: 'percent', maximumSignificantDigits: 2 });
 
-function Figure({ label, note, children }: { label: string; note: string; children: ReactNode }): ReactNode {
+function Figure({
+  label,
+  note,
+  children,
+}: {
+  label: string;
+  note: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div>
       <dt>{label}</dt>
@@ -45,10 +53,16 @@ export function Activity({ summary }: { summary: Summary }): ReactNode {
         <Figure label="Calls" note={`${numberOf(allowed)} allowed`}>
           {numberOf(calls)}
         </Figure>
-        <Figure label="Denied" note={calls > 0 ? `${PERCENT.format(denied / calls)} of calls` : 'No calls'}>
+        <Figure
+          label="Denied"
+          note={calls > 0 ? `${PERCENT.format(denied / calls)} of calls` : 'No calls'}
+        >
           {numberOf(denied)}
         </Figure>
-        <Figure label="Median latency" note={latencyMs ? `95% within ${durationOf(latencyMs.p95)}` : 'No completed calls'}>
+        <Figure
+          label="Median latency"
+          note={latencyMs ? `95% within ${durationOf(latencyMs.p95)}` : 'No completed calls'}
+        >
           {latencyMs ? durationOf(latencyMs.p50) : '–'}
         </Figure>
         <Figure label="Ledger sealed" note={coverOf(sealing)}>
@@ -63,8 +77,16 @@ export function Activity({ summary }: { summary: Summary }): ReactNode {
           format={numberOf}
           empty="No calls in this period"
           series={[
-            { label: 'Allowed', colour: 'var(--series-a)', values: steps.map((step) => step.allowed) },
-            { label: 'Denied', colour: 'var(--series-b)', values: steps.map((step) => step.denied) },
+            {
+              label: 'Allowed',
+              colour: 'var(--series-a)',
+              values: steps.map((step) => step.allowed),
+            },
+            {
+              label: 'Denied',
+              colour: 'var(--series-b)',
+              values: steps.map((step) => step.denied),
+            },
           ]}
         />
         <TimeChart
@@ -74,8 +96,16 @@ export function Activity({ summary }: { summary: Summary }): ReactNode {
           format={durationOf}
           empty="No completed calls in this period"
           series={[
-            { label: 'Median', colour: 'var(--series-a)', values: steps.map((step) => step.latencyMs?.p50 ?? null) },
-            { label: '95th percentile', colour: 'var(--series-c)', values: steps.map((step) => step.latencyMs?.p95 ?? null) },
+            {
+              label: 'Median',
+              colour: 'var(--series-a)',
+              values: steps.map((step) => step.latencyMs?.p50 ?? null),
+            },
+            {
+              label: '95th percentile',
+              colour: 'var(--series-c)',
+              values: steps.map((step) => step.latencyMs?.p95 ?? null),
+            },
           ]}
         />
       </div>
@@ -94,7 +124,12 @@ export function Denials({ summary }: { summary: Summary }): ReactNode {
           rows={rows}
           keyOf={([reason]) => reason}
           columns={[
-            { head: 'Reason', cell: ([reason]) => <RowLink to={pathWith('/audit', { reason })}>{reasonOf(reason)}</RowLink> },
+            {
+              head: 'Reason',
+              cell: ([reason]) => (
+                <RowLink to={pathWith('/audit', { reason })}>{reasonOf(reason)}</RowLink>
+              ),
+            },
             { head: 'Calls', kind: 'end', cell: ([, count]) => numberOf(count) },
           ]}
         />

@@ -14,7 +14,11 @@ const SHOWN = 4;
 export function Waiting(): ReactNode {
   const { calls, inbox } = useWaiting();
   const rows = [
-    ...(calls.data?.items ?? []).map((call) => ({ ...call, what: 'Held call', to: `/approvals/${call.id}` })),
+    ...(calls.data?.items ?? []).map((call) => ({
+      ...call,
+      what: 'Held call',
+      to: `/approvals/${call.id}`,
+    })),
     ...(inbox.data?.items ?? []).map(({ id, kind, from, agent, receivedAt }) => ({
       id,
       time: receivedAt,
@@ -26,7 +30,11 @@ export function Waiting(): ReactNode {
   ].sort((a, b) => b.time.localeCompare(a.time));
 
   return (
-    <Panel title="Waiting for you" flush actions={rows.length > SHOWN && <Link href="/approvals">See all</Link>}>
+    <Panel
+      title="Waiting for you"
+      flush
+      actions={rows.length > SHOWN && <Link href="/approvals">See all</Link>}
+    >
       <Loaded<unknown> query={inbox.isSuccess ? calls : inbox}>
         {() =>
           rows.length === 0 ? (
@@ -36,7 +44,14 @@ export function Waiting(): ReactNode {
               rows={rows.slice(0, SHOWN)}
               keyOf={({ id }) => id}
               columns={[
-                { head: 'Between', cell: (row) => <RowLink to={row.to}><Direction {...row} /></RowLink> },
+                {
+                  head: 'Between',
+                  cell: (row) => (
+                    <RowLink to={row.to}>
+                      <Direction {...row} />
+                    </RowLink>
+                  ),
+                },
                 { head: 'What', kind: 'end', cell: ({ what }) => what },
                 { head: 'Since', kind: 'extra end', cell: ({ time }) => <Time at={time} /> },
               ]}

@@ -39,7 +39,12 @@ function Graph({ connections, width }: { connections: Connection[]; width: numbe
     column.map((did) => {
       const name = nameOf(did);
       return (
-        <g key={did} transform={`translate(${x} ${yOf(column, did)})`} onPointerEnter={() => setPointed(did)} onPointerLeave={() => setPointed(undefined)}>
+        <g
+          key={did}
+          transform={`translate(${x} ${yOf(column, did)})`}
+          onPointerEnter={() => setPointed(did)}
+          onPointerLeave={() => setPointed(undefined)}
+        >
           <title>{did}</title>
           <rect y={-NODE_HEIGHT / 2} width={nodeWidth} height={NODE_HEIGHT} rx={7} />
           <text x={10} y={4.5}>
@@ -50,16 +55,30 @@ function Graph({ connections, width }: { connections: Connection[]; width: numbe
     });
 
   return (
-    <svg className="graph" height={HEAD + rows * ROW} role="img" aria-label="Who may call whom, as a graph. The table lists the connections.">
+    <svg
+      className="graph"
+      height={HEAD + rows * ROW}
+      role="img"
+      aria-label="Who may call whom, as a graph. The table lists the connections."
+    >
       <text y={10}>Caller</text>
       <text x={width - nodeWidth} y={10}>
         May call
       </text>
       {connections.map(({ connectionId, audience, subject }) => {
-        const [from, to, end] = [yOf(callers, audience), yOf(callees, subject), width - nodeWidth - 3];
+        const [from, to, end] = [
+          yOf(callers, audience),
+          yOf(callees, subject),
+          width - nodeWidth - 3,
+        ];
         const line = `M${nodeWidth} ${from}C${width / 2} ${from} ${width / 2} ${to} ${end - 8} ${to}h8m-5 -4l5 4l-5 4`;
         return (
-          <g key={connectionId} className="link" data-faded={pointed !== undefined && pointed !== audience && pointed !== subject} onClick={() => navigate(`/connections/${connectionId}`)}>
+          <g
+            key={connectionId}
+            className="link"
+            data-faded={pointed !== undefined && pointed !== audience && pointed !== subject}
+            onClick={() => navigate(`/connections/${connectionId}`)}
+          >
             <title>{`${nameOf(audience)} may call ${nameOf(subject)}`}</title>
             <path className="edge" d={line} />
             <path className="reach" d={line} />
@@ -74,20 +93,37 @@ function Graph({ connections, width }: { connections: Connection[]; width: numbe
 
 export function CallGraph(): ReactNode {
   const [{ agent }] = useFilters();
-  const query = useRead('listConnections', { status: 'active', agent, limit: MAX_EDGES }, { keep: true });
+  const query = useRead(
+    'listConnections',
+    { status: 'active', agent, limit: MAX_EDGES },
+    { keep: true },
+  );
   const connections = query.data?.items ?? [];
-  const nothing = <Empty title="No connection is active">An agent answers only those it is paired with.</Empty>;
+  const nothing = (
+    <Empty title="No connection is active">An agent answers only those it is paired with.</Empty>
+  );
   return (
     <DrawingPanel
       title="Who may call whom"
       actions={<AgentFilter />}
-      instead={(query.error || connections.length === 0) && <Loaded query={query}>{() => query.error ? null : nothing}</Loaded>}
+      instead={
+        (query.error || connections.length === 0) && (
+          <Loaded query={query}>{() => (query.error ? null : nothing)}</Loaded>
+        )
+      }
       table={
         <Table
           rows={connections}
           keyOf={({ connectionId }) => connectionId}
           columns={[
-            { head: 'Caller', cell: (row) => <RowLink to={`/connections/${row.connectionId}`}><Party did={row.audience} /></RowLink> },
+            {
+              head: 'Caller',
+              cell: (row) => (
+                <RowLink to={`/connections/${row.connectionId}`}>
+                  <Party did={row.audience} />
+                </RowLink>
+              ),
+            },
             { head: 'May call', cell: ({ subject }) => <Party did={subject} /> },
           ]}
         />
@@ -97,7 +133,9 @@ export function CallGraph(): ReactNode {
         <>
           <Graph connections={connections} width={width} />
           {query.data?.next_cursor && (
-            <p className="dim small">These are the newest {MAX_EDGES}. Pick an agent to see its own.</p>
+            <p className="dim small">
+              These are the newest {MAX_EDGES}. Pick an agent to see its own.
+            </p>
           )}
         </>
       )}

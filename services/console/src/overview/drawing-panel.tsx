@@ -32,7 +32,15 @@ export function DrawingPanel({ title, actions, table, instead, children }: Props
       actions={
         <Group gap="xs">
           {!instead && (
-            <Button variant="subtle" c="dimmed" color="gray" fw={400} size="compact-xs" aria-label={`${label}: ${title}`} onClick={toggle}>
+            <Button
+              variant="subtle"
+              c="dimmed"
+              color="gray"
+              fw={400}
+              size="compact-xs"
+              aria-label={`${label}: ${title}`}
+              onClick={toggle}
+            >
               {label}
             </Button>
           )}

@@ -23,9 +23,14 @@ interface Props {
 
 const [HEIGHT, LEFT, TOP, BOTTOM] = [150, 48, 8, 128];
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+const CLOCK = new Intl.DateTimeFormat(undefined, {
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
-const whenOf = (time: string): string => `${DAY.format(new Date(time))}, ${CLOCK.format(new Date(time))}`;
+const whenOf = (time: string): string =>
+  `${DAY.format(new Date(time))}, ${CLOCK.format(new Date(time))}`;
 
 /** The least round number that is no less than `value`, and whose half is whole. */
 function ceilingOf(value: number): number {
@@ -38,7 +43,9 @@ function Plot({ title, kind, times, series, format, width }: Props & { width: nu
   const sumOf = (some: Series[], step: number): number =>
     some.reduce((sum, { values }) => sum + (values[step] ?? 0), 0);
   const heights =
-    kind === 'bars' ? times.map((_, step) => sumOf(series, step)) : series.flatMap(({ values }) => values);
+    kind === 'bars'
+      ? times.map((_, step) => sumOf(series, step))
+      : series.flatMap(({ values }) => values);
   const top = ceilingOf(Math.max(...heights.map((value) => value ?? 0)));
   const band = (width - LEFT) / times.length;
   const x = (step: number): number => LEFT + (step + 0.5) * band;
@@ -52,11 +59,30 @@ function Plot({ title, kind, times, series, format, width }: Props & { width: nu
     if (kind === 'bars') {
       const base = sumOf(series.slice(0, layer), step);
       const height = Math.max(1, y(base) - y(base + value));
-      return <rect key={step} x={x(step) - band * 0.36} y={y(base) - height} width={band * 0.72} height={height} rx={1} fill={colour} />;
+      return (
+        <rect
+          key={step}
+          x={x(step) - band * 0.36}
+          y={y(base) - height}
+          width={band * 0.72}
+          height={height}
+          rx={1}
+          fill={colour}
+        />
+      );
     }
     return (
       <g key={step}>
-        {before && <line x1={x(step - 1)} y1={y(before)} x2={x(step)} y2={y(value)} stroke={colour} strokeWidth={1.75} />}
+        {before && (
+          <line
+            x1={x(step - 1)}
+            y1={y(before)}
+            x2={x(step)}
+            y2={y(value)}
+            stroke={colour}
+            strokeWidth={1.75}
+          />
+        )}
         <circle cx={x(step)} cy={y(value)} r={2.25} fill={colour} />
       </g>
     );
@@ -73,7 +99,12 @@ function Plot({ title, kind, times, series, format, width }: Props & { width: nu
         ))}
         {pointed !== undefined && <span>{whenOf(times[pointed] ?? '')}</span>}
       </div>
-      <svg height={HEIGHT} role="img" aria-label={`${title}, as a chart. The table has the figures.`} onPointerLeave={() => setPointed(undefined)}>
+      <svg
+        height={HEIGHT}
+        role="img"
+        aria-label={`${title}, as a chart. The table has the figures.`}
+        onPointerLeave={() => setPointed(undefined)}
+      >
         {[0, top / 2, top].map((value) => (
           <g key={value}>
             <line className="rule" x1={LEFT} x2={width} y1={y(value)} y2={y(value)} />
@@ -89,7 +120,14 @@ function Plot({ title, kind, times, series, format, width }: Props & { width: nu
                 {axis.format(new Date(time))}
               </text>
             )}
-            <rect x={x(step) - band / 2} y={TOP} width={band} height={BOTTOM - TOP} fill={step === pointed ? 'var(--quiet-wash)' : 'transparent'} onPointerEnter={() => setPointed(step)} />
+            <rect
+              x={x(step) - band / 2}
+              y={TOP}
+              width={band}
+              height={BOTTOM - TOP}
+              fill={step === pointed ? 'var(--quiet-wash)' : 'transparent'}
+              onPointerEnter={() => setPointed(step)}
+            />
           </g>
         ))}
         {series.map((one, layer) => (

@@ -33,7 +33,11 @@ function useTyped(name: string): [string, (text: string) => void, (text: string)
   const [typed, setTyped] = useState({ applied, text: applied });
   if (typed.applied !== applied)
     setTyped({ applied, text: typed.text.trim() === applied ? typed.text : applied });
-  return [typed.text, (text) => setTyped({ applied, text }), (text) => change({ [name]: text.trim() })];
+  return [
+    typed.text,
+    (text) => setTyped({ applied, text }),
+    (text) => change({ [name]: text.trim() }),
+  ];
 }
 
 export function AgentFilter(): ReactNode {
@@ -52,7 +56,15 @@ export function AgentFilter(): ReactNode {
   );
 }
 
-export function TextFilter({ name, label, wide }: { name: string; label: string; wide?: boolean }): ReactNode {
+export function TextFilter({
+  name,
+  label,
+  wide,
+}: {
+  name: string;
+  label: string;
+  wide?: boolean;
+}): ReactNode {
   const [text, type, apply] = useTyped(name);
   const applySoon = useDebouncedCallback(apply, 300);
   return (
@@ -75,7 +87,12 @@ interface ChoiceProps {
   labelOf?: (option: string) => string;
 }
 
-export function ChoiceFilter({ name, label, options, labelOf = sentenceOf }: ChoiceProps): ReactNode {
+export function ChoiceFilter({
+  name,
+  label,
+  options,
+  labelOf = sentenceOf,
+}: ChoiceProps): ReactNode {
   const [filters, change] = useFilters();
   return (
     <NativeSelect

@@ -31,7 +31,13 @@ export function Party({ did, linked }: { did: string; linked?: boolean }): React
   );
 }
 
-export function Direction({ caller, callee }: { caller: string | null; callee: string }): ReactNode {
+export function Direction({
+  caller,
+  callee,
+}: {
+  caller: string | null;
+  callee: string;
+}): ReactNode {
   return (
     <span>
       {caller ? <Party did={caller} /> : <span className="dim">Unknown caller</span>}

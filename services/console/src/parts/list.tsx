@@ -76,7 +76,9 @@ interface ListProps<Name extends Paged> extends PagesProps<Name> {
 }
 
 export function List<Name extends Paged>({ columns, keyOf, ...pages }: ListProps<Name>): ReactNode {
-  return <Pages {...pages}>{(rows) => <Table rows={rows} columns={columns} keyOf={keyOf} />}</Pages>;
+  return (
+    <Pages {...pages}>{(rows) => <Table rows={rows} columns={columns} keyOf={keyOf} />}</Pages>
+  );
 }
 
 interface RowLinkProps {

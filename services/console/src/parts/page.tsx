@@ -22,7 +22,15 @@ interface PageProps {
   children: ReactNode;
 }
 
-export function Page({ title, parent, status, lead, actions, narrow, children }: PageProps): ReactNode {
+export function Page({
+  title,
+  parent,
+  status,
+  lead,
+  actions,
+  narrow,
+  children,
+}: PageProps): ReactNode {
   useTitle(title);
   return (
     <div className="page stack" data-narrow={narrow}>

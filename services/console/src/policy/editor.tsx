@@ -31,7 +31,9 @@ export function CedarEditor({ source, onChange, faults }: Props): ReactNode {
   const lines = source.split('\n');
 
   function goTo({ line = 1, column = 1 }: Fault): void {
-    const offset = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, column - 1);
+    const offset = lines
+      .slice(0, line - 1)
+      .reduce((sum, text) => sum + text.length + 1, column - 1);
     field.current?.focus();
     field.current?.setSelectionRange(offset, offset);
   }
@@ -61,7 +63,9 @@ export function CedarEditor({ source, onChange, faults }: Props): ReactNode {
         />
       </div>
       <div id={verdictId} role="status" className="stack tight small">
-        {!faults?.length && <span className="dim">{faults ? 'No errors.' : 'Not checked yet.'}</span>}
+        {!faults?.length && (
+          <span className="dim">{faults ? 'No errors.' : 'Not checked yet.'}</span>
+        )}
         {faults?.map((fault, index) => (
           <div key={index} className="notice" data-tone="bad">
             {fault.line !== undefined && (

@@ -54,18 +54,32 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
         <Panel>
           <Form
             onSubmit={({ name = base?.name ?? '' }) =>
-              save.mutate({ name, source, agent: agent.trim() || null, ifVersion: base?.inForce ? base.version : 0 })
+              save.mutate({
+                name,
+                source,
+                agent: agent.trim() || null,
+                ifVersion: base?.inForce ? base.version : 0,
+              })
             }
           >
             <div className="pair-of-fields">
               {!saved && <TextInput name="name" label="Name" required placeholder="no-files" />}
-              <AgentInput label="Guards" placeholder="All agents" value={agent} onChange={setAgent} />
+              <AgentInput
+                label="Guards"
+                placeholder="All agents"
+                value={agent}
+                onChange={setAgent}
+              />
             </div>
             <CedarEditor source={source} onChange={setSource} faults={faults} />
             <Refused error={check.error ?? save.error} />
             {may('setGuardrail') && (
               <Group>
-                <Button type="submit" loading={save.isPending} disabled={!isValid || (base?.inForce && !isEdited)}>
+                <Button
+                  type="submit"
+                  loading={save.isPending}
+                  disabled={!isValid || (base?.inForce && !isEdited)}
+                >
                   Save and enforce
                 </Button>
                 <span className="dim small">The text is kept for ever. Put no secret in it.</span>
@@ -75,7 +89,15 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
         </Panel>
       </div>
       <div className="stack">
-        <WhatIf isValid={isValid} draft={{ source, kind: 'guardrail', replaces: saved?.name, agent: agent.trim() || undefined }} />
+        <WhatIf
+          isValid={isValid}
+          draft={{
+            source,
+            kind: 'guardrail',
+            replaces: saved?.name,
+            agent: agent.trim() || undefined,
+          }}
+        />
         {saved && <Versions name={saved.name} load={setSource} />}
       </div>
     </div>
@@ -94,15 +116,29 @@ export function GuardrailPage(): ReactNode {
   const { name = '' } = useParams();
   const [, navigate] = useLocation();
   return (
-    <Detail query={useRead('showGuardrail', { name }, { fresh: true })} title="Guardrail" parent={PARENT}>
+    <Detail
+      query={useRead('showGuardrail', { name }, { fresh: true })}
+      title="Guardrail"
+      parent={PARENT}
+    >
       {(saved) => (
         <Page
           title={saved.name}
           parent={PARENT}
-          status={saved.inForce ? <Status value="active" label="In force" /> : <Status value="removed" />}
+          status={
+            saved.inForce ? <Status value="active" label="In force" /> : <Status value="removed" />
+          }
           actions={
             saved.inForce && (
-              <Action operation="removeGuardrail" label="Remove" title={`Take ${saved.name} out of force?`} danger input={() => ({ name })} done="The guardrail is removed." onDone={() => navigate('/policy')}>
+              <Action
+                operation="removeGuardrail"
+                label="Remove"
+                title={`Take ${saved.name} out of force?`}
+                danger
+                input={() => ({ name })}
+                done="The guardrail is removed."
+                onDone={() => navigate('/policy')}
+              >
                 <p>Calls that only it forbids will go through. Its versions are kept.</p>
               </Action>
             )

@@ -25,12 +25,23 @@ export function PolicyPage(): ReactNode {
           operation="listGuardrails"
           input={{}}
           keyOf={({ name }) => name}
-          empty={<Empty title="No guardrails are in force">Write one, and see which past calls it would have stopped before you save it.</Empty>}
+          empty={
+            <Empty title="No guardrails are in force">
+              Write one, and see which past calls it would have stopped before you save it.
+            </Empty>
+          }
           columns={[
-            { head: 'Guardrail', cell: ({ name }) => <RowLink to={`/policy/guardrails/${name}`}>{name}</RowLink> },
+            {
+              head: 'Guardrail',
+              cell: ({ name }) => <RowLink to={`/policy/guardrails/${name}`}>{name}</RowLink>,
+            },
             { head: 'Guards', cell: ({ agent }) => (agent ? <Party did={agent} /> : 'All agents') },
             { head: 'Version', kind: 'extra', cell: ({ version }) => version },
-            { head: 'Changed by', kind: 'extra', cell: ({ setBy }) => setBy && <Written text={setBy} /> },
+            {
+              head: 'Changed by',
+              kind: 'extra',
+              cell: ({ setBy }) => setBy && <Written text={setBy} />,
+            },
             { head: 'Changed', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
           ]}
         />

@@ -6,7 +6,13 @@ import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
-export function Versions({ name, load }: { name: string; load: (source: string) => void }): ReactNode {
+export function Versions({
+  name,
+  load,
+}: {
+  name: string;
+  load: (source: string) => void;
+}): ReactNode {
   return (
     <Panel title="Versions" flush>
       <List
@@ -16,14 +22,26 @@ export function Versions({ name, load }: { name: string; load: (source: string) 
         keyOf={({ version }) => `${version}`}
         empty={null}
         columns={[
-          { head: 'Version', cell: ({ version, inForce }) => <>{version}&ensp;{inForce && <Status value="active" label="In force" />}</> },
+          {
+            head: 'Version',
+            cell: ({ version, inForce }) => (
+              <>
+                {version}&ensp;{inForce && <Status value="active" label="In force" />}
+              </>
+            ),
+          },
           { head: 'By', kind: 'extra', cell: ({ setBy }) => setBy && <Written text={setBy} /> },
           { head: 'Saved', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
           {
             head: 'Text',
             kind: 'end',
             cell: ({ source, version }) => (
-              <Button size="compact-xs" variant="default" aria-label={`Load version ${version}`} onClick={() => load(source)}>
+              <Button
+                size="compact-xs"
+                variant="default"
+                aria-label={`Load version ${version}`}
+                onClick={() => load(source)}
+              >
                 Load
               </Button>
             ),

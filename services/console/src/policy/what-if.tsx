@@ -19,9 +19,14 @@ function Effect({ effect }: { effect: DraftEffect }): ReactNode {
   const changed = newlyDenied + newlyAllowed;
   return (
     <>
-      <Notice tone={changed > 0 ? 'wait' : 'good'} title={`It would change ${changed > 0 ? numberOf(changed) : 'none'} of ${looked}`}>
-        {changed > 0 && `${numberOf(newlyDenied)} would be denied, and ${numberOf(newlyAllowed)} allowed. `}
-        {erased + undecidable > 0 && `${numberOf(erased + undecidable)} could not be tried, for lack of their inputs.`}
+      <Notice
+        tone={changed > 0 ? 'wait' : 'good'}
+        title={`It would change ${changed > 0 ? numberOf(changed) : 'none'} of ${looked}`}
+      >
+        {changed > 0 &&
+          `${numberOf(newlyDenied)} would be denied, and ${numberOf(newlyAllowed)} allowed. `}
+        {erased + undecidable > 0 &&
+          `${numberOf(erased + undecidable)} could not be tried, for lack of their inputs.`}
       </Notice>
       {changes.length > 0 && (
         <Table
@@ -41,7 +46,13 @@ function Effect({ effect }: { effect: DraftEffect }): ReactNode {
                 </>
               ),
             },
-            { head: 'Would be', kind: 'end', cell: ({ becomes }) => <Status value={becomes.decision === 'allow' ? 'allowed' : 'denied'} /> },
+            {
+              head: 'Would be',
+              kind: 'end',
+              cell: ({ becomes }) => (
+                <Status value={becomes.decision === 'allow' ? 'allowed' : 'denied'} />
+              ),
+            },
             { head: 'Calls', kind: 'end', cell: (change) => numberOf(change.calls) },
           ]}
         />
@@ -51,7 +62,13 @@ function Effect({ effect }: { effect: DraftEffect }): ReactNode {
 }
 
 /** It runs only when asked, and an answer is never shown beside another draft than its own. */
-export function WhatIf({ draft, isValid }: { draft: Input<'tryDraft'>; isValid: boolean }): ReactNode {
+export function WhatIf({
+  draft,
+  isValid,
+}: {
+  draft: Input<'tryDraft'>;
+  isValid: boolean;
+}): ReactNode {
   const trial = useQuery({
     queryKey: ['trial', draft],
     queryFn: ({ signal }) => call('tryDraft', draft, signal),
@@ -64,13 +81,21 @@ export function WhatIf({ draft, isValid }: { draft: Input<'tryDraft'>; isValid: 
       title="What it would change"
       flush
       actions={
-        <Button size="xs" variant="default" disabled={!isValid} loading={trial.isFetching} onClick={() => void trial.refetch()}>
+        <Button
+          size="xs"
+          variant="default"
+          disabled={!isValid}
+          loading={trial.isFetching}
+          onClick={() => void trial.refetch()}
+        >
           Try on past calls
         </Button>
       }
     >
       {trial.isPending && !trial.isFetching ? (
-        <Empty title="Not tried yet">The recorded calls are decided again under this draft. Nothing is saved or delivered.</Empty>
+        <Empty title="Not tried yet">
+          The recorded calls are decided again under this draft. Nothing is saved or delivered.
+        </Empty>
       ) : (
         <Loaded query={trial}>{(effect) => <Effect effect={effect} />}</Loaded>
       )}

@@ -11,13 +11,18 @@ import { CardHistory } from './card-history.tsx';
 import { Grants } from './grants.tsx';
 import { Lifecycle } from './lifecycle.tsx';
 
-const joined = (items: string[] = []): ReactNode => items.length > 0 && <Written text={items.join(', ')} />;
+const joined = (items: string[] = []): ReactNode =>
+  items.length > 0 && <Written text={items.join(', ')} />;
 
 export function EntryPage(): ReactNode {
   const [{ agent: reference = '' }] = useFilters();
   const may = useMay();
   return (
-    <Detail query={useRead('resolveAgent', { agent: reference })} title="Registry entry" parent={['Registry', '/registry']}>
+    <Detail
+      query={useRead('resolveAgent', { agent: reference })}
+      title="Registry entry"
+      parent={['Registry', '/registry']}
+    >
       {({ agent, status, publications }, parent) => (
         <Page
           title={agent.name}

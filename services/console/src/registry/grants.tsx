@@ -23,7 +23,9 @@ function scopeOf(grant: IssuedGrant): string {
     Jurisdictions: grant.jurisdiction_scope,
     Prohibited: grant.prohibitions,
     Limits: Object.entries(grant.limits ?? {}).map((limit) => limit.join(' ')),
-    Approvals: grant.required_approvals?.map(({ approval, condition }) => `${approval} if ${condition}`),
+    Approvals: grant.required_approvals?.map(
+      ({ approval, condition }) => `${approval} if ${condition}`,
+    ),
   };
   return Object.entries(parts)
     .flatMap(([label, items]) => (items?.length ? `${label}: ${items.join(', ')}` : []))
@@ -36,17 +38,36 @@ function Changes({ grant }: { grant: IssuedGrant }): ReactNode {
   return (
     <Group gap="xs" justify="end" className="row-actions">
       {status === 'active' && (
-        <Action {...shared} operation="suspendGrant" label="Suspend" title="Suspend this grant?" done="The grant is suspended.">
+        <Action
+          {...shared}
+          operation="suspendGrant"
+          label="Suspend"
+          title="Suspend this grant?"
+          done="The grant is suspended."
+        >
           <p>It stops until you restore it, and so do all that derive from it.</p>
         </Action>
       )}
       {status === 'suspended' && (
-        <Action {...shared} operation="restoreGrant" label="Restore" title="Restore this grant?" done="The grant is restored.">
+        <Action
+          {...shared}
+          operation="restoreGrant"
+          label="Restore"
+          title="Restore this grant?"
+          done="The grant is restored."
+        >
           <p>The agent may act on it again.</p>
         </Action>
       )}
       {(status === 'active' || status === 'suspended') && (
-        <Action {...shared} operation="revokeGrant" label="Revoke" title="Revoke this grant?" danger done="The grant is revoked.">
+        <Action
+          {...shared}
+          operation="revokeGrant"
+          label="Revoke"
+          title="Revoke this grant?"
+          danger
+          done="The grant is revoked."
+        >
           <p>It ends for good, and so do all that derive from it.</p>
         </Action>
       )}
@@ -62,11 +83,30 @@ export function Grants({ agent }: { agent: string }): ReactNode {
       title="Record a grant"
       confirm="Record"
       button={SMALL}
-      input={(fields) => ({ agent, principal: fields.principal, action_classes: listOf(fields.actions), resource_scope: fields.resources ? listOf(fields.resources) : undefined, effective_until: expiryOf(fields) })}
+      input={(fields) => ({
+        agent,
+        principal: fields.principal,
+        action_classes: listOf(fields.actions),
+        resource_scope: fields.resources ? listOf(fields.resources) : undefined,
+        effective_until: expiryOf(fields),
+      })}
       done="The grant is recorded."
     >
-      <TextInput name="principal" label="Principal" required data-autofocus placeholder="did:web:…" description="Whom the agent acts for." />
-      <TextInput name="actions" label="Actions" required defaultValue="a2a.call" description="Put commas between them." />
+      <TextInput
+        name="principal"
+        label="Principal"
+        required
+        data-autofocus
+        placeholder="did:web:…"
+        description="Whom the agent acts for."
+      />
+      <TextInput
+        name="actions"
+        label="Actions"
+        required
+        defaultValue="a2a.call"
+        description="Put commas between them."
+      />
       <TextInput name="resources" label="Resources" placeholder="Any" />
       <ExpiryField />
     </Action>
@@ -78,7 +118,9 @@ export function Grants({ agent }: { agent: string }): ReactNode {
         input={{ agent }}
         size={10}
         keyOf={({ record_id: id }) => id}
-        empty={<Empty title="No grants">A grant says whom this agent may act for, and in what.</Empty>}
+        empty={
+          <Empty title="No grants">A grant says whom this agent may act for, and in what.</Empty>
+        }
         columns={[
           {
             head: 'Acts for',
@@ -95,7 +137,11 @@ export function Grants({ agent }: { agent: string }): ReactNode {
               </>
             ),
           },
-          { head: 'Expires', kind: 'extra end', cell: ({ effective_until: until }) => (until ? <Time at={until} /> : 'Never') },
+          {
+            head: 'Expires',
+            kind: 'extra end',
+            cell: ({ effective_until: until }) => (until ? <Time at={until} /> : 'Never'),
+          },
           { head: 'Change', kind: 'end', cell: (grant) => <Changes grant={grant} /> },
         ]}
       />

@@ -17,7 +17,13 @@ function Grounds({ needsBasis }: { needsBasis?: boolean }): ReactNode {
   return (
     <>
       <TextInput name="reasonCode" label="Reason code (optional)" placeholder="key_leaked" />
-      <TextInput name="basis" label={needsBasis ? 'Basis' : 'Basis (optional)'} required={needsBasis} spellCheck description="The ruling or evidence that you rely on." />
+      <TextInput
+        name="basis"
+        label={needsBasis ? 'Basis' : 'Basis (optional)'}
+        required={needsBasis}
+        spellCheck
+        description="The ruling or evidence that you rely on."
+      />
     </>
   );
 }
@@ -35,7 +41,14 @@ function MoveFields({ from }: { from: Status }): ReactNode {
         value={to}
         onChange={({ target }) => setTo(target.value)}
       />
-      {to === 'restricted' && <TextInput name="restrictions" label="Restrictions" placeholder="inbound-only" description="inbound-only, outbound-only or your own, with commas between." />}
+      {to === 'restricted' && (
+        <TextInput
+          name="restrictions"
+          label="Restrictions"
+          placeholder="inbound-only"
+          description="inbound-only, outbound-only or your own, with commas between."
+        />
+      )}
       {to === 'superseded' && <TextInput name="successor" label="Successor" required />}
       <Grounds />
     </>
@@ -43,7 +56,11 @@ function MoveFields({ from }: { from: Status }): ReactNode {
 }
 
 export function Lifecycle({ agent, status }: { agent: string; status: Status }): ReactNode {
-  const input = ({ reasonCode, basis }: Fields): Input<'suspendAgent'> => ({ agent, reasonCode, basis });
+  const input = ({ reasonCode, basis }: Fields): Input<'suspendAgent'> => ({
+    agent,
+    reasonCode,
+    basis,
+  });
   const isFinal = SETUP.transitions[status].length === 0;
   return (
     <>
@@ -52,26 +69,52 @@ export function Lifecycle({ agent, status }: { agent: string; status: Status }):
           operation="setAgentStatus"
           label="Change status"
           title="Change the agent's status"
-          input={(fields) => ({ ...input(fields), status: fields.status as Status, successor: fields.successor, restrictions: fields.restrictions ? listOf(fields.restrictions) : undefined })}
+          input={(fields) => ({
+            ...input(fields),
+            status: fields.status as Status,
+            successor: fields.successor,
+            restrictions: fields.restrictions ? listOf(fields.restrictions) : undefined,
+          })}
           done="The status is changed."
         >
           <MoveFields key={status} from={status} />
         </Action>
       )}
       {(canReach(status, 'active') || status === 'revoked') && (
-        <Action operation="restoreAgent" label="Restore" title="Make this agent active?" input={input} done="The agent is active.">
+        <Action
+          operation="restoreAgent"
+          label="Restore"
+          title="Make this agent active?"
+          input={input}
+          done="The agent is active."
+        >
           <p>Its connections carry calls again.</p>
           <Grounds needsBasis={status === 'revoked'} />
         </Action>
       )}
       {canReach(status, 'suspended') && (
-        <Action operation="suspendAgent" label="Suspend" title="Suspend this agent?" input={input} done="The agent is suspended.">
+        <Action
+          operation="suspendAgent"
+          label="Suspend"
+          title="Suspend this agent?"
+          input={input}
+          done="The agent is suspended."
+        >
           <p>Calls to and from it are refused until you restore it.</p>
           <Grounds />
         </Action>
       )}
-      {(canReach(status, 'suspended') || canReach(status, 'revoked') || status === 'compromised') && (
-        <Action operation="revokeAgent" label="Revoke" title="Withdraw this agent's authority?" danger input={input} done="The agent is revoked.">
+      {(canReach(status, 'suspended') ||
+        canReach(status, 'revoked') ||
+        status === 'compromised') && (
+        <Action
+          operation="revokeAgent"
+          label="Revoke"
+          title="Withdraw this agent's authority?"
+          danger
+          input={input}
+          done="The agent is revoked."
+        >
           <p>Calls to and from it are refused. Restoring it takes a recorded basis.</p>
           <Grounds />
         </Action>

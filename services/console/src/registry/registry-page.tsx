@@ -13,7 +13,12 @@ import { Written } from '../ui/text.tsx';
 import { sentenceOf } from '../ui/words.ts';
 import { STATUSES } from './lifecycle.tsx';
 
-const DISCLOSURES: Observation['publication']['disclosure_class'][] = ['public', 'authenticated-extended', 'tenant-specific', 'private'];
+const DISCLOSURES: Observation['publication']['disclosure_class'][] = [
+  'public',
+  'authenticated-extended',
+  'tenant-specific',
+  'private',
+];
 
 const entryPathOf = (agent: string): string => pathWith('/registry/entry', { agent });
 
@@ -26,14 +31,28 @@ function Publish(): ReactNode {
       title="Publish a card"
       confirm="Publish"
       button={PRIMARY}
-      input={({ url = '', disclosure, tenant }) => ({ url, tenant, disclosure: DISCLOSURES.find((one) => one === disclosure) })}
+      input={({ url = '', disclosure, tenant }) => ({
+        url,
+        tenant,
+        disclosure: DISCLOSURES.find((one) => one === disclosure),
+      })}
       done="The card is published."
       onDone={({ agent_id: id }) => navigate(entryPathOf(id))}
     >
       <p>This lists an agent that runs elsewhere. It grants the agent nothing.</p>
-      <TextInput name="url" label="Card URL" required data-autofocus placeholder="https://…/.well-known/agent-card.json" />
+      <TextInput
+        name="url"
+        label="Card URL"
+        required
+        data-autofocus
+        placeholder="https://…/.well-known/agent-card.json"
+      />
       <div className="pair-of-fields">
-        <NativeSelect name="disclosure" label="Disclosure" data={DISCLOSURES.map((value) => ({ value, label: sentenceOf(value) }))} />
+        <NativeSelect
+          name="disclosure"
+          label="Disclosure"
+          data={DISCLOSURES.map((value) => ({ value, label: sentenceOf(value) }))}
+        />
         <TextInput name="tenant" label="Tenant" description="Only if it is tenant specific." />
       </div>
     </Action>
@@ -43,7 +62,11 @@ function Publish(): ReactNode {
 export function RegistryPage(): ReactNode {
   const [{ text, skill, status, disclosure }] = useFilters();
   return (
-    <Page title="Registry" lead="Which agents exist, and which have authority now." actions={<Publish />}>
+    <Page
+      title="Registry"
+      lead="Which agents exist, and which have authority now."
+      actions={<Publish />}
+    >
       <Panel flush>
         <div className="filters">
           <TextFilter name="text" label="Search names, descriptions and skills" wide />
@@ -53,9 +76,18 @@ export function RegistryPage(): ReactNode {
         </div>
         <List
           operation="searchPublications"
-          input={{ text, skill, status: STATUSES.find((one) => one === status), disclosureClass: DISCLOSURES.find((one) => one === disclosure) }}
+          input={{
+            text,
+            skill,
+            status: STATUSES.find((one) => one === status),
+            disclosureClass: DISCLOSURES.find((one) => one === disclosure),
+          }}
           keyOf={({ publication }) => publication.publication_id}
-          empty={<NoRows title="No cards are listed">An agent that you add is listed here, and so is any card that you publish.</NoRows>}
+          empty={
+            <NoRows title="No cards are listed">
+              An agent that you add is listed here, and so is any card that you publish.
+            </NoRows>
+          }
           columns={[
             {
               head: 'Card',
@@ -70,10 +102,26 @@ export function RegistryPage(): ReactNode {
                 </>
               ),
             },
-            { head: 'Registry id', kind: 'extra', cell: ({ publication }) => <code className="dim">{publication.agent_id}</code> },
-            { head: 'Disclosure', kind: 'extra end', cell: ({ publication }) => sentenceOf(publication.disclosure_class) },
-            { head: 'Signature', kind: 'extra end', cell: ({ signature }) => <Status value={signature.outcome} /> },
-            { head: 'Status', kind: 'end', cell: ({ publication }) => <Status value={publication.lifecycle_status} /> },
+            {
+              head: 'Registry id',
+              kind: 'extra',
+              cell: ({ publication }) => <code className="dim">{publication.agent_id}</code>,
+            },
+            {
+              head: 'Disclosure',
+              kind: 'extra end',
+              cell: ({ publication }) => sentenceOf(publication.disclosure_class),
+            },
+            {
+              head: 'Signature',
+              kind: 'extra end',
+              cell: ({ signature }) => <Status value={signature.outcome} />,
+            },
+            {
+              head: 'Status',
+              kind: 'end',
+              cell: ({ publication }) => <Status value={publication.lifecycle_status} />,
+            },
           ]}
         />
       </Panel>

@@ -57,7 +57,11 @@ export function Frame(): ReactNode {
             )}
             {SECTIONS.flatMap(({ pages }) => pages).map(([pattern, Shown, needs]) => (
               <Route key={pattern} path={pattern}>
-                {may(needs) ? <Shown /> : <Dead title="No access">Your role does not open this page.</Dead>}
+                {may(needs) ? (
+                  <Shown />
+                ) : (
+                  <Dead title="No access">Your role does not open this page.</Dead>
+                )}
               </Route>
             ))}
             <Route>

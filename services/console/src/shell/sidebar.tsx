@@ -68,7 +68,14 @@ export function Sidebar({ sections }: { sections: Section[] }): ReactNode {
     <header className="sidebar" data-opened={opened}>
       <Group justify="space-between" className="sidebar-top">
         <Brand />
-        <Burger hiddenFrom="md" size="sm" aria-label="Menu" aria-expanded={opened} opened={opened} onClick={toggle} />
+        <Burger
+          hiddenFrom="md"
+          size="sm"
+          aria-label="Menu"
+          aria-expanded={opened}
+          opened={opened}
+          onClick={toggle}
+        />
       </Group>
       <nav aria-label="Sections">
         {sections.map(({ label, icon, pages }) => (

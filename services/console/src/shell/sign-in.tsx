@@ -2,6 +2,7 @@ import { Button, Divider } from '@mantine/core';
 import { useHash } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
+import { navigate } from 'wouter/use-browser-location';
 import { useFilters } from '../parts/address.ts';
 import { fetchJson } from '../ui/http.ts';
 import { Panel, Solo } from '../ui/layout.tsx';
@@ -14,13 +15,16 @@ const DESTINATION_KEY = 'handfast-destination';
 
 const PROBLEMS = new Map([
   ['no_role', 'You are in no group that has a role here. Ask an admin of this gateway for one.'],
-  ['sign_in_failed', "Signing in did not work. Try again, or ask an admin to look at the gateway's log."],
+  [
+    'sign_in_failed',
+    "Signing in did not work. Try again, or ask an admin to look at the gateway's log.",
+  ],
 ]);
 
 function goOn(): void {
   const destination = sessionStorage.getItem(DESTINATION_KEY) ?? '/console/';
   sessionStorage.removeItem(DESTINATION_KEY);
-  location.replace(destination);
+  navigate(destination, { replace: true });
 }
 
 export function SignIn({ problem }: { problem?: string }): ReactNode {
@@ -58,13 +62,17 @@ export function SignIn({ problem }: { problem?: string }): ReactNode {
 export function SignInLanding(): ReactNode {
   const [{ error }] = useFilters();
   const [hash] = useHash({ getInitialValueInEffect: false });
-  const [problem, setProblem] = useState(error && (PROBLEMS.get(error) ?? PROBLEMS.get('sign_in_failed')));
+  const [problem, setProblem] = useState(
+    error && (PROBLEMS.get(error) ?? PROBLEMS.get('sign_in_failed')),
+  );
 
   useEffect(() => {
     const code = new URLSearchParams(hash.slice(1)).get('code');
     if (!code) return error ? undefined : goOn();
     history.replaceState(null, '', location.pathname + location.search);
-    fetchJson('/auth/link', { body: { code } }).then(goOn, ({ message }: Error) => setProblem(message));
+    fetchJson('/auth/link', { body: { code } }).then(goOn, ({ message }: Error) =>
+      setProblem(message),
+    );
   }, [hash, error]);
 
   if (problem) return <SignIn problem={problem} />;

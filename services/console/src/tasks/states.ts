@@ -1,3 +1,12 @@
-export const STATES = ['submitted', 'working', 'input_required', 'auth_required', 'completed', 'failed', 'canceled', 'rejected'];
+export const STATES = [
+  'submitted',
+  'working',
+  'input_required',
+  'auth_required',
+  'completed',
+  'failed',
+  'canceled',
+  'rejected',
+];
 
 export const stateOf = (state: string): string => state.replace('TASK_STATE_', '').toLowerCase();

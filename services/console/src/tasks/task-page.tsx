@@ -23,7 +23,13 @@ const EVENTS: Record<string, string> = {
   TaskErased: 'Content erased',
 };
 
-function Step({ event, start }: { event: TaskTimeline['events'][number]; start: string }): ReactNode {
+function Step({
+  event,
+  start,
+}: {
+  event: TaskTimeline['events'][number];
+  start: string;
+}): ReactNode {
   const { state, reason, waitsFor, decisionId } = event.data as Partial<Record<string, string>>;
   const { type, time } = event;
   const isTurn = type === 'TaskSubmitted' || type === 'TaskContinued';
@@ -33,7 +39,11 @@ function Step({ event, start }: { event: TaskTimeline['events'][number]; start: 
         <b>{waitsFor ? `Waiting for ${waitsFor}` : (EVENTS[type] ?? sentenceOf(type))}</b>
         {state && type.startsWith('Task') && <Status value={stateOf(state)} />}
         <Group ml="auto" className="dim small">
-          {event.version > 1 ? `+${durationOf(Date.parse(time) - Date.parse(start))}` : <Time at={time} as="precise" />}
+          {event.version > 1 ? (
+            `+${durationOf(Date.parse(time) - Date.parse(start))}`
+          ) : (
+            <Time at={time} as="precise" />
+          )}
         </Group>
       </Group>
       {reason && <div className="dim">{reasonOf(reason)}</div>}
@@ -56,9 +66,18 @@ function Step({ event, start }: { event: TaskTimeline['events'][number]; start: 
 export function TaskPage(): ReactNode {
   const { id = '' } = useParams();
   return (
-    <Detail query={useRead('showTask', { id }, { live: true })} title="Task" parent={['Tasks', '/tasks']}>
+    <Detail
+      query={useRead('showTask', { id }, { live: true })}
+      title="Task"
+      parent={['Tasks', '/tasks']}
+    >
       {(task, parent) => (
-        <Page title={`Call to ${nameOf(task.callee)}`} parent={parent} status={<TaskStatus {...task} />} narrow>
+        <Page
+          title={`Call to ${nameOf(task.callee)}`}
+          parent={parent}
+          status={<TaskStatus {...task} />}
+          narrow
+        >
           <Panel>
             <Facts
               of={{
@@ -70,13 +89,26 @@ export function TaskPage(): ReactNode {
               }}
             />
           </Panel>
-          <Panel title="Timeline" actions={<LinkIf to={pathWith('/audit', { task: task.id })} needs="listRecords">Audit records</LinkIf>}>
+          <Panel
+            title="Timeline"
+            actions={
+              <LinkIf to={pathWith('/audit', { task: task.id })} needs="listRecords">
+                Audit records
+              </LinkIf>
+            }
+          >
             <ol className="timeline">
               {task.events.map((event) => (
-                <Step key={event.version} event={event} start={task.events[0]?.time ?? event.time} />
+                <Step
+                  key={event.version}
+                  event={event}
+                  start={task.events[0]?.time ?? event.time}
+                />
               ))}
             </ol>
-            {task.omitted > 0 && <p className="dim">Left out of the middle: {countOf(task.omitted, 'event')}.</p>}
+            {task.omitted > 0 && (
+              <p className="dim">Left out of the middle: {countOf(task.omitted, 'event')}.</p>
+            )}
           </Panel>
         </Page>
       )}

@@ -12,7 +12,11 @@ import { Time } from '../ui/time.tsx';
 import { stateOf, STATES } from './states.ts';
 
 export function TaskStatus({ state, waitsFor }: TaskSummary): ReactNode {
-  return waitsFor ? <Status value="waiting" label={`Waits for ${waitsFor}`} /> : <Status value={stateOf(state)} />;
+  return waitsFor ? (
+    <Status value="waiting" label={`Waits for ${waitsFor}`} />
+  ) : (
+    <Status value={stateOf(state)} />
+  );
 }
 
 export function TasksPage(): ReactNode {
@@ -32,13 +36,38 @@ export function TasksPage(): ReactNode {
           input={{ agent, state, connection }}
           live={live}
           keyOf={({ id }) => id}
-          empty={<NoRows title="No tasks yet">Send a test message from a connection's page.</NoRows>}
+          empty={
+            <NoRows title="No tasks yet">Send a test message from a connection's page.</NoRows>
+          }
           columns={[
-            { head: 'Agent called', cell: ({ id, callee }) => <RowLink to={`/tasks/${id}`}><Party did={callee} /></RowLink> },
+            {
+              head: 'Agent called',
+              cell: ({ id, callee }) => (
+                <RowLink to={`/tasks/${id}`}>
+                  <Party did={callee} />
+                </RowLink>
+              ),
+            },
             { head: 'State', cell: (task) => <TaskStatus {...task} /> },
-            { head: 'Connection', kind: 'extra', cell: ({ connectionId }) => <ConnectionLink id={connectionId} /> },
-            { head: 'Task', kind: 'extra', cell: ({ id }) => <code className="dim" title={id}>…{id.slice(-12)}</code> },
-            { head: 'Updated', kind: 'end', cell: ({ updatedAt }) => <Time at={updatedAt} as="precise" /> },
+            {
+              head: 'Connection',
+              kind: 'extra',
+              cell: ({ connectionId }) => <ConnectionLink id={connectionId} />,
+            },
+            {
+              head: 'Task',
+              kind: 'extra',
+              cell: ({ id }) => (
+                <code className="dim" title={id}>
+                  …{id.slice(-12)}
+                </code>
+              ),
+            },
+            {
+              head: 'Updated',
+              kind: 'end',
+              cell: ({ updatedAt }) => <Time at={updatedAt} as="precise" />,
+            },
           ]}
         />
       </Panel>

@@ -65,7 +65,7 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   return (
     <dl className="facts">
       {Object.entries(of)
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([label, value]) => (
           <Fragment key={label}>
             <dt>{label}</dt>

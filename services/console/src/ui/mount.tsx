@@ -21,7 +21,9 @@ const theme = createTheme({
     red: ['#fceae7', '#f9d5d0', '#f4b1a8', '#f79a8f', '#e2705d', '#d9604c', '#c9453a', '#b0302a', '#962722', '#7a1f1b'],
   },
   components: {
-    InputWrapper: { defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] } },
+    InputWrapper: {
+      defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] },
+    },
     TextInput: { defaultProps: { autoComplete: 'off', spellCheck: false, withAsterisk: false } },
     Textarea: { defaultProps: { withAsterisk: false } },
     Autocomplete: { defaultProps: { spellCheck: false, withAsterisk: false } },

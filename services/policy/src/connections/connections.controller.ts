@@ -39,7 +39,11 @@ export class ConnectionsController {
     const connection = await this.connections.get(connectionId);
     const view = viewOf(connection);
     const isOwed = view.partnerInformed === false;
-    return { ...view, ...plainTermsOf(connection, await this.scopes.catalog()), partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null };
+    return {
+      ...view,
+      ...plainTermsOf(connection, await this.scopes.catalog()),
+      partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null,
+    };
   }
 
   @Handles(ListConnections)

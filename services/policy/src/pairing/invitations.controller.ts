@@ -1,10 +1,4 @@
-import {
-  encodeBearer,
-  termsOf,
-  tokenOf,
-  verifyTerms,
-  withSignature,
-} from '@handfast/arp';
+import { encodeBearer, termsOf, tokenOf, verifyTerms, withSignature } from '@handfast/arp';
 import { Bus, Handles } from '@handfast/bus';
 import {
   AcceptInvitation,
