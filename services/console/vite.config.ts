@@ -14,6 +14,12 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1_000,
-    rolldownOptions: { input: { console: 'src/console.tsx', pair: 'src/pair.tsx' } },
+    rolldownOptions: {
+      input: { console: 'src/console.tsx', pair: 'src/pair.tsx' },
+      // The libraries say "use client", which matters only to a server that renders React.
+      checks: { moduleLevelDirective: false },
+      // Of the component library's thousand modules, only those in use are read.
+      experimental: { lazyBarrel: true },
+    },
   },
 });

@@ -7,25 +7,32 @@ import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startVisit, type Visit } from './visit.ts';
 
 const MARKUP = '<img id="planted" src="/planted" onerror="noteFault(1)">';
-const GUARDRAIL = 'forbid (principal, action, resource)\nwhen { context.call.text like "*secret*" };';
+const GUARDRAIL =
+  'forbid (principal, action, resource)\nwhen { context.call.text like "*secret*" };';
 
 let gateway: Gateway;
 let agent: SdkAgent;
-beforeAll(async () => void ([gateway, agent] = await Promise.all([startGateway(), startSdkAgent()])));
-afterAll(() => Promise.all([gateway.stop(), agent.close()]));
+beforeAll(
+  async () => void ([gateway, agent] = await Promise.all([startGateway(), startSdkAgent()])),
+);
+afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
 
 const pageAt = (url: string) => fetch(url, { headers: { accept: 'text/html' } });
 
 describe('what ingress serves', () => {
   it('gives each page a strict policy with a new nonce, and lets its files be kept', async () => {
-    const pages = await Promise.all([gateway.adminUrl, `${gateway.publicUrl}/pair/accept`].map(pageAt));
+    const pages = await Promise.all(
+      [gateway.adminUrl, `${gateway.publicUrl}/pair/accept`].map(pageAt),
+    );
     const policies = pages.map(({ headers }) => headers.get('content-security-policy'));
     expect(pages[0].url).toBe(`${gateway.adminUrl}/console/`);
     expect(policies[0]).not.toBe(policies[1]);
 
     for (const page of pages) {
       const { headers } = page;
-      expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+      expect(headers.get('content-security-policy')).toMatch(
+        /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,
+      );
       expect(headers.get('content-security-policy')).not.toContain('unsafe');
       expect(headers.get('x-content-type-options')).toBe('nosniff');
       expect(headers.get('referrer-policy')).toBe('no-referrer');
@@ -36,7 +43,9 @@ describe('what ingress serves', () => {
   });
 
   it("keeps the console's code off the public listener", async () => {
-    const [file] = /assets\/console-[\w-]+\.js/.exec(await (await pageAt(gateway.adminUrl)).text())!;
+    const [file] = /assets\/console-[\w-]+\.js/.exec(
+      await (await pageAt(gateway.adminUrl)).text(),
+    )!;
     expect((await fetch(`${gateway.publicUrl}/pair/${file}`)).status).toBe(404);
 
     const html = await (await pageAt(`${gateway.publicUrl}/pair/accept`)).text();
@@ -47,17 +56,32 @@ describe('what ingress serves', () => {
   it('reviews in public only an invitation that was signed here, as it was signed', async () => {
     for (const name of ['first', 'second']) await gateway.api('/v1/agents', { name });
     const policy = 'permit (principal, action, resource);';
-    const { invitation } = await gateway.api('/v1/connections', { agent: 'first', peer: 'second', policy });
+    const { invitation } = await gateway.api('/v1/connections', {
+      agent: 'first',
+      peer: 'second',
+      policy,
+    });
     const signed = JSON.parse(Buffer.from(invitation.split('#')[1], 'base64url').toString());
     const review = async (changes: object) => {
-      const invitation = Buffer.from(JSON.stringify({ ...signed, ...changes })).toString('base64url');
+      const invitation = Buffer.from(JSON.stringify({ ...signed, ...changes })).toString(
+        'base64url',
+      );
       const body = JSON.stringify({ invitation });
       return (await fetch(`${gateway.publicUrl}/pair/review`, { method: 'POST', body })).json();
     };
 
     // What it says of its scopes is not signed, and so is not believed.
-    expect(await review({ scope_selections: [{ id: 'a2a.converse' }] })).toMatchObject({ isOpen: true, consent: [], risk: null, hasOtherRules: true });
-    for (const changes of [{ purpose: 'Another' }, { sigs: {} }, { connection_id: 'conn_0123456789' }])
+    expect(await review({ scope_selections: [{ id: 'a2a.converse' }] })).toMatchObject({
+      isOpen: true,
+      consent: [],
+      risk: null,
+      hasOtherRules: true,
+    });
+    for (const changes of [
+      { purpose: 'Another' },
+      { sigs: {} },
+      { connection_id: 'conn_0123456789' },
+    ])
       expect(await review(changes)).toMatchObject({ error: 'invitation_invalid' });
   });
 });
@@ -181,21 +205,33 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.shows("A guardrail of the gateway's operator forbids this call.");
     await visit.follow(/^Call$/);
     await visit.shows('From version 1 of the guardrail no-secrets');
-    expect(await visit.page.getByRole('main').innerText()).toMatch(/like "\*secret\*".*"text": "another secret"/s);
+    expect(await visit.page.getByRole('main').innerText()).toMatch(
+      /like "\*secret\*".*"text": "another secret"/s,
+    );
 
     await visit.open('Audit');
     await visit.press('Export');
     await visit.confirm('Seal the export');
-    const [download] = await Promise.all([visit.page.waitForEvent('download'), visit.follow('Download')]);
+    const [download] = await Promise.all([
+      visit.page.waitForEvent('download'),
+      visit.follow('Download'),
+    ]);
     expect(await readFile(await download.path(), 'utf8')).toContain('guardrail_denied');
     await visit.confirm('Done');
   });
 
   it('shows a held call as waiting, and delivers it once it is approved', async () => {
-    const { caller } = await gateway.connect('billing', { obligations: [{ type: 'require_principal_confirmation' }] });
+    const { caller } = await gateway.connect('billing', {
+      obligations: [{ type: 'require_principal_confirmation' }],
+    });
     const text = `held ${MARKUP}`;
     const message = { messageId: 'held', role: 'ROLE_USER', parts: [{ text }] };
-    await gateway.api('/v1/calls', { from: caller, to: 'billing', message, returnImmediately: true });
+    await gateway.api('/v1/calls', {
+      from: caller,
+      to: 'billing',
+      message,
+      returnImmediately: true,
+    });
 
     await visit.page.emulateMedia({ colorScheme: 'dark' });
     await visit.open('Overview');
@@ -213,7 +249,9 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.press('Revoke');
     await visit.confirm('Revoke');
     await visit.page.getByText('It has ended for good.').waitFor();
-    const [record] = (await gateway.api(`/v1/audit/records?limit=1&connection=${connectionUrl.split('/').at(-1)}`)).items;
+    const [record] = (
+      await gateway.api(`/v1/audit/records?limit=1&connection=${connectionUrl.split('/').at(-1)}`)
+    ).items;
     expect(record).toMatchObject({ type: 'ConnectionRevoked' });
   });
 
@@ -221,7 +259,10 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     const card = await (await fetch(`${agent.url}/.well-known/agent-card.json`)).json();
     for (const skills of [card.skills, []]) {
       const bytes = Buffer.from(JSON.stringify({ ...card, name: MARKUP, skills }));
-      await gateway.api('/v1/registry/publications', { url: `${agent.url}/other.json`, card: bytes.toString('base64') });
+      await gateway.api('/v1/registry/publications', {
+        url: `${agent.url}/other.json`,
+        card: bytes.toString('base64'),
+      });
     }
     await visit.open('Registry');
     await visit.page.getByPlaceholder('Search names').fill('planted');
@@ -232,7 +273,9 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.press('Suspend');
     await visit.confirm('Suspend');
     await visit.page.getByRole('button', { name: 'Restore' }).waitFor();
-    expect((await gateway.api('/v1/registry/search?status=suspended')).items).toMatchObject([{ name: MARKUP }]);
+    expect((await gateway.api('/v1/registry/search?status=suspended')).items).toMatchObject([
+      { name: MARKUP },
+    ]);
   });
 
   it('shows an API key once, and revokes it', async () => {
@@ -241,7 +284,11 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.confirm('Create');
     const key = await visit.copied('API key');
     const status = async () =>
-      (await fetch(`${gateway.adminUrl}/v1/status`, { headers: { authorization: `Bearer ${key}` } })).status;
+      (
+        await fetch(`${gateway.adminUrl}/v1/status`, {
+          headers: { authorization: `Bearer ${key}` },
+        })
+      ).status;
     expect(await status()).toBe(200);
     await visit.confirm('Done');
     await visit.dialog.waitFor({ state: 'detached' });
@@ -255,7 +302,9 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
   it('offers each role only what it may do, and signs out', async () => {
     await signIn('approver');
     await visit.page.waitForURL('**/console/approvals');
-    expect(await visit.page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(['Approvals']);
+    expect(await visit.page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+      'Approvals',
+    ]);
 
     await signIn('auditor');
     await visit.open('Agents');

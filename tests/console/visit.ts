@@ -31,7 +31,8 @@ export async function startVisit(browser: Browser, origins: string[]) {
     open: (section: string) => page.getByRole('navigation').getByText(section).click(),
     fill: (label: string, text: string) =>
       page.getByLabel(label, { exact: true }).and(page.locator('input, textarea')).fill(text),
-    copied: (name: string) => page.getByRole('group', { name, exact: true }).locator('pre').innerText(),
+    copied: (name: string) =>
+      page.getByRole('group', { name, exact: true }).locator('pre').innerText(),
 
     /** Waits for the text, and then has axe judge the page that shows it. */
     async shows(text: string | RegExp) {
@@ -43,7 +44,9 @@ export async function startVisit(browser: Browser, origins: string[]) {
       );
       const grave = violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+        .flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+        );
       expect.soft(grave, page.url()).toEqual([]);
       expect(await page.locator('#planted').count()).toBe(0);
     },
