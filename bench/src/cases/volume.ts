@@ -1,5 +1,6 @@
 import type { BenchCase } from '../case.ts';
 import { compare } from '../compare.ts';
+import { copyCalls } from '../copied-calls.ts';
 import { runLoad } from '../load.ts';
 import { PLANS } from '../measure.ts';
 import { linesOf } from '../table.ts';
@@ -8,12 +9,12 @@ import { Gateway } from '../targets/gateway.ts';
 
 const SIZES = {
   full: { calls: 1_000_000, seconds: 600 },
-  quick: { calls: 30_000, seconds: 0 },
+  quick: { calls: 30_000, seconds: 20 },
 };
 const STEP = { connections: 64, seconds: 5 };
 const SAMPLES = 10;
 
-/** Steady load until much is stored: memory, storage, and throughput at the end. */
+/** Memory and storage under steady load, and then throughput with much stored. */
 export const volume: BenchCase = async (sandbox, { quick }) => {
   const size = quick ? SIZES.quick : SIZES.full;
   const { url } = await startAgent(sandbox);
@@ -23,7 +24,7 @@ export const volume: BenchCase = async (sandbox, { quick }) => {
 
   const steps: object[] = [];
   let [calls, seconds] = [0, 0];
-  while (calls < size.calls || seconds < size.seconds) {
+  while (seconds < size.seconds) {
     const figures = await runLoad(filled, STEP, sandbox.signal);
     [calls, seconds] = [calls + figures.calls, seconds + STEP.seconds];
     steps.push({
@@ -36,6 +37,10 @@ export const volume: BenchCase = async (sandbox, { quick }) => {
   }
   const bytesPerCall = Math.round(((await gateway.storedBytes()) - emptyBytes) / calls);
 
+  const times = Math.ceil(size.calls / calls);
+  await copyCalls(gateway, times - 1);
+  const storedCalls = calls * times;
+
   const empty = await (await Gateway.start(sandbox)).targetOf('empty', url);
   const { report, table } = await compare(
     [empty, filled],
@@ -45,7 +50,12 @@ export const volume: BenchCase = async (sandbox, { quick }) => {
   const every = Math.ceil(steps.length / SAMPLES);
   const sampled = steps.filter((_, at) => (steps.length - 1 - at) % every === 0);
   return {
-    report: { ...report, bytesPerCall, steps },
-    table: [...linesOf(sampled), '', table, `A call stores ${bytesPerCall} bytes.`].join('\n'),
+    report: { ...report, bytesPerCall, storedCalls, steps },
+    table: [
+      ...linesOf(sampled),
+      '',
+      table,
+      `The filled gateway holds ${storedCalls} calls, of ${bytesPerCall} bytes each.`,
+    ].join('\n'),
   };
 };
