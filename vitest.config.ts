@@ -1,10 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { Order } from './tests/support/order.ts';
 
 export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // More than the two cores of CI, since many tests wait out a lease or an expiry.
+    maxWorkers: 3,
+    sequence: { sequencer: Order },
     // Files share a worker's modules, which saves loading the libraries a hundred times.
     isolate: false,
     unstubEnvs: true,
@@ -32,7 +35,7 @@ export default defineConfig({
         test: {
           name: 'end-to-end',
           include: ['tests/**/*.test.ts'],
-          globalSetup: 'tests/support/cluster-template.ts',
+          globalSetup: ['tests/support/cluster-template.ts', 'tests/support/shared-gateway.ts'],
         },
       },
     ],

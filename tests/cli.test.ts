@@ -4,20 +4,20 @@ import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Pairing, uniqueName } from './support/admin.ts';
 import { launch, librariesIn, run } from './support/command.ts';
-import { type Gateway, startGateway } from './support/gateway.ts';
+import { type SharedGateway, sharedGateway } from './support/shared-gateway.ts';
 import { listen } from './support/listener.ts';
 import { send, stateOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 let pairing: Pairing;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
   pairing = await gateway.pair(agent.url);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 const PERMIT_ALL = 'permit (principal, action, resource);';
 

@@ -5,21 +5,21 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from './support/admin.ts';
 import { clientOf, legacyClientOf } from './support/clients.ts';
 import { eventually } from './support/eventually.ts';
-import { type Gateway, startGateway } from './support/gateway.ts';
+import { type SharedGateway, sharedGateway } from './support/shared-gateway.ts';
 import { getTask, messageOf, post, requestOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
 import { type SdkAgent, startLegacySdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
 const ARP = 'https://arp.run/ext/arp/v1';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 let pairing: Pairing;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
   pairing = await gateway.pair(agent.url);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 it("takes an owner from three commands to a stock client's recorded call", async () => {
   const billing = await gateway.json('agent', 'add', 'billing', '--upstream', agent.url);

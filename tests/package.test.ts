@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { cp, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { cleanEnvironment, librariesIn, ROOT, run } from './support/command.ts';
+import { librariesIn, ROOT, run } from './support/command.ts';
 import { startGateway, temporaryFolder } from './support/gateway.ts';
 
 const INSTALL_TIMEOUT_MS = 300_000;
@@ -13,7 +13,7 @@ let source: string;
 
 async function sh(cwd: string, command: string, ...args: string[]) {
   // `npm test` describes this checkout in npm_* variables, which a nested npm would obey.
-  const env = Object.entries(cleanEnvironment()).filter(
+  const env = Object.entries(process.env).filter(
     ([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name),
   );
   return (await promisify(execFile)(command, args, { cwd, env: Object.fromEntries(env) })).stdout;
@@ -43,9 +43,10 @@ beforeAll(async () => {
 });
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
+/** From this checkout's build. npm installs a git URL by building and packing, which covers that. */
 async function tarball() {
-  // Only the git URL has to fetch the build tools.
-  await symlink(join(ROOT, 'node_modules'), join(source, 'node_modules'));
+  await cp(join(ROOT, 'dist'), join(source, 'dist'), { recursive: true });
+  await sh(source, 'npm', 'pkg', 'delete', 'scripts.prepare');
   const [{ filename }] = JSON.parse(await sh(source, 'npm', 'pack', '--json', '--silent'));
   return join(source, filename);
 }
@@ -58,7 +59,14 @@ describe.each([
   beforeAll(async () => {
     prefix = join(folder, name);
     await mkdir(prefix);
-    const flags = ['--global', '--install-links', '--prefer-offline', '--prefix', prefix];
+    const flags = [
+      '--global',
+      '--install-links',
+      '--prefer-offline',
+      '--no-audit',
+      '--prefix',
+      prefix,
+    ];
     await sh(prefix, 'npm', 'install', ...flags, await specOf());
   }, INSTALL_TIMEOUT_MS);
 
@@ -71,32 +79,31 @@ describe.each([
     await gateway.stop();
     expect(gateway.process.output.stdout).toMatch(/COMPLETED[^]*REJECTED[^]*AUTH_REQUIRED/);
   });
+});
 
-  it('gives a typed library that loads no Nest', async () => {
-    const project = join(prefix, 'lib');
-
-    const program = `import { verifyArpAuditChain } from 'handfast';
+it('gives a typed library that loads no Nest', async () => {
+  const project = join(folder, 'a git URL', 'lib');
+  const program = `import { verifyArpAuditChain } from 'handfast';
       // @ts-expect-error
       const wrong = () => verifyArpAuditChain(1);
       console.log(verifyArpAuditChain('').valid);`;
-    await writeFile(join(project, 'use.mjs'), program);
-    await writeFile(join(project, 'use.mts'), program);
+  await writeFile(join(project, 'use.mjs'), program);
+  await writeFile(join(project, 'use.mts'), program);
 
-    const env = { NODE_DEBUG: 'esm' };
-    const { stdout, stderr } = await run([], { bin: join(project, 'use.mjs'), env });
-    expect(stdout).toBe('true\n');
-    expect(librariesIn(stderr)).toContain('canonicalize');
-    expect(librariesIn(stderr).join()).not.toContain('@nestjs');
-    const tsc = join(ROOT, 'node_modules/.bin/tsc');
-    await sh(
-      project,
-      tsc,
-      '--noEmit',
-      '--strict',
-      '--skipLibCheck',
-      '--module',
-      'nodenext',
-      'use.mts',
-    );
-  });
+  const env = { NODE_DEBUG: 'esm' };
+  const { stdout, stderr } = await run([], { bin: join(project, 'use.mjs'), env });
+  expect(stdout).toBe('true\n');
+  expect(librariesIn(stderr)).toContain('canonicalize');
+  expect(librariesIn(stderr).join()).not.toContain('@nestjs');
+  const tsc = join(ROOT, 'node_modules/.bin/tsc');
+  await sh(
+    project,
+    tsc,
+    '--noEmit',
+    '--strict',
+    '--skipLibCheck',
+    '--module',
+    'nodenext',
+    'use.mts',
+  );
 });

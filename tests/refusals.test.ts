@@ -1,18 +1,18 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import type { Pairing } from './support/admin.ts';
-import { type Gateway, startGateway } from './support/gateway.ts';
+import { type SharedGateway, sharedGateway } from './support/shared-gateway.ts';
 import { getTask, messageOf, rpc, send, stateOf, type Target, textOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 let pairing: Pairing;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
   pairing = await gateway.pair(agent.url);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 const PERMIT_ALL = 'permit (principal, action, resource);';
 
@@ -67,7 +67,7 @@ describe.concurrent('a caller without a working token', () => {
     expect(textOf(task)).toContain(task.metadata.pair);
     expect(await (await fetch(task.metadata.pair)).text()).toContain(pairing.callee);
     expect(agent.texts()).not.toContain(`token: ${name}`);
-    expect(await gateway.records({ kind: 'decision' })).toContainEqual(
+    expect(await gateway.records({ kind: 'decision', agent: pairing.callee })).toContainEqual(
       expect.objectContaining({ id: task.metadata.record_id, decision: 'deny', reason }),
     );
     expect(await rpc(target, 'GetTask', { id: task.id })).toMatchObject({ status: 401 });
@@ -109,21 +109,29 @@ describe('a policy fails closed', () => {
 describe('pairing', () => {
   const when = (condition: string) => `permit (principal, action, resource) when { ${condition} };`;
 
+  const BULKY = [{ type: 'notify_principal', params: { note: 'x'.repeat(12_000) } }];
+
   it.each([
     ['does not parse', { policy: 'permit (principal,\n action resource);' }, /line 2/],
     ['nests too deeply', { policy: when(`${'('.repeat(140)}true${')'.repeat(140)}`) }, /nested/],
-    ['chains too far', { policy: when(Array(400).fill('true').join(' || ')) }, /levels|nested/],
+    ['chains too far', { policy: when(Array(400).fill('true').join(' || ')) }, /50 levels/],
+    [
+      'is too large',
+      { policy: `// ${'x'.repeat(30_000)}\n${PERMIT_ALL}`, obligations: BULKY },
+      /40 KiB/,
+    ],
     ['has an unknown obligation', { obligations: [{ type: 'be_nice' }] }, /be_nice/],
     ['has an unknown scope', { scopes: [{ id: 'a2a.chat' }] }, /no scope a2a\.chat/],
     ['has expired', { expiresAt: '2020-01-01T00:00:00Z' }, /past/],
   ])('refuses a grant that %s, and stores nothing', async (_, grant, message) => {
-    const before = await gateway.api('/v1/connections?limit=1');
+    const stored = () => gateway.api(`/v1/connections?agent=${pairing.callee}`);
+    const before = await stored();
     const parties = { agent: pairing.callee, peer: pairing.caller };
     const { status, body } = await gateway.request('/v1/connections', { ...parties, ...grant });
 
     expect([400, 422]).toContain(status);
     expect(body.error.message).toMatch(message);
-    expect(await gateway.api('/v1/connections?limit=1')).toEqual(before);
+    expect(await stored()).toEqual(before);
     expect(stateOf(await send(pairing, 'still served'))).toBe('COMPLETED');
   });
 
@@ -183,12 +191,12 @@ describe('a task belongs to its connection and direction', () => {
 describe('the registry', () => {
   it.each(['callee', 'caller'] as const)('stops calls while the %s is suspended', async (party) => {
     const own = await gateway.pair(agent.url);
-    await gateway.json('registry', 'suspend', own[party]);
+    await gateway.api(`/v1/registry/agents/${own[party]}/suspend`, {});
     const task = await send(own, `suspended ${party}`);
     expect([stateOf(task), task.metadata.reason]).toEqual(['REJECTED', 'authority_denied']);
     expect(agent.texts()).not.toContain(`suspended ${party}`);
 
-    await gateway.json('registry', 'restore', own[party]);
+    await gateway.api(`/v1/registry/agents/${own[party]}/restore`, {});
     expect(stateOf(await send(own, 'restored'))).toBe('COMPLETED');
   });
 });

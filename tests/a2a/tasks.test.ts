@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Pairing } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import {
   getTask,
   messageOf,
@@ -15,15 +15,15 @@ import {
 } from '../support/rpc.ts';
 import { type ScriptedAgent, startScriptedAgent } from './scripted-agent.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: ScriptedAgent;
 let pairing: Pairing;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startScriptedAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startScriptedAgent()]);
   pairing = await gateway.pair(agent.url);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 async function rest({ baseUrl, bearer }: Target, route: string, body?: object, headers = {}) {
   const [method, path] = route.split(' ');

@@ -7,7 +7,7 @@ import { uniqueName } from '../support/admin.ts';
 import { keyOf, startArpHost } from '../support/arp-host.ts';
 import { clientOf, legacyClientOf } from '../support/clients.ts';
 import { ROOT, run } from '../support/command.ts';
-import { startGateway } from '../support/gateway.ts';
+import { sharedGateway } from '../support/shared-gateway.ts';
 import { listen } from '../support/listener.ts';
 import { messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import { startLegacySdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
@@ -17,9 +17,9 @@ const servers = [];
 const kept = (server) => (servers.push(server), server);
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent().then(kept)]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent().then(kept)]);
 });
-afterAll(() => Promise.all([gateway, ...servers].map((server) => server.stop())));
+afterAll(() => Promise.all(servers.map((server) => server.stop())));
 
 async function callerOf(name) {
   const { baseUrl } = await gateway.api(`/v1/agents/${name}`);
@@ -123,7 +123,7 @@ describe.concurrent('a peer that knows no ARP', () => {
     const caller = await callerWithPeer(peer.url, { policy });
     const codeOf = async (text) => (await caller.send(peer.url, text)).denial?.code;
     expect(await codeOf('the salary list')).toBe('policy_denied');
-    await gateway.json('registry', 'suspend', caller.name);
+    await gateway.api(`/v1/registry/agents/${caller.name}/suspend`, {});
     expect(await codeOf('hello')).toBe('authority_denied');
     await gateway.api(`/v1/connections/${caller.peer.connectionId}/revoke`, {});
     const { status, stdout } = await gateway.run(

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { run } from '../support/command.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { lacks } from '../support/programs.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startDns, startTlsFront } from './fixtures.ts';
@@ -11,7 +11,7 @@ const HOSTS = {
   'broken.agent': 'broken.agent',
 };
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 let front;
 let dns;
@@ -31,7 +31,7 @@ const FAULTS = {
 
 describe.skipIf(lacks('openssl'))('handfast probe', () => {
   beforeAll(async () => {
-    [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+    [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
     const [{ owner }] = await Promise.all(
       ['good.agent', 'broken.agent'].map((name) =>
         gateway.api('/v1/agents', { name, upstream: agent.url }),
@@ -52,7 +52,7 @@ describe.skipIf(lacks('openssl'))('handfast probe', () => {
       '_principal.me.broken.agent': `did=did:key:z1; rep=${at('broken.agent')}/representation.jwt`,
     });
   });
-  afterAll(() => Promise.all([gateway, agent, front, dns].map((server) => server.stop())));
+  afterAll(() => Promise.all([agent, front, dns].map((server) => server.stop())));
 
   async function probe(target, ...flags) {
     const env = {
@@ -92,7 +92,7 @@ describe.skipIf(lacks('openssl'))('handfast probe', () => {
       rest: {},
       counts: { pass: 12, fail: 0, warn: 0, skip: 0 },
     });
-    expect((await gateway.api('/v1/connections?status=active')).items).toEqual([]);
+    expect((await gateway.api('/v1/connections?status=active&agent=good.agent')).items).toEqual([]);
   });
 
   it('finds each fault of a broken host', async () => {

@@ -2,20 +2,20 @@ import { verifyRecord } from '@handfast/arpa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { cardOf, newNamespace, PRINCIPAL, type Registry, registryOf } from '../support/registry.ts';
 import { messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 let registry: Registry;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
   registry = registryOf(gateway);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 const newAgent = async () => (await registry.publish(cardOf())).agent_id;
 const CALL = { action_classes: ['a2a.call'] };

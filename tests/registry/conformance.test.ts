@@ -7,7 +7,7 @@ import {
   vectorsMissing,
 } from '@handfast/testing/vectors';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { cardOf, newNamespace, type Registry, registryOf, sha256Of } from '../support/registry.ts';
 import { send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
@@ -19,15 +19,15 @@ const manifestOf = (family) =>
   readVector(`${FOLDER}/${family}/manifest.json`, { vectors: [] }).vectors;
 
 describe.skipIf(vectorsMissing).concurrent('the running registry', () => {
-  let gateway: Gateway;
+  let gateway: SharedGateway;
   let agent: SdkAgent;
   let registry: Registry;
 
   beforeAll(async () => {
-    [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+    [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
     registry = registryOf(gateway);
   });
-  afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+  afterAll(() => agent.stop());
 
   const get = async (path) => (await registry.ask(path, gateway.token)).body;
 

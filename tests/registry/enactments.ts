@@ -3,7 +3,7 @@ import { checksumOf } from '@handfast/arp';
 import { expect } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
-import type { Gateway } from '../support/gateway.ts';
+import type { SharedGateway } from '../support/shared-gateway.ts';
 import { cardOf, PRINCIPAL, registryOf, routesTo, sha256Of, skillOf } from '../support/registry.ts';
 import { messageOf, rpc, send, stateOf } from '../support/rpc.ts';
 import type { SdkAgent } from '../support/sdk-agent.ts';
@@ -41,7 +41,7 @@ export const TIMELINES = {
 };
 
 /** Each fails with the code of the gateway's refusal, if there is one. */
-export function enactmentsOf(gateway: Gateway, agent: SdkAgent) {
+export function enactmentsOf(gateway: SharedGateway, agent: SdkAgent) {
   const registry = registryOf(gateway);
   const explain = (task) => gateway.api(`/v1/audit/decisions/${task.metadata.record_id}`);
 

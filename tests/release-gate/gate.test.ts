@@ -1,12 +1,11 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { beforeAll, expect, it } from 'vitest';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { registryOf } from '../support/registry.ts';
 import { CHECKS } from './checks.ts';
 import { runCheck, writeEvidence } from './gate.ts';
 
-let gateway: Gateway;
-beforeAll(async () => void (gateway = await startGateway()));
-afterAll(() => gateway.stop());
+let gateway: SharedGateway;
+beforeAll(async () => void (gateway = await sharedGateway()));
 
 const rewriting =
   (path: RegExp, from: string | RegExp, to: string) => async (url: string, init: RequestInit) => {

@@ -3,19 +3,19 @@ import { join } from 'node:path';
 import { vectorsDirectory, vectorsMissing } from '@handfast/testing/vectors';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ROOT, run } from '../support/command.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { messageOf, rpc, send, stateOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 
 const EXAMPLES = `${ROOT}/examples/policies`;
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 const outcomeOf = (task) => task.metadata.reason ?? stateOf(task);
 async function outcome(pairing, parts, claim?: object) {

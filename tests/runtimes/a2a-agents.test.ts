@@ -4,19 +4,19 @@ import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { listen } from '../support/listener.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import { chunksOf, type Shape, startAgent } from './agents.ts';
 import { host, library, NOW, reaches, runExample, sendStreaming } from './support.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 const servers: { stop(): Promise<void> }[] = [];
 
 beforeAll(async () => {
-  gateway = await startGateway();
+  gateway = await sharedGateway();
 });
-afterAll(() => Promise.all([gateway, ...servers].map((server) => server.stop())));
+afterAll(() => Promise.all(servers.map((server) => server.stop())));
 
 const PLAIN: Shape = { version: '1.0', binding: 'JSONRPC', streaming: false };
 

@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http';
 import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { eventually } from '../support/eventually.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import {
   callBack,
@@ -18,16 +18,13 @@ import {
   startWebhook,
 } from './support.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 const servers: { stop(): Promise<unknown> }[] = [];
 
 beforeAll(async () => {
-  gateway = await startGateway();
+  gateway = await sharedGateway();
 });
-afterAll(async () => {
-  await Promise.all(servers.map((server) => server.stop()));
-  await gateway.stop();
-});
+afterAll(() => Promise.all(servers.map((server) => server.stop())));
 
 async function webhook(answer: Parameters<typeof startWebhook>[0], declarations: object = {}) {
   const hook = await startWebhook(answer);

@@ -11,17 +11,32 @@ export interface Launch {
   bin?: string;
   cwd?: string;
   input?: string;
+  /** Runs with V8's own settings, as it does for users. */
+  optimised?: boolean;
 }
 
-/** Whatever the developer has set for a gateway of their own must not reach a test's. */
+/**
+ * Most processes here end before optimising pays off, and it takes a quarter of their CPU. So only
+ * code that is very hot is optimised. Later versions of V8 have other flags.
+ */
+const BRIEF_RUN_FLAGS = process.versions.v8.startsWith('11.')
+  ? ['--interrupt-budget=4000000', '--wasm-tiering-budget=200000000', '--single-threaded-gc']
+  : [];
+
+/**
+ * Whatever the developer has set for a gateway of their own must not reach a test's. Nor do their
+ * extra certificates, which can take longer to load than Node itself.
+ */
 export function cleanEnvironment() {
-  const isSetting = (name: string) => /^(HANDFAST_|OTEL_|DATABASE_URL$|NATS_URL$)/.test(name);
+  const isSetting = (name: string) =>
+    /^(HANDFAST_|OTEL_|DATABASE_URL$|NATS_URL$|NODE_EXTRA_CA_CERTS$)/.test(name);
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting(name)));
 }
 
 /** Starts the built command. */
-export function launch(args: string[], { env, bin, cwd, input }: Launch = {}) {
-  const child = spawn(process.execPath, [bin ?? `${ROOT}/bin/handfast.js`, ...args], {
+export function launch(args: string[], { env, bin, cwd, input, optimised }: Launch = {}) {
+  const flags = optimised || !['up', 'serve'].includes(args[0]) ? [] : BRIEF_RUN_FLAGS;
+  const child = spawn(process.execPath, [...flags, bin ?? `${ROOT}/bin/handfast.js`, ...args], {
     cwd,
     env: { ...cleanEnvironment(), ...env },
   });

@@ -11,6 +11,25 @@ export type Gateway = Awaited<ReturnType<typeof startGateway>>;
 
 export const temporaryFolder = () => mkdtemp(join(tmpdir(), 'handfast-test-'));
 
+export type Access = Record<'data' | 'token' | 'adminUrl' | 'publicUrl', string>;
+
+/** The admin API and the command line of a running gateway. */
+export function handleOf(access: Access, bin?: string) {
+  /** Runs a command that finds this gateway through its data folder. */
+  const command = (...words: string[]) => run(words, { bin, env: { HANDFAST_DATA: access.data } });
+  return {
+    ...access,
+    ...adminOf(access.adminUrl, access.token),
+    run: command,
+    /** The same with `--json`, for a command that must succeed. */
+    async json(...words: string[]) {
+      const { status, stdout, stderr } = await command(...words, '--json');
+      if (status !== 0) throw new Error(`handfast ${words.join(' ')}: ${stderr}`);
+      return JSON.parse(stdout);
+    },
+  };
+}
+
 /** `handfast up`, with a data folder and ports of its own. */
 export async function startGateway({ demo = false, ...options }: Launch & { demo?: boolean } = {}) {
   const data = await temporaryFolder();
@@ -29,20 +48,8 @@ export async function startGateway({ demo = false, ...options }: Launch & { demo
   }
 
   const gateway = {
-    data,
-    token,
-    adminUrl,
-    publicUrl: `http://127.0.0.1:${port}`,
+    ...handleOf({ data, token, adminUrl, publicUrl: `http://127.0.0.1:${port}` }, options.bin),
     process: await start(),
-    ...adminOf(adminUrl, token),
-    /** Runs a command that finds this gateway through its data folder. */
-    run: (...words: string[]) => run(words, { bin: options.bin, env: { HANDFAST_DATA: data } }),
-    /** The same with `--json`, for a command that must succeed. */
-    async json(...words: string[]) {
-      const { status, stdout, stderr } = await gateway.run(...words, '--json');
-      if (status !== 0) throw new Error(`handfast ${words.join(' ')}: ${stderr}`);
-      return JSON.parse(stdout);
-    },
     async restart(signal: NodeJS.Signals = 'SIGTERM') {
       await gateway.process.end(signal);
       gateway.process = await start();
