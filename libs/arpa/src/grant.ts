@@ -1,3 +1,4 @@
+import { HandfastError } from '@handfast/errors';
 import { z } from 'zod';
 import { RegistrationStatus } from './lifecycle.ts';
 import { RecognitionState } from './recognition.ts';
@@ -35,6 +36,20 @@ export const GrantScope = z.object({
 });
 export type GrantScope = z.infer<typeof GrantScope>;
 
+/** A call as such has no amount, purpose or place, so a grant that tested one would stop them all. */
+export function assertEvaluable(terms: GrantScope): void {
+  const {
+    purpose_scope: purposes,
+    jurisdiction_scope: places,
+    required_approvals: approvals,
+  } = terms;
+  const isConditional = terms.limits ?? [purposes, places, approvals].some((list) => list?.length);
+  if (isConditional && terms.action_classes.includes(CALL_ACTION)) {
+    const message = `A grant of ${CALL_ACTION} can be limited only by resource and time. Put limits on a grant of the typed action.`;
+    throw new HandfastError('invalid_request', message);
+  }
+}
+
 /** A grant as it was issued. It never changes. */
 export const GrantTerms = GrantScope.extend({
   record_id: z.string(),
@@ -47,6 +62,7 @@ export const GrantTerms = GrantScope.extend({
   /** With `delegable_to_named_agents`: their registry ids. */
   delegates: Names.optional(),
   derives_from: z.string().optional(),
+  supersedes: Names.optional(),
 });
 export type GrantTerms = z.infer<typeof GrantTerms>;
 

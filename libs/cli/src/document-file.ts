@@ -4,6 +4,14 @@ import { readTextFile } from './text-file.ts';
 /** What the admin API reads at once. */
 const MAX_DOCUMENT_BYTES = 1000 * 1024;
 
+/** The text of a file of JSON or YAML, with one kind of line end. */
+export async function readDocumentText(
+  path: string,
+  invalid: (fault: string) => Error,
+): Promise<string> {
+  return (await readTextFile(path, MAX_DOCUMENT_BYTES, invalid)).replace(/\r\n?/g, '\n');
+}
+
 /** Reads a file of JSON or YAML. `what` names it in an error. */
 export async function readDocumentFile(
   path: string,
@@ -12,10 +20,10 @@ export async function readDocumentFile(
 ): Promise<unknown> {
   const invalid = (fault: string): Error =>
     new HandfastError(code, `The ${what} ${path} ${fault}.`);
-  const text = await readTextFile(path, MAX_DOCUMENT_BYTES, invalid);
+  const text = await readDocumentText(path, invalid);
   const { parse } = await import('yaml');
   try {
-    return parse(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' }) as unknown;
+    return parse(text, { merge: true, logLevel: 'error' }) as unknown;
   } catch (error) {
     const [sentence = ''] = (error as Error).message.split('\n');
     throw invalid(`is neither JSON nor YAML: ${sentence.replace(/:$/, '')}`);

@@ -30,6 +30,11 @@ export const GrantRequest = GrantScope.extend({
   delegation_mode: DelegationMode.default('non_delegable'),
   delegates: z.array(AgentReference).max(64).optional(),
   derives_from: GrantId.optional().describe('The grant that this one narrows.'),
+  supersedes: z
+    .array(GrantId)
+    .max(64)
+    .optional()
+    .describe('Grants whose place this one takes. Each stays in force until it is revoked.'),
 });
 
 /** `proof_ref` is how an actor chain names the grant. */

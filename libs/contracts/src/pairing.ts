@@ -54,6 +54,7 @@ export const Offer = Grant.extend({
   replaces: ConnectionId.optional().describe(
     'A connection that ends when this one is accepted. What is left out here is kept from it.',
   ),
+  afresh: z.boolean().optional().describe('Keep nothing of the connection that this replaces.'),
 });
 
 export const ProposeOptions = Offer.extend({

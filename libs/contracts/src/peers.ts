@@ -3,7 +3,7 @@ import { DidcommMessage } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Access, Connection, Grant } from './policy.ts';
-import { RuntimeOptions } from './runtimes.ts';
+import { CredentialHeader, RuntimeOptions } from './runtimes.ts';
 
 /** A hosted agent's name, a DID, a card's or base URL, or the id of a connection. */
 export const PeerReference = z.string().trim().min(1).max(2048);
@@ -68,7 +68,8 @@ export const SignEnvelope = {
 
 export const NewPeer = Grant.extend({
   url: PeerReference.describe("The peer's card, base or endpoint URL."),
-  ...RuntimeOptions.pick({ credential: true, credentialHeader: true }).shape,
+  credential: RuntimeOptions.shape.credential,
+  credentialHeader: CredentialHeader.optional(),
 });
 
 /** Lets a hosted agent call an agent that knows no ARP, on terms that only this gateway keeps. */

@@ -24,6 +24,13 @@ export const Credential = z
   .trim()
   .regex(/^[ -~]{1,8192}$/, 'a credential is one line of up to 8192 ASCII characters');
 
+export const CredentialHeader = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w-]{1,128}$/, 'expected the name of a header, such as X-API-Key')
+  .describe("By default, the one that the runtime's card names, or else a bearer.");
+
 /** What adding or refreshing an agent may set. A refresh keeps whatever is left out. */
 export const RuntimeOptions = z
   .object({
@@ -31,12 +38,7 @@ export const RuntimeOptions = z
     webhook: UpstreamUrl.describe('A URL that takes ARP request messages.'),
     worker: z.literal(true).describe('Workers fetch its tasks from the gateway.'),
     credential: Credential.nullable().describe('The secret that the runtime asks for.'),
-    credentialHeader: z
-      .string()
-      .trim()
-      .toLowerCase()
-      .regex(/^[\w-]{1,128}$/, 'expected the name of a header, such as X-API-Key')
-      .describe("By default, the one that the runtime's card names, or else a bearer."),
+    credentialHeader: CredentialHeader.nullable(),
     ...Declarations.shape,
   })
   .partial();

@@ -3,28 +3,10 @@ import { type Arguments, call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
-import { AGENT_REFERENCE, examples, parseKeyword, repeatable, UsageError } from '../usage.ts';
+import { AGENT_REFERENCE, examples, parseKeyword, repeatable } from '../usage.ts';
 import { describeEvaluation, describeGrant, describeGrants, describeReceipt } from './describe.ts';
+import { grantOf, type GrantOptions } from './grant-options.ts';
 import { addRecognitionCommands } from './recognition.ts';
-
-type Grant = Arguments<'issueGrant'>;
-type Lists = Partial<
-  Record<'resource' | 'purpose' | 'jurisdiction' | 'prohibit' | 'delegate', string[]>
->;
-
-interface GrantOptions extends Lists {
-  agent: string;
-  principal?: string;
-  action: string[];
-  currency?: string;
-  perTransaction?: number;
-  aggregate?: number;
-  approvalAbove?: number;
-  approver: string;
-  delegation?: Grant['delegation_mode'];
-  parent?: string;
-  expires?: string;
-}
 
 const GRANT_ID = 'urn:uuid:0199c5a2-7c1e-7b52-9d0e-3f6a1b2c4d5e';
 const CHANGES = [
@@ -36,32 +18,6 @@ const CHANGES = [
 function parseAmount(text: string): number {
   if (/^\d+(\.\d+)?$/.test(text.trim())) return Number(text);
   throw new InvalidArgumentError('Give a number with no separators or symbol, such as 1500.50.');
-}
-
-function grantOf(options: GrantOptions): Grant {
-  const { agent, principal, parent, currency, perTransaction, aggregate, approvalAbove, delegate } =
-    options;
-  if (!principal && !parent)
-    throw new UsageError('Give --principal, or --parent to delegate a grant.');
-  const hasLimits = [currency, perTransaction, aggregate].some((value) => value !== undefined);
-  return {
-    agent,
-    principal,
-    action_classes: options.action,
-    resource_scope: options.resource,
-    purpose_scope: options.purpose,
-    jurisdiction_scope: options.jurisdiction,
-    prohibitions: options.prohibit,
-    limits: hasLimits ? { currency, per_transaction: perTransaction, aggregate } : undefined,
-    required_approvals:
-      approvalAbove === undefined
-        ? undefined
-        : [{ condition: `amount > ${approvalAbove}`, approval: options.approver }],
-    delegation_mode: options.delegation ?? (delegate && 'delegable_to_named_agents'),
-    delegates: delegate,
-    derives_from: parent,
-    effective_until: options.expires,
-  };
 }
 
 function addGrantCommands(authority: Command): void {

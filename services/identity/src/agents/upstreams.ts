@@ -53,7 +53,10 @@ export function wishOf(options: RuntimeOptions, before?: Wish): Wish | undefined
   }
   const kept = place.kind === 'worker' || options.credential === null ? undefined : before;
   const secret = options.credential ?? kept?.secret;
-  const credentialHeader = options.credentialHeader ?? kept?.credentialHeader;
+  const credentialHeader =
+    options.credentialHeader === null
+      ? undefined
+      : (options.credentialHeader ?? kept?.credentialHeader);
   if (credentialHeader && !secret) throw invalid('A credential header needs a credential.');
   return { ...place, declared, secret, credentialHeader };
 }

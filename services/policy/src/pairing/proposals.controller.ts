@@ -10,12 +10,12 @@ import {
   type RequestOf,
   SignTerms,
 } from '@handfast/contracts';
+import { draftOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
 import { NO_TOKEN, offeredOf } from '../connections/digests.ts';
-import { draftOf } from '../connections/draft.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { deliveryOf } from '../partners/courier.ts';
@@ -122,7 +122,7 @@ export class ProposalsController {
     if (replaces !== undefined) {
       const old = await this.connections.get(replaces);
       assertRenewable(old, offer);
-      grant = { ...offer, ...renewedGrant(old, offer, catalog) };
+      if (!offer.afresh) grant = { ...offer, ...renewedGrant(old, offer, catalog) };
     }
     // The owner's text is vetted as written, so that an error names its own line.
     if (grant.policy !== undefined) await vetPolicies([grant.policy]);

@@ -1,6 +1,7 @@
 import { didWebOf } from '@handfast/arp';
 import {
   arpaError,
+  assertEvaluable,
   CALL_ACTION,
   domainOf,
   grantRecordOf,
@@ -43,20 +44,6 @@ const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
 
 const inUtc = (time: string | number): string => new Date(time).toISOString();
 
-/** A call as such has no amount, purpose or place, so a grant that tested one would stop them all. */
-function assertEvaluable(terms: GrantTerms): void {
-  const {
-    purpose_scope: purposes,
-    jurisdiction_scope: places,
-    required_approvals: approvals,
-  } = terms;
-  const isConditional = terms.limits ?? [purposes, places, approvals].some((list) => list?.length);
-  if (isConditional && terms.action_classes.includes(CALL_ACTION)) {
-    const message = `A grant of ${CALL_ACTION} can be limited only by resource and time. Put limits on a grant of the typed action.`;
-    throw new HandfastError('invalid_request', message);
-  }
-}
-
 @Controller()
 export class GrantsController {
   constructor(
@@ -75,6 +62,7 @@ export class GrantsController {
     const above = await Promise.all((parent?.path ?? []).map((id) => this.load(id)));
     const terms = await this.termsOf(request, parent?.terms);
     assertEvaluable(terms);
+    await this.checkSuperseded(terms);
     await this.checkRoom(terms);
     const { principal } = terms.subject;
     const isOurs = `${principal}:`.startsWith(`${didWebOf(url)}:`);
@@ -179,7 +167,25 @@ export class GrantsController {
           delegates.map(async (one) => (await this.registrations.get(one)).agent_id),
         )),
       derives_from: parent?.record_id,
+      supersedes: request.supersedes,
     };
+  }
+
+  /** A successor must not be a way round a suspension or a revocation. */
+  private async checkSuperseded({ subject, supersedes = [] }: GrantTerms): Promise<void> {
+    for (const id of supersedes) {
+      const { terms, status } = await this.load(id);
+      if (terms.subject.agent !== subject.agent || terms.subject.principal !== subject.principal)
+        throw new HandfastError(
+          'invalid_request',
+          `The grant ${id} has another agent or principal.`,
+        );
+      if (status !== 'active')
+        throw arpaError(
+          'transition_invalid',
+          `The grant ${id} is ${status}, so nothing can supersede it`,
+        );
+    }
   }
 
   private async checkRoom({ subject, issued_at: now }: GrantTerms): Promise<void> {

@@ -4,21 +4,32 @@ import {
   CONVERSE_SCOPE,
   Did,
   draftProposal,
+  type Obligation,
   type Proposal,
+  type ScopeSelection,
   signedTextOf,
   termsOf,
   tidySelections,
 } from '@handfast/arp';
-import type { DraftConnection, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 
 const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
 /** The bearer is a third longer, and must fit the public listener's 64 KiB of headers. */
 const MAX_TERMS_BYTES = 40 * 1024;
 
+interface Offer {
+  subject: string;
+  audience: string;
+  purpose?: string;
+  scopes: ScopeSelection[];
+  policy?: string;
+  obligations: Obligation[];
+  expiresAt?: string;
+}
+
 /** The unsigned proposal for a grant, or the reason why it cannot be made. */
 export function draftOf(
-  grant: RequestOf<typeof DraftConnection>,
+  grant: Offer,
   given: { issuer: string; connectionId: string; proposalId: string; now: Date; catalog: Catalog },
 ): Proposal {
   const { subject, audience, policy, obligations } = grant;

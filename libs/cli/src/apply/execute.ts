@@ -1,0 +1,80 @@
+import { hasCode } from '@handfast/errors';
+import { call } from '../admin/client.ts';
+import { inParallel } from './in-parallel.ts';
+import { expiryAt } from './plan/history.ts';
+import type { Kind, Step, Work } from './plan/step.ts';
+import { type Problem, refusalAt } from './problems.ts';
+
+export interface Results {
+  /** The id of what each step made. */
+  ids: Map<Step, string>;
+  /** The steps of which every part is done. */
+  done: Set<Step>;
+  problems: Problem[];
+}
+
+/** What limits calls comes before what allows them. */
+const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection'];
+
+async function perform(work: Work): Promise<string> {
+  switch (work.type) {
+    case 'addAgent':
+      return (await call('addAgent', work.input)).did;
+    case 'refreshAgent':
+      return (await call('refreshAgent', work.input)).did;
+    case 'setGuardrail':
+      return `${(await call('setGuardrail', work.input)).version}`;
+    case 'issueGrant': {
+      const effective_until = expiryAt(work.expires, Date.now());
+      return (await call('issueGrant', { ...work.input, effective_until })).record_id;
+    }
+    case 'connect': {
+      const expiresAt = expiryAt(work.expires, Date.now());
+      const { invitation } = await call('proposeConnection', { ...work.offer, expiresAt });
+      return (await call('acceptInvitation', { invitation })).connectionId;
+    }
+  }
+}
+
+async function retire({ kind, retires = [] }: Step): Promise<void> {
+  for (const id of retires) {
+    await (kind === 'grant'
+      ? call('revokeGrant', { id })
+      : call('revokeConnection', { connectionId: id }));
+  }
+}
+
+/** Stops after the kind in which a step fails, so no connection starts without its guardrails. */
+export async function execute(steps: Step[]): Promise<Results> {
+  const results: Results = { ids: new Map(), done: new Set(), problems: [] };
+  let isUnavailable = false;
+
+  /** Gives the steps for which it worked. */
+  async function attempt(some: Step[], act: (step: Step) => Promise<void>): Promise<Step[]> {
+    const succeeded: Step[] = [];
+    await inParallel(some, async (step) => {
+      if (isUnavailable) return;
+      try {
+        await act(step);
+        succeeded.push(step);
+      } catch (error) {
+        isUnavailable ||= hasCode(error, 'unavailable');
+        results.problems.push(refusalAt(step.entry.at(), error));
+      }
+    });
+    return succeeded;
+  }
+
+  for (const kind of ORDER) {
+    const performed = await attempt(
+      steps.filter((step) => step.kind === kind),
+      async (step) => {
+        if (step.work) results.ids.set(step, await perform(step.work));
+      },
+    );
+    // Only now, since several new grants may supersede one old one.
+    for (const step of await attempt(performed, retire)) results.done.add(step);
+    if (results.problems.length > 0) break;
+  }
+  return results;
+}

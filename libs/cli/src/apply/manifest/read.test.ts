@@ -1,0 +1,66 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { readManifest } from './read.ts';
+
+async function read(text: string) {
+  const folder = await mkdtemp(join(tmpdir(), 'handfast-test-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, 'a.yaml'), text);
+  return readManifest([join(folder, 'a.yaml')], {});
+}
+
+const AGENT = 'version: 1\nagents:\n  - name: a\n';
+const CONNECTION = 'version: 1\nconnections:\n  - agent: a\n    peer: b\n';
+const BOMB = Array.from(
+  { length: 9 },
+  (_, n) => `x-${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`,
+);
+
+it.each([
+  ['', '1 : The file is empty'],
+  ['agents: []', '1 version: This release reads `version: 1`'],
+  ['version: 2\nnovel: true', '1 version: This release reads'],
+  ['version: 1\nagent: []', '2 agent: Unknown field. The fields are: version, agents'],
+  [`${AGENT}    name: b`, '4 agents[0].name: This key is given twice'],
+  [`${AGENT}    owner: 007`, '4 agents[0].owner: Expected text. Put the value in quotes'],
+  [`${AGENT}    owner: !vault a`, '4 agents[0].owner: Tags are not supported'],
+  [`${AGENT}    owner: "s3cret`, '4 agents[0].owner: Not valid YAML'],
+  [`${AGENT}    credential: s3cret`, '4 agents[0].credential: Unknown field'],
+  [`${AGENT}    upstream: https://u:s3cret@a.test`, '4 agents[0].upstream: Secrets do not belong'],
+  [
+    `${AGENT}    webhook: https://a.test\n    credentialEnv: s3cret`,
+    '5 agents[0].credentialEnv: This environment variable is empty',
+  ],
+  [
+    `x-a: &a\n  idempotent: 1\n${AGENT}    <<: *a`,
+    '2 agents[0].idempotent: Expected true or false',
+  ],
+  [`${CONNECTION}    policy:`, '5 connections[0].policy: Expected text, but found no value'],
+  [`${CONNECTION}    scopes: []`, '5 connections[0].scopes: This cannot be empty'],
+  [`${CONNECTION}    policyFile: none.cedar`, '5 connections[0].policyFile: The policy file'],
+  [`${CONNECTION}    expires: 01/02/2030`, '5 connections[0].expires: Give a duration'],
+  [`${CONNECTION}    renewBefore: 30d`, '5 connections[0].renewBefore: This needs `expires`'],
+  [`${CONNECTION}    scopes: &a [*a]`, '3 connections[0]: This holds more than 64 levels'],
+  [['x-0: &a0 [x]', ...BOMB].join('\n'), '1 : Aliases expand an anchor more than the limit'],
+  ['#'.repeat(1_024_001), '1 : The file is over 1000 KiB'],
+])('places problem %#', async (text, expected) => {
+  const { problems } = await read(text);
+
+  expect(problems.map(({ line, field, message }) => `${line} ${field}: ${message}`)).toEqual([
+    expect.stringContaining(expected),
+  ]);
+  expect(JSON.stringify(problems)).not.toContain('s3cret');
+});
+
+it('reads several documents as Windows saves them, and empty sections', async () => {
+  const text = `\uFEFF${AGENT}grants:\n---\n${AGENT.replace(': a', ': " B "')}---\n`;
+  const { manifest, problems } = await read(text.replaceAll('\n', '\r\n'));
+
+  expect(problems).toEqual([]);
+  expect(manifest.agents.map((agent) => [agent.name, agent.at().line])).toEqual([
+    ['a', 3],
+    ['b', 8],
+  ]);
+});

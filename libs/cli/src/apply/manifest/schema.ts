@@ -1,0 +1,203 @@
+import { Did, findUnportable, Obligation, ScopeSelection } from '@handfast/arp';
+import { DelegationMode, GrantScope } from '@handfast/arpa';
+import {
+  AgentReference,
+  ConnectionId,
+  CredentialHeader,
+  Declarations,
+  Grant,
+  GrantId,
+  GuardrailName,
+  Name,
+  UpstreamUrl,
+} from '@handfast/contracts';
+import { messageOf } from '@handfast/errors';
+import { parseDuration } from '@handfast/units';
+import { z } from 'zod';
+import { parseExpiry } from '../../pairing/expiry.ts';
+import { parseScope } from '../../scopes/selection.ts';
+
+const MAX_ENTRIES = 1_000;
+
+type Fields<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+
+function fields<Shape extends z.ZodRawShape>(shape: Shape): Fields<Shape> {
+  const known = `unknown field. The fields are: ${Object.keys(shape).join(', ')}`;
+  return z.strictObject(shape, {
+    error: ({ code }) => (code === 'unrecognized_keys' ? known : undefined),
+  });
+}
+
+/** Text that a parser of the command line reads. */
+function readBy<Value>(
+  parse: (text: string) => Value,
+): (text: string, context: z.RefinementCtx) => Value {
+  return (text, context) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: messageOf(error) });
+      return z.NEVER;
+    }
+  };
+}
+
+function atMostOneOf(...names: string[]): (entry: object, context: z.RefinementCtx) => void {
+  const message = `give only one of ${names.join(', ')}`;
+  return (entry, context) => {
+    const [, second] = names.filter((name) => Reflect.get(entry, name));
+    if (second) context.addIssue({ code: 'custom', path: [second], message });
+  };
+}
+
+/** A lifetime counts from when the terms are signed, so it does not move from run to run. */
+export type Expiry = { lifetimeMs: number } | { instant: string };
+
+const Expires = z
+  .string('expected a duration such as 90d, or a date such as 2030-01-31')
+  .transform(
+    readBy((text): Expiry => {
+      const [instant, lifetimeMs] = [parseExpiry(text, Date.now()), parseDuration(text)];
+      return lifetimeMs === undefined ? { instant } : { lifetimeMs };
+    }),
+  )
+  .prefault('30d');
+
+const period = {
+  expires: Expires,
+  renewBefore: z
+    .string()
+    .transform(parseDuration)
+    .pipe(z.number('expected a duration such as 7d'))
+    .default(0),
+};
+
+export interface Period {
+  expires: Expiry;
+  renewBefore: number;
+}
+
+function checkPeriod({ expires, renewBefore }: Period, context: z.RefinementCtx): void {
+  if (renewBefore === 0 || ('lifetimeMs' in expires && renewBefore < expires.lifetimeMs)) return;
+  const message = 'this needs `expires` to be a longer duration';
+  context.addIssue({ code: 'custom', path: ['renewBefore'], message });
+}
+
+const Keyword = z.string().trim().toLowerCase();
+const FilePath = z.string().trim().min(1);
+const cedar = { policy: z.string().min(1).optional(), policyFile: FilePath.optional() };
+
+const RuntimeUrl = UpstreamUrl.refine(
+  (text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ''),
+  'expected a URL that starts with http:// or https://',
+).refine((text) => {
+  const url = URL.parse(text);
+  return !url?.username && !url?.password;
+}, 'secrets do not belong in this file. Use credentialEnv or credentialFile');
+
+export const AgentEntry = fields({
+  name: Name,
+  owner: Name.optional(),
+  upstream: RuntimeUrl.optional(),
+  webhook: RuntimeUrl.optional(),
+  worker: z.boolean().default(false),
+  credentialEnv: z
+    .string()
+    .trim()
+    .regex(/^\w+$/, 'expected the name of an environment variable')
+    .optional(),
+  credentialFile: FilePath.optional(),
+  credentialHeader: CredentialHeader.optional(),
+  idempotent: z.boolean().default(false),
+  enforcesActions: z.boolean().default(false),
+  honours: Declarations.shape.obligations.optional(),
+})
+  .superRefine(atMostOneOf('upstream', 'webhook', 'worker'))
+  .superRefine(atMostOneOf('credentialEnv', 'credentialFile'))
+  .superRefine((agent, context) => {
+    const need = (isMet: unknown, what: string, ...names: (keyof typeof agent)[]): void => {
+      for (const name of names.filter((one) => agent[one] && !isMet))
+        context.addIssue({ code: 'custom', path: [name], message: `this needs ${what}` });
+    };
+    const url = agent.upstream ?? agent.webhook;
+    need(url, 'an upstream or a webhook', 'credentialEnv', 'credentialFile');
+    need(agent.credentialEnv ?? agent.credentialFile, 'a credential', 'credentialHeader');
+    need(url ?? agent.worker, 'a runtime', 'idempotent', 'enforcesActions', 'honours');
+  });
+
+export const GuardrailEntry = fields({
+  name: GuardrailName,
+  agent: AgentReference.optional(),
+  ...cedar,
+  reinstates: z.int().min(1).optional(),
+})
+  .superRefine(atMostOneOf('policy', 'policyFile'))
+  .refine(({ policy, policyFile }) => policy ?? policyFile, 'give policy or policyFile');
+
+/** An empty list would allow anything, which is the opposite of how it reads. */
+const Names = GrantScope.shape.action_classes;
+const Amount = z.number().min(0).optional();
+
+export const GrantEntry = fields({
+  agent: AgentReference,
+  principal: z.string().trim().pipe(Did),
+  actions: Names,
+  resources: Names.optional(),
+  purposes: Names.optional(),
+  jurisdictions: Names.optional(),
+  prohibitions: GrantScope.shape.prohibitions,
+  currency: GrantScope.shape.limits.unwrap().shape.currency,
+  perTransaction: Amount,
+  aggregate: Amount,
+  approvalAbove: Amount,
+  approver: z.string().trim().min(1).max(200).default('principal'),
+  delegation: Keyword.pipe(DelegationMode.exclude(['delegable_to_named_agents'])).optional(),
+  delegates: z.array(AgentReference).min(1).max(64).optional(),
+  ...period,
+  reinstates: GrantId.optional(),
+})
+  .superRefine(atMostOneOf('delegation', 'delegates'))
+  .superRefine(checkPeriod);
+
+const Scope = z.preprocess(
+  (value, context) => (typeof value === 'string' ? readBy(parseScope)(value, context) : value),
+  fields({ ...ScopeSelection.shape, id: Keyword.pipe(ScopeSelection.shape.id) }),
+);
+
+export const ConnectionEntry = fields({
+  agent: AgentReference,
+  peer: AgentReference,
+  purpose: Grant.shape.purpose,
+  scopes: z.array(Scope).min(1).max(64).default([]),
+  ...cedar,
+  obligations: z.array(fields(Obligation.shape)).max(64).default([]),
+  ...period,
+  reinstates: ConnectionId.optional(),
+})
+  .superRefine(atMostOneOf('policy', 'policyFile'))
+  .superRefine(checkPeriod);
+
+/** Checked apart from the rest, since a later version's fields would all look misspelt. */
+export const Versioned = z.object(
+  { version: z.literal([1, '1'], 'this release reads `version: 1`') },
+  'expected `version: 1`, then agents, guardrails, grants or connections',
+);
+
+const Section = z
+  .array(z.unknown())
+  .max(MAX_ENTRIES, `the limit is ${MAX_ENTRIES} entries`)
+  .nullish();
+
+export const Sections = fields({
+  version: z.unknown(),
+  agents: Section,
+  guardrails: Section,
+  grants: Section,
+  connections: Section,
+});
+
+/** What the gateway could not store unchanged. An alias within its own anchor is caught here too. */
+export const Portable = z.unknown().superRefine((value, context) => {
+  const found = findUnportable(value);
+  if (found) context.addIssue({ code: 'custom', message: `this holds ${found}` });
+});

@@ -1,0 +1,69 @@
+import type { RuntimeOptions } from '@handfast/contracts';
+import type { Arguments } from '../../admin/client.ts';
+import type { WantedAgent } from '../manifest/manifest.ts';
+import { problemAt } from '../problems.ts';
+import type { State } from '../state.ts';
+import { type Directory, stoppedNoteOf } from './directory.ts';
+import { asSet, differences, type Planned } from './step.ts';
+
+/** Every option is given, since a refresh keeps whatever is left out. */
+function runtimeOf(agent: WantedAgent): RuntimeOptions {
+  return {
+    upstream: agent.upstream,
+    webhook: agent.webhook,
+    worker: agent.worker || undefined,
+    credential: agent.credential ?? null,
+    credentialHeader: agent.credentialHeader ?? null,
+    idempotent: agent.idempotent,
+    enforcesActions: agent.enforcesActions,
+    obligations: agent.honours ?? [],
+  };
+}
+
+export function additionOf(agent: WantedAgent): Arguments<'addAgent'> {
+  return { name: agent.name, owner: agent.owner, ...runtimeOf(agent) };
+}
+
+function kindOf({ upstream, webhook, worker }: WantedAgent): string | undefined {
+  if (upstream) return 'a2a';
+  if (webhook) return 'webhook';
+  return worker ? 'worker' : undefined;
+}
+
+export function planAgent(entry: WantedAgent, state: State, directory: Directory): Planned {
+  const { name, owner = name } = entry;
+  const current = directory.hosted(name)?.current;
+  if (!current) {
+    const work = { type: 'addAgent', input: additionOf(entry) } as const;
+    return { entry, kind: 'agent', name, action: 'create', work };
+  }
+
+  const { runtime } = current;
+  if (current.owner.name !== owner) {
+    const message = `${name} belongs to the owner ${current.owner.name}, which cannot change. Write \`owner: ${current.owner.name}\`.`;
+    return [problemAt(entry.at('owner'), message)];
+  }
+  if (runtime && !kindOf(entry)) {
+    const message = `${name} has a runtime, which cannot be taken away. Give its upstream, webhook or worker.`;
+    return [problemAt(entry.at(), message)];
+  }
+
+  const step = { entry, kind: 'agent', name, id: current.did } as const;
+  const note = stoppedNoteOf(current);
+  if (note) return { ...step, action: 'held', note };
+  if (!state.differingAgents.has(name)) return { ...step, action: 'unchanged' };
+  const seen = differences({
+    runtime: [runtime?.kind, kindOf(entry)],
+    credential: [runtime?.hasCredential ?? false, entry.credential !== undefined],
+    idempotent: [runtime?.idempotent ?? false, entry.idempotent],
+    enforcesActions: [runtime?.enforcesActions ?? false, entry.enforcesActions],
+    honours: [asSet(runtime?.obligations), asSet(entry.honours)],
+  });
+  const unseen = entry.credential === undefined ? 'address' : 'address or credential';
+  return {
+    ...step,
+    action: 'update',
+    changes: seen.length > 0 ? seen : [unseen],
+    work: { type: 'refreshAgent', input: { agent: name, ...runtimeOf(entry) } },
+  };
+}

@@ -1,0 +1,124 @@
+import { OWN_CEDAR, type Proposal } from '@handfast/arp';
+import type { Connection } from '@handfast/contracts';
+import { draftOf } from '@handfast/decision';
+import { hasCode } from '@handfast/errors';
+import type { Located, WantedConnection } from '../manifest/manifest.ts';
+import { type Place, problemAt, refusalAt } from '../problems.ts';
+import type { State } from '../state.ts';
+import { type Directory, stoppedNoteOf } from './directory.ts';
+import { expiryAt, type Issued, verdictOf } from './history.ts';
+import { differences, type Planned } from './step.ts';
+
+export const connectionNameOf = (agent: string, peer: string): string => `${peer} -> ${agent}`;
+
+/** The field that a refusal of terms is about. */
+export function placeOfRefusal(entry: Located, error: unknown): Place {
+  if (hasCode(error, 'scope_invalid')) return entry.at('scopes');
+  return hasCode(error, 'obligation_unsupported') ? entry.at('obligations') : entry.at();
+}
+
+/** The owner's own Cedar, if there is any, follows what the scopes compile to. */
+function split(
+  policies: string[],
+  scopes: { id: string }[],
+): { scoped: Set<string>; own?: string } {
+  if (!scopes.some(({ id }) => id === OWN_CEDAR)) return { scoped: new Set(policies) };
+  return { scoped: new Set(policies.slice(0, -1)), own: policies.at(-1) };
+}
+
+function changesOf(connection: Connection, draft: Proposal): string[] {
+  const signed = split(connection.policies, connection.scopes);
+  const wanted = split(draft.cedar_policies, draft.scope_selections);
+  return differences({
+    purpose: [connection.purpose, draft.purpose],
+    scopes: [signed.scoped, wanted.scoped],
+    policy: [signed.own, wanted.own],
+    // Their order is that in which replies are filtered.
+    obligations: [connection.obligations, draft.obligations],
+  });
+}
+
+function statusOf({ status, suspendedBy }: Connection): Issued['status'] {
+  if (status === 'revoked') return status;
+  return suspendedBy.length > 0 ? 'suspended' : 'active';
+}
+
+/** An entry stands for the connections on which its peer calls its agent. */
+export function planConnection(
+  entry: WantedConnection,
+  state: State,
+  directory: Directory,
+  now: number,
+): Planned {
+  const [agent, peer] = [directory.hosted(entry.agent), directory.hosted(entry.peer)];
+  if (!agent || !peer) {
+    return (['agent', 'peer'] as const).flatMap((field) =>
+      directory.hosted(entry[field]) ? [] : directory.missing(entry[field], entry, field),
+    );
+  }
+
+  const { purpose, scopes, obligations, expires } = entry;
+  const terms = { purpose, scopes, obligations, policy: entry.cedar?.source };
+  let draft: Proposal;
+  try {
+    const ids = { issuer: agent.did, connectionId: 'conn_planned', proposalId: 'prop_planned' };
+    draft = draftOf(
+      { ...terms, subject: agent.did, audience: peer.did },
+      { ...ids, now: new Date(now), catalog: state.catalog },
+    );
+  } catch (error) {
+    return [refusalAt(placeOfRefusal(entry, error), error)];
+  }
+
+  const ours = state.connections.filter(
+    ({ kind, subject, audience }) =>
+      kind === 'hosted' && subject === agent.did && audience === peer.did,
+  );
+  const accepted = ours.filter(({ countersigner }) => countersigner !== null);
+  const replaced = new Set(accepted.map(({ replaces }) => replaces));
+  const history = accepted
+    .filter(({ connectionId }) => !replaced.has(connectionId))
+    .map((connection) => ({
+      id: connection.connectionId,
+      status: statusOf(connection),
+      issuedAt: Date.parse(connection.createdAt),
+      expiresAt: Date.parse(connection.expires),
+      changes: changesOf(connection, draft),
+    }));
+  const { replaces = [], ...verdict } = verdictOf(history, entry, now);
+
+  const step = {
+    entry,
+    kind: 'connection',
+    name: connectionNameOf(agent.name, peer.name),
+  } as const;
+  if (verdict.action === 'held' || verdict.action === 'unchanged') return { ...step, ...verdict };
+  const note = stoppedNoteOf(agent, peer);
+  if (note) return { ...step, id: verdict.id, action: 'held', note };
+
+  const problems = Object.entries({ agent, peer }).flatMap(([field, { owner }]) => {
+    const message = `The owner ${owner} holds its own key, so only it can sign. Use \`handfast pair\`.`;
+    return state.keyHolders.has(owner) ? problemAt(entry.at(field), message) : [];
+  });
+  if (Date.parse(expiryAt(expires, now)) <= now)
+    problems.push(problemAt(entry.at('expires'), 'This expiry is in the past.'));
+  if (replaces.length > 1) {
+    const message = `These agents have several connections: ${replaces.join(', ')}. Revoke all but the one to renew.`;
+    problems.push(problemAt(entry.at(), message));
+  }
+  if (problems.length > 0) return problems;
+
+  const offer = {
+    ...terms,
+    agent: agent.name,
+    peer: peer.name,
+    replaces: replaces[0],
+    afresh: true,
+  };
+  // A run that was cut off between the two signatures leaves an invitation that nobody has.
+  const retires = ours
+    .filter((one) => one.status === 'proposed' && changesOf(one, draft).length === 0)
+    .map(({ connectionId }) => connectionId);
+  const work = { type: 'connect', offer, expires, draft, runtime: agent.runtime } as const;
+  return { ...step, ...verdict, work, retires };
+}

@@ -1,0 +1,89 @@
+import { errorLines } from '../output/failure.ts';
+import { columns } from '../output/table.ts';
+import type { Results } from './execute.ts';
+import type { Plan, Unlisted } from './plan/plan.ts';
+import type { Action, Kind } from './plan/step.ts';
+import type { Problem } from './problems.ts';
+
+const MAX_UNLISTED_SHOWN = 20;
+
+interface Item {
+  kind: Kind;
+  name: string;
+  action: Action;
+  /** An agent's DID, a guardrail's version, or the id of a grant or a connection. */
+  id: string | null;
+  changes: string[];
+  note: string | null;
+  /** A change that has not been made: in a dry run, or after a failure. */
+  pending: boolean;
+  file: string;
+  line: number;
+}
+
+export interface Report {
+  dryRun: boolean;
+  counts: Record<Action, number>;
+  items: Item[];
+  unlisted: Unlisted[];
+}
+
+/** Built field by field, since a step holds credentials. A dry run has no `results`. */
+export function reportOf({ steps, unlisted }: Plan, results?: Results): Report {
+  const counts = { create: 0, update: 0, unchanged: 0, held: 0 };
+  const items = steps.map((step): Item => {
+    const { kind, name, action, changes = [], note = null } = step;
+    const { file, line } = step.entry.at();
+    const id = results?.ids.get(step) ?? step.id ?? null;
+    const pending = (action === 'create' || action === 'update') && !results?.done.has(step);
+    counts[action] += 1;
+    return { kind, name, action, id, changes, note, pending, file, line };
+  });
+  return { dryRun: !results, counts, items, unlisted };
+}
+
+function describeUnlisted(unlisted: Unlisted[]): string[] {
+  if (unlisted.length === 0) return [];
+  const shown = unlisted.slice(0, MAX_UNLISTED_SHOWN);
+  const more = unlisted.length - shown.length;
+  return [
+    'Not in the file, and still in force, since `apply` deletes nothing:',
+    ...columns(shown.map(({ kind, name, id }) => [`  ${kind}`, name, idShown(kind, id)])),
+    ...(more > 0 ? [`  and ${more} more, which --json lists`] : []),
+    '',
+  ];
+}
+
+/** The other kinds go by their names. */
+const idShown = (kind: Kind, id: string | null): string =>
+  (kind === 'grant' || kind === 'connection') && id ? id : '';
+
+export function describeReport({ dryRun, counts, items, unlisted }: Report): string[] {
+  const rows = items.map(({ kind, name, action, id, changes, note, pending }) => [
+    pending && !dryRun ? 'not done' : action,
+    kind,
+    name,
+    [idShown(kind, id), changes.length > 0 && `(${changes.join(', ')})`, note]
+      .filter(Boolean)
+      .join(' '),
+  ]);
+  const done = (action: Action): number =>
+    items.filter((item) => item.action === action && !item.pending).length;
+  const changed = dryRun
+    ? `Dry run: ${counts.create} to create, ${counts.update} to update`
+    : `${done('create')} created, ${done('update')} updated`;
+  const hasNewBearers = items.some(
+    ({ kind, action, pending }) =>
+      kind === 'connection' && !pending && (action === 'create' || action === 'update'),
+  );
+  return [
+    ...(rows.length > 0 ? [...columns(rows), ''] : []),
+    ...describeUnlisted(unlisted),
+    `${changed}, ${counts.unchanged} unchanged, ${counts.held} held.`,
+    ...(hasNewBearers ? ["For a connection's bearer: handfast connection token ID"] : []),
+  ];
+}
+
+export function describeProblem({ file, line, column, field, message }: Problem): string[] {
+  return errorLines(`${file}:${line}:${column}: ${field && `${field}: `}${message}`);
+}

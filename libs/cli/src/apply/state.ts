@@ -1,0 +1,20 @@
+import type { Catalog } from '@handfast/arp';
+import type { RegistrationStatus } from '@handfast/arpa';
+import type { Connection, GuardrailVersion, IssuedGrant } from '@handfast/contracts';
+import type { Output } from '../admin/client.ts';
+
+/** What the gateway holds, as far as a plan needs it. Grants and connections are newest first. */
+export interface State {
+  agents: Output<'showAgent'>[];
+  /** The listed agents that exist, but not as their entries say. */
+  differingAgents: Set<string>;
+  /** The owners of connected agents for whom the gateway cannot sign. */
+  keyHolders: Set<string>;
+  /** Registered agents that are not hosted here, by the reference that a grant uses. */
+  remoteAgents: Map<string, { agentId: string; status: RegistrationStatus }>;
+  /** Those in force, and the last versions of listed ones that were removed. */
+  guardrails: GuardrailVersion[];
+  grants: IssuedGrant[];
+  connections: Connection[];
+  catalog: Catalog;
+}

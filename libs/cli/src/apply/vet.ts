@@ -1,0 +1,55 @@
+// The checks that need a Cedar engine, and so are no part of the plan.
+import type { Catalog } from '@handfast/arp';
+import { CedarEngine } from '@handfast/cedar';
+import { assertWorkable } from '@handfast/decision';
+import { call, type Output } from '../admin/client.ts';
+import { inParallel } from './in-parallel.ts';
+import type { Manifest } from './manifest/manifest.ts';
+import { placeOfRefusal } from './plan/connections.ts';
+import type { Step } from './plan/step.ts';
+import { type Problem, refusalAt } from './problems.ts';
+
+export async function findCedarProblems({
+  guardrails,
+  connections,
+}: Manifest): Promise<{ problems: Problem[]; faultySources: Set<string> }> {
+  const uses = [
+    ...guardrails.map(({ cedar }) => ({ ...cedar, kind: 'guardrail' as const })),
+    ...connections.flatMap(({ cedar }) => (cedar ? { ...cedar, kind: 'policy' as const } : [])),
+  ];
+  const verdicts = new Map<string, Promise<Output<'validatePolicy'>>>();
+  const problems: Problem[] = [];
+  const faultySources = new Set<string>();
+  await inParallel(uses, async ({ source, kind, place, within }) => {
+    const verdict = verdicts.get(kind + source) ?? call('validatePolicy', { source, kind });
+    verdicts.set(kind + source, verdict);
+    for (const { message, line, column = 1 } of (await verdict).errors) {
+      const exact = line === undefined ? undefined : within(line, column);
+      faultySources.add(source);
+      problems.push({
+        ...(exact ?? place),
+        code: 'policy_invalid',
+        message: exact ? message.replace(` at line ${line}, column ${column}`, '') : message,
+      });
+    }
+  });
+  return { problems, faultySources };
+}
+
+/** The gateway's own check of terms, made here since their agents may not exist yet. */
+export async function findUnworkable(
+  steps: Step[],
+  catalog: Catalog,
+  faultySources: Set<string>,
+): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  let engine: CedarEngine | undefined;
+  for (const { work, entry } of steps) {
+    if (work?.type !== 'connect' || faultySources.has(work.offer.policy ?? '')) continue;
+    engine ??= new CedarEngine();
+    await assertWorkable(engine, work.draft, catalog, work.runtime).catch((error: unknown) =>
+      problems.push(refusalAt(placeOfRefusal(entry, error), error)),
+    );
+  }
+  return problems;
+}
