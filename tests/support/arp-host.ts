@@ -10,7 +10,7 @@ export type ArpHost = Awaited<ReturnType<typeof startArpHost>>;
 export function keyOf(kid: string) {
   const seed = randomBytes(32);
   const publicKey = arp.publicKeyOf(seed);
-  return { kid, publicKey, sign: (text: string) => arp.signBytes(seed, text) };
+  return { kid, publicKey, sign: arp.signingWith(seed) };
 }
 
 /**

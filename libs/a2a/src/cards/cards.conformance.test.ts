@@ -1,5 +1,5 @@
 import { verifyAgentCardSignature } from '@a2a-js/sdk';
-import { canonicalJson, publicKeyOf, signBytes, toJwk } from '@handfast/arp';
+import { canonicalJson, publicKeyOf, signingWith, toJwk } from '@handfast/arp';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
 import { buildCard, readRuntimeCard, signCard, verifyCard } from '../index.ts';
@@ -73,7 +73,7 @@ describe.skipIf(vectorsMissing)('cards from public repositories', () => {
         scopes: ['s'],
         runtime,
       }),
-      { kid, jku: baseUrl, sign: (text) => signBytes(seed, text) },
+      { kid, jku: baseUrl, sign: signingWith(seed) },
     );
     const { covered } = verifyCard(card, new Map([[kid, publicKeyOf(seed)]]));
     expect(covered).toEqual({ ...card, signatures: undefined });

@@ -1,6 +1,6 @@
 import { verifyAgentCardSignature } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
-import { ARP_EXTENSION_URI, publicKeyOf, signBytes, toJwk } from '@handfast/arp';
+import { ARP_EXTENSION_URI, publicKeyOf, signingWith, toJwk } from '@handfast/arp';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import * as a2a from '../index.ts';
@@ -29,7 +29,7 @@ const untidy = {
 function publish(json) {
   const card = a2a.buildCard({ ...subject, runtime: json && a2a.readRuntimeCard(json) });
   const jku = `${subject.baseUrl}.well-known/jwks.json`;
-  return a2a.signCard(card, { kid, jku, sign: (text) => signBytes(seed, text) });
+  return a2a.signCard(card, { kid, jku, sign: signingWith(seed) });
 }
 
 // The SDK logs each signature that it passes over.

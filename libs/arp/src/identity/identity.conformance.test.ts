@@ -48,7 +48,7 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     const { iss, sub, iat, exp } = documents.expected['representation.jwt payload'];
     const jwt = arp.representationJwtOf(
       { agent: sub, principal: iss, issuedAt: new Date(iat * 1e3), expiresAt: new Date(exp * 1e3) },
-      (text) => arp.signBytes(Buffer.from(keys.owner_a.seed_hex, 'hex'), text),
+      arp.signingWith(Buffer.from(keys.owner_a.seed_hex, 'hex')),
     );
     expect(jwt).toBe(documents.expected['representation.jwt']);
   });

@@ -27,12 +27,7 @@ export function publicKeyOf(seed: Uint8Array): Uint8Array {
   return spki.subarray(-KEY_BYTES);
 }
 
-/** Plain Ed25519 over the UTF-8 of `text`, as base64url. */
-export function signBytes(seed: Uint8Array, text: string): string {
-  return signingWith(seed)(text);
-}
-
-/** `signBytes` for a key that signs often: reading it costs ten signatures. */
+/** Plain Ed25519 over the UTF-8 of a text, as base64url. Reading the key costs ten signatures. */
 export function signingWith(seed: Uint8Array): (text: string) => string {
   const key = privateKeyOf(seed);
   return (text) => sign(null, Buffer.from(text), key).toString('base64url');

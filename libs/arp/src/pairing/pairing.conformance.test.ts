@@ -16,7 +16,7 @@ const options = { now: new Date(now), resolveDid: async (did) => documents[did] 
 
 function signedBy({ did, seed_hex: seed }, proposal) {
   const text = arp.signedTextOf(arp.termsOf(proposal));
-  return arp.withSignature(proposal, did, arp.signBytes(Buffer.from(seed, 'hex'), text));
+  return arp.withSignature(proposal, did, arp.signingWith(Buffer.from(seed, 'hex'))(text));
 }
 
 describe.skipIf(vectorsMissing)("ARP's token vectors", () => {

@@ -9,7 +9,7 @@ const catalog = arp.BUILT_IN_CATALOG;
 function ownerOf(byte) {
   const seed = Buffer.alloc(32, byte);
   const publicKey = arp.toMultibase(arp.publicKeyOf(seed));
-  return { did: `did:key:${publicKey}`, publicKey, sign: (text) => arp.signBytes(seed, text) };
+  return { did: `did:key:${publicKey}`, publicKey, sign: arp.signingWith(seed) };
 }
 const [adasOwner, bobsOwner, stranger] = [1, 2, 3].map(ownerOf);
 

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { EmbeddedJWK, exportJWK, jwtVerify, SignJWT } from 'jose';
 import { describe, expect, it } from 'vitest';
-import { publicKeyOf, signBytes, toMultibase } from '../identity/keys.ts';
+import { publicKeyOf, signingWith, toMultibase } from '../identity/keys.ts';
 import { signDpopProof, tokenHashOf, verifyDpopProof } from './dpop.ts';
 
 const now = new Date('2026-10-01T12:00:00Z');
@@ -25,7 +25,7 @@ const proofOf = (claims = {}, header = {}) =>
 describe('a DPoP proof', () => {
   it('is made as another JOSE library reads it', async () => {
     const seed = randomBytes(32);
-    const key = { publicKey: publicKeyOf(seed), sign: (text) => signBytes(seed, text) };
+    const key = { publicKey: publicKeyOf(seed), sign: signingWith(seed) };
     const url = `${request.url}?page=2`;
     const proof = signDpopProof(
       { method: 'POST', url, tokenHash: tokenHashOf('the-token') },

@@ -1,6 +1,6 @@
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
-import { signBytes } from '../identity/keys.ts';
+import { signingWith } from '../identity/keys.ts';
 import { claimOf, isInDate, keysFor, readEnvelope, signEnvelope } from './index.ts';
 
 const { keys, did_documents: documents } = readVector('arp/identities.json', {});
@@ -16,7 +16,7 @@ describe.skipIf(vectorsMissing)("ARP's envelope vectors", () => {
     expect(envelope.isSignedBy?.(key) ?? false).toBe(expected.ok);
     if (!expected.ok) return;
     expect(envelope).toMatchObject({ kid: expected.header.kid, message: expected.message });
-    const sign = (text) => signBytes(Buffer.from(seed, 'hex'), text);
+    const sign = signingWith(Buffer.from(seed, 'hex'));
     expect(signEnvelope(envelope.message, { kid, sign })).toBe(compact);
   });
 

@@ -4,7 +4,7 @@ import {
   fingerprintOf,
   keyIdOf,
   publicKeyOf,
-  signBytes,
+  signingWith,
   type Signer,
   toMultibase,
 } from '@handfast/arp';
@@ -24,7 +24,7 @@ function heldKeyOf(privateKey: KeyObject): HeldKey {
   const publicKey = toMultibase(publicKeyOf(seed));
   const did = `did:key:${publicKey}`;
   const fingerprint = fingerprintOf(publicKey) ?? '';
-  return { did, fingerprint, kid: keyIdOf(did), sign: (text) => signBytes(seed, text) };
+  return { did, fingerprint, kid: keyIdOf(did), sign: signingWith(seed) };
 }
 
 const invalid = (path: string, fault: string): HandfastError =>
