@@ -31,10 +31,21 @@ function withUser(urls: string, username: string, password: string): string {
   return signedIn.join(',');
 }
 
+/**
+ * Values are bare, since `env $(cat FILE)` and Kustomize would keep quotes as part of them. The
+ * former splits a bare value at a space, and Compose reads `$` and quotes in one.
+ */
 function envFile(values: Record<string, string | false>): string {
-  return Object.entries(values)
-    .map(([name, value]) => (value ? `${name}=${value}\n` : ''))
-    .join('');
+  const lines = Object.entries(values).map(([name, value]) => {
+    if (!value) return '';
+    if (!/[^!-~]|[$'"`\\]/.test(value)) return `${name}=${value}\n`;
+    const remedy = name.endsWith('_URL') ? 'Percent-encode it, as in %24' : 'Give another value';
+    throw new HandfastError(
+      'invalid_request',
+      `${name} holds a space, $, quote, backslash or character outside ASCII, which not every reader of an env file keeps. ${remedy}.`,
+    );
+  });
+  return lines.join('');
 }
 
 /** Adds to `secrets` whichever it lacks. */
