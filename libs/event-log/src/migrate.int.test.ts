@@ -29,10 +29,15 @@ it('leaves nothing of an upgrade that fails', async () => {
   expect(await runsOf('broken')).toEqual(['1']);
 });
 
-it('refuses data that a newer version wrote', async () => {
-  await migrate(url, 'newer', SECOND);
+it('opens data that a newer version has only added to, and refuses any other', async () => {
+  const added = { ...FIRST, '2_notes-additive': 'create table notes (text text)' };
+  await migrate(url, 'newer', added);
+  await migrate(url, 'newer', FIRST);
+  await expect(migrate(url, 'newer', SECOND)).rejects.toThrow('(migration 2_notes-additive)');
+
+  await migrate(url, 'newer', { ...added, '3_more': 'drop table runs' });
   await expect(migrate(url, 'newer', FIRST)).rejects.toMatchObject({
     code: 'cannot_start',
-    message: expect.stringContaining('written by a newer Handfast (migration 2_more)'),
+    message: expect.stringContaining('written by a newer Handfast (migration 3_more)'),
   });
 });

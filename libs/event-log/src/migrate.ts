@@ -5,6 +5,12 @@ import { type Database, isForbidden, openDatabase } from './database.ts';
 /** SQL by name. Names run in alphabetical order, and a released migration is never edited. */
 export type Migrations = Record<string, string>;
 
+/**
+ * Ends the name of a migration after which earlier releases still work. It is in the name because
+ * that is all that they can see of it.
+ */
+const ADDITIVE = '-additive';
+
 /** Safe when replicas start together: one migrates, in one transaction, while the others wait. */
 export async function migrate(url: string, schema: string, migrations: Migrations): Promise<void> {
   const pool = openDatabase(url, schema, { unhurried: true });
@@ -41,7 +47,7 @@ export async function migrate(url: string, schema: string, migrations: Migration
   }
 }
 
-/** The names of those not yet run. Throws if the data has had one that is not `known`. */
+/** The names of those not yet run. Throws if a later release has made the data unfit for this one. */
 export async function pendingMigrations(
   db: Database,
   schema: string,
@@ -52,12 +58,16 @@ export async function pendingMigrations(
   }>`select to_regclass('kysely_migration') as id`.execute(db);
   if (!table.rows[0]?.id) return Object.keys(known);
   const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
-  const unknown = rows.find(({ name }) => !Object.hasOwn(known, name));
+  const pending = Object.keys(known).filter((name) => !rows.some((row) => row.name === name));
+  // With one of ours still to run, a stranger's is not from a later release but from another line.
+  const unknown = rows.find(
+    ({ name }) => !Object.hasOwn(known, name) && (pending.length > 0 || !name.endsWith(ADDITIVE)),
+  );
   if (unknown) {
     throw new HandfastError(
       'cannot_start',
       `The ${schema} data was written by a newer Handfast (migration ${unknown.name}). Upgrade to open it.`,
     );
   }
-  return Object.keys(known).filter((name) => !rows.some((row) => row.name === name));
+  return pending;
 }
