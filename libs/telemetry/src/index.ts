@@ -1,3 +1,3 @@
 export { type Span, SpanKind } from '@opentelemetry/api';
-export { counter, gauge, secondsHistogram } from './instruments.ts';
+export { counter, gauge, secondsHistogram, shedCounter } from './instruments.ts';
 export * from './spans.ts';

@@ -27,3 +27,9 @@ export function secondsHistogram(name: string, description: string): Histogram {
 export function gauge(name: string, description: string, read: ObservableCallback): void {
   meter().createObservableGauge(`handfast_${name}`, { description }).addCallback(read);
 }
+
+/** Gives the function that counts a refusal at a limit, which it names by its setting. */
+export function shedCounter(): (limit: string) => void {
+  const shed = counter('shed_requests', 'Requests refused for overload, by limit.');
+  return (limit) => shed.add(1, { limit });
+}

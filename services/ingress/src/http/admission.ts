@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { HandfastError } from '@handfast/errors';
-import { counter, gauge } from '@handfast/telemetry';
+import { gauge, shedCounter } from '@handfast/telemetry';
 import type { FastifyInstance } from 'fastify';
 import type { Settings } from '../settings.ts';
 
@@ -27,11 +27,11 @@ export function limitOpenRequests(fastify: FastifyInstance, limits: Pick<Setting
   gauge('open_requests', 'Public requests that are being answered.', (result) =>
     result.observe(requests),
   );
-  const shed = counter('shed_requests', 'Public requests refused for overload, by limit.');
+  const countShed = shedCounter();
 
   function refusalAt(limit: Limit): HandfastError | undefined {
     if ((limit === 'HANDFAST_MAX_OPEN_SIZE' ? bytes : requests) < limits[limit]) return undefined;
-    shed.add(1, { limit });
+    countShed(limit);
     return new HandfastError('unavailable', `The gateway is at its limit (${limit}).`);
   }
 

@@ -10,11 +10,15 @@ export class Capacity {
   private total = 0;
   private readonly byConnection = new Map<string, number>();
 
-  constructor(private readonly maxBytes: number) {}
+  constructor(
+    private readonly maxBytes: number,
+    private readonly countShed: (limit: string) => void,
+  ) {}
 
   assertRoom(connectionId: string): void {
     const own = this.byConnection.get(connectionId) ?? 0;
     if (this.total < this.maxBytes && own < this.maxBytes * CONNECTION_SHARE) return;
+    this.countShed('HANDFAST_MAX_RUNNING_SIZE');
     const message =
       'Too much is running (HANDFAST_MAX_RUNNING_SIZE), so the message was not delivered.';
     throw new HandfastError('unavailable', message);

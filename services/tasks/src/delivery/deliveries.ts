@@ -1,6 +1,7 @@
 import { isTerminal } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { Background, LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { shedCounter } from '@handfast/telemetry';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
 import type { Settings } from '../settings.ts';
@@ -46,7 +47,7 @@ export class Deliveries implements BeforeApplicationShutdown {
       contacts,
       logger,
     };
-    this.capacity = new Capacity(settings.HANDFAST_MAX_RUNNING_SIZE);
+    this.capacity = new Capacity(settings.HANDFAST_MAX_RUNNING_SIZE, shedCounter());
     background.repeat('stop revoked work', { everyMs: WATCH_EVERY_MS }, () => this.stopRevoked());
   }
 

@@ -7,6 +7,7 @@ import {
   TASKS_CHANGED_SUBJECT,
 } from '@handfast/contracts';
 import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { shedCounter } from '@handfast/telemetry';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Settings } from '../../settings.ts';
@@ -46,6 +47,7 @@ export class Streams implements BeforeApplicationShutdown {
   private readonly byTask = new Index();
   private readonly byAccess = new Index();
   private readonly byApiKey = new Index();
+  private readonly countShed = shedCounter();
   private stopWatching: (() => void) | undefined;
 
   constructor(
@@ -56,10 +58,9 @@ export class Streams implements BeforeApplicationShutdown {
 
   assertRoom(): void {
     const max = this.settings.HANDFAST_MAX_STREAMS;
-    if (this.all.size >= max)
-      throw unavailable(
-        `The limit of ${max} open streams (HANDFAST_MAX_STREAMS) has been reached.`,
-      );
+    if (this.all.size < max) return;
+    this.countShed('HANDFAST_MAX_STREAMS');
+    throw unavailable(`The limit of ${max} open streams (HANDFAST_MAX_STREAMS) has been reached.`);
   }
 
   open(
