@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
+import { BUS_SERVICES } from '@handfast/contracts';
+import { type LocalServer, startPostgres } from '@handfast/local-servers';
+import { query } from '@handfast/testing/databases';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { adminOf } from '../support/admin.ts';
+import { copyCluster } from '../support/cluster-template.ts';
+import { temporaryFolder } from '../support/gateway.ts';
+import { getTask, send, stateOf, textOf } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { FIXTURES, type Site, startSite } from './site.ts';
+
+const versions = readdirSync(FIXTURES).filter((name) => !name.startsWith('.'));
+
+describe.each(versions)('the data that version %s wrote', (version) => {
+  const folder = `${FIXTURES}/${version}`;
+  const read = (name: string) => readFileSync(`${folder}/${name}`, 'utf8');
+  const known = JSON.parse(read('known.json'));
+  let data: string;
+  let postgres: LocalServer;
+  let site: Site;
+  let agent: SdkAgent;
+  const billing = (bearer: string) => site.target('billing', bearer);
+  const replay = async (file: string, ...flags: string[]) =>
+    JSON.parse(
+      await site.run('audit', 'replay', file, '--key', known.ledgerKey, '--json', ...flags),
+    );
+
+  beforeAll(async () => {
+    [data, agent] = await Promise.all([temporaryFolder(), startSdkAgent()]);
+    await copyCluster(data);
+    await cp(`${folder}/handfast.json`, `${data}/handfast.json`);
+    postgres = await startPostgres(data);
+    await query(postgres.url, read('database.sql'));
+    site = await startSite(data, JSON.parse(read('handfast.json')).adminToken, {
+      DATABASE_URL: postgres.url,
+      HANDFAST_KNOWN_CHECKPOINT: `${folder}/checkpoint`,
+    });
+  });
+  afterAll(async () => {
+    await site?.stop();
+    await Promise.all([postgres?.stop(), agent?.stop()]);
+    await rm(data, { recursive: true, force: true });
+  });
+
+  it('reads back as it was', async () => {
+    for (const [path, view] of Object.entries<object>(known.views))
+      expect({ [path]: await site.api(`/v1/${path}`) }).toMatchObject({ [path]: view });
+    for (const { bearer, task } of known.tasks)
+      expect(await getTask(billing(bearer), task.id)).toMatchObject(task);
+    expect(await getTask(billing(known.bearers.active), known.erasedTask)).toBeUndefined();
+  });
+
+  it('gives the same tables when its logs are replayed', async () => {
+    for (const service of BUS_SERVICES) {
+      const { tables } = await site.api(`/v1/services/${service}/rebuild`, { check: true });
+      expect(tables.some(({ rows }) => rows > 0)).toBe(true);
+      expect(tables.filter(({ missing, unexpected }) => missing + unexpected > 0)).toEqual([]);
+    }
+  });
+
+  it('keeps its keys, bearers and rules in force', async () => {
+    const statusWith = async (key: string) =>
+      (await adminOf(site.adminUrl, key).request('/v1/tasks')).status;
+    const { auditor, worker, revoked } = known.keys;
+    expect(await Promise.all([auditor, worker, revoked].map(statusWith))).toEqual([200, 403, 401]);
+
+    await site.api('/v1/agents/billing/refresh', { upstream: agent.url });
+    const { active, supervised: _, ...ended } = known.bearers;
+    expect(textOf(await send(billing(active), 'PIN 9876'))).toBe('echo: PIN [redacted]');
+    expect(agent.requests[0]?.headers['authorization']).toBe(`Bearer ${known.credential}`);
+    for (const text of ['a refund', 'a secret'])
+      expect(stateOf(await send(billing(active), text))).toBe('REJECTED');
+    for (const bearer of Object.values<string>(ended)) await send(billing(bearer), 'too late');
+    expect(agent.texts()).toEqual(['PIN 9876']);
+
+    const disclosed = await site.api(`/v1/connections/${known.activeConnection}/token`, {});
+    expect(disclosed.bearer).toBe(active);
+    const accepted = await site.api('/v1/invitations/accept', { invitation: known.invitation });
+    expect(textOf(await send(billing(accepted.bearer), 'hello'))).toBe('echo: hello');
+  });
+
+  it('has an export that still replays, and a ledger that goes on from it', async () => {
+    const [file, since] = [`${data}/export.jsonl`, ['--since', `${folder}/checkpoint`]];
+    await site.run('audit', 'export', '--out', file, ...since);
+    const [old, current] = await Promise.all([
+      replay(`${folder}/export.jsonl`),
+      replay(file, ...since),
+    ]);
+
+    expect(old).toMatchObject({ valid: true, differing: 0, ...known.replay });
+    expect(current).toMatchObject({ valid: true, differing: 0, erased: known.replay.erased });
+    expect(current.records).toBeGreaterThan(old.records);
+  });
+});
