@@ -14,6 +14,7 @@ let agent: ScriptedAgent;
 let pairing: Pairing;
 /** The same agent, at a second ingress that takes two streams and answers strangers with 401. */
 let replica: Target;
+let replicaMetrics: string;
 let tasks: Awaited<ReturnType<Deployment['serve']>>;
 
 beforeAll(async () => {
@@ -32,6 +33,7 @@ beforeAll(async () => {
   await deployment.ready();
   pairing = await deployment.pair(agent.url);
   replica = { ...pairing, baseUrl: `http://127.0.0.1:${port}/id/${pairing.callee}/` };
+  replicaMetrics = `http://127.0.0.1:${adminPort}/metrics`;
 });
 afterAll(() => Promise.all([deployment.stop(), agent.stop()]));
 
@@ -155,6 +157,9 @@ it('refuses a stream past the limit, and takes one again when another has closed
     status: 503,
     error: { message: expect.stringContaining('HANDFAST_MAX_STREAMS') },
   });
+  expect(await (await fetch(replicaMetrics)).text()).toMatch(
+    /^handfast_shed_requests_total\{.*limit="HANDFAST_MAX_STREAMS".*\} 1$/m,
+  );
   open[0].close();
   await eventually(async () => (await subscribe(replica, id)).response.status).toBe(200);
 });
