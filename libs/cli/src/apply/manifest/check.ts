@@ -20,6 +20,8 @@ function wordingOf(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return 'this field is required';
   const expected = `expected ${KINDS[issue.expected] ?? issue.expected}`;
   if (issue.input === null) return `${expected}, but found no value`;
+  if (typeof issue.input === 'string' && ['number', 'int', 'boolean'].includes(issue.expected))
+    return `${expected}, written plainly and without quotes`;
   const needsQuotes = issue.expected === 'string' && typeof issue.input !== 'object';
   return needsQuotes ? `${expected}. Put the value in quotes` : expected;
 }

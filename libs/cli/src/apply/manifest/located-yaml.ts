@@ -72,7 +72,14 @@ function memberAt(document: Document, path: Path): Omit<Member, 'key'> {
 
 function pathAt(node: unknown, offset: number): Path {
   const member = membersOf(node).findLast(({ start }) => start <= offset);
-  return member ? [member.key, ...pathAt(member.node, offset)] : [];
+  // Broken YAML can run values into a key.
+  if (!member || /\s/.test(String(member.key))) return [];
+  return [member.key, ...pathAt(member.node, offset)];
+}
+
+function describeFault({ code, message }: YAMLError, line = ''): string {
+  const hint = line.includes('\u00A0') ? ' The line has a no-break space. Type a plain one.' : '';
+  return MESSAGES[code] ?? `Not valid YAML: ${message}.${hint}`;
 }
 
 function fieldOf(path: Path): string {
@@ -104,11 +111,13 @@ export function parseLocated(
 
   for (const document of parseAllDocuments(text, options)) {
     const faults = [...document.errors, ...document.warnings];
-    for (const { code, message, pos } of faults) {
-      const place = placeAt(pos[0], pathAt(document.contents, pos[0]));
-      problems.push(problemAt(place, MESSAGES[code] ?? `Not valid YAML: ${message}.`));
+    // Past a fault of syntax the parser is guessing, so only the first is worth reading.
+    const fatal = faults.find(({ code }) => code !== 'DUPLICATE_KEY');
+    for (const fault of fatal ? [fatal] : faults) {
+      const place = placeAt(fault.pos[0], pathAt(document.contents, fault.pos[0]));
+      problems.push(problemAt(place, describeFault(fault, text.split('\n')[place.line - 1])));
     }
-    if (faults.some(({ code }) => code !== 'DUPLICATE_KEY')) continue;
+    if (fatal) continue;
 
     const placeOf = (path: Path): Place => placeAt(memberAt(document, path).start, path);
     function placeInBlock(path: Path, line: number, column: number): Place | undefined {

@@ -27,6 +27,9 @@ it.each([
   [`${AGENT}    owner: 007`, '4 agents[0].owner: Expected text. Put the value in quotes'],
   [`${AGENT}    owner: !vault a`, '4 agents[0].owner: Tags are not supported'],
   [`${AGENT}    owner: "s3cret`, '4 agents[0].owner: Not valid YAML'],
+  [`${AGENT}\towner: a\n\tworker: true`, 'Not valid YAML: Tabs are not allowed'],
+  ['version:\u00A0s3cret\nagents: []', 'The line has a no-break space'],
+  [`${AGENT}    worker: 'true'`, '4 agents[0].worker: Expected true or false, written plainly'],
   [`${AGENT}    credential: s3cret`, '4 agents[0].credential: Unknown field'],
   [`${AGENT}    upstream: https://u:s3cret@a.test`, '4 agents[0].upstream: Secrets do not belong'],
   [
