@@ -1,4 +1,5 @@
-// Nothing here may come due as time passes, or make a restored gateway contact another host.
+// Nothing that the test reads may come due as time passes, and nothing here may make a restored
+// gateway contact another host.
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { cardOf } from '../support/registry.ts';
@@ -32,7 +33,17 @@ async function addKeys({ api }: Site) {
     await api('/v1/api-keys', { role: 'admin' }),
   ];
   await api(`/v1/api-keys/${revoked.id}/revoke`, {});
+  await api('/v1/api-keys', { role: 'owner', owner: 'finance' });
   return { auditor: auditor.key, worker: worker.key, revoked: revoked.key };
+}
+
+async function signIn({ api, request }: Site) {
+  for (const role of ['admin', 'auditor']) {
+    const { url } = await api('/v1/sign-in-links', { role });
+    assert.equal((await request('/auth/link', { code: url.split('#code=')[1] })).status, 200);
+  }
+  const { items } = await api('/v1/sessions');
+  await api(`/v1/sessions/${items[0].id}/revoke`, {});
 }
 
 async function addRules({ api }: Site) {
@@ -58,7 +69,9 @@ async function fillRegistry({ api }: Site) {
       card: btoa(JSON.stringify(cardOf({ version }))),
     });
   await publish('kept', '1.0.0');
-  await publish('kept', '1.1.0');
+  const { agent_id: kept } = await publish('kept', '1.1.0');
+  const { id: controller } = await api('/v1/api-keys', { role: 'publisher', tenant: 'acme' });
+  await api(`/v1/registry/agents/${encodeURIComponent(kept)}/transfer`, { controller });
   const withdrawn = await publish('withdrawn', '1.0.0');
   await api(
     `/v1/registry/publications/${encodeURIComponent(withdrawn.publication_id)}/withdraw`,
@@ -96,7 +109,7 @@ async function connect({ api }: Site) {
     return connection;
   };
 
-  const expired = await pair({ expiresAt: new Date(Date.now() + 5_000).toISOString() });
+  const expired = await pair({ expiresAt: new Date(Date.now() + 10_000).toISOString() });
   await api('/v1/invitations/decline', { invitation: (await propose()).invitation });
   const replaced = await pair();
   const active = await pair({
@@ -170,6 +183,7 @@ async function makeCalls({ api, target }: Site, { active, supervised, revoked }:
 export async function makeHistory(site: Site, upstream: string) {
   await addAgents(site, upstream);
   const keys = await addKeys(site);
+  await signIn(site);
   await addRules(site);
   await fillRegistry(site);
   const { connections, invitation } = await connect(site);
