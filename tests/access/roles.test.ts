@@ -155,8 +155,10 @@ describe('an owner', () => {
 
   let ours: Awaited<ReturnType<typeof estateOf>>;
   let theirs: typeof ours;
+  let stranger: string;
   beforeAll(async () => {
     [ours, theirs] = await Promise.all([estateOf('ours'), estateOf('theirs')]);
+    stranger = await keyOf({ role: 'owner', owner: 'nobody' });
   });
 
   it('is tested here on every route that admits one', () => {
@@ -164,18 +166,18 @@ describe('an owner', () => {
     expect(tested.sort()).toEqual(words(ALLOWED.owner).sort());
   });
 
-  it("finds only their own agents' things in lists and counts", async () => {
-    const stranger = await keyOf({ role: 'owner', owner: 'nobody' });
-    for (const name of LISTS) {
-      const textFor = async (key: string, filter = {}) =>
-        (await operations.invoke(name, key, { limit: 1000, ...filter })).text;
-      expect(await textFor(ours.key), name).toContain('ours-callee');
-      expect(await textFor(ours.key), name).not.toContain('theirs-');
-      expect(await textFor(ours.key, { agent: 'theirs-callee' }), name).not.toContain('theirs-');
-      const { connectionId: connection } = theirs.inputs.showConnection;
-      expect(await textFor(ours.key, { connection }), name).not.toContain('theirs-');
-      expect(JSON.parse(await textFor(stranger)).items, name).toEqual([]);
-    }
+  it.each(LISTS)("finds only their own agents' things by %s", async (name) => {
+    const textFor = async (key: string, filter = {}) =>
+      (await operations.invoke(name, key, { limit: 1000, ...filter })).text;
+    expect(await textFor(ours.key)).toContain('ours-callee');
+    expect(await textFor(ours.key)).not.toContain('theirs-');
+    expect(await textFor(ours.key, { agent: 'theirs-callee' })).not.toContain('theirs-');
+    const { connectionId: connection } = theirs.inputs.showConnection;
+    expect(await textFor(ours.key, { connection })).not.toContain('theirs-');
+    expect(JSON.parse(await textFor(stranger)).items).toEqual([]);
+  });
+
+  it("counts only their own agents' calls", async () => {
     const callsFor = async (key: string) =>
       JSON.parse((await operations.invoke('summarise', key, {})).text).total.calls;
     expect([await callsFor(ours.key), await callsFor(stranger)]).toEqual([2, 0]);
@@ -187,10 +189,34 @@ describe('an owner', () => {
       expect([name, status]).toEqual([name, name === 'proveRecord' ? 404 : 403]);
     }
     for (const [name, input] of Object.entries(ours.inputs)) {
-      const { status, text } = await operations.invoke(name, ours.key, input);
+      const { status } = await operations.invoke(name, ours.key, input);
       // Past the guard, a pairing within one gateway has nothing to complete.
-      expect([name, status], text).toEqual([name, name === 'completeConnection' ? 422 : 200]);
+      expect([name, status]).toEqual([name, name === 'completeConnection' ? 422 : 200]);
     }
+  });
+
+  it("cannot have a runtime's credential sent to another host", async () => {
+    const runtime = { webhook: `${agent.url}/hook`, credential: 'secret' };
+    await gateway.api('/v1/agents', { name: 'ours-hook', owner: 'ours', ...runtime });
+    const move = (webhook: string) =>
+      operations.invoke('refreshAgent', ours.key, { agent: 'ours-hook', webhook });
+    expect((await move(gateway.publicUrl)).text).toContain('Give its credential again');
+    expect((await move(`${agent.url}/other`)).status).toBe(200);
+  });
+
+  it('leaves no invitation to be read that would serve as a bearer', async () => {
+    const { did: peer } = await gateway.api('/v1/agents/ours-callee');
+    const answerTo = async (caller: string) => {
+      await gateway.api('/v1/pairing-requests', { agent: caller, peer });
+      const [{ id }] = (await gateway.api('/v1/pairing-inbox?agent=ours-callee')).items;
+      await gateway.api('/v1/connections', { agent: peer, peer: caller, request: id });
+      const shown = async (key: string) =>
+        JSON.parse((await operations.invoke('showInboxItem', key, { id })).text).invitation;
+      expect(await shown(await keyOf({ role: 'auditor' }))).toBeNull();
+      return shown(ours.key);
+    };
+    expect(await answerTo('ours-caller')).toBeNull();
+    expect(await answerTo('theirs-caller')).toContain('/pair/accept#');
   });
 
   it('cannot export everything, or take a domain name', async () => {

@@ -44,6 +44,8 @@ describe('a sign-in link', () => {
     expect((await redeem(link.slice(0, -4))).status).toBe(401);
     expect((await redeem(link, { 'sec-fetch-site': 'cross-site' })).status).toBe(403);
 
+    expect((await redeem(link, { origin: 'http://example.test' })).status).toBe(403);
+
     const answers = await Promise.all([redeem(link), redeem(link), redeem(link)]);
     expect(answers.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 401, 401]);
     const [cookie] = answers.flatMap(({ headers }) => headers.getSetCookie());

@@ -28,6 +28,8 @@ function urlOf(text: string, name: string): string {
   return url.href;
 }
 
+const originOf = ({ given }: Place): string | undefined => given && new URL(given).origin;
+
 function placeOf({ upstream, webhook, worker }: RuntimeOptions): Place | undefined {
   if ([upstream, webhook, worker].filter(Boolean).length > 1)
     throw invalid('An agent has one runtime: an upstream, a webhook or a worker.');
@@ -52,6 +54,11 @@ export function wishOf(options: RuntimeOptions, before?: Wish): Wish | undefined
     return undefined;
   }
   const kept = place.kind === 'worker' || options.credential === null ? undefined : before;
+  // Otherwise whoever may change the address could have the secret sent to themselves.
+  if (!options.credential && kept?.secret && originOf(kept) !== originOf(place))
+    throw invalid(
+      'The runtime is moving to another host. Give its credential again, or remove it.',
+    );
   const secret = options.credential ?? kept?.secret;
   const credentialHeader =
     options.credentialHeader === null

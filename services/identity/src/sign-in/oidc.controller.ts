@@ -83,7 +83,7 @@ export class OidcController {
     const person = personOf(claims, this.settings.HANDFAST_OIDC_ACTOR_CLAIM);
     const standing = standingOf(claims[groups], mapping);
     if (standing.roles.length === 0) {
-      const message = `No group in the claim ${groups} of ${person.actor} is in HANDFAST_OIDC_ROLES.`;
+      const message = `No group in the claim ${groups} of ${person.actor} is in HANDFAST_OIDC_ROLES. Letter case counts.`;
       throw new HandfastError('not_permitted', message);
     }
     const session = { id: newSessionId(), linkedBy: null, ...standing };
@@ -103,7 +103,8 @@ export class OidcController {
     const tokens = await oidc.authorizationCodeGrant(provider, callback, checks);
     const claims: Claims = tokens.claims() ?? {};
     const { HANDFAST_OIDC_GROUPS_CLAIM: groups, HANDFAST_OIDC_ACTOR_CLAIM: actor } = this.settings;
-    if ((groups in claims && actor in claims) || !provider.serverMetadata().userinfo_endpoint)
+    const needed = [groups, actor, ...(actor === 'email' ? ['email_verified'] : [])];
+    if (needed.every((name) => name in claims) || !provider.serverMetadata().userinfo_endpoint)
       return claims;
     const info = await oidc.fetchUserInfo(provider, tokens.access_token, String(claims['sub']));
     return { ...info, ...claims };

@@ -2,9 +2,9 @@ import { expect, it } from 'vitest';
 import { parseGroupRoles, personOf, standingOf } from './people.ts';
 
 it('reads the roles of groups however they are typed', () => {
-  const clean = parseGroupRoles('site admins=admin,billing=owner:billing');
+  const clean = parseGroupRoles('Site Admins=admin,billing=owner:billing');
   expect(clean).toEqual([
-    { group: 'site admins', role: 'admin' },
+    { group: 'Site Admins', role: 'admin' },
     { group: 'billing', role: 'owner', owner: 'billing' },
   ]);
   expect(parseGroupRoles(' Site Admins = Admin \r\n\r\n billing=owner : Billing, ')).toEqual(clean);
@@ -17,7 +17,7 @@ it.each(['a', '=admin', 'a=root', 'a=owner', 'a=admin:b', 'a=owner:b c', 'a=admi
 
 it('gives a person the roles of all their groups, and no others', () => {
   const mapping = parseGroupRoles('a=owner:one, b=owner:two, b=approver, c=admin');
-  expect(standingOf(['A', 'b', 'cc', 7], mapping)).toEqual({
+  expect(standingOf(['a', 'b', 'C', 'cc', 7], mapping)).toEqual({
     roles: ['owner', 'approver'],
     owners: ['one', 'two'],
   });

@@ -2,7 +2,7 @@ import { Name, PersonRole, type Session, type Standing } from '@handfast/contrac
 import { HandfastError } from '@handfast/errors';
 
 export interface GroupRole {
-  /** In lower case. */
+  /** Letter case counts: a provider may let anyone make a group that differs only in that. */
   group: string;
   role: PersonRole;
   owner?: string;
@@ -12,7 +12,7 @@ export type Claims = Readonly<Record<string, unknown>>;
 
 function groupRoleOf(entry: string): GroupRole | undefined {
   const [, group, word, name] = /^(.*\S)\s*=\s*(\w+)\s*(?::(.*))?$/.exec(entry) ?? [];
-  const role = PersonRole.safeParse(word).data;
+  const role = PersonRole.safeParse(word?.toLowerCase()).data;
   const owner = Name.safeParse(name).data;
   if (!group || !role) return undefined;
   return (role === 'owner' ? owner : name === undefined) ? { group, role, owner } : undefined;
@@ -20,17 +20,14 @@ function groupRoleOf(entry: string): GroupRole | undefined {
 
 /** Reads `platform=admin, team-billing=owner:billing`. */
 export function parseGroupRoles(text: string): GroupRole[] | undefined {
-  const entries = text
-    .toLowerCase()
-    .split(/[,\r\n]/)
-    .flatMap((entry) => entry.trim() || []);
+  const entries = text.split(/[,\r\n]/).flatMap((entry) => entry.trim() || []);
   const parsed = entries.flatMap((entry) => groupRoleOf(entry) ?? []);
   return parsed.length > 0 && parsed.length === entries.length ? parsed : undefined;
 }
 
 /** `groups` is a claim: a list, or with some providers one name. */
 export function standingOf(groups: unknown, mapping: GroupRole[]): Standing {
-  const names = new Set([groups].flat().map((one) => typeof one === 'string' && one.toLowerCase()));
+  const names = new Set([groups].flat());
   const held = mapping.filter(({ group }) => names.has(group));
   return {
     roles: [...new Set(held.map(({ role }) => role))],

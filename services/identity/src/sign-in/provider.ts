@@ -33,13 +33,8 @@ export async function discoverProvider(
     throw new HandfastError('not_supported', 'HANDFAST_OIDC_ISSUER is not set.');
   const url = new URL(issuer);
   const secret = settings.HANDFAST_OIDC_CLIENT_SECRET;
-  // RFC 6749 section 2.3.1 makes Basic the method that every provider has. Many decode its escapes
-  // wrongly, though, so the form is used wherever it is offered.
-  const authenticate: oidc.ClientAuth = (server, ...rest) => {
-    const takesForm = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
-    const method = takesForm ? oidc.ClientSecretPost : oidc.ClientSecretBasic;
-    return (secret ? method(secret) : oidc.None())(server, ...rest);
-  };
+  const methods = { basic: oidc.ClientSecretBasic, post: oidc.ClientSecretPost };
+  const authenticate = secret ? methods[settings.HANDFAST_OIDC_CLIENT_AUTH](secret) : oidc.None();
   return oidc.discovery(url, clientId, undefined, authenticate, {
     [oidc.customFetch]: fetchThrough(client),
     execute: [

@@ -13,6 +13,9 @@ export const SignInSettings = z.object({
   HANDFAST_OIDC_ISSUER: Issuer.optional(),
   HANDFAST_OIDC_CLIENT_ID: z.string().optional(),
   HANDFAST_OIDC_CLIENT_SECRET: z.string().optional(),
+  HANDFAST_OIDC_CLIENT_AUTH: setting('basic or post', (text) =>
+    (['basic', 'post'] as const).find((method) => method === text.toLowerCase()),
+  ).default('basic'),
   HANDFAST_OIDC_SCOPES: z.string().default('profile email'),
   HANDFAST_OIDC_GROUPS_CLAIM: z.string().default('groups'),
   HANDFAST_OIDC_ACTOR_CLAIM: z.string().default('sub'),

@@ -9,6 +9,11 @@ export function csrfTokenOf(sessionToken: string): string {
 /** SameSite does not keep out a sibling host or another port. Browsers tell us of those here. */
 export function assertOwnPage({ headers }: FastifyRequest): void {
   const site = headers['sec-fetch-site'];
-  if (site !== undefined && site !== 'same-origin' && site !== 'none')
+  // Over plain HTTP, off loopback, they send only the origin.
+  const isOwn =
+    site === undefined
+      ? headers.origin === undefined || URL.parse(headers.origin)?.host === headers.host
+      : site === 'same-origin' || site === 'none';
+  if (!isOwn)
     throw new HandfastError('not_permitted', "The request comes from another site's page.");
 }

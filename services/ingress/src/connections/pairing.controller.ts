@@ -7,6 +7,7 @@ import {
   DismissInboxItem,
   DraftConnection,
   GetInboxItem,
+  type InboxItem,
   InspectParty,
   ListInbox,
   ProposeConnection,
@@ -14,11 +15,18 @@ import {
   ReviewInvitation,
 } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
+import type { Principal } from '../access/principals.ts';
+import { Asker } from '../admin/asker.ts';
 import { Input, Serves } from '../admin/routing.ts';
 import { didOf } from './references.ts';
 
 type In<Name extends keyof typeof ROUTES> = InputOf<(typeof ROUTES)[Name]>;
 type Out<Name extends keyof typeof ROUTES> = Promise<OutputOf<(typeof ROUTES)[Name]>>;
+
+/** Where one owner has both agents, an invitation is as good as the bearer. */
+function shownTo({ role }: Principal, item: InboxItem): InboxItem {
+  return role === 'auditor' ? { ...item, invitation: null } : item;
+}
 
 @Controller()
 export class PairingController {
@@ -65,13 +73,18 @@ export class PairingController {
   }
 
   @Serves(ROUTES.listInbox)
-  async inbox(@Input() { agent, ...query }: In<'listInbox'>): Out<'listInbox'> {
-    return this.bus.call(ListInbox, { ...query, agent: agent && (await didOf(this.bus, agent)) });
+  async inbox(
+    @Input() { agent, ...query }: In<'listInbox'>,
+    @Asker() asker: Principal,
+  ): Out<'listInbox'> {
+    const did = agent && (await didOf(this.bus, agent));
+    const page = await this.bus.call(ListInbox, { ...query, agent: did });
+    return { ...page, items: page.items.map((item) => shownTo(asker, item)) };
   }
 
   @Serves(ROUTES.showInboxItem)
-  show(@Input() input: In<'showInboxItem'>): Out<'showInboxItem'> {
-    return this.bus.call(GetInboxItem, input);
+  async show(@Input() input: In<'showInboxItem'>, @Asker() asker: Principal): Out<'showInboxItem'> {
+    return shownTo(asker, await this.bus.call(GetInboxItem, input));
   }
 
   @Serves(ROUTES.dismissInboxItem)

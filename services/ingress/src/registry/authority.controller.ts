@@ -11,8 +11,8 @@ import {
 } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import type { Principal } from '../access/principals.ts';
+import { Asker } from '../admin/asker.ts';
 import { Input, Serves } from '../admin/routing.ts';
-import { Asker } from './asker.ts';
 import { evaluateFor } from './evaluate.ts';
 
 type In<Name extends keyof typeof ROUTES> = InputOf<(typeof ROUTES)[Name]>;

@@ -73,8 +73,13 @@ export class ProposalsController {
       withSignature(draft, principal, signature),
       this.settings.HANDFAST_PUBLIC_URL,
     );
-    if (request !== undefined)
-      await this.inbox.settle({ id: request }, { status: 'answered', invitation });
+    if (request !== undefined) {
+      // Anyone may have asked in the peer's name. Where one owner signs for both agents, the
+      // invitation holds every signature that the bearer will, so it is not left for them to read.
+      const isShown = (await this.ownerOf(audience)) !== principal;
+      const answer = isShown ? { invitation } : {};
+      await this.inbox.settle({ id: request }, { status: 'answered', ...answer });
+    }
     const delivery =
       offer.send && hasPartnerHost(offered)
         ? await deliveryOf(
@@ -139,6 +144,11 @@ export class ProposalsController {
       author === offer.subject ? agent.runtime : null,
     );
     return replaces === undefined ? draft : { ...draft, replaces };
+  }
+
+  private async ownerOf(did: string): Promise<string | undefined> {
+    const party = await this.parties.inspect(did).catch(() => undefined);
+    return party?.report.owner?.did;
   }
 
   private async assertAnswers(id: string, { subject, audience }: Offer): Promise<void> {
