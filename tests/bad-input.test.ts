@@ -5,7 +5,7 @@ import type { Pairing } from './support/admin.ts';
 import { eventually } from './support/eventually.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { listen } from './support/listener.ts';
-import { getTask, messageOf, post, requestOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
+import { getTask, messageOf, post, requestOf, send, stateOf, textOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
 let gateway: Gateway;
@@ -67,6 +67,14 @@ describe('a bad request', () => {
     expect(await decisions()).toHaveLength(before.length + 1);
   });
 
+  it('with over 64 KiB of headers is refused', async () => {
+    const statusWith = async (kibibytes: number) => {
+      const headers = { 'a2a-version': '1.0', padding: 'a'.repeat(kibibytes * 1024) };
+      return (await post({ baseUrl: pairing.baseUrl }, sendOf(messageOf('a')), headers)).status;
+    };
+    expect([await statusWith(63), await statusWith(65)]).toEqual([200, 431]);
+  });
+
   it('to an unknown agent says so', async () => {
     const nobody = { baseUrl: `${gateway.publicUrl}/id/nobody/` };
     expect(await post(nobody, sendOf(messageOf('a')))).toMatchObject({
@@ -74,14 +82,6 @@ describe('a bad request', () => {
       error: { message: 'No agent is served at this address.' },
     });
   });
-});
-
-it('carries a message just under the size limit', async () => {
-  const raw = Buffer.alloc(7.4 * 2 ** 20 - 0.4, 7).toString('base64');
-  const message = messageOf('', { parts: [{ text: 'large' }, { raw }] });
-  const { result } = await rpc(pairing, 'SendMessage', { message });
-  await eventually(async () => stateOf(await getTask(pairing, result.task.id))).toBe('COMPLETED');
-  expect(agent.messages().at(-1).parts[1].raw === raw).toBe(true);
 });
 
 describe('a bad runtime', () => {

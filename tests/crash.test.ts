@@ -9,7 +9,7 @@ let gateway: Gateway;
 let agent: SdkAgent;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([startGateway({ optimised: true }), startSdkAgent()]);
 });
 afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
 

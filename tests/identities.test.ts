@@ -85,6 +85,14 @@ describe.each(['ada.agent', 'ADA.agent:443', 'ada.agent.mirror.test'])('the host
   });
 });
 
+it('finds no agent by X-Forwarded-Host, and puts it in no URL', async () => {
+  const headers = { 'x-forwarded-host': 'ada.agent' };
+  const atRoot = await fetch(`${gateway.publicUrl}/.well-known/agent-card.json`, { headers });
+  expect(atRoot.status).toBe(404);
+  const forwarded = await fetch(cardUrl(), { headers: { 'x-forwarded-host': 'other.example' } });
+  expect(await forwarded.json()).toEqual(await getJson(cardUrl()));
+});
+
 it('issues tokens that the library verifies from the published documents', async () => {
   const { bearer } = await gateway.pair(agent.url);
   const resolveDid = (did: string) => {

@@ -73,6 +73,7 @@ describe.each([
   it('runs the demo', async () => {
     const gateway = await startGateway({
       demo: true,
+      optimised: true,
       bin: join(prefix, 'bin/handfast'),
       cwd: prefix,
     });

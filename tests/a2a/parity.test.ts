@@ -21,15 +21,15 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([gateway.stop(), agent.stop(), receiver.stop()]));
 
-describe.each(Object.entries(CALLERS))('the official client of %s', (_, callerOf) => {
-  it.concurrent.each(SCENARIOS)(
+describe.each(Object.entries(CALLERS))('the official client of %s', (client, callerOf) => {
+  it.concurrent.for(SCENARIOS)(
     'gets the same through the gateway for %s',
-    async (_, run, shown) => {
+    async ([, run, shown, exceptions]) => {
       const [direct, governed] = await Promise.all(
         [agent, pairing].map(async (target) => run(await callerOf(target), agent, receiver.url)),
       );
       expect(comparable(governed)).toEqual(comparable(direct));
-      expect(JSON.stringify(governed)).toMatch(shown);
+      expect(JSON.stringify(governed)).toMatch(exceptions?.[client] ?? shown);
     },
   );
 });

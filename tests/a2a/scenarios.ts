@@ -25,8 +25,11 @@ export async function held(caller: Caller) {
   return { id, text };
 }
 
-/** Each has a name, what to do, and what the result's JSON must show for the comparison to count. */
-export const SCENARIOS: [string, Run, RegExp][] = [
+/**
+ * Each has a name, what to do, and what the result's JSON must show for the comparison to count.
+ * Last come the clients that show less.
+ */
+export const SCENARIOS: [string, Run, RegExp, Record<string, RegExp>?][] = [
   [
     'every kind of part',
     (caller) =>
@@ -57,8 +60,9 @@ export const SCENARIOS: [string, Run, RegExp][] = [
   [
     'chunks, streamed',
     (caller) => all(caller.stream('chunks', { historyLength: 10 })),
-    // The 0.3 client drops `append` over HTTP+JSON, so only the comparison covers it.
-    /(?=.*"lastChunk":true)^.*Writing.*one.*two.*three.*Done/,
+    /(?=.*"append":true)(?=.*"lastChunk":true)^.*Writing.*one.*two.*three.*Done/,
+    // This client drops `append` itself.
+    { '0.3 over HTTP+JSON': /(?=.*"lastChunk":true)^.*Writing.*one.*two.*three.*Done/ },
   ],
   ['a failure', (caller) => caller.send('fail', { historyLength: 10 }), /failed.*It broke/i],
   [

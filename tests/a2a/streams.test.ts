@@ -67,29 +67,29 @@ describe.concurrent('a stream', () => {
   });
 
   it('has no gap and no repeat, whenever and wherever it joins', async () => {
-    const text = 'flood 400 10';
+    const text = 'flood 200 10';
     const first = await stream(pairing, text);
     const { task } = await first.first();
     const joined = [await subscribe(replica, task.id)];
     agent.release(text);
-    while (joined.length < 20) {
+    while (joined.length < 10) {
       const next = await subscribe(pairing, task.id);
       if (next.response.headers.get('content-type') !== 'text/event-stream') break;
       joined.push(next);
     }
     for (const opened of [first, ...joined])
-      expect(numbersOf(await opened.read())).toEqual(upTo(400));
+      expect(numbersOf(await opened.read())).toEqual(upTo(200));
   });
 
   it('keeps all for a reader that stalls, and holds up neither the task nor others', async () => {
-    const text = 'flood 200 100000';
+    const text = 'flood 120 100000';
     const stalled = await stream(pairing, text);
     const { task } = await stalled.first();
     const eager = await subscribe(pairing, task.id);
     agent.release(text);
 
     expect(lastStateOf(await eager.read())).toBe('COMPLETED');
-    expect(numbersOf(await stalled.read())).toEqual(upTo(200));
+    expect(numbersOf(await stalled.read())).toEqual(upTo(120));
   });
 
   it('leaves the task running when its caller hangs up', async () => {

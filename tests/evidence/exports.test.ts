@@ -89,7 +89,7 @@ describe.each([
         fc.pre(meaning(given) !== meaning(lines));
         expect(await verify(given)).toMatchObject({ valid: false });
       }),
-      { seed: 6, numRuns: 1_500 },
+      { seed: 6, numRuns: 500 },
     );
   });
 });

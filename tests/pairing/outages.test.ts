@@ -1,5 +1,6 @@
 import { verifyStatement, resolveDidKey } from '@handfast/arp';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { startArpHost } from '../support/arp-host.ts';
 import { eventually } from '../support/eventually.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { send, stateOf } from '../support/rpc.ts';
@@ -82,4 +83,25 @@ it('signs with keys that the owner holds, and is heard of by polling', async () 
   await provider.api(`/v1/connections/${connectionId}/revoke`, {});
   await eventually(() => show(customer, connectionId)).toMatchObject({ status: 'revoked' });
   expect(await show(provider, connectionId)).toMatchObject({ partnerInformed: false });
+});
+
+it('ignores a revocation list whose signature is wrong, but not one that has none', async () => {
+  const { provider } = partners;
+  const host = await startArpHost(provider);
+  onTestFinished(host.stop);
+  const { baseUrl, connectionId: id } = await host.pairAsCaller(agent.url);
+  const ours: any = await (await fetch(`${baseUrl}.well-known/revocations.json`)).json();
+  const revocations = [{ type: 'connection', id, revoked_at: new Date().toISOString() }];
+  const list = { ...ours, issuer: host.did, revocations };
+  host.documents['/.well-known/revocations.json'] = () => list;
+
+  const warnings = () =>
+    (provider.process.output.stdout + provider.process.output.stderr)
+      .split('\n')
+      .filter((line) => line.includes(host.did));
+  await eventually(warnings).toContainEqual(expect.stringMatching(/sign/));
+  expect(await show(provider, id)).toMatchObject({ status: 'active' });
+
+  delete list.signature;
+  await eventually(() => show(provider, id)).toMatchObject({ status: 'revoked' });
 });

@@ -87,7 +87,10 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
     } else if (url.endsWith('representation.jwt')) {
       const validity = { issuedAt: new Date(), expiresAt: new Date(Date.now() + 86_400_000) };
       response.end(
-        arp.representationJwtOf({ agent: did, principal: owner.did, ...validity }, owner.sign),
+        arp.representationJwtOf(
+          { agent: did, principal: owner.did, ...validity },
+          (host.voucher ?? owner).sign,
+        ),
       );
     } else send(documents[url] ? 200 : 404, documents[url]?.() ?? {});
   });
@@ -105,14 +108,21 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
     keys: [keyOf(`${did}#key-1`)],
     /** Signs the card in place of the agent's own key. */
     cardKey: undefined as ReturnType<typeof keyOf> | undefined,
+    /** Signs the representation in place of the owner's key. */
+    voucher: undefined as ReturnType<typeof keyOf> | undefined,
+    documents,
     didcommStatus: 200,
+
+    /** Gives the acceptance, which is also the bearer. */
+    countersign: (invitation: string) =>
+      arp.encodeBearer(arp.tokenOf(signed(arp.readInvitation(invitation)))),
 
     /** Pairs so that this agent may call a new one on the gateway. */
     async pairAsCaller(upstream: string, grant: object = {}) {
       const agent = await gateway.api('/v1/agents', { name: uniqueName('agent'), upstream });
       const offer = { agent: agent.name, peer: did, ...grant };
       const { invitation, connectionId } = await gateway.api('/v1/connections', offer);
-      const bearer = arp.encodeBearer(arp.tokenOf(signed(arp.readInvitation(invitation))));
+      const bearer = host.countersign(invitation);
       await gateway.api('/v1/invitations/complete', { acceptance: bearer });
       return { ...agent, connectionId, bearer };
     },

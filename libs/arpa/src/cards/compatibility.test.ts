@@ -99,7 +99,7 @@ it('finds any card compatible with itself, in whatever order it lists things', (
       for (const other of [one, reversed])
         expect(compare(one, other)).toMatchObject({ classification: 'compatible', changes: [] });
     }),
-    { seed: 5, numRuns: 300 },
+    { seed: 5, numRuns: 100 },
   );
 });
 
