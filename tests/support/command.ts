@@ -11,13 +11,14 @@ export interface Launch {
   bin?: string;
   cwd?: string;
   input?: string;
-  /** Runs with V8's own settings, as it does for users. */
+  /** Runs `up` with V8's own settings, as users do. For a test that puts it under load. */
   optimised?: boolean;
 }
 
 /**
- * Most processes here end before optimising pays off, and it takes a quarter of their CPU. So only
- * code that is very hot is optimised. Later versions of V8 have other flags.
+ * Most gateways here end before optimising pays off, so only code that is very hot is optimised.
+ * Under load that costs more than it saves, so `serve`, which load tests use, is left alone.
+ * Later versions of V8 have other flags.
  */
 const BRIEF_RUN_FLAGS = process.versions.v8.startsWith('11.')
   ? ['--interrupt-budget=4000000', '--wasm-tiering-budget=200000000', '--single-threaded-gc']
@@ -35,7 +36,7 @@ export function cleanEnvironment() {
 
 /** Starts the built command. */
 export function launch(args: string[], { env, bin, cwd, input, optimised }: Launch = {}) {
-  const flags = optimised || !['up', 'serve'].includes(args[0]) ? [] : BRIEF_RUN_FLAGS;
+  const flags = args[0] === 'up' && !optimised ? BRIEF_RUN_FLAGS : [];
   const child = spawn(process.execPath, [...flags, bin ?? `${ROOT}/bin/handfast.js`, ...args], {
     cwd,
     env: { ...cleanEnvironment(), ...env },
