@@ -1,9 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import type { Contract } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { entrySpan, markFailed, type Span, spanning, SpanKind } from '@handfast/telemetry';
-import type { NatsConnection, Subscription } from '@nats-io/transport-node';
+import type { MsgCallback, Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
 import { applyDecorators, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
 import { type MessageHandler, MessagePattern, ServerNats } from '@nestjs/microservices';
 import { isObservable, lastValueFrom, Observable, throwError } from 'rxjs';
@@ -11,10 +12,14 @@ import { z } from 'zod';
 import { HEARTBEAT_MS } from './answers.ts';
 import type { ConnectionOptions } from './connection.ts';
 import { pack, Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { ANNOUNCE_EVERY_MS, presenceSubjectOf, serviceOf, subjectAt } from './replicas.ts';
 import { JsonList, serializer } from './wire.ts';
 
 const Parcels = z.array(Parcel).min(1);
 const HANDLER_SPAN = { kind: SpanKind.SERVER, attributes: { 'messaging.system': 'nats' } };
+/** For callers to hear that a replica leaves. A cluster drops what is on its way between nodes. */
+const LEAVING_MS = 50;
+
 /** With NATS away, nothing is ever confirmed. */
 function confirmed(...requests: Promise<void>[]): Promise<unknown> {
   return Promise.race([Promise.allSettled(requests), delay(1_000, undefined, { ref: false })]);
@@ -36,6 +41,8 @@ export class BatchServer extends ServerNats {
   /** Requests that have been taken and not yet answered. */
   inHand = 0;
   private readonly inboxPrefix: string;
+  private readonly id = randomUUID();
+  private announcing: NodeJS.Timeout | undefined;
 
   constructor(
     options: ConnectionOptions,
@@ -45,8 +52,25 @@ export class BatchServer extends ServerNats {
     this.inboxPrefix = options.inboxPrefix;
   }
 
+  /** Takes requests under this replica's own name too, and tells callers that it does. */
+  override bindEvents(connection: NatsConnection): void {
+    super.bindEvents(connection);
+    for (const subject of this.messageHandlers.keys()) {
+      const callback = this.getMessageHandler(subject) as MsgCallback<Msg>;
+      this['subscriptions'].push(connection.subscribe(subjectAt(subject, this.id), { callback }));
+    }
+    this.announce('serving');
+    this.announcing = setInterval(() => this.announce('serving'), ANNOUNCE_EVERY_MS).unref();
+  }
+
   /** Nest only unsubscribes, which drops the requests that NATS has already sent this way. */
   override async close(): Promise<void> {
+    if (this.announcing) {
+      clearInterval(this.announcing);
+      this.announcing = undefined;
+      this.announce('leaving');
+      await delay(LEAVING_MS);
+    }
     const subscriptions = this['subscriptions'] as Subscription[];
     await confirmed(...subscriptions.map((subscription) => subscription.drain()));
     await super.close();
@@ -81,6 +105,14 @@ export class BatchServer extends ServerNats {
         return isObservable(reply) ? lastValueFrom(reply) : reply;
       });
     super.addHandler(subject, handleBatch, isEventHandler, extras);
+  }
+
+  private announce(state: 'serving' | 'leaving'): void {
+    const connection = this.unwrap<NatsConnection>();
+    if (connection.isClosed()) return;
+    for (const service of new Set(Array.from(this.messageHandlers.keys(), serviceOf))) {
+      connection.publish(presenceSubjectOf(service), `${this.id} ${state}`);
+    }
   }
 
   private answerAll(

@@ -10,7 +10,14 @@ import { NestFactory } from '@nestjs/core';
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { SILENCE_MS } from './answers.ts';
-import { BatchServer, Bus, connectionOptions, Handles } from './index.ts';
+import {
+  BatchServer,
+  Bus,
+  connectionOptions,
+  Handles,
+  presenceSubjectOf,
+  subjectAt,
+} from './index.ts';
 
 const Text = z.object({ text: z.string() });
 const echo = { subject: 'parrot.v1.echo', request: Text, reply: Text };
@@ -111,6 +118,33 @@ it('outlives messages that are not batches', async () => {
     bus.connection.publish(echo.subject, text, { reply: 'parrot.ignored' });
   }
   expect(await say('still here')).toBe('still here');
+});
+
+it('leaves out a replica that hangs, although NATS still offers it requests', async () => {
+  const hung = crypto.randomUUID();
+  const ignored = [];
+  const callback = (_, request) => void ignored.push(request);
+  const subscriptions = [
+    bus.connection.subscribe(echo.subject, { queue: 'q', callback }),
+    bus.connection.subscribe(subjectAt(echo.subject, hung), { callback }),
+  ];
+  onTestFinished(() => subscriptions.forEach((subscription) => subscription.unsubscribe()));
+  async function sayMany() {
+    for (let count = 0; count < 20; count += 1) await say('hello', { ...echo, timeoutMs: 500 });
+    return true;
+  }
+
+  bus.notify(presenceSubjectOf('parrot'), `${hung} serving`);
+  await expect.poll(sayMany).toBe(true);
+  expect(ignored).not.toHaveLength(0);
+});
+
+it('loses no call to a replica that has gone, or to an announcement that names none', async () => {
+  for (const id of [crypto.randomUUID(), 'two words']) {
+    bus.notify(presenceSubjectOf('parrot'), `${id} serving`);
+  }
+  await bus.connection.flush();
+  for (const text of ['a', 'b', 'c']) expect(await say(text)).toBe(text);
 });
 
 it('tells listeners of a notice', async () => {

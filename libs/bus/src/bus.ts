@@ -4,10 +4,12 @@ import { HandfastError } from '@handfast/errors';
 import { childSpan, spanning, SpanKind, traceparentOf } from '@handfast/telemetry';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ClientNats } from '@nestjs/microservices';
-import { map, timeout } from 'rxjs';
+import { EmptyResponseException } from '@nestjs/microservices/errors/empty-response.exception.js';
+import { catchError, map, type Observable, timeout } from 'rxjs';
 import { type Answer, Answers, SILENCE_MS } from './answers.ts';
 import type { ConnectionOptions } from './connection.ts';
 import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { presenceSubjectOf, Replicas, serviceOf, subjectAt } from './replicas.ts';
 import { JsonList, serializer } from './wire.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -22,6 +24,7 @@ interface Call {
 /** How a service calls the others. Calls made in one turn of the event loop share a message. */
 export class Bus {
   private readonly batchers = new Map<string, Batcher<Call>>();
+  private readonly replicas = new Map<string, Replicas>();
 
   private constructor(
     private readonly client: ClientNats,
@@ -54,7 +57,7 @@ export class Bus {
       });
       value = await unpack(this.connection, answer.parcel);
     } catch (cause) {
-      const [service] = contract.subject.split('.');
+      const service = serviceOf(contract.subject);
       throw new HandfastError('unavailable', `The ${service} service is not answering.`, { cause });
     }
     if (answer.error) throw new HandfastError(answer.error, String(value));
@@ -68,6 +71,7 @@ export class Bus {
   }
 
   onNotice(subject: string, listener: (text: string) => void): void {
+    if (this.connection.isClosed()) return;
     this.connection.subscribe(subject, {
       callback: (error, notice) => {
         if (!error) listener(notice.string());
@@ -90,10 +94,33 @@ export class Bus {
     return batcher;
   }
 
+  private replicasOf(service: string): Replicas {
+    const known = this.replicas.get(service);
+    if (known) return known;
+    const replicas = new Replicas();
+    this.replicas.set(service, replicas);
+    this.onNotice(presenceSubjectOf(service), (announcement) => replicas.hear(announcement));
+    return replicas;
+  }
+
+  private request(subject: string, parcels: JsonList): Observable<unknown> {
+    const replicas = this.replicasOf(serviceOf(subject));
+    const replica = replicas.next();
+    if (!replica) return this.client.send(subject, parcels);
+    return this.client.send(subjectAt(subject, replica), parcels).pipe(
+      catchError((error: unknown) => {
+        // NATS says that nobody got the request, so it is safe to send it again.
+        if (!(error instanceof EmptyResponseException)) throw error;
+        replicas.forget(replica);
+        return this.request(subject, parcels);
+      }),
+    );
+  }
+
   private send({ subject, timeoutMs = DEFAULT_TIMEOUT_MS }: Contract, calls: Call[]): void {
     const deadline = performance.now() + timeoutMs;
     const parcels = new JsonList(calls.map(({ packed }) => packed));
-    const replies = this.client.send<unknown>(subject, parcels).pipe(
+    const replies = this.request(subject, parcels).pipe(
       timeout({ each: Math.min(SILENCE_MS, timeoutMs) }),
       map((reply) => {
         const answers = Answers.parse(reply);

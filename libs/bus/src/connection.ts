@@ -35,6 +35,9 @@ export function connectionOptions(natsUrl: string, name: string): ConnectionOpti
     // Otherwise two refusals, as from a server whose users are being changed, close it for good.
     ignoreAuthErrorAbort: true,
     reconnectTimeWait: 250,
+    // A server whose machine is lost closes no connection. By default it is left after 6 minutes.
+    pingInterval: 1_000,
+    maxPingOut: 2,
     noAsyncTraces: true,
   };
 }

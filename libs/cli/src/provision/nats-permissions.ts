@@ -1,4 +1,4 @@
-import { inboxPrefixOf } from '@handfast/bus';
+import { inboxPrefixOf, presenceSubjectOf, serviceOf, subjectAt } from '@handfast/bus';
 import * as contracts from '@handfast/contracts';
 import type { ServiceName } from '../run/services.ts';
 
@@ -30,9 +30,10 @@ export function subjectsUsedBy(service: ServiceName): { requests: string[]; noti
       .filter((subject) => typeof subject === 'string')
       .filter((subject) => BUS_SUBJECT.test(subject) && !subject.startsWith(`${service}.`))
       .sort();
+  const asked = foreign(values.map((value) => (value as contracts.Contract | undefined)?.subject));
   return {
-    requests: foreign(values.map((value) => (value as contracts.Contract | undefined)?.subject)),
-    notices: foreign(values),
+    requests: asked.flatMap((subject) => [subject, subjectAt(subject, '*')]),
+    notices: foreign([...values, ...asked.map(serviceOf).map(presenceSubjectOf)]),
   };
 }
 
