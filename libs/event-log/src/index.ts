@@ -3,7 +3,7 @@ export { type Decider, EventLog } from './event-log.ts';
 export { newId } from './ids.ts';
 export type { AnyProjection, InlineProjection, Projection, Uncommitted } from './projections.ts';
 export type { EventKey, NewEvent, StoredEvent } from './events.ts';
-export { holderOfKey, sweepKeys } from './keys.ts';
+export { holdersOfKeys, sweepKeys } from './keys.ts';
 export { Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
 export { migrate, type Migrations, pendingMigrations } from './migrate.ts';

@@ -3,16 +3,22 @@ import type { Database } from './database.ts';
 
 const SWEEP_SIZE = 5_000;
 
-/** The event that holds a key, unless its time is up. Then the key is freed for another. */
-export async function holderOfKey<Data>(
+interface KeyHolder<Data> {
+  key: string;
+  id: string;
+  data: Data;
+}
+
+/** The events that hold these keys. A key whose time is up is freed for another instead. */
+export async function holdersOfKeys<Data>(
   db: Database,
-  key: string,
-): Promise<{ id: string; data: Data } | undefined> {
-  const { rows } = await sql<{ id: string; data: Data }>`
-    with freed as (delete from event_keys where key = ${key} and expires_at <= now())
-    select id, data from event_keys join events using (position)
-    where key = ${key} and expires_at > now()`.execute(db);
-  return rows[0];
+  keys: string[],
+): Promise<KeyHolder<Data>[]> {
+  const { rows } = await sql<KeyHolder<Data>>`
+    with freed as (delete from event_keys where key = any(${keys}) and expires_at <= now())
+    select key, id, data from event_keys join events using (position)
+    where key = any(${keys}) and expires_at > now()`.execute(db);
+  return rows;
 }
 
 /** Deletes keys whose time is up, and says whether more may be left. */

@@ -1,5 +1,6 @@
+import { batchedLookup } from '@handfast/batch';
 import type { Access } from '@handfast/contracts';
-import { type Database, type EventKey, holderOfKey, sweepKeys } from '@handfast/event-log';
+import { type EventKey, holdersOfKeys, sweepKeys } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -8,12 +9,20 @@ import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import type { Decided } from './decision-records.ts';
 
+/** How many of the calls after a repeat are suspected of being repeats too. */
+const SUSPECTS = 1_000;
+
 /**
  * An allow is committed with its call's key, which only one event can hold. So a first call looks
  * nothing up, and a repeat is found when its own commit is refused, whichever replica has it.
  */
 @Injectable()
 export class Repeats {
+  private readonly holders = batchedLookup(
+    (keys) => holdersOfKeys<Decided['data']>(this.db, keys),
+    ({ key }) => key,
+  );
+  private suspects = 0;
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly db: Kysely<Tables>,
@@ -32,7 +41,19 @@ export class Repeats {
     return { value: sha256(`${connectionId} ${callee} ${digest} ${bearer}`), lifetimeMs };
   }
 
-  async firstOf(key: EventKey | undefined, db: Database = this.db): Promise<Decided | undefined> {
-    return key && holderOfKey<Decided['data']>(db, key.value);
+  async firstOf(key: EventKey | undefined): Promise<Decided | undefined> {
+    const [first] = key ? await this.holders(key.value) : [];
+    if (first) this.suspects = SUSPECTS;
+    return first;
+  }
+
+  /**
+   * Whether to look the next call up before committing it. Repeats come in crowds after an outage,
+   * and each that is refused fails its whole batch, which slows all calls and so brings more repeats.
+   */
+  suspectsNext(): boolean {
+    if (this.suspects === 0) return false;
+    this.suspects -= 1;
+    return true;
   }
 }

@@ -32,9 +32,10 @@ export class Verdicts {
     if (inputs.call?.claim !== undefined || dutiesOf(rules.terms.obligations).runtime.length > 0)
       await this.addDeclarations(call);
 
+    const known = this.repeats.suspectsNext() ? await this.repeats.firstOf(key) : undefined;
     const decide = (): Outcome => {
       const decision = decideCall(inputs, rules);
-      if (decision.decision === 'deny') return { decision };
+      if (known || decision.decision === 'deny') return { decision };
       return { decision, entry: this.records.entryOf(call, decision, taskId, key) };
     };
     for (;;) {
@@ -44,7 +45,7 @@ export class Verdicts {
           : this.commit(decide()));
         // A repeat reuses what the first call spent, but not authority that has ended since.
         if (decision.reason === 'authority_denied') return decision;
-        return entry?.decided ?? (await this.repeats.firstOf(key)) ?? decision;
+        return entry?.decided ?? known ?? (await this.repeats.firstOf(key)) ?? decision;
       } catch (error) {
         if (!hasCode(error, 'key_taken')) throw error;
         const first = await this.repeats.firstOf(key);

@@ -18,7 +18,7 @@ interface Counted {
   decide: () => Outcome;
 }
 
-/** Only an allow has an entry. */
+/** Only an allow that repeats no earlier one has an entry, and spends. */
 export interface Outcome {
   decision: Decision;
   entry?: Entry;
@@ -86,6 +86,7 @@ export class Quotas {
       if (consent) inputs.consent = { ...consent, pending: consent.pending + (sums.held ?? 0) };
 
       const outcome = counted.decide();
+      if (!outcome.entry) return outcome;
       const { spent, held } = outcome.decision;
       for (const [meter, cost] of Object.entries({ ...spent, held: held ? 1 : 0 }))
         sums[meter] = (sums[meter] ?? 0) + cost;
