@@ -1,5 +1,6 @@
 import { isTerminal } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { Background, LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { shedCounter } from '@handfast/telemetry';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
@@ -22,10 +23,12 @@ const WATCH_EVERY_MS = 250;
 @Injectable()
 export class Deliveries implements BeforeApplicationShutdown {
   private readonly running = new Roster<{ delivery: Delivery; done: Promise<void> }>();
+  private readonly claiming = new Roster<Promise<Task>>();
   /** How many claims on each task are being committed or delivered. */
   private readonly held = new Map<string, number>();
   private readonly tools: Tools;
   private readonly capacity: Capacity;
+  private isStopping = false;
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
@@ -86,16 +89,25 @@ export class Deliveries implements BeforeApplicationShutdown {
     return task;
   }
 
-  /** Gives sends time to be answered. Whatever is left is taken over by another replica. */
+  /** Gives sends time to be answered. Whatever is left passes to another replica. */
   async beforeApplicationShutdown(): Promise<void> {
+    this.isStopping = true;
+    await Promise.allSettled(this.claiming.list());
     const sends = this.running
       .list()
       .flatMap(({ delivery, done }) => (delivery.task.delivered ? [] : [done]));
     await Promise.race([Promise.all(sends), this.background.drainOver]);
-    for (const { delivery } of this.running.list()) delivery.stop();
+    await Promise.all(this.running.list().map(({ delivery }) => delivery.handOver()));
   }
 
-  private async claim(
+  /** A request can outlast the drain, and must not then claim what this replica cannot deliver. */
+  private claim(id: string, known: Task | null, command: Command, start: Start): Promise<Task> {
+    if (this.isStopping) throw new HandfastError('unavailable', 'A tasks replica is stopping.');
+    const claimed = this.commitAndRun(id, known, command, start);
+    return claimed.finally(this.claiming.add(claimed));
+  }
+
+  private async commitAndRun(
     id: string,
     known: Task | null,
     command: Command,

@@ -89,7 +89,7 @@ export class Delivery implements Job {
 
   async run(start: Start): Promise<void> {
     const { store, logger } = this.tools;
-    const unwatch = store.watch(this.task.id, (task) => this.see(task));
+    const unwatch = store.watch(this.task, (task) => this.see(task));
     try {
       await this.deliver(start).catch((error: unknown) => this.giveUp(error));
     } catch (error) {
@@ -104,6 +104,13 @@ export class Delivery implements Job {
   stop(): void {
     this.stopping.abort();
     this.wake?.();
+  }
+
+  /** Stops, and puts back a turn that was never sent: a takeover could not know that it was not. */
+  async handOver(): Promise<void> {
+    this.stop();
+    // If this fails the task is still claimed, so it will be taken over.
+    if (this.stage === 'unsent' && this.isOpen) await this.defer().catch(() => {});
   }
 
   async confirm(): Promise<void> {

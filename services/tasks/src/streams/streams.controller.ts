@@ -11,11 +11,10 @@ import {
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
-import { Kysely, sql } from 'kysely';
-import type { Tables } from '../migrations.ts';
 import { Callers, type Refused } from '../tasks/callers.ts';
 import { type Send, Sends } from '../tasks/sends.ts';
 import { type Task, taskNotFound } from '../tasks/task.ts';
+import { TaskStore } from '../tasks/task-store.ts';
 import { viewOf } from '../tasks/view.ts';
 import { Tails } from './tails.ts';
 import { updatesOf } from './updates.ts';
@@ -33,7 +32,7 @@ export class StreamsController {
     private readonly sends: Sends,
     private readonly callers: Callers,
     private readonly tails: Tails,
-    private readonly db: Kysely<Tables>,
+    private readonly store: TaskStore,
   ) {}
 
   @Handles(SendStreamingMessage)
@@ -73,12 +72,6 @@ export class StreamsController {
 
   @Handles(FindChangedTasks)
   async findChanged({ tasks }: RequestOf<typeof FindChangedTasks>): Promise<{ ids: string[] }> {
-    const { rows } = await sql<{ id: string }>`
-      select distinct id
-      from unnest(${tasks.map(([id]) => id)}::uuid[], ${tasks.map(([, version]) => version)}::int[])
-        as seen (id, version)
-      left join tasks using (id)
-      where tasks.version is distinct from seen.version`.execute(this.db);
-    return { ids: rows.map(({ id }) => id) };
+    return { ids: await this.store.findChanged(tasks) };
   }
 }

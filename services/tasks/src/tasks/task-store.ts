@@ -5,7 +5,9 @@ import { type Access, type TaskEvent, TASKS_CHANGED_SUBJECT } from '@handfast/co
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
 import { v4 as uuid, validate as isUuid } from 'uuid';
+import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
 import { Roster } from './roster.ts';
@@ -14,14 +16,23 @@ import { type Command, evolve, type Task } from './task.ts';
 /** Under load, changes share a notice, and other replicas hear of them this much later. */
 const NOTICE_REST_MS = 20;
 
+/** How late a watcher may hear of a change whose notice was lost. */
+const RECHECK_EVERY_MS = 1_000;
+
 type Listener = (task: Task) => void;
+
+interface Watch {
+  listeners: Set<Listener>;
+  /** The version that all of them have seen. */
+  version: number;
+}
 
 export const streamOf = (id: string): string => `task:${id}`;
 
 /** Reads and changes tasks, and tells those who watch them, on whichever replica. */
 @Injectable()
 export class TaskStore {
-  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly watches = new Map<string, Watch>();
   private readonly changeListeners: Listener[] = [];
   private readonly waiters = new Roster<() => void>();
   private readonly notices: Batcher<string>;
@@ -31,6 +42,7 @@ export class TaskStore {
   constructor(
     @Inject(SETTINGS) { HANDFAST_MAX_TASK_SIZE: maxSize }: Settings,
     private readonly log: EventLog<TaskEvent>,
+    private readonly db: Kysely<Tables>,
     bus: Bus,
     background: Background,
   ) {
@@ -40,10 +52,13 @@ export class TaskStore {
       bus.notify(TASKS_CHANGED_SUBJECT, [self, ...new Set(ids)].join(' '));
       return delay(NOTICE_REST_MS);
     });
-    // A lost notice only makes a waiter wait longer.
     bus.onNotice(TASKS_CHANGED_SUBJECT, (text) => {
       if (text.startsWith(self)) return;
-      for (const id of text.split(' ')) if (this.listeners.has(id)) this.reload(id);
+      for (const id of text.split(' ')) if (this.watches.has(id)) this.reload(id);
+    });
+    background.repeat('recheck watched tasks', { everyMs: RECHECK_EVERY_MS }, async () => {
+      const seen = Array.from(this.watches, ([id, { version }]): [string, number] => [id, version]);
+      for (const id of await this.findChanged(seen)) this.reload(id);
     });
     void background.drainOver.then(() => this.waiters.list().forEach((release) => release()));
   }
@@ -58,6 +73,18 @@ export class TaskStore {
     if (!task || task.erased) return null;
     const { connectionId, callee } = task.access;
     return connectionId === access.connectionId && callee === access.callee ? task : null;
+  }
+
+  /** The ids of those that are no longer at the version given. */
+  async findChanged(seen: [id: string, version: number][]): Promise<string[]> {
+    if (seen.length === 0) return [];
+    const { rows } = await sql<{ id: string }>`
+      select distinct id
+      from unnest(${seen.map(([id]) => id)}::uuid[], ${seen.map(([, version]) => version)}::int[])
+        as seen (id, version)
+      left join tasks using (id)
+      where tasks.version is distinct from seen.version`.execute(this.db);
+    return rows.map(({ id }) => id);
   }
 
   /** `known` is the task as it was last seen, or null for a new one. */
@@ -79,11 +106,14 @@ export class TaskStore {
   }
 
   /** Gives the function that ends the watch. */
-  watch(id: string, listener: Listener): () => void {
-    const listeners = this.listeners.get(id) ?? new Set();
-    this.listeners.set(id, listeners.add(listener));
+  watch({ id, version }: Task, listener: Listener): () => void {
+    const watch = this.watches.get(id) ?? { listeners: new Set(), version };
+    const { listeners } = watch;
+    listeners.add(listener);
+    watch.version = Math.min(watch.version, version);
+    this.watches.set(id, watch);
     return () => {
-      if (listeners.delete(listener) && listeners.size === 0) this.listeners.delete(id);
+      if (listeners.delete(listener) && listeners.size === 0) this.watches.delete(id);
     };
   }
 
@@ -107,7 +137,7 @@ export class TaskStore {
         resolve(latest);
       };
       const timer = setTimeout(release, waitMs);
-      const unwatch = this.watch(task.id, (changed) => {
+      const unwatch = this.watch(task, (changed) => {
         if (changed.version > latest.version) latest = changed;
         if (isReady(latest)) release();
       });
@@ -124,6 +154,9 @@ export class TaskStore {
   }
 
   private tell(task: Task): void {
-    this.listeners.get(task.id)?.forEach((listener) => listener(task));
+    const watch = this.watches.get(task.id);
+    if (!watch) return;
+    watch.version = Math.max(watch.version, task.version);
+    watch.listeners.forEach((listener) => listener(task));
   }
 }
