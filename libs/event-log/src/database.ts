@@ -1,4 +1,4 @@
-import { CompiledQuery, Kysely, type LogEvent, PostgresDialect } from 'kysely';
+import { CompiledQuery, Kysely, type LogEvent, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { prepareMarkedStatements } from './statements.ts';
 
@@ -10,6 +10,16 @@ const POOL_SIZE = 8;
 const STATEMENT_TIMEOUT_MS = 15_000;
 /** A frozen replica holds its locks, among them a log's counter row, for no longer than this. */
 const IDLE_IN_TRANSACTION_TIMEOUT_MS = 5_000;
+
+/**
+ * For a transaction that is about to queue for the counter row. A frozen replica's other
+ * transactions would otherwise get the row in turn, and each hold it for the whole idle timeout.
+ */
+export async function limitLockWaits(tx: Database): Promise<void> {
+  await sql`set local lock_timeout = ${sql.lit(IDLE_IN_TRANSACTION_TIMEOUT_MS - 1_000)}`.execute(
+    tx,
+  );
+}
 
 const types = new pg.TypeOverrides();
 // Positions are bigint in Postgres, and stay far below 2^53.

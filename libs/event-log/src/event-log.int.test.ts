@@ -1,7 +1,7 @@
 import { createDatabase } from '@handfast/testing/databases';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { EventLog, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
+import { EventLog, isOutage, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
 import { rebuild } from './rebuild.ts';
 
 const TOTALS = 'create table totals (stream text primary key, total int check (total >= 0))';
@@ -78,6 +78,16 @@ describe('append', () => {
       expect(losses).toEqual(Array(3).fill('version_conflict'));
     }
     expect((await log.read('a')).map(({ position }) => position)).toEqual(upTo(15));
+  });
+
+  it("lets no transaction inherit the counter from one that hangs, as a frozen replica's would", async () => {
+    const { log, db } = await replicas();
+    const holder = await db.startTransaction().execute();
+    await sql`set local idle_in_transaction_session_timeout = 0`.execute(holder);
+    await log.append('first', 0, [noted()], { tx: holder });
+    const next = db.transaction().execute((tx) => log.append('second', 0, [noted()], { tx }));
+    expect(await next.catch((error) => [error.code, isOutage(error)])).toEqual(['55P03', true]);
+    await holder.rollback().execute();
   });
 
   it('commits appends that arrive together in one transaction', async () => {

@@ -1,7 +1,7 @@
 import { batched, batchedLookup } from '@handfast/batch';
 import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { type Database, isDataError, isOutage } from './database.ts';
+import { type Database, isDataError, isOutage, limitLockWaits } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
 import { type AnyProjection, Projections, type Uncommitted } from './projections.ts';
 import { readHead, readPage, readRange, readStreams, seek } from './read.ts';
@@ -193,6 +193,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   }
 
   private async write(db: Database, appends: Row[][]): Promise<StoredEvent<Event>[][]> {
+    if (db.isTransaction) await limitLockWaits(db);
     const steps = this.projections.stepsFor(eventsOf<Event>(appends));
     const stored = (await writeEvents(db, appends, steps)) as StoredEvent<Event>[][];
     await this.projections.apply(db, stored.flat());
