@@ -4,7 +4,11 @@ import { external } from '../rolldown.config.ts';
 
 export default defineConfig({
   cwd: import.meta.dirname,
-  input: { fixture: 'stored-data/generate.ts', 'release-gate': 'release-gate/main.ts' },
+  input: {
+    chaos: 'chaos/main.ts',
+    fixture: 'stored-data/generate.ts',
+    'release-gate': 'release-gate/main.ts',
+  },
   platform: 'node',
   external,
   output: { dir: join(import.meta.dirname, 'dist'), cleanDir: true },

@@ -1,0 +1,156 @@
+import type { Load } from './load.ts';
+import type { Random } from './random.ts';
+import { SERVICES, type Site } from './site.ts';
+import { retried, until } from './until.ts';
+
+export interface Scene {
+  site: Site;
+  load: Load;
+  random: Random;
+  /** The agent that is called. */
+  callee: string;
+}
+
+interface Inflicted {
+  /** When the time to resume starts to run. A roll has no such moment. */
+  since?: number;
+  /** Puts back what the fault took away. Service must resume before that. */
+  mend?(): unknown;
+}
+
+export interface Fault {
+  name: string;
+  inflict(scene: Scene): Promise<Inflicted>;
+}
+
+/** Waits until an outage has cost the clients several attempts. */
+async function beFelt({ exchanges }: Load) {
+  const from = exchanges.length;
+  await until(
+    'the outage is felt',
+    () => exchanges.slice(from).filter(({ failures }) => failures.length > 0).length >= 10,
+  );
+}
+
+const kill = (service: string): Fault => ({
+  name: `kill ${service}`,
+  async inflict({ site, random }) {
+    const replicas = site.replicasOf(service);
+    await Promise.all(replicas.map(({ serving }) => serving));
+    const [victim, since] = [random.pick(replicas), performance.now()];
+    await victim.end('SIGKILL');
+    // The next fault waits for this start if it needs to.
+    return { since, mend: () => void victim.start() };
+  },
+});
+
+const killNatsNode: Fault = {
+  name: 'kill a NATS node',
+  async inflict({ site, random }) {
+    await site.allServing();
+    const [victim, since] = [random.pick(site.nats), performance.now()];
+    await victim.kill();
+    return { since, mend: victim.start };
+  },
+};
+
+/** As when its machine is lost: no connection is closed, and nothing more is heard. */
+const freezeNatsNode: Fault = {
+  name: 'freeze a NATS node',
+  async inflict({ site, random }) {
+    await site.allServing();
+    const victim = random.pick(site.nats);
+    victim.signal('SIGSTOP');
+    return { since: performance.now(), mend: () => victim.signal('SIGCONT') };
+  },
+};
+
+const restartPostgres: Fault = {
+  name: 'restart Postgres',
+  async inflict({ site, load }) {
+    await site.allServing();
+    await site.postgres.crash();
+    await beFelt(load);
+    await site.postgres.start();
+    return { since: performance.now() };
+  },
+};
+
+const wipeNats: Fault = {
+  name: 'wipe NATS',
+  async inflict({ site, load }) {
+    await site.allServing();
+    await Promise.all(site.nats.map((node) => node.kill().then(node.wipe)));
+    await beFelt(load);
+    await Promise.all(site.nats.map((node) => node.start()));
+    return { since: performance.now() };
+  },
+};
+
+/**
+ * A lock of ours stops the revoke in mid-transaction and shows which replica has it. That one is
+ * frozen, holding the policy log's head, with decisions in hand that it will finish when thawed.
+ */
+const freezePolicy: Fault = {
+  name: 'freeze policy in a revoke',
+  async inflict({ site, load, callee }) {
+    await site.allServing();
+    // Calls under a quota are decided in transactions, which then queue for the log's head.
+    const obligations = [{ type: 'rate_limit', params: { max: 10_000, window: 'hour' } }];
+    const doomed = await retried(() => site.connect(callee, { obligations }));
+    const { connectionId } = doomed;
+    const answered = () =>
+      load.calls.filter((call) => call.connectionId === connectionId && call.told.length > 0);
+    load.pairings.add(doomed);
+    await until('the connection is in use', () => answered().length >= 5);
+
+    const session = await site.postgres.session();
+    await session.query('begin');
+    await session.query('select from policy.connections where id = $1 for update', [connectionId]);
+    const revoking = load.revoke(doomed);
+    const { application_name: holder } = await until('the revoke is under way', async () => {
+      await session.query('select pg_stat_clear_snapshot()');
+      const { rows } = await session.query(`select application_name from pg_stat_activity
+        where pg_backend_pid() = any(pg_blocking_pids(pid))`);
+      return rows[0];
+    });
+    const [victim] = site.replicas.filter(({ name }) => name === holder);
+    victim.signal('SIGSTOP');
+    const since = performance.now();
+    await session.end();
+
+    async function mend() {
+      await revoking;
+      victim.signal('SIGCONT');
+      const from = load.calls.length;
+      await until(
+        'more calls are refused',
+        () => load.calls.slice(from).filter(({ refused }) => refused).length >= 5,
+      );
+      load.pairings.delete(doomed);
+    }
+    return { since, mend };
+  },
+};
+
+const roll: Fault = {
+  name: 'roll every service',
+  async inflict({ site }) {
+    await site.allServing();
+    // More starts at once would starve a small machine.
+    const rolls = [SERVICES.slice(0, 3), SERVICES.slice(3)].map(async (services) => {
+      for (const replica of services.flatMap(site.replicasOf)) {
+        await replica.end('SIGTERM');
+        await replica.start();
+      }
+    });
+    await Promise.all(rolls);
+    return {};
+  },
+};
+
+/** Each fault once. The kills come together, so that their restarts overlap. */
+export function roundOf(random: Random): Fault[] {
+  const others = [killNatsNode, freezeNatsNode, restartPostgres, wipeNats, freezePolicy, roll];
+  return [...random.shuffled(SERVICES).map(kill), ...random.shuffled(others)];
+}
