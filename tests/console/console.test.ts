@@ -138,6 +138,8 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.shows(MARKUP);
     await visit.follow('Set terms');
     await visit.fill('Purpose', MARKUP);
+    await visit.press('Review the terms');
+    await visit.press('Change them');
     await visit.fill('Most calls', '10');
     await visit.shows('What the caller may do');
     await visit.press('Review the terms');
@@ -171,7 +173,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.shows('Call received and decided');
     await visit.open('Tasks');
     await visit.page.getByRole('cell', { name: 'Completed' }).waitFor();
-    await visit.shows('Agent called');
+    await visit.shows(/support.*billing/);
   });
 
   it("marks a guardrail's error in place, and tries it on past calls before it is saved", async () => {
@@ -202,7 +204,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.open('Audit');
     await visit.page.getByLabel('Event').selectOption('Denied calls');
     await expect.poll(() => visit.page.getByRole('row').count()).toBe(2);
-    await visit.shows("A guardrail of the gateway's operator forbids this call.");
+    await visit.shows('Guardrail denied');
     await visit.follow(/^Call$/);
     await visit.shows('From version 1 of the guardrail no-secrets');
     expect(await visit.page.getByRole('main').innerText()).toMatch(

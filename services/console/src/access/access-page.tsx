@@ -43,6 +43,7 @@ function Keys(): ReactNode {
           { head: 'Status', kind: 'end', cell: ({ status }) => <Status value={status} /> },
           {
             head: 'Change',
+            unheaded: true,
             kind: 'end',
             cell: ({ id, status }) =>
               status === 'active' && (
@@ -90,6 +91,7 @@ function Sessions(): ReactNode {
           { head: 'Ends', kind: 'extra end', cell: ({ expiresAt }) => <Time at={expiresAt} /> },
           {
             head: 'Change',
+            unheaded: true,
             kind: 'end',
             cell: ({ id, ended }) =>
               !ended && (

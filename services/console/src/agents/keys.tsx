@@ -6,6 +6,7 @@ import { Aside } from '../parts/list.tsx';
 import { Table } from '../parts/table.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
+import { Fingerprint } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
 const OVERLAPS = [
@@ -42,7 +43,7 @@ export function KeysPanel({ keys: { name, owner, keys } }: { keys: AgentKeys }):
             head: 'Fingerprint',
             cell: ({ fingerprint, whose, heldBy, retiresAt }) => (
               <>
-                <code>{fingerprint}</code>
+                <Fingerprint text={fingerprint} />
                 <Aside>
                   {whose} key, held by the {heldBy}
                   {retiresAt && (

@@ -87,7 +87,7 @@ export function Inbox(): ReactNode {
             kind: 'extra end',
             cell: ({ receivedAt }) => <Time at={receivedAt} />,
           },
-          { head: 'Answer', kind: 'end', cell: (item) => <Answers {...item} /> },
+          { head: 'Answer', unheaded: true, kind: 'end', cell: (item) => <Answers {...item} /> },
         ]}
       />
     </Panel>

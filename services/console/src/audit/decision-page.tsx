@@ -6,7 +6,7 @@ import { ConnectionLink, LinkIf, Party, TaskLink } from '../parts/links.tsx';
 import { Detail, Page } from '../parts/page.tsx';
 import { Disclosure, Facts, Panel } from '../ui/layout.tsx';
 import { Notice } from '../ui/states.tsx';
-import { Json, Source, Written } from '../ui/text.tsx';
+import { Json, Members, Source, Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { sentenceOf } from '../ui/words.ts';
 import { reasonOf } from './reasons.ts';
@@ -46,9 +46,9 @@ function Inputs({ inputs }: Pick<Explanation, 'inputs'>): ReactNode {
           'Connection was': genuine && sentenceOf(genuine.status),
           'Caller was': genuine && sentenceOf(genuine.caller.status),
           'Agent was': sentenceOf(callee.status),
-          'The call': call?.content !== undefined && <Json value={call.content} />,
-          'Claimed action': call?.claim !== undefined && <Json value={call.claim} />,
-          'Used before it': usage && <Json value={usage} />,
+          'The call': call?.content !== undefined && <Members of={call.content} />,
+          'Claimed action': call?.claim !== undefined && <Members of={call.claim} />,
+          'Used before it': usage && <Members of={usage} />,
         }}
       />
       <Disclosure label="Show all inputs">

@@ -2,15 +2,14 @@ import type { AuditItem } from '@handfast/contracts';
 import { Drawer } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Input } from '../api/client.ts';
-import { ConnectionLink, Direction, Party, TaskLink } from '../parts/links.tsx';
-import { Aside, List, RowLink } from '../parts/list.tsx';
+import { Between, ConnectionLink, Direction, Party, TaskLink } from '../parts/links.tsx';
+import { Aside, Folded, List, RowLink } from '../parts/list.tsx';
 import { stateOf } from '../tasks/states.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
 import { Json, Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { countOf, sentenceOf } from '../ui/words.ts';
-import { reasonOf } from './reasons.ts';
 
 /** The members of an event's data that are text. */
 function wordsOf({ data }: AuditItem): Partial<Record<string, string>> {
@@ -22,19 +21,18 @@ function wordsOf({ data }: AuditItem): Partial<Record<string, string>> {
 function titleOf({ kind, type, data }: AuditItem): string {
   if (kind === 'decision') return 'Call';
   if (kind === 'count') return countOf(Number(data.count), 'more call');
-  return sentenceOf(type).replace('Api ', 'API ');
+  return sentenceOf(type).replace('Api ', 'API ').replace('Principal ', 'Owner ');
 }
 
 function About({ record }: { record: AuditItem }): ReactNode {
   const { caller = null, callee, name, agent, agentId, id } = wordsOf(record);
   if (callee) return <Direction caller={caller} callee={callee} />;
-  const named = name ?? agentId ?? (agent ? undefined : (record.connectionId ?? id));
-  return named ? (
-    <span className="dim">
-      <Written text={named} />
-    </span>
-  ) : (
-    agent && <Party did={agent} />
+  if (record.connectionId) return <Between connectionId={record.connectionId} />;
+  if (agent && !name && !id) return <Party did={agent} />;
+  return (
+    <Aside>
+      <Written text={name ?? agentId ?? id ?? ''} />
+    </Aside>
   );
 }
 
@@ -87,9 +85,12 @@ export function RecordList(props: Props): ReactNode {
             {titleOf(record)}
           </button>
         )}
-        {record.reason && record.decision !== 'allow' && (
+        <Folded>
+          <About record={record} />
+        </Folded>
+        {record.reason && record.kind !== 'outcome' && record.decision !== 'allow' && (
           <Aside>
-            <Written text={reasonOf(record.reason)} />
+            <Written text={sentenceOf(record.reason)} />
           </Aside>
         )}
       </>
@@ -104,8 +105,18 @@ export function RecordList(props: Props): ReactNode {
         keyOf={({ id }) => id}
         columns={[
           { head: 'Event', cell: eventOf },
-          { head: 'About', cell: (record) => <About record={record} /> },
-          { head: 'Result', cell: (record) => <Result record={record} /> },
+          { head: 'About', kind: 'extra', cell: (record) => <About record={record} /> },
+          {
+            head: 'Result',
+            cell: (record) => (
+              <>
+                <Result record={record} />
+                <Folded>
+                  <Time at={record.time} as="precise" />
+                </Folded>
+              </>
+            ),
+          },
           {
             head: 'By',
             kind: 'extra',

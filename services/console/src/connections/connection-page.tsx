@@ -116,7 +116,7 @@ export function ConnectionPage(): ReactNode {
           actions={<ConnectionActions connection={connection} />}
         >
           <Standing connection={connection} />
-          <div className="columns">
+          <div className="columns lopsided">
             <Panel title="Signed terms">
               <Terms
                 terms={connection}

@@ -98,7 +98,9 @@ interface SigningProps {
 function Signing({ offer, draft: { terms, ...plain }, back }: SigningProps): ReactNode {
   const [{ request }] = useFilters();
   const propose = useChange('proposeConnection');
-  useEffect(() => scrollTo(0, 0), []);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, []);
 
   if (propose.data) {
     return (

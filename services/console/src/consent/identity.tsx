@@ -2,7 +2,7 @@ import type { PartyReport } from '@handfast/contracts';
 import type { ReactNode } from 'react';
 import { Facts } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
-import { Written } from '../ui/text.tsx';
+import { Fingerprint, Written } from '../ui/text.tsx';
 
 const CARDS: Record<PartyReport['card'], string> = {
   verified: "Signed by the agent's key",
@@ -21,11 +21,7 @@ const OWNERSHIP: Record<PartyReport['representation'], string> = {
 function keysOf(fingerprints: string[] = []): ReactNode {
   return (
     fingerprints.length > 0 &&
-    fingerprints.map((fingerprint) => (
-      <div key={fingerprint}>
-        <code>{fingerprint}</code>
-      </div>
-    ))
+    fingerprints.map((fingerprint) => <Fingerprint key={fingerprint} text={fingerprint} />)
   );
 }
 

@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import type { Output } from '../api/client.ts';
 import { reasonOf } from '../audit/reasons.ts';
 import { pathWith } from '../parts/address.ts';
-import { RowLink } from '../parts/list.tsx';
+import { Aside, RowLink } from '../parts/list.tsx';
 import { Table } from '../parts/table.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty, Notice } from '../ui/states.tsx';
 import { Time } from '../ui/time.tsx';
-import { countOf, durationOf, numberOf } from '../ui/words.ts';
+import { countOf, durationOf, numberOf, sentenceOf } from '../ui/words.ts';
 import { TimeChart } from './time-chart.tsx';
 
 type Summary = Output<'summarise'>;
@@ -127,7 +127,10 @@ export function Denials({ summary }: { summary: Summary }): ReactNode {
             {
               head: 'Reason',
               cell: ([reason]) => (
-                <RowLink to={pathWith('/audit', { reason })}>{reasonOf(reason)}</RowLink>
+                <>
+                  <RowLink to={pathWith('/audit', { reason })}>{sentenceOf(reason)}</RowLink>
+                  <Aside>{reasonOf(reason)}</Aside>
+                </>
               ),
             },
             { head: 'Calls', kind: 'end', cell: ([, count]) => numberOf(count) },

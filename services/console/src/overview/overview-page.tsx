@@ -62,12 +62,12 @@ export function OverviewPage(): ReactNode {
       {summary.data ? activity : <Panel flush>{activity}</Panel>}
       <div className="columns">
         <div className="stack">
-          <CallGraph />
-          {summary.data && <Denials summary={summary.data} />}
-        </div>
-        <div className="stack">
           <Waiting />
           <Expiring />
+        </div>
+        <div className="stack">
+          <CallGraph />
+          {summary.data && <Denials summary={summary.data} />}
         </div>
       </div>
     </Page>

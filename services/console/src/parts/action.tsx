@@ -38,7 +38,12 @@ export function Action<Name extends Operation>(props: Props<Name>): ReactNode {
 
   return (
     <>
-      <Button variant="default" c={danger ? 'var(--bad)' : undefined} {...button} onClick={open}>
+      <Button
+        variant="default"
+        c={danger ? 'var(--bad)' : undefined}
+        {...button}
+        onClick={() => (change.reset(), open())}
+      >
         {label}
       </Button>
       <Modal

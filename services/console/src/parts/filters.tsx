@@ -40,11 +40,12 @@ function useTyped(name: string): [string, (text: string) => void, (text: string)
   ];
 }
 
-export function AgentFilter(): ReactNode {
+export function AgentFilter({ width }: { width?: number }): ReactNode {
   const [text, type, apply] = useTyped('agent');
   return (
     <AgentInput
       size="xs"
+      w={width}
       aria-label="Agent"
       placeholder="Any agent"
       value={text}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Operation } from '../api/client.ts';
-import { useMay } from '../api/hooks.ts';
+import { useMay, useRead } from '../api/hooks.ts';
 import { SETUP } from '../api/setup.ts';
 import { revealed } from '../ui/words.ts';
 import { hostedNameOf, shortNameOf } from './names.ts';
@@ -46,6 +46,24 @@ export function Direction({
       </span>
       <Party did={callee} />
     </span>
+  );
+}
+
+/** The parties to a connection that is known only by its id. */
+export function Between({
+  connectionId,
+  callee,
+}: {
+  connectionId: string;
+  callee?: string;
+}): ReactNode {
+  const { data } = useRead('showConnection', { connectionId });
+  if (!data) return callee && <Party did={callee} />;
+  const { audience, subject } = data;
+  return callee === audience ? (
+    <Direction caller={subject} callee={audience} />
+  ) : (
+    <Direction caller={audience} callee={subject} />
   );
 }
 

@@ -106,3 +106,8 @@ export function RowLink({ to, newTab, children }: RowLinkProps): ReactNode {
 export function Aside({ children }: { children: ReactNode }): ReactNode {
   return <div className="aside">{children}</div>;
 }
+
+/** What a narrow window shows under a row's name, in place of the columns that it leaves out. */
+export function Folded({ children }: { children: ReactNode }): ReactNode {
+  return <div className="folded">{children}</div>;
+}

@@ -1,3 +1,4 @@
+import { VisuallyHidden } from '@mantine/core';
 import type { MouseEvent, ReactNode } from 'react';
 
 export interface Column<Row> {
@@ -5,6 +6,8 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
   /** `extra` is left out of a narrow window. `end` is as small as it can be, on the right. */
   kind?: 'extra' | 'end' | 'extra end';
+  /** For a column of buttons, whose heading only a screen reader needs. */
+  unheaded?: boolean;
 }
 
 interface Props<Row> {
@@ -26,9 +29,9 @@ export function Table<Row>({ rows, columns, keyOf }: Props<Row>): ReactNode {
     <table className="table">
       <thead>
         <tr>
-          {columns.map(({ head, kind }) => (
+          {columns.map(({ head, kind, unheaded }) => (
             <th key={head} className={kind}>
-              {head}
+              {unheaded ? <VisuallyHidden>{head}</VisuallyHidden> : head}
             </th>
           ))}
         </tr>

@@ -12,7 +12,7 @@ import { Detail, Page } from '../parts/page.tsx';
 import { announce } from '../parts/toast.tsx';
 import { Form } from '../ui/form.tsx';
 import { Panel } from '../ui/layout.tsx';
-import { Refused } from '../ui/states.tsx';
+import { Notice, Refused } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { CedarEditor } from './editor.tsx';
 import { Versions } from './versions.tsx';
@@ -45,11 +45,13 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
   const save = useChange('setGuardrail', (version) => {
     announce(`Version ${version.version} is in force.`);
     setBase(version);
+    setSource(version.source);
+    setAgent(guardedBy(version));
     if (!saved) navigate(`/policy/guardrails/${version.name}`, { replace: true });
   });
 
   return (
-    <div className="columns">
+    <div className="columns lopsided">
       <div className="stack">
         <Panel>
           <Form
@@ -73,6 +75,21 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
             </div>
             <CedarEditor source={source} onChange={setSource} faults={faults} />
             <Refused error={check.error ?? save.error} />
+            {saved && base && saved.version > base.version && (
+              <Notice
+                tone="wait"
+                title={`Someone has saved version ${saved.version} since you began`}
+              >
+                <Button
+                  size="xs"
+                  variant="default"
+                  mt="xs"
+                  onClick={() => (setBase(saved), save.reset())}
+                >
+                  Keep my text, to replace theirs
+                </Button>
+              </Notice>
+            )}
             {may('setGuardrail') && (
               <Group>
                 <Button

@@ -34,6 +34,7 @@ export function Versions({
           { head: 'Saved', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
           {
             head: 'Text',
+            unheaded: true,
             kind: 'end',
             cell: ({ source, version }) => (
               <Button

@@ -1,6 +1,6 @@
 import type { InvitationPreview } from '@handfast/contracts';
 import { Button, Group, TextInput } from '@mantine/core';
-import { useHash } from '@mantine/hooks';
+import { useHash, useLocalStorage } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { CompareFingerprints, Identity } from '../consent/identity.tsx';
@@ -13,8 +13,6 @@ import { Copyable } from '../ui/text.tsx';
 import { shellWordOf } from '../ui/words.ts';
 import { consoleOriginOf } from './console-address.ts';
 
-const ADDRESS_KEY = 'handfast-console';
-
 function Commands({ hasGateway }: { hasGateway: boolean }): ReactNode {
   const given = `${shellWordOf(location.href)}${hasGateway ? '' : ' --key KEY_FILE'}`;
   return (
@@ -26,12 +24,17 @@ function Commands({ hasGateway }: { hasGateway: boolean }): ReactNode {
 }
 
 function Handover(): ReactNode {
+  const [known, remember] = useLocalStorage({
+    key: 'handfast-console',
+    defaultValue: '',
+    getInitialValueInEffect: false,
+  });
   const [problem, setProblem] = useState<string>();
 
   function open({ address = '' }: Fields): void {
     const origin = consoleOriginOf(address);
     if (!origin) return setProblem('Give a web address, such as http://127.0.0.1:8081.');
-    localStorage.setItem(ADDRESS_KEY, origin);
+    remember(origin);
     location.assign(`${origin}/console/invitation${location.hash}`);
   }
 
@@ -46,7 +49,7 @@ function Handover(): ReactNode {
         label="Your console's address"
         placeholder="http://127.0.0.1:8081"
         description="This browser remembers it."
-        defaultValue={localStorage.getItem(ADDRESS_KEY) ?? ''}
+        defaultValue={known}
         error={problem}
       />
       <Group>

@@ -142,7 +142,12 @@ export function Grants({ agent }: { agent: string }): ReactNode {
             kind: 'extra end',
             cell: ({ effective_until: until }) => (until ? <Time at={until} /> : 'Never'),
           },
-          { head: 'Change', kind: 'end', cell: (grant) => <Changes grant={grant} /> },
+          {
+            head: 'Change',
+            unheaded: true,
+            kind: 'end',
+            cell: (grant) => <Changes grant={grant} />,
+          },
         ]}
       />
     </Panel>

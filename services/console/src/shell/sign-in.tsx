@@ -3,7 +3,9 @@ import { useHash } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
+import { call } from '../api/client.ts';
 import { useFilters } from '../parts/address.ts';
+import { announce } from '../parts/toast.tsx';
 import { fetchJson } from '../ui/http.ts';
 import { Panel, Solo } from '../ui/layout.tsx';
 import { Loading, Notice } from '../ui/states.tsx';
@@ -25,6 +27,16 @@ function goOn(): void {
   const destination = sessionStorage.getItem(DESTINATION_KEY) ?? '/console/';
   sessionStorage.removeItem(DESTINATION_KEY);
   navigate(destination, { replace: true });
+}
+
+/** A link is often opened twice. That should not turn away someone who is signed in. */
+async function redeem(code: string): Promise<void> {
+  try {
+    await fetchJson('/auth/link', { body: { code } });
+  } catch (refusal) {
+    await call('getSession', {}).catch(() => Promise.reject(refusal));
+    announce('That link no longer works. You are still signed in as before.');
+  }
 }
 
 export function SignIn({ problem }: { problem?: string }): ReactNode {
@@ -70,9 +82,7 @@ export function SignInLanding(): ReactNode {
     const code = new URLSearchParams(hash.slice(1)).get('code');
     if (!code) return error ? undefined : goOn();
     history.replaceState(null, '', location.pathname + location.search);
-    fetchJson('/auth/link', { body: { code } }).then(goOn, ({ message }: Error) =>
-      setProblem(message),
-    );
+    redeem(code).then(goOn, ({ message }: Error) => setProblem(message));
   }, [hash, error]);
 
   if (problem) return <SignIn problem={problem} />;

@@ -3,8 +3,8 @@ import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { useFilters } from '../parts/address.ts';
 import { AgentFilter, ChoiceFilter, FixedFilter, LiveSwitch, NoRows } from '../parts/filters.tsx';
-import { ConnectionLink, Party } from '../parts/links.tsx';
-import { List, RowLink } from '../parts/list.tsx';
+import { Between, ConnectionLink } from '../parts/links.tsx';
+import { Folded, List, RowLink } from '../parts/list.tsx';
 import { Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
@@ -41,11 +41,16 @@ export function TasksPage(): ReactNode {
           }
           columns={[
             {
-              head: 'Agent called',
-              cell: ({ id, callee }) => (
-                <RowLink to={`/tasks/${id}`}>
-                  <Party did={callee} />
-                </RowLink>
+              head: 'Call',
+              cell: (task) => (
+                <>
+                  <RowLink to={`/tasks/${task.id}`}>
+                    <Between {...task} />
+                  </RowLink>
+                  <Folded>
+                    <Time at={task.updatedAt} as="precise" />
+                  </Folded>
+                </>
               ),
             },
             { head: 'State', cell: (task) => <TaskStatus {...task} /> },
@@ -55,17 +60,8 @@ export function TasksPage(): ReactNode {
               cell: ({ connectionId }) => <ConnectionLink id={connectionId} />,
             },
             {
-              head: 'Task',
-              kind: 'extra',
-              cell: ({ id }) => (
-                <code className="dim" title={id}>
-                  …{id.slice(-12)}
-                </code>
-              ),
-            },
-            {
               head: 'Updated',
-              kind: 'end',
+              kind: 'extra end',
               cell: ({ updatedAt }) => <Time at={updatedAt} as="precise" />,
             },
           ]}

@@ -20,6 +20,15 @@ export function Json({ value }: { value: unknown }): ReactNode {
   return <Source text={JSON.stringify(value, null, 2)} />;
 }
 
+/** An object with one member on each line, which is easier to take in than JSON. */
+export function Members({ of }: { of: unknown }): ReactNode {
+  if (typeof of !== 'object' || of === null) return <Json value={of} />;
+  const lines = Object.entries(of).map((member) =>
+    member.map((part) => JSON.stringify(part)).join(': '),
+  );
+  return <Source text={lines.join('\n')} />;
+}
+
 /** One line that is meant to be pasted somewhere else. */
 export function Copyable({ text, label }: { text: string; label: string }): ReactNode {
   return (
@@ -36,5 +45,20 @@ export function Copyable({ text, label }: { text: string; label: string }): Reac
         </CopyButton>
       )}
     </div>
+  );
+}
+
+/** In groups, so that it can be read out. */
+export function Fingerprint({ text }: { text: string }): ReactNode {
+  const [, kind, digits = ''] = /^(\w+:)?(.*)$/s.exec(text) ?? [];
+  return (
+    <code className="fingerprint">
+      <span className="dim">{kind}</span>
+      <span>
+        {digits.match(/.{1,8}/g)?.map((group, index) => (
+          <span key={index}>{group}</span>
+        ))}
+      </span>
+    </code>
   );
 }
