@@ -254,7 +254,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     const [record] = (
       await gateway.api(`/v1/audit/records?limit=1&connection=${connectionUrl.split('/').at(-1)}`)
     ).items;
-    expect(record).toMatchObject({ type: 'ConnectionRevoked' });
+    expect(record).toMatchObject({ type: 'ConnectionRevoked', actor: expect.stringMatching(/^link:/) });
   });
 
   it("shows a card's markup as text with its changes, and suspends its agent", async () => {
@@ -314,5 +314,11 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     expect(await visit.page.getByRole('button', { name: 'Add agent' }).count()).toBe(0);
     await visit.press('Sign out');
     await visit.page.getByRole('heading', { name: 'Sign in' }).waitFor();
+  });
+
+  it('would notice a breach of the CSP, and a barrier', async () => {
+    await visit.page.evaluate(`document.body.insertAdjacentHTML('beforeend', '<style>*{}</style><button></button>')`);
+    await expect.poll(() => visit.faults.pop()).toBe('CSP: style-src-elem');
+    expect(await visit.barriers()).toEqual([expect.stringMatching(/^button-name/)]);
   });
 });

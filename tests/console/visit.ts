@@ -21,8 +21,23 @@ export async function startVisit(browser: Browser, origins: string[]) {
   const page = await context.newPage();
   const dialog = page.getByRole('dialog');
   const button = (name: string) => page.getByRole('button', { name, exact: true });
+
+/** What axe finds serious or critical. */
+async function barriers() {
+      if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source);
+      const { violations } = await page.evaluate<axe.AxeResults>(
+        `axe.run({ resultTypes: ['violations'], preload: false })`,
+      );
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+        );
+}
+
   return {
     page,
+    barriers,
     dialog,
     faults,
     press: (name: string) => button(name).click(),
@@ -38,16 +53,7 @@ export async function startVisit(browser: Browser, origins: string[]) {
     async shows(text: string | RegExp) {
       await page.getByText(text).locator('visible=true').first().waitFor();
       await page.locator('[aria-busy="true"]').first().waitFor({ state: 'detached' });
-      if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source);
-      const { violations } = await page.evaluate<axe.AxeResults>(
-        `axe.run({ resultTypes: ['violations'], preload: false })`,
-      );
-      const grave = violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) =>
-          nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-        );
-      expect.soft(grave, page.url()).toEqual([]);
+      expect.soft(await barriers(), page.url()).toEqual([]);
       expect(await page.locator('#planted').count()).toBe(0);
     },
   };

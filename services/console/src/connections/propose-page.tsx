@@ -7,7 +7,7 @@ import { Terms } from '../consent/terms.tsx';
 import { useFilters } from '../parts/address.ts';
 import { ExpiryField, expiryOf } from '../parts/expiry.tsx';
 import { AgentInput } from '../parts/filters.tsx';
-import { ConnectionLink } from '../parts/links.tsx';
+import { ConnectionLink, referenceOf } from '../parts/links.tsx';
 import { Detail, Page } from '../parts/page.tsx';
 import { type Fields, Form } from '../ui/form.tsx';
 import { Disclosure, Panel } from '../ui/layout.tsx';
@@ -43,14 +43,14 @@ function OfferFields({ scopes }: { scopes: ListedScope[] }): ReactNode {
             name="peer"
             label="Caller"
             required
-            defaultValue={given.peer}
+            defaultValue={referenceOf(given.peer)}
             description="An agent here, or a partner's DID."
           />
           <AgentInput
             name="agent"
             label="May call"
             required
-            defaultValue={given.agent}
+            defaultValue={referenceOf(given.agent)}
             description="One of your agents."
           />
         </div>

@@ -105,7 +105,7 @@ export function CallGraph(): ReactNode {
   return (
     <DrawingPanel
       title="Who may call whom"
-      actions={<AgentFilter width={120} />}
+      actions={<AgentFilter width={104} />}
       instead={
         (query.error || connections.length === 0) && (
           <Loaded query={query}>{() => (query.error ? null : nothing)}</Loaded>

@@ -8,6 +8,9 @@ import { hostedNameOf, shortNameOf } from './names.ts';
 
 export const nameOf = (did: string): string => revealed(shortNameOf(did, SETUP.publicUrl));
 
+/** An agent as it would be typed into a field. */
+export const referenceOf = (did = ''): string => hostedNameOf(did, SETUP.publicUrl) ?? did;
+
 interface LinkProps {
   to: string;
   /** What the page reads. To someone who may not, this is plain text. */

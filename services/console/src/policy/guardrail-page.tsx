@@ -4,10 +4,9 @@ import { useDebouncedValue, useWindowEvent } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { useChange, useMay, useRead } from '../api/hooks.ts';
-import { SETUP } from '../api/setup.ts';
 import { Action } from '../parts/action.tsx';
 import { AgentInput } from '../parts/filters.tsx';
-import { hostedNameOf } from '../parts/names.ts';
+import { referenceOf } from '../parts/links.tsx';
 import { Detail, Page } from '../parts/page.tsx';
 import { announce } from '../parts/toast.tsx';
 import { Form } from '../ui/form.tsx';
@@ -25,8 +24,7 @@ forbid (principal, action, resource)
 when { context.call.kinds.contains("file") };
 `;
 
-const guardedBy = (saved?: GuardrailVersion): string =>
-  saved?.agent ? (hostedNameOf(saved.agent, SETUP.publicUrl) ?? saved.agent) : '';
+const guardedBy = (saved?: GuardrailVersion): string => referenceOf(saved?.agent ?? '');
 
 function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
   const [, navigate] = useLocation();
