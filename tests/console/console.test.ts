@@ -97,7 +97,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     visit = await startVisit(browser, [gateway.adminUrl, gateway.publicUrl]);
   });
   afterAll(() => browser.close());
-  afterEach(() => expect(visit.faults.splice(0)).toEqual([]));
+  afterEach(() => visit.assertNoFaults());
 
   const signIn = async (role = 'admin') =>
     visit.page.goto((await gateway.api('/v1/sign-in-links', { role })).url);
@@ -164,11 +164,14 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.follow('Go to the connection');
     await visit.shows('0 of 10');
     connectionUrl = visit.page.url();
+    const { items } = await gateway.api('/v1/connections?agent=billing&caller=support');
+    expect(items).toMatchObject([{ status: 'active', purpose: MARKUP }]);
   });
 
   it('sends a message, and shows the reply and its timeline', async () => {
     await send(`a secret ${MARKUP}`);
     await visit.shows(`echo: a secret ${MARKUP}`);
+    expect(agent.texts()).toEqual([`a secret ${MARKUP}`]);
     await visit.follow('See the timeline');
     await visit.shows('Call received and decided');
     await visit.open('Tasks');
@@ -254,7 +257,10 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     const [record] = (
       await gateway.api(`/v1/audit/records?limit=1&connection=${connectionUrl.split('/').at(-1)}`)
     ).items;
-    expect(record).toMatchObject({ type: 'ConnectionRevoked', actor: expect.stringMatching(/^link:/) });
+    expect(record).toMatchObject({
+      type: 'ConnectionRevoked',
+      actor: expect.stringMatching(/^link:/),
+    });
   });
 
   it("shows a card's markup as text with its changes, and suspends its agent", async () => {
@@ -317,7 +323,9 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
   });
 
   it('would notice a breach of the CSP, and a barrier', async () => {
-    await visit.page.evaluate(`document.body.insertAdjacentHTML('beforeend', '<style>*{}</style><button></button>')`);
+    await visit.page.evaluate(
+      `document.body.insertAdjacentHTML('beforeend', '<style>*{}</style><button></button>')`,
+    );
     await expect.poll(() => visit.faults.pop()).toBe('CSP: style-src-elem');
     expect(await visit.barriers()).toEqual([expect.stringMatching(/^button-name/)]);
   });

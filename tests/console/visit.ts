@@ -22,24 +22,25 @@ export async function startVisit(browser: Browser, origins: string[]) {
   const dialog = page.getByRole('dialog');
   const button = (name: string) => page.getByRole('button', { name, exact: true });
 
-/** What axe finds serious or critical. */
-async function barriers() {
-      if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source);
-      const { violations } = await page.evaluate<axe.AxeResults>(
-        `axe.run({ resultTypes: ['violations'], preload: false })`,
+  /** What axe finds serious or critical. */
+  async function barriers() {
+    if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source);
+    const { violations } = await page.evaluate<axe.AxeResults>(
+      `axe.run({ resultTypes: ['violations'], preload: false })`,
+    );
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
       );
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) =>
-          nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-        );
-}
+  }
 
   return {
     page,
     barriers,
     dialog,
     faults,
+    assertNoFaults: () => expect(faults.splice(0)).toEqual([]),
     press: (name: string) => button(name).click(),
     confirm: (name: string) => dialog.getByRole('button', { name, exact: true }).click(),
     follow: (name: string | RegExp) => page.getByRole('link', { name }).first().click(),
