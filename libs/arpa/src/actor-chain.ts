@@ -4,7 +4,7 @@ import type { AuthorityRequest } from './authority.ts';
 import { Chain } from './grant.ts';
 import { type Evaluation, evaluateChain, Standing } from './standing.ts';
 
-export const MAX_ACTORS = 16;
+const MAX_ACTORS = 16;
 
 const Text = z.string().min(1).max(600);
 const Identity = z.object({ iss: Text.optional(), sub: Text });

@@ -1,7 +1,7 @@
 import { type ArpaRecord, envelopeOf, PROOF_TYPE } from './envelope.ts';
 import { STATUS_MAX_AGE_SECONDS } from './status.ts';
 
-export const ARPA_VERSION = '0.9.0';
+const ARPA_VERSION = '0.9.0';
 export const CONFORMANCE_ID = 'urn:handfast:conformance';
 const MODULES = ['ARPA-Core', 'ARPA-Authority'];
 

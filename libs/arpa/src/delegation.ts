@@ -1,7 +1,7 @@
 import { type AuthorityResult, deny, thresholdOf, unsure } from './authority.ts';
 import { type GrantScope, type GrantTerms, isCompetentIssuer } from './grant.ts';
 
-export const MAX_DELEGATION_DEPTH = 8;
+const MAX_DELEGATION_DEPTH = 8;
 
 const LIMITS = ['per_transaction', 'aggregate'] as const;
 

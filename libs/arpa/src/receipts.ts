@@ -6,7 +6,7 @@ import { STATUS_MAX_AGE_SECONDS } from './status.ts';
 
 const POLICY_VERSION = '1';
 /** A receipt must cite a record, and a denial may rest on nothing but this rule. */
-export const DEFAULT_DENY_ID = 'urn:handfast:policy:default-deny';
+const DEFAULT_DENY_ID = 'urn:handfast:policy:default-deny';
 
 const Term = z.string().trim().min(1).max(600);
 

@@ -72,7 +72,7 @@ export const ListGrants = {
   reply: pageOf(IssuedGrant),
 } satisfies Contract;
 
-export const Domain = z.string().trim().min(1).max(600).describe('A host name, URL or did:web.');
+const Domain = z.string().trim().min(1).max(600).describe('A host name, URL or did:web.');
 
 export const ChangeRecognition = {
   subject: 'registry.v1.recognition.change',

@@ -2,6 +2,7 @@ import { Did, Obligation, Scope, ScopeSelection } from '@handfast/arp';
 import { ConnectionStatus } from '@handfast/decision';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
+import { CedarSource } from './guardrails.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 
 export const ConnectionId = z.string().trim().min(1).max(128);
@@ -17,7 +18,7 @@ export type ConnectionKind = z.infer<typeof ConnectionKind>;
 export const Side = z.enum(['owner', 'partner']);
 export type Side = z.infer<typeof Side>;
 
-export const ShownStatus = z.enum([...ConnectionStatus.options, 'declined', 'expired']);
+const ShownStatus = z.enum([...ConnectionStatus.options, 'declined', 'expired']);
 
 export const Connection = z.object({
   connectionId: z.string(),
@@ -56,12 +57,7 @@ export type PlainTerms = z.infer<typeof PlainTerms>;
 export const Grant = z.object({
   purpose: z.string().trim().min(1).max(500).optional(),
   scopes: z.array(ScopeSelection).max(64).default([]),
-  policy: z
-    .string()
-    // The same rules give the same terms, whichever editor saved them.
-    .overwrite((text) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
-    .optional()
-    .describe("The owner's own Cedar."),
+  policy: CedarSource.optional().describe("The owner's own Cedar."),
   obligations: z.array(Obligation).max(64).default([]),
   expiresAt: z.iso.datetime({ offset: true }).optional().describe('In 30 days, if left out.'),
 });

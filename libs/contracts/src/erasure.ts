@@ -41,12 +41,11 @@ export const GetHeld = {
 } satisfies Contract;
 
 /** What to erase: whatever meets every condition that is given. */
-export const ErasureScope = z.object({
+const ErasureScope = z.object({
   taskId: z.string().optional(),
   connectionId: z.string().optional(),
   before: z.string().optional(),
 });
-export type ErasureScope = z.infer<typeof ErasureScope>;
 
 /** Erases one batch of decisions' inputs, past `after` in the log and sparing what is held. */
 export const EraseInputs = {

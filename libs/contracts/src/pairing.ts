@@ -48,7 +48,7 @@ export const InspectParty = {
 } satisfies Contract;
 
 export const InboxId = z.string().trim().min(1).max(64);
-export const OwnerSignature = z.string().max(128);
+const OwnerSignature = z.string().max(128);
 
 export const Offer = Grant.extend({
   replaces: ConnectionId.optional().describe(

@@ -3,7 +3,7 @@ import type { Contract } from './contract.ts';
 import { AuditTime } from './ledger.ts';
 import { ConnectionId } from './policy.ts';
 
-export const DraftKind = z.enum(['guardrail', 'policy']);
+const DraftKind = z.enum(['guardrail', 'policy']);
 
 export const DraftQuery = z.object({
   source: z.string().max(262_144).describe('The draft, in Cedar.'),

@@ -5,7 +5,7 @@ import { costOf, gaugesOf, keyOfGauge } from './meters.ts';
 import type { Rules } from './rules.ts';
 
 /** On one connection. Each holds a message and asks for a person's time. */
-export const MAX_PENDING_APPROVALS = 1_000;
+const MAX_PENDING_APPROVALS = 1_000;
 
 /** An obligation that nobody here can meet refuses every call. Gives the denial, or nothing. */
 export function checkMeetable({ runtime }: DecisionInputs, { terms }: Rules): Decision | undefined {

@@ -2,10 +2,10 @@ import { isObject } from '@handfast/a2a';
 import { z } from 'zod';
 import type { ArpRequest } from './messages.ts';
 
-export const MAX_WORKER_CONCURRENCY = 1_000;
+const MAX_WORKER_CONCURRENCY = 1_000;
 
 /** Names one turn of one task, as `TASK/DECISION`. It is also the end of the path for answers. */
-export const TurnId = z.string().regex(/^[\da-f-]{36}\/[\w-]{1,64}$/, 'expected the id of a turn');
+const TurnId = z.string().regex(/^[\da-f-]{36}\/[\w-]{1,64}$/, 'expected the id of a turn');
 
 export const Poll = z.object({
   /** How many more turns the worker can take. */

@@ -61,24 +61,3 @@ export function withoutLegacyFields(card: AgentCard): JsonObject {
   const legacy = legacyFieldsOf(card);
   return Object.fromEntries(Object.entries(card).filter(([name]) => !(name in legacy)));
 }
-
-/** What a registry lists about a card. */
-export function summariseCard(card: AgentCard): {
-  description: string;
-  representationVersion: string;
-  protocolVersions: string[];
-  skills: string[];
-  capabilities: string[];
-} {
-  const { extensions = [], ...flags } = card.capabilities;
-  const switchedOn = Object.entries(flags).flatMap(([name, on]) => (on ? name : []));
-  return {
-    description: card.description,
-    representationVersion: card.version,
-    protocolVersions: [
-      ...new Set(card.supportedInterfaces.map(({ protocolVersion }) => protocolVersion)),
-    ],
-    skills: [...new Set(card.skills.map(({ id }) => id))],
-    capabilities: [...new Set([...switchedOn, ...extensions.map(({ uri }) => uri)])],
-  };
-}

@@ -4,8 +4,8 @@ import { z } from 'zod';
 import type { Card, Skill } from './read-card.ts';
 import { clip } from './warnings.ts';
 
-export const Classification = z.enum(['breaking', 'indeterminate', 'compatible']);
-export type Classification = z.infer<typeof Classification>;
+const Classification = z.enum(['breaking', 'indeterminate', 'compatible']);
+type Classification = z.infer<typeof Classification>;
 
 /** ARPA closes this schema. Each `detail` starts with the change's own classification. */
 export const Compatibility = z.object({

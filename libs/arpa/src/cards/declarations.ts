@@ -7,8 +7,8 @@ import { parseAgentId } from '../agent-id.ts';
 import { arpaError } from '../problems.ts';
 import type { Card } from './read-card.ts';
 
-export const ARPA_PROFILE = 'https://arpa.example/profiles/a2a/1.0';
-export const ARPA_EXTENSION_URI = 'https://arpa.example/extensions/agent-card';
+const ARPA_PROFILE = 'https://arpa.example/profiles/a2a/1.0';
+const ARPA_EXTENSION_URI = 'https://arpa.example/extensions/agent-card';
 
 export const Declarations = z.object({
   digest: z

@@ -9,7 +9,7 @@ import {
 } from './hashes.ts';
 
 /** As in c2sp.org/tlog-tiles: one tile stands for eight levels of the tree. */
-export const TILE_WIDTH = 256;
+const TILE_WIDTH = 256;
 
 export interface TileId {
   level: number;

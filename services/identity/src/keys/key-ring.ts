@@ -17,7 +17,7 @@ export interface AgentKey extends StoredKey {
 export type KeyRing = [AgentKey, ...AgentKey[]];
 
 /** Each signs the card twice, and verifiers read eight signatures. */
-export const MAX_LIVE_KEYS = 4;
+const MAX_LIVE_KEYS = 4;
 /** How long others may cache a key set. A new key is published for this long before it signs. */
 const KEY_SET_MAX_AGE_MS = 300_000;
 

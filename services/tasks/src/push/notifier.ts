@@ -24,7 +24,7 @@ const FIRST_RETRY_MS = 1_000;
 const LONGEST_RETRY_MS = 3_600_000;
 
 /** Doubles with each failure. The jitter spreads the retries that one outage has caused. */
-export const retryDelayOf = (attempts: number, jitter = Math.random()): number =>
+const retryDelayOf = (attempts: number, jitter = Math.random()): number =>
   Math.min(FIRST_RETRY_MS * 2 ** (attempts - 1), LONGEST_RETRY_MS) * (1 - jitter / 4);
 
 /** The bodies that take a receiver through `version`. */

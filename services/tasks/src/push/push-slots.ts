@@ -4,7 +4,7 @@ import { HandfastError } from '@handfast/errors';
 import type { NewEvent, StoredEvent } from '@handfast/event-log';
 import type { Opening, Task } from '../tasks/task.ts';
 
-export const MAX_PUSH_CONFIGS = 10;
+const MAX_PUSH_CONFIGS = 10;
 
 /** A config as it is stored. All but its id is encrypted, since a URL may be a secret too. */
 export interface SealedPush {
