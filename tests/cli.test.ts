@@ -60,10 +60,14 @@ describe('help and usage', () => {
     });
   });
 
-  it.each(['nobody', '..'])('says in both forms that there is no agent %s', async (name) => {
-    const { status, stdout, stderr } = await gateway.run('--json', 'agent', 'show', name);
+  it.each([
+    ['agent', 'nobody', 'agent_not_found'],
+    ['agent', '..', 'agent_not_found'],
+    ['scope', 'no.such.scope', 'not_found'],
+  ])('says in both forms that there is no %s %s', async (kind, name, code) => {
+    const { status, stdout, stderr } = await gateway.run('--json', kind, 'show', name);
     const { error } = JSON.parse(stdout);
-    expect([status, error.code]).toEqual([1, 'agent_not_found']);
+    expect([status, error.code]).toEqual([1, code]);
     expect(stderr).toBe(`error: ${error.message}\n`);
   });
 });
@@ -138,6 +142,13 @@ describe('for people', () => {
     expect(await shown('connection', 'revoke', id)).toContain('is revoked');
     expect(await shown('connection', 'show', id)).toMatch(/is revoked.*May call.*permit/s);
     expect((await gateway.run('connection', 'resume', id)).status).toBe(1);
+  });
+
+  it("shows how much of a connection's quota is used", async () => {
+    const obligations = [{ type: 'rate_limit', params: { max: 5, window: 'hour' } }];
+    const own = await gateway.connect(pairing.callee, { obligations });
+    await send(own, 'hello');
+    expect(await shown('connection', 'usage', own.connectionId)).toMatch(/^\w+ +1 h +1 +5$/m);
   });
 
   it("changes an agent's standing in the registry", async () => {

@@ -36,3 +36,6 @@ export function pathParametersOf(route: Route): string[] {
 }
 
 export const ErrorBody = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+/** Tells a route that is missing from a thing that a route cannot find: both are `not_found`. */
+export const NO_SUCH_ROUTE = 'Nothing is served at this address with this method.';

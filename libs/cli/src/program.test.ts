@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { expect, it } from 'vitest';
 import { program } from './program.ts';
@@ -12,4 +14,36 @@ it.each(withPaths(program, 'handfast'))('%s shows an example in its help', (path
   command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
 
   expect(help).toMatch(new RegExp(`^Examples?:\n(.+\n)*.*${path}`, 'm'));
+});
+
+const DOCS = join(import.meta.dirname, '../../../docs');
+const commands = new Map(withPaths(program, 'handfast'));
+
+it('has every command and option that the manual shows', () => {
+  const lines = readdirSync(DOCS)
+    .filter((page) => page.endsWith('.md'))
+    .map((page) => readFileSync(join(DOCS, page), 'utf8').replaceAll('\\\n', ''))
+    .flatMap((text) => text.match(/(?<=^|[`(]|npx |[|&] )handfast [a-z][^`|#\n]*/gm) ?? []);
+  const isKnown = (line: string) => {
+    const [path, command] = [...commands].findLast(([one]) => `${line} `.startsWith(`${one} `))!;
+    if (command.commands.length > 0) return line === path;
+    const options = [...command.options, ...program.options].map(({ long }) => long);
+    return (line.match(/(?<= )--[\w-]+/g) ?? []).every((flag) => options.includes(flag));
+  };
+
+  expect(lines.length).toBeGreaterThan(100);
+  expect(lines.filter((line) => !isKnown(line))).toEqual([]);
+});
+
+it('has its every command in the reference', () => {
+  const rows = readFileSync(join(DOCS, 'cli.md'), 'utf8').split('\n## ')[1]!.match(/^\|.*/gm)!;
+  let groups: string[] = [];
+  const listed = rows.flatMap((row) => {
+    const [, first, second] = row.split('|').map((cell) => cell.match(/(?<=`)\w[^`]*(?=`)/g));
+    groups = first ?? groups;
+    const below = second?.[0].split(' ').map((name) => `${groups[0]} ${name}`) ?? [];
+    return [...groups, ...below].map((path) => `handfast ${path}`);
+  });
+
+  expect(new Set(['handfast', ...listed])).toEqual(new Set(commands.keys()));
 });

@@ -2,7 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { describeIssue } from '@handfast/a2a';
-import { ErrorBody, pathParametersOf, type Route } from '@handfast/admin-api';
+import { ErrorBody, NO_SUCH_ROUTE, pathParametersOf, type Route } from '@handfast/admin-api';
 import { type ErrorCode, HandfastError, messageOf } from '@handfast/errors';
 import { UsageError } from '../usage.ts';
 import { findGateway, type Gateway } from './gateway.ts';
@@ -79,8 +79,7 @@ function silenceOf(gateway: Gateway, error: NodeJS.ErrnoException): HandfastErro
 
 function refusalOf(gateway: Gateway, status: number | undefined, body: unknown): HandfastError {
   const error = ErrorBody.safeParse(body).data?.error;
-  // What a route cannot find has a code of its own; `not_found` means that the route is missing.
-  if (!error || error.code === 'not_found') return strangerAt(gateway, `HTTP ${status}`);
+  if (!error || error.message === NO_SUCH_ROUTE) return strangerAt(gateway, `HTTP ${status}`);
   const message =
     error.code === 'unauthenticated'
       ? `The gateway at ${gateway.url} refused the admin token. ${gateway.advice.wrongToken}`

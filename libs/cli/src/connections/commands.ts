@@ -2,6 +2,7 @@ import type { Connection } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { describeUsage } from '../obligations/describe.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
 import { examples, parseKeyword, UsageError } from '../usage.ts';
@@ -86,6 +87,12 @@ export function addConnectionCommands(program: Command): void {
     async (connectionId: string, _options, command) => {
       const connection = await call('showConnection', { connectionId });
       await printResult(command, connection, describeConnection);
+    },
+  );
+
+  commandWithId('usage', 'show how much of its quotas a connection has used').action(
+    async (connectionId: string, _options, command) => {
+      await printResult(command, await call('connectionUsage', { connectionId }), describeUsage);
     },
   );
 

@@ -1,3 +1,4 @@
+import { NO_SUCH_ROUTE } from '@handfast/admin-api';
 import { HandfastError } from '@handfast/errors';
 import { explainError, type Logger } from '@handfast/service';
 import { HttpException } from '@nestjs/common';
@@ -9,8 +10,7 @@ export function failureOf(error: unknown, bodyLimit: string, logger: Logger): Ha
     error instanceof HttpException
       ? error.getStatus()
       : (error as { statusCode?: number }).statusCode;
-  if (status === 404)
-    return new HandfastError('not_found', 'Nothing is served at this address with this method.');
+  if (status === 404) return new HandfastError('not_found', NO_SUCH_ROUTE);
   if (status === 413)
     return new HandfastError('limit_exceeded', `The request is over the limit of ${bodyLimit}.`);
   if (status !== undefined && status < 500)
