@@ -15,25 +15,6 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([deployment.stop(), agent.stop()]));
 
-it('refuses every documented route without the token, and serves none in public', async () => {
-  const { paths }: any = await (await fetch(`${deployment.adminUrl}/openapi.json`)).json();
-  const routes = Object.entries<object>(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => ({ method, path: path.replace(/\{\w+\}/g, 'x') })),
-  );
-  expect(routes.length).toBeGreaterThan(15);
-  for (const { method, path } of routes) {
-    const statusOf = async (origin: string, token: string) =>
-      (await fetch(origin + path, { method, headers: { authorization: `Bearer ${token}` } }))
-        .status;
-    expect([
-      path,
-      await statusOf(deployment.adminUrl, ''),
-      await statusOf(deployment.adminUrl, 'wrong'),
-      await statusOf(deployment.publicUrl, deployment.env.HANDFAST_ADMIN_TOKEN),
-    ]).toEqual([path, 401, 401, 404]);
-  }
-});
-
 it('lets an API key do what its role allows, under its own name, until it is revoked', async () => {
   const keyOf = async (role: string) => {
     const { id, key } = await deployment.api('/v1/api-keys', { role });

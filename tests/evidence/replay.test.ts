@@ -9,7 +9,7 @@ let agent: SdkAgent;
 
 beforeAll(async () => {
   [site, agent] = await Promise.all([
-    startDeployment({ HANDFAST_DENIALS_PER_MINUTE: '100000' }),
+    startDeployment({ HANDFAST_DENIALS_PER_MINUTE: '100000' }, { optimised: true }),
     startSdkAgent(),
   ]);
   await site.serve(['all']);

@@ -66,10 +66,16 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     const { auditor, worker, revoked } = known.keys;
     expect(await Promise.all([auditor, worker, revoked].map(statusWith))).toEqual([200, 403, 401]);
 
-    await site.api('/v1/agents/billing/refresh', { upstream: agent.url });
+    // Adding an agent again passes only if the stored credential opens, and is the one given.
+    const { upstream, runtime } = await site.api('/v1/agents/billing');
+    const { kind: _kind, hasCredential: _has, ...declared } = runtime;
+    const same = { name: 'billing', owner: 'finance', upstream: new URL(upstream).origin };
+    const { credential } = known;
+    await site.api('/v1/agents', { ...same, ...declared, credential });
+
+    await site.api('/v1/agents/billing/refresh', { upstream: agent.url, credential });
     const { active, supervised: _, ...ended } = known.bearers;
     expect(textOf(await send(billing(active), 'PIN 9876'))).toBe('echo: PIN [redacted]');
-    expect(agent.requests[0]?.headers['authorization']).toBe(`Bearer ${known.credential}`);
     for (const text of ['a refund', 'a secret'])
       expect(stateOf(await send(billing(active), text))).toBe('REJECTED');
     for (const bearer of Object.values<string>(ended)) await send(billing(bearer), 'too late');

@@ -17,7 +17,7 @@ export interface Launch {
 
 /**
  * Most gateways here end before optimising pays off, so only code that is very hot is optimised.
- * Under load that costs more than it saves, so `serve`, which load tests use, is left alone.
+ * Under heavy load that costs more than it saves, so such tests ask for `optimised`.
  * Later versions of V8 have other flags.
  */
 const BRIEF_RUN_FLAGS = process.versions.v8.startsWith('11.')
@@ -36,7 +36,7 @@ export function cleanEnvironment() {
 
 /** Starts the built command. */
 export function launch(args: string[], { env, bin, cwd, input, optimised }: Launch = {}) {
-  const flags = args[0] === 'up' && !optimised ? BRIEF_RUN_FLAGS : [];
+  const flags = ['up', 'serve'].includes(args[0]) && !optimised ? BRIEF_RUN_FLAGS : [];
   const child = spawn(process.execPath, [...flags, bin ?? `${ROOT}/bin/handfast.js`, ...args], {
     cwd,
     env: { ...cleanEnvironment(), ...env },

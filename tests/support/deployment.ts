@@ -12,7 +12,10 @@ import { temporaryFolder } from './gateway.ts';
 export type Deployment = Awaited<ReturnType<typeof startDeployment>>;
 
 /** A Postgres and a NATS that the test controls, on which it runs `handfast serve` as it likes. */
-export async function startDeployment(settings: Record<string, string> = {}) {
+export async function startDeployment(
+  settings: Record<string, string> = {},
+  { optimised = false } = {},
+) {
   const folder = await temporaryFolder();
   await copyCluster(folder);
   const [postgresPort, natsPort] = [await freePort(), await freePort()];
@@ -55,7 +58,7 @@ export async function startDeployment(settings: Record<string, string> = {}) {
       run(words, { env: { ...env, HANDFAST_URL: adminUrl, HANDFAST_TOKEN: token } }),
     /** Starts one process. A second ingress needs ports of its own in `overrides`. */
     async serve(services: string[], overrides: Record<string, string> = {}) {
-      const started = launch(['serve', ...services], { env: { ...env, ...overrides } });
+      const started = launch(['serve', ...services], { env: { ...env, ...overrides }, optimised });
       processes.push(started);
       for (const name of services) {
         const service = name === 'all' ? 'ingress' : name;
