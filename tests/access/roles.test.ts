@@ -209,14 +209,34 @@ describe('an owner', () => {
     const answerTo = async (caller: string) => {
       await gateway.api('/v1/pairing-requests', { agent: caller, peer });
       const [{ id }] = (await gateway.api('/v1/pairing-inbox?agent=ours-callee')).items;
-      await gateway.api('/v1/connections', { agent: peer, peer: caller, request: id });
+      const offer = { agent: peer, peer: caller, request: id, send: true };
+      const { isSecret, invitation } = await gateway.api('/v1/connections', offer);
+      const { items } = await gateway.api(`/v1/pairing-inbox?agent=${caller}`);
       const shown = async (key: string) =>
         JSON.parse((await operations.invoke('showInboxItem', key, { id })).text).invitation;
       expect(await shown(await keyOf({ role: 'auditor' }))).toBeNull();
-      return shown(ours.key);
+      const isInInbox = items.some((item) => item.invitation === invitation);
+      return { isSecret, isInInbox, answer: await shown(ours.key) };
     };
-    expect(await answerTo('ours-caller')).toBeNull();
-    expect(await answerTo('theirs-caller')).toContain('/pair/accept#');
+    expect(await answerTo('ours-caller')).toEqual({
+      isSecret: true,
+      isInInbox: false,
+      answer: null,
+    });
+    expect(await answerTo('theirs-caller')).toEqual({
+      isSecret: false,
+      isInInbox: true,
+      answer: expect.stringContaining('/pair/accept#'),
+    });
+  });
+
+  it("takes a withdrawn invitation out of the other owner's inbox", async () => {
+    const offer = { agent: 'ours-callee', peer: 'theirs-caller', send: true };
+    const { connectionId, invitation } = await gateway.api('/v1/connections', offer);
+    const inbox = async () => (await operations.invoke('listInbox', theirs.key, {})).text;
+    expect(await inbox()).toContain(invitation);
+    await operations.invoke('revokeConnection', ours.key, { connectionId });
+    expect(await inbox()).not.toContain(invitation);
   });
 
   it('cannot export everything, or take a domain name', async () => {

@@ -15,7 +15,8 @@ beforeAll(async () => {
       HANDFAST_OIDC_CLIENT_ID: CLIENT.client_id,
       HANDFAST_OIDC_CLIENT_SECRET: CLIENT.client_secret,
       HANDFAST_OIDC_SCOPES: 'profile',
-      HANDFAST_OIDC_ROLES: 'platform=admin, finance=approver, billing-team=owner:billing',
+      HANDFAST_OIDC_ROLES:
+        'platform=admin, finance=approver, audit=auditor, billing-team=owner:billing',
     },
   });
   await provider.register(`${gateway.adminUrl}/auth/callback`);
@@ -126,6 +127,23 @@ describe.skipIf(lacksBrowser())('OpenID Connect', () => {
     });
     await page.getByRole('link', { name: 'invoices' }).waitFor();
     expect(await page.getByText('payroll').count()).toBe(0);
+  });
+
+  it("gives an auditor who is also an owner only their own agents' invitations", async () => {
+    await gateway.api('/v1/agents', { name: 'refunds', owner: 'billing' });
+    await gateway.api('/v1/agents', { name: 'travel' });
+    await gateway.api('/v1/connections', { agent: 'refunds', peer: 'travel', send: true });
+    const offer = { agent: 'travel', peer: 'refunds', send: true };
+    const { invitation } = await gateway.api('/v1/connections', offer);
+    const { page } = await signInAs(
+      'billing-team+audit',
+      '/auth/login?return_to=/console/approvals',
+    );
+
+    const inbox = await page.evaluate(async () => (await fetch('/v1/pairing-inbox')).json());
+    expect(inbox).toMatchObject({ items: [{ invitation }, { invitation: null }] });
+    await page.getByRole('link', { name: 'Review' }).waitFor();
+    expect(await page.locator('.row-actions > *').allInnerTexts()).toEqual(['Review', 'Dismiss']);
   });
 
   it('turns away a person who is in no group with a role', async () => {

@@ -99,8 +99,8 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
   afterAll(() => browser.close());
   afterEach(() => visit.assertNoFaults());
 
-  const signIn = async (role = 'admin') =>
-    visit.page.goto((await gateway.api('/v1/sign-in-links', { role })).url);
+  const signIn = async (role = 'admin', owner?: string) =>
+    visit.page.goto((await gateway.api('/v1/sign-in-links', { role, owner })).url);
 
   async function send(text: string) {
     await visit.press('Send a test message');
@@ -161,6 +161,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await signIn();
     await visit.shows('What is offered');
     await visit.press('Accept');
+    await visit.page.waitForURL('**/console/invitation');
     await visit.follow('Go to the connection');
     await visit.shows('0 of 10');
     connectionUrl = visit.page.url();
@@ -247,6 +248,26 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     expect(agent.texts()).not.toContain(text);
     await visit.press('Approve and deliver');
     await expect.poll(agent.texts).toContain(text);
+  });
+
+  it('offers each of two owners their own part, and shows a renewal before it is signed', async () => {
+    const actionsOf = async (owner: string) => {
+      await signIn('owner', owner);
+      await visit.page.getByRole('navigation').waitFor();
+      await visit.page.goto(connectionUrl);
+      await visit.page.getByRole('button', { name: 'Revoke' }).waitFor();
+      return visit.page.locator('.page-head').locator('button, a:not(.back)').allInnerTexts();
+    };
+    expect(await actionsOf('support')).toEqual(['Send a test message', 'Show token', 'Revoke']);
+    expect(await actionsOf('billing')).toEqual(['Renew', 'Suspend', 'Revoke']);
+
+    await visit.follow('Renew');
+    await visit.press('Review the terms');
+    await visit.shows('At most 10 calls in 1 hour.');
+    await visit.press('Sign and invite');
+    await visit.page.getByText("It is in the inbox of the caller's owner.").waitFor();
+    await signIn();
+    await visit.page.getByRole('navigation').waitFor();
   });
 
   it('revokes a connection', async () => {

@@ -192,6 +192,62 @@ describe.concurrent('pairing', () => {
     await eventually(() => statusAt(provider, connectionId)).toBe('active');
   });
 
+  it("signs only the rules that were reviewed, and does not vouch for a proposer's scope", async () => {
+    const { provider, customer } = partners;
+    const scope = {
+      id: 'shop.hours',
+      label: 'Hours',
+      risk: 'low',
+      consent_text_template: 'Ask the hours.',
+    };
+    const define = (cedar_template) =>
+      provider.api('/v1/scopes', { catalog: { scopes: [{ ...scope, cedar_template }] } });
+    const { callee, callerDid } = await partners.invite(agent.url);
+    const offer = {
+      agent: callee,
+      peer: callerDid,
+      scopes: [{ id: 'a2a.converse' }, { id: scope.id }],
+    };
+    const reviewed = async () => ({
+      ...offer,
+      reviewed: (await provider.api('/v1/connection-drafts', offer)).digest,
+    });
+
+    await define('permit (principal, action, resource) when { context.call.text == "hours" };');
+    const stale = await reviewed();
+    await define('permit (principal, action, resource);');
+    expect((await provider.request('/v1/connections', stale)).body.error.message).toMatch(
+      /not the terms that were reviewed/,
+    );
+
+    const { invitation } = await provider.api('/v1/connections', await reviewed());
+    expect(await customer.api('/v1/invitations/review', { invitation })).toMatchObject({
+      consent: [
+        'Send any message to the agent and read its replies.',
+        "The proposer's own description, not checked: Ask the hours.",
+      ],
+      risk: null,
+      hasOtherRules: true,
+    });
+  });
+
+  it('lists what will expire soonest first, across pages', async () => {
+    const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+    const { callee, callerDid: peer } = await partners.invite(agent.url);
+    const [one, two, three] = [1, 2, 3].map(inDays);
+    for (const expiresAt of [two, three, one, two])
+      await partners.provider.api('/v1/connections', { agent: callee, peer, expiresAt });
+    const path = `/v1/connections?agent=${callee}&expiresBefore=${inDays(7)}&limit=2`;
+    const first = await partners.provider.api(path);
+    const second = await partners.provider.api(`${path}&cursor=${first.next_cursor}`);
+    expect([...first.items, ...second.items].map(({ expires }) => expires)).toEqual([
+      one,
+      two,
+      two,
+      three,
+    ]);
+  });
+
   it('refuses an invitation that has expired, or whose terms were edited', async () => {
     const review = (invitation) =>
       partners.customer.request('/v1/invitations/review', { invitation });

@@ -49,8 +49,12 @@ export type Connection = z.infer<typeof Connection>;
 
 export const PlainTerms = z.object({
   consent: z.array(z.string()).describe('What the scopes and obligations mean, in plain words.'),
-  risk: Scope.shape.risk.nullable().describe('The highest among the scopes that `consent` covers.'),
-  hasOtherRules: z.boolean().describe('Whether there is Cedar that `consent` does not cover.'),
+  risk: Scope.shape.risk
+    .nullable()
+    .describe('The highest among the scopes that `consent` covers. Null if one is unknown here.'),
+  hasOtherRules: z
+    .boolean()
+    .describe("Whether there is Cedar that `consent` omits, or gives in the proposer's words."),
 });
 export type PlainTerms = z.infer<typeof PlainTerms>;
 
@@ -97,7 +101,7 @@ export const ConnectionQuery = PageRequest.extend({
   expiresBefore: z.iso
     .datetime({ offset: true })
     .optional()
-    .describe('Only those that have not ended, and will expire before this time.'),
+    .describe('Only those that have not ended, and will expire before this time, soonest first.'),
 });
 
 export const ListConnections = {

@@ -58,7 +58,15 @@ export const Offer = Grant.extend({
 });
 
 export const ProposeOptions = Offer.extend({
-  send: z.boolean().default(false).describe("Also post the invitation to the peer's gateway."),
+  send: z
+    .boolean()
+    .default(false)
+    .describe("Also put the invitation in the peer's inbox, here or on its own gateway."),
+  reviewed: z
+    .string()
+    .max(128)
+    .optional()
+    .describe("A draft's `digest`. Nothing is signed if the offer now gives other rules."),
   request: InboxId.optional().describe('The request to pair that this answers.'),
   signed: z
     .object({ connectionId: Terms.shape.connection_id, signature: OwnerSignature })
@@ -77,14 +85,23 @@ export type Delivery = z.infer<typeof Delivery>;
 export const DraftConnection = {
   subject: 'policy.v1.connection.draft',
   request: Offer.extend(between),
-  reply: PlainTerms.extend({ terms: Terms }),
+  reply: PlainTerms.extend({
+    terms: Terms,
+    digest: z.string().describe('Of the policies and obligations, to propose as `reviewed`.'),
+  }),
   timeoutMs,
 } satisfies Contract;
 
 export const ProposeConnection = {
   subject: 'policy.v1.connection.propose',
   request: ProposeOptions.extend({ ...between, actor: Actor }),
-  reply: Connection.extend({ invitation: z.string(), delivery: Delivery }),
+  reply: Connection.extend({
+    invitation: z.string(),
+    isSecret: z
+      .boolean()
+      .describe('One owner has both agents, so the invitation is as secret as the bearer.'),
+    delivery: Delivery,
+  }),
   timeoutMs,
 } satisfies Contract;
 

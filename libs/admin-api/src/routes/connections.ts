@@ -32,7 +32,7 @@ export const CONNECTION_ROUTES = {
   listConnections: {
     method: 'GET',
     path: '/v1/connections',
-    summary: 'List the connections, newest first.',
+    summary: 'List the connections: newest first or, with `expiresBefore`, soonest to expire.',
     roles: ['auditor', 'owner'],
     input: ConnectionQuery,
     output: pageOf(Connection),

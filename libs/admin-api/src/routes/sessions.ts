@@ -16,6 +16,7 @@ export const SESSION_ROUTES = {
       name: z.string(),
       roles: z.array(Role),
       owners: z.array(z.string()),
+      agents: z.array(z.string()).describe("The DIDs of those owners' agents."),
       csrfToken: z.string().nullable().describe('With a cookie, send it as X-CSRF-Token.'),
       operations: z.array(z.string()).describe('The operationIds that the roles allow.'),
     }),

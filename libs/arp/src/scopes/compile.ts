@@ -88,12 +88,24 @@ export function restsOnClaims({ cedar_template: template }: Scope): boolean {
   return actions.length > 0 && !actions.includes('Action::"relay_to_principal"');
 }
 
-/** What the selected scopes let the peer do, one line for each. */
-export function consentOf(selections: ScopeSelection[], catalog: Catalog): string[] {
+export function isDefinedIn({ scopes }: Catalog, { id }: Scope): boolean {
+  return scopes.some((scope) => scope.id === id);
+}
+
+/**
+ * What the selected scopes let the peer do, one line for each. Of a scope that is not in the
+ * reader's `own` catalog, the proposer wrote both the rule and the words, which need not agree.
+ */
+export function consentOf(selections: ScopeSelection[], catalog: Catalog, own = catalog): string[] {
   const scoped = selections.filter(({ id }) => id !== OWN_CEDAR);
-  return compileEach(scoped, 'the peer', catalog).map(({ scope, consent }) =>
-    restsOnClaims(scope) ? `${consent} (This rests on what the caller says of its call.)` : consent,
-  );
+  return compileEach(scoped, 'the peer', catalog).map(({ scope, consent }) => {
+    const line = isDefinedIn(own, scope)
+      ? consent
+      : `The proposer's own description, not checked: ${consent}`;
+    return restsOnClaims(scope)
+      ? `${line} (This rests on what the caller says of its call.)`
+      : line;
+  });
 }
 
 /** Reads `a,b` as a list where a scope takes one, and refuses a parameter that nothing takes. */

@@ -66,7 +66,7 @@ export function addConnectionCommands(program: Command): void {
     )
     .option(
       '--expiring <when>',
-      'only those that will expire within a duration, or before a date',
+      'only those that will expire within a duration, or before a date, soonest first',
       (text) => parseExpiry(text, Date.now()),
     )
     .addOption(limitOption())

@@ -70,7 +70,7 @@ export function review(proposal: arp.Proposal): Promise<Findings> {
     return {
       connectionId: proposal.connection_id,
       consent: [
-        ...arp.consentOf(proposal.scope_selections, catalog),
+        ...arp.consentOf(proposal.scope_selections, catalog, arp.BUILT_IN_CATALOG),
         ...describeObligations(proposal.obligations),
       ],
       parties: { subject, audience: await reportOn({ document: own }, resolveDid) },
@@ -124,6 +124,11 @@ export async function fetchAnswer(statusUrl: string): Promise<string> {
   const body = await online((client) => new PartnerHost(client, statusUrl).fetch(statusUrl));
   const answer = body && Answer.safeParse(parseJson(body)).data;
   if (answer?.invitation) return answer.invitation;
+  if (answer?.status === 'answered')
+    throw new HandfastError(
+      'not_found',
+      'The request is answered. One owner has both agents, so the invitation is a secret, and only that owner was given it.',
+    );
   const why =
     answer?.status === 'waiting' ? 'still waits for the owner' : 'was dismissed, or has expired';
   throw new HandfastError('not_found', `There is no invitation: the request ${why}.`);

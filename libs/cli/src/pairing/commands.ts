@@ -26,7 +26,7 @@ function addOfferingCommands(pair: Command): void {
     .description('sign the terms on which a peer may call your agent, and get an invitation')
     .requiredOption('--agent <agent>', 'the agent that may be called: name, DID or registry id')
     .requiredOption('--peer <did>', 'the agent that may call it: a DID, or a name if hosted here')
-    .option('--send', "also post the invitation to the inbox of the peer's gateway");
+    .option('--send', "also put the invitation in the peer's inbox, here or on its own gateway");
   withSigningFlags(withGrantFlags(propose))
     .addHelpText(
       'after',

@@ -49,7 +49,7 @@ export function describeParty({
 }
 
 export function describeProposed(proposed: Output<'proposeConnection'>): string[] {
-  const { connectionId, invitation, delivery } = proposed;
+  const { connectionId, invitation, isSecret, delivery } = proposed;
   const sent = delivery?.delivered
     ? "The invitation is in the inbox of the caller's gateway."
     : `The invitation could not be sent, so pass it on yourself. ${delivery?.problem}`;
@@ -59,7 +59,9 @@ export function describeProposed(proposed: Output<'proposeConnection'>): string[
     ...describeTerms(proposed),
     '',
     ...(delivery ? [sent] : []),
-    "Next, the caller's owner accepts the invitation:",
+    isSecret
+      ? 'One owner has both agents, so the invitation is as secret as the bearer. Next, accept it:'
+      : "Next, the caller's owner accepts the invitation:",
     `  handfast pair accept ${shellWord(invitation)}`,
   ];
 }

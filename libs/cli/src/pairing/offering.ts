@@ -29,13 +29,20 @@ export async function signOffer(
   if (keyFile === undefined && request === undefined)
     return call('proposeConnection', { ...offer, send });
   const key = keyFile === undefined ? undefined : await readKeyFile(keyFile);
-  const { terms } = await call('draftConnection', offer);
+  const { terms, digest: reviewed } = await call('draftConnection', offer);
   if (!yes) await askConsent(command, describeTerms(shownOf(terms)));
   const signed = key && {
     connectionId: terms.connection_id,
     signature: key.sign(signedTextOf(terms)),
   };
-  return call('proposeConnection', { ...offer, expiresAt: terms.expires, send, request, signed });
+  return call('proposeConnection', {
+    ...offer,
+    expiresAt: terms.expires,
+    send,
+    request,
+    reviewed,
+    signed,
+  });
 }
 
 export async function propose(

@@ -45,6 +45,15 @@ export function useRead<Name extends Operation>(
   }) as UseQueryResult<Output<Name>>;
 }
 
+/** Whether this person acts for an agent. Like `useMay`, it is only for what to offer. */
+export function useOwns(): (did: string) => boolean {
+  const session = useSession();
+  const isAdmin = session.roles.includes('admin');
+  // Read like other data, so that it includes an agent that has just been added.
+  const { agents } = useRead('getSession', {}, { enabled: !isAdmin }).data ?? session;
+  return (did) => isAdmin || agents.includes(did);
+}
+
 const readAgain = (): void => void queries.invalidateQueries({ queryKey: ['api'] });
 
 /** Afterwards all that is in view is read again, since even a refusal may mean that it is old. */

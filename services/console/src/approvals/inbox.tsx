@@ -1,6 +1,7 @@
 import type { InboxItem } from '@handfast/contracts';
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useOwns } from '../api/hooks.ts';
 import { invitationPathOf } from '../connections/handover.tsx';
 import { Action, SMALL } from '../parts/action.tsx';
 import { pathWith } from '../parts/address.ts';
@@ -32,13 +33,15 @@ function Wish({ kind, from, agent, note, scopes }: InboxItem): ReactNode {
 }
 
 function Answers({ id, kind, invitation, agent, from, scopes }: InboxItem): ReactNode {
+  if (!useOwns()(agent)) return null;
   return (
     <Group gap="xs" justify="end" className="row-actions">
-      {kind === 'invitation' && invitation ? (
+      {kind === 'invitation' && invitation && (
         <Go needs="reviewInvitation" size="xs" to={invitationPathOf(invitation)}>
           Review
         </Go>
-      ) : (
+      )}
+      {kind === 'request' && (
         <Go
           needs="proposeConnection"
           size="xs"
@@ -77,7 +80,7 @@ export function Inbox(): ReactNode {
         keyOf={({ id }) => id}
         empty={
           <Empty title="Nobody has asked to pair">
-            Requests from an agent's pair page come here, and so do partners' invitations.
+            Requests from an agent's pair page come here, and so do other owners' invitations.
           </Empty>
         }
         columns={[

@@ -1,9 +1,10 @@
 import type { Connection } from '@handfast/contracts';
 import { Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useOwns } from '../api/hooks.ts';
 import { Action } from '../parts/action.tsx';
-import { ExpiryField, expiryOf } from '../parts/expiry.tsx';
-import { Bearer, InvitationToSend } from './handover.tsx';
+import { Go } from '../parts/page.tsx';
+import { Bearer } from './handover.tsx';
 import { TestMessage } from './test-message.tsx';
 
 export function ConnectionActions({ connection }: { connection: Connection }): ReactNode {
@@ -11,10 +12,13 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
   const input = (): { connectionId: string } => ({ connectionId });
   const isInForce = status === 'active' || status === 'suspended';
   const isOffer = status === 'proposed';
+  const owns = useOwns();
+  // The callee's owner enforces the terms or, if the callee is elsewhere, the caller's.
+  const isKeeper = owns(partner === subject ? audience : subject);
   return (
     <>
       <TestMessage connections={status === 'active' ? [connection] : []} />
-      {isInForce && kind !== 'local' && audience !== partner && (
+      {isInForce && kind !== 'local' && audience !== partner && owns(audience) && (
         <Action
           operation="connectionToken"
           label="Show token"
@@ -27,26 +31,12 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
           </p>
         </Action>
       )}
-      {(isInForce || status === 'expired') && subject !== partner && (
-        <Action
-          operation="proposeConnection"
-          label="Renew"
-          title="Renew this connection"
-          confirm="Sign and invite"
-          input={(fields) => ({
-            agent: subject,
-            peer: audience,
-            replaces: connectionId,
-            expiresAt: expiryOf(fields),
-            send: true,
-          })}
-          outcome={(proposed) => <InvitationToSend proposed={proposed} />}
-        >
-          <p>You offer these terms again. This connection ends when the caller's owner accepts.</p>
-          <ExpiryField />
-        </Action>
+      {(isInForce || status === 'expired') && subject !== partner && owns(subject) && (
+        <Go needs="proposeConnection" variant="default" to={`/connections/${connectionId}/renew`}>
+          Renew
+        </Go>
       )}
-      {isOffer && kind === 'remote' && (
+      {isOffer && kind === 'remote' && isKeeper && (
         <Action
           operation="completeConnection"
           label="Enter acceptance"
@@ -66,6 +56,7 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
         </Action>
       )}
       {isInForce &&
+        isKeeper &&
         (suspendedBy.includes('owner') ? (
           <Action
             key="resume"
@@ -91,7 +82,7 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
             <p>Calls are refused until you resume it, and tasks that are running are cancelled.</p>
           </Action>
         ))}
-      {(isInForce || isOffer) && (
+      {(isInForce || isOffer) && (owns(subject) || owns(audience)) && (
         <Action
           operation="revokeConnection"
           label={isOffer ? 'Withdraw' : 'Revoke'}

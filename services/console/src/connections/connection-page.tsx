@@ -3,7 +3,7 @@ import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import type { Output } from '../api/client.ts';
-import { useMay, useRead } from '../api/hooks.ts';
+import { useMay, useOwns, useRead } from '../api/hooks.ts';
 import { RecordList } from '../audit/record-list.tsx';
 import { Terms } from '../consent/terms.tsx';
 import { pathWith } from '../parts/address.ts';
@@ -67,6 +67,7 @@ function Reverse({
 }: {
   connection: Connection;
 }): ReactNode {
+  const owns = useOwns();
   const query = useRead('listConnections', { agent: audience, caller: subject });
   return (
     <Panel title={`The other way: ${nameOf(subject)} calling ${nameOf(audience)}`}>
@@ -79,7 +80,7 @@ function Reverse({
           return (
             <Group justify="space-between">
               <p className="dim">Nothing is granted in this direction.</p>
-              {audience !== partner && (
+              {audience !== partner && owns(audience) && (
                 <Go
                   needs="proposeConnection"
                   size="xs"

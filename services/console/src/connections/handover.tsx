@@ -1,6 +1,7 @@
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Output } from '../api/client.ts';
+import { useOwns } from '../api/hooks.ts';
 import { Party } from '../parts/links.tsx';
 import { Go } from '../parts/page.tsx';
 import { Notice } from '../ui/states.tsx';
@@ -15,23 +16,29 @@ export function InvitationToSend({
 }: {
   proposed: Output<'proposeConnection'>;
 }): ReactNode {
-  const { invitation, delivery, audience, kind } = proposed;
+  const { invitation, isSecret, delivery, audience, kind } = proposed;
+  const owns = useOwns();
   return (
     <>
       {delivery?.delivered && (
-        <Notice tone="good">It is in the inbox of the caller's gateway.</Notice>
+        <Notice tone="good">It is in the inbox of the caller's owner.</Notice>
       )}
       {delivery?.problem && (
-        <Notice tone="wait" title="It could not be sent to the caller's gateway">
+        <Notice tone="wait" title="It could not be sent to the caller's owner">
           <Written text={delivery.problem} />
         </Notice>
       )}
+      {isSecret && (
+        <Notice tone="wait" title="This link is as secret as the token">
+          One owner has both agents, so it holds every signature that the token will.
+        </Notice>
+      )}
       <p>
-        The owner of <Party did={audience} /> accepts through this link, which is of no use to
-        anyone else. Copy it now, as it is not shown again.
+        The owner of <Party did={audience} /> accepts through this link. Copy it now, as it is not
+        shown again.
       </p>
       <Copyable label="Invitation" text={invitation} />
-      {kind === 'hosted' && (
+      {kind === 'hosted' && owns(audience) && (
         <Group>
           <Go needs="acceptInvitation" to={invitationPathOf(invitation)}>
             Answer as the caller's owner

@@ -1,10 +1,10 @@
 import { Button, Group, Textarea } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { call, type Output } from '../api/client.ts';
-import { useChange, useMay } from '../api/hooks.ts';
+import { useChange, useMay, useOwns } from '../api/hooks.ts';
 import { CompareFingerprints, Identity } from '../consent/identity.tsx';
 import { Terms } from '../consent/terms.tsx';
 import { Action } from '../parts/action.tsx';
@@ -48,24 +48,33 @@ function Accepted({
   );
 }
 
+interface ReviewProps {
+  invitation: string;
+  onAccepted: (accepted: Output<'acceptInvitation'>) => void;
+}
+
+/** An invitation may be as good as the bearer, so each answer takes it out of the tab's history. */
 function Answer({
   invitation,
+  onAccepted,
   review,
-}: {
-  invitation: string;
-  review: Output<'reviewInvitation'>;
-}): ReactNode {
+}: ReviewProps & { review: Output<'reviewInvitation'> }): ReactNode {
   const [, navigate] = useLocation();
   const may = useMay();
+  const owns = useOwns();
   const accept = useChange('acceptInvitation');
   const { subject, audience, replaces, parties } = review;
-  if (accept.data) return <Accepted {...accept.data} />;
 
-  function grantBack({ delivery }: Output<'acceptInvitation'>): void {
+  function show(accepted: Output<'acceptInvitation'>): void {
+    onAccepted(accepted);
+    navigate('/invitation', { replace: true });
+  }
+
+  function grantBack(accepted: Output<'acceptInvitation'>): void {
     // The owner must see that the proposer has not been told.
-    if (delivery?.delivered === false) return;
+    if (accepted.delivery?.delivered === false) return show(accepted);
     announce('Accepted. Now set the terms for the other direction.');
-    navigate(pathWith('/connections/new', { agent: audience, peer: subject }));
+    navigate(pathWith('/connections/new', { agent: audience, peer: subject }), { replace: true });
   }
 
   return (
@@ -85,9 +94,12 @@ function Answer({
         <CompareFingerprints />
       </Panel>
       <Refused error={accept.error} />
-      {may('acceptInvitation') && (
+      {may('acceptInvitation') && owns(audience) && (
         <Group gap="xs">
-          <Button loading={accept.isPending} onClick={() => accept.mutate({ invitation })}>
+          <Button
+            loading={accept.isPending}
+            onClick={() => accept.mutate({ invitation }, { onSuccess: show })}
+          >
             Accept
           </Button>
           <Button
@@ -104,7 +116,7 @@ function Answer({
             danger
             input={() => ({ invitation })}
             done="The invitation is declined."
-            onDone={() => navigate('/connections')}
+            onDone={() => navigate('/connections', { replace: true })}
           >
             <p>It can never be accepted afterwards, and its proposer is told.</p>
           </Action>
@@ -114,7 +126,8 @@ function Answer({
   );
 }
 
-function Review({ invitation }: { invitation: string }): ReactNode {
+function Review(props: ReviewProps): ReactNode {
+  const { invitation } = props;
   // Read once, since an invitation that has been answered can no longer be reviewed.
   const review = useQuery({
     queryKey: ['invitation', invitation],
@@ -122,9 +135,7 @@ function Review({ invitation }: { invitation: string }): ReactNode {
     staleTime: Infinity,
     gcTime: 0,
   });
-  const loaded = (
-    <Loaded query={review}>{(data) => <Answer invitation={invitation} review={data} />}</Loaded>
-  );
+  const loaded = <Loaded query={review}>{(data) => <Answer {...props} review={data} />}</Loaded>;
   return review.data ? loaded : <Panel flush>{loaded}</Panel>;
 }
 
@@ -157,9 +168,11 @@ function Paste(): ReactNode {
 
 export function InvitationPage(): ReactNode {
   const invitation = useLocationProperty(() => location.hash.slice(1));
+  const [accepted, setAccepted] = useState<Output<'acceptInvitation'>>();
   return (
     <Page title="An invitation to pair" parent={['Connections', '/connections']} narrow>
-      {invitation ? <Review key={invitation} invitation={invitation} /> : <Paste />}
+      {invitation && <Review key={invitation} invitation={invitation} onAccepted={setAccepted} />}
+      {!invitation && (accepted ? <Accepted {...accepted} /> : <Paste />)}
     </Page>
   );
 }

@@ -1,23 +1,18 @@
 import type { ListedScope } from '@handfast/contracts';
-import { Button, Group, Textarea, TextInput } from '@mantine/core';
-import { type ReactNode, useEffect, useState } from 'react';
-import type { Input, Output } from '../api/client.ts';
-import { useChange, useRead } from '../api/hooks.ts';
-import { Terms } from '../consent/terms.tsx';
+import { Textarea, TextInput } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { useRead } from '../api/hooks.ts';
 import { useFilters } from '../parts/address.ts';
 import { ExpiryField, expiryOf } from '../parts/expiry.tsx';
 import { AgentInput } from '../parts/filters.tsx';
-import { ConnectionLink, referenceOf } from '../parts/links.tsx';
+import { referenceOf } from '../parts/links.tsx';
 import { Detail, Page } from '../parts/page.tsx';
-import { type Fields, Form } from '../ui/form.tsx';
+import type { Fields } from '../ui/form.tsx';
 import { Disclosure, Panel } from '../ui/layout.tsx';
-import { Notice, Refused } from '../ui/states.tsx';
 import { listOf } from '../ui/words.ts';
-import { InvitationToSend } from './handover.tsx';
 import { LimitFields, obligationsOf } from './limits.tsx';
+import { type Offer, Offering } from './offering.tsx';
 import { ScopePicker, selectionsOf } from './scope-picker.tsx';
-
-type Offer = Input<'draftConnection'>;
 
 function offerOf(scopes: ListedScope[], fields: Fields): Offer {
   const { agent = '', peer = '', purpose, policy } = fields;
@@ -89,57 +84,8 @@ function OfferFields({ scopes }: { scopes: ListedScope[] }): ReactNode {
   );
 }
 
-interface SigningProps {
-  offer: Offer;
-  draft: Output<'draftConnection'>;
-  back: () => void;
-}
-
-function Signing({ offer, draft: { terms, ...plain }, back }: SigningProps): ReactNode {
-  const [{ request }] = useFilters();
-  const propose = useChange('proposeConnection');
-  useEffect(() => {
-    scrollTo(0, 0);
-  }, []);
-
-  if (propose.data) {
-    return (
-      <Panel
-        title="The invitation is signed"
-        actions={<ConnectionLink id={propose.data.connectionId} />}
-      >
-        {request && (
-          <Notice tone="good">Whoever asked can now read it at their request's link.</Notice>
-        )}
-        <InvitationToSend proposed={propose.data} />
-      </Panel>
-    );
-  }
-  return (
-    <Panel title="Check the terms">
-      <Terms
-        terms={{ ...terms, ...plain, policies: terms.cedar_policies }}
-        facts={{ Caller: <code>{terms.audience}</code>, 'May call': <code>{terms.subject}</code> }}
-      />
-      <Refused error={propose.error} />
-      <Group gap="xs">
-        <Button
-          loading={propose.isPending}
-          onClick={() => propose.mutate({ ...offer, request, send: true })}
-        >
-          Sign and invite
-        </Button>
-        <Button variant="default" onClick={back}>
-          Change them
-        </Button>
-      </Group>
-    </Panel>
-  );
-}
-
 export function ProposePage(): ReactNode {
   const catalog = useRead('listScopes', { limit: 1_000 });
-  const draft = useChange('draftConnection');
   return (
     <Detail query={catalog} title="Propose a connection" parent={['Connections', '/connections']}>
       {({ items: scopes }, parent) => (
@@ -149,20 +95,9 @@ export function ProposePage(): ReactNode {
           lead="You sign the terms, and then the caller's owner does."
           narrow
         >
-          {draft.isSuccess && (
-            <Signing offer={draft.variables} draft={draft.data} back={draft.reset} />
-          )}
-          <div hidden={draft.isSuccess}>
-            <Form onSubmit={(fields) => draft.mutate(offerOf(scopes, fields))}>
-              <OfferFields scopes={scopes} />
-              <Refused error={draft.error} />
-              <Group>
-                <Button type="submit" loading={draft.isPending}>
-                  Review the terms
-                </Button>
-              </Group>
-            </Form>
-          </div>
+          <Offering offerOf={(fields) => offerOf(scopes, fields)}>
+            <OfferFields scopes={scopes} />
+          </Offering>
         </Page>
       )}
     </Detail>

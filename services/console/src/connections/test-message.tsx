@@ -2,6 +2,7 @@ import type { Connection } from '@handfast/contracts';
 import { Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Input, Output } from '../api/client.ts';
+import { useOwns } from '../api/hooks.ts';
 import { Action } from '../parts/action.tsx';
 import { DecisionLink, LinkIf, nameOf } from '../parts/links.tsx';
 import { Parts } from '../parts/message-parts.tsx';
@@ -32,6 +33,8 @@ function messageOf({ text = '', action }: Fields): Input<'sendCall'>['message'] 
 
 function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
   const state = stateOf(task.status.state);
+  const isHeld =
+    state === 'auth_required' && task.status.message?.metadata?.awaiting === 'approval';
   const recordId = task.metadata?.record_id;
   const isDenied =
     (state === 'rejected' || state === 'auth_required') && typeof recordId === 'string';
@@ -39,7 +42,7 @@ function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
   return (
     <>
       <Group justify="space-between">
-        <Status value={state} />
+        <Status value={state} label={isHeld ? 'Waits for approval' : undefined} />
         {isDenied ? (
           <DecisionLink id={recordId}>See the decision</DecisionLink>
         ) : (
@@ -53,9 +56,12 @@ function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
   );
 }
 
-/** It is sent as the caller, so only a connection whose caller is hosted here can carry it. */
+/** It is sent as the caller, so only a connection whose caller is this person's can carry it. */
 export function TestMessage({ connections }: { connections: Connection[] }): ReactNode {
-  const usable = connections.filter(({ audience, partner }) => audience !== partner);
+  const owns = useOwns();
+  const usable = connections.filter(
+    ({ audience, partner }) => audience !== partner && owns(audience),
+  );
   if (usable.length === 0) return null;
   return (
     <Action

@@ -6,6 +6,7 @@ import { List, RowLink } from '../parts/list.tsx';
 import { Table } from '../parts/table.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
+import { Status } from '../ui/status.tsx';
 import { Time, useNow } from '../ui/time.tsx';
 import { DAY_MS, HOUR_MS } from '../ui/words.ts';
 
@@ -24,7 +25,7 @@ export function Waiting(): ReactNode {
       time: receivedAt,
       to: '/approvals',
       ...(kind === 'request'
-        ? { what: 'Request to pair', caller: from, callee: agent }
+        ? { what: 'Request to pair', caller: from, callee: agent, isClaimed: true }
         : { what: 'Invitation', caller: agent, callee: from }),
     })),
   ].sort((a, b) => b.time.localeCompare(a.time));
@@ -47,9 +48,12 @@ export function Waiting(): ReactNode {
                 {
                   head: 'Between',
                   cell: (row) => (
-                    <RowLink to={row.to}>
-                      <Direction {...row} />
-                    </RowLink>
+                    <>
+                      <RowLink to={row.to}>
+                        <Direction {...row} />
+                      </RowLink>{' '}
+                      {'isClaimed' in row && <Status value="unproved" label="Sender not proved" />}
+                    </>
                   ),
                 },
                 { head: 'What', kind: 'end', cell: ({ what }) => what },

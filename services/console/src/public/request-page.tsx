@@ -20,6 +20,13 @@ function Progress({ status, invitation, expiresAt }: RequestProgress): ReactNode
       </Panel>
     );
   }
+  if (status === 'answered') {
+    return (
+      <Panel title="The owner has answered">
+        One owner has both agents, so the invitation is a secret, and only that owner was given it.
+      </Panel>
+    );
+  }
   if (status === 'dismissed')
     return <Panel title="The owner has dismissed it">No invitation will follow.</Panel>;
   return (

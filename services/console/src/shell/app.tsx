@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Route, Router, Switch } from 'wouter';
 import { call, type Output, SESSION_KEY } from '../api/client.ts';
 import { SessionContext } from '../api/hooks.ts';
@@ -7,7 +7,7 @@ import { RequestError } from '../ui/http.ts';
 import { Panel, Solo } from '../ui/layout.tsx';
 import { Failure } from '../ui/states.tsx';
 import { Frame } from './frame.tsx';
-import { SignIn, SignInLanding } from './sign-in.tsx';
+import { forgetDestination, SignIn, SignInLanding } from './sign-in.tsx';
 
 function readSession(): Promise<Output<'getSession'> | null> {
   return call('getSession', {}).catch((error: unknown) => {
@@ -19,6 +19,11 @@ function readSession(): Promise<Output<'getSession'> | null> {
 /** Signing in is offered in place, so the address that was asked for is kept. */
 function Gate(): ReactNode {
   const { data, error, refetch } = useQuery({ queryKey: SESSION_KEY, queryFn: readSession });
+  // The sign-in may have been in another tab.
+  useEffect(() => {
+    if (data) forgetDestination();
+  }, [data]);
+
   if (data === null) return <SignIn />;
   if (data) {
     return (

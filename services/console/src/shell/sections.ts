@@ -11,6 +11,7 @@ import { ConnectionPage } from '../connections/connection-page.tsx';
 import { ConnectionsPage } from '../connections/connections-page.tsx';
 import { InvitationPage } from '../connections/invitation-page.tsx';
 import { ProposePage } from '../connections/propose-page.tsx';
+import { RenewPage } from '../connections/renew-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
 import { GuardrailPage, NewGuardrailPage } from '../policy/guardrail-page.tsx';
 import { PolicyPage } from '../policy/policy-page.tsx';
@@ -49,6 +50,7 @@ export const SECTIONS: Section[] = [
     pages: [
       ['/connections', ConnectionsPage, 'listConnections'],
       ['/connections/new', ProposePage, 'proposeConnection'],
+      ['/connections/:id/renew', RenewPage, 'proposeConnection'],
       ['/connections/:id', ConnectionPage, 'showConnection'],
       ['/invitation', InvitationPage, 'reviewInvitation'],
     ],

@@ -23,9 +23,11 @@ const PROBLEMS = new Map([
   ],
 ]);
 
+export const forgetDestination = (): void => sessionStorage.removeItem(DESTINATION_KEY);
+
 function goOn(): void {
   const destination = sessionStorage.getItem(DESTINATION_KEY) ?? '/console/';
-  sessionStorage.removeItem(DESTINATION_KEY);
+  forgetDestination();
   navigate(destination, { replace: true });
 }
 

@@ -9,7 +9,7 @@ const TONES: Record<Tone, string> = {
   bad: 'breaking compromised critical denied failed failing high invalid quarantined refused rejected revoked',
 };
 
-export const toneOf = (value: string): Tone | undefined =>
+const toneOf = (value: string): Tone | undefined =>
   (Object.keys(TONES) as Tone[]).find((tone) => TONES[tone].split(' ').includes(value));
 
 /** A state, in the colour that it has wherever it is shown. */

@@ -36,7 +36,7 @@ export function relativeTimeOf(time: string, now: number): string {
 /** Shows the characters that would reorder or hide in the text around them. */
 export const revealed = (text: string): string =>
   text.replace(
-    /[\u200b\u202a-\u202e\u2060\u2066-\u2069\u{e0000}-\u{e007f}]/gu,
+    /[\p{Bidi_Control}\u200b\u2060\u{e0000}-\u{e007f}]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 

@@ -19,7 +19,8 @@ export class Holdings {
   ) {}
 
   static async of(bus: Bus, owners: string[]): Promise<Holdings> {
-    return new Holdings(bus, owners, (await bus.call(ListOwnedAgents, { owners })).dids);
+    const dids = owners.length > 0 ? (await bus.call(ListOwnedAgents, { owners })).dids : [];
+    return new Holdings(bus, owners, dids);
   }
 
   assertAny(...dids: (string | null)[]): void {

@@ -14,6 +14,7 @@ import type { FastifyReply } from 'fastify';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
 import { adminUrlOf, type Settings } from '../settings.ts';
 import { Cookies } from './cookies.ts';
+import { Holdings } from './holdings.ts';
 
 @Controller()
 export class SessionsController {
@@ -24,12 +25,14 @@ export class SessionsController {
   ) {}
 
   @Serves(ROUTES.getSession)
-  show(@Req() { visitor }: AdmittedRequest): OutputOf<typeof ROUTES.getSession> {
+  async show(@Req() { visitor }: AdmittedRequest): Promise<OutputOf<typeof ROUTES.getSession>> {
     const { actor, name, roles, owners, session } = visitor;
     const operations = Object.entries<Route>(ROUTES)
       .filter(([, route]) => roleFor(route, roles))
       .map(([operation]) => operation);
-    return { actor, name, roles, owners, csrfToken: session?.csrfToken ?? null, operations };
+    const { dids: agents } = await Holdings.of(this.bus, owners);
+    const csrfToken = session?.csrfToken ?? null;
+    return { actor, name, roles, owners, agents, csrfToken, operations };
   }
 
   @Serves(ROUTES.endSession)

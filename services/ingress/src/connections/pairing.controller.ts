@@ -14,19 +14,13 @@ import {
   RequestPairing,
   ReviewInvitation,
 } from '@handfast/contracts';
-import { Controller } from '@nestjs/common';
-import type { Principal } from '../access/principals.ts';
-import { Asker } from '../admin/asker.ts';
-import { Input, Serves } from '../admin/routing.ts';
+import { Controller, Req } from '@nestjs/common';
+import { Holdings } from '../access/holdings.ts';
+import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
 import { didOf } from './references.ts';
 
 type In<Name extends keyof typeof ROUTES> = InputOf<(typeof ROUTES)[Name]>;
 type Out<Name extends keyof typeof ROUTES> = Promise<OutputOf<(typeof ROUTES)[Name]>>;
-
-/** Where one owner has both agents, an invitation is as good as the bearer. */
-function shownTo({ role }: Principal, item: InboxItem): InboxItem {
-  return role === 'auditor' ? { ...item, invitation: null } : item;
-}
 
 @Controller()
 export class PairingController {
@@ -75,21 +69,35 @@ export class PairingController {
   @Serves(ROUTES.listInbox)
   async inbox(
     @Input() { agent, ...query }: In<'listInbox'>,
-    @Asker() asker: Principal,
+    @Req() request: AdmittedRequest,
   ): Out<'listInbox'> {
     const did = agent && (await didOf(this.bus, agent));
     const page = await this.bus.call(ListInbox, { ...query, agent: did });
-    return { ...page, items: page.items.map((item) => shownTo(asker, item)) };
+    return { ...page, items: page.items.map(await this.viewFor(request)) };
   }
 
   @Serves(ROUTES.showInboxItem)
-  async show(@Input() input: In<'showInboxItem'>, @Asker() asker: Principal): Out<'showInboxItem'> {
-    return shownTo(asker, await this.bus.call(GetInboxItem, input));
+  async show(
+    @Input() input: In<'showInboxItem'>,
+    @Req() request: AdmittedRequest,
+  ): Out<'showInboxItem'> {
+    const view = await this.viewFor(request);
+    return view(await this.bus.call(GetInboxItem, input));
   }
 
   @Serves(ROUTES.dismissInboxItem)
   dismiss(@Input() input: In<'dismissInboxItem'>): Out<'dismissInboxItem'> {
     return this.bus.call(DismissInboxItem, input);
+  }
+
+  /** An invitation may be as good as the bearer, so an auditor gets only their own agents'. */
+  private async viewFor({
+    principal,
+    visitor,
+  }: AdmittedRequest): Promise<(item: InboxItem) => InboxItem> {
+    if (principal.role !== 'auditor') return (item) => item;
+    const { dids } = await Holdings.of(this.bus, visitor.owners);
+    return (item) => (dids.includes(item.agent) ? item : { ...item, invitation: null });
   }
 
   private async partiesOf({

@@ -15,6 +15,7 @@ import { awaitLapseOfAllows, decodeCursor, isAmong, pageFrom } from '@handfast/s
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
+import { Inbox } from '../pairing/inbox.ts';
 import { Courier } from '../partners/courier.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { Connections } from './connections.ts';
@@ -27,6 +28,7 @@ export class ConnectionsController {
   constructor(
     private readonly connections: Connections,
     private readonly courier: Courier,
+    private readonly inbox: Inbox,
     private readonly scopes: Scopes,
     private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
@@ -52,10 +54,8 @@ export class ConnectionsController {
     const now = new Date();
     const shownStatus = sql`case when reason = 'declined' then reason
       when status <> 'revoked' and expires_at <= ${now} then 'expired' else status end`;
-    let query = this.db
-      .selectFrom('connections')
-      .selectAll()
-      .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER);
+    const last = decodeCursor(cursor, z.int());
+    let query = this.db.selectFrom('connections').selectAll();
     if (agent) query = query.where((eb) => eb.or({ subject: agent, audience: agent }));
     if (among)
       query = query.where((eb) => eb.or([isAmong('subject', among), isAmong('audience', among)]));
@@ -64,12 +64,20 @@ export class ConnectionsController {
     if (expiresBefore) {
       query = query
         .where('status', '<>', 'revoked')
-        .where((eb) => eb.between('expires_at', now, new Date(expiresBefore)));
+        .where((eb) => eb.between('expires_at', now, new Date(expiresBefore)))
+        .orderBy('expires_at')
+        .orderBy('position');
+      if (last !== undefined)
+        query = query.where(
+          sql<boolean>`(expires_at, position) >
+            (select expires_at, position from connections where position = ${last})`,
+        );
+    } else {
+      query = query
+        .where('position', '<', last ?? Number.MAX_SAFE_INTEGER)
+        .orderBy('position', 'desc');
     }
-    const rows = await query
-      .orderBy('position', 'desc')
-      .limit(limit + 1)
-      .execute();
+    const rows = await query.limit(limit + 1).execute();
     return pageFrom(
       rows,
       limit,
@@ -87,6 +95,8 @@ export class ConnectionsController {
   }: RequestOf<typeof ChangeConnection>): Promise<Connection> {
     await this.connections.change(actor, { type: change, connectionId });
     this.courier.wake();
+    if (change === 'revoke')
+      await this.inbox.settle({ connection_id: connectionId }, { status: 'dismissed' });
     if (change !== 'resume') await awaitLapseOfAllows();
     return viewOf(await this.connections.get(connectionId));
   }

@@ -1,4 +1,4 @@
-import { type Proposal, signedTextOf, type Terms, termsOf } from '@handfast/arp';
+import { canonicalJson, type Proposal, signedTextOf, type Terms, termsOf } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
 import type { Offered } from './connection.ts';
 
@@ -22,6 +22,11 @@ export function offeredOf(
 
 export function termsDigestOf(terms: Terms): string {
   return sha256(signedTextOf(terms));
+}
+
+/** Of the part of a draft that depends on the catalog, which may change before it is signed. */
+export function rulesDigestOf({ cedar_policies: policies, obligations }: Proposal): string {
+  return sha256(canonicalJson({ policies, obligations }));
 }
 
 /**

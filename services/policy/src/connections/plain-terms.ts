@@ -3,6 +3,7 @@ import {
   checkScopes,
   compileEach,
   consentOf,
+  isDefinedIn,
   OWN_CEDAR,
   Scope,
   type ScopeSelection,
@@ -27,14 +28,19 @@ function isAsCatalogued({ terms, scopes }: Worded, catalog: Catalog): boolean {
   }
 }
 
-/** Words for the rules that the catalog gives to the byte, and for no others. */
-export function plainTermsOf(worded: Worded, catalog: Catalog): PlainTerms {
+/**
+ * Words for the rules that the catalog gives to the byte, and for no others. A scope that is not in
+ * our `own` catalog is the proposer's, whose rating of it is not believed.
+ */
+export function plainTermsOf(worded: Worded, catalog: Catalog, own = catalog): PlainTerms {
   const { terms, scopes } = worded;
   const known = isAsCatalogued(worded, catalog) ? scopes.filter(({ id }) => id !== OWN_CEDAR) : [];
-  const risks = compileEach(known, terms.audience, catalog).map(({ scope }) => scope.risk);
+  const granted = compileEach(known, terms.audience, catalog).map(({ scope }) => scope);
+  const areOurs = granted.every((scope) => isDefinedIn(own, scope));
+  const risks = areOurs ? granted.map(({ risk }) => risk) : [];
   return {
-    consent: [...consentOf(known, catalog), ...describeObligations(terms.obligations)],
+    consent: [...consentOf(known, catalog, own), ...describeObligations(terms.obligations)],
     risk: Scope.shape.risk.options.findLast((risk) => risks.includes(risk)) ?? null,
-    hasOtherRules: known.length < scopes.length,
+    hasOtherRules: known.length < scopes.length || !areOurs,
   };
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { invitationOf, type Proposal } from '@handfast/arp';
 import type { InboxItem, ListInbox, Page, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Background, decodeCursor, isAmong, pageFrom, SETTINGS } from '@handfast/service';
@@ -75,6 +76,18 @@ export class Inbox implements OnModuleInit {
         .execute();
     });
     return id;
+  }
+
+  async addInvitation(proposal: Proposal): Promise<void> {
+    await this.add({
+      kind: 'invitation',
+      agent: proposal.audience,
+      sender: proposal.subject,
+      scopes: proposal.scope_selections.map(({ id }) => id),
+      note: proposal.purpose,
+      invitation: invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL),
+      connection_id: proposal.connection_id,
+    });
   }
 
   async get(id: string): Promise<InboxItem> {

@@ -18,6 +18,7 @@ import { PROPOSED } from '../connections/progress.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
 import { Parties } from '../partners/parties.ts';
+import { Scopes } from '../scopes/scopes.ts';
 import { Acceptances } from './acceptances.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, Invitations } from './invitations.ts';
@@ -30,6 +31,7 @@ export class InvitationsController {
     private readonly acceptances: Acceptances,
     private readonly connections: Connections,
     private readonly parties: Parties,
+    private readonly scopes: Scopes,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
     private readonly bus: Bus,
@@ -43,7 +45,11 @@ export class InvitationsController {
     const audience = await this.parties.inspect(proposal.audience);
     return {
       ...viewOf({ ...offered, ...PROPOSED, createdAt: proposal.created_at }),
-      ...plainTermsOf(offered, await this.invitations.catalogOf(invitation)),
+      ...plainTermsOf(
+        offered,
+        await this.invitations.catalogOf(invitation),
+        await this.scopes.catalog(),
+      ),
       parties: { subject: subject.report, audience: audience.report },
     };
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Acknowledgement, invitationOf, termsOf, verifyTerms } from '@handfast/arp';
+import { type Acknowledgement, termsOf, verifyTerms } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import {
   CompleteConnection,
@@ -123,15 +123,7 @@ export class PairingMessagesController {
         resolveDid,
       }),
     );
-    await this.inbox.add({
-      kind: 'invitation',
-      agent,
-      sender: proposal.subject,
-      scopes: proposal.scope_selections.map(({ id }) => id),
-      note: proposal.purpose,
-      invitation: invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL),
-      connection_id: proposal.connection_id,
-    });
+    await this.inbox.addInvitation(proposal);
   }
 
   private async record(event: PolicyEvent, actor: string): Promise<void> {

@@ -4,6 +4,7 @@ import { vetPolicies } from '@handfast/cedar';
 import {
   type Connection,
   ConnectPeer,
+  type Delivery,
   DraftConnection,
   ProposeConnection,
   type ReplyOf,
@@ -15,7 +16,7 @@ import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
-import { NO_TOKEN, offeredOf } from '../connections/digests.ts';
+import { NO_TOKEN, offeredOf, rulesDigestOf } from '../connections/digests.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { deliveryOf } from '../partners/courier.ts';
@@ -44,22 +45,29 @@ export class ProposalsController {
   async preview(offer: Offer): Promise<ReplyOf<typeof DraftConnection>> {
     const draft = await this.draft(offer, offer.subject);
     const [terms, scopes] = [termsOf(draft), draft.scope_selections];
-    return { terms, ...plainTermsOf({ terms, scopes }, await this.scopes.catalog()) };
+    const plain = plainTermsOf({ terms, scopes }, await this.scopes.catalog());
+    return { terms, digest: rulesDigestOf(draft), ...plain };
   }
 
   @Handles(ProposeConnection)
   async propose(
     offer: RequestOf<typeof ProposeConnection>,
   ): Promise<ReplyOf<typeof ProposeConnection>> {
-    const { subject, audience, request, signed, actor } = offer;
+    const { subject, audience, request, reviewed, signed, actor } = offer;
     if (request !== undefined) await this.assertAnswers(request, offer);
     const draft = await this.draft(offer, subject, signed?.connectionId);
+    if (reviewed !== undefined && reviewed !== rulesDigestOf(draft))
+      throw new HandfastError(
+        'invalid_request',
+        'These are not the terms that were reviewed: a scope may have changed since. Nothing was signed. Review them again.',
+      );
     const { principal, signature } = await this.bus.call(SignTerms, {
       terms: termsOf(draft),
       as: 'subject',
       signature: signed?.signature,
     });
-    const offered = (await this.parties.findHosted(audience))
+    const hosted = await this.parties.findHosted(audience);
+    const offered = hosted
       ? offeredOf(draft, 'hosted', null)
       : offeredOf(draft, 'remote', audience);
     const connectionId = draft.connection_id;
@@ -69,26 +77,25 @@ export class ProposalsController {
       offered,
     });
 
-    const invitation = invitationOf(
-      withSignature(draft, principal, signature),
-      this.settings.HANDFAST_PUBLIC_URL,
-    );
+    const proposal = withSignature(draft, principal, signature);
+    const invitation = invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL);
+    // Where one owner signs for both agents, the invitation holds every signature that the bearer
+    // will. An agent elsewhere can have this owner only if the owner holds the key.
+    const peerOwner = hosted?.owner.did ?? (signed && (await this.ownerOf(audience)));
+    const isSecret = peerOwner === principal;
     if (request !== undefined) {
-      // Anyone may have asked in the peer's name. Where one owner signs for both agents, the
-      // invitation holds every signature that the bearer will, so it is not left for them to read.
-      const isShown = (await this.ownerOf(audience)) !== principal;
-      const answer = isShown ? { invitation } : {};
+      // Anyone may have asked in the peer's name, so a secret is not left for them to read.
+      const answer = isSecret ? {} : { invitation };
       await this.inbox.settle({ id: request }, { status: 'answered', ...answer });
     }
-    const delivery =
-      offer.send && hasPartnerHost(offered)
-        ? await deliveryOf(
-            this.parties
-              .hostOf(audience)
-              .then((host) => host.post({ type: 'invitation', invitation })),
-          )
-        : null;
-    return { ...viewOf(connection), invitation, delivery };
+    let delivery: Delivery = null;
+    if (offer.send && hasPartnerHost(offered))
+      delivery = await deliveryOf(
+        this.parties.hostOf(audience).then((host) => host.post({ type: 'invitation', invitation })),
+      );
+    else if (offer.send && hosted && !isSecret)
+      delivery = await deliveryOf(this.inbox.addInvitation(proposal));
+    return { ...viewOf(connection), invitation, isSecret, delivery };
   }
 
   @Handles(ConnectPeer)

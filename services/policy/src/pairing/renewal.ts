@@ -1,4 +1,11 @@
-import { type Catalog, compileEach, OWN_CEDAR, type Terms } from '@handfast/arp';
+import {
+  canonicalJson,
+  type Catalog,
+  compileEach,
+  type Obligation,
+  OWN_CEDAR,
+  type Terms,
+} from '@handfast/arp';
 import type { Grant } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { type Connection, wrongState } from '../connections/connection.ts';
@@ -13,6 +20,14 @@ export function assertRenewable(old: Connection, next: Pick<Terms, 'subject' | '
   if (old.status === 'revoked' || old.status === 'proposed') throw wrongState(old);
 }
 
+/** Takes out one equal for each. By value, since the catalog may have changed since the signing. */
+function without(obligations: Obligation[], unwanted: Obligation[]): Obligation[] {
+  return unwanted.map(canonicalJson).reduce((left, text) => {
+    const index = left.map(canonicalJson).indexOf(text);
+    return left.filter((_, other) => other !== index);
+  }, obligations);
+}
+
 /** What a renewal leaves out stays as it was, so that renewing never widens a grant by default. */
 export function renewedGrant(
   { terms, scopes: selected }: Connection,
@@ -23,10 +38,10 @@ export function renewedGrant(
   const policy = scopes.length < selected.length ? terms.cedar_policies.at(-1) : undefined;
   const forced = compileEach(scopes, terms.audience, catalog).flatMap(
     ({ scope, filledObligations }) => [...scope.obligations_forced, ...filledObligations],
-  ).length;
-  const kept = terms.obligations
-    .slice(forced)
-    .filter(({ type }) => given.obligations.every((other) => other.type !== type));
+  );
+  const kept = without(terms.obligations, forced).filter(({ type }) =>
+    given.obligations.every((other) => other.type !== type),
+  );
   return {
     expiresAt: given.expiresAt,
     purpose: given.purpose ?? terms.purpose,
