@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { defineConfig } from 'rolldown';
 import { contractUses } from './scripts/contract-uses.ts';
 import { licences } from './scripts/licences.ts';
+import { sharedShapes } from './scripts/shared-shapes.ts';
 
 /** For the builds that inline only our workspaces and the compiler's helpers. */
 export const external = (id: string): boolean =>
@@ -28,9 +29,9 @@ export default defineConfig({
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: UNUSED,
-  plugins: [licences('dist/console')],
+  plugins: [sharedShapes(), licences('dist/console')],
   transform: { define: { CONTRACT_USES: JSON.stringify(contractUses(import.meta.dirname)) } },
   // So that a command loads only the libraries that it uses.
   treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },
-  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true },
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true, minify: false },
 });
