@@ -3,14 +3,14 @@ import type { Contract, ReplyOf, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { childSpan, spanning, SpanKind, traceparentOf } from '@handfast/telemetry';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { ClientNats } from '@nestjs/microservices';
 import { EmptyResponseException } from '@nestjs/microservices/errors/empty-response.exception.js';
 import { catchError, map, type Observable, timeout } from 'rxjs';
 import { type Answer, Answers, SILENCE_MS } from './answers.ts';
+import { SharedInboxClient } from './client.ts';
 import type { ConnectionOptions } from './connection.ts';
 import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
 import { presenceSubjectOf, Replicas, serviceOf, subjectAt } from './replicas.ts';
-import { JsonList, serializer } from './wire.ts';
+import { JsonList } from './wire.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const CALL_SPAN = { kind: SpanKind.CLIENT, attributes: { 'messaging.system': 'nats' } };
@@ -27,14 +27,14 @@ export class Bus {
   private readonly replicas = new Map<string, Replicas>();
 
   private constructor(
-    private readonly client: ClientNats,
+    private readonly client: SharedInboxClient,
     readonly connection: NatsConnection,
     readonly inboxPrefix: string,
   ) {}
 
   static async connect(options: ConnectionOptions): Promise<Bus> {
-    const client = new ClientNats({ ...options, serializer });
-    return new Bus(client, (await client.connect()) as NatsConnection, options.inboxPrefix);
+    const client = await SharedInboxClient.open(options);
+    return new Bus(client, client.unwrap<NatsConnection>(), options.inboxPrefix);
   }
 
   /** Throws the handler's own error, or `unavailable` when it is unknown whether the handler ran. */

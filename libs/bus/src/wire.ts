@@ -6,12 +6,12 @@ export class JsonList {
 }
 
 /** Writes Nest's own packet, with a `JsonList` as its request `data` or its `response`. */
-export const serializer: Serializer<Record<string, unknown>, { data: string }> = {
-  serialize(packet) {
+export const serializer = {
+  serialize(packet: object): { data: string } {
     const members = Object.entries(packet).flatMap(([name, value]) => {
       if (value instanceof JsonList) return `"${name}":[${value.items.join()}]`;
       return value === undefined ? [] : `"${name}":${JSON.stringify(value)}`;
     });
     return { data: `{${members.join()}}` };
   },
-};
+} satisfies Serializer;
