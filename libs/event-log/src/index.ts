@@ -8,6 +8,6 @@ export { Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
 export { migrate, type Migrations, pendingMigrations } from './migrate.ts';
 export { Relay } from './relay.ts';
-export { PREPARED, textArray } from './statements.ts';
+export { onlyIf, PREPARED, textArray } from './statements.ts';
 export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tables.ts';
 export { rebuild, type Replay } from './rebuild.ts';

@@ -28,7 +28,7 @@ export type Uncommitted<Event extends AnyEvent> = Event &
 /** One that every call passes through. It joins the appending statement, to save round trips. */
 export interface InlineProjection<Event extends AnyEvent = AnyEvent> extends Selection<Event> {
   /**
-   * Common table expressions whose text never varies. They find the events' `id` and `time` in
+   * Common table expressions of a few fixed forms. They find the events' `id` and `time` in
    * `input`, and must do nothing if that is empty, as it is when the append is refused.
    */
   steps(events: Uncommitted<Event>[]): RawBuilder<unknown>;

@@ -7,18 +7,18 @@ import type { StoredEvent } from './events.ts';
 /** How many positions one page covers. */
 const PAGE_SIZE = 2_000;
 
-type EventRow = Omit<StoredEvent, 'time' | 'content'> & { time: Date };
+type EventRow = Omit<StoredEvent, 'content'>;
 
 const COLUMNS = sql.raw(`position, id, stream, version, type, schema_version as "schemaVersion",
-  time, actor, data, content_digest as "contentDigest"`);
+  to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time,
+  actor, data, content_digest as "contentDigest"`);
 
 async function readWithContent(db: Database, where: RawBuilder<unknown>): Promise<StoredEvent[]> {
   const { rows } = await sql<EventRow & { body: string | null }>`
     select ${COLUMNS}, body from events left join contents using (position)
     where ${where} order by position`.execute(db);
-  return rows.map(({ time, body, ...event }) => ({
+  return rows.map(({ body, ...event }) => ({
     ...event,
-    time: time.toISOString(),
     content: body === null ? undefined : (JSON.parse(body) as unknown),
   }));
 }
@@ -59,10 +59,9 @@ export async function readPage(db: Database, request: LogPageRequest): Promise<L
 
   // The last event is read whatever its type, for its time.
   const wanted = types ? sql`and (type = any(${types}) or position = ${through})` : sql``;
-  const { rows } = await sql<EventRow>`
+  const { rows: events } = await sql<EventRow>`
     select ${COLUMNS} from events
     where position > ${after} and position <= ${through} ${wanted} order by position`.execute(db);
-  const events = rows.map((row) => ({ ...row, time: row.time.toISOString() }));
   return {
     events: types ? events.filter(({ type }) => types.includes(type)) : events,
     through,

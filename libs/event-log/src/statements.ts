@@ -5,9 +5,14 @@ const MARK = '/* prepared */';
 
 /**
  * Starts a statement that each connection should plan only once. It is for the few that every call
- * runs, whose text never varies: planning those costs more than running them.
+ * runs, whose text has only a few forms: planning those costs more than running them.
  */
 export const PREPARED: RawBuilder<unknown> = sql.raw(MARK);
+
+/** For a part that a batch may not need. Postgres sets up every part, even one that gets no row. */
+export function onlyIf(isNeeded: boolean, part: () => RawBuilder<unknown>): RawBuilder<unknown> {
+  return isNeeded ? part() : sql``;
+}
 
 const names = new Map<string, string>();
 

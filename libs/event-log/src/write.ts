@@ -5,7 +5,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { type Database, isUniqueViolation } from './database.ts';
 import type { AnyEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
 import { newId } from './ids.ts';
-import { PREPARED, textArray } from './statements.ts';
+import { onlyIf, PREPARED, textArray } from './statements.ts';
 
 /** An event that is ready to write, and lacks only what the commit gives it. */
 export interface Row {
@@ -39,6 +39,25 @@ function versionConflict(cause?: unknown): HandfastError {
   return new HandfastError('version_conflict', message, { cause });
 }
 
+/** The condition that the event before each of these is in the log. */
+const withoutGaps = (events: Row['event'][]): RawBuilder<unknown> => sql`
+  where not exists (
+    select from unnest(
+      ${textArray(events.map(({ stream }) => stream))},
+      ${textArray(events.map(({ version }) => version - 1))}::int[]
+    ) as expected (stream, version)
+    left join lateral (
+      select position from events
+      where stream = expected.stream and version = expected.version limit 1
+    ) as found on true
+    where found.position is null
+  )`;
+
+const INSERT_KEYS = sql.raw(`, new_keys as (
+  insert into event_keys
+  select key, position, now() + ms * interval '1 millisecond' from input where key is not null
+)`);
+
 /**
  * Writes appends, each a run of one stream's events, in one statement. A version that is taken
  * breaks the unique constraint; one that would leave a gap writes nothing. Either is a conflict.
@@ -54,22 +73,13 @@ export async function writeEvents(
   const continued = appends.flatMap(([first]) =>
     first && first.event.version > 1 ? first.event : [],
   );
+  const hasKeys = rows.some(({ key }) => key);
   const statement = sql<{ base: number; time: Date }>`${PREPARED}
     with head as (
       -- Followers merge logs by time, so time never runs backwards within one.
       update log_head
       set position = position + ${rows.length}, time = greatest(time, clock_timestamp())
-      where not exists (
-        select from unnest(
-          ${textArray(continued.map(({ stream }) => stream))},
-          ${textArray(continued.map(({ version }) => version - 1))}::int[]
-        ) as expected (stream, version)
-        left join lateral (
-          select position from events
-          where stream = expected.stream and version = expected.version limit 1
-        ) as found on true
-        where found.position is null
-      )
+      ${onlyIf(continued.length > 0, () => withoutGaps(continued))}
       returning position - ${rows.length} as base, date_trunc('milliseconds', time) as time
     ), input as (
       select head.base + batch.index as position, head.time, batch.*
@@ -96,10 +106,7 @@ export async function writeEvents(
       select position, id, stream, version, type, schema_version, time, actor, data, digest from input
     ), new_contents as (
       insert into contents select position, salt, body from input where body is not null
-    ), new_keys as (
-      insert into event_keys
-      select key, position, now() + ms * interval '1 millisecond' from input where key is not null
-    ) ${steps}
+    ) ${onlyIf(hasKeys, () => INSERT_KEYS)} ${steps}
     select base, time from head`;
 
   const result = await statement.execute(db).catch((error: unknown) => {

@@ -2,6 +2,7 @@ import type { TaskState } from '@handfast/a2a';
 import { TASK_EVENTS, type TaskEvent, type Turn, type WaitsFor } from '@handfast/contracts';
 import {
   type InlineProjection,
+  onlyIf,
   type Projection,
   textArray,
   type Uncommitted,
@@ -61,6 +62,35 @@ function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<
   return { ...status, ...(!isUnderWay(data.state) && claimOf(null)) };
 }
 
+const idsOf = (changes: Change[]): RawBuilder<unknown> => textArray(changes.map(({ id }) => id));
+
+const INSERT_NEW = sql.raw(`, new_tasks as (
+  insert into tasks (id, connection_id, callee, context_digest, version, state, updated_at,
+    worker, waits_for, lifetime, erase_at)
+  select id, connection_id, callee, context_digest, version, state, updated_at,
+    worker, waits_for, lifetime, updated_at + lifetime * interval '1 second'
+  from change where callee is not null
+  -- A task that exists is a conflict of versions, which is for the log to report.
+  on conflict do nothing
+)`);
+
+const updateOf = (changes: Change[]): RawBuilder<unknown> => sql`, changed_tasks as (
+  update tasks set
+    version = change.version,
+    state = coalesce(change.state, tasks.state),
+    updated_at = coalesce(change.updated_at, tasks.updated_at),
+    erase_at = coalesce(change.updated_at, tasks.updated_at) + tasks.lifetime * interval '1 second',
+    worker = case when change.sets_claim then change.worker else tasks.worker end,
+    waits_for = case when change.sets_claim then change.waits_for else tasks.waits_for end
+  from change
+  -- Joined as text, so that the index is searched once, for the list, whatever the plan.
+  where tasks.id = any(${idsOf(changes)}::uuid[]) and tasks.id::text = change.id::text
+)`;
+
+const deleteOf = (changes: Change[]): RawBuilder<unknown> => sql`, erased_tasks as (
+  delete from tasks where id = any(${idsOf(changes)}::uuid[]) and exists (select from input)
+)`;
+
 export const tasksProjection: InlineProjection<TaskEvent> = {
   tables: ['tasks'],
   types: Object.keys(TASK_EVENTS) as TaskEvent['type'][],
@@ -71,42 +101,21 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
       const { version } = event;
       changes.set(id, { ...changes.get(id), ...changeOf(event), id, connection_id, version });
     }
-    const idsOf = (isWanted: (change: Change) => unknown): RawBuilder<unknown> =>
-      textArray([...changes.values()].filter(isWanted).map(({ id }) => id));
+    const kept = [...changes.values()].filter(({ erased }) => !erased);
+    const changed = kept.filter(({ callee }) => !callee);
+    const erased = [...changes.values()].filter((change) => change.erased);
     return sql`
       change as (
         select given.*, input.time as updated_at
-        from json_to_recordset(${JSON.stringify([...changes.values()])}) as given (
+        from json_to_recordset(${JSON.stringify(kept)}) as given (
           id uuid, connection_id text, callee text, context_digest text, version int, state text,
-          status_event uuid, worker uuid, waits_for text, sets_claim boolean, erased boolean,
-          lifetime int
+          status_event uuid, worker uuid, waits_for text, sets_claim boolean, lifetime int
         ) left join input on input.id = given.status_event
-        where erased is null and exists (select from input)
-      ), new_tasks as (
-        insert into tasks (id, connection_id, callee, context_digest, version, state, updated_at,
-          worker, waits_for, lifetime, erase_at)
-        select id, connection_id, callee, context_digest, version, state, updated_at,
-          worker, waits_for, lifetime, updated_at + lifetime * interval '1 second'
-        from change where callee is not null
-        -- A task that exists is a conflict of versions, which is for the log to report.
-        on conflict do nothing
-      ), changed_tasks as (
-        update tasks set
-          version = change.version,
-          state = coalesce(change.state, tasks.state),
-          updated_at = coalesce(change.updated_at, tasks.updated_at),
-          erase_at =
-            coalesce(change.updated_at, tasks.updated_at) + tasks.lifetime * interval '1 second',
-          worker = case when change.sets_claim then change.worker else tasks.worker end,
-          waits_for = case when change.sets_claim then change.waits_for else tasks.waits_for end
-        from change
-        -- Joined as text, so that the index is searched once, for the list, whatever the plan.
-        where tasks.id = any(${idsOf(({ callee, erased }) => !callee && !erased)}::uuid[])
-          and tasks.id::text = change.id::text
-      ), erased_tasks as (
-        delete from tasks where id = any(${idsOf(({ erased }) => erased)}::uuid[])
-          and exists (select from input)
-      )`;
+        where exists (select from input)
+      )
+      ${onlyIf(kept.length > changed.length, () => INSERT_NEW)}
+      ${onlyIf(changed.length > 0, () => updateOf(changed))}
+      ${onlyIf(erased.length > 0, () => deleteOf(erased))}`;
   },
 };
 
