@@ -1,4 +1,3 @@
-import { canonicalJson } from '@handfast/arp';
 import { z } from 'zod';
 import { leafHashOf } from './merkle/hashes.ts';
 
@@ -36,13 +35,13 @@ export function hashOf(bytes: string): string {
   return leafHashOf(bytes).toString('hex');
 }
 
-/** Puts a record after `last` in its chain, and fixes its bytes (RFC 8785). */
+/** Puts a record after `last` in its chain, and fixes its bytes. Nothing ever writes them again. */
 export function link(
   entry: Omit<LedgerRecord, 'format' | 'seq' | 'prev'>,
   last: ChainLink | undefined,
 ): ChainLink & { bytes: string } {
   const seq = last ? last.seq + 1 : 0;
   const record: LedgerRecord = { ...entry, format: 1, seq, prev: last?.hash ?? null };
-  const bytes = canonicalJson(record);
+  const bytes = JSON.stringify(record);
   return { seq, bytes, hash: hashOf(bytes) };
 }
