@@ -33,5 +33,6 @@ export default defineConfig({
   transform: { define: { CONTRACT_USES: JSON.stringify(contractUses(import.meta.dirname)) } },
   // So that a command loads only the libraries that it uses.
   treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },
+  // Even the default pass for dead code would undo `sharedShapes`.
   output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true, minify: false },
 });

@@ -1,3 +1,5 @@
+// Compiles each schema made after it to a function, on its first use.
+import 'zod/compile';
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { HandfastError } from '@handfast/errors';

@@ -19,12 +19,6 @@ export type Order = { step: 'start' | 'listen'; environment: Environment } | { s
 
 export type StartReport = { failure?: { code: ErrorCode; message: string } };
 
-/**
- * With V8's default of 48 MB, calls in flight are copied by collection after collection. The size
- * can be set for a new thread, but not for one that is running, so the services get a thread.
- */
-const YOUNG_GENERATION_MB = { lead: 192, other: 48 };
-
 /** These hold calls in flight, and need the others until those calls are answered. */
 const FRONT: ServiceName[] = ['ingress', 'tasks'];
 
@@ -46,11 +40,9 @@ class ServiceThread {
   private readonly ended: Promise<unknown>;
 
   constructor(plan: ThreadPlan) {
-    const maxYoungGenerationSizeMb = YOUNG_GENERATION_MB[plan.isLead ? 'lead' : 'other'];
     this.thread = new Worker(new URL('../host-thread.js', import.meta.url), {
       workerData: plan,
       transferList: plan.sibling && [plan.sibling],
-      resourceLimits: { maxYoungGenerationSizeMb },
     });
     // An uncaught error there rejects this, and so ends the process as it would have here.
     this.ended = once(this.thread, 'exit');
