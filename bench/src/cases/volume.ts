@@ -41,6 +41,8 @@ export const volume: BenchCase = async (sandbox, { quick }) => {
   await copyCalls(gateway, times - 1);
   const storedCalls = calls * times;
 
+  // Otherwise its code would be better optimised than the empty gateway's.
+  await gateway.restart();
   const empty = await (await Gateway.start(sandbox)).targetOf('empty', url);
   const { report, table } = await compare(
     [empty, filled],

@@ -27,6 +27,8 @@ export class Gateway {
     readonly env: { HANDFAST_URL: string; HANDFAST_TOKEN: string },
     private readonly database: pg.Client,
     private readonly nats: NatsConnection,
+    /** Ends the process that serves calls, and starts another on the same data. */
+    readonly restart: () => Promise<void>,
   ) {}
 
   static async start(sandbox: Sandbox, processes: 1 | 6 = 1): Promise<Gateway> {
@@ -59,14 +61,19 @@ export class Gateway {
     }
     const up = ['up', '--data', data, '--port', port, '--admin-port', adminPort];
     const command = [BIN, ...(processes === 1 ? up : ['serve', 'ingress'])];
-    await sandbox.serve({ name: 'handfast', command, env, readyUrl: `${adminUrl}/readyz` });
+    const server = { name: 'handfast', command, env, readyUrl: `${adminUrl}/readyz` };
+    let stop = await sandbox.serve(server);
+    const restart = async (): Promise<void> => {
+      await stop();
+      stop = await sandbox.serve(server);
+    };
 
     const database = new pg.Client(postgres.url);
     await database.connect();
     const nats = await connect(connectionOptions(bus.url, 'bench'));
     sandbox.defer(() => Promise.all([database.end(), nats.close()]));
     const found = { HANDFAST_URL: adminUrl, HANDFAST_TOKEN: token };
-    return new Gateway(sandbox, publicUrl, found, database, nats);
+    return new Gateway(sandbox, publicUrl, found, database, nats, restart);
   }
 
   /** For the routes that have no parameter in their path. */
@@ -100,6 +107,7 @@ export class Gateway {
     await this.call('addAgent', { name: 'caller' });
     return this.pair('echo', 'caller', policy);
   }
+
   async targetOf(name: string, agentUrl: string, routes?: Route[]): Promise<Target> {
     routes ??= [await this.pairEcho(agentUrl)];
     let due = await this.settle();
