@@ -1,13 +1,14 @@
 import 'reflect-metadata';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { spawn } from 'node:child_process';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HandfastError } from '@handfast/errors';
-import { startNats } from '@handfast/local-servers';
+import { cacheDirectory, findNats, freePort, startNats } from '@handfast/local-servers';
 import { Controller } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { afterAll, beforeAll, expect, inject, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { SILENCE_MS } from './answers.ts';
 import {
@@ -113,6 +114,18 @@ it("gives up on a handler that outlasts the contract's time", async () => {
   held.get('hold for ever')();
 });
 
+it('fails a call whose answer was lost, though the end of its batch arrives', async () => {
+  const lossy = { ...echo, subject: 'lossy.v1.echo' };
+  const response = [{ index: 1, parcel: { value: { text: 'second' } } }];
+  bus.connection.subscribe(lossy.subject, {
+    max: 1,
+    callback: (_, request) =>
+      void request.respond(JSON.stringify({ id: request.json().id, response, isDisposed: true })),
+  });
+  const [first, second] = await Promise.allSettled([say('first', lossy), say('second', lossy)]);
+  expect([first.reason.code, second.value]).toEqual(['unavailable', 'second']);
+});
+
 it('outlives messages that are not batches', async () => {
   for (const text of ['', 'nonsense', 'null', '{"id":"1","data":7}', '{"id":"1","data":["{"]}']) {
     bus.connection.publish(echo.subject, text, { reply: 'parrot.ignored' });
@@ -168,5 +181,30 @@ it('is unavailable while NATS is away, and works again when it is back', async (
   await nats.stop();
   await expect(call()).rejects.toMatchObject({ code: 'unavailable' });
   nats = await startNats(folder, { port: Number(new URL(nats.url).port) });
+  await expect.poll(call).toEqual({ text: 'hello' });
+});
+
+it('says that its inbox is refused, and hears again once the permissions allow it', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'handfast-bus-'));
+  const [config, port] = [join(folder, 'nats.conf'), await freePort()];
+  const deny = (subject) => {
+    const users = [{ user: 'u', password: 'p', permissions: { subscribe: { deny: [subject] } } }];
+    return writeFile(config, JSON.stringify({ host: '127.0.0.1', port, authorization: { users } }));
+  };
+  await deny('_INBOX.test.>');
+  const nats = spawn(await findNats(cacheDirectory()), ['-c', config], { stdio: 'ignore' });
+  onTestFinished(async () => {
+    nats.kill();
+    await rm(folder, { recursive: true });
+  });
+  const url = `nats://u:p@127.0.0.1:${port}`;
+  const ownBus = await vi.waitFor(() => Bus.connect(connectionOptions(url, 'test')), 20_000);
+  const ownApp = await serve(url);
+  onTestFinished(() => Promise.all([ownApp.close(), ownBus.close()]));
+  const call = () => ownBus.call(echo, { text: 'hello' });
+
+  expect((await call().catch((error) => error)).cause.message).toMatch(/Permissions Violation/);
+  await deny('unused');
+  nats.kill('SIGHUP');
   await expect.poll(call).toEqual({ text: 'hello' });
 });

@@ -33,8 +33,8 @@ export class Bus {
   ) {}
 
   static async connect(options: ConnectionOptions): Promise<Bus> {
-    const client = await SharedInboxClient.open(options);
-    return new Bus(client, client.unwrap<NatsConnection>(), options.inboxPrefix);
+    const client = new SharedInboxClient(options);
+    return new Bus(client, (await client.connect()) as NatsConnection, options.inboxPrefix);
   }
 
   /** Throws the handler's own error, or `unavailable` when it is unknown whether the handler ran. */
@@ -130,12 +130,21 @@ export class Bus {
         return answers;
       }),
     );
+    let unanswered = calls.length;
+    // Rejecting a call that has its answer changes nothing.
+    const fail = (error: unknown): void => calls.forEach(({ reject }) => reject(error));
     replies.subscribe({
-      next: (answers) => answers.forEach((answer) => calls[answer.index]?.resolve(answer)),
-      // Rejecting a call that has its answer changes nothing.
-      error: (error: unknown) => calls.forEach(({ reject }) => reject(error)),
-      // The client's maps keep a finished request reachable until the next full collection.
-      complete: () => (calls.length = parcels.items.length = 0),
+      next: (answers) => {
+        unanswered -= answers.length;
+        for (const answer of answers) calls[answer.index]?.resolve(answer);
+      },
+      error: fail,
+      complete: () => {
+        // NATS drops what is sent while either side changes servers, and delivers what follows.
+        if (unanswered > 0) fail(new Error(`An answer on ${subject} was lost.`));
+        // The client's maps keep a finished request reachable until the next full collection.
+        calls.length = parcels.items.length = 0;
+      },
     });
   }
 }

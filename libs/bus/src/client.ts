@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Msg, NatsConnection } from '@nats-io/transport-node';
+import type { Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
 import { ClientNats, type ReadPacket, type WritePacket } from '@nestjs/microservices';
 import type { ConnectionOptions } from './connection.ts';
 import { serializer } from './wire.ts';
@@ -11,32 +11,34 @@ type Callback = (packet: WritePacket) => void;
  * costs a write to end it, and which a cluster has to announce to every node.
  */
 export class SharedInboxClient extends ClientNats {
-  private constructor(
-    options: ConnectionOptions,
-    private readonly inbox: string,
-  ) {
-    super(options);
-  }
+  private readonly inbox: string;
+  private replies: Subscription | undefined;
 
-  static async open(options: ConnectionOptions): Promise<SharedInboxClient> {
-    const client = new SharedInboxClient(options, `${options.inboxPrefix}.${randomUUID()}`);
-    const connection = (await client.connect()) as NatsConnection;
-    connection.subscribe(`${client.inbox}.*`, {
-      callback: (error, reply) => {
-        if (!error) client.hear(reply);
-      },
-    });
-    return client;
+  constructor(options: ConnectionOptions) {
+    super(options);
+    this.inbox = `${options.inboxPrefix}.${randomUUID()}`;
   }
 
   /** A packet's id is random, so only whoever got the request can name the subject of its reply. */
   protected override publish(request: ReadPacket, callback: Callback): () => void {
+    const connection = this.unwrap<NatsConnection>();
+    // NATS ends a subscription that the user's permissions refuse, and those may be put right.
+    if (!this.replies || this.replies.isClosed()) this.replies = this.listen(connection);
     const packet = this.assignPacketId(request);
     const { data } = serializer.serialize(packet);
     const reply = `${this.inbox}.${packet.id}`;
-    this.unwrap<NatsConnection>().publish(request.pattern as string, data, { reply });
+    connection.publish(request.pattern as string, data, { reply });
     this.routingMap.set(packet.id, callback);
     return () => this.routingMap.delete(packet.id);
+  }
+
+  private listen(connection: NatsConnection): Subscription {
+    return connection.subscribe(`${this.inbox}.*`, {
+      callback: (err, reply) => {
+        if (!err) return this.hear(reply);
+        for (const callback of this.routingMap.values()) callback({ err });
+      },
+    });
   }
 
   private hear(reply: Msg): void {

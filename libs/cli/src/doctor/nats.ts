@@ -25,7 +25,8 @@ async function refusedSubjects(nats: NatsConnection, services: ServiceName[]): P
   for (const service of services) {
     const { requests, notices } = subjectsUsedBy(service);
     for (const subject of requests) nats.publish(subject, PROBE);
-    for (const subject of [`${service}.doctor`, `${inboxPrefixOf(service)}.doctor`, ...notices]) {
+    const inbox = `${inboxPrefixOf(service)}.doctor`;
+    for (const subject of [`${service}.doctor`, inbox, `${inbox}.*`, ...notices]) {
       nats.subscribe(subject, { callback: note });
     }
   }
@@ -60,7 +61,7 @@ export async function checkNats(
     if (refused.length === 0) report.pass('The user may use every subject that it needs.');
     else {
       report.fail(
-        `The user may not use ${refused.join(', ')}. Run \`handfast provision\` again, and reload NATS.`,
+        `The user may not use ${refused.join(', ')}. Run \`handfast provision\` again, reload NATS, and restart the service.`,
       );
     }
   } finally {
