@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import type { Pairing } from './support/admin.ts';
+import { expiringSoon } from './support/expiry.ts';
 import { type SharedGateway, sharedGateway } from './support/shared-gateway.ts';
 import { getTask, messageOf, rpc, send, stateOf, type Target, textOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
@@ -28,8 +29,9 @@ async function changed(change: string) {
 }
 
 async function expired() {
-  const expiresAt = new Date(Date.now() + 5_000).toISOString();
-  const { bearer, connectionId } = await gateway.connect(pairing.callee, { expiresAt });
+  const { bearer, connectionId } = await expiringSoon((expiresAt) =>
+    gateway.connect(pairing.callee, { expiresAt }),
+  );
   const show = () => gateway.api(`/v1/connections/${connectionId}`);
   await vi.waitUntil(async () => (await show()).status === 'expired', 20_000);
   return bearer;

@@ -3,6 +3,7 @@ import * as arp from '@handfast/arp';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { keyOf, startArpHost } from '../support/arp-host.ts';
 import { startDeployment } from '../support/deployment.ts';
+import { expiringSoon } from '../support/expiry.ts';
 import { messageOf, post, requestOf, send, stateOf, textOf } from '../support/rpc.ts';
 import { startSdkAgent } from '../support/sdk-agent.ts';
 
@@ -187,9 +188,8 @@ describe.concurrent('DIDComm', () => {
 
   it('delivers nothing on a connection that has expired', async () => {
     const host = await newHost();
-    const expiresAt = new Date(Date.now() + 8_000);
-    const callee = await host.pairAsCaller(agent.url, { expiresAt });
-    await vi.waitUntil(() => Date.now() > expiresAt.getTime(), WAIT);
+    const callee = await expiringSoon((expiresAt) => host.pairAsCaller(agent.url, { expiresAt }));
+    await vi.waitUntil(() => Date.now() > callee.expiry, WAIT);
     const { error } = await deliver(callee, envelopeOf(host, callee, { text: 'late' }));
     expect([error.code, deliveriesOf('late')]).toEqual(['connection_expired', 0]);
   });

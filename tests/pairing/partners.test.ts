@@ -4,6 +4,7 @@ import { type ScriptedAgent, startScriptedAgent } from '../a2a/scripted-agent.ts
 import { openStream } from '../a2a/sse.ts';
 import { uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
+import { expiringSoon } from '../support/expiry.ts';
 import { startLoad } from '../support/load.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { messageOf, send, stateOf } from '../support/rpc.ts';
@@ -251,9 +252,8 @@ describe.concurrent('pairing', () => {
   it('refuses an invitation that has expired, or whose terms were edited', async () => {
     const review = (invitation) =>
       partners.customer.request('/v1/invitations/review', { invitation });
-    const expiresAt = new Date(Date.now() + 5_000).toISOString();
     const [brief, { invitation }] = await Promise.all([
-      partners.invite(agent.url, { expiresAt }),
+      expiringSoon((expiresAt) => partners.invite(agent.url, { expiresAt })),
       partners.invite(agent.url),
     ]);
     const proposal = JSON.parse(Buffer.from(invitation.split('#')[1], 'base64url').toString());

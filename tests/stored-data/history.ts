@@ -2,6 +2,7 @@
 // gateway contact another host.
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
+import { expiringSoon } from '../support/expiry.ts';
 import { cardOf } from '../support/registry.ts';
 import { getTask, rpc, send, stateOf } from '../support/rpc.ts';
 import type { Site } from './site.ts';
@@ -109,7 +110,7 @@ async function connect({ api }: Site) {
     return connection;
   };
 
-  const expired = await pair({ expiresAt: new Date(Date.now() + 10_000).toISOString() });
+  const expired = await expiringSoon((expiresAt) => pair({ expiresAt }));
   await api('/v1/invitations/decline', { invitation: (await propose()).invitation });
   const replaced = await pair();
   const active = await pair({
