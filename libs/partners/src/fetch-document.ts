@@ -1,3 +1,4 @@
+import { parseJson } from '@handfast/a2a';
 import { baseUrlsOf, DidDocument, didDocumentUrlOf } from '@handfast/arp';
 import type { ReplyOf, ResolveDid } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -14,7 +15,7 @@ export function unresolved(did: string, why: string, retryable = false): Resolut
 
 function jsonOf(body: Buffer): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(body));
+    return parseJson(body);
   } catch {
     return undefined;
   }
