@@ -11,7 +11,8 @@ interface Dated {
 const endOf = ({ effective_until: until }: Dated): string => (until ? formatTime(until) : 'never');
 
 function statusOf({ status, effective_until: until }: Dated): string {
-  return status === 'active' && until && Date.parse(until) <= Date.now() ? 'expired' : status;
+  const isOver = until && Date.parse(until) <= Date.now();
+  return isOver && (status === 'active' || status === 'suspended') ? 'expired' : status;
 }
 
 export function describeGrant(grant: Output<'getGrant'>): string[] {
