@@ -17,7 +17,7 @@ const UNUSED = [
 ];
 
 /**
- * Libraries are inlined: loading their thousands of files took half of a start, and npm can trip
+ * Libraries are inlined: loading their thousands of files would be half of a start, and npm can trip
  * over them when it installs from a git URL. Cedar stays apart, since it is loaded afresh.
  */
 export default defineConfig({

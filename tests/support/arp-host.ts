@@ -5,8 +5,6 @@ import * as arp from '@handfast/arp';
 import { type adminOf, uniqueName } from './admin.ts';
 import { listen } from './listener.ts';
 
-export type ArpHost = Awaited<ReturnType<typeof startArpHost>>;
-
 export function keyOf(kid: string) {
   const seed = randomBytes(32);
   const publicKey = arp.publicKeyOf(seed);

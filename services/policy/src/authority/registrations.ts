@@ -1,7 +1,6 @@
-import { Handles } from '@handfast/bus';
-import { catchUpOf, REGISTRY_EVENTS, type RegistryEvent } from '@handfast/contracts';
-import { type Database, type FollowedEvent, Follower, type Following } from '@handfast/event-log';
-import { Controller, Injectable } from '@nestjs/common';
+import { REGISTRY_EVENTS, type RegistryEvent } from '@handfast/contracts';
+import type { Database, FollowedEvent, Following } from '@handfast/event-log';
+import { Injectable } from '@nestjs/common';
 import { sql, type Updateable } from 'kysely';
 import type { AuthorityTables as Tables } from './tables.ts';
 
@@ -79,15 +78,4 @@ async function addGrant(
     .values({ id, position, agent_id, path, terms: json, digest, domain, status: 'active' })
     .execute();
   await update(tx, agent_id, { has_grants: true });
-}
-
-@Controller()
-export class RegistrationsController {
-  constructor(private readonly follower: Follower) {}
-
-  @Handles(catchUpOf('policy'))
-  async catchUp(): Promise<object> {
-    await this.follower.catchUp();
-    return {};
-  }
 }

@@ -15,7 +15,7 @@ import { Delivery, type Start, type Tools } from './delivery.ts';
 import type { Driver } from './driver.ts';
 import { Drivers } from './drivers.ts';
 import { stoppedBy } from './endings.ts';
-import { Worker } from './worker.ts';
+import { Lease } from './lease.ts';
 
 const WATCH_EVERY_MS = 250;
 
@@ -33,7 +33,7 @@ export class Deliveries implements BeforeApplicationShutdown {
   constructor(
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOGGER) logger: Logger,
-    private readonly worker: Worker,
+    private readonly lease: Lease,
     private readonly background: Background,
     store: TaskStore,
     allows: Allows,
@@ -41,7 +41,7 @@ export class Deliveries implements BeforeApplicationShutdown {
     contacts: Contacts,
   ) {
     this.tools = {
-      worker: worker.id,
+      worker: lease.id,
       timeoutMs: settings.HANDFAST_TASK_TIMEOUT,
       queueTimeoutMs: settings.HANDFAST_QUEUE_TIMEOUT,
       store,
@@ -57,19 +57,19 @@ export class Deliveries implements BeforeApplicationShutdown {
   /** Commits the turn with this replica's claim on it, and delivers it in the background. */
   start(waiting: Task | null, opening: Opening, turn: Turn): Promise<Task> {
     this.capacity.assertRoom(opening.access.connectionId);
-    const command = { type: 'Deliver', opening, turn, worker: this.worker.id } as const;
+    const command = { type: 'Deliver', opening, turn, worker: this.lease.id } as const;
     return this.claim(opening.id, waiting, command, {});
   }
 
   /** Claims and delivers a turn that waits. Throws `task_not_waiting` to all but the first. */
   resume(task: Task, driver?: Driver): Promise<Task> {
     const { id, decisionId, waitsFor } = task;
-    const claim = { worker: this.worker.id, decisionId, waitsFor: waitsFor ?? 'runtime' };
+    const claim = { worker: this.lease.id, decisionId, waitsFor: waitsFor ?? 'runtime' };
     return this.claim(id, task, { type: 'Claim', ...claim }, { driver });
   }
 
   async takeOver(task: Task, from: string): Promise<void> {
-    const command = { type: 'TakeOver', from, worker: this.worker.id } as const;
+    const command = { type: 'TakeOver', from, worker: this.lease.id } as const;
     await this.claim(task.id, task, command, { takenOver: true });
   }
 

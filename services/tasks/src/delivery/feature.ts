@@ -12,7 +12,7 @@ import { Runtimes } from './runtimes.ts';
 import { Statements } from './statements.ts';
 import { Takeover } from './takeover.ts';
 import { Waiting } from './waiting.ts';
-import { Worker } from './worker.ts';
+import { Lease } from './lease.ts';
 import { PollsController } from './workers/polls.controller.ts';
 import { Presence } from './workers/presence.ts';
 
@@ -30,7 +30,7 @@ export const delivery: { controllers: Type[]; providers: Provider[] } = {
     Statements,
     Takeover,
     Waiting,
-    Worker,
+    Lease,
     runtimeClient,
   ],
 };

@@ -8,7 +8,7 @@ import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Deliveries } from './deliveries.ts';
-import { Worker } from './worker.ts';
+import { Lease } from './lease.ts';
 
 const SWEEP_EVERY_MS = 1_000;
 const SWEEP_SIZE = 200;
@@ -22,7 +22,7 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
     private readonly db: Kysely<Tables>,
     private readonly store: TaskStore,
     private readonly deliveries: Deliveries,
-    private readonly worker: Worker,
+    private readonly lease: Lease,
     private readonly background: Background,
   ) {}
 
@@ -36,7 +36,7 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
 
   private async sweep(): Promise<boolean> {
     if (this.stopped) return false;
-    const self = this.worker.id;
+    const self = this.lease.id;
     const others = this.db.selectFrom('workers').select('id').where('id', '<>', self);
     const claimed = await this.db
       .selectFrom('tasks')

@@ -12,7 +12,7 @@ import { TaskStore } from '../tasks/task-store.ts';
 import { Deliveries } from './deliveries.ts';
 import { NEVER_TAKEN, stoppedBy } from './endings.ts';
 import { Runtimes } from './runtimes.ts';
-import { Worker } from './worker.ts';
+import { Lease } from './lease.ts';
 
 const SWEEP_EVERY_MS = 500;
 const SWEEP_SIZE = 200;
@@ -31,7 +31,7 @@ export class Waiting implements OnApplicationBootstrap {
     private readonly allows: Allows,
     private readonly runtimes: Runtimes,
     private readonly deliveries: Deliveries,
-    private readonly worker: Worker,
+    private readonly lease: Lease,
     private readonly background: Background,
   ) {}
 
@@ -81,7 +81,7 @@ export class Waiting implements OnApplicationBootstrap {
 
   /** It is claimed first, so that no worker can take it meanwhile. */
   private async expire(task: Task): Promise<void> {
-    const claim = { worker: this.worker.id, decisionId: task.decisionId };
+    const claim = { worker: this.lease.id, decisionId: task.decisionId };
     const { id } = task;
     const ours = await this.store.change(id, task, {
       type: 'Claim',

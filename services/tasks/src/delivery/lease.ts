@@ -5,11 +5,11 @@ import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 
 const HEARTBEAT_MS = 1_000;
-const LEASE = sql.raw(`interval '5 seconds'`);
+const TERM = sql.raw(`interval '5 seconds'`);
 
-/** This replica, as the holder of claims. Its claims stand for as long as it has a row in `workers`. */
+/** This replica's claims on tasks stand for as long as it has a row in `workers`. */
 @Injectable()
-export class Worker implements OnModuleInit, OnApplicationShutdown {
+export class Lease implements OnModuleInit, OnApplicationShutdown {
   readonly id: string = randomUUID();
   private beat: Promise<unknown> = Promise.resolve();
   private left = false;
@@ -44,11 +44,11 @@ export class Worker implements OnModuleInit, OnApplicationShutdown {
         insert into workers values (${this.id}, now(), now())
         on conflict (id) do update set
           seen_at = now(),
-          since = case when workers.seen_at < now() - ${LEASE} / 2 then now() else workers.since end
+          since = case when workers.seen_at < now() - ${TERM} / 2 then now() else workers.since end
         returning since
       )
       delete from workers using self
-      where id <> ${this.id} and seen_at < now() - ${LEASE} and self.since < now() - ${LEASE}`.execute(
+      where id <> ${this.id} and seen_at < now() - ${TERM} and self.since < now() - ${TERM}`.execute(
       this.db,
     );
   }
