@@ -12,9 +12,11 @@ import {
 } from '@handfast/service';
 import { gauge } from '@handfast/telemetry';
 import { shareMetricsWith, startTelemetry } from '@handfast/telemetry/sdk';
-import type { Order, StartReport, ThreadPlan } from './host.ts';
+import type { Order, Report, ThreadPlan } from './host.ts';
 import { startMonitor } from './monitor.ts';
 import { loadServices } from './services.ts';
+
+const HOLD_CALLS = ['ingress', 'tasks'];
 
 const host = parentPort as MessagePort;
 const { names, processName, isLead, sibling } = workerData as ThreadPlan;
@@ -48,11 +50,8 @@ async function start(group: Service[], environment: Environment): Promise<void> 
   if (failure) throw failure.reason;
 }
 
-async function stop(): Promise<void> {
-  isServing = false;
-  for (const group of [names, ['telemetry']]) {
-    await Promise.all(group.map(async (name) => running.get(name)?.stop()));
-  }
+async function stop(group: string[]): Promise<void> {
+  await Promise.all(group.map(async (name) => running.get(name)?.stop()));
 }
 
 const services = await loadServices(names);
@@ -61,7 +60,13 @@ const others = services.filter(({ name }) => name !== 'ingress');
 
 for await (const [order] of on(host, 'message') as AsyncIterable<[Order]>) {
   if (order.step === 'stop') break;
-  const report: StartReport = {};
+  const report: Report = {};
+  if (order.step === 'drain') {
+    isServing = false;
+    await stop(HOLD_CALLS);
+    host.postMessage(report);
+    continue;
+  }
   try {
     if (order.step === 'start') await startObserving(order.environment);
     await start(order.step === 'start' ? others : ingress, order.environment);
@@ -72,6 +77,7 @@ for await (const [order] of on(host, 'message') as AsyncIterable<[Order]>) {
   }
   host.postMessage(report);
 }
-await stop();
+await stop(names.filter((name) => !HOLD_CALLS.includes(name)));
+await stop(['telemetry']);
 // In a thread this ends the thread alone.
 process.exit();

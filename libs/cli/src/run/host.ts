@@ -14,24 +14,24 @@ export interface ThreadPlan {
   sibling?: MessagePort;
 }
 
-/** Ingress waits for `listen`, so that nothing listens before calls can be served. */
-export type Order = { step: 'start' | 'listen'; environment: Environment } | { step: 'stop' };
+/**
+ * Ingress waits for `listen`, so that nothing listens before calls can be served. On `drain`, the
+ * calls in flight are answered, for which the services that end on `stop` are still needed.
+ */
+export type Order =
+  { step: 'start' | 'listen'; environment: Environment } | { step: 'drain' } | { step: 'stop' };
 
-export type StartReport = { failure?: { code: ErrorCode; message: string } };
+export type Report = { failure?: { code: ErrorCode; message: string } };
 
-/** These hold calls in flight, and need the others until those calls are answered. */
-const FRONT: ServiceName[] = ['ingress', 'tasks'];
-
-/** In the order of stopping. The others get a thread of their own, and so a second core. */
+/** Tasks does about half of a call's work, so it gets a thread of its own, and a second core. */
 function plansFor(names: ServiceName[]): ThreadPlan[] {
   const processName = names.length === 1 ? `handfast-${names.join()}` : 'handfast';
-  const front = names.filter((name) => FRONT.includes(name));
-  const back = names.filter((name) => !FRONT.includes(name));
-  if (front.length === 0 || back.length === 0) return [{ names, processName, isLead: true }];
+  if (names.length === 1 || !names.includes('tasks')) return [{ names, processName, isLead: true }];
+  const others = names.filter((name) => name !== 'tasks');
   const { port1, port2 } = new MessageChannel();
   return [
-    { names: front, processName, isLead: true, sibling: port1 },
-    { names: back, processName, isLead: false, sibling: port2 },
+    { names: others, processName, isLead: true, sibling: port1 },
+    { names: ['tasks'], processName, isLead: false, sibling: port2 },
   ];
 }
 
@@ -48,9 +48,9 @@ class ServiceThread {
     this.ended = once(this.thread, 'exit');
   }
 
-  async take(step: 'start' | 'listen', environment: Environment): Promise<void> {
-    this.thread.postMessage({ step, environment: { ...environment } } satisfies Order);
-    const [{ failure }] = (await once(this.thread, 'message')) as [StartReport];
+  async take(order: Exclude<Order, { step: 'stop' }>): Promise<void> {
+    this.thread.postMessage(order);
+    const [{ failure }] = (await once(this.thread, 'message')) as [Report];
     if (failure) throw new HandfastError(failure.code, failure.message);
   }
 
@@ -70,8 +70,13 @@ export class ServiceHost {
 
   async start(environment: Environment): Promise<{ stop(): Promise<void> }> {
     try {
-      for (const step of ['start', 'listen'] as const)
-        await Promise.all(this.threads.map((thread) => thread.take(step, environment)));
+      for (const step of ['start', 'listen'] as const) {
+        const order = { step, environment: { ...environment } };
+        // Each thread must have answered before it is given another order.
+        const answers = this.threads.map((thread) => thread.take(order));
+        await Promise.allSettled(answers);
+        await Promise.all(answers);
+      }
     } catch (error) {
       await this.stop();
       throw error;
@@ -80,6 +85,7 @@ export class ServiceHost {
   }
 
   private async stop(): Promise<void> {
-    for (const thread of this.threads) await thread.stop();
+    await Promise.all(this.threads.map((thread) => thread.take({ step: 'drain' })));
+    await Promise.all(this.threads.map((thread) => thread.stop()));
   }
 }
