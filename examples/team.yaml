@@ -1,4 +1,8 @@
-# With an A2A agent on port 9000, such as a2a-agent.mjs: handfast apply -f examples/team.yaml
+# Start an A2A agent on port 9000, such as the example, and then apply this file:
+#
+#   GATEWAY=http://127.0.0.1:8080 AGENT_DID=did:web:127.0.0.1%3A8080:id:billing \
+#     node examples/a2a-agent.mjs
+#   handfast apply -f examples/team.yaml
 version: 1
 
 agents:

@@ -100,7 +100,7 @@ it("places the gateway's refusal, and connects nothing after it", async () => {
   const { status, stdout, stderr } = await apply(yaml.replace(agent.url, `${agent.url}/none.json`));
 
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^team\/team.yaml:5:5: agents\[0\]: No agent card was found/);
+  expect(stderr).toMatch(/^team\/team.yaml:9:5: agents\[0\]: No agent card was found/);
   expect(stdout).toMatch(/^not done +agent +billing\ncreate +agent +support\n/);
   expect(await list('guardrails')).toEqual([]);
   expect(await list('connections')).toEqual([]);

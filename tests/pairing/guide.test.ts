@@ -38,6 +38,10 @@ it('runs the commands of the pairing guide', async () => {
   expect(printed).toContain('echo: Is invoice 17 paid?');
   expect(printed).toContain('echo: Hello from outside');
   expect((await customer.api('/v1/connections')).items).toMatchObject([{ status: 'revoked' }]);
+
+  // The example refuses every call unless it is started with the DID that the guide then makes.
+  const { did } = await provider.api('/v1/agents/billing');
+  expect(starting).toContain(`AGENT_DID=${did.replace(new URL(provider.publicUrl).port, '8080')} `);
 }, 120_000);
 
 it("bounds strangers' requests, which grant nothing", async () => {
