@@ -2,6 +2,7 @@ export * from './api-keys.ts';
 export * from './authority.ts';
 export * from './contract.ts';
 export * from './didcomm.ts';
+export * from './documents.ts';
 export * from './erasure.ts';
 export * from './events/identity.ts';
 export * from './events/policy.ts';

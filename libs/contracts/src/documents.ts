@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import type { Contract } from './contract.ts';
+
+export const DocumentName = z.enum([
+  'agent-card.json',
+  'did.json',
+  'jwks.json',
+  'arp-card.json',
+  'arp.json',
+  'representation.jwt',
+  'policy-schema.json',
+]);
+export type DocumentName = z.infer<typeof DocumentName>;
+
+export const GetDocument = {
+  subject: 'identity.v1.document.get',
+  request: z.object({
+    name: z.string(),
+    document: DocumentName,
+    /** Leaves the A2A 0.3 members out of the card, for a client that asked for 1.0. */
+    withoutLegacyFields: z.boolean(),
+  }),
+  reply: z.object({ body: z.string() }),
+} satisfies Contract;
