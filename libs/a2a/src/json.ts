@@ -1,26 +1,28 @@
-import { findUnportable, MAX_JSON_DEPTH } from '@handfast/arp';
+import {
+  digitsOf,
+  endOfString,
+  findUnportable,
+  MAX_JSON_DEPTH,
+  parseExact,
+  stringifyJson,
+} from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
 import type { z } from 'zod';
 
-export { findUnportable, MAX_JSON_DEPTH };
+export { findUnportable, MAX_JSON_DEPTH, stringifyJson };
 
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !Array.isArray(value) &&
+    digitsOf(value) === undefined
+  );
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-/** The next quote that an even number of backslashes precedes. */
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let before = end - 1;
-    while (text[before] === '\\') before -= 1;
-    if ((end - before) % 2 === 1) return end;
-  }
-  return text.length;
-}
 
 /** Scans the text, so that a body of nothing but brackets is refused before it is built. */
 function isTooDeep(text: string): boolean {
@@ -35,11 +37,10 @@ function isTooDeep(text: string): boolean {
   return false;
 }
 
-/** Throws `invalid_request`, or `limit_exceeded` for nesting that later code could not walk. */
-export function parseJson(bytes: Uint8Array): unknown {
+function read(bytes: Uint8Array, parse: (text: string) => unknown): unknown {
   try {
     const text = utf8.decode(bytes);
-    if (!isTooDeep(text)) return JSON.parse(text);
+    if (!isTooDeep(text)) return parse(text);
   } catch {
     throw new HandfastError('invalid_request', 'The body is not valid JSON in UTF-8.');
   }
@@ -48,6 +49,15 @@ export function parseJson(bytes: Uint8Array): unknown {
     `The JSON is nested more deeply than the limit of ${MAX_JSON_DEPTH} levels.`,
   );
 }
+
+/**
+ * For documents, whose numbers are doubles as canonical JSON requires. Throws `invalid_request`, or
+ * `limit_exceeded` for nesting that later code could not walk.
+ */
+export const parseJson = (bytes: Uint8Array): unknown => read(bytes, JSON.parse);
+
+/** `parseJson` for what callers and agents say, whose numbers `stringifyJson` gives back unchanged. */
+export const parseExactJson = (bytes: Uint8Array): unknown => read(bytes, parseExact);
 
 /** The first thing wrong with a value, as `message.parts[0].text: ...`. */
 export function describeIssue({ issues: [issue] }: z.ZodError): string {

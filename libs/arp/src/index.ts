@@ -24,6 +24,7 @@ export {
 } from './pairing/signatures.ts';
 export * from './pairing/terms.ts';
 export * from './pairing/token.ts';
+export * from './exact-numbers.ts';
 export { findUnportable, MAX_JSON_DEPTH } from './portable.ts';
 export * from './scopes/catalog.ts';
 export * from './scopes/built-in.ts';

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { ExactNumber } from './exact-numbers.ts';
 
 export const MAX_JSON_DEPTH = 64;
 
@@ -11,6 +12,8 @@ export function findUnportable(value: unknown, depth = 0): string | undefined {
   if (typeof value === 'number')
     return Number.isFinite(value) ? undefined : 'a number that is too large';
   if (typeof value !== 'object' || value === null) return undefined;
+  // Only the parser makes one. A stranger's copy of its JSON is refused for the NUL.
+  if (value instanceof ExactNumber) return undefined;
   if (depth === MAX_JSON_DEPTH) return `more than ${MAX_JSON_DEPTH} levels of nesting`;
   const members = Array.isArray(value) ? value : [...Object.keys(value), ...Object.values(value)];
   for (const member of members) {
