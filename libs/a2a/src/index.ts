@@ -7,6 +7,7 @@ export * from './cards/runtime-card.ts';
 export * from './cards/signature.ts';
 export * from './dialects/dialect.ts';
 export { encodeTask, encodeUpdate } from './dialects/encode.ts';
+export { flagFrom, withJsonNames } from './dialects/spelling.ts';
 export * from './errors.ts';
 export * from './json.ts';
 export * from './model.ts';

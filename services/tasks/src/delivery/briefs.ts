@@ -16,7 +16,7 @@ export const turnIdOf = ({ id, decisionId }: Task): string => `${id}/${decisionI
 export class Briefs {
   constructor(
     private readonly store: TaskStore,
-    private readonly contexts: Contexts,
+    readonly contexts: Contexts,
     readonly statements: Statements,
   ) {}
 

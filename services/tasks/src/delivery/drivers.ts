@@ -58,6 +58,7 @@ export class Drivers {
           silenceMs,
           headersFor: (task) => briefs.headers(task, hosted),
           messageFor: (task, message) => briefs.a2aMessage(task, message),
+          contexts: briefs.contexts,
         });
       case 'webhook':
         return new WebhookDriver({ ...hosted, runtime }, briefs, client, maxBytes);

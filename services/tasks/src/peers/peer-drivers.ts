@@ -64,6 +64,7 @@ export class PeerDrivers {
         client,
         idempotent: false,
         silenceMs,
+        contexts: this.briefs.contexts,
         headersFor: async (_, request) => {
           if (credential) return credentialHeaders(credential.secret, credential.header);
           if (!token) return {};

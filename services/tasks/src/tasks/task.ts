@@ -1,5 +1,6 @@
 import {
   type Dialect,
+  type Endpoint,
   isActive,
   isObject,
   isTerminal,
@@ -44,7 +45,12 @@ export interface Task {
   /** Why the turn, although committed, is claimed by no replica. */
   waitsFor: WaitsFor | null;
   /** What the runtime calls the task. Callers never see it. */
-  remote?: { taskId: string; contextId?: string };
+  remote?: {
+    taskId: string;
+    contextId?: string;
+    /** Where it was begun, and so where it stays. Not kept for a task that was over at once. */
+    endpoint?: Endpoint & { streaming: boolean };
+  };
   /** Whether the runtime has answered the latest turn, and so is known to have it. */
   delivered: boolean;
   /** Why the gateway, and not the runtime, ended it. */

@@ -9,6 +9,7 @@ import {
 import type { Turn } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import type { Task } from '../../tasks/task.ts';
+import type { Contexts } from '../contexts.ts';
 import type { Driver, Job } from '../driver.ts';
 import { Ended, FELL_SILENT, FORGOTTEN, LOST_CONTACT } from '../endings.ts';
 import type { Report } from '../reports.ts';
@@ -23,6 +24,7 @@ export interface A2aTarget {
   headersFor(task: Task, request: EncodedCall): Promise<Record<string, string>>;
   /** The message under the ids by which the agent knows our tasks and contexts. */
   messageFor(task: Task, message: Message): Promise<Message>;
+  contexts: Contexts;
 }
 
 const POLL_TIMEOUT_MS = 30_000;

@@ -32,7 +32,7 @@ function reportsOf(events: (Reply | Update)[]): Report[] {
 /** Calls one A2A agent, in its dialect and over its binding. */
 export class A2aClient {
   constructor(
-    private readonly client: GuardedClient,
+    private readonly client: Pick<GuardedClient, 'request' | 'stream'>,
     readonly endpoint: Endpoint & { streaming: boolean },
     private readonly maxBytes: number,
   ) {}
