@@ -14,6 +14,7 @@ import { AdminErrors, MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
 import { RoleGuard } from './admin/role-guard.ts';
 import { FEATURES } from './features.ts';
 import { limitOpenRequests } from './http/admission.ts';
+import { corsFor } from './http/cors.ts';
 import { listen, type Listener } from './http/listener.ts';
 import { Metrics } from './operations/metrics.ts';
 import { Settings } from './settings.ts';
@@ -44,6 +45,7 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         controllers: FEATURES.flatMap((feature) => feature.public ?? []),
         providers,
         errors: A2aErrors,
+        cors: corsFor(settings.HANDFAST_CORS_ORIGINS),
         addHooks: (fastify) => limitOpenRequests(fastify, settings),
         drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,

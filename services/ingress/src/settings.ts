@@ -10,11 +10,23 @@ import {
 } from '@handfast/service';
 import { z } from 'zod';
 
+/** Each as a browser writes it in `Origin`. */
+const Origins = setting(
+  '*, or origins such as https://app.example.com with commas between',
+  (text) => {
+    if (text === '*') return [text];
+    const entries = text.split(/[\s,]+/).filter(Boolean);
+    // A URL's host may hold a star, which would match no page.
+    return text.includes('*') ? undefined : z.array(PublicUrl).safeParse(entries).data;
+  },
+);
+
 export const Settings = CommonSettings.extend({
   HANDFAST_PUBLIC_URL: PublicUrl,
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
   HANDFAST_HOST: z.string().default('0.0.0.0'),
   HANDFAST_PORT: wholeNumber(1, 65_535).default(8080),
+  HANDFAST_CORS_ORIGINS: Origins.default([]),
   HANDFAST_ADMIN_HOST: z.string().default('127.0.0.1'),
   HANDFAST_ADMIN_PORT: wholeNumber(1, 65_535).default(8081),
   HANDFAST_ADMIN_URL: PublicUrl.optional(),

@@ -9,10 +9,8 @@ import { bindingOf } from './bindings.ts';
 import { Calls } from './calls.ts';
 import { extensionsOf } from './headers.ts';
 import { Parties } from './parties.ts';
+import { HTTP_JSON_ROUTES, JSON_RPC_ROUTES } from './routes.ts';
 import { Streams } from './streams/streams.ts';
-
-/** Where an agent's A2A interface is: on its own host, under its base URL, and for each peer. */
-const INTERFACES = ['a2a', 'id/:name/a2a', 'id/:name/peers/:peer/a2a'];
 
 /** Both of A2A's HTTP bindings, in every dialect, on one handler. */
 @Controller()
@@ -25,12 +23,12 @@ export class A2aController {
     private readonly metrics: Metrics,
   ) {}
 
-  @Post(INTERFACES)
+  @Post(JSON_RPC_ROUTES)
   jsonRpc(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     return this.serve(request, reply);
   }
 
-  @All(INTERFACES.map((path) => `${path}/*`))
+  @All([...HTTP_JSON_ROUTES.keys()])
   httpJson(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     return this.serve(request, reply);
   }
@@ -58,8 +56,7 @@ export class A2aController {
       if (isStream) {
         this.streams.open(reply, binding, dialect, answer, parties.apiKey);
       } else {
-        const body = binding.result(answer.result);
-        void (body ? reply.status(200).type(binding.type) : reply.status(204)).send(body);
+        void reply.status(200).type(binding.type).send(binding.result(answer.result));
       }
       this.metrics.observeCall(method, answer.state ?? 'OK', startedAt);
     } catch (thrown) {

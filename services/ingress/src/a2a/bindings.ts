@@ -14,15 +14,16 @@ import {
 } from '@handfast/a2a';
 import { hasCode, messageOf } from '@handfast/errors';
 import type { FastifyRequest } from 'fastify';
+import { segmentsOf } from '../http/input.ts';
 import { versionHeaderOf } from './headers.ts';
+import { HTTP_JSON_ROUTES } from './routes.ts';
 
 /** How one request is read and answered. It keeps nothing of the request, so a stream may keep it. */
 export interface Binding {
   readonly isJsonRpc: boolean;
   readonly type: string;
   decode(request: FastifyRequest): { dialect: Dialect; call: Call };
-  /** Undefined for an answer with no body. */
-  result(result: object | null): object | undefined;
+  result(result: object | null): object;
   error(error: A2aError): { status: number; body: object };
 }
 
@@ -89,8 +90,9 @@ class HttpJson implements Binding {
     return decoded;
   }
 
-  result(result: object | null): object | undefined {
-    if (result === null) return undefined;
+  result(result: object | null): object {
+    // Protobuf's Empty. Python's client parses every answer, and so fails on a 204.
+    if (result === null) return {};
     return this.isLegacy ? resultToProto(result, this.isWrapped) : result;
   }
 
@@ -102,10 +104,9 @@ class HttpJson implements Binding {
 
 /** The route says which: JSON-RPC is at the interface's URL, and HTTP+JSON is under it. */
 export function bindingOf({ routeOptions, url, headers }: FastifyRequest): Binding {
-  const route = routeOptions.url ?? '';
-  if (!route.endsWith('*')) return new JsonRpc();
+  const under = HTTP_JSON_ROUTES.get(routeOptions.url ?? '');
+  if (under === undefined) return new JsonRpc();
   // Fastify's wildcard is decoded, and could not tell an id's slash or colon from the route's.
-  const segments = (url.split('?', 1)[0] ?? '').split('/').filter(Boolean);
-  const path = segments.slice(route.split('/').length - 2).join('/');
+  const path = segmentsOf(url).slice(segmentsOf(under).length).join('/');
   return new HttpJson(path, headers.accept?.includes(A2A_TYPE) ? A2A_TYPE : JSON_TYPE);
 }

@@ -26,7 +26,6 @@ export class LedgerController {
 
   @Get('ledger/checkpoint')
   @Header('cache-control', 'no-cache')
-  @Header('access-control-allow-origin', '*')
   async checkpoint(): Promise<string> {
     const { checkpoint } = await this.bus.call(GetSealing, {});
     if (checkpoint === null) throw new HandfastError('unavailable', 'Nothing is sealed yet.');
@@ -34,13 +33,11 @@ export class LedgerController {
   }
 
   @Get('ledger/key')
-  @Header('access-control-allow-origin', '*')
   async key(): Promise<string> {
     return `${(await this.bus.call(GetLedgerKey, {})).key}\n`;
   }
 
   @Get('ledger/consistency')
-  @Header('access-control-allow-origin', '*')
   consistency(@Query() query: object): Promise<ReplyOf<typeof ProveConsistency>> {
     return this.bus.call(ProveConsistency, parseInput(ProveConsistency.request, { ...query }));
   }

@@ -22,3 +22,8 @@ export function parseInput<Schema extends z.ZodType>(
 export function joined(value: string | string[] | undefined): string | undefined {
   return Array.isArray(value) ? value.join(',') : value;
 }
+
+/** The segments of a request's path, still percent-encoded. Like the router, it skips empty ones. */
+export function segmentsOf(url: string): string[] {
+  return (url.split('?', 1)[0] ?? '').split('/').filter(Boolean);
+}

@@ -6,6 +6,7 @@ import { APP_FILTER, APP_GUARD, NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 
 import type { FastifyInstance } from 'fastify';
+import type { Cors } from './cors.ts';
 import { traceRequest } from './tracing.ts';
 
 export interface Listener {
@@ -20,6 +21,7 @@ interface Definition {
   providers: Provider[];
   errors: Type<ExceptionFilter>;
   guard?: Type<CanActivate>;
+  cors?: Cors;
   addHooks?: (fastify: FastifyInstance) => void;
   drainMs: number;
   logger: Logger;
@@ -38,6 +40,7 @@ export async function listen({
   providers,
   errors,
   guard,
+  cors,
   addHooks,
   drainMs,
   logger,
@@ -59,6 +62,7 @@ export async function listen({
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
   if (isTracing()) fastify.addHook('onRequest', traceRequest);
+  if (cors) adapter.enableCors(cors);
   addHooks?.(fastify);
 
   const everywhere = [

@@ -33,7 +33,6 @@ export class DocumentsController {
     reply.headers({
       etag,
       'cache-control': `public, max-age=${LONG_LIVED.includes(document) ? 300 : 60}`,
-      'access-control-allow-origin': '*',
       ...(document === 'agent-card.json' && { vary: 'A2A-Version' }),
     });
     if (request.headers['if-none-match']?.includes(etag)) void reply.status(304).send();

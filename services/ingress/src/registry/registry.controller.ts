@@ -154,7 +154,7 @@ export class RegistryController {
     );
     reply
       .header('cache-control', `${viewer ? 'private' : 'public'}, ${caching}`)
-      .header('vary', 'authorization');
+      .header('vary', 'authorization, origin');
     return answer;
   }
 }
