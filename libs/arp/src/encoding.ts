@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
+import { stringifyJson } from './exact-numbers.ts';
 
 /** RFC 8785. */
 export function canonicalJson(value: object): string {
@@ -12,7 +13,7 @@ export function checksumOf(value: object): string {
 }
 
 export function encodeJson(value: object): string {
-  return Buffer.from(JSON.stringify(value)).toString('base64url');
+  return Buffer.from(stringifyJson(value)).toString('base64url');
 }
 
 export function tryParseJson(text: string): unknown {

@@ -9,10 +9,12 @@ const IS_NUMBER = new RegExp(`^${NUMBER}$`);
 const CARRIED = new RegExp(String.raw`\{\s*"\\u0000number": ?"(${NUMBER})"\s*\}`, 'g');
 const SET_APART = /(?<=[{, ]")\\u0000(?=(?:\\u0000)+number":)/g;
 
+export const isJsonNumber = (text: string): boolean => IS_NUMBER.test(text);
+
 /** A JSON number, digit for digit. Past the bus it is a plain object, so ask `digitsOf`. */
 export class ExactNumber {
   constructor(digits: string) {
-    if (!IS_NUMBER.test(digits)) throw new TypeError('Expected a number as JSON writes it.');
+    if (!isJsonNumber(digits)) throw new TypeError('Expected a number as JSON writes it.');
     (this as Record<string, unknown>)[KEY] = digits;
   }
 
@@ -28,9 +30,14 @@ export function digitsOf(value: unknown): string | undefined {
 }
 
 /** `JSON.stringify` for what leaves the gateway: an exact number is written as its digits. */
-export function stringifyJson(value: unknown, indent?: number): string {
-  const text = JSON.stringify(value, null, indent);
-  return text.includes('\\u0000') ? text.replace(CARRIED, '$1').replace(SET_APART, '') : text;
+export function stringifyJson(
+  value: unknown,
+  indent?: number,
+  replacer?: (key: string, member: unknown) => unknown,
+): string {
+  const text = JSON.stringify(value, replacer, indent);
+  // As with `JSON.stringify`, undefined has no text.
+  return text?.includes('\\u0000') ? text.replace(CARRIED, '$1').replace(SET_APART, '') : text;
 }
 
 /** A number's size as 0.`figures` times ten to the `power`. Zero has no figures. */
@@ -48,7 +55,7 @@ export function scientific(digits: string): { figures: string; power: number } {
 export const isInteger = (digits: string): boolean => /^-?\d+$/.test(digits);
 
 /** An integer must be a safe one. Any other number may change its spelling, as 1.50 does to 1.5. */
-function survivesDouble(digits: string): boolean {
+export function survivesDouble(digits: string): boolean {
   const double = Number(digits);
   if (isInteger(digits)) return Number.isSafeInteger(double);
   if (`${double}` === digits) return true;
@@ -94,7 +101,7 @@ function withNumbersCarried(text: string): string {
       REST_OF_NUMBER.test(text);
       end = REST_OF_NUMBER.lastIndex;
       const digits = text.slice(start, end);
-      if (MAY_CHANGE.test(digits) && IS_NUMBER.test(digits) && !survivesDouble(digits))
+      if (MAY_CHANGE.test(digits) && isJsonNumber(digits) && !survivesDouble(digits))
         replacement = `{"\\u0000number":"${digits}"}`;
     }
     if (replacement === undefined) continue;
@@ -117,6 +124,11 @@ function revived(value: unknown, revive: (digits: string) => unknown): unknown {
     }
   }
   return root.value;
+}
+
+/** For the admin API's answers, in which a limit of 1e20 is a double that was written out in full. */
+export function doubleOrExact(digits: string): number | ExactNumber {
+  return `${Number(digits)}` === digits ? Number(digits) : new ExactNumber(digits);
 }
 
 /** `JSON.parse`, except that `revive` is given each number that a double would change. */

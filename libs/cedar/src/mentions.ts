@@ -1,4 +1,5 @@
 import type { PolicyJson } from '@cedar-policy/cedar-wasm/nodejs';
+import { digitsOf } from '@handfast/arp/exact-numbers';
 
 /** The attribute paths that rules read, as a tree. A leaf that is not `whole` is only tested for. */
 export interface Mention {
@@ -62,7 +63,7 @@ export function unionOf(a: Mentions, b: Mentions): Mentions {
 /** What the rules can see of a value. Where they test only that it is there, `true` stands in. */
 export function keepMentioned(value: unknown, { whole, members }: Mention): unknown {
   if (whole || value === null) return value;
-  if (typeof value !== 'object' || Array.isArray(value)) return true;
+  if (typeof value !== 'object' || Array.isArray(value) || digitsOf(value)) return true;
   const record = value as Record<string, unknown>;
   const present = [...members].filter(
     ([name]) => Object.hasOwn(record, name) && record[name] !== undefined,

@@ -4,6 +4,7 @@ import type {
   EntityJson,
   StatefulAuthorizationCall,
 } from '@cedar-policy/cedar-wasm/nodejs';
+import { digitsOf } from '@handfast/arp/exact-numbers';
 
 export interface Entity {
   type: string;
@@ -38,14 +39,25 @@ export class InputError extends Error {
   }
 }
 
-function numberOf(value: number, path: string): CedarValueJson {
-  if (Number.isSafeInteger(value)) return value;
-  if (/^-?\d{1,14}\.\d{1,4}$/.test(`${value}`))
-    return { __extn: { fn: 'decimal', arg: `${value}` } };
+function decimalOf(digits: string, path: string): CedarValueJson {
+  if (/^-?\d{1,14}\.\d{1,4}$/.test(digits)) return { __extn: { fn: 'decimal', arg: digits } };
   throw new InputError(
     'input_unrepresentable',
-    `${path} is neither a safe integer nor a decimal of four places.`,
+    `${path} is neither a 64-bit integer in plain digits nor a decimal of four places.`,
   );
+}
+
+function isLong(digits: string): boolean {
+  return /^-?\d{1,19}$/.test(digits) && BigInt.asIntN(64, BigInt(digits)) === BigInt(digits);
+}
+
+/**
+ * Cedar's integers have 64 bits, but its input passes through `JSON.stringify`, which cannot write
+ * them all. A duration is read from text, and its milliseconds are such an integer.
+ */
+function longOf(digits: string): CedarValueJson {
+  const duration = { __extn: { fn: 'duration', arg: `${digits}ms` } };
+  return { __extn: { fn: 'toMilliseconds', arg: duration } };
 }
 
 /** Drops nulls and makes fractions decimals, since Cedar has neither. Throws `InputError`. */
@@ -59,7 +71,10 @@ export function callOf({ principal, action, resource, context }: CedarRequest): 
       const limit = `${MAX_INPUT_LENGTH} characters, ${MAX_INPUT_VALUES} values or ${MAX_INPUT_DEPTH} levels`;
       throw new InputError('input_too_large', `The input passes ${limit}.`);
     }
-    if (typeof value === 'number') return numberOf(value, path);
+    if (typeof value === 'number')
+      return Number.isSafeInteger(value) ? value : decimalOf(`${value}`, path);
+    const digits = digitsOf(value);
+    if (digits) return isLong(digits) ? longOf(digits) : decimalOf(digits, path);
     if (typeof value !== 'object') return value as string | boolean;
     const members = Object.entries(value ?? {}).filter(([, member]) => (member ?? null) !== null);
     if (Array.isArray(value)) return members.map(([, member]) => convert(member, path, depth + 1));

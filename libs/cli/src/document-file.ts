@@ -1,3 +1,4 @@
+import { isJsonNumber, parseExact } from '@handfast/arp/exact-numbers';
 import { type ErrorCode, HandfastError } from '@handfast/errors';
 import { readTextFile } from './text-file.ts';
 
@@ -17,13 +18,23 @@ export async function readDocumentFile(
   path: string,
   what: string,
   code: ErrorCode,
+  { exactNumbers = false } = {},
 ): Promise<unknown> {
   const invalid = (fault: string): Error =>
     new HandfastError(code, `The ${what} ${path} ${fault}.`);
   const text = await readDocumentText(path, invalid);
-  const { parse } = await import('yaml');
+  const { parseDocument, visit } = await import('yaml');
   try {
-    return parse(text, { merge: true, logLevel: 'error' }) as unknown;
+    const document = parseDocument(text, { merge: true, logLevel: 'error' });
+    if (document.errors[0]) throw document.errors[0];
+    visit(document, {
+      Scalar(place, node) {
+        const { value, source = '' } = node;
+        if (exactNumbers && place !== 'key' && typeof value === 'number' && isJsonNumber(source))
+          node.value = parseExact(source);
+      },
+    });
+    return document.toJS() as unknown;
   } catch (error) {
     const [sentence = ''] = (error as Error).message.split('\n');
     throw invalid(`is neither JSON nor YAML: ${sentence.replace(/:$/, '')}`);

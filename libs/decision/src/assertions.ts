@@ -3,13 +3,13 @@ import { ARP_EXTENSION_URI, canonicalJson } from '@handfast/arp';
 import { ActorChain, Evidence } from '@handfast/arpa';
 import { sha256 } from '@handfast/evidence';
 import { z } from 'zod';
+import { comparableAmount } from './amounts.ts';
 import { Claim } from './cedar-requests.ts';
 
 const Term = z.string().max(600).optional().catch(undefined);
 
 /** What a typed action's context says that a grant can limit. Anything unreadable is absent. */
 const Particulars = z.object({
-  amount: z.number().optional().catch(undefined),
   currency: Term,
   purpose: Term,
   jurisdiction: Term,
@@ -39,7 +39,8 @@ export type Assertions = z.infer<typeof Assertions>;
 export function requestAssertedBy({ metadata }: Message): Assertions['request'] {
   const { data: claim } = Claim.safeParse(metadata?.[ARP_EXTENSION_URI]);
   if (!claim) return undefined;
-  const { amount: value, currency, purpose, jurisdiction } = Particulars.parse(claim.context);
+  const { currency, purpose, jurisdiction } = Particulars.parse(claim.context);
+  const value = comparableAmount(claim.context['amount']);
   return {
     action: claim.action,
     resource: `${claim.resource.type}:${claim.resource.id}`,

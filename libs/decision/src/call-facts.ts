@@ -1,4 +1,4 @@
-import { isObject, type Message, type Part } from '@handfast/a2a';
+import { isObject, type Message, type Part, stringifyJson } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
 import { dutiesOf, isConsent } from '@handfast/obligations';
@@ -77,7 +77,7 @@ export function callFactsOf(
   time: string,
   beside?: object,
 ): CallFacts {
-  const json = JSON.stringify(message) + (beside ? JSON.stringify(beside) : '');
+  const json = stringifyJson(message) + (beside ? stringifyJson(beside) : '');
   const [digest, size] = [sha256(json), Buffer.byteLength(json)];
   const data = message.parts.filter((part) => part.data !== undefined).map((part) => part.data);
   const claim = message.metadata?.[ARP_EXTENSION_URI] ?? undefined;

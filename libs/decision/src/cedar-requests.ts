@@ -1,4 +1,5 @@
-import type { Terms } from '@handfast/arp';
+import { isObject } from '@handfast/a2a';
+import { digitsOf, type Terms } from '@handfast/arp';
 import type { CedarRequest, Entity } from '@handfast/cedar';
 import { z } from 'zod';
 import { AMOUNT_KEYS } from './amounts.ts';
@@ -9,10 +10,11 @@ const GATEWAY_KEYS = new Set(['call', 'callee', 'time', ...Object.keys(COUNTERS)
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
 /** Converting an object can throw, and its members are the caller's to choose. */
-const isNegative = (amount: unknown): boolean => typeof amount !== 'object' && Number(amount) < 0;
+const isNegative = (amount: unknown): boolean =>
+  typeof amount === 'object' ? digitsOf(amount)?.[0] === '-' : Number(amount) < 0;
 
 const Name = z.string().min(1).max(256);
-const Attributes = z.record(z.string(), z.unknown());
+const Attributes = z.record(z.string(), z.unknown()).refine(isObject);
 const EntityReference = z
   .string()
   .max(512)

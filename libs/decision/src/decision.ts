@@ -29,7 +29,7 @@ const DENIAL_REASONS = {
   outside_time_window: 'The connection allows no calls at this time.',
   rate_limited: 'The connection has used all the calls that its rate limit allows for now.',
   spend_cap_exceeded: "The call's amount is over what the connection may spend.",
-  amount_invalid: 'The call states an amount that is not a number of dollars, zero or more.',
+  amount_invalid: 'The call states an amount that is not a number of dollars from zero to 10^12.',
   approvals_full: 'The connection is at the limit of 1,000 calls that await approval.',
   input_unrepresentable: 'The policy tests a value that Cedar cannot represent.',
   input_too_large: "The values that the policy tests are over Cedar's input limit.",

@@ -1,5 +1,5 @@
 import { type Artifact, isObject, type JsonObject, type Message, type Part } from '@handfast/a2a';
-import { findUnportable } from '@handfast/arp';
+import { findUnportable, parseExact, stringifyJson } from '@handfast/arp';
 import type { Duty } from './duties.ts';
 import {
   onlyFields,
@@ -39,7 +39,7 @@ function joinText(parts: Part[]): Part[] {
 
 function structureOf(text: string): object | undefined {
   try {
-    return /^\s*[[{]/.test(text) ? (JSON.parse(text.trim()) as object) : undefined;
+    return /^\s*[[{]/.test(text) ? (parseExact(text.trim()) as object) : undefined;
   } catch {
     return undefined;
   }
@@ -126,7 +126,7 @@ export class ContentFilter {
     const structure = structureOf(text);
     if (structure) {
       if (findUnportable(structure)) throw new Uninspectable('its JSON cannot be read safely');
-      return this.replace(JSON.stringify(this.fields(structure)));
+      return this.replace(stringifyJson(this.fields(structure)));
     }
     if (this.allowLists.length > 0) throw new Uninspectable('it has no fields to choose from');
     // Such as JSON in a code fence, YAML, or a record as Python prints it.

@@ -1,4 +1,5 @@
 import { isObject } from '@handfast/a2a';
+import { digitsOf } from '@handfast/arp';
 import type { RE2JS } from 're2js';
 
 // The three redactions, on JSON values. None changes what it is given.
@@ -52,13 +53,16 @@ export function replaced(text: string, rule: Replacement, checkBudget: () => voi
 /** Rewrites every string, key and number. A number that changes becomes text. */
 export function withEachText(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === 'string') return change(value);
-  if (typeof value === 'number') {
-    const text = change(`${value}`);
-    return text === `${value}` ? value : text;
+  const digits = typeof value === 'number' ? `${value}` : digitsOf(value);
+  if (digits) {
+    const text = change(digits);
+    return text === digits ? value : text;
   }
   if (Array.isArray(value)) return value.map((item) => withEachText(item, change));
   if (!isObject(value)) return value;
-  return Object.fromEntries(
+  const changed = Object.fromEntries(
     Object.entries(value).map(([key, member]) => [change(key), withEachText(member, change)]),
   );
+  if (!isObject(changed)) throw new Uninspectable('a redacted key would make it read as a number');
+  return changed;
 }

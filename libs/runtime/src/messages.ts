@@ -3,7 +3,7 @@ import {
   isObject,
   type JsonObject,
   Message,
-  parseJson,
+  parseExactJson,
   type Part,
   type TaskState,
   type TaskStatus,
@@ -118,7 +118,7 @@ const ResponseBody = z
 export function parseResponse(bytes: Uint8Array, contentType = ''): unknown {
   if (bytes.length === 0) return { state: 'completed' };
   if (/^text\/plain/i.test(contentType)) return { text: new TextDecoder().decode(bytes) };
-  return parseJson(bytes);
+  return parseExactJson(bytes);
 }
 
 /** Reads an ARP response message, or its body alone. Throws `invalid_request`. */

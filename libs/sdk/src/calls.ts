@@ -9,8 +9,9 @@ import {
   Task,
 } from '@handfast/a2a';
 import { DIDCOMM_PROTOCOL } from '@handfast/arp';
+import { type NumberOptions, readJson, writeJson } from './numbers.ts';
 
-export interface CallerOptions {
+export interface CallerOptions extends NumberOptions {
   /** The hosted agent's own base URL, as `agent add` printed it. */
   baseUrl: string;
   /** From `handfast api-key create --role agent --agent NAME`. */
@@ -67,7 +68,7 @@ const POLL_MS = 1_000;
  * const support = createCaller({ baseUrl: 'https://gateway.example/id/support/', key });
  * const { response, denial } = await support.send('billing', 'Is invoice 17 paid?');
  */
-export function createCaller({ baseUrl, key }: CallerOptions): Caller {
+export function createCaller({ baseUrl, key, exactNumbers }: CallerOptions): Caller {
   const base = baseUrl.trim().replace(/\/+$/, '');
   const baseUrlOf = (peer: string): string => `${base}/peers/${encodeURIComponent(peer.trim())}/`;
 
@@ -85,10 +86,11 @@ export function createCaller({ baseUrl, key }: CallerOptions): Caller {
         'a2a-version': '1.0',
         ...(transport === 'didcomm' && { 'a2a-extensions': DIDCOMM_PROTOCOL }),
       },
-      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+      body: writeJson({ jsonrpc: '2.0', id: 1, method, params }),
       signal,
     });
-    const { result, error } = ((await response.json().catch(() => null)) ?? {}) as RpcResponse;
+    const answer = await readJson(response, { exactNumbers }).catch(() => null);
+    const { result, error } = (answer ?? {}) as RpcResponse;
     signal?.throwIfAborted();
     if (isObject(result)) return Task.parse(result['task'] ?? result);
     const message = error?.message ?? `${base} is not the base URL of a hosted agent.`;

@@ -3,6 +3,7 @@ export { type CardVerdict, verifyCard } from '@handfast/a2a';
 export {
   type ArpAuditResult,
   type ConnectionToken,
+  ExactNumber,
   type ResolveDid,
   type Verdict,
   verifyArpAuditChain,

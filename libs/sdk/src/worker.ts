@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isObject } from '@handfast/a2a';
 import { type Answer, type ArpRequest, type Assignment, PollAnswer } from '@handfast/runtime';
+import { type NumberOptions, readJson, writeJson } from './numbers.ts';
 import { readStatement, type Statement } from './statement.ts';
 
-export interface WorkerOptions {
+export interface WorkerOptions extends NumberOptions {
   /** The gateway's public URL. */
   gateway: string;
   /** From `handfast api-key create --role worker --agent AGENT`. */
@@ -136,7 +137,7 @@ class Worker {
   }
 
   private async answer(turn: string, answer: Answer, signal: AbortSignal): Promise<void> {
-    const body = JSON.stringify(answer);
+    const body = writeJson(answer);
     for (let failures = 1; !signal.aborted; failures += 1) {
       try {
         await this.post(`turns/${turn}`, body);
@@ -160,7 +161,7 @@ class Worker {
       signal: cut ? AbortSignal.any([cut, timeout]) : timeout,
     });
     const { ok, status } = response;
-    if (ok) return response.json();
+    if (ok) return readJson(response, this.options);
     const problem: unknown = await response.json().catch(() => undefined);
     if (status < 500 && status !== 408 && status !== 429) throw new Refused(status, problem);
     throw new Error(`The gateway answered HTTP ${status}.`);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { tryParseJson } from '../encoding.ts';
+import { ExactNumber } from '../exact-numbers.ts';
 import { Did, type DidDocument } from '../identity/did.ts';
 import { verifyBytes } from '../identity/keys.ts';
 import { findUnportable } from '../portable.ts';
@@ -12,6 +13,11 @@ export const DIDCOMM_PROTOCOL = 'https://didcomm.org/arp/1.0';
 export const ENVELOPE_WINDOW_MS = 300_000;
 
 const Id = z.string().min(1).max(512);
+/** A sender may give nanoseconds as a fraction, or 2^63 - 1 for never. Near enough will do. */
+const Seconds = z.preprocess(
+  (time) => (time instanceof ExactNumber ? Number(time) : time),
+  z.number(),
+);
 
 export const DidcommMessage = z.object({
   id: Id,
@@ -21,8 +27,8 @@ export const DidcommMessage = z.object({
   thid: Id.optional(),
   /** The parent thread, which stands for A2A's context. */
   pthid: Id.optional(),
-  created_time: z.number().optional(),
-  expires_time: z.number().optional(),
+  created_time: Seconds.optional(),
+  expires_time: Seconds.optional(),
   body: z.record(z.string(), z.unknown()),
 });
 export type DidcommMessage = z.infer<typeof DidcommMessage>;

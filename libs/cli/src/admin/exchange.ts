@@ -1,8 +1,9 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { describeIssue } from '@handfast/a2a';
 import { ErrorBody, NO_SUCH_ROUTE, pathParametersOf, type Route } from '@handfast/admin-api';
+import { doubleOrExact, parseExact } from '@handfast/arp/exact-numbers';
 import { type ErrorCode, HandfastError, messageOf } from '@handfast/errors';
 import { UsageError } from '../usage.ts';
 import { findGateway, type Gateway } from './gateway.ts';
@@ -88,9 +89,11 @@ function refusalOf(gateway: Gateway, status: number | undefined, body: unknown):
 }
 
 function bodyOf(gateway: Gateway, response: IncomingMessage): Promise<unknown> {
-  return json(response).catch((error: NodeJS.ErrnoException) => {
-    if (!(error instanceof SyntaxError)) throw silenceOf(gateway, error);
-  });
+  return text(response)
+    .then((json) => parseExact(json, doubleOrExact))
+    .catch((error: NodeJS.ErrnoException) => {
+      if (!(error instanceof SyntaxError)) throw silenceOf(gateway, error);
+    });
 }
 
 /** Throws unless the gateway takes the request. */

@@ -1,3 +1,4 @@
+import { stringifyJson } from '@handfast/arp/exact-numbers';
 import type { AuditItem, Page } from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';
@@ -47,7 +48,7 @@ function describeInputs(inputs: Explanation['inputs']): string[] {
   const { time, callee, token, call } = inputs;
   const genuine = token.check === 'genuine' ? token : undefined;
   const shown = (value: unknown): string[] =>
-    value === undefined ? [] : [JSON.stringify(value, null, 2)];
+    value === undefined ? [] : [stringifyJson(value, 2)];
   return [
     ...fields({
       Time: formatTime(time),

@@ -1,3 +1,4 @@
+import { stringifyJson } from '@handfast/arp/exact-numbers';
 import type { AllowedCall, Approval, Page } from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';
@@ -41,7 +42,7 @@ export function describeApproval(approval: Output<'showApproval'>): string[] {
     }),
     '',
     ...(message
-      ? ['The message:', ...indented(JSON.stringify(message, null, 2))]
+      ? ['The message:', ...indented(stringifyJson(message, 2))]
       : ['The message is over 1 MiB, or has been erased.']),
   ];
 }

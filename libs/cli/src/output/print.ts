@@ -1,3 +1,4 @@
+import { stringifyJson } from '@handfast/arp/exact-numbers';
 import type { Command } from 'commander';
 import { escapeLines } from './escape.ts';
 
@@ -11,7 +12,7 @@ export function print(lines: string[], stream: NodeJS.WriteStream = process.stdo
 }
 
 export function printJson(value: unknown): Promise<void> {
-  return print(JSON.stringify(value, null, 2).split('\n'));
+  return print(stringifyJson(value, 2).split('\n'));
 }
 
 /** Prints a command's result: as it is for `--json`, else as the lines that `describe` gives. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Part, Task } from '@handfast/a2a';
+import { stringifyJson } from '@handfast/arp/exact-numbers';
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
 import { print, printResult, wantsJson } from '../output/print.ts';
@@ -16,7 +17,7 @@ interface SendOptions extends Pick<Arguments<'sendCall'>, 'from' | 'to' | 'trans
 
 function describePart({ text, data, url, filename, mediaType }: Part): string[] {
   if (text !== undefined) return text.split(/\r?\n/);
-  if (data !== undefined) return JSON.stringify(data, null, 2).split('\n');
+  if (data !== undefined) return stringifyJson(data, 2).split('\n');
   return [`[file: ${url ?? filename ?? mediaType ?? 'unnamed'}]`];
 }
 

@@ -21,7 +21,7 @@ interface Checked {
 async function readTestCases(path: string): Promise<TestCase[]> {
   const [{ TestCase }, document] = await Promise.all([
     import('@handfast/decision'),
-    readDocumentFile(path, 'test file', 'invalid_request'),
+    readDocumentFile(path, 'test file', 'invalid_request', { exactNumbers: true }),
   ]);
   const invalid = (fault: string): Error =>
     new HandfastError('invalid_request', `The test file ${path} ${fault}.`);

@@ -1,3 +1,4 @@
+import { parseExact } from '@handfast/arp/exact-numbers';
 import type { Connection } from '@handfast/contracts';
 import { Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
@@ -15,7 +16,7 @@ const TYPED_ACTION = 'https://arp.run/ext/arp/v1';
 
 function partOf(text: string): { text: string } | { data: unknown } {
   try {
-    return text.startsWith('{') ? { data: JSON.parse(text) } : { text };
+    return text.startsWith('{') ? { data: parseExact(text) } : { text };
   } catch {
     return { text };
   }

@@ -1,3 +1,4 @@
+import { doubleOrExact, parseExact, stringifyJson } from '@handfast/arp/exact-numbers';
 import { QueryClient, type QueryClientConfig } from '@tanstack/react-query';
 
 /** A request that was refused or failed. With no answer at all, its status is 0. */
@@ -30,7 +31,7 @@ export async function fetchJson<Answer>(
 ): Promise<Answer> {
   const response = await fetch(url, {
     method: body ? 'POST' : 'GET',
-    body: body && JSON.stringify(body),
+    body: body && stringifyJson(body),
     headers: {
       accept: 'application/json',
       ...(body && { 'content-type': 'application/json' }),
@@ -41,7 +42,10 @@ export async function fetchJson<Answer>(
   }).catch(() => {
     throw new RequestError(0, 'The gateway does not answer. Check that it is running.');
   });
-  const answer: unknown = await response.json().catch(() => undefined);
+  const answer: unknown = await response
+    .text()
+    .then((text) => parseExact(text, doubleOrExact))
+    .catch(() => undefined);
   if (response.ok && answer !== undefined) return answer as Answer;
   const complaint = answer as Complaint;
   throw new RequestError(

@@ -1,3 +1,4 @@
+import { digitsOf, stringifyJson } from '@handfast/arp/exact-numbers';
 import { Button, CopyButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { revealed } from './words.ts';
@@ -17,14 +18,14 @@ export function Source({ text }: { text: string }): ReactNode {
 }
 
 export function Json({ value }: { value: unknown }): ReactNode {
-  return <Source text={JSON.stringify(value, null, 2)} />;
+  return <Source text={stringifyJson(value, 2)} />;
 }
 
 /** An object with one member on each line, which is easier to take in than JSON. */
 export function Members({ of }: { of: unknown }): ReactNode {
-  if (typeof of !== 'object' || of === null) return <Json value={of} />;
+  if (typeof of !== 'object' || of === null || digitsOf(of)) return <Json value={of} />;
   const lines = Object.entries(of).map((member) =>
-    member.map((part) => JSON.stringify(part)).join(': '),
+    member.map((part) => stringifyJson(part)).join(': '),
   );
   return <Source text={lines.join('\n')} />;
 }

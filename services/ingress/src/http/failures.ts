@@ -1,3 +1,4 @@
+import { stringifyJson } from '@handfast/a2a';
 import { NO_SUCH_ROUTE } from '@handfast/admin-api';
 import { HandfastError } from '@handfast/errors';
 import { explainError, type Logger } from '@handfast/service';
@@ -29,5 +30,5 @@ export function sendFailure(
   // Fastify would hang up, and a caller still sending would see a broken pipe instead of the error.
   if (status === 413) reply.removeHeader('connection');
   if (status === 503) reply.header('retry-after', '1');
-  void reply.status(status).type(type).send(JSON.stringify(body));
+  void reply.status(status).type(type).send(stringifyJson(body));
 }

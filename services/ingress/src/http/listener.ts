@@ -1,3 +1,4 @@
+import { stringifyJson } from '@handfast/a2a';
 import { HandfastError } from '@handfast/errors';
 import { type Logger, nestLoggerOf } from '@handfast/service';
 import { isTracing } from '@handfast/telemetry';
@@ -61,6 +62,7 @@ export async function listen({
   // Handlers get the bytes, and read them under our own limits.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  fastify.setReplySerializer((payload) => stringifyJson(payload));
   if (isTracing()) fastify.addHook('onRequest', traceRequest);
   if (cors) adapter.enableCors(cors);
   addHooks?.(fastify);

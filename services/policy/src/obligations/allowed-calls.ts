@@ -1,3 +1,4 @@
+import { stringifyJson } from '@handfast/a2a';
 import type { AllowedCall, CallQuery, Page } from '@handfast/contracts';
 import { actionOf, type CallFacts } from '@handfast/decision';
 import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
@@ -11,7 +12,7 @@ const EXCERPT_LENGTH = 200;
 
 function excerptOf({ content }: CallFacts): string | null {
   const { text, data } = (content ?? {}) as { text?: unknown; data?: unknown };
-  const said = typeof text === 'string' && text !== '' ? text : JSON.stringify(data);
+  const said = typeof text === 'string' && text !== '' ? text : stringifyJson(data);
   return said?.slice(0, EXCERPT_LENGTH).toWellFormed() ?? null;
 }
 

@@ -2,6 +2,7 @@ import {
   encodeTask,
   type PushConfig,
   pushHeadersOf,
+  stringifyJson,
   withReplyInBoth,
   withTaskIds,
 } from '@handfast/a2a';
@@ -97,7 +98,7 @@ export class Notifier {
         url: config.url,
         method: 'POST',
         headers: pushHeadersOf(config, claim.config.dialect),
-        body: JSON.stringify(body),
+        body: stringifyJson(body),
         timeoutMs: TIMEOUT_MS,
         maxBytes: MAX_ANSWER_BYTES,
         signal,

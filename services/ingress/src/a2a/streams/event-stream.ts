@@ -1,5 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import type { A2aError } from '@handfast/a2a';
+import { type A2aError, stringifyJson } from '@handfast/a2a';
 import type { FastifyReply } from 'fastify';
 import { STREAMING } from '../../http/admission.ts';
 import type { Binding } from '../bindings.ts';
@@ -35,7 +35,7 @@ export class EventStream {
 
   send(results: (object | null)[]): void {
     const events = results.map(
-      (result) => `data: ${JSON.stringify(this.binding.result(result))}\n\n`,
+      (result) => `data: ${stringifyJson(this.binding.result(result))}\n\n`,
     );
     if (this.isOpen && events.length > 0) this.response.write(events.join(''));
   }
@@ -53,8 +53,6 @@ export class EventStream {
     if (!this.isOpen) return;
     if (this.isBehind) this.response.destroy();
     else
-      this.response.end(
-        `event: error\ndata: ${JSON.stringify(this.binding.error(error).body)}\n\n`,
-      );
+      this.response.end(`event: error\ndata: ${stringifyJson(this.binding.error(error).body)}\n\n`);
   }
 }
