@@ -100,8 +100,8 @@ describe('a bad runtime', () => {
     ['HTML', (response) => response.end('<html>'), 'runtime_invalid'],
     ['HTTP 500', (response) => response.writeHead(500).end(), 'runtime_invalid'],
     [
-      'a redirect',
-      (response) => response.writeHead(307, { location: '/b' }).end(),
+      'a redirect that would lose the message',
+      (response) => response.writeHead(302, { location: '/b' }).end(),
       'runtime_invalid',
     ],
     ['JSON that is not A2A', reply({ result: { answer: 42 } }), 'runtime_invalid'],

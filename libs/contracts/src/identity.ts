@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Custody } from './keys.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
+import { ReachSummary, Warnings } from './reach.ts';
 import { RuntimeOptions, RuntimeSummary } from './runtimes.ts';
 
 const LABEL = '[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?';
@@ -24,7 +25,7 @@ export const HostedAgent = z.object({
   owner: z.object({ name: z.string(), did: z.string() }),
   baseUrl: z.string(),
   /** Null for an agent that only calls. */
-  runtime: RuntimeSummary.extend({ hasCredential: z.boolean() }).nullable(),
+  runtime: RuntimeSummary.extend(ReachSummary.shape).nullable(),
   /** The runtime's A2A endpoint or webhook. */
   upstream: z.string().nullable(),
   createdAt: z.string(),
@@ -42,14 +43,18 @@ export const AddAgent = {
     ...Custody.shape,
     actor: Actor,
   }),
-  reply: HostedAgent,
+  reply: HostedAgent.extend({ warnings: Warnings }),
   timeoutMs: DISCOVERY_TIMEOUT_MS,
 } satisfies Contract;
 
 export const RefreshAgent = {
   subject: 'identity.v1.agent.refresh',
-  request: RuntimeOptions.extend({ name: Name, actor: Actor }),
-  reply: HostedAgent,
+  request: RuntimeOptions.extend({ name: Name, dryRun: z.boolean().optional(), actor: Actor }),
+  reply: HostedAgent.extend({
+    warnings: Warnings,
+    /** The card that is served before and after, without its signatures, if the two differ. */
+    cards: z.object({ before: z.string(), after: z.string() }).optional(),
+  }),
   timeoutMs: DISCOVERY_TIMEOUT_MS,
 } satisfies Contract;
 

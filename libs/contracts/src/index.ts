@@ -20,6 +20,7 @@ export * from './peers.ts';
 export * from './policy.ts';
 export * from './proofs.ts';
 export * from './rebuild.ts';
+export * from './reach.ts';
 export * from './registry.ts';
 export * from './runtimes.ts';
 export * from './scopes.ts';

@@ -3,7 +3,7 @@ import { DidcommMessage } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Access, Connection, Grant } from './policy.ts';
-import { CredentialHeader, RuntimeOptions } from './runtimes.ts';
+import { Reach, ReachOptions, SealedReach, Warnings } from './reach.ts';
 
 /** A hosted agent's name, a DID, a card's or base URL, or the id of a connection. */
 export const PeerReference = z.string().trim().min(1).max(2048);
@@ -17,32 +17,49 @@ export const PeerCard = z.object({
   /** The bytes as they were fetched. */
   base64: z.string(),
   interface: RuntimeInterface,
+  isDialectUnsure: z.boolean().optional(),
   credentialHeader: z.string().optional(),
   /** What its ARP extension says, if it has one. */
   arp: z.object({ pairUrl: z.string().optional(), dpop: z.boolean() }).optional(),
 });
 export type PeerCard = z.infer<typeof PeerCard>;
 
-/** Opens as a `credential` under `id`. Without a header it is sent as a bearer. */
-export const PeerCredential = z.object({
-  id: z.string(),
-  sealed: z.string(),
-  header: z.string().optional(),
+/** Its secrets are sealed under `id`, which earlier releases kept in the credential. */
+export const PeerReach = SealedReach.extend({
+  id: z.string().optional(),
+  credential: SealedReach.shape.credential.unwrap().extend({ id: z.string() }).optional(),
 });
-export type PeerCredential = z.infer<typeof PeerCredential>;
+export type PeerReach = z.infer<typeof PeerReach>;
+
+/** What was found to hold of a peer, where its card says otherwise or leaves it open. */
+export const Corrections = RuntimeInterface.pick({ url: true, dialect: true }).partial();
+export type Corrections = z.infer<typeof Corrections>;
 
 /** A DID's card is verified with that DID's keys. The copy may be five minutes old. */
 export const FetchPeerCard = {
   subject: 'identity.v1.peer-card.fetch',
   request: z.union([
     z.object({ did: z.string(), fresh: z.boolean().optional() }),
-    z.object({
+    PeerReach.extend({
       url: z.string(),
-      credential: PeerCredential.optional(),
+      corrections: Corrections.optional(),
       fresh: z.boolean().optional(),
     }),
   ]),
   reply: PeerCard,
+  timeoutMs: CARD_TIMEOUT_MS,
+} satisfies Contract;
+
+/** Reads the card of a peer that is being added, and finds out where the peer answers. */
+export const DiscoverPeer = {
+  subject: 'identity.v1.peer.discover',
+  request: PeerReach.extend({
+    url: z.string(),
+    endpoint: z.string().optional(),
+    /** Where calls have gone so far. */
+    current: z.string().optional(),
+  }),
+  reply: z.object({ card: PeerCard, corrections: Corrections, warnings: z.array(z.string()) }),
   timeoutMs: CARD_TIMEOUT_MS,
 } satisfies Contract;
 
@@ -68,15 +85,19 @@ export const SignEnvelope = {
 
 export const NewPeer = Grant.extend({
   url: PeerReference.describe("The peer's card, base or endpoint URL."),
-  credential: RuntimeOptions.shape.credential,
-  credentialHeader: CredentialHeader.optional(),
+  ...ReachOptions.shape,
+});
+
+export const AddedPeer = Connection.extend({
+  endpoint: z.string().describe('Where calls go.'),
+  warnings: Warnings,
 });
 
 /** Lets a hosted agent call an agent that knows no ARP, on terms that only this gateway keeps. */
 export const AddPeer = {
   subject: 'policy.v1.peer.add',
   request: NewPeer.extend({ agent: z.string(), actor: Actor }),
-  reply: Connection,
+  reply: AddedPeer,
   timeoutMs: CARD_TIMEOUT_MS + 25_000,
 } satisfies Contract;
 
@@ -88,22 +109,25 @@ export const FindPeer = {
     access: Access,
     /** None for a peer hosted here, or one whose card cannot be had just now. */
     card: PeerCard.optional(),
+    /** None for a peer hosted here. */
+    forwardHeaders: z.array(z.string()).optional(),
   }),
   timeoutMs: CARD_TIMEOUT_MS + 25_000,
 } satisfies Contract;
 
 /** Where to deliver to a peer that is not hosted here, and the secret to present. */
-export const PeerRoute = z.object({
-  card: PeerCard.omit({ base64: true }),
+export const PeerRoute = Reach.extend({
+  /** A task that has its endpoint does without it, if need be. */
+  card: PeerCard.omit({ base64: true }).optional(),
   token: z.string().optional(),
-  credential: z.object({ secret: z.string(), header: z.string().optional() }).optional(),
 });
 export type PeerRoute = z.infer<typeof PeerRoute>;
 
 /** The route is null if the callee is hosted here. */
 export const OpenPeer = {
   subject: 'policy.v1.peer.open',
-  request: Access,
+  /** `at` is the endpoint at which the task was begun. */
+  request: Access.extend({ at: z.string().optional() }),
   reply: z.object({ route: PeerRoute.nullable() }),
   timeoutMs: CARD_TIMEOUT_MS + 5_000,
 } satisfies Contract;

@@ -2,6 +2,7 @@ import { RuntimeInterface, TaskState } from '@handfast/a2a';
 import { Poll, PollAnswer } from '@handfast/runtime';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
+import { ReachOptions, SealedReach, UpstreamUrl } from './reach.ts';
 
 const ObligationTypes = z.array(z.string().trim().toLowerCase().min(1).max(128)).max(64);
 
@@ -17,46 +18,34 @@ export type Declarations = z.infer<typeof Declarations>;
 export const RuntimeSummary = Declarations.extend({ kind: z.enum(['a2a', 'webhook', 'worker']) });
 export type RuntimeSummary = z.infer<typeof RuntimeSummary>;
 
-export const UpstreamUrl = z.string().trim().min(1).max(2048);
-
-export const Credential = z
-  .string()
-  .trim()
-  .regex(/^[ -~]{1,8192}$/, 'a credential is one line of up to 8192 ASCII characters');
-
-export const CredentialHeader = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .regex(/^[\w-]{1,128}$/, 'expected the name of a header, such as X-API-Key')
-  .describe("By default, the one that the runtime's card names, or else a bearer.");
-
 /** What adding or refreshing an agent may set. A refresh keeps whatever is left out. */
 export const RuntimeOptions = z
   .object({
     upstream: UpstreamUrl.describe("An A2A agent's base, endpoint or card URL."),
     webhook: UpstreamUrl.describe('A URL that takes ARP request messages.'),
     worker: z.literal(true).describe('Workers fetch its tasks from the gateway.'),
-    credential: Credential.nullable().describe('The secret that the runtime asks for.'),
-    credentialHeader: CredentialHeader.nullable(),
+    ...ReachOptions.shape,
     ...Declarations.shape,
   })
   .partial();
 export type RuntimeOptions = z.infer<typeof RuntimeOptions>;
 
-/** Opens as a `credential` under the agent's DID. Without a header it is sent as a bearer. */
-const SealedCredential = z.object({ sealed: z.string(), header: z.string().optional() });
+export const A2aRuntime = Declarations.extend({
+  kind: z.literal('a2a'),
+  ...RuntimeInterface.shape,
+  ...SealedReach.shape,
+  /** Neither its card nor a probe has shown which dialect it speaks. */
+  isDialectUnsure: z.boolean().optional(),
+});
+export type A2aRuntime = z.infer<typeof A2aRuntime>;
 
+/** Its secrets are sealed under the agent's DID. */
 export const Runtime = z.discriminatedUnion('kind', [
-  Declarations.extend({
-    kind: z.literal('a2a'),
-    ...RuntimeInterface.shape,
-    credential: SealedCredential.optional(),
-  }),
+  A2aRuntime,
   Declarations.extend({
     kind: z.literal('webhook'),
     url: z.string(),
-    credential: SealedCredential.optional(),
+    ...SealedReach.shape,
     /** Authenticates its callbacks. Opens as a `credential` under `callbackKeyIdOf`. */
     sealedCallbackKey: z.string(),
   }),
@@ -70,7 +59,8 @@ export function callbackKeyIdOf(did: string): string {
 
 export const GetRuntime = {
   subject: 'identity.v1.runtime.get',
-  request: z.object({ did: z.string() }),
+  /** With `at`, the runtime as it last was at that endpoint, or null if it is not remembered. */
+  request: z.object({ did: z.string(), at: z.string().optional() }),
   reply: z.object({ runtime: Runtime.nullable(), publicUrl: z.string() }),
 } satisfies Contract;
 

@@ -7,6 +7,9 @@ import { Credentials, Refusal } from './policy.ts';
 
 export const MAX_REQUEST_WINDOW_MS = 3_600_000;
 
+/** W3C Trace Context's headers, which are passed on without being named. */
+export const TRACE_HEADERS: string[] = ['traceparent', 'tracestate'];
+
 /** What is passed on to the runtime. */
 export const Turn = z.object({
   message: Message,
@@ -14,6 +17,8 @@ export const Turn = z.object({
   metadata: Message.shape.metadata,
   /** The A2A extensions that the caller asked for. */
   extensions: z.array(z.string()).optional(),
+  /** The caller's headers that the operator has named for this agent, and its trace context. */
+  headers: z.record(z.string(), z.string()).optional(),
   returnImmediately: z.boolean(),
   /** The caller follows the task as it runs, by a stream or by push, and wants each update. */
   streaming: z.boolean().optional(),

@@ -1,11 +1,18 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { SecureContext } from 'node:tls';
 import { HandfastError } from '@handfast/errors';
 import { isTracing } from '@handfast/telemetry';
 import { Agent, type Dispatcher } from 'undici';
+// oxlint-disable-next-line no-restricted-imports -- the workspaces are one package, with one version
+import manifest from '../../../package.json' with { type: 'json' };
 import { checkHost, type Guard, guardedConnector } from './connector.ts';
 import { type Flow, Inflow } from './inflow.ts';
-
 import { traced } from './traced.ts';
+
+/** Common firewalls refuse a request that has none. */
+const USER_AGENT = `handfast/${manifest.version}`;
+/** In TLS 1.3 a server refuses a client's certificate only once the client has begun to send. */
+const CERTIFICATE_REFUSED = /^ERR_SSL_.*ALERT_(.*CERTIFICATE|UNKNOWN_CA)/;
 
 export interface OutboundRequest {
   url: string;
@@ -52,9 +59,13 @@ function targetOf(text: string): URL {
 export class GuardedClient {
   private readonly agent: Dispatcher;
 
-  constructor(private readonly guard: Guard) {
+  /** `tls` takes the place of the system's authorities, and may hold a client certificate. */
+  constructor(
+    protected readonly guard: Guard,
+    tls?: SecureContext,
+  ) {
     const agent = new Agent({
-      connect: guardedConnector(guard),
+      connect: guardedConnector(guard, tls),
       headersTimeout: 0,
       bodyTimeout: 0,
     });
@@ -134,7 +145,13 @@ export class GuardedClient {
     }
 
     this.agent.dispatch(
-      { origin, path: pathname + search, method, headers, body },
+      {
+        origin,
+        path: pathname + search,
+        method,
+        headers: { ...headers, 'user-agent': USER_AGENT },
+        body,
+      },
       {
         // Called once there is a connection, just before the first byte is written to it.
         onRequestStart(controller) {
@@ -162,7 +179,7 @@ export class GuardedClient {
         onResponseError(_, cause: NodeJS.ErrnoException) {
           const why = cause.code ?? cause.name;
           if (cause instanceof HandfastError) fail(cause);
-          else if (!exchange) fail(unreachable(why, cause));
+          else if (!exchange || CERTIFICATE_REFUSED.test(why)) fail(unreachable(why, cause));
           else
             fail(
               new HandfastError('upstream_invalid', `The connection to ${origin} broke (${why}).`, {
@@ -174,3 +191,5 @@ export class GuardedClient {
     );
   }
 }
+
+export type Requester = Pick<GuardedClient, 'request' | 'stream'>;

@@ -1,6 +1,7 @@
 import { promises as dns, type LookupAddress } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { SecureContext } from 'node:tls';
 import { HandfastError } from '@handfast/errors';
 import { buildConnector } from 'undici';
 import { type AllowList, isAllowed } from './addresses.ts';
@@ -31,7 +32,10 @@ export async function checkHost(guard: Guard, host: string): Promise<void> {
 }
 
 /** Checks the very address that is dialled, so a name cannot change between check and use. */
-export function guardedConnector(guard: Guard): buildConnector.connector {
+export function guardedConnector(
+  guard: Guard,
+  secureContext?: SecureContext,
+): buildConnector.connector {
   const { allowList } = guard;
   const refusal = (host: string): HandfastError => refusalOf(guard, host);
 
@@ -47,7 +51,7 @@ export function guardedConnector(guard: Guard): buildConnector.connector {
       (error: Error) => callback(error, []),
     );
   };
-  const connect = buildConnector({ lookup, timeout: CONNECT_TIMEOUT_MS });
+  const connect = buildConnector({ lookup, secureContext, timeout: CONNECT_TIMEOUT_MS });
 
   return (options, callback) => {
     // Node looks up names only.

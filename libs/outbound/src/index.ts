@@ -1,3 +1,8 @@
 export { type AllowList, isAllowed, parseAllowList } from './addresses.ts';
 export * from './client.ts';
 export { type Guard, guardedConnector } from './connector.ts';
+export { fetchThrough } from './fetch-through.ts';
+export { Link } from './link.ts';
+export { LinkingClient, type LinkSettings } from './links.ts';
+export * from './pem.ts';
+export { TokenRefused } from './tokens.ts';

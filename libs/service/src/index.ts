@@ -8,6 +8,7 @@ export { followerOf } from './following.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export * from './outbound.ts';
 export { decodeCursor, encodeCursor, isAmong, pageFrom } from './paging.ts';
+export * from './reach.ts';
 export * from './settings.ts';
 export { Proofs } from './proofs.ts';
 export { Rebuilds } from './rebuilds.ts';

@@ -1,4 +1,4 @@
-import { type AllowList, GuardedClient, parseAllowList } from '@handfast/outbound';
+import { type AllowList, LinkingClient, parseAllowList } from '@handfast/outbound';
 import type { Provider } from '@nestjs/common';
 import { z } from 'zod';
 import { setting, SETTINGS } from './settings.ts';
@@ -12,12 +12,12 @@ export const RuntimeSettings = z.object({ HANDFAST_RUNTIME_ALLOW_LIST: AllowList
 export const RemoteSettings = z.object({ HANDFAST_REMOTE_ALLOW_LIST: AllowListSetting });
 
 /** Reaches the operator's own runtimes. */
-export class RuntimeClient extends GuardedClient {}
+export class RuntimeClient extends LinkingClient {}
 
 /** Reaches URLs that others supply: peers, their DID documents and cards, and push receivers. */
-export class RemoteClient extends GuardedClient {}
+export class RemoteClient extends LinkingClient {}
 
-function providerOf(Client: typeof GuardedClient, allowListSetting: string): Provider {
+function providerOf(Client: typeof LinkingClient, allowListSetting: string): Provider {
   return {
     provide: Client,
     inject: [SETTINGS],

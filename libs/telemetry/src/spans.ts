@@ -14,6 +14,8 @@ import {
 
 /** W3C Trace Context §3.2. A later version may add fields. */
 const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})(?:-|$)/;
+/** §3.3.1.5 asks that at least 512 characters of a state be passed on. */
+const PRINTABLE = /^[\t -~]{1,2048}$/;
 
 /** Node tracks promises only from the first `run`, which never comes unless traces are exported. */
 const current = new AsyncLocalStorage<Span | undefined>();
@@ -38,16 +40,29 @@ export function childSpan(name: string, options: SpanOptions = {}): Span | undef
   return parent && start(name, options, parent.spanContext());
 }
 
+function senderOf(traceparent: unknown): SpanContext | undefined {
+  const [, traceId = '', spanId = '', flags = ''] =
+    (typeof traceparent === 'string' && TRACEPARENT.exec(traceparent)) || [];
+  const sender = { traceId, spanId, traceFlags: parseInt(flags, 16) & 1, isRemote: true };
+  return isSpanContextValid(sender) ? sender : undefined;
+}
+
 /** Continues the sender's trace, or begins one if `traceparent` is missing or malformed. */
 export function entrySpan(
   name: string,
   traceparent: unknown,
   options: SpanOptions,
 ): Span | undefined {
-  const [, traceId = '', spanId = '', flags = ''] =
-    (typeof traceparent === 'string' && TRACEPARENT.exec(traceparent)) || [];
-  const sender = { traceId, spanId, traceFlags: parseInt(flags, 16) & 1, isRemote: true };
-  return start(name, options, isSpanContextValid(sender) ? sender : undefined);
+  return start(name, options, senderOf(traceparent));
+}
+
+/** The caller's trace headers that are sound. A state means nothing without its parent (§3.3). */
+export function traceContextOf(headers: Record<string, unknown>): Record<string, string> {
+  const { traceparent, tracestate } = headers;
+  const isText = (value: unknown): value is string =>
+    typeof value === 'string' && PRINTABLE.test(value);
+  if (!isText(traceparent) || !senderOf(traceparent)) return {};
+  return isText(tracestate) ? { traceparent, tracestate } : { traceparent };
 }
 
 export function traceparentOf(span: Span): string {

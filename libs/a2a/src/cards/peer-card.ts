@@ -25,6 +25,7 @@ export function readCardOfDid(
     throw refuse(`its signature does not verify with that DID's keys (${verdict.reason})`);
   const card = readRuntimeCard(verdict.ok ? verdict.covered : json);
   if ((arpParamsOf(card)?.['did'] ?? did) !== did) throw refuse('it describes another agent');
+  if (!card.interface.url) throw refuse('it names no endpoint');
   const endpoint = URL.parse(card.interface.url, url);
   const served = new URL(url);
   if (endpoint?.protocol !== 'https:' && endpoint?.protocol !== served.protocol)

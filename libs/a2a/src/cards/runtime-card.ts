@@ -2,7 +2,8 @@ import { HandfastError } from '@handfast/errors';
 import { z } from 'zod';
 import { describeIssue, findUnportable, isObject } from '../json.ts';
 import { Metadata } from '../model.ts';
-import { credentialHeaderOf } from './credentials.ts';
+import { credentialHeaderOf, type SchemeKind, schemesAskedBy } from './credentials.ts';
+import { tidyCard } from './tidy-card.ts';
 
 /** Real cards are untidy, and a wrong decoration is no reason to refuse the agent. */
 function ifValid<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
@@ -23,7 +24,7 @@ const Skill = z.object({
 });
 
 const Interface = z.object({
-  url: text,
+  url: ifValid(text),
   protocolBinding: ifValid(text),
   transport: ifValid(text),
   protocolVersion: ifValid(text),
@@ -71,8 +72,13 @@ export type RuntimeInterface = z.infer<typeof RuntimeInterface>;
 
 export type RuntimeDescription = Partial<z.infer<typeof Description>> & { name: string };
 export type RuntimeCard = RuntimeDescription & {
+  /** Its `url` is as the card has it, and empty if the card names none. */
   interface: RuntimeInterface;
+  /** The card leaves it open whether the agent speaks 1.0 or 0.3. */
+  isDialectUnsure: boolean;
   credentialHeader?: string;
+  /** The alternatives, each of which lists what a caller must show. None if the agent is open. */
+  asksFor: SchemeKind[][];
 };
 
 const BINDINGS = [
@@ -80,49 +86,77 @@ const BINDINGS = [
   ['HTTP+JSON', /^(http[+_-]json|rest)$/i],
 ] as const;
 
-function interfaceOf(
-  card: z.infer<typeof Endpoints>,
-  streaming: boolean,
-): RuntimeInterface | undefined {
+type Offer = Partial<z.infer<typeof Interface>> &
+  Pick<RuntimeInterface, 'dialect'> & { isSure: boolean };
+
+const isLegacy = (version: string): boolean => /^v?0\./.test(version);
+
+function offersOf(card: z.infer<typeof Endpoints>): Offer[] {
   const { url, preferredTransport: transport, protocolVersion } = card;
+  const listed = (card.supportedInterfaces ?? []).map((entry): Offer => ({
+    ...entry,
+    dialect: isLegacy(entry.protocolVersion ?? '1.0') ? '0.3' : '1.0',
+    isSure: entry.protocolVersion !== undefined || !isLegacy(protocolVersion ?? '1.0'),
+  }));
   // Before 1.0 the endpoint stood at the top of the card. Version 0.2 has 0.3's methods and bodies.
+  // Many such cards say 1.0, which is more often their author's own version than the protocol's.
   const legacy = [...(url ? [{ url, transport }] : []), ...(card.additionalInterfaces ?? [])];
-  const offered: (Partial<z.infer<typeof Interface>> & { url: string })[] = [
-    ...(card.supportedInterfaces ?? []).map((entry) => ({
-      ...entry,
-      protocolVersion: entry.protocolVersion ?? '1.0',
-    })),
-    ...legacy.map((entry) => ({ ...entry, protocolVersion: protocolVersion ?? '0.3' })),
-  ];
-  const usable = BINDINGS.flatMap(([binding, spelling]) =>
-    offered
-      .filter((entry) => spelling.test(entry.protocolBinding ?? entry.transport ?? 'JSONRPC'))
-      .map(({ url, tenant, protocolVersion: version = '' }): RuntimeInterface => ({
-        url,
-        binding,
-        dialect: /^v?0\./.test(version) ? '0.3' : '1.0',
-        tenant,
-        streaming,
-      })),
-  );
-  return usable.find(({ dialect }) => dialect === '1.0') ?? usable[0];
+  const isSure = isLegacy(protocolVersion ?? '0.3');
+  const all = [...listed, ...legacy.map((entry): Offer => ({ ...entry, dialect: '0.3', isSure }))];
+  if (all.length > 0) return all;
+  return [{ transport, dialect: '0.3', isSure: isLegacy(protocolVersion ?? '1.0') }];
 }
 
-/** Reads the card of an agent of any A2A version, and picks the interface to call it on. */
-export function readRuntimeCard(json: unknown): RuntimeCard {
-  const invalid = (problem: string): HandfastError =>
-    new HandfastError('card_invalid', `The agent's card ${problem}.`);
+const pathOf = (url = ''): string | undefined =>
+  URL.parse(url, 'http://host')?.pathname.replace(/\/+$/, '');
+
+function chosenOf(
+  offers: Offer[],
+  endpoint: string | undefined,
+): (Offer & Pick<RuntimeInterface, 'binding'>) | undefined {
+  const usable = BINDINGS.flatMap(([binding, spelling]) =>
+    offers
+      .filter((entry) => spelling.test(entry.protocolBinding ?? entry.transport ?? 'JSONRPC'))
+      .map((entry) => ({ ...entry, binding })),
+  );
+  const meant = usable.filter(({ url }) => endpoint && pathOf(url) === pathOf(endpoint));
+  const among = meant.length > 0 ? meant : usable;
+  const chosen = among.find(({ dialect }) => dialect === '1.0') ?? among[0];
+  if (chosen || !endpoint) return chosen;
+  return { binding: 'JSONRPC', dialect: '0.3', isSure: false };
+}
+
+const invalid = (problem: string): HandfastError =>
+  new HandfastError('card_invalid', `The agent's card ${problem}.`);
+
+function parsed<Value>(schema: z.ZodType<Value>, json: unknown): Value {
   if (!isObject(json)) throw invalid('is not a JSON object');
   const unportable = findUnportable(json);
   if (unportable) throw invalid(`holds ${unportable}`);
-  const { data, error } = Description.extend(Endpoints.shape).safeParse(json);
+  const { data, error } = schema.safeParse(tidyCard(json));
   if (error) throw invalid(`is not valid: ${describeIssue(error)}`);
-  const chosen = interfaceOf(data, data.capabilities?.streaming ?? false);
+  return data;
+}
+
+/** What a card of any A2A version says of its agent, apart from how to call it. */
+export function readDescription(json: unknown): RuntimeDescription {
+  return parsed(Description, json);
+}
+
+/** Picks the interface to call an agent on: the one at `endpoint`, if the operator has named one. */
+export function readRuntimeCard(json: unknown, endpoint?: string): RuntimeCard {
+  const description = readDescription(json);
+  const card = parsed(Endpoints.loose(), json);
+  const chosen = chosenOf(offersOf(card), endpoint);
   if (!chosen)
     throw invalid('names no JSON-RPC or HTTP+JSON endpoint in supportedInterfaces or url');
+  const { url = '', binding, dialect, tenant, isSure } = chosen;
+  const streaming = description.capabilities?.streaming ?? false;
   return {
-    ...Description.parse(json),
-    interface: chosen,
-    credentialHeader: credentialHeaderOf(json),
+    ...description,
+    interface: { url, binding, dialect, tenant, streaming },
+    isDialectUnsure: !isSure,
+    credentialHeader: credentialHeaderOf(card),
+    asksFor: schemesAskedBy(card),
   };
 }

@@ -1,3 +1,4 @@
+import { Compatibility } from '@handfast/arpa';
 import {
   AgentReference,
   Custody,
@@ -7,6 +8,7 @@ import {
   PageRequest,
   Registration,
   RuntimeOptions,
+  Warnings,
 } from '@handfast/contracts';
 import { z } from 'zod';
 import type { Route } from '../route.ts';
@@ -26,7 +28,7 @@ export const AGENT_ROUTES = {
       owner: Name.optional().describe('By default, an owner with the name of the agent.'),
       ...Custody.shape,
     }),
-    output: Agent,
+    output: Agent.extend({ warnings: Warnings }),
   },
   listAgents: {
     method: 'GET',
@@ -49,7 +51,13 @@ export const AGENT_ROUTES = {
     path: '/v1/agents/{agent}/refresh',
     summary: "Change what is given, read the runtime's card again, and sign ours anew.",
     roles: ['owner'],
-    input: byAgent.extend(RuntimeOptions.shape),
-    output: Agent,
+    input: byAgent.extend({
+      ...RuntimeOptions.shape,
+      dryRun: z.boolean().optional().describe('Answer as if it were done, and change nothing.'),
+    }),
+    output: Agent.extend({
+      warnings: Warnings,
+      compatibility: Compatibility.optional().describe('How the card changes, if it does.'),
+    }),
   },
 } as const satisfies Record<string, Route>;

@@ -1,5 +1,5 @@
 import { Id, Message, Task } from '@handfast/a2a';
-import { AgentReference, Connection, NewPeer, PeerReference } from '@handfast/contracts';
+import { AddedPeer, AgentReference, NewPeer, PeerReference } from '@handfast/contracts';
 import { z } from 'zod';
 import type { Route } from '../route.ts';
 
@@ -15,7 +15,7 @@ export const PEER_ROUTES = {
     summary: 'Let a hosted agent call an A2A agent that knows no ARP.',
     roles: ['owner'],
     input: NewPeer.extend({ agent: AgentReference }),
-    output: Connection.extend({
+    output: AddedPeer.extend({
       baseUrl: z.string().describe("Where a stock client, with the agent's key, reaches the peer."),
     }),
   },

@@ -154,7 +154,7 @@ function* changesBetween(before: Card, after: Card): Changes {
     'documentationUrl',
   ]) {
     const classification = name === 'name' || name === 'provider' ? 'indeterminate' : 'compatible';
-    if (differ(before.json[name], after.json[name]))
+    if (differ(before.tidied[name], after.tidied[name]))
       yield [classification, 'value_changed', `/${name}`, name];
   }
 }

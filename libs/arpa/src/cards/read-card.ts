@@ -1,4 +1,11 @@
-import { describeIssue, findUnportable, isObject, type JsonObject, parseJson } from '@handfast/a2a';
+import {
+  describeIssue,
+  findUnportable,
+  isObject,
+  type JsonObject,
+  parseJson,
+  tidyCard,
+} from '@handfast/a2a';
 import { canonicalJson } from '@handfast/arp';
 import { hasCode, HandfastError } from '@handfast/errors';
 import { arpaError } from '../problems.ts';
@@ -22,7 +29,10 @@ export interface Skill extends Located {
 
 /** A card of any A2A version, in the terms in which two can be compared. */
 export interface Card {
+  /** As it was written, for digests and signatures. */
   json: JsonObject;
+  /** The same in A2A's own spelling. */
+  tidied: JsonObject;
   name: string;
   description: string;
   version: string | null;
@@ -137,7 +147,8 @@ function parse(bytes: Uint8Array): JsonObject {
 /** Refuses only a card that cannot be listed or compared, and names the field at fault. */
 export function readCard(bytes: Uint8Array): Card {
   const json = parse(bytes);
-  const { data: card, error } = CardJson.safeParse(json);
+  const tidied = tidyCard(json);
+  const { data: card, error } = CardJson.safeParse(tidied);
   if (error)
     throw new HandfastError('card_invalid', `The card is not valid. ${describeIssue(error)}.`);
   const interfaces = interfacesOf(card);
@@ -150,9 +161,10 @@ export function readCard(bytes: Uint8Array): Card {
   const { extensions = [], ...switches } = card.capabilities ?? {};
   const flags = Object.entries(switches).flatMap(([name, value]) => (value === true ? name : []));
   if (card.supportsAuthenticatedExtendedCard) flags.push('extendedAgentCard');
-  const unknown = unknownOf(json, CardJson.shape);
+  const unknown = unknownOf(tidied, CardJson.shape);
   return {
     json,
+    tidied,
     name: card.name,
     description: typeof card.description === 'string' ? card.description : '',
     version: typeof card.version === 'string' && card.version ? card.version : null,
@@ -183,6 +195,6 @@ export function readCard(bytes: Uint8Array): Card {
     inputModes: modesOf(card.defaultInputModes) ?? [],
     outputModes: modesOf(card.defaultOutputModes) ?? [],
     unknown,
-    warnings: warningsOf(card, Object.keys(unknown)),
+    warnings: warningsOf(card, Object.keys(unknown), canonicalJson(tidied) !== canonicalJson(json)),
   };
 }

@@ -5,11 +5,15 @@ const MAX_WARNINGS = 50;
 const MAX_WARNING_LENGTH = 300;
 const BINDINGS = ['JSONRPC', 'GRPC', 'HTTP+JSON'];
 const REQUIRED = ['capabilities', 'defaultInputModes', 'defaultOutputModes', 'skills'] as const;
+const RESPELT =
+  'The card has names in snake_case, or flags written as text. Not every client reads those.';
 
 function* interfaceWarnings(card: CardJson): Generator<string> {
   if (!card.supportedInterfaces?.length) {
     yield 'supportedInterfaces is missing, so the card is read as one from before A2A 1.0.';
     if (!card.protocolVersion) yield 'protocolVersion is missing, and is taken to be 0.2.';
+    else if (!/^\s*v?0\./.test(card.protocolVersion))
+      yield 'protocolVersion is 1.0 or later in a card of the earlier layout, so the agent may speak only 0.3.';
   }
   for (const [at, entry] of (card.supportedInterfaces ?? []).entries()) {
     const { protocolBinding: binding, protocolVersion } = entry;
@@ -46,9 +50,10 @@ function* contentWarnings(card: CardJson): Generator<string> {
   }
 }
 
-/** The ways in which a readable card departs from A2A 1.0. Each starts with the field. */
-export function warningsOf(card: CardJson, unknown: string[]): string[] {
+/** The ways in which a readable card departs from A2A 1.0. */
+export function warningsOf(card: CardJson, unknown: string[], isRespelt: boolean): string[] {
   return [
+    ...(isRespelt ? [RESPELT] : []),
     ...interfaceWarnings(card),
     ...securityWarnings(card),
     ...contentWarnings(card),

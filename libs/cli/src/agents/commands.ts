@@ -1,14 +1,40 @@
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
-import { printResult } from '../output/print.ts';
+import { print, printJson, printResult, wantsJson } from '../output/print.ts';
 import { AGENT_REFERENCE, examples } from '../usage.ts';
-import { describeAdded, describeAgent, describeAgents, describeRefreshed } from './describe.ts';
+import {
+  describeAdded,
+  describeAgent,
+  describeAgents,
+  describeForeseen,
+  describeRefreshed,
+} from './describe.ts';
+import { withReachRemovals } from './reach-options.ts';
 import { type RuntimeFlags, runtimeOf, withRuntimeFlags } from './runtime-options.ts';
+import { printWarnings } from './warnings.ts';
 
 const EXAMPLE = 'agent add billing --upstream http://127.0.0.1:9000';
 
 type AddFlags = RuntimeFlags & { owner?: string; ownerKey?: string; agentKey?: string };
+
+type RefreshFlags = RuntimeFlags & { dryRun?: boolean };
+
+/** A person is warned before the change is made. A program asks for that with `--dry-run`. */
+async function refresh(agent: string, flags: RefreshFlags, command: Command): Promise<void> {
+  const { dryRun } = flags;
+  const request = { agent, ...(await runtimeOf(flags)) };
+  if (wantsJson(command)) return printJson(await call('refreshAgent', { ...request, dryRun }));
+  const foreseen = await call('refreshAgent', { ...request, dryRun: true });
+  await printWarnings(command, foreseen.warnings);
+  if (dryRun) return print(describeForeseen(foreseen));
+  const refreshed = await call('refreshAgent', request);
+  await print(describeRefreshed(refreshed));
+  await printWarnings(
+    command,
+    refreshed.warnings?.filter((one) => !foreseen.warnings?.includes(one)),
+  );
+}
 
 export function addAgentCommands(program: Command): void {
   const agents = program
@@ -36,6 +62,7 @@ export function addAgentCommands(program: Command): void {
         ...(await runtimeOf(flags)),
       });
       await printResult(command, added, describeAdded);
+      await printWarnings(command, added.warnings);
     });
 
   agents
@@ -58,19 +85,16 @@ export function addAgentCommands(program: Command): void {
       await printResult(command, await call('showAgent', { agent }), describeAgent);
     });
 
-  withRuntimeFlags(agents.command('refresh'))
+  withReachRemovals(withRuntimeFlags(agents.command('refresh')))
     .description("read the runtime's card again, and sign the agent's card anew")
     .argument('<agent>', AGENT_REFERENCE)
-    .option('--no-credential-file', 'forget the credential')
     .option('--no-idempotent', 'withdraw that declaration')
     .option('--no-enforces-actions', 'withdraw that declaration')
     .option('--no-honours', 'it meets no obligation itself')
+    .option('--dry-run', 'say what would change, and change nothing')
     .addHelpText(
       'after',
       examples('agent refresh billing', 'agent refresh billing --upstream http://127.0.0.1:9001'),
     )
-    .action(async (agent: string, flags: RuntimeFlags, command) => {
-      const refreshed = await call('refreshAgent', { agent, ...(await runtimeOf(flags)) });
-      await printResult(command, refreshed, describeRefreshed);
-    });
+    .action(refresh);
 }

@@ -18,8 +18,14 @@ function runtimeFieldsOf({ runtime }: Agent): Record<string, string> {
     ...(runtime.enforcesActions ? ['enforces actions'] : []),
     ...runtime.obligations.map((type) => `honours ${type}`),
   ];
+  const { endpoint, oauth, forwardHeaders } = runtime;
+  const tls = [runtime.hasCa && 'private CA', runtime.hasClientCertificate && 'client certificate'];
   return {
+    ...(endpoint && { Endpoint: 'fixed, whatever the card says' }),
     ...(runtime.hasCredential && { Credential: 'stored' }),
+    ...(oauth && { OAuth: [`${oauth.clientId} at ${oauth.tokenUrl}`, ...oauth.scopes].join(', ') }),
+    ...(tls.some(Boolean) && { TLS: tls.filter(Boolean).join(', ') }),
+    ...(forwardHeaders && { 'Passes on': forwardHeaders.join(', ') }),
     ...(declared.length > 0 && { Declared: declared.join(', ') }),
   };
 }
@@ -48,11 +54,18 @@ export function describeAdded(agent: Agent): string[] {
     ? ['Next, let a peer call it:', `  handfast pair propose --agent ${name} --peer PEER`]
     : ['Next, let it call an agent:', `  handfast pair propose --agent AGENT --peer ${name}`];
   if (agent.runtime?.kind === 'worker') next.unshift(...key);
-  return [`${name} has an identity.`, '', ...describeAgent(agent), '', ...next];
+  const calls = agent.upstream ? ` Its calls go to ${agent.upstream}` : '';
+  return [`${name} has an identity.${calls}`, '', ...describeAgent(agent), '', ...next];
 }
 
 export function describeRefreshed(agent: Agent): string[] {
   return [`The card of ${agent.name} is up to date.`, '', ...describeAgent(agent)];
+}
+
+export function describeForeseen(agent: Output<'refreshAgent'>): string[] {
+  const change = agent.compatibility?.classification;
+  const card = change ? `would change, and the change is ${change}` : 'would stay as it is';
+  return [`Dry run: the card of ${agent.name} ${card}.`, '', ...describeAgent(agent)];
 }
 
 export function describeAgents(page: Output<'listAgents'>): string[] {

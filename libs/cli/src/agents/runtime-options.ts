@@ -1,12 +1,14 @@
 import { type Command, Option } from 'commander';
 import type { Arguments } from '../admin/client.ts';
-import { readCredentialFile } from '../credential-file.ts';
 import { repeatable } from '../usage.ts';
+import { type ReachFlags, reachOf, withReachFlags } from './reach-options.ts';
 
 type Runtime = Omit<Arguments<'refreshAgent'>, 'agent'>;
 
-export interface RuntimeFlags extends Omit<Runtime, 'credential' | 'obligations'> {
-  credentialFile?: string | false;
+export interface RuntimeFlags
+  extends
+    ReachFlags,
+    Pick<Runtime, 'upstream' | 'webhook' | 'worker' | 'idempotent' | 'enforcesActions'> {
   honours?: string[] | false;
 }
 
@@ -14,12 +16,11 @@ export interface RuntimeFlags extends Omit<Runtime, 'credential' | 'obligations'
 export function withRuntimeFlags(command: Command): Command {
   const upstream = new Option('--upstream <url>', "an A2A agent's base, endpoint or card URL");
   const webhook = new Option('--webhook <url>', 'a URL that takes ARP request messages');
-  return command
+  command
     .addOption(upstream.conflicts(['webhook', 'worker']))
     .addOption(webhook.conflicts('worker'))
-    .option('--worker', 'workers fetch its tasks from the gateway')
-    .option('--credential-file <file>', 'holds the secret that the runtime asks for')
-    .option('--credential-header <name>', "default: as the runtime's card says, or a bearer")
+    .option('--worker', 'workers fetch its tasks from the gateway');
+  return withReachFlags(command)
     .option('--idempotent', 'a message that it may have received can be sent again')
     .option('--enforces-actions', 'it does only the action that the statement names')
     .option(
@@ -29,14 +30,16 @@ export function withRuntimeFlags(command: Command): Command {
     );
 }
 
-export async function runtimeOf({
-  credentialFile: file,
-  honours,
-  ...rest
-}: RuntimeFlags): Promise<Runtime> {
+export async function runtimeOf(flags: RuntimeFlags): Promise<Runtime> {
+  const { upstream, webhook, worker, idempotent, enforcesActions, honours } = flags;
+  const obligations = honours === false ? [] : honours;
   return {
-    ...rest,
-    credential: file === false ? null : file === undefined ? file : await readCredentialFile(file),
-    obligations: honours === false ? [] : honours,
+    upstream,
+    webhook,
+    worker,
+    idempotent,
+    enforcesActions,
+    obligations,
+    ...(await reachOf(flags)),
   };
 }

@@ -1,12 +1,13 @@
 import { HandfastError } from '@handfast/errors';
 import type { Command } from 'commander';
+import { printWarnings } from '../agents/warnings.ts';
 import { print, printJson, printResult, wantsJson } from '../output/print.ts';
 import { execute } from './execute.ts';
 import { readManifest } from './manifest/read.ts';
 import { observe } from './observe.ts';
 import { planOf } from './plan/plan.ts';
 import { inFileOrder, type Problem } from './problems.ts';
-import { describeProblem, describeReport, reportOf } from './report.ts';
+import { describeProblem, describeReport, reportOf, warningsIn } from './report.ts';
 import { findCedarProblems, findUnworkable } from './vet.ts';
 
 export interface ApplyOptions {
@@ -47,8 +48,14 @@ export async function apply(
   problems.push(...cedar.problems, ...plan.problems, ...unworkable);
   if (problems.length > 0) return fail(command, problems, 'Nothing was changed.');
 
+  const foreseen = warningsIn(reportOf(plan));
+  await printWarnings(command, foreseen);
   const results = dryRun ? undefined : await execute(plan.steps);
   const report = reportOf(plan, results);
+  await printWarnings(
+    command,
+    warningsIn(report).filter((one) => !foreseen.includes(one)),
+  );
   if (!results?.problems.length) return printResult(command, report, describeReport);
   if (!wantsJson(command)) await print(describeReport(report));
   return fail(command, results.problems, 'The run stopped. The next one will do the rest.', report);

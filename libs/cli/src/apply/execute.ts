@@ -10,18 +10,24 @@ export interface Results {
   ids: Map<Step, string>;
   /** The steps of which every part is done. */
   done: Set<Step>;
+  /** What the gateway said of an agent, once it had made the change. */
+  warnings: Map<Step, string[]>;
   problems: Problem[];
 }
 
 /** What limits calls comes before what allows them. */
 const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection'];
 
-async function perform(work: Work): Promise<string> {
+async function perform(work: Work, warn: (warnings: string[]) => void): Promise<string> {
   switch (work.type) {
     case 'addAgent':
-      return (await call('addAgent', work.input)).did;
-    case 'refreshAgent':
-      return (await call('refreshAgent', work.input)).did;
+    case 'refreshAgent': {
+      const { did, warnings = [] } = await (work.type === 'addAgent'
+        ? call('addAgent', work.input)
+        : call('refreshAgent', work.input));
+      warn(warnings);
+      return did;
+    }
     case 'setGuardrail':
       return `${(await call('setGuardrail', work.input)).version}`;
     case 'issueGrant': {
@@ -46,7 +52,7 @@ async function retire({ kind, retires = [] }: Step): Promise<void> {
 
 /** Stops after the kind in which a step fails, so no connection starts without its guardrails. */
 export async function execute(steps: Step[]): Promise<Results> {
-  const results: Results = { ids: new Map(), done: new Set(), problems: [] };
+  const results: Results = { ids: new Map(), done: new Set(), warnings: new Map(), problems: [] };
   let isUnavailable = false;
 
   /** Gives the steps for which it worked. */
@@ -69,7 +75,8 @@ export async function execute(steps: Step[]): Promise<Results> {
     const performed = await attempt(
       steps.filter((step) => step.kind === kind),
       async (step) => {
-        if (step.work) results.ids.set(step, await perform(step.work));
+        const warn = (warnings: string[]): void => void results.warnings.set(step, warnings);
+        if (step.work) results.ids.set(step, await perform(step.work, warn));
       },
     );
     // Only now, since several new grants may supersede one old one.

@@ -1,18 +1,18 @@
 import { catalogOf } from '@handfast/arp';
 import { CALL_ACTION } from '@handfast/arpa';
-import { type ErrorCode, hasCode } from '@handfast/errors';
+import { type ErrorCode, hasCode, messageOf } from '@handfast/errors';
 import { call } from '../admin/client.ts';
 import { readPages } from '../admin/paging.ts';
 import { inParallel } from './in-parallel.ts';
 import type { Manifest } from './manifest/manifest.ts';
-import { additionOf } from './plan/agents.ts';
+import { additionOf, refreshOf } from './plan/agents.ts';
 import { Directory } from './plan/directory.ts';
 import type { State } from './state.ts';
 
 const except =
-  (code: ErrorCode) =>
+  (...codes: ErrorCode[]) =>
   (error: unknown): undefined => {
-    if (!hasCode(error, code)) throw error;
+    if (!hasCode(error, ...codes)) throw error;
   };
 
 /** Changes nothing. */
@@ -26,7 +26,7 @@ export async function observe(manifest: Manifest): Promise<State> {
   ]);
   const state: State = {
     agents: agents.items,
-    differingAgents: new Set(),
+    differingAgents: new Map(),
     keyHolders: new Set(),
     remoteAgents: new Map(),
     guardrails: guardrails.items,
@@ -39,8 +39,16 @@ export async function observe(manifest: Manifest): Promise<State> {
   // The gateway never gives a credential out. Adding an agent that exists only compares the two.
   const existing = manifest.agents.filter(({ name }) => directory.hosted(name)?.current);
   await inParallel(existing, async (agent) => {
-    const same = await call('addAgent', additionOf(agent)).catch(except('agent_exists'));
-    if (!same) state.differingAgents.add(agent.name);
+    // An entry that the gateway refuses is reported at its line, when its step is carried out.
+    const same = await call('addAgent', additionOf(agent)).catch(
+      except('agent_exists', 'invalid_request'),
+    );
+    if (same) return;
+    const warnings = await call('refreshAgent', { ...refreshOf(agent), dryRun: true }).then(
+      (foreseen) => foreseen.warnings ?? [],
+      (error: unknown) => [`This change may fail. ${messageOf(error)}`],
+    );
+    state.differingAgents.set(agent.name, warnings);
   });
 
   const parties = manifest.connections.flatMap(({ agent, peer }) => [agent, peer]);

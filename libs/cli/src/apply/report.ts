@@ -15,6 +15,7 @@ interface Item {
   id: string | null;
   changes: string[];
   note: string | null;
+  warnings: string[];
   /** A change that has not been made: in a dry run, or after a failure. */
   pending: boolean;
   file: string;
@@ -36,10 +37,17 @@ export function reportOf({ steps, unlisted }: Plan, results?: Results): Report {
     const { file, line } = step.entry.at();
     const id = results?.ids.get(step) ?? step.id ?? null;
     const pending = (action === 'create' || action === 'update') && !results?.done.has(step);
+    const warnings = results?.warnings.get(step) ?? step.warnings ?? [];
     counts[action] += 1;
-    return { kind, name, action, id, changes, note, pending, file, line };
+    return { kind, name, action, id, changes, note, warnings, pending, file, line };
   });
   return { dryRun: !results, counts, items, unlisted };
+}
+
+export function warningsIn({ items }: Report): string[] {
+  return items.flatMap(({ kind, name, warnings }) =>
+    warnings.map((warning) => `${kind} ${name}: ${warning}`),
+  );
 }
 
 function describeUnlisted(unlisted: Unlisted[]): string[] {

@@ -6,8 +6,8 @@ import type { Output } from '../admin/client.ts';
 /** What the gateway holds, as far as a plan needs it. Grants and connections are newest first. */
 export interface State {
   agents: Output<'showAgent'>[];
-  /** The listed agents that exist, but not as their entries say. */
-  differingAgents: Set<string>;
+  /** The listed agents that exist, but not as their entries say, each with any warnings about the change. */
+  differingAgents: Map<string, string[]>;
   /** The owners of connected agents for whom the gateway cannot sign. */
   keyHolders: Set<string>;
   /** Registered agents that are not hosted here, by the reference that a grant uses. */

@@ -1,6 +1,11 @@
 import type { AgentCard } from '@handfast/a2a';
 import { keyIdOf } from '@handfast/arp';
-import { type IdentityEvent, type Runtime, RuntimeSummary } from '@handfast/contracts';
+import {
+  type A2aRuntime,
+  type IdentityEvent,
+  type Runtime,
+  RuntimeSummary,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
 import { partsOf } from '../keys/card-signing.ts';
@@ -17,6 +22,10 @@ export interface Upstream {
   given?: string;
   credentialHeader?: string;
   runtime: Runtime;
+  /** The operator's own choice, whatever the card says. */
+  endpoint?: string;
+  /** Where it was before, for the tasks that were begun there. */
+  former?: A2aRuntime[];
 }
 
 export interface Agent {

@@ -11,13 +11,13 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { decodeCursor, pageFrom, SETTINGS, summaryOfReach } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { z } from 'zod';
 import { Addresses } from '../gateway/addresses.ts';
 import type { Settings } from '../settings.ts';
 import { type Agent, summaryOf } from './agent.ts';
-import { Agents } from './agents.ts';
+import { Agents, type Outcome } from './agents.ts';
 
 @Controller()
 export class AgentsController {
@@ -28,13 +28,13 @@ export class AgentsController {
   ) {}
 
   @Handles(AddAgent)
-  async add(request: RequestOf<typeof AddAgent>): Promise<HostedAgent> {
-    return this.viewOf(await this.agents.add(request));
+  async add(request: RequestOf<typeof AddAgent>): Promise<ReplyOf<typeof AddAgent>> {
+    return this.replyOf(await this.agents.add(request));
   }
 
   @Handles(RefreshAgent)
-  async refresh(request: RequestOf<typeof RefreshAgent>): Promise<HostedAgent> {
-    return this.viewOf(await this.agents.refresh(request));
+  async refresh(request: RequestOf<typeof RefreshAgent>): Promise<ReplyOf<typeof RefreshAgent>> {
+    return this.replyOf(await this.agents.refresh(request));
   }
 
   @Handles(FindHostedAgent)
@@ -64,16 +64,22 @@ export class AgentsController {
   }
 
   @Handles(GetRuntime)
-  async runtime({ did }: RequestOf<typeof GetRuntime>): Promise<ReplyOf<typeof GetRuntime>> {
-    const runtime = (await this.agents.findByDid(did))?.upstream?.runtime ?? null;
+  async runtime({ did, at }: RequestOf<typeof GetRuntime>): Promise<ReplyOf<typeof GetRuntime>> {
+    const upstream = (await this.agents.findByDid(did))?.upstream;
+    const all = upstream ? [upstream.runtime, ...(upstream.former ?? [])] : [];
+    const runtime = all.find((one) => !at || (one.kind === 'a2a' && one.url === at)) ?? null;
     return { runtime, publicUrl: this.settings.HANDFAST_PUBLIC_URL };
+  }
+
+  private replyOf({ agent, warnings, cards }: Outcome): ReplyOf<typeof RefreshAgent> {
+    return { ...this.viewOf(agent), warnings: warnings.length > 0 ? warnings : undefined, cards };
   }
 
   private viewOf({ name, did, owner, upstream, createdAt }: Agent): HostedAgent {
     const { baseUrl } = this.addresses.of(name);
     const summary = summaryOf(upstream);
     const called = upstream?.runtime.kind === 'worker' ? undefined : upstream?.runtime;
-    const runtime = summary && { ...summary, hasCredential: called?.credential !== undefined };
+    const runtime = summary && { ...summary, ...summaryOfReach(called ?? {}, upstream?.endpoint) };
     return { name, did, owner, baseUrl, runtime, upstream: called?.url ?? null, createdAt };
   }
 }

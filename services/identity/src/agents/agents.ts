@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type AgentCard, buildCard, type RuntimeDescription } from '@handfast/a2a';
-import { BUILT_IN_CATALOG, type Signer } from '@handfast/arp';
+import { BUILT_IN_CATALOG, canonicalJson, type Signer } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
@@ -8,7 +7,7 @@ import { isAmong } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';
-import { servedCardOf } from '../keys/card-signing.ts';
+import { partsOf, servedCardOf } from '../keys/card-signing.ts';
 import { isLive } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
 import { Vault } from '../keys/vault.ts';
@@ -21,9 +20,17 @@ import {
   type Command,
   type Context,
 } from './agent.ts';
-import { Upstreams, type Wish, wishOf } from './upstreams.ts';
+import { Upstreams } from './upstreams.ts';
+import { type Wish, wishOf } from './wish.ts';
 
 export const OFFERED_SCOPES: string[] = BUILT_IN_CATALOG.scopes.map(({ id }) => id);
+
+export interface Outcome {
+  agent: Agent;
+  warnings: string[];
+  /** What the served card says before and after, if the two differ. */
+  cards?: { before: string; after: string };
+}
 
 const streamOf = (name: string): string => `agent:${name}`;
 
@@ -39,37 +46,41 @@ export class Agents {
   ) {}
 
   /** Adding an agent again is harmless only if it asks for what is there already. */
-  async add({
-    name,
-    owner: ownerName = name,
-    ownerKey,
-    agentKey,
-    actor,
-    ...options
-  }: RequestOf<typeof AddAgent>): Promise<Agent> {
-    const wish = wishOf(options);
-    const agent =
-      (await this.find(name)) ??
-      (await this.create({ name, owner: ownerName, ownerKey, agentKey, actor }, wish));
+  async add(request: RequestOf<typeof AddAgent>): Promise<Outcome> {
+    const { name, owner: ownerName = name, ownerKey, agentKey } = request;
+    const wish = wishOf(request);
+    const existing = await this.find(name);
+    const outcome = existing ? { agent: existing, warnings: [] } : await this.create(request, wish);
+    const { agent } = outcome;
     const hasKeys =
       (ownerKey ?? agent.owner.did) === agent.owner.did &&
       (!agentKey || agentKey === `did:key:${agent.keys[0].publicKey}`);
-    const standing = this.upstreams.wishBehind(agent.did, agent.upstream);
-    if (agent.owner.name === ownerName && hasKeys && isDeepStrictEqual(standing, wish))
-      return agent;
+    const standing = await this.upstreams.wishBehind(agent.did, agent.upstream);
+    const isSame = canonicalJson(standing ?? {}) === canonicalJson(wish ?? {});
+    if (agent.owner.name === ownerName && hasKeys && isSame) return outcome;
     throw agentExists(name);
   }
 
-  async refresh({ name, actor, ...options }: RequestOf<typeof RefreshAgent>): Promise<Agent> {
+  /** A dry run gives the agent with the runtime that it would have, and stores nothing. */
+  async refresh({
+    name,
+    dryRun,
+    actor,
+    ...options
+  }: RequestOf<typeof RefreshAgent>): Promise<Outcome> {
     const agent = await this.get(name);
-    const wish = wishOf(options, this.upstreams.wishBehind(agent.did, agent.upstream));
-    const found = wish && (await this.upstreams.resolve(agent.did, wish, agent.upstream));
+    const wish = wishOf(options, await this.upstreams.wishBehind(agent.did, agent.upstream));
+    const found = wish && (await this.upstreams.resolve(agent.did, wish, options, agent.upstream));
     const content = this.cardOf(name, found && (found.card ?? { name }));
-    return this.execute(
-      name,
-      { type: 'Refresh', content, upstream: found?.upstream ?? null },
-      actor,
-    );
+    const upstream = found?.upstream ?? null;
+    const [before, after] = [canonicalJson(partsOf(agent.card).content), canonicalJson(content)];
+    return {
+      agent: dryRun
+        ? { ...agent, upstream }
+        : await this.execute(name, { type: 'Refresh', content, upstream }, actor),
+      warnings: found?.warnings ?? [],
+      cards: before === after ? undefined : { before, after },
+    };
   }
 
   /** `holder` signs for a key that the gateway does not hold. */
@@ -135,11 +146,12 @@ export class Agents {
   }
 
   private async create(
-    { name, owner: ownerName = name, ownerKey, agentKey, actor }: RequestOf<typeof AddAgent>,
+    request: RequestOf<typeof AddAgent>,
     wish: Wish | undefined,
-  ): Promise<Agent> {
+  ): Promise<Outcome> {
+    const { name, owner: ownerName = name, ownerKey, agentKey, actor } = request;
     const { did, cardUrl } = this.addresses.of(name);
-    const found = wish && (await this.upstreams.resolve(did, wish, null));
+    const found = wish && (await this.upstreams.resolve(did, wish, request, null));
     const key = this.vault.keyFor(agentKey);
     const content = this.cardOf(name, found && (found.card ?? { name }));
     const owner = {
@@ -147,7 +159,8 @@ export class Agents {
       did: (await this.owners.ensure(ownerName, ownerKey, actor)).did,
     };
     const upstream = found?.upstream ?? null;
-    return this.execute(name, { type: 'Add', did, owner, key, cardUrl, content, upstream }, actor);
+    const command = { type: 'Add', did, owner, key, cardUrl, content, upstream } as const;
+    return { agent: await this.execute(name, command, actor), warnings: found?.warnings ?? [] };
   }
 
   private cardOf(name: string, runtime: RuntimeDescription | undefined): AgentCard {

@@ -1,22 +1,34 @@
+import { hash } from 'node:crypto';
 import {
   arpParamsOf,
-  credentialHeaders,
+  type Clues,
+  endpointAsNamed,
+  linkSettingsOf,
   parseJson,
   readCardOfDid,
+  readRuntimeCard,
   type RuntimeCard,
 } from '@handfast/a2a';
-import { keysFor } from '@handfast/arp';
+import { canonicalJson, keysFor } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
-import { FetchPeerCard, type PeerCard, type RequestOf } from '@handfast/contracts';
+import {
+  type Corrections,
+  DiscoverPeer,
+  FetchPeerCard,
+  type PeerCard,
+  type PeerReach,
+  type Reach,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import { RemoteClient } from '@handfast/service';
+import { hasSecret, openReach, RemoteClient } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { discoverRuntime, fetchCard } from '../agents/discover-runtime.ts';
+import { settleEndpoint } from '../agents/discovery.ts';
+import { fetchCard, findCard, type FoundCard } from '../agents/find-card.ts';
 import { Vault } from '../keys/vault.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
-
-type Request = RequestOf<typeof FetchPeerCard>;
 
 const CARD_LIFETIME_MS = 300_000;
 const FAILURE_LIFETIME_MS = 1_000;
@@ -28,6 +40,7 @@ function peerCardOf(card: RuntimeCard, url: string, bytes: Buffer): PeerCard {
     url,
     base64: bytes.toString('base64'),
     interface: card.interface,
+    isDialectUnsure: card.isDialectUnsure,
     credentialHeader: card.credentialHeader,
     arp: params && {
       pairUrl: typeof pair === 'string' ? pair : undefined,
@@ -36,13 +49,52 @@ function peerCardOf(card: RuntimeCard, url: string, bytes: Buffer): PeerCard {
   };
 }
 
+const cluesOf = (url: string, reach: Reach, { cardUrl }: FoundCard, card: RuntimeCard): Clues => ({
+  given: new URL(url),
+  cardUrl,
+  named: card.interface.url,
+  hasSecret: hasSecret(reach),
+});
+
+function corrected(url: string, reach: Reach, found: FoundCard, fixes: Corrections = {}): PeerCard {
+  const card = readRuntimeCard(found.json, fixes.url);
+  const learnt = card.isDialectUnsure ? fixes.dialect : undefined;
+  const endpoint = {
+    ...card.interface,
+    url: fixes.url ?? endpointAsNamed(cluesOf(url, reach, found, card)),
+    dialect: learnt ?? card.interface.dialect,
+  };
+  const isDialectUnsure = card.isDialectUnsure && !learnt;
+  return peerCardOf(
+    { ...card, interface: endpoint, isDialectUnsure },
+    found.cardUrl.href,
+    found.bytes,
+  );
+}
+
+class Cache<Value> extends LRUCache<string, Promise<Value>> {
+  constructor() {
+    super({ max: 500, ttl: CARD_LIFETIME_MS });
+  }
+
+  of(key: string, fresh: boolean | undefined, load: () => Promise<Value>): Promise<Value> {
+    const cached = fresh ? undefined : this.get(key);
+    if (cached) return cached;
+    const value = load();
+    this.set(key, value);
+    value.catch(() => {
+      this.delete(key);
+      this.set(key, value, { ttl: FAILURE_LIFETIME_MS });
+    });
+    return value;
+  }
+}
+
 /** The cards of the agents that hosted agents call. */
 @Controller()
 export class PeerCardsController {
-  private readonly cards = new LRUCache<string, Promise<PeerCard>>({
-    max: 500,
-    ttl: CARD_LIFETIME_MS,
-  });
+  private readonly ofDids = new Cache<PeerCard>();
+  private readonly atUrls = new Cache<FoundCard>();
 
   constructor(
     private readonly client: RemoteClient,
@@ -51,25 +103,47 @@ export class PeerCardsController {
   ) {}
 
   @Handles(FetchPeerCard)
-  fetch(request: Request): Promise<PeerCard> {
-    const key = 'did' in request ? request.did : `${request.url} ${request.credential?.sealed}`;
-    const cached = request.fresh ? undefined : this.cards.get(key);
-    if (cached) return cached;
-    const card = 'did' in request ? this.ofDid(request.did) : this.at(request);
-    this.cards.set(key, card);
-    card.catch(() => {
-      this.cards.delete(key);
-      this.cards.set(key, card, { ttl: FAILURE_LIFETIME_MS });
-    });
-    return card;
+  async fetch(request: RequestOf<typeof FetchPeerCard>): Promise<PeerCard> {
+    if ('did' in request)
+      return this.ofDids.of(request.did, request.fresh, () => this.ofDid(request.did));
+    const { url, fresh, corrections } = request;
+    const reach = await this.opened(request);
+    return corrected(url, reach, await this.at(url, reach, fresh), corrections);
   }
 
-  private async at({ url, credential }: Extract<Request, { url: string }>): Promise<PeerCard> {
-    const secret = credential && this.vault.open(`credential ${credential.id}`, credential.sealed);
-    const headers = secret ? credentialHeaders(secret.toString(), credential.header) : {};
-    const found = await discoverRuntime(this.client, new URL(url), headers);
-    const card = { ...found.card, interface: { ...found.card.interface, url: found.url } };
-    return peerCardOf(card, found.cardUrl, found.bytes);
+  @Handles(DiscoverPeer)
+  async discover(request: RequestOf<typeof DiscoverPeer>): Promise<ReplyOf<typeof DiscoverPeer>> {
+    const { url, endpoint, current } = request;
+    const reach = await this.opened(request);
+    const found = await this.at(url, reach, true);
+    const card = readRuntimeCard(found.json, endpoint);
+    const clues = cluesOf(url, reach, found, card);
+    const settled = await settleEndpoint(this.client, { ...clues, card, reach, endpoint, current });
+    const { url: chosen, dialect } = settled.interface;
+    const corrections = {
+      url: endpoint ?? (chosen === endpointAsNamed(clues) ? undefined : chosen),
+      dialect: card.isDialectUnsure && !settled.isDialectUnsure ? dialect : undefined,
+    };
+    return {
+      card: corrected(url, reach, found, corrections),
+      corrections,
+      warnings: settled.warnings,
+    };
+  }
+
+  private opened(reach: PeerReach): Promise<Reach> {
+    return openReach(reach.id ?? reach.credential?.id ?? '', reach, (id, sealed) =>
+      this.vault.open(`credential ${id}`, sealed).toString(),
+    );
+  }
+
+  /** A card is shared only among those who show the peer the same secrets, and trust the same CA. */
+  private at(url: string, reach: Reach, fresh?: boolean): Promise<FoundCard> {
+    const { credential, oauth, tls } = reach;
+    const key = hash('sha256', canonicalJson({ url, secret: credential?.secret, oauth, tls }));
+    return this.atUrls.of(key, fresh, () =>
+      findCard(this.client.linkWith(linkSettingsOf(reach)), new URL(url)),
+    );
   }
 
   private async ofDid(did: string, fresh = false): Promise<PeerCard> {
@@ -79,7 +153,7 @@ export class PeerCardsController {
       throw new HandfastError(code, failure?.message ?? `${did} publishes no card.`);
     }
     const url = `${baseUrl}.well-known/agent-card.json`;
-    const { status, body } = await fetchCard(this.client, url, {});
+    const { status, body } = await fetchCard(this.client.linkWith(), url);
     if (status !== 200)
       throw new HandfastError('upstream_invalid', `${url} answered HTTP ${status}.`);
     try {

@@ -1,27 +1,7 @@
 import { HandfastError } from '@handfast/errors';
-import type { GuardedClient } from '@handfast/outbound';
+import { fetchThrough, type GuardedClient } from '@handfast/outbound';
 import * as oidc from 'openid-client';
 import type { SignInSettings } from './settings.ts';
-
-const TIMEOUT_MS = 10_000;
-const MAX_ANSWER_BYTES = 2 ** 20;
-
-function fetchThrough(client: GuardedClient): oidc.CustomFetch {
-  return async (url, { method, headers, body }) => {
-    const answer = await client.request({
-      url,
-      method: method === 'POST' ? 'POST' : 'GET',
-      headers,
-      body: body instanceof URLSearchParams ? body.toString() : undefined,
-      timeoutMs: TIMEOUT_MS,
-      maxBytes: MAX_ANSWER_BYTES,
-    });
-    return new Response(answer.body.length > 0 ? answer.body.toString() : null, {
-      status: answer.status,
-      headers: Object.entries(answer.headers).map(([name, value]) => [name, String(value)]),
-    });
-  };
-}
 
 /** Reads the provider's metadata. Every request to it goes through the guarded client. */
 export async function discoverProvider(

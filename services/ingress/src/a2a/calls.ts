@@ -26,12 +26,13 @@ import { RequiredExtensions } from './required-extensions.ts';
 
 type CallOf<Method> = Extract<Call, { method: Method }>;
 
-function sendOf(
+async function sendOf(
   { message, metadata, acceptedOutputModes, returnImmediately, push }: SendCall,
-  { credentials, dialect, extensions: asked }: CallContext,
-): RequestOf<typeof SendStreamingMessage> {
+  { credentials, dialect, extensions: asked, passedHeaders }: CallContext,
+): Promise<RequestOf<typeof SendStreamingMessage>> {
+  const headers = await passedHeaders();
   const extensions = asked.filter((uri) => uri !== ARP_EXTENSION_URI);
-  const turn = { message, metadata, acceptedOutputModes, returnImmediately, extensions };
+  const turn = { message, metadata, acceptedOutputModes, returnImmediately, extensions, headers };
   return { ...credentials, turn: push ? { ...turn, streaming: true } : turn, dialect, push };
 }
 
@@ -77,14 +78,14 @@ export class Calls {
   private async send(call: SendCall, context: CallContext): Promise<Answer> {
     await this.required.check(context);
     const waitMs = call.returnImmediately ? 0 : this.settings.HANDFAST_REQUEST_WINDOW;
-    const answer = await this.bus.call(SendMessage, { ...sendOf(call, context), waitMs });
+    const answer = await this.bus.call(SendMessage, { ...(await sendOf(call, context)), waitMs });
     if ('refusal' in answer) return this.refuse(answer.refusal, call, context);
     return answerOf(answer.task, call.historyLength, context);
   }
 
   private async stream(call: SendCall, context: CallContext): Promise<Answer> {
     await this.required.check(context);
-    const send = sendOf(call, context);
+    const send = await sendOf(call, context);
     const turn = { ...send.turn, returnImmediately: true, streaming: true };
     const answer = await this.bus.call(SendStreamingMessage, { ...send, turn });
     if ('refusal' in answer) return this.refuse(answer.refusal, call, context);

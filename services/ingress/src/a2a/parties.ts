@@ -7,10 +7,13 @@ import { Identities, type Identity } from '../identities/identities.ts';
 import { Peers } from '../peers/peers.ts';
 import { type Settings } from '../settings.ts';
 import { dpopCredentialsOf } from './dpop.ts';
+import { PassedHeaders } from './passed-headers.ts';
 
 export interface RequestParties {
   identity: Identity;
   credentials: Credentials;
+  /** The request's headers that go on to the callee with a message. */
+  passedHeaders: () => Promise<Record<string, string> | undefined>;
   /** The API key that admitted it to a per-peer endpoint. */
   apiKey?: string;
   /** Set on a per-peer endpoint, where `identity` is the caller. Gives the peer's card. */
@@ -24,6 +27,7 @@ export class Parties {
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly identities: Identities,
     private readonly peers: Peers,
+    private readonly passed: PassedHeaders,
   ) {}
 
   async of(request: FastifyRequest): Promise<RequestParties> {
@@ -35,6 +39,8 @@ export class Parties {
       return {
         identity,
         credentials: line.credentials,
+        passedHeaders: () =>
+          this.passed.of(request.headers, line.credentials.callee, line.forwardHeaders),
         peerCard,
         apiKey: bearerOf(request.headers.authorization),
       };
@@ -42,6 +48,10 @@ export class Parties {
     const shown = dpopCredentialsOf(request, this.settings.HANDFAST_PUBLIC_URL) ?? {
       bearer: bearerOf(request.headers.authorization),
     };
-    return { identity, credentials: { callee: identity.did, ...shown } };
+    return {
+      identity,
+      credentials: { callee: identity.did, ...shown },
+      passedHeaders: () => this.passed.of(request.headers, identity.did),
+    };
   }
 }

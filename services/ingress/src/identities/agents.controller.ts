@@ -13,6 +13,7 @@ import {
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
+import { cardChangeOf } from '../runtimes/card-change.ts';
 
 type Agent = OutputOf<typeof ROUTES.showAgent>;
 
@@ -21,7 +22,9 @@ export class AgentsController {
   constructor(private readonly bus: Bus) {}
 
   @Serves(ROUTES.addAgent)
-  async add(@Input() input: InputOf<typeof ROUTES.addAgent>): Promise<Agent> {
+  async add(
+    @Input() input: InputOf<typeof ROUTES.addAgent>,
+  ): Promise<OutputOf<typeof ROUTES.addAgent>> {
     if (input.name.includes('.')) await this.assertNotRemote(`did:web:${input.name}`);
     return this.published(await this.bus.call(AddAgent, input));
   }
@@ -29,9 +32,10 @@ export class AgentsController {
   @Serves(ROUTES.refreshAgent)
   async refresh(
     @Input() { agent, ...changes }: InputOf<typeof ROUTES.refreshAgent>,
-  ): Promise<Agent> {
+  ): Promise<OutputOf<typeof ROUTES.refreshAgent>> {
     const { name } = await this.show({ agent, actor: changes.actor });
-    return this.published(await this.bus.call(RefreshAgent, { name, ...changes }));
+    const { cards, ...refreshed } = await this.bus.call(RefreshAgent, { name, ...changes });
+    return { ...(await this.published(refreshed)), ...cardChangeOf(cards, refreshed.warnings) };
   }
 
   @Serves(ROUTES.showAgent)

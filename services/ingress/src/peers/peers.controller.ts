@@ -15,6 +15,7 @@ import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req } from '@nestjs/common';
 import { refusalTaskOf } from '../a2a/refusals.ts';
+import { PassedHeaders } from '../a2a/passed-headers.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
 import type { Settings } from '../settings.ts';
 import { peerBaseUrlOf, Peers } from './peers.ts';
@@ -27,6 +28,7 @@ export class PeersController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly peers: Peers,
+    private readonly passed: PassedHeaders,
     private readonly bus: Bus,
   ) {}
 
@@ -43,13 +45,15 @@ export class PeersController {
   @Serves(ROUTES.sendCall)
   async send(
     @Input() { from, to, message, transport, returnImmediately }: InputOf<typeof ROUTES.sendCall>,
-    @Req() { principal }: AdmittedRequest,
+    @Req() request: AdmittedRequest,
   ): Promise<Task> {
-    const { credentials } = await this.peers.open(principal, (await this.hosted(from)).did, to);
+    const { did } = await this.hosted(from);
+    const { credentials, forwardHeaders } = await this.peers.open(request.principal, did, to);
+    const headers = await this.passed.of(request.headers, credentials.callee, forwardHeaders);
     const extensions = transport === 'didcomm' ? [DIDCOMM_PROTOCOL] : [];
     const answer = await this.bus.call(SendMessage, {
       ...credentials,
-      turn: { message, extensions, returnImmediately },
+      turn: { message, extensions, headers, returnImmediately },
       dialect: '1.0',
       waitMs: returnImmediately ? 0 : Math.min(MAX_WAIT_MS, this.settings.HANDFAST_REQUEST_WINDOW),
     });

@@ -2,7 +2,7 @@ import {
   type AgentCard,
   buildCard,
   parseJson,
-  readRuntimeCard,
+  readDescription,
   withLegacyFields,
 } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
@@ -29,6 +29,8 @@ export interface Line {
   credentials: Credentials;
   /** None for a peer hosted here, or one whose card cannot be had just now. */
   card: PeerCard | undefined;
+  /** None for a peer hosted here. */
+  forwardHeaders: string[] | undefined;
 }
 
 export function peerBaseUrlOf(publicUrl: string, agent: string, peer: string): string {
@@ -55,10 +57,10 @@ export class Peers {
     // The guard has kept an owner to their own agents.
     if (role !== 'admin' && role !== 'owner' && (role !== 'agent' || agent !== caller))
       throw new HandfastError('not_permitted', "The key is not this agent's own.");
-    const { access, card } = await this.bus.call(FindPeer, { caller, peer });
+    const { access, card, forwardHeaders } = await this.bus.call(FindPeer, { caller, peer });
     const { callee, connectionId } = access;
     const proof = { method: 'agent_key', key: actor, caller, connectionId } as const;
-    return { credentials: { callee, proof }, card };
+    return { credentials: { callee, proof }, card, forwardHeaders };
   }
 
   /** For a request to a per-peer endpoint. That is public, so an admin's or owner's token is no key to it. */
@@ -80,7 +82,7 @@ export class Peers {
     const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, peerIn(request));
     const bytes = line && (await this.ownCardOf(line));
     const runtime = bytes
-      ? readRuntimeCard(parseJson(bytes))
+      ? readDescription(parseJson(bytes))
       : { name: 'Peer', description: `An agent that ${name} calls through its gateway.` };
     const built = buildCard({ name, did, baseUrl, pairUrl, scopes: [], runtime });
     const extensions = built.capabilities.extensions?.filter(

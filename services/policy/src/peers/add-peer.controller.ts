@@ -4,20 +4,28 @@ import {
   ChangeConnection,
   type Connection,
   ConnectPeer,
-  FetchPeerCard,
+  DiscoverPeer,
   GetConnection,
-  type Grant,
-  type PeerCredential,
+  Grant,
+  type ReplyOf,
   type RequestOf,
-  sealSecretOf,
+  SealedReach,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { SETTINGS } from '@handfast/service';
+import {
+  assertSecretsGiven,
+  changed,
+  formerAddresses,
+  httpUrlOf,
+  reachOf,
+  SETTINGS,
+  withCredentialHeader,
+} from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import { hostedNameAt, peerUrlOf, standInDidOf } from './parties.ts';
 import { PeerConnections } from './peer-connections.ts';
-import { peerIdOf, PeerRecords } from './peer-records.ts';
+import { PeerRecords } from './peer-records.ts';
 
 const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
 
@@ -35,14 +43,22 @@ export class AddPeerController {
 
   /** Adding a peer again keeps its connection, unless new terms are given: those replace it. */
   @Handles(AddPeer)
-  async add(request: RequestOf<typeof AddPeer>): Promise<Connection> {
-    const { url: given, credential: _, credentialHeader: __, agent, actor, ...grant } = request;
-    const url = peerUrlOf(given);
+  async add(request: RequestOf<typeof AddPeer>): Promise<ReplyOf<typeof AddPeer>> {
+    const url = peerUrlOf(request.url);
     if (hostedNameAt(url)?.publicUrl === this.settings.HANDFAST_PUBLIC_URL)
       throw invalid('That agent is hosted here. Connect the two with `handfast pair propose`.');
     const peer = standInDidOf(url);
-    await this.remember(peer, url, request);
+    const found = await this.remember(peer, url, request);
+    return { ...(await this.connect(peer, url, request)), ...found };
+  }
 
+  private async connect(
+    peer: string,
+    url: URL,
+    request: RequestOf<typeof AddPeer>,
+  ): Promise<Connection> {
+    const { agent, actor } = request;
+    const grant = Grant.parse(request);
     const earlier = (await this.connections.from(agent, [peer])).filter(({ isOver }) => !isOver);
     if (earlier[0] && !setsTerms(grant))
       return this.bus.call(GetConnection, { connectionId: earlier[0].connectionId });
@@ -58,29 +74,44 @@ export class AddPeerController {
     peer: string,
     url: URL,
     request: RequestOf<typeof AddPeer>,
-  ): Promise<void> {
-    const { agent, actor, credential: secret, credentialHeader: header } = request;
+  ): Promise<Pick<ReplyOf<typeof AddPeer>, 'endpoint' | 'warnings'>> {
+    const { agent, actor } = request;
     const pair = { agent, peer };
     const before = await this.records.find(pair);
-    const kept = secret === undefined ? before?.credential : undefined;
-    const sealed: PeerCredential | undefined = secret
-      ? await this.bus.call(sealSecretOf('credential'), { id: peerIdOf(pair), secret })
-      : kept;
-    if (header && !sealed) throw invalid('A credential header needs a credential.');
-    let credential = sealed && { ...sealed, header: header ?? before?.credential?.header };
+    const reach = reachOf(request, await this.records.open(pair, before ?? {}));
+    const fixedEndpoint = changed(request.endpoint, before?.fixedEndpoint, (text) =>
+      httpUrlOf(text, 'endpoint'),
+    );
+    const assertKnown = (endpoint: string): void => {
+      const { origin } = new URL(endpoint);
+      if (origin !== before?.origin && origin !== url.origin)
+        assertSecretsGiven(request, reach, `The peer's endpoint is now at ${origin}.`);
+    };
+    if (fixedEndpoint) assertKnown(fixedEndpoint);
 
-    const card = await this.bus.call(FetchPeerCard, { url: url.href, credential, fresh: true });
-    const { origin, protocol } = new URL(card.interface.url);
-    if (url.protocol === 'https:' && protocol !== 'https:') {
+    const { card, corrections, warnings } = await this.bus.call(DiscoverPeer, {
+      ...(await this.records.seal(pair, reach)),
+      url: url.href,
+      endpoint: fixedEndpoint,
+      current: before?.endpoint,
+    });
+    const { href: endpoint, origin, protocol } = new URL(card.interface.url);
+    if (url.protocol === 'https:' && protocol !== 'https:' && !fixedEndpoint) {
       const advice = "Give the endpoint's own https URL instead.";
       throw new HandfastError('card_invalid', `The card names a plain HTTP endpoint. ${advice}`);
     }
-    if (kept && origin !== before?.origin)
-      throw invalid(
-        `The peer's endpoint is now at ${origin}. To trust that, give the credential again.`,
-      );
-    credential &&= { ...credential, header: credential.header ?? card.credentialHeader };
+    assertKnown(endpoint);
+    const sealed = await this.records.seal(
+      pair,
+      withCredentialHeader(reach, card.credentialHeader),
+    );
+    const left = before
+      ? [{ ...SealedReach.parse(before), url: before.endpoint ?? before.origin }]
+      : [];
+    const former = formerAddresses([...left, ...(before?.former ?? [])], endpoint);
+    const place = { url: url.href, origin, endpoint, fixedEndpoint, corrections, former };
     await this.records.publish(peer, card, actor);
-    await this.records.save(pair, { format: 1, url: url.href, origin, credential }, actor);
+    await this.records.save(pair, { format: 1, ...place, ...sealed }, actor);
+    return { endpoint, warnings: warnings.length > 0 ? warnings : undefined };
   }
 }

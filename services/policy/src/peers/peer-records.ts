@@ -1,22 +1,34 @@
 import { Bus } from '@handfast/bus';
 import {
+  type Corrections,
   FetchPeerCard,
+  openSecretOf,
   type PeerCard,
-  type PeerCredential,
+  type PeerReach,
   type PolicyEvent,
+  type Reach,
   RegisterRemoteParty,
+  type SealedReach,
+  sealSecretOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
+import { openReach, sealReach } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { isStandIn } from './parties.ts';
 
 /** What `peer add` was told, and where the card's endpoint was at that time. */
-export interface PeerRecord {
+export interface PeerRecord extends PeerReach {
   format: 1;
   url: string;
   origin: string;
-  credential?: PeerCredential;
+  /** The whole of that endpoint. The first release did not keep it. */
+  endpoint?: string;
+  /** The operator's own choice, whatever the card says. */
+  fixedEndpoint?: string;
+  corrections?: Corrections;
+  /** Where it was before, for the tasks that were begun there. */
+  former?: (SealedReach & { url: string })[];
 }
 
 interface Pair {
@@ -29,7 +41,18 @@ const peerDecider: Decider<PeerRecord, Pair & { record: PeerRecord }, PolicyEven
   evolve: (_, event) => (event.content as PeerRecord | undefined) ?? null,
 };
 
-export const peerIdOf = ({ agent, peer }: Pair): string => `peer:${peer}:${agent}`;
+/** The settings that belong to an endpoint at which a task was begun. */
+export function reachAt(record: PeerRecord, endpoint: string): SealedReach | undefined {
+  const { origin } = new URL(endpoint);
+  const places = [{ ...record, url: record.endpoint ?? record.origin }, ...(record.former ?? [])];
+  // A card may move its endpoint within one origin, and is followed there without a new record.
+  return (
+    places.find(({ url }) => url === endpoint) ??
+    places.find(({ url }) => new URL(url).origin === origin)
+  );
+}
+
+const peerIdOf = ({ agent, peer }: Pair): string => `peer:${peer}:${agent}`;
 
 /** Where the peers of hosted agents are. Each agent has its own credential for a peer. */
 @Injectable()
@@ -47,21 +70,51 @@ export class PeerRecords {
     await this.log.execute(peerIdOf(pair), peerDecider, { ...pair, record }, { actor });
   }
 
-  async locate(pair: Pair): Promise<{ card: PeerCard; credential?: PeerCredential }> {
-    if (!isStandIn(pair.peer))
-      return { card: await this.bus.call(FetchPeerCard, { did: pair.peer }) };
-    const record = await this.find(pair);
+  async seal(pair: Pair, reach: Reach): Promise<PeerReach> {
+    const sealed = await sealReach(
+      peerIdOf(pair),
+      reach,
+      async (id, secret) =>
+        (await this.bus.call(sealSecretOf('credential'), { id, secret })).sealed,
+    );
+    const id = peerIdOf(pair);
+    return { ...sealed, id, credential: sealed.credential && { ...sealed.credential, id } };
+  }
+
+  open(pair: Pair, reach: SealedReach): Promise<Reach> {
+    return openReach(
+      peerIdOf(pair),
+      reach,
+      async (id, sealed) =>
+        (await this.bus.call(openSecretOf('credential'), { id, sealed })).secret,
+    );
+  }
+
+  /** Null for a peer that has a DID of its own. */
+  async of(pair: Pair): Promise<PeerRecord | null> {
+    return isStandIn(pair.peer) ? this.find(pair) : null;
+  }
+
+  async cardOf(peer: string, record: PeerRecord | null): Promise<PeerCard> {
+    if (!isStandIn(peer)) return this.bus.call(FetchPeerCard, { did: peer });
     if (!record)
       throw new HandfastError('card_invalid', "The peer's address is gone. Add it again.");
-    const { url, origin, credential } = record;
-    const card = await this.bus.call(FetchPeerCard, { url, credential });
+    const { url, origin, id, credential, oauth, tls, corrections } = record;
+    const card = await this.bus.call(FetchPeerCard, {
+      url,
+      id,
+      credential,
+      oauth,
+      tls,
+      corrections,
+    });
     // Nothing vouches for this card, so it may not send our messages and credential elsewhere.
     const now = new URL(card.interface.url).origin;
     if (now !== origin) {
       const moved = `The peer's card has moved its endpoint from ${origin} to ${now}.`;
       throw new HandfastError('card_invalid', `${moved} If that is right, add the peer again.`);
     }
-    return { card, credential };
+    return card;
   }
 
   /** Makes the card the snapshot that decisions about this peer name. */

@@ -1,12 +1,10 @@
 import { Bus, Handles } from '@handfast/bus';
 import {
-  type Access,
   FindHostedAgent,
   FindPeer,
   FindSenderConnections,
   GetRegistration,
   OpenPeer,
-  openSecretOf,
   type PeerCard,
   type ReplyOf,
   type RequestOf,
@@ -21,7 +19,7 @@ import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import { hostedNameAt, isStandIn, partiesAt, peerUrlOf } from './parties.ts';
 import { type Candidate, PeerConnections } from './peer-connections.ts';
-import { PeerRecords } from './peer-records.ts';
+import { type PeerRecord, PeerRecords, reachAt } from './peer-records.ts';
 
 const NO_CONNECTION =
   'The agent has no connection that lets it call this peer. Accept an invitation from its owner, or, if it knows no ARP, run `handfast peer add`.';
@@ -44,19 +42,35 @@ export class PeersController {
     if (!found || found.partner === caller)
       throw new HandfastError('connection_not_found', NO_CONNECTION);
     const access = { connectionId: found.connectionId, caller, callee: found.callee };
-    return { access, card: found.partner ? await this.currentCardOf(found) : undefined };
+    if (!found.partner) return { access };
+    const record = await this.records.of({ agent: caller, peer: found.callee });
+    const card = await this.currentCardOf(found, record);
+    return { access, card, forwardHeaders: record?.forwardHeaders ?? [] };
   }
 
   @Handles(OpenPeer)
-  async open({ connectionId, caller, callee }: Access): Promise<ReplyOf<typeof OpenPeer>> {
+  async open({
+    connectionId,
+    caller,
+    callee,
+    at,
+  }: RequestOf<typeof OpenPeer>): Promise<ReplyOf<typeof OpenPeer>> {
     const { partner, terms } = await this.connections.get(connectionId);
     if (partner !== callee || terms.audience !== caller) return { route: null };
-    const { card, credential } = await this.records.locate({ agent: caller, peer: callee });
-    if (!isStandIn(callee))
+    const pair = { agent: caller, peer: callee };
+    const record = await this.records.of(pair);
+    if (!isStandIn(callee)) {
+      const card = await this.records.cardOf(callee, record);
       return { route: { card, token: await this.connections.bearerOf(connectionId) } };
-    const opened = credential && (await this.bus.call(openSecretOf('credential'), credential));
-    const { header } = credential ?? {};
-    return { route: { card, credential: opened && { secret: opened.secret, header } } };
+    }
+    // A task stays where it was begun, whatever has become of the card.
+    const card = await this.records.cardOf(callee, record).catch((error: unknown) => {
+      if (!at || hasCode(error, 'unavailable')) throw error;
+      return undefined;
+    });
+    const reach = record && (at ? reachAt(record, at) : record);
+    if (!reach) throw new HandfastError('card_invalid', 'The address of this task is forgotten.');
+    return { route: { card, ...(await this.records.open(pair, reach)) } };
   }
 
   @Handles(FindSenderConnections)
@@ -75,11 +89,10 @@ export class PeersController {
    * A decision names the callee's card, so that is registered first. If it cannot be had now, the
    * last one serves: stored tasks can then be read, and a delivery fails with the reason.
    */
-  private async currentCardOf({
-    caller,
-    callee,
-    isUsable,
-  }: Candidate): Promise<PeerCard | undefined> {
+  private async currentCardOf(
+    { caller, callee, isUsable }: Candidate,
+    record: PeerRecord | null,
+  ): Promise<PeerCard | undefined> {
     const { snapshot } =
       (await this.db
         .selectFrom('registrations')
@@ -87,13 +100,10 @@ export class PeersController {
         .where('did', '=', callee)
         .executeTakeFirst()) ?? {};
     if (snapshot && !isUsable) return undefined;
-    const located = await this.records
-      .locate({ agent: caller, peer: callee })
-      .catch((error: unknown) => {
-        if (!snapshot || hasCode(error, 'unavailable')) throw error;
-      });
-    if (!located) return undefined;
-    const { card } = located;
+    const card = await this.records.cardOf(callee, record).catch((error: unknown) => {
+      if (!snapshot || hasCode(error, 'unavailable')) throw error;
+    });
+    if (!card) return undefined;
     if (sha256(Buffer.from(card.base64, 'base64')) !== snapshot)
       await this.records.publish(callee, card, caller.slice(0, 256));
     return card;

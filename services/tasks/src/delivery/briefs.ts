@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Contexts } from './contexts.ts';
+import { authorize, passedOn } from './outgoing.ts';
 import type { Hosted } from './runtimes.ts';
 import { Statements } from './statements.ts';
 
@@ -21,7 +22,12 @@ export class Briefs {
   ) {}
 
   async headers(task: Task, hosted: Hosted): Promise<Record<string, string>> {
-    return { ...hosted.credentials, [STATEMENT_HEADER]: await this.statements.for(task, hosted) };
+    const { runtime, link } = hosted;
+    await authorize(link);
+    return {
+      ...passedOn(task, runtime.kind === 'worker' ? [] : runtime.forwardHeaders),
+      [STATEMENT_HEADER]: await this.statements.for(task, hosted),
+    };
   }
 
   /** The message as it was sent, with each id that names something of ours put as the runtime knows it. */

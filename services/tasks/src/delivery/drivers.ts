@@ -1,4 +1,5 @@
-import { LOGGER, type Logger, RuntimeClient, SETTINGS } from '@handfast/service';
+import { RuntimeInterface } from '@handfast/a2a';
+import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { PeerDrivers } from '../peers/peer-drivers.ts';
 import type { Settings } from '../settings.ts';
@@ -6,11 +7,18 @@ import type { Task } from '../tasks/task.ts';
 import { A2aDriver } from './a2a/a2a-driver.ts';
 import { A2aClient } from './a2a/client.ts';
 import { Briefs } from './briefs.ts';
+import { inEitherDialect } from './dialect-fallback.ts';
 import type { Driver } from './driver.ts';
+import { Ended, failed } from './endings.ts';
 import { type Hosted, Runtimes } from './runtimes.ts';
 import { WebhookDriver } from './webhook/webhook-driver.ts';
 import { Presence } from './workers/presence.ts';
 import { WorkerDriver } from './workers/worker-driver.ts';
+
+const ADDRESS_FORGOTTEN = failed(
+  'runtime_unreachable',
+  'The agent has moved too often since the task was begun. The message was not delivered.',
+);
 
 /** Chooses how a task is delivered. */
 @Injectable()
@@ -23,7 +31,6 @@ export class Drivers {
     private readonly runtimes: Runtimes,
     private readonly briefs: Briefs,
     private readonly presence: Presence,
-    private readonly client: RuntimeClient,
     private readonly peers: PeerDrivers,
   ) {}
 
@@ -31,6 +38,17 @@ export class Drivers {
   async for(task: Task): Promise<Driver | null> {
     const hosted = await this.runtimes.of(task.access.callee);
     if (!hosted) return this.peers.for(task);
+    const begun = task.remote?.endpoint;
+    if (begun) {
+      const { runtime } = hosted;
+      const isThere = runtime.kind === 'a2a' && runtime.url === begun.url;
+      const then = isThere ? hosted : await this.runtimes.of(task.access.callee, begun.url);
+      if (!then) throw new Ended(ADDRESS_FORGOTTEN);
+      return this.a2aDriver(
+        then,
+        new A2aClient(then.link, begun, this.settings.HANDFAST_MAX_REPLY_SIZE),
+      );
+    }
     let driver = this.made.get(hosted);
     if (!driver) this.made.set(hosted, (driver = this.make(hosted)));
     return driver;
@@ -46,24 +64,32 @@ export class Drivers {
   }
 
   private make(hosted: Hosted): Driver {
-    const { runtime } = hosted;
-    const { briefs, client } = this;
-    const { HANDFAST_MAX_REPLY_SIZE: maxBytes, HANDFAST_RUNTIME_SILENCE: silenceMs } =
-      this.settings;
+    const { runtime, link } = hosted;
+    const { HANDFAST_MAX_REPLY_SIZE: maxBytes } = this.settings;
     switch (runtime.kind) {
-      case 'a2a':
-        return new A2aDriver({
-          client: new A2aClient(client, runtime, maxBytes),
-          idempotent: runtime.idempotent,
-          silenceMs,
-          headersFor: (task) => briefs.headers(task, hosted),
-          messageFor: (task, message) => briefs.a2aMessage(task, message),
-          contexts: briefs.contexts,
-        });
+      case 'a2a': {
+        const endpoint = RuntimeInterface.parse(runtime);
+        const driverOn = (client: A2aClient): Driver => this.a2aDriver(hosted, client);
+        return runtime.isDialectUnsure
+          ? inEitherDialect(link, endpoint, maxBytes, driverOn)
+          : driverOn(new A2aClient(link, endpoint, maxBytes));
+      }
       case 'webhook':
-        return new WebhookDriver({ ...hosted, runtime }, briefs, client, maxBytes);
+        return new WebhookDriver({ ...hosted, runtime }, this.briefs, maxBytes);
       case 'worker':
-        return new WorkerDriver(hosted, briefs, this.presence);
+        return new WorkerDriver(hosted, this.briefs, this.presence);
     }
+  }
+
+  private a2aDriver(hosted: Hosted, client: A2aClient): Driver {
+    const { briefs } = this;
+    return new A2aDriver({
+      client,
+      idempotent: hosted.runtime.idempotent,
+      silenceMs: this.settings.HANDFAST_RUNTIME_SILENCE,
+      headersFor: (task) => briefs.headers(task, hosted),
+      messageFor: (task, message) => briefs.a2aMessage(task, message),
+      contexts: briefs.contexts,
+    });
   }
 }

@@ -1,4 +1,4 @@
-import { credentialHeaders } from '@handfast/a2a';
+import { linkSettingsOf } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
 import {
   callbackKeyIdOf,
@@ -7,6 +7,8 @@ import {
   openSecretOf,
   type Runtime,
 } from '@handfast/contracts';
+import type { Link } from '@handfast/outbound';
+import { openReach, RuntimeClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 
@@ -17,8 +19,8 @@ const ADDRESS_TTL_MS = 5_000;
 export interface Hosted {
   runtime: Runtime;
   publicUrl: string;
-  /** The headers that carry its own credential. A caller's token never reaches it. */
-  credentials: Record<string, string>;
+  /** Presents its own credential. A caller's token never reaches it. */
+  link: Link;
   /** Empty unless it is a webhook. */
   callbackKey: string;
 }
@@ -31,32 +33,36 @@ export class Runtimes {
     ttl: ADDRESS_TTL_MS,
   });
 
-  constructor(private readonly bus: Bus) {
+  constructor(
+    private readonly bus: Bus,
+    private readonly client: RuntimeClient,
+  ) {
     bus.onNotice(noticeSubjectOf('identity'), () => this.found.clear());
   }
 
-  of(did: string): Promise<Hosted | null> {
-    let hosted = this.found.get(did);
+  /** With `at`, the runtime as it last was at that endpoint. */
+  of(did: string, at?: string): Promise<Hosted | null> {
+    const key = at ? `${did} ${at}` : did;
+    let hosted = this.found.get(key);
     if (!hosted) {
-      hosted = this.find(did);
-      hosted.catch(() => this.found.delete(did));
-      this.found.set(did, hosted);
+      hosted = this.find(did, at);
+      hosted.catch(() => this.found.delete(key));
+      this.found.set(key, hosted);
     }
     return hosted;
   }
 
-  private async find(did: string): Promise<Hosted | null> {
-    const { runtime, publicUrl } = await this.bus.call(GetRuntime, { did });
-    if (!runtime) return null;
+  private async find(did: string, at: string | undefined): Promise<Hosted | null> {
+    const { runtime, publicUrl } = await this.bus.call(GetRuntime, { did, at });
+    // An earlier release of identity answers with the present runtime, whose secret is not for `at`.
+    if (!runtime || (at && (runtime.kind !== 'a2a' || runtime.url !== at))) return null;
     const open = async (id: string, sealed: string): Promise<string> =>
       (await this.bus.call(openSecretOf('credential'), { id, sealed })).secret;
-    const credential = runtime.kind === 'worker' ? undefined : runtime.credential;
+    const reach = runtime.kind === 'worker' ? {} : await openReach(did, runtime, open);
     return {
       runtime,
       publicUrl,
-      credentials: credential
-        ? credentialHeaders(await open(did, credential.sealed), credential.header)
-        : {},
+      link: this.client.linkWith(linkSettingsOf(reach)),
       callbackKey:
         runtime.kind === 'webhook'
           ? await open(callbackKeyIdOf(did), runtime.sealedCallbackKey)

@@ -2,13 +2,11 @@ import { type EncodedCall, type OutboundCall, type Reply, replyTextOf } from '@h
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { A2aClient, type Limits } from '../delivery/a2a/client.ts';
 import { answeredWithError, Ended } from '../delivery/endings.ts';
+import { UnknownMethod } from '../delivery/fallback-driver.ts';
 import type { Report } from '../delivery/reports.ts';
 import { refusedByPeer } from './endings.ts';
 
 const METHOD_NOT_FOUND = -32601;
-
-/** The peer does not know the method by the name that its card promised. */
-export class UnknownMethod extends Ended {}
 
 /** Calls a peer that has the ARP extension, and reads the two answers that mean more there. */
 export class ArpClient extends A2aClient {

@@ -1,4 +1,4 @@
-import { credentialHeaders, type EncodedCall, type Message } from '@handfast/a2a';
+import { credentialHeaders, type EncodedCall, linkSettingsOf, type Message } from '@handfast/a2a';
 import {
   ARP_EXTENSION_URI,
   decodeBearer,
@@ -14,14 +14,16 @@ import { Inject, Injectable } from '@nestjs/common';
 import { A2aDriver } from '../delivery/a2a/a2a-driver.ts';
 import { A2aClient } from '../delivery/a2a/client.ts';
 import { Briefs } from '../delivery/briefs.ts';
+import { inEitherDialect } from '../delivery/dialect-fallback.ts';
 import type { Driver } from '../delivery/driver.ts';
 import { Ended, failed, INTERRUPTED } from '../delivery/endings.ts';
+import { FallbackDriver } from '../delivery/fallback-driver.ts';
+import { authorize, passedOn } from '../delivery/outgoing.ts';
 import { DidcommDriver } from '../didcomm/didcomm-driver.ts';
 import { Envelopes } from '../didcomm/envelopes.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
 import { KEY_NOT_HELD } from './endings.ts';
-import { FallbackDriver } from './fallback-driver.ts';
 import { ArpClient } from './peer-client.ts';
 
 /** What ARP's hosts expect beside the message. */
@@ -50,7 +52,7 @@ export class PeerDrivers {
   async for(task: Task): Promise<Driver | null> {
     const route = await this.routeOf(task);
     if (!route) return null;
-    const { card, token, credential } = route;
+    const { card, token, ...reach } = route;
     const { HANDFAST_MAX_REPLY_SIZE: maxBytes, HANDFAST_RUNTIME_SILENCE: silenceMs } =
       this.settings;
     const terms = token === undefined ? undefined : decodeBearer(token);
@@ -59,30 +61,43 @@ export class PeerDrivers {
       return new DidcommDriver(this.envelopes, this.briefs, connectionId);
 
     const needsProof = requiresDpop(terms?.obligations ?? []);
+    const link = this.client.linkWith(linkSettingsOf(reach));
+    const tokenFor = async (request: EncodedCall): Promise<Record<string, string>> => {
+      if (!token) return {};
+      const proof = (needsProof || card?.arp?.dpop) && (await this.prove(task, request, token));
+      if (proof) return { authorization: `DPoP ${token}`, dpop: proof };
+      if (needsProof) throw new Ended(KEY_NOT_HELD);
+      return credentialHeaders(token);
+    };
     const driverOn = (client: A2aClient): Driver =>
       new A2aDriver({
         client,
         idempotent: false,
         silenceMs,
         contexts: this.briefs.contexts,
-        headersFor: async (_, request) => {
-          if (credential) return credentialHeaders(credential.secret, credential.header);
-          if (!token) return {};
-          const proof = (needsProof || card.arp?.dpop) && (await this.prove(task, request, token));
-          if (proof) return { authorization: `DPoP ${token}`, dpop: proof };
-          if (needsProof) throw new Ended(KEY_NOT_HELD);
-          return credentialHeaders(token);
+        headersFor: async (now, request) => {
+          await authorize(link);
+          return { ...passedOn(now, reach.forwardHeaders), ...(await tokenFor(request)) };
         },
         messageFor: async (now, sent) => {
           const message = await this.briefs.a2aMessage(now, sent);
           return token ? withArpMembers(message, task.access.caller, connectionId) : message;
         },
       });
-    if (!card.arp) return driverOn(new A2aClient(this.client, card.interface, maxBytes));
+    const begun = task.remote?.endpoint;
+    if (begun) return driverOn(new (card?.arp ? ArpClient : A2aClient)(link, begun, maxBytes));
+    if (!card) throw new TypeError('A route has no card, and its task no endpoint.');
+    if (!card.arp) {
+      return card.isDialectUnsure
+        ? inEitherDialect(link, card.interface, maxBytes, driverOn)
+        : driverOn(new A2aClient(link, card.interface, maxBytes));
+    }
+    // Upstream ARP's cards say A2A 1.0, but its hosts speak RFC-0005's form alone.
+    const stated = { ...card.interface, ...(card.isDialectUnsure && { dialect: '1.0' as const }) };
     const upstream = { ...card.interface, dialect: 'rfc-0005', streaming: false } as const;
     return new FallbackDriver(
-      driverOn(new ArpClient(this.client, card.interface, maxBytes)),
-      driverOn(new ArpClient(this.client, upstream, maxBytes)),
+      driverOn(new ArpClient(link, stated, maxBytes)),
+      driverOn(new ArpClient(link, upstream, maxBytes)),
     );
   }
 
@@ -95,9 +110,10 @@ export class PeerDrivers {
     return (await this.bus.call(SignDpopProof, request)).jws;
   }
 
-  private async routeOf({ access, delivered, claims, turnAt }: Task): Promise<PeerRoute | null> {
+  private async routeOf(task: Task): Promise<PeerRoute | null> {
+    const { access, remote, delivered, claims, turnAt } = task;
     try {
-      return (await this.bus.call(OpenPeer, access)).route;
+      return (await this.bus.call(OpenPeer, { ...access, at: remote?.endpoint?.url })).route;
     } catch (error) {
       if (!(error instanceof HandfastError) || ['unavailable', 'internal'].includes(error.code))
         throw error;

@@ -15,7 +15,9 @@ export interface Cedar {
   within: (line: number, column: number) => Place | undefined;
 }
 
-export type WantedAgent = z.output<typeof AgentEntry> & Located & { credential?: string };
+export type WantedAgent = z.output<typeof AgentEntry> &
+  Located &
+  Partial<Record<'credential' | 'ca' | 'cert' | 'key', string>>;
 export type WantedGuardrail = z.output<typeof GuardrailEntry> & Located & { cedar: Cedar };
 export type WantedGrant = z.output<typeof GrantEntry> & Located;
 export type WantedConnection = z.output<typeof ConnectionEntry> & Located & { cedar?: Cedar };

@@ -5,7 +5,7 @@ import { type Path, type Place, type Problem, problemAt, refusalAt } from '../pr
 import { check } from './check.ts';
 import { type LocatedDocument, parseLocated } from './located-yaml.ts';
 import type { Cedar, Located, Manifest } from './manifest.ts';
-import { cedarOf, credentialOf } from './references.ts';
+import { cedarOf, credentialOf, pemOf } from './references.ts';
 import {
   AgentEntry,
   ConnectionEntry,
@@ -75,7 +75,15 @@ async function readDocument(
   for (const agent of entriesOf('agents', AgentEntry)) {
     const place = agent.at(agent.credentialFile ? 'credentialFile' : 'credentialEnv');
     const credential = await credentialOf(agent, environment).catch(reportAt(place));
-    if (credential !== FAILED) manifest.agents.push({ ...agent, credential });
+    const pemIn = (
+      field: 'caFile' | 'certFile' | 'keyFile',
+    ): Promise<string | undefined | typeof FAILED> =>
+      pemOf(agent, agent[field]).catch(reportAt(agent.at(field)));
+    const ca = await pemIn('caFile');
+    const cert = await pemIn('certFile');
+    const key = await pemIn('keyFile');
+    if (credential !== FAILED && ca !== FAILED && cert !== FAILED && key !== FAILED)
+      manifest.agents.push({ ...agent, credential, ca, cert, key });
   }
   for (const value of valuesOf('agents')) {
     const name = Named.safeParse(value).data?.name;

@@ -1,8 +1,9 @@
-// What an entry names but does not hold: Cedar files and credentials.
+// What an entry names but does not hold: Cedar files, credentials and certificates.
 import { dirname, isAbsolute, join } from 'node:path';
 import { Credential } from '@handfast/contracts';
 import { tidySource } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
+import { readPemFile } from '../../agents/reach-options.ts';
 import { readCredentialFile } from '../../credential-file.ts';
 import { readPolicyFile } from '../../pairing/policy-file.ts';
 import type { Cedar, Located, WantedAgent } from './manifest.ts';
@@ -34,4 +35,8 @@ export async function credentialOf(
   // The name is not repeated, in case the secret itself was written in its place.
   const fault = text ? 'must hold one line of up to 8192 ASCII characters' : 'is empty or not set';
   throw new HandfastError('invalid_request', `This environment variable ${fault}.`);
+}
+
+export async function pemOf(entry: Located, path: string | undefined): Promise<string | undefined> {
+  return path && readPemFile(beside(entry, path));
 }

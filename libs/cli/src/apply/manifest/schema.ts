@@ -9,6 +9,7 @@ import {
   GrantId,
   GuardrailName,
   Name,
+  ReachOptions,
   UpstreamUrl,
 } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
@@ -95,12 +96,19 @@ const RuntimeUrl = UpstreamUrl.refine(
   return !url?.username && !url?.password;
 }, 'secrets do not belong in this file. Use credentialEnv or credentialFile');
 
+/** As a repeatable option is given once or several times. */
+const oneOrMore = <Item>(
+  list: z.ZodType<Item[] | undefined>,
+): z.ZodOptional<z.ZodType<Item[] | undefined>> =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), list).optional();
+
 export const AgentEntry = fields({
   name: Name,
   owner: Name.optional(),
   upstream: RuntimeUrl.optional(),
   webhook: RuntimeUrl.optional(),
   worker: z.boolean().default(false),
+  endpoint: RuntimeUrl.optional(),
   credentialEnv: z
     .string()
     .trim()
@@ -108,12 +116,25 @@ export const AgentEntry = fields({
     .optional(),
   credentialFile: FilePath.optional(),
   credentialHeader: CredentialHeader.optional(),
+  oauthTokenUrl: RuntimeUrl.optional(),
+  oauthClientId: ReachOptions.shape.oauthClientId,
+  // As the option is named, or as the admin API has it.
+  oauthScope: oneOrMore(ReachOptions.shape.oauthScopes),
+  oauthScopes: oneOrMore(ReachOptions.shape.oauthScopes),
+  caFile: FilePath.optional(),
+  certFile: FilePath.optional(),
+  keyFile: FilePath.optional(),
+  forwardHeader: oneOrMore(ReachOptions.shape.forwardHeaders),
+  forwardHeaders: oneOrMore(ReachOptions.shape.forwardHeaders),
   idempotent: z.boolean().default(false),
   enforcesActions: z.boolean().default(false),
   honours: Declarations.shape.obligations.optional(),
 })
   .superRefine(atMostOneOf('upstream', 'webhook', 'worker'))
   .superRefine(atMostOneOf('credentialEnv', 'credentialFile'))
+  .superRefine(atMostOneOf('oauthTokenUrl', 'credentialHeader'))
+  .superRefine(atMostOneOf('oauthScope', 'oauthScopes'))
+  .superRefine(atMostOneOf('forwardHeader', 'forwardHeaders'))
   .superRefine((agent, context) => {
     const need = (isMet: unknown, what: string, ...names: (keyof typeof agent)[]): void => {
       for (const name of names.filter((one) => agent[one] && !isMet))
@@ -121,7 +142,18 @@ export const AgentEntry = fields({
     };
     const url = agent.upstream ?? agent.webhook;
     need(url, 'an upstream or a webhook', 'credentialEnv', 'credentialFile');
-    need(agent.credentialEnv ?? agent.credentialFile, 'a credential', 'credentialHeader');
+    need(
+      agent.credentialEnv ?? agent.credentialFile,
+      'a credential',
+      'credentialHeader',
+      'oauthTokenUrl',
+    );
+    need(url, 'an upstream or a webhook', 'caFile', 'certFile', 'forwardHeader', 'forwardHeaders');
+    need(agent.upstream, 'an upstream', 'endpoint');
+    need(agent.oauthTokenUrl, 'oauthTokenUrl', 'oauthClientId', 'oauthScope', 'oauthScopes');
+    need(agent.oauthClientId, 'oauthClientId', 'oauthTokenUrl');
+    need(agent.keyFile, 'keyFile', 'certFile');
+    need(agent.certFile, 'certFile', 'keyFile');
     need(url ?? agent.worker, 'a runtime', 'idempotent', 'enforcesActions', 'honours');
   });
 

@@ -12,8 +12,16 @@ function runtimeOf(agent: WantedAgent): RuntimeOptions {
     upstream: agent.upstream,
     webhook: agent.webhook,
     worker: agent.worker || undefined,
+    endpoint: agent.endpoint ?? null,
     credential: agent.credential ?? null,
     credentialHeader: agent.credentialHeader ?? null,
+    oauthTokenUrl: agent.oauthTokenUrl ?? null,
+    oauthClientId: agent.oauthClientId,
+    oauthScopes: agent.oauthScope ?? agent.oauthScopes ?? [],
+    ca: agent.ca ?? null,
+    cert: agent.cert ?? null,
+    key: agent.key,
+    forwardHeaders: agent.forwardHeader ?? agent.forwardHeaders ?? [],
     idempotent: agent.idempotent,
     enforcesActions: agent.enforcesActions,
     obligations: agent.honours ?? [],
@@ -23,6 +31,12 @@ function runtimeOf(agent: WantedAgent): RuntimeOptions {
 export function additionOf(agent: WantedAgent): Arguments<'addAgent'> {
   return { name: agent.name, owner: agent.owner, ...runtimeOf(agent) };
 }
+
+export function refreshOf(agent: WantedAgent): Arguments<'refreshAgent'> {
+  return { agent: agent.name, ...runtimeOf(agent) };
+}
+
+const hrefOf = (url: string | undefined): string | undefined => url && new URL(url).href;
 
 function kindOf({ upstream, webhook, worker }: WantedAgent): string | undefined {
   if (upstream) return 'a2a';
@@ -52,18 +66,32 @@ export function planAgent(entry: WantedAgent, state: State, directory: Directory
   const note = stoppedNoteOf(current);
   if (note) return { ...step, action: 'held', note };
   if (!state.differingAgents.has(name)) return { ...step, action: 'unchanged' };
+  const input = refreshOf(entry);
+  const scopes = input.oauthScopes?.flatMap((text) => text.match(/\S+/g) ?? []);
   const seen = differences({
     runtime: [runtime?.kind, kindOf(entry)],
     credential: [runtime?.hasCredential ?? false, entry.credential !== undefined],
+    endpoint: [runtime?.endpoint, hrefOf(entry.endpoint)],
+    oauthTokenUrl: [runtime?.oauth?.tokenUrl, hrefOf(entry.oauthTokenUrl)],
+    oauthClientId: [runtime?.oauth?.clientId, entry.oauthClientId],
+    oauthScope: [asSet(runtime?.oauth?.scopes), asSet(scopes)],
+    caFile: [runtime?.hasCa ?? false, entry.ca !== undefined],
+    certFile: [runtime?.hasClientCertificate ?? false, entry.cert !== undefined],
+    forwardHeader: [asSet(runtime?.forwardHeaders), asSet(input.forwardHeaders)],
     idempotent: [runtime?.idempotent ?? false, entry.idempotent],
     enforcesActions: [runtime?.enforcesActions ?? false, entry.enforcesActions],
     honours: [asSet(runtime?.obligations), asSet(entry.honours)],
   });
-  const unseen = entry.credential === undefined ? 'address' : 'address or credential';
+  const unseen = [
+    'address',
+    entry.credential && 'credential',
+    (entry.ca ?? entry.cert) && 'certificate',
+  ];
   return {
     ...step,
     action: 'update',
-    changes: seen.length > 0 ? seen : [unseen],
-    work: { type: 'refreshAgent', input: { agent: name, ...runtimeOf(entry) } },
+    changes: seen.length > 0 ? seen : [unseen.filter(Boolean).join(' or ')],
+    warnings: state.differingAgents.get(name),
+    work: { type: 'refreshAgent', input },
   };
 }

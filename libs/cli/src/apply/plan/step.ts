@@ -36,6 +36,8 @@ export interface Step {
   /** The fields that differ. */
   changes?: string[];
   note?: string;
+  /** What the gateway foresees for the change. */
+  warnings?: string[];
   work?: Work;
   /** Superseded grants, or abandoned invitations, to revoke once the work is done. */
   retires?: string[];

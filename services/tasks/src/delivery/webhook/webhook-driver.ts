@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { stringifyJson } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
-import type { GuardedClient, OutboundResponse } from '@handfast/outbound';
+import type { OutboundResponse } from '@handfast/outbound';
 import { parseResponse, statusOfResponse } from '@handfast/runtime';
 import { type Briefs, turnIdOf } from '../briefs.ts';
 import type { Driver, Job } from '../driver.ts';
@@ -29,7 +30,6 @@ export class WebhookDriver implements Driver {
   constructor(
     private readonly hosted: Hosted & { runtime: { url: string } },
     private readonly briefs: Briefs,
-    private readonly client: GuardedClient,
     private readonly maxBytes: number,
   ) {
     this.idempotent = hosted.runtime.idempotent;
@@ -45,9 +45,9 @@ export class WebhookDriver implements Driver {
       url: `${hosted.publicUrl}/callbacks/${turnId}`,
       token: callbackTokenOf(hosted.callbackKey, turnId),
     };
-    const body = JSON.stringify(request);
+    const body = stringifyJson(request);
     await job.confirm();
-    const response = await this.client.request({
+    const response = await hosted.link.request({
       url: hosted.runtime.url,
       method: 'POST',
       headers: { 'content-type': 'application/json', ...headers },

@@ -1,19 +1,21 @@
 import type { Turn } from '@handfast/contracts';
-import type { Driver, Job } from '../delivery/driver.ts';
 import type { Task } from '../tasks/task.ts';
-import { UnknownMethod } from './peer-client.ts';
+import type { Driver, Job } from './driver.ts';
+import { Ended } from './endings.ts';
 
-/**
- * Upstream ARP's cards say A2A 1.0, but its hosts speak RFC-0005's form alone. A peer that does not
- * know the method has done nothing, so the step is safe to try once more in that form.
- */
+/** The agent does not know the method by the name that its card promised. */
+export class UnknownMethod extends Ended {}
+
+/** An agent that does not know a method has done nothing, so the step is safe to try once more in another form. */
 export class FallbackDriver implements Driver {
-  readonly idempotent = false;
+  readonly idempotent: boolean;
 
   constructor(
     private current: Driver,
     private readonly fallback: Driver,
-  ) {}
+  ) {
+    this.idempotent = current.idempotent;
+  }
 
   send(job: Job, turn: Turn): Promise<void> {
     return this.attempt((driver) => driver.send(job, turn));
@@ -32,10 +34,11 @@ export class FallbackDriver implements Driver {
   }
 
   private async attempt<Result>(step: (driver: Driver) => Promise<Result>): Promise<Result> {
+    const tried = this.current;
     try {
-      return await step(this.current);
+      return await step(tried);
     } catch (error) {
-      if (!(error instanceof UnknownMethod) || this.current === this.fallback) throw error;
+      if (!(error instanceof UnknownMethod) || tried === this.fallback) throw error;
       this.current = this.fallback;
       return step(this.current);
     }
