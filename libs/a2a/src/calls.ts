@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { messageFrom, stateFrom, withoutUnset } from './dialects/decode.ts';
+import { membersOf, messageFrom, reshape, stateFrom } from './dialects/decode.ts';
 import type { Dialect, Method } from './dialects/dialect.ts';
+import { findTwoSpellings, flagFrom } from './dialects/spelling.ts';
 import { A2aError } from './errors.ts';
 import { describeIssue, findUnportable, isObject, type JsonObject } from './json.ts';
 import { Id, Message, Metadata, Names, TaskState } from './model.ts';
@@ -17,6 +18,7 @@ function count(schema: z.ZodInt): z.ZodType<number> {
 }
 
 const HistoryLength = count(z.int().min(0)).optional();
+const Flag = z.preprocess(flagFrom, z.boolean()).optional();
 const GivenPushConfig = z.preprocess(pushConfigFrom, PushConfig);
 
 const SendParams = z.object({
@@ -24,12 +26,12 @@ const SendParams = z.object({
   metadata: Metadata.optional(),
   configuration: z
     .preprocess(
-      (json) => (isObject(json) ? withoutUnset(json) : json),
+      reshape(() => ({})),
       z.object({
         acceptedOutputModes: Names.optional(),
         historyLength: HistoryLength,
-        returnImmediately: z.boolean().optional(),
-        blocking: z.boolean().optional(),
+        returnImmediately: Flag,
+        blocking: Flag,
         taskPushNotificationConfig: GivenPushConfig.optional(),
         pushNotificationConfig: GivenPushConfig.optional(),
       }),
@@ -42,7 +44,7 @@ export const TaskQuery = z.object({
   contextId: Id.optional(),
   status: z
     .preprocess(
-      (json) => (json === 'TASK_STATE_UNSPECIFIED' ? undefined : stateFrom(json)),
+      (json) => (stateFrom(json) === 'TASK_STATE_UNSPECIFIED' ? undefined : stateFrom(json)),
       TaskState.optional(),
     )
     .optional(),
@@ -127,7 +129,11 @@ export function paramsFrom(json: unknown): JsonObject {
   if (!isObject(given)) throw new A2aError('INVALID_PARAMS', 'Invalid params: expected an object.');
   const unportable = findUnportable(given);
   if (unportable) throw new A2aError('INVALID_PARAMS', `Invalid params: they hold ${unportable}.`);
-  return withoutUnset(given);
+  const twice = [given, given['message'], given['configuration']]
+    .map(findTwoSpellings)
+    .find(Boolean);
+  if (twice) throw new A2aError('INVALID_PARAMS', `Invalid params: ${twice} differ. Send one.`);
+  return membersOf(given);
 }
 
 export function callOf(method: Method, params: JsonObject, dialect: Dialect): Call {

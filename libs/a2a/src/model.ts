@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from './json.ts';
 
 // Inside the gateway everything is A2A 1.0 wire JSON, whichever dialect it came in.
 
-const MAX_PARTS = 1_000;
+export const MAX_PARTS = 1_000;
 const MAX_LIST_LENGTH = 64;
 
 /** Checks the length first, so that a huge list is refused without a look at its items. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { withoutUnset } from './dialects/decode.ts';
+import { membersOf } from './dialects/decode.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { isObject } from './json.ts';
 import { Id } from './model.ts';
@@ -33,9 +33,9 @@ export type TaskPushConfig = z.infer<typeof TaskPushConfig>;
 /** Brings a config of any dialect into the 1.0 shape. Of 0.3's list of schemes, the first counts. */
 export function pushConfigFrom(json: unknown): unknown {
   if (!isObject(json)) return json;
-  const { authentication, ...config } = withoutUnset(json);
+  const { authentication, ...config } = membersOf(json);
   if (!isObject(authentication)) return { ...config, authentication };
-  const { schemes, scheme = [schemes].flat()[0], credentials } = withoutUnset(authentication);
+  const { schemes, scheme = [schemes].flat()[0], credentials } = membersOf(authentication);
   return (scheme ?? credentials) ? { ...config, authentication: { scheme, credentials } } : config;
 }
 

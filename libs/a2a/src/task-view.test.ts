@@ -21,6 +21,12 @@ describe('withReplyInBoth', () => {
   });
 });
 
+it('joins the tokens of a long reply, so that its message stays within the limit on parts', () => {
+  const artifacts = [{ artifactId: 'a', parts: Array(1_001).fill({ text: 'a' }) }];
+  const { status } = withReplyInBoth({ ...completed, artifacts });
+  expect(status.message.parts).toEqual([{ text: 'a'.repeat(1_001) }]);
+});
+
 describe('withHistoryLength', () => {
   it.each([
     [undefined, ['a', 'b']],

@@ -1,8 +1,12 @@
-import type { Message, Part, Task, Update } from './model.ts';
+import { MAX_PARTS, type Message, type Part, type Task, type Update } from './model.ts';
+import { isBlank, withTextJoined } from './parts.ts';
 
 export function agentMessage(messageId: string, text: string): Message {
   return { messageId, role: 'ROLE_AGENT', parts: [{ text }] };
 }
+
+/** Of the artifact that holds a reply which came in messages. */
+export const REPLY_ID = 'reply';
 
 const isInline = (part: Part): boolean => part.raw === undefined;
 
@@ -14,12 +18,16 @@ export function withReplyInBoth(task: Task): Task {
   const { id: taskId, contextId, status, artifacts = [] } = task;
   if (status.state !== 'TASK_STATE_COMPLETED') return task;
   if (status.message) {
-    return artifacts.length > 0
-      ? task
-      : { ...task, artifacts: [{ artifactId: 'reply', parts: status.message.parts }] };
+    if (artifacts.some(({ parts }) => !isBlank(parts))) return task;
+    const others = artifacts.filter(({ artifactId }) => artifactId !== REPLY_ID);
+    const reply = { artifactId: REPLY_ID, parts: status.message.parts };
+    return { ...task, artifacts: [...others, reply] };
   }
   if (artifacts.length === 0) return task;
-  const parts = artifacts.flatMap((artifact) => artifact.parts.filter(isInline));
+  const inline = artifacts.flatMap((artifact) => artifact.parts.filter(isInline));
+  // A reply that was streamed token by token has more parts than a partner's gateway reads.
+  const parts = inline.length > MAX_PARTS ? withTextJoined(inline) : inline;
+  const fits = parts.length > 0 && parts.length <= MAX_PARTS;
   const message = {
     ...agentMessage(`${taskId}-reply`, 'The reply is in the artifacts.'),
     taskId,
@@ -27,7 +35,7 @@ export function withReplyInBoth(task: Task): Task {
   };
   return {
     ...task,
-    status: { ...status, message: parts.length > 0 ? { ...message, parts } : message },
+    status: { ...status, message: fits ? { ...message, parts } : message },
   };
 }
 

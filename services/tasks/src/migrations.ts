@@ -27,7 +27,8 @@ export interface Tables {
     due_at: Generated<Date>;
   };
   workers: { id: string; since: Date; seen_at: Date };
-  contexts: { digest: string; owner: string };
+  contexts: { digest: string; owner: string; claimed_at: Date | null };
+  context_aliases: { digest: string; claim: string; wrapped: Buffer };
   runtime_contacts: { callee: string; at: Date; failure: string | null };
 }
 
@@ -84,5 +85,16 @@ export const migrations: Migrations = {
 
     -- Transient: how the latest contact with each agent's runtime went.
     create table runtime_contacts (callee text collate "C" primary key, at timestamptz not null, failure text);
+  `,
+  '003-context-aliases-additive': `
+    -- Null in the claims that 0.1.0 makes.
+    alter table contexts add column claimed_at timestamptz;
+
+    -- Not a projection: the id that an agent has issued for a caller's, and its row in contexts.
+    create table context_aliases (
+      digest text collate "C" primary key,
+      claim text collate "C" not null,
+      wrapped bytea not null
+    );
   `,
 };

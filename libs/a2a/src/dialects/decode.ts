@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../json.ts';
+import { withJsonNames } from './spelling.ts';
 
 // These bring JSON of any dialect into the 1.0 shape, ready to be validated. Whatever is not as
 // expected is left as it is, for the schema to report.
@@ -10,8 +11,21 @@ const ROLES = new Map<unknown, string>([
   [2, 'ROLE_AGENT'],
 ]);
 
+/** By their numbers in A2A's Protobuf, which are the same in both versions. */
+const STATES = [
+  'UNSPECIFIED',
+  'SUBMITTED',
+  'WORKING',
+  'COMPLETED',
+  'FAILED',
+  'CANCELED',
+  'INPUT_REQUIRED',
+  'REJECTED',
+  'AUTH_REQUIRED',
+];
+
 /** In Protobuf's JSON, null means unset, and so does an empty string outside a oneof. */
-export function withoutUnset(json: JsonObject): JsonObject {
+function withoutUnset(json: JsonObject): JsonObject {
   const isSet = ([name, value]: [string, unknown]): boolean =>
     value !== null &&
     value !== undefined &&
@@ -20,55 +34,49 @@ export function withoutUnset(json: JsonObject): JsonObject {
   return members.every(isSet) ? json : Object.fromEntries(members.filter(isSet));
 }
 
-function reshape(change: (json: JsonObject) => JsonObject): (json: unknown) => unknown {
-  return (json) => (isObject(json) ? withoutUnset({ ...json, ...change(json) }) : json);
+/** The members of one of A2A's own objects that are set, under their JSON names. */
+export const membersOf = (json: JsonObject): JsonObject => withJsonNames(withoutUnset(json));
+
+export type Reader = (json: unknown) => unknown;
+
+/** Reads an object by laying `change` over its members. */
+export function reshape(change: (json: JsonObject) => JsonObject): Reader {
+  return (json) => {
+    if (!isObject(json)) return json;
+    const members = membersOf(json);
+    return withoutUnset({ ...members, ...change(members) });
+  };
 }
 
-function each(list: unknown, read: (item: unknown) => unknown): unknown {
+export function each(list: unknown, read: (item: unknown, index: number) => unknown): unknown {
   return Array.isArray(list) ? list.map(read) : list;
 }
 
-const partFrom = reshape(({ file, data, metadata }) => {
-  if (isObject(file))
-    return {
-      raw: file['bytes'],
-      url: file['uri'],
-      mediaType: file['mimeType'],
-      filename: file['name'],
-    };
+export const partFrom = reshape(({ file, data, metadata }) => {
+  if (isObject(file)) {
+    const { bytes: raw, uri: url, mimeType: mediaType, name: filename } = withJsonNames(file);
+    return { raw, url, mediaType, filename };
+  }
   if (!isObject(data) || !isObject(metadata) || metadata['data_part_compat'] !== true) return {};
   // How the official SDKs carry data that is not an object through 0.3.
   const { data_part_compat: _, ...rest } = metadata;
   return { data: data['value'], metadata: Object.keys(rest).length > 0 ? rest : undefined };
 });
 
+export const roleFrom = (role: unknown): unknown => ROLES.get(role) ?? role;
+
 export const messageFrom = reshape(({ role, parts }) => ({
-  role: ROLES.get(role) ?? role,
+  role: roleFrom(role),
   parts: each(parts, partFrom),
 }));
 
-export const artifactFrom = reshape(({ parts }) => ({ parts: each(parts ?? [], partFrom) }));
-
 export function stateFrom(state: unknown): unknown {
-  if (typeof state !== 'string' || state.startsWith('TASK_STATE_')) return state;
-  return `TASK_STATE_${state.toUpperCase().replace('-', '_')}`;
+  const name = typeof state === 'number' ? STATES[state] : state;
+  if (typeof name !== 'string') return state;
+  const bare = name
+    .toUpperCase()
+    .replace(/^TASK_STATE_/, '')
+    .replace('-', '_');
+  // 0.3's Protobuf has the second L.
+  return `TASK_STATE_${bare === 'CANCELLED' ? 'CANCELED' : bare}`;
 }
-
-/** A message with no parts says nothing, and some agents put one in a status. */
-function isBlank(message: unknown): boolean {
-  return isObject(message) && [message['parts'] ?? []].flat().length === 0;
-}
-
-export const statusFrom = reshape(({ state, message }) => ({
-  state: stateFrom(state),
-  message: isBlank(message) ? undefined : messageFrom(message),
-}));
-
-export const taskFrom = reshape(({ status, artifacts, history }) => ({
-  status: statusFrom(status),
-  artifacts: each(artifacts, artifactFrom),
-  history: each(
-    Array.isArray(history) ? history.filter((message) => !isBlank(message)) : history,
-    messageFrom,
-  ),
-}));

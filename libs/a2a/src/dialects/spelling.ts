@@ -1,4 +1,5 @@
-import type { JsonObject } from '../json.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { isObject, type JsonObject } from '../json.ts';
 
 const PROTO_NAME = /^[a-z][a-z\d]*(_[a-z\d]+)+$/;
 
@@ -22,6 +23,18 @@ export function withJsonNames(json: JsonObject): JsonObject {
     members.set(name, first ?? second ?? value);
   }
   return Object.fromEntries(members);
+}
+
+/** Names a member that is set under both of its names, to different values. */
+export function findTwoSpellings(json: unknown): string | undefined {
+  if (!isObject(json)) return undefined;
+  const given = Object.keys(json).find((name) => {
+    const [one, other] = [json[name], json[jsonNameOf(name)]];
+    return (
+      one !== other && (one ?? '') !== '' && (other ?? '') !== '' && !isDeepStrictEqual(one, other)
+    );
+  });
+  return given && `${jsonNameOf(given)} and ${given}`;
 }
 
 /** A flag that was written as text, such as Python's `"True"`. Anything else is left as it is. */

@@ -1,38 +1,38 @@
-import { withoutUnset } from '../dialects/decode.ts';
+import { each as readAll, membersOf, type Reader, reshape } from '../dialects/decode.ts';
 import { isObject, type JsonObject } from '../json.ts';
 
 // Over HTTP+JSON, 0.3 uses the JSON of its Protobuf, which is unlike its JSON-RPC bodies. These
-// translate between that and 1.0.
+// translate between that and 1.0. A wrong shape is left for the schema to report.
 
 function partFromProto(part: unknown): unknown {
   if (!isObject(part)) return part;
   const { file, data, ...rest } = part;
   if (isObject(data)) return { ...rest, data: data['data'] ?? {} };
   if (!isObject(file)) return part;
-  const { fileWithBytes, fileWithUri: url, mimeType: mediaType, name: filename } = file;
+  const { fileWithBytes, fileWithUri: url, mimeType: mediaType, name: filename } = membersOf(file);
   return { ...rest, raw: fileWithBytes, url, mediaType, filename };
 }
 
-function configFromProto(json: unknown): unknown {
-  return isObject(json) ? (json['pushNotificationConfig'] ?? json) : json;
+/** The Protobuf's request wraps the config as `{parent, configId, config}`, and Python sends that. */
+function configFromProto({ config, configId, ...bare }: JsonObject): JsonObject {
+  const { pushNotificationConfig: inner } = isObject(config) ? membersOf(config) : bare;
+  return isObject(inner) ? membersOf({ id: configId, ...membersOf(inner) }) : {};
 }
 
 export function paramsFromProto(params: JsonObject): JsonObject {
-  if ('pushNotificationConfig' in params) {
-    const config = configFromProto(params);
-    return isObject(config) ? withoutUnset(config) : {};
-  }
+  if ('pushNotificationConfig' in params || 'config' in params) return configFromProto(params);
   const { request, message = request, configuration } = params;
   if (!isObject(message)) return params;
+  const configured = isObject(configuration) && membersOf(configuration);
   return {
     ...params,
     message: messageFromProto(message),
-    ...(isObject(configuration) && {
+    ...(configured && {
       // Protobuf leaves out a `blocking` that is false.
       configuration: {
         blocking: false,
-        ...configuration,
-        pushNotificationConfig: configuration['pushNotification'],
+        ...configured,
+        pushNotificationConfig: configured['pushNotification'],
       },
     }),
   };
@@ -95,24 +95,12 @@ export function resultToProto(result: object, wrapped: boolean): object {
   return wrapped ? { [`${WRAPPERS[String(kind)]}`]: bare } : bare;
 }
 
-type Reader = (json: unknown) => unknown;
-
-/** What another agent sends may have any shape. A wrong one is left for the schema to report. */
-const reader =
-  (change: (json: JsonObject) => JsonObject): Reader =>
-  (json) =>
-    isObject(json) ? { ...json, ...change(json) } : json;
-
-const readAll = (list: unknown, read: Reader): unknown =>
-  Array.isArray(list) ? list.map(read) : list;
-
-const messageFromProto = reader(({ content }) => ({ parts: readAll(content, partFromProto) }));
-const artifactFromProto = reader(({ parts }) => ({ parts: readAll(parts, partFromProto) }));
-const statusFromProto = reader(({ state, message }) => ({
-  state: state === 'TASK_STATE_CANCELLED' ? 'TASK_STATE_CANCELED' : state,
-  message: messageFromProto(message),
+const messageFromProto: Reader = reshape(({ content }) => ({
+  parts: readAll(content, partFromProto),
 }));
-const taskOrEventFromProto = reader(({ status, artifact, artifacts, history }) => ({
+const artifactFromProto = reshape(({ parts }) => ({ parts: readAll(parts, partFromProto) }));
+const statusFromProto = reshape(({ message }) => ({ message: messageFromProto(message) }));
+const taskOrEventFromProto = reshape(({ status, artifact, artifacts, history }) => ({
   status: statusFromProto(status),
   artifact: artifactFromProto(artifact),
   artifacts: readAll(artifacts, artifactFromProto),
@@ -120,8 +108,10 @@ const taskOrEventFromProto = reader(({ status, artifact, artifacts, history }) =
 }));
 
 /** Gives the result in 1.0's wrapper. */
-export function resultFromProto(json: JsonObject): JsonObject {
-  if (json['message']) return { message: messageFromProto(json['message']) };
+export function resultFromProto(given: JsonObject): JsonObject {
+  const json = membersOf(given);
+  const message = json['message'] ?? json['msg'];
+  if (message) return { message: messageFromProto(message) };
   const wrapper = Object.values(WRAPPERS).find((name) => json[name]);
   return { [wrapper ?? 'task']: taskOrEventFromProto(wrapper ? json[wrapper] : json) };
 }

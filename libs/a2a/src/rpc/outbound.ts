@@ -1,17 +1,8 @@
-import { HandfastError } from '@handfast/errors';
-import { z } from 'zod';
-import {
-  artifactFrom,
-  messageFrom,
-  statusFrom,
-  taskFrom,
-  withoutUnset,
-} from '../dialects/decode.ts';
 import { type Dialect, LEGACY_METHODS } from '../dialects/dialect.ts';
 import { encodeMessage } from '../dialects/encode.ts';
-import { describeIssue, isObject, type JsonObject } from '../json.ts';
-import { ArtifactUpdate, Message, StatusUpdate, Task, type Update } from '../model.ts';
-import { messageToProto, resultFromProto } from '../rest/proto.ts';
+import { type JsonObject, stringifyJson } from '../json.ts';
+import type { Message } from '../model.ts';
+import { messageToProto } from '../rest/proto.ts';
 
 /** Where and how another agent is called. */
 export interface Endpoint {
@@ -38,24 +29,27 @@ export interface EncodedCall {
   body?: string;
 }
 
-export type Reply =
-  | { task: Task }
-  | { message: Message }
-  | { error: { code: number; message: string } }
-  /** What is wrong with an answer that is none of these. */
-  | { invalid: string };
+/** Unless it is asked for, the official 0.3 server for JavaScript gives no history. */
+const LEGACY_HISTORY_LENGTH = 1_000;
 
 function paramsOf(call: OutboundCall, { dialect, binding }: Endpoint): object {
-  if ('id' in call) return { id: call.id };
+  if ('id' in call) {
+    const asksHistory = dialect === '0.3' && call.method === 'GetTask';
+    return { id: call.id, historyLength: asksHistory ? LEGACY_HISTORY_LENGTH : undefined };
+  }
   const { message, metadata, acceptedOutputModes, returnImmediately } = call;
-  const waiting = dialect === '0.3' ? { blocking: !returnImmediately } : { returnImmediately };
+  // Up to 0.2 every configuration had to list the modes, and an empty list means any.
+  const configuration =
+    dialect === '0.3'
+      ? { acceptedOutputModes: acceptedOutputModes ?? [], blocking: !returnImmediately }
+      : { acceptedOutputModes, returnImmediately };
   const isProto = dialect === '0.3' && binding === 'HTTP+JSON';
   const encoded = encodeMessage(message, dialect) as JsonObject;
   return {
     // 0.3's Protobuf has no place for references, and strict readers refuse unknown members.
     message: isProto ? messageToProto({ ...encoded, referenceTaskIds: undefined }) : encoded,
     metadata,
-    configuration: { acceptedOutputModes, ...waiting },
+    configuration,
   };
 }
 
@@ -63,7 +57,7 @@ function rpcRequestOf(call: OutboundCall, endpoint: Endpoint): Omit<EncodedCall,
   const { url, dialect, tenant } = endpoint;
   const method = dialect === '1.0' ? call.method : LEGACY_METHODS[call.method];
   const params = { tenant, ...paramsOf(call, endpoint) };
-  return { url, method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }) };
+  return { url, method: 'POST', body: stringifyJson({ jsonrpc: '2.0', id: 1, method, params }) };
 }
 
 function restRequestOf(call: OutboundCall, endpoint: Endpoint): Omit<EncodedCall, 'headers'> {
@@ -76,7 +70,7 @@ function restRequestOf(call: OutboundCall, endpoint: Endpoint): Omit<EncodedCall
   };
   if (!('id' in call)) {
     const url = at(call.method === 'SendMessage' ? '/message:send' : '/message:stream');
-    return { url, method: 'POST', body: JSON.stringify(paramsOf(call, endpoint)) };
+    return { url, method: 'POST', body: stringifyJson(paramsOf(call, endpoint)) };
   }
   const task = `/tasks/${encodeURIComponent(call.id)}`;
   if (call.method === 'GetTask') return { url: at(task), method: 'GET' };
@@ -105,47 +99,4 @@ export function encodeCall(
       ...(extensions.length > 0 && { [extensionsHeader]: extensions.join(',') }),
     },
   };
-}
-
-const RpcError = z.object({ code: z.number(), message: z.string().default('') });
-
-function valid<Value>(schema: z.ZodType<Value>, json: unknown): Value {
-  const { data, error } = schema.safeParse(json);
-  if (error)
-    throw new HandfastError(
-      'upstream_invalid',
-      `The answer is not valid A2A (${describeIssue(error)}).`,
-    );
-  return data;
-}
-
-/** 1.0 wraps each result under the name of its kind. 0.3 sends it bare. */
-function decodeResult(result: JsonObject): Reply | Update {
-  const isBareEvent = result['kind'] === 'status-update' || 'artifact' in result;
-  const event = isBareEvent ? result : (result['statusUpdate'] ?? result['artifactUpdate']);
-  if (isObject(event)) {
-    const { status, artifact, ...rest } = withoutUnset(event);
-    return artifact
-      ? { artifactUpdate: valid(ArtifactUpdate, { ...rest, artifact: artifactFrom(artifact) }) }
-      : { statusUpdate: valid(StatusUpdate, { ...rest, status: statusFrom(status) }) };
-  }
-  if ('task' in result || 'status' in result)
-    return { task: valid(Task, taskFrom(result['task'] ?? result)) };
-  return { message: valid(Message, messageFrom(result['message'] ?? result)) };
-}
-
-/** Reads a response, or one event of a stream, in any dialect. Throws `upstream_invalid`. */
-export function decodeReply(
-  body: unknown,
-  endpoint?: Pick<Endpoint, 'binding' | 'dialect'>,
-): Reply | Update {
-  const json = isObject(body) ? body : {};
-  if (json['error']) return { error: valid(RpcError, json['error']) };
-  if (endpoint?.binding === 'HTTP+JSON') {
-    if (endpoint.dialect !== '0.3') return decodeResult(json);
-    return 'code' in json ? { error: valid(RpcError, json) } : decodeResult(resultFromProto(json));
-  }
-  if (!isObject(json['result']))
-    throw new HandfastError('upstream_invalid', 'The answer is not a JSON-RPC response.');
-  return decodeResult(json['result']);
 }

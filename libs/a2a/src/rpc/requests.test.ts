@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { A2aError, decodeReply, decodeRequest, encodeError, parseJson } from '../index.ts';
+import { A2aError, decodeRequest, decodeRestRequest, encodeError, parseJson } from '../index.ts';
 
 const rpc = (method, params) => ({ jsonrpc: '2.0', id: 1, method, params });
 const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ text: 'Hi' }] };
@@ -97,21 +97,78 @@ describe('decodeRequest', () => {
   });
 });
 
-describe('decodeReply', () => {
-  it("reads an agent's error, and a plain message", () => {
-    const error = { code: -32001, message: 'Gone' };
-    expect(decodeReply({ error })).toEqual({ error });
-    expect(decodeReply({ result: { message } })).toEqual({ message });
+describe("Protobuf's member names", () => {
+  const parts = [{ data: { keep_me: 1 }, media_type: 'a/b' }];
+  const spelt = { message_id: 'm', task_id: 't', context_id: 'c', role: 'ROLE_USER', parts };
+  const push = { url: 'u', token: 'k' };
+
+  it('are read in a send, but not inside data or metadata', () => {
+    const params = {
+      message: { ...spelt, taskId: null, reference_task_ids: ['r'] },
+      metadata: { keep_me: 2 },
+      configuration: {
+        return_immediately: 'True',
+        history_length: '3',
+        accepted_output_modes: ['a/b'],
+        task_push_notification_config: push,
+      },
+    };
+    expect(decodeRequest(rpc('SendMessage', params), '1.0').call).toEqual({
+      method: 'SendMessage',
+      message: {
+        ...message,
+        taskId: 't',
+        contextId: 'c',
+        referenceTaskIds: ['r'],
+        parts: [{ data: { keep_me: 1 }, mediaType: 'a/b' }],
+      },
+      metadata: { keep_me: 2 },
+      returnImmediately: true,
+      historyLength: 3,
+      acceptedOutputModes: ['a/b'],
+      push,
+    });
   });
 
-  it.each([
-    ['<html>'],
-    [{ result: null }],
-    [{ result: {} }],
-    [{ error: 'no' }],
-    [{ result: { id: 't', status: { state: 'thinking' } } }],
-  ])('refuses %j', (body) => {
-    expect(() => decodeReply(body)).toThrow(expect.objectContaining({ code: 'upstream_invalid' }));
+  it('are read in 0.3', () => {
+    const file = { uri: 'u', mime_type: 'a/b' };
+    const params = {
+      message: { ...spelt, role: 'user', parts: [{ kind: 'file', file }] },
+      configuration: { blocking: 'False', push_notification_config: push },
+    };
+    expect(decodeRequest(rpc('message/send', params), undefined).call).toMatchObject({
+      message: { taskId: 't', parts: [{ url: 'u', mediaType: 'a/b' }] },
+      returnImmediately: true,
+      push,
+    });
+  });
+
+  it('are read in a query', () => {
+    const input = { context_id: 'c', page_size: '2', include_artifacts: 'True' };
+    expect(decodeRestRequest({ verb: 'GET', path: 'tasks', input }).call.query).toEqual({
+      contextId: 'c',
+      pageSize: 2,
+      includeArtifacts: true,
+    });
+  });
+
+  it('are refused where they contradict the JSON names', () => {
+    const { message: text } = errorOf(send({ taskId: 'one', task_id: 'other' }), '1.0');
+    expect(text).toContain('taskId and task_id differ');
+    expect(errorOf(send({ taskId: 'one', task_id: 'one' }), '1.0')).toBeUndefined();
+  });
+});
+
+it.each([
+  [{ parent: 'tasks/t', configId: 'c', config: { pushNotificationConfig: { url: 'u' } } }],
+  [{ config_id: '', config: { name: 'n', push_notification_config: { id: 'c', url: 'u' } } }],
+  [{ name: 'n', pushNotificationConfig: { id: 'c', url: 'u' } }],
+])("reads the push config %j of 0.3's HTTP+JSON", (input) => {
+  const path = 'v1/tasks/t/pushNotificationConfigs';
+  expect(decodeRestRequest({ verb: 'POST', path, input }).call).toEqual({
+    method: 'CreateTaskPushNotificationConfig',
+    taskId: 't',
+    config: { id: 'c', url: 'u' },
   });
 });
 

@@ -1,15 +1,16 @@
+import { ExactNumber } from '@handfast/arp';
 import { type Call, callOf, paramsFrom } from '../calls.ts';
 import { type Dialect, LEGACY_METHODS, type Method, versionOf } from '../dialects/dialect.ts';
 import { A2aError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
 
-export type RpcId = string | number | null;
+export type RpcId = string | number | ExactNumber | null;
 
 const METHODS = Object.keys(LEGACY_METHODS) as Method[];
 
 export function rpcIdOf(body: unknown): RpcId {
   const id = isObject(body) ? body['id'] : null;
-  return typeof id === 'string' || typeof id === 'number' ? id : null;
+  return typeof id === 'string' || typeof id === 'number' || id instanceof ExactNumber ? id : null;
 }
 
 function methodOf(name: string, version: '1.0' | '0.3'): Method {

@@ -4,8 +4,8 @@ import { type ArpRequest, arpRequestOf, STATEMENT_HEADER } from '@handfast/runti
 import { Injectable } from '@nestjs/common';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
-import { Contexts } from './contexts.ts';
 import { authorize, passedOn } from './outgoing.ts';
+import { Contexts } from './contexts/contexts.ts';
 import type { Hosted } from './runtimes.ts';
 import { Statements } from './statements.ts';
 
@@ -31,22 +31,23 @@ export class Briefs {
   }
 
   /** The message as it was sent, with each id that names something of ours put as the runtime knows it. */
-  async a2aMessage({ access, remote, contextId }: Task, message: Message): Promise<Message> {
+  async a2aMessage(task: Task, message: Message): Promise<Message> {
+    const { access, remote } = task;
     const referenced = await Promise.all(
       (message.referenceTaskIds ?? []).map((id) => this.store.loadFor(access, id)),
     );
     return {
       ...message,
       taskId: remote?.taskId,
-      contextId: remote?.contextId ?? (await this.contexts.forRuntime(access, contextId)),
+      contextId: await this.contexts.forAgent(task),
       referenceTaskIds:
-        message.referenceTaskIds && referenced.flatMap((task) => task?.remote?.taskId ?? []),
+        message.referenceTaskIds && referenced.flatMap((other) => other?.remote?.taskId ?? []),
     };
   }
 
   async arpRequest(task: Task, { message, permit }: Turn): Promise<ArpRequest> {
     const { id: taskId, decisionId: id, access, turnAt: sentAt } = task;
-    const contextId = await this.contexts.forRuntime(access, task.contextId);
+    const contextId = await this.contexts.forRuntime(task);
     return arpRequestOf(message, { id, access, taskId, contextId, sentAt, action: permit?.action });
   }
 }

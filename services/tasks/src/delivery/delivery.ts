@@ -7,7 +7,7 @@ import type { ReplyFilter } from '@handfast/obligations';
 import type { Logger } from '@handfast/service';
 import type { Allows } from '../access/allows.ts';
 import { filterOf } from '../obligations/filters.ts';
-import type { Command, Task } from '../tasks/task.ts';
+import type { Command, RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
 import { hasRecorded } from '../tasks/trail.ts';
 import type { Contacts } from './contacts.ts';
@@ -23,7 +23,7 @@ import {
   stoppedBy,
   TIMED_OUT,
 } from './endings.ts';
-import { type Report, stepsOf } from './reports.ts';
+import { type Report, stepsOf, withEndpoint } from './reports.ts';
 
 export interface Tools {
   worker: string;
@@ -120,8 +120,8 @@ export class Delivery implements Job {
     if (this.stage === 'unsent') this.stage = 'sending';
   }
 
-  async hear(report: Report): Promise<void> {
-    const progress = stepsOf(this.task, report, this.filter);
+  async hear(report: Report, endpoint?: RemoteEndpoint): Promise<void> {
+    const progress = withEndpoint(stepsOf(this.task, report, this.filter), endpoint);
     this.tools.contacts.note(this.task.access.callee, null);
     if (progress.length > 0) await this.record({ type: 'Progress', ...this.claim, progress });
     // The task was ended before the runtime had named its own, so only now can it be told.

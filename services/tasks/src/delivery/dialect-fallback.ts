@@ -4,18 +4,11 @@ import { A2aClient, type Limits } from './a2a/client.ts';
 import type { Driver } from './driver.ts';
 import { answeredWithError } from './endings.ts';
 import { FallbackDriver, UnknownMethod } from './fallback-driver.ts';
-import type { Report } from './reports.ts';
 
 /** JSON-RPC's "method not found", and A2A's "version not supported". */
-const WRONG_DIALECT = [-32601, -32009];
+const WRONG_DIALECT: unknown[] = [-32601, -32009];
 
-function screened<Said extends Report>(said: Said): Said {
-  const report: Report = said;
-  if ('error' in report && WRONG_DIALECT.includes(report.error.code))
-    throw new UnknownMethod(answeredWithError(report.error));
-  return said;
-}
-
+/** A stream that is refused is followed by a plain send, so only that is looked at. */
 class GuessingClient extends A2aClient {
   private readonly sends = new WeakSet<EncodedCall>();
 
@@ -27,16 +20,9 @@ class GuessingClient extends A2aClient {
 
   override async call(request: EncodedCall, limits: Limits): Promise<Reply> {
     const reply = await super.call(request, limits);
-    return this.sends.has(request) ? screened(reply) : reply;
-  }
-
-  override async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<Report> {
-    // Once the agent has said anything else, it has acted.
-    let isFirst = this.sends.has(request);
-    for await (const report of super.stream(request, limits)) {
-      yield isFirst ? screened(report) : report;
-      isFirst = false;
-    }
+    if (this.sends.has(request) && 'error' in reply && WRONG_DIALECT.includes(reply.error.code))
+      throw new UnknownMethod(answeredWithError(reply.error));
+    return reply;
   }
 }
 

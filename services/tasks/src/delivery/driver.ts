@@ -1,5 +1,5 @@
 import type { Turn } from '@handfast/contracts';
-import type { Task } from '../tasks/task.ts';
+import type { RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { Report } from './reports.ts';
 
 /** How often a turn that may have arrived is sent again, where that is allowed at all. */
@@ -19,8 +19,8 @@ export interface Job {
   throughOutages<Result>(step: () => Promise<Result>): Promise<Result>;
   /** Throws unless an allow is live. Call it last of all before the message leaves. */
   confirm(): Promise<void>;
-  /** Stores what the runtime has said. Throws if that is an error or nonsense. */
-  hear(report: Report): Promise<void>;
+  /** Stores what the runtime has said, at `endpoint`. Throws if that is an error or nonsense. */
+  hear(report: Report, endpoint?: RemoteEndpoint): Promise<void>;
   /** Gives up the claim, so that the turn waits for its runtime to ask. */
   defer(): Promise<void>;
   /** Waits that long, or until the turn is over. Throws once the time limit has passed. */

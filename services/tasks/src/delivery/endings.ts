@@ -1,3 +1,4 @@
+import type { AgentError } from '@handfast/a2a';
 import type { Refusal } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
@@ -53,11 +54,9 @@ export function stoppedBy(refusal: Refusal): Ending {
   return { state: 'TASK_STATE_CANCELED', reason: refusal.reason, text: describeReason(refusal) };
 }
 
-export function answeredWithError({ code, message }: { code: number; message: string }): Ending {
-  return failed(
-    'runtime_error',
-    `The agent answered with error ${code}: ${message.slice(0, 1_000)}`,
-  );
+export function answeredWithError({ code, message, data }: AgentError): Ending {
+  const ending = failed('runtime_error', `The agent answered with error ${code}: ${message}`);
+  return data === undefined ? ending : { ...ending, details: [{ data }] };
 }
 
 export function answeredNonsense(problem: string): Ending {

@@ -3,7 +3,8 @@ import type { Provider, Type } from '@nestjs/common';
 import { AnswersController } from './answers.controller.ts';
 import { Briefs } from './briefs.ts';
 import { Contacts } from './contacts.ts';
-import { Contexts } from './contexts.ts';
+import { ContextStore } from './contexts/context-store.ts';
+import { Contexts } from './contexts/contexts.ts';
 import { Deliveries } from './deliveries.ts';
 import { Drivers } from './drivers.ts';
 import { HealthController } from './health.controller.ts';
@@ -22,6 +23,7 @@ export const delivery: { controllers: Type[]; providers: Provider[] } = {
     Briefs,
     Contacts,
     Contexts,
+    ContextStore,
     Deliveries,
     Drivers,
     Outcomes,

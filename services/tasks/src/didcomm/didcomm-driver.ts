@@ -18,10 +18,10 @@ export class DidcommDriver implements Driver {
   ) {}
 
   async send(job: Job, turn: Turn): Promise<void> {
-    const { caller, callee } = job.task.access;
+    const { access, remote } = job.task;
+    const { caller, callee } = access;
     const envelope = await job.throughOutages(async () => {
-      const message = await this.briefs.a2aMessage(job.task, turn.message);
-      const body = requestBodyOf(message);
+      const body = requestBodyOf({ ...turn.message, taskId: remote?.taskId });
       if (!body)
         throw new Ended(notCarried('DIDComm carries text, and one object beside a typed action.'));
       return this.envelopes.address(callee, {
@@ -30,7 +30,7 @@ export class DidcommDriver implements Driver {
         from: caller,
         // A thread for each turn, so that calls in one context cannot take each other's responses.
         thid: turnIdOf(job.task),
-        pthid: message.contextId,
+        pthid: remote?.contextId ?? (await this.briefs.contexts.forRuntime(job.task)),
         body: { ...body, connection_id: this.connectionId },
       });
     });

@@ -1,9 +1,14 @@
-import { type EncodedCall, type OutboundCall, type Reply, replyTextOf } from '@handfast/a2a';
+import {
+  type EncodedCall,
+  type OutboundCall,
+  type Reply,
+  replyTextOf,
+  type StreamEvent,
+} from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { A2aClient, type Limits } from '../delivery/a2a/client.ts';
 import { answeredWithError, Ended } from '../delivery/endings.ts';
 import { UnknownMethod } from '../delivery/fallback-driver.ts';
-import type { Report } from '../delivery/reports.ts';
 import { refusedByPeer } from './endings.ts';
 
 const METHOD_NOT_FOUND = -32601;
@@ -22,15 +27,15 @@ export class ArpClient extends A2aClient {
     return screened(await super.call(request, limits));
   }
 
-  override async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<Report> {
+  override async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<StreamEvent[]> {
     // A refused subscription only means polling.
-    for await (const report of super.stream(request, limits))
-      yield this.subscriptions.has(request) ? report : screened(report);
+    for await (const events of super.stream(request, limits))
+      yield this.subscriptions.has(request) ? events : events.map(screened);
   }
 }
 
-function screened<Said extends Report>(said: Said): Said {
-  const report: Report = said;
+function screened<Said extends StreamEvent>(said: Said): Said {
+  const report: StreamEvent = said;
   if ('error' in report && report.error.code === METHOD_NOT_FOUND)
     throw new UnknownMethod(answeredWithError(report.error));
   // RFC-0005 refuses a token with a task that the peer does not keep, so there is none to follow.

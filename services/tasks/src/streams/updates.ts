@@ -1,4 +1,4 @@
-import type { Update } from '@handfast/a2a';
+import { type Update, withoutEmptyChunks } from '@handfast/a2a';
 import type { TaskEvent } from '@handfast/contracts';
 import type { Progress } from '../tasks/progress.ts';
 
@@ -17,7 +17,9 @@ export function updatesOf(event: TailEvent): Update[] {
   if (!('state' in data)) return [];
 
   const { artifacts = [], status, metadata } = (event.content ?? {}) as Progress;
-  const updates: Update[] = artifacts.map((artifactUpdate) => ({ artifactUpdate }));
+  const updates: Update[] = withoutEmptyChunks(artifacts).map((artifactUpdate) => ({
+    artifactUpdate,
+  }));
   if (!status) return updates;
   const ours = 'reason' in data &&
     data.reason && { reason: data.reason, record_id: data.decisionId };

@@ -88,8 +88,9 @@ function report(
   return { type: isTerminal(state) ? 'TaskFinished' : 'TaskProgressed', data, content: progress };
 }
 
-function end(subject: Subject, { state, reason, text }: Ending): Event {
-  const status = { state, message: agentMessage(`${subject.id}-end`, text) };
+function end(subject: Subject, { state, reason, text, details = [] }: Ending): Event {
+  const said = agentMessage(`${subject.id}-end`, text);
+  const status = { state, message: { ...said, parts: [...said.parts, ...details] } };
   return report(subject, state, { status }, reason);
 }
 

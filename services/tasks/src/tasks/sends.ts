@@ -15,7 +15,7 @@ import { HandfastError } from '@handfast/errors';
 import { newId } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
-import { newContextId } from '../delivery/contexts.ts';
+import { newContextId } from '../delivery/contexts/ids.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
 import { HeldTurns } from '../obligations/held-turns.ts';
 import { PushSecrets } from '../push/push-secrets.ts';

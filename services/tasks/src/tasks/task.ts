@@ -5,6 +5,7 @@ import {
   isObject,
   isTerminal,
   type Message,
+  type Part,
   type TaskState,
 } from '@handfast/a2a';
 import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
@@ -18,6 +19,8 @@ import {
 } from '../push/push-slots.ts';
 import type { Progress } from './progress.ts';
 import type { Trail } from './trail.ts';
+
+export type RemoteEndpoint = Endpoint & { streaming: boolean };
 
 export interface Task {
   id: string;
@@ -49,7 +52,7 @@ export interface Task {
     taskId: string;
     contextId?: string;
     /** Where it was begun, and so where it stays. Not kept for a task that was over at once. */
-    endpoint?: Endpoint & { streaming: boolean };
+    endpoint?: RemoteEndpoint;
   };
   /** Whether the runtime has answered the latest turn, and so is known to have it. */
   delivered: boolean;
@@ -65,6 +68,8 @@ export interface Ending {
   state: 'TASK_STATE_FAILED' | 'TASK_STATE_CANCELED' | 'TASK_STATE_REJECTED';
   reason: string;
   text: string;
+  /** What an agent's error held beside its text. */
+  details?: Part[];
 }
 
 /** What a decided message brings to its task, be that new or waiting. */

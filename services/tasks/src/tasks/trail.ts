@@ -45,9 +45,12 @@ export function contentOf({ trail }: { trail: Trail | null }): Content {
   const metadata: (JsonObject | undefined)[] = [];
   for (const step of stepsOf(trail)) {
     for (const message of [...(step.history ?? []), step.status?.message]) {
-      if (!message || (message.role === 'ROLE_AGENT' && said.has(message.messageId))) continue;
-      if (message.role === 'ROLE_AGENT') said.add(message.messageId);
-      history.push(message);
+      if (!message) continue;
+      const isAgents = message.role === 'ROLE_AGENT';
+      if (!isAgents || !said.has(message.messageId)) history.push(message);
+      // Some agents stream by sending one message again and again, each time longer.
+      else if (history.at(-1)?.messageId === message.messageId) history.splice(-1, 1, message);
+      if (isAgents) said.add(message.messageId);
     }
     for (const change of step.artifacts ?? []) {
       const chunks = change.append ? chunksOf.get(change.artifact.artifactId) : undefined;
@@ -58,6 +61,17 @@ export function contentOf({ trail }: { trail: Trail | null }): Content {
     metadata.push(step.metadata);
   }
   return { history, artifacts: [...chunksOf.values()].map(joined), metadata: merged(metadata) };
+}
+
+/** The ids of the artifacts that have changed since the caller's latest message. */
+export function latestArtifactIdsOf({ trail }: Trailed): Set<string> {
+  const ids = new Set<string>();
+  for (let step = trail; step; step = step.earlier) {
+    const { history = [], artifacts = [] } = step.progress;
+    if (history.some(({ role }) => role === 'ROLE_USER')) break;
+    for (const { artifact } of artifacts) ids.add(artifact.artifactId);
+  }
+  return ids;
 }
 
 type Trailed = { trail: Trail | null };

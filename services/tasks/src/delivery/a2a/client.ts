@@ -4,30 +4,18 @@ import {
   type EncodedCall,
   encodeCall,
   type Endpoint,
+  isEmptyEvent,
   type OutboundCall,
-  parseJson,
+  parseExactJson,
   type Reply,
-  type Update,
+  type StreamEvent,
 } from '@handfast/a2a';
 import { HandfastError } from '@handfast/errors';
 import type { GuardedClient, OutboundRequest } from '@handfast/outbound';
-import { createParser } from 'eventsource-parser';
 import { CREDENTIAL_REFUSED, Ended } from '../endings.ts';
-import type { Report } from '../reports.ts';
+import { framesOf } from './frames.ts';
 
 export type Limits = Pick<OutboundRequest, 'timeoutMs' | 'signal'>;
-
-/** Runs of updates are joined, so that each is stored in one commit. */
-function reportsOf(events: (Reply | Update)[]): Report[] {
-  const reports: Report[] = [];
-  for (const event of events) {
-    const last = reports.at(-1);
-    if (!('statusUpdate' in event || 'artifactUpdate' in event)) reports.push(event);
-    else if (last && 'updates' in last) last.updates.push(event);
-    else reports.push({ updates: [event] });
-  }
-  return reports;
-}
 
 /** Calls one A2A agent, in its dialect and over its binding. */
 export class A2aClient {
@@ -47,35 +35,34 @@ export class A2aClient {
     return this.replyOf(status, body);
   }
 
-  /** An agent may answer with plain JSON instead, as it does with an error. */
-  async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<Report> {
+  /** Each step gives the events that have arrived since the last. */
+  async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<StreamEvent[]> {
     const { maxBytes } = this;
     const { status, headers, body } = await this.client.stream({ ...request, ...limits, maxBytes });
-    if (status !== 200 || !/^text\/event-stream/i.test(headers['content-type'] ?? '')) {
-      yield this.replyOf(status, await buffer(body));
+    if (status !== 200) {
+      yield [this.replyOf(status, await buffer(body))];
       return;
     }
-    const events: (Reply | Update)[] = [];
-    const parser = createParser({
-      onEvent: ({ data }) => data && events.push(this.decode(status, Buffer.from(data))),
-    });
-    const utf8 = new TextDecoder();
-    for await (const chunk of body) {
-      parser.feed(utf8.decode(chunk, { stream: true }));
-      yield* reportsOf(events.splice(0));
+    const isEventStream = /^text\/event-stream/i.test(headers['content-type'] ?? '');
+    for await (const frames of framesOf(body, { isEventStream })) {
+      const events = frames.flatMap((frame) => this.decode(status, Buffer.from(frame)) ?? []);
+      if (events.length > 0) yield events;
     }
   }
 
   private replyOf(status: number, body: Buffer): Reply {
     if (status === 401 || status === 403) throw new Ended(CREDENTIAL_REFUSED);
-    const reply = this.decode(status, body);
+    const reply = this.decode(status, body) ?? {
+      invalid: `It answered HTTP ${status}, and no more.`,
+    };
     const isEvent = 'statusUpdate' in reply || 'artifactUpdate' in reply;
     return isEvent ? { invalid: 'It answered with an event, outside a stream.' } : reply;
   }
 
-  private decode(status: number, body: Buffer): Reply | Update {
+  private decode(status: number, body: Buffer): StreamEvent | undefined {
     try {
-      return decodeReply(parseJson(body), this.endpoint);
+      const json = parseExactJson(body);
+      return isEmptyEvent(json) ? undefined : decodeReply(json, this.endpoint);
     } catch (cause) {
       const isExplained = status < 300 && cause instanceof HandfastError;
       return { invalid: isExplained ? cause.message : `It answered HTTP ${status}.` };

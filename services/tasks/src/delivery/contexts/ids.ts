@@ -1,0 +1,51 @@
+import { createCipheriv, createDecipheriv, hash, randomUUID } from 'node:crypto';
+import type { Access } from '@handfast/contracts';
+import { sha256 } from '@handfast/evidence';
+import { v5 as nameUuid } from 'uuid';
+
+const OURS = /^ctx_[0-9a-f]{16}_/;
+/** Version 0.1.0 sent its ids to A2A agents, which still know them. Those lack the `v2`. */
+const OURS_ALONE = /^ctx_[0-9a-f]{16}_v2_/;
+
+const prefixOf = ({ connectionId }: Access): string => `ctx_${sha256(connectionId).slice(0, 16)}_`;
+
+/** For a caller who gave none. It names its connection, so it needs no claim. */
+export const newContextId = (access: Access): string => `${prefixOf(access)}v2_${randomUUID()}`;
+
+export const isGatewayId = (contextId: string): boolean => OURS.test(contextId);
+export const isUnknownToAgents = (contextId: string): boolean => OURS_ALONE.test(contextId);
+export const isIdOf = (access: Access, contextId: string): boolean =>
+  contextId.startsWith(prefixOf(access));
+
+/** Stands for an id at one agent, whichever connection uses it. */
+export const claimDigestOf = ({ callee }: Access, contextId: string): string =>
+  sha256(`${callee} ${contextId}`);
+
+/** What a runtime sees in place of an id that belongs to another connection. */
+export const renamed = (access: Access, contextId: string): string =>
+  prefixOf(access) + claimDigestOf(access, contextId);
+
+/** Many A2A agents take only UUIDs. */
+export const asUuid = (name: string): string => nameUuid(name, nameUuid.URL);
+
+const secretOf = (use: string, { connectionId, callee }: Access, contextId: string): Buffer =>
+  hash('sha256', `${use} ${connectionId} ${callee} ${contextId}`, 'buffer');
+
+/** Stands for a caller's id on one connection. */
+export const aliasDigestOf = (access: Access, contextId: string): string =>
+  secretOf('alias', access, contextId).toString('base64url');
+
+// An agent's id outlasts the erasure of the conversation's tasks. So it is stored wrapped (RFC 5649)
+// under the caller's id, which by then only the caller has.
+const WRAP = 'id-aes256-wrap-pad';
+const WRAP_IV = Buffer.from('a65959a6', 'hex');
+
+export function wrap(access: Access, contextId: string, issued: string): Buffer {
+  const cipher = createCipheriv(WRAP, secretOf('key', access, contextId), WRAP_IV);
+  return Buffer.concat([cipher.update(issued), cipher.final()]);
+}
+
+export function unwrap(access: Access, contextId: string, wrapped: Buffer): string {
+  const cipher = createDecipheriv(WRAP, secretOf('key', access, contextId), WRAP_IV);
+  return Buffer.concat([cipher.update(wrapped), cipher.final()]).toString();
+}
