@@ -130,6 +130,50 @@ describe.skipIf(vectorsMissing).concurrent('the running registry', () => {
     expect(ours.historical_effect).toBe(entry.expected_historical_effect);
   });
 
+  async function historyAcross(status: string, details: object) {
+    const { agent_id: id } = await registry.publish(cardOf());
+    const at = new Date().toISOString();
+    await registry.move(id, status, details);
+    const history = await get(`/agents/${id}/historical-resolution?at=${at}`);
+    expect(faultsOf('historical-resolution', history)).toEqual([]);
+    return { id, at, history };
+  }
+
+  it.each(['retroactive', 'governance_defined'])(
+    'names the basis of a %s revocation',
+    async (historicalEffect) => {
+      const { history } = await historyAcross('revoked', { historicalEffect, basis: 'Ruling 4' });
+      expect(history).toMatchObject({
+        reconstruction_status: 'authoritative_complete',
+        historical_effect: historicalEffect,
+        evidence: { references: [expect.stringMatching(/events$/), 'Ruling 4'] },
+      });
+      expect(history.later_material_events.at(-1)).toMatchObject({
+        event_type: 'agent.revoked',
+        evidence_reference: 'Ruling 4',
+      });
+    },
+  );
+
+  it('keeps to itself the basis of a change that leaves the past alone', async () => {
+    const { history } = await historyAcross('revoked', { basis: 'Ruling 4' });
+    expect(JSON.stringify(history)).not.toContain('Ruling 4');
+  });
+
+  it('vouches for no time before a compromise of unknown start', async () => {
+    const { id, at, history } = await historyAcross('compromised', {
+      historicalEffect: 'indeterminate',
+    });
+    expect(history).toMatchObject({
+      reconstruction_status: 'reconstructed_partial',
+      historical_effect: 'indeterminate',
+      state_at_requested_time: { registration: 'active' },
+    });
+    expect((await get(`/agents/${id}?at=${at}`)).authoritativeness).toBe('reconstructed');
+    const since = await get(`/agents/${id}/historical-resolution?at=${new Date().toISOString()}`);
+    expect(since.reconstruction_status).toBe('authoritative_complete');
+  });
+
   it.for<any>(manifestOf('a2a-v1.0'))('re-enacts $id, $file', async (entry, { skip }) => {
     const vector = readVector(`${FOLDER}/a2a-v1.0/${entry.file}`);
     const enact = enactmentsOf(gateway, agent)[vector.case];

@@ -7,6 +7,7 @@ export const MaterialEvent = z.object({
   effective_at: z.string(),
   historical_effect: HistoricalEffect,
   reason_code: z.string(),
+  evidence_reference: z.string().nullish(),
 });
 export type MaterialEvent = z.infer<typeof MaterialEvent>;
 
@@ -39,11 +40,11 @@ export type HistoricalResolution = z.infer<typeof HistoricalResolution>;
 export function effectOf(
   to: RegistrationStatus,
   { historicalEffect: declared, basis }: TransitionDetails,
-): { effect: HistoricalEffect; warning?: string } {
+): { effect: HistoricalEffect; basis?: string; warning?: string } {
   if (declared !== 'retroactive' && declared !== 'governance_defined')
     return { effect: declared ?? (to === 'active' ? 'none' : 'prospective') };
   return basis
-    ? { effect: declared, warning: 'retroactive_effect_governed' }
+    ? { effect: declared, basis, warning: 'retroactive_effect_governed' }
     : { effect: 'indeterminate', warning: 'retroactive_effect_unresolved' };
 }
 

@@ -183,7 +183,7 @@ export const ResolveAgent = {
     historical_resolution: HistoricalResolution.optional(),
     resolution_time: z.string(),
     at: z.string().nullable(),
-    authoritativeness: z.literal('authoritative'),
+    authoritativeness: z.enum(['authoritative', 'reconstructed']),
     projection_lag_seconds: z.number(),
   }),
 } satisfies Contract;

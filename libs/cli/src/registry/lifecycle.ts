@@ -38,7 +38,7 @@ export function addLifecycleCommands(registry: Command): void {
       .option('--basis <text>', 'the ruling or evidence relied on')
       .option(
         '--effect <effect>',
-        'on the past: retroactive, governance_defined or indeterminate',
+        'on the past: retroactive, governance_defined, or indeterminate if its start is unknown',
         parseKeyword,
       );
 
@@ -69,7 +69,7 @@ export function addLifecycleCommands(registry: Command): void {
     .addHelpText(
       'after',
       examples(
-        'registry set-status billing compromised --reason key_leaked',
+        'registry set-status billing compromised --reason key_leaked --effect indeterminate',
         'registry set-status billing superseded --successor billing-2',
       ),
     )

@@ -26,7 +26,7 @@ import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { agentNotFound, isVisibleTo, Registrations } from '../registrations/registrations.ts';
 import type { Settings } from '../settings.ts';
-import { laterThan, type Moment, momentOf } from './timeline.ts';
+import { isInDoubt, laterThan, type Moment, momentOf } from './timeline.ts';
 import { Timelines, type View } from './timelines.ts';
 
 @Controller()
@@ -58,7 +58,7 @@ export class ResolutionController {
       historical_resolution: at === undefined ? undefined : this.historyOf(view, at),
       resolution_time: view.now,
       at: request.at ?? null,
-      authoritativeness: 'authoritative',
+      authoritativeness: at && isInDoubt(view.timeline, at) ? 'reconstructed' : 'authoritative',
       projection_lag_seconds: 0,
     };
   }
@@ -129,13 +129,16 @@ export class ResolutionController {
   private historyOf(view: View, at: string): HistoricalResolution {
     const { timeline, now, agent } = view;
     const source = this.settings.HANDFAST_PUBLIC_URL;
+    const later = laterThan(timeline, at, view);
+    const bases = later.later_material_events.flatMap((event) => event.evidence_reference ?? []);
+    const isPartial = isInDoubt(timeline, at);
     return {
       subject: agent.agentId,
       requested_time: at,
       evaluation_time: now,
       state_at_requested_time: view.status,
       current_state: (momentOf(timeline, { now, source }) as Moment).status,
-      reconstruction_status: 'authoritative_complete',
+      reconstruction_status: isPartial ? 'reconstructed_partial' : 'authoritative_complete',
       selected_records: [view.core, ...view.records].map((record) => ({
         record_id: record.record_id,
         version: record.issued_at,
@@ -143,11 +146,11 @@ export class ResolutionController {
         effective_until: record.effective_until,
         digest: recordDigestOf(record),
       })),
-      ...laterThan(timeline, at, view),
-      retention: { evidence_available: true, status: 'available' },
+      ...later,
+      retention: { evidence_available: true, status: isPartial ? 'partial' : 'available' },
       // The log is append-only, but it is not checked against the ledger for each request.
       evidence: {
-        references: [`${source}/agents/${agent.agentId}/events`],
+        references: [`${source}/agents/${agent.agentId}/events`, ...new Set(bases)],
         integrity_status: 'partial',
       },
     };

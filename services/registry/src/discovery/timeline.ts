@@ -63,6 +63,13 @@ export function momentOf(
   };
 }
 
+/** Whether something came to light after `at` whose start is unknown, so that it may have begun before. */
+export function isInDoubt({ changes }: Timeline, at: string): boolean {
+  return changes.some(
+    ({ time, change }) => time > at && change.historicalEffect === 'indeterminate',
+  );
+}
+
 type Later = Pick<HistoricalResolution, 'later_material_events' | 'historical_effect' | 'warnings'>;
 
 /** What has happened since `at`, and what it means for a reader who relied on that moment. */
@@ -72,13 +79,14 @@ export function laterThan({ changes, recognitions }: Timeline, at: string, then:
   for (const { time, change } of changes) {
     const { from, to, reasonCode } = change;
     if (time <= at || !from || !to) continue;
-    const { effect, warning } = effectOf(to, change);
+    const { effect, basis, warning } = effectOf(to, change);
     if (warning) warnings.add(warning);
     events.push({
       event_type: eventTypeOf(from, to),
       effective_at: time,
       historical_effect: effect,
       reason_code: reasonCode ?? `status_${to}`,
+      evidence_reference: basis,
     });
   }
   for (const { time, state } of recognitions.filter(({ time }) => time > at)) {
