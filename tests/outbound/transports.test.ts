@@ -43,6 +43,31 @@ describe.concurrent('proof of possession', () => {
   const sendWith = async (callee, proof, text, rest) =>
     (await ask(callee, proof, 'SendMessage', { message: messageOf(text, rest) })).result.task;
 
+  it('takes a proof at the base URL only if it was made for that URL', async () => {
+    const host = await newHost();
+    const callee = await host.pairAsCaller(agent.url, REQUIRE_DPOP);
+    const { baseUrl, bearer } = callee;
+    async function statusAt(url, provenUrl) {
+      const request = { method: 'POST', url: provenUrl, tokenHash: arp.tokenHashOf(bearer) };
+      const dpop = arp.signDpopProof(request, host.keys[0], new Date());
+      const headers = {
+        'content-type': 'application/json',
+        'a2a-version': '1.0',
+        authorization: `DPoP ${bearer}`,
+        dpop,
+      };
+      return (
+        await fetch(url, {
+          method: 'POST',
+          headers,
+          body: JSON.stringify(requestOf('ListTasks', {})),
+        })
+      ).status;
+    }
+    for (const url of [baseUrl, baseUrl.slice(0, -1)]) expect(await statusAt(url, url)).toBe(200);
+    expect(await statusAt(baseUrl, `${baseUrl}a2a`)).toBe(401);
+  });
+
   it('makes a copied token useless, on every method', async () => {
     const host = await newHost();
     const callee = await host.pairAsCaller(agent.url, REQUIRE_DPOP);
@@ -166,6 +191,7 @@ describe.concurrent('DIDComm', () => {
       ['unknown_peer', envelopeOf(host, callee, { ...body, connection_id: undefined }, {}, forger)],
       ['unknown_peer', envelopeOf(stranger, callee, body)],
       ['unknown_peer', envelopeOf(stranger, callee, body, { type: RESPONSE })],
+      ['unknown_peer', envelopeOf(stranger, callee, body, { to: ['did:web:peer'] })],
       ['unknown_thread', envelopeOf(host, callee, body, { type: RESPONSE, thid: 'unasked' })],
       ['unknown_connection', envelopeOf(host, callee, { ...body, connection_id: 'conn_other' })],
       ['wrong_agent', envelopeOf(host, callee, body, { to: [stranger.did] })],

@@ -53,11 +53,6 @@ export class Senders {
       await this.bus.call(CheckAccess, { callee: agent, proof: { method: 'envelope', fault } });
       throw refusal;
     };
-    if (!message.to.includes(agent))
-      return refuse(
-        'other_request',
-        new EnvelopeRefused('wrong_agent', 'It is for another agent.'),
-      );
 
     const { granted, held } = await this.bus.call(FindSenderConnections, {
       agent,
@@ -73,6 +68,11 @@ export class Senders {
       const why = "Its signature does not verify with that key of the sender's DID document.";
       return refuse('bad_signature', new EnvelopeRefused('invalid_signature', why));
     }
+    if (!message.to.includes(agent))
+      return refuse(
+        'other_request',
+        new EnvelopeRefused('wrong_agent', 'It is for another agent.'),
+      );
     if (!isInDate(message, new Date())) {
       const why = `It has expired, or has no created_time within ${ENVELOPE_WINDOW_MS / 1000} seconds of now.`;
       return refuse('stale', new EnvelopeRefused('expired_envelope', why));
