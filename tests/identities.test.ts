@@ -59,6 +59,27 @@ describe('the card', () => {
     const etag = (await fetch(cardUrl())).headers.get('etag')!;
     expect((await fetch(cardUrl(), { headers: { 'if-none-match': etag } })).status).toBe(304);
   });
+
+  it('has a date, which no change leaves behind, however soon it comes', async () => {
+    const { baseUrl } = await gateway.api('/v1/agents', { name: 'dated' });
+    const url = `${baseUrl}.well-known/agent-card.json`;
+    const since = { 'if-modified-since': (await fetch(url)).headers.get('last-modified')! };
+    const statusWith = async (headers) => (await fetch(url, { headers })).status;
+    expect(await statusWith(since)).toBe(304);
+    expect(await statusWith({ ...since, 'if-none-match': '"other"' })).toBe(200);
+    await gateway.api('/v1/agents/dated/keys/rotate', {});
+    expect(await statusWith(since)).toBe(200);
+  });
+
+  it.each(['', 'peers/other/'])(
+    'is at %sagent.json too, and tells 0.3 clients to send a bearer',
+    async (under) => {
+      const card = await getJson(`${ada.baseUrl}${under}.well-known/agent.json`);
+      expect(card).toEqual(await getJson(`${ada.baseUrl}${under}.well-known/agent-card.json`));
+      const [name] = Object.keys(card.security[0]);
+      expect(card.securitySchemes[name]).toMatchObject({ type: 'http', scheme: 'bearer' });
+    },
+  );
 });
 
 describe.each(['ada.agent', 'ADA.agent:443', 'ada.agent.mirror.test'])('the host %s', (host) => {
@@ -83,6 +104,11 @@ describe.each(['ada.agent', 'ADA.agent:443', 'ada.agent.mirror.test'])('the host
     });
     expect(textOf(((await body.json()) as any).result)).toBe('echo: by host');
   });
+});
+
+it("publishes its scopes with upstream's parameter types", async () => {
+  const { scopes } = await getJson(`${ada.baseUrl}.well-known/scope-catalog.json`);
+  expect(scopes.find(({ id }) => id === 'a2a.invoke').parameters[0].type).toBe('AttributeList');
 });
 
 it('finds no agent by X-Forwarded-Host, and puts it in no URL', async () => {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { BUS_SERVICES } from '@handfast/contracts';
@@ -50,6 +51,20 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     for (const { bearer, task } of known.tasks)
       expect(await getTask(billing(bearer), task.id)).toMatchObject(task);
     expect(await getTask(billing(known.bearers.active), known.erasedTask)).toBeUndefined();
+  });
+
+  it('serves cards that suit 0.3 clients, and publishes those bytes', async () => {
+    for (const { name } of known.views.agents.items) {
+      const { baseUrl } = site.target(name, '');
+      const bytes = await (await fetch(`${baseUrl}.well-known/agent-card.json`)).text();
+      expect(JSON.parse(bytes).security).toEqual([{ arp: ['a2a'] }]);
+      const digest = createHash('sha256').update(bytes).digest('hex');
+      await expect
+        .poll(async () => (await fetch(new URL(`/snapshots/${digest}`, baseUrl))).status, {
+          timeout: 10_000,
+        })
+        .toBe(200);
+    }
   });
 
   it('gives the same tables when its logs are replayed', async () => {

@@ -3,6 +3,13 @@ export * from './cards/build-card.ts';
 export * from './cards/card.ts';
 export * from './cards/credentials.ts';
 export * from './cards/endpoints.ts';
+export {
+  type LegacyCard,
+  withEndpointFields,
+  withLegacyFields,
+  withoutLegacyFields,
+} from './cards/legacy-card.ts';
+export { arpPayloadOf } from './cards/payloads.ts';
 export * from './cards/peer-card.ts';
 export * from './cards/runtime-card.ts';
 export * from './cards/signature.ts';

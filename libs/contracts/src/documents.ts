@@ -20,5 +20,9 @@ export const GetDocument = {
     /** Leaves the A2A 0.3 members out of the card, for a client that asked for 1.0. */
     withoutLegacyFields: z.boolean(),
   }),
-  reply: z.object({ body: z.string() }),
+  reply: z.object({
+    body: z.string(),
+    /** Of a card, in seconds since 1970. Changes in quick succession can put it ahead of the clock. */
+    modified: z.number().optional(),
+  }),
 } satisfies Contract;

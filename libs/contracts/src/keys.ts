@@ -39,7 +39,7 @@ export const AgentKeys = z.object({
   ),
   cardSigned: z.boolean().describe('Whether the newest key has signed the card.'),
   representationExpires: z.string().nullable().describe('Null while the owner has signed none.'),
-  card: z.string().describe('The card as it is served, for its holder to sign.'),
+  card: z.string().describe('The card, for its holder to sign.'),
 });
 export type AgentKeys = z.infer<typeof AgentKeys>;
 

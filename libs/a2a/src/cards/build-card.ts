@@ -30,6 +30,9 @@ function orElse(list: string[] | undefined, fallback: string): string[] {
   return list?.some(Boolean) ? list : [fallback];
 }
 
+/** Upstream ARP refuses the whole card if a link in it is not a URL. */
+const ifUrl = (text = ''): string | undefined => (URL.canParse(text) ? text : undefined);
+
 function skillsOf(runtime: RuntimeDescription | undefined): AgentSkill[] {
   if (!runtime?.skills?.length) {
     const description = runtime
@@ -75,9 +78,9 @@ export function buildCard({
     name: runtime?.name ?? name,
     description: runtime?.description ?? `The agent ${name}.`,
     version: runtime?.version ?? '1.0.0',
-    provider: runtime?.provider,
-    documentationUrl: runtime?.documentationUrl,
-    iconUrl: runtime?.iconUrl,
+    provider: ifUrl(runtime?.provider?.url) ? runtime?.provider : undefined,
+    documentationUrl: ifUrl(runtime?.documentationUrl),
+    iconUrl: ifUrl(runtime?.iconUrl),
     supportedInterfaces: ['JSONRPC', 'HTTP+JSON'].flatMap((protocolBinding) =>
       ['1.0', '0.3'].map((protocolVersion) => ({
         url: `${baseUrl}a2a`,

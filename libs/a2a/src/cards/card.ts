@@ -17,6 +17,16 @@ export interface AgentExtension {
   params?: JsonObject;
 }
 
+interface HttpAuthScheme {
+  scheme: string;
+  bearerFormat?: string;
+}
+
+export interface CardSignature {
+  protected: string;
+  signature: string;
+}
+
 /** An A2A 1.0 card, as JSON. */
 export interface AgentCard {
   name: string;
@@ -32,32 +42,10 @@ export interface AgentCard {
     extendedAgentCard?: boolean;
     extensions?: AgentExtension[];
   };
-  securitySchemes?: JsonObject;
-  securityRequirements?: JsonObject[];
+  securitySchemes?: Record<string, { httpAuthSecurityScheme: HttpAuthScheme }>;
+  securityRequirements?: { schemes: Record<string, { list: string[] }> }[];
   defaultInputModes: string[];
   defaultOutputModes: string[];
   skills: AgentSkill[];
-  signatures?: { protected: string; signature: string }[];
-}
-
-/** What a 0.3 client needs to find the endpoint. A2A 1.0 has no such members, so none is signed. */
-function legacyFieldsOf(card: AgentCard): JsonObject {
-  return {
-    url: card.supportedInterfaces[0]?.url,
-    preferredTransport: 'JSONRPC',
-    additionalInterfaces: card.supportedInterfaces
-      .filter(({ protocolVersion }) => protocolVersion === '0.3')
-      .map(({ url, protocolBinding: transport }) => ({ url, transport })),
-    protocolVersion: '0.3.0',
-    supportsAuthenticatedExtendedCard: card.capabilities.extendedAgentCard,
-  };
-}
-
-export function withLegacyFields(card: AgentCard): AgentCard {
-  return { ...card, ...legacyFieldsOf(card) };
-}
-
-export function withoutLegacyFields(card: AgentCard): JsonObject {
-  const legacy = legacyFieldsOf(card);
-  return Object.fromEntries(Object.entries(card).filter(([name]) => !(name in legacy)));
+  signatures?: CardSignature[];
 }

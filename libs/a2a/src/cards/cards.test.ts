@@ -1,4 +1,4 @@
-import { verifyAgentCardSignature } from '@a2a-js/sdk';
+import { AgentCard, verifyAgentCardSignature } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
 import { ARP_EXTENSION_URI, publicKeyOf, signingWith, toJwk } from '@handfast/arp';
 import fc from 'fast-check';
@@ -21,16 +21,21 @@ const untidy = {
   description: '',
   url: 'http://runtime.test/rpc',
   provider: { organization: 'No URL' },
+  iconUrl: '/icon.png',
   capabilities: { streaming: true, extensions: [{ uri: 'urn:x', required: false, params: {} }] },
   defaultInputModes: [],
   skills: [{ id: 'book', tags: [], examples: [''] }],
 };
 
+const signer = { kid, jku: `${subject.baseUrl}.well-known/jwks.json`, sign: signingWith(seed) };
+
 function publish(json) {
   const card = a2a.buildCard({ ...subject, runtime: json && a2a.readRuntimeCard(json) });
-  const jku = `${subject.baseUrl}.well-known/jwks.json`;
-  return a2a.signCard(card, { kid, jku, sign: signingWith(seed) });
+  return a2a.signCard(card, signer);
 }
+
+const legacyOf = (card) =>
+  a2a.withLegacyFields({ ...card, signatures: a2a.signBothForms(card, signer) });
 
 // The SDK logs each signature that it passes over.
 vi.spyOn(console, 'debug').mockImplementation(() => {});
@@ -50,7 +55,8 @@ describe.each([
   });
 
   it("verifies with the official SDK, before and after the SDK's resolver", async () => {
-    for (const served of [card, a2a.withLegacyFields(card)]) {
+    for (const served of [card, legacyOf(card)]) {
+      await expect(verifyWithSdk(AgentCard.fromJSON(served))).resolves.toBeUndefined();
       await expect(verifyWithSdk(served)).resolves.toBeUndefined();
       await expect(verifyWithSdk(await resolveWithSdk(served))).resolves.toBeUndefined();
     }
@@ -89,11 +95,38 @@ describe('a published card', () => {
     );
   });
 
-  it('does not vouch for the members that it adds for 0.3 clients', () => {
-    const verdict = a2a.verifyCard({ ...a2a.withLegacyFields(card), url: 'https://e.test' }, keys);
-    expect(verdict.ok).toBe(true);
-    expect(verdict.covered).not.toHaveProperty('url');
+  it('has no link that is not a URL', () => {
+    expect(card).not.toHaveProperty('iconUrl');
+  });
+
+  it('states its security in the shapes of 0.3, and signs all that it adds', () => {
+    const { signatures: _signatures, ...served } = legacyOf(card);
+    expect(served).toMatchObject({
+      securitySchemes: { arp: { type: 'http', scheme: 'bearer' } },
+      security: [{ arp: ['a2a'] }],
+    });
+    expect(served).not.toHaveProperty('securityRequirements');
+    expect(a2a.verifyCard(legacyOf(card), keys).covered).toEqual(served);
     expect(a2a.withoutLegacyFields(a2a.withLegacyFields(card))).toEqual(card);
+  });
+
+  it("verifies once a client has turned 0.3's security members into 1.0's", async () => {
+    const { security, securitySchemes, ...rest } = legacyOf(card) as any;
+    const converted = {
+      ...rest,
+      securitySchemes: { arp: { httpAuthSecurityScheme: securitySchemes.arp } },
+      securityRequirements: [{ schemes: { arp: { list: security[0].arp } } }],
+    };
+    await expect(verifyWithSdk(converted)).resolves.toBeUndefined();
+  });
+
+  it('does not vouch for a member of 0.3 that was edited, or for a scheme that was removed', () => {
+    const edited = a2a.verifyCard({ ...legacyOf(card), url: 'https://e.test' }, keys);
+    expect(edited.covered).not.toHaveProperty('url');
+    expect(a2a.verifyCard({ ...legacyOf(card), securitySchemes: undefined }, keys)).toEqual({
+      ok: false,
+      reason: 'undeclared_scheme',
+    });
   });
 
   it.each([

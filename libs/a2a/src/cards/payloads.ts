@@ -57,7 +57,7 @@ export function specPayloadOf(card: JsonObject): string {
 }
 
 /** ARP drops null, "" and [] at every depth, apart from the required fields at the top. */
-export function arpPayloadOf(card: JsonObject): string {
+export function arpPayloadOf(card: object): string {
   return canonicalJson(
     prune(card, (value, path) => isEmpty(value) && !REQUIRED_AT_TOP.test(path)) as object,
   );

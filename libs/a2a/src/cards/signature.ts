@@ -1,7 +1,8 @@
 import { encodeJson, verifyBytes } from '@handfast/arp';
 import { z } from 'zod';
 import { isObject, type JsonObject, parseJson } from '../json.ts';
-import type { AgentCard } from './card.ts';
+import type { AgentCard, CardSignature } from './card.ts';
+import { asConvertedBack, withLegacyFields } from './legacy-card.ts';
 import { arpPayloadOf, sdkPayloadOf, specPayloadOf } from './payloads.ts';
 
 const MAX_SIGNATURES = 8;
@@ -9,20 +10,46 @@ const MAX_SIGNATURES = 8;
 const signingInput = (header: string, payload: string): string =>
   `${header}.${Buffer.from(payload).toString('base64url')}`;
 
-/**
- * Signs twice with one key. The official SDK loses `securitySchemes` from the payload of a card
- * that has been through its resolver, so the second signature leaves them out.
- */
-export function signCard(
-  card: AgentCard,
-  { kid, jku, sign }: { kid: string; jku: string; sign: (text: string) => string },
-): AgentCard {
+interface CardSigner {
+  kid: string;
+  jku: string;
+  sign: (text: string) => string;
+}
+
+function signEach(payloads: string[], { kid, jku, sign }: CardSigner): CardSignature[] {
   const header = encodeJson({ alg: 'EdDSA', typ: 'JOSE', kid, jku });
-  const signatures = [card, { ...card, securitySchemes: undefined }].map((covered) => ({
+  return payloads.map((payload) => ({
     protected: header,
-    signature: sign(signingInput(header, sdkPayloadOf(covered))),
+    signature: sign(signingInput(header, payload)),
   }));
-  return { ...card, signatures };
+}
+
+/** The official SDK loses `securitySchemes` from the payload of a card that it has decoded. */
+const sdkPayloadsOf = (card: AgentCard): string[] =>
+  [card, { ...card, securitySchemes: undefined }].map(sdkPayloadOf);
+
+/** How many signatures `signCard` makes. */
+export const SIGNATURES_PER_KEY = 2;
+
+export function signCard(card: AgentCard, signer: CardSigner): AgentCard {
+  return { ...card, signatures: signEach(sdkPayloadsOf(card), signer) };
+}
+
+/**
+ * The signatures for `withLegacyFields(card)`: one for each way in which a verifier reads it, the
+ * fullest first. Those of `signCard` come last, so that the 1.0 card can be had from it.
+ */
+export function signBothForms(card: AgentCard, signer: CardSigner): CardSignature[] {
+  const legacy = withLegacyFields(card);
+  return signEach(
+    [
+      arpPayloadOf(legacy),
+      ...sdkPayloadsOf(legacy),
+      sdkPayloadOf(asConvertedBack(card)),
+      ...sdkPayloadsOf(card),
+    ],
+    signer,
+  );
 }
 
 export type CardVerdict =
@@ -42,9 +69,13 @@ export type CardVerdict =
 const Signature = z.object({ protected: z.string(), signature: z.string() });
 const Header = z.object({ alg: z.string(), kid: z.string() });
 
-/** The second of our signatures survives the removal of the schemes. This notices it. */
-function requiresUndeclaredScheme({ securityRequirements, securitySchemes }: JsonObject): boolean {
-  const names = [securityRequirements]
+/** Some of our signatures survive the removal of the schemes. This notices it. */
+function requiresUndeclaredScheme({
+  security,
+  securityRequirements,
+  securitySchemes,
+}: JsonObject): boolean {
+  const names = [securityRequirements ?? security]
     .flat()
     .filter(isObject)
     .flatMap((entry) => Object.keys(entry['schemes'] ?? entry));

@@ -1,4 +1,4 @@
-import { type AgentCard, type JsonObject, signCard, withoutLegacyFields } from '@handfast/a2a';
+import { type AgentCard, signBothForms, withoutLegacyFields } from '@handfast/a2a';
 import { representationJwtOf } from '@handfast/arp';
 import type { AgentKeys } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -13,10 +13,8 @@ function signCardOf(
 ): Arguments<'addHolderSignatures'>['card'] {
   const kid = keys.find(({ did, status }) => did === key.did && status !== 'retired')?.kid;
   if (!kid) return undefined;
-  const { signatures: _, ...content } = withoutLegacyFields(
-    JSON.parse(card) as AgentCard,
-  ) as JsonObject & AgentCard;
-  const { signatures = [] } = signCard(content, {
+  const { signatures: _, ...content } = withoutLegacyFields(JSON.parse(card) as AgentCard);
+  const signatures = signBothForms(content, {
     kid,
     jku: `${baseUrl}.well-known/jwks.json`,
     sign: key.sign,

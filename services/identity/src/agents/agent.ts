@@ -37,6 +37,8 @@ export interface Agent {
   representation?: string;
   cardUrl: string;
   card: string;
+  /** When the card last changed, as HTTP dates count: in whole seconds, no two the same. */
+  cardModified: number;
   upstream: Upstream | null;
   createdAt: string;
 }
@@ -76,6 +78,8 @@ export function summaryOf(upstream: Upstream | null): RuntimeSummary | null {
 const ringOf = (did: string, key: StoredKey, signsFrom: string): KeyRing => [
   { ...key, kid: keyIdOf(did), signsFrom, retiresAt: null },
 ];
+
+const secondOf = (time: string): number => Math.floor(Date.parse(time) / 1000);
 
 function republished(
   agent: Agent,
@@ -128,12 +132,19 @@ export const agentDecider: Decider<Agent, Command & Context, IdentityEvent> = {
     if (event.type === 'AgentAdded') {
       const { publicKey: _, runtime: __, ...data } = event.data;
       const { key, upstream } = event.content as { key: StoredKey; upstream: Upstream | null };
-      return { ...data, keys: ringOf(data.did, key, event.time), upstream, createdAt: event.time };
+      const keys = ringOf(data.did, key, event.time);
+      return { ...data, keys, upstream, cardModified: secondOf(event.time), createdAt: event.time };
     }
     if (!agent) return null;
     switch (event.type) {
-      case 'AgentRefreshed':
-        return { ...agent, card: event.data.card, ...(event.content as Pick<Agent, 'upstream'>) };
+      case 'AgentRefreshed': {
+        const { card } = event.data;
+        const cardModified =
+          card === agent.card
+            ? agent.cardModified
+            : Math.max(secondOf(event.time), agent.cardModified + 1);
+        return { ...agent, card, cardModified, ...(event.content as Pick<Agent, 'upstream'>) };
+      }
       case 'AgentKeyRotated': {
         const key = { ...(event.content as StoredKey), kid: event.data.kid };
         return { ...agent, keys: rotated(agent.keys, key, event.data) };

@@ -1,4 +1,4 @@
-import { type AgentCard, withoutLegacyFields } from '@handfast/a2a';
+import type { AgentCard } from '@handfast/a2a';
 import {
   type AgentProfile,
   arpCardOf,
@@ -15,6 +15,7 @@ import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents, OFFERED_SCOPES } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
+import { currentFormOf, isOutdated } from '../keys/card-signing.ts';
 import { liveKeysOf } from '../keys/key-ring.ts';
 import { Representations } from '../keys/representations.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
@@ -41,8 +42,9 @@ export class DocumentsController {
     const agent = await this.agents.get(request.name);
     switch (request.document) {
       case 'agent-card.json':
-        if (!request.withoutLegacyFields) return { body: agent.card };
-        return { body: JSON.stringify(withoutLegacyFields(JSON.parse(agent.card) as AgentCard)) };
+        return request.withoutLegacyFields
+          ? { body: JSON.stringify(currentFormOf(agent.card)), modified: agent.cardModified }
+          : this.legacyCardOf(agent);
       case 'representation.jwt':
         return { body: await this.representationOf(agent) };
       default:
@@ -57,6 +59,17 @@ export class DocumentsController {
     if (!agent) return this.remote.resolve(did, fresh);
     const profile = this.profileOf(agent);
     return { document: didDocumentOf(profile), baseUrl: profile.baseUrl };
+  }
+
+  /**
+   * An earlier release's card is signed anew when it is first asked for, so a start waits for none.
+   * That changes nothing where only its owner can sign.
+   */
+  private async legacyCardOf(agent: Agent): Promise<ReplyOf<typeof GetDocument>> {
+    const { card, cardModified } = isOutdated(agent.card)
+      ? await this.agents.execute(agent.name, { type: 'Sign' }, 'identity')
+      : agent;
+    return { body: card, modified: cardModified };
   }
 
   private async representationOf(agent: Agent): Promise<string> {

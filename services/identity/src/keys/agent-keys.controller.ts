@@ -1,3 +1,4 @@
+import { withEndpointFields } from '@handfast/a2a';
 import {
   expiryOfRepresentation,
   fingerprintOf,
@@ -18,7 +19,7 @@ import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
-import { isBy, partsOf } from './card-signing.ts';
+import { currentFormOf, partsOf } from './card-signing.ts';
 import { type AgentKey, isLive, liveKeysOf, type StoredKey } from './key-ring.ts';
 import { Owners } from './owners.ts';
 import { Representations } from './representations.ts';
@@ -107,6 +108,7 @@ export class AgentKeysController {
       if (index <= current) return index < current ? 'next' : 'current';
       return isLive(key, now) ? 'previous' : 'retired';
     };
+    const isHeld = liveKeysOf(keys, now).some(({ sealedSeed }) => !sealedSeed);
     const representation = await this.representations.of(agent);
     return {
       name,
@@ -119,9 +121,10 @@ export class AgentKeysController {
         status: statusOf(key, index),
         retiresAt: key.retiresAt,
       })),
-      cardSigned: partsOf(card).signatures.some((signature) => isBy(keys[0], signature)),
+      cardSigned: partsOf(card).signatures.has(keys[0].kid),
       representationExpires: expiryOfRepresentation(representation ?? '')?.toISOString() ?? null,
-      card,
+      // The form that a holder of any release knows how to sign.
+      card: isHeld ? JSON.stringify(withEndpointFields(currentFormOf(card))) : card,
     };
   }
 }

@@ -16,7 +16,7 @@ export interface AgentKey extends StoredKey {
 /** An agent's keys, newest first. The newest never has a time to retire. */
 export type KeyRing = [AgentKey, ...AgentKey[]];
 
-/** Each signs the card twice, and verifiers read eight signatures. */
+/** Verifiers read eight signatures, and need two of each key's. */
 const MAX_LIVE_KEYS = 4;
 /** How long others may cache a key set. A new key is published for this long before it signs. */
 const KEY_SET_MAX_AGE_MS = 300_000;

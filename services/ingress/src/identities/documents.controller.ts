@@ -1,15 +1,16 @@
 import { versionOf } from '@handfast/a2a';
+import { type Catalog, inUpstreamTerms } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { DocumentName, GetCatalog, GetDocument, GetRevocations } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { sha256 } from '@handfast/evidence';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { versionHeaderOf } from '../a2a/headers.ts';
+import { type Document, sendDocument } from '../http/documents.ts';
 import { Identities } from './identities.ts';
 
-const Document = z.enum([...DocumentName.options, 'revocations.json', 'scope-catalog.json']);
+const FileName = z.enum([...DocumentName.options, 'revocations.json', 'scope-catalog.json']);
 const LONG_LIVED = ['jwks.json', 'representation.jwt'];
 
 @Controller()
@@ -25,21 +26,15 @@ export class DocumentsController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const document = Document.safeParse(file).data;
-    if (!document) throw new HandfastError('not_found', 'There is no such document.');
-    const { body } = await this.read(document, request);
-
-    const etag = `"${sha256(body)}"`;
-    reply.headers({
-      etag,
-      'cache-control': `public, max-age=${LONG_LIVED.includes(document) ? 300 : 60}`,
-      ...(document === 'agent-card.json' && { vary: 'A2A-Version' }),
+    // A2A 0.2 has the card at agent.json.
+    const name = FileName.safeParse(file === 'agent.json' ? 'agent-card.json' : file).data;
+    if (!name) throw new HandfastError('not_found', 'There is no such document.');
+    const document = await this.read(name, request);
+    if (name === 'agent-card.json') reply.header('vary', 'A2A-Version');
+    sendDocument(reply, document, {
+      type: name.endsWith('.jwt') ? 'application/jwt' : undefined,
+      maxAge: LONG_LIVED.includes(name) ? 300 : undefined,
     });
-    if (request.headers['if-none-match']?.includes(etag)) void reply.status(304).send();
-    else
-      void reply
-        .type(document.endsWith('.jwt') ? 'application/jwt' : 'application/json')
-        .send(body);
   }
 
   @Get('representation.jwt')
@@ -48,12 +43,15 @@ export class DocumentsController {
   }
 
   private async read(
-    document: z.infer<typeof Document>,
+    document: z.infer<typeof FileName>,
     request: FastifyRequest,
-  ): Promise<{ body: string }> {
+  ): Promise<Document> {
     const { name, did } = await this.identities.of(request);
     if (document === 'revocations.json') return this.bus.call(GetRevocations, { did });
-    if (document === 'scope-catalog.json') return this.bus.call(GetCatalog, {});
+    if (document === 'scope-catalog.json') {
+      const { body } = await this.bus.call(GetCatalog, {});
+      return { body: JSON.stringify(inUpstreamTerms(JSON.parse(body) as Catalog)) };
+    }
     const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
     return this.bus.call(GetDocument, { name, document, withoutLegacyFields });
   }

@@ -1,7 +1,8 @@
-import { type AgentCard, versionOf } from '@handfast/a2a';
-import { Controller, Get, Header, Req } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import { versionOf } from '@handfast/a2a';
+import { Controller, Get, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { versionHeaderOf } from '../a2a/headers.ts';
+import { sendDocument } from '../http/documents.ts';
 import { Peers } from './peers.ts';
 
 @Controller()
@@ -9,9 +10,10 @@ export class PeerCardController {
   constructor(private readonly peers: Peers) {}
 
   /** Stock clients fetch this without their key. The extended card describes the peer. */
-  @Get('id/:name/peers/:peer/.well-known/agent-card.json')
-  @Header('vary', 'A2A-Version')
-  get(@Req() request: FastifyRequest): Promise<AgentCard> {
-    return this.peers.cardOf(request, undefined, versionOf(versionHeaderOf(request)) !== '1.0');
+  @Get(['agent-card.json', 'agent.json'].map((file) => `id/:name/peers/:peer/.well-known/${file}`))
+  async get(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const isLegacy = versionOf(versionHeaderOf(request)) !== '1.0';
+    const card = await this.peers.cardOf(request, undefined, isLegacy);
+    sendDocument(reply.header('vary', 'A2A-Version'), { body: JSON.stringify(card) });
   }
 }
