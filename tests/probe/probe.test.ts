@@ -16,11 +16,12 @@ let agent: SdkAgent;
 let front;
 let dns;
 let heard = '';
+let editCard: ((card: any) => object) | undefined;
 
 /** One fault for each probe. */
 const FAULTS = {
   '/.well-known/arp.json': ({ body }) => ({ body: body.replace('"0.1"', '"9"') }),
-  '/.well-known/did.json': ({ body }) => ({ body: body.replace('DIDCommMessaging', 'Other') }),
+  '/.well-known/did.json': ({ body }) => ({ body: body.replace('DIDCommMessaging', 'AgentCard') }),
   '/.well-known/revocations.json': () => ({ body: '{}' }),
   '/.well-known/agent-card.json': ({ body }) => ({ body: body.replace('Test agent', 'Edited') }),
   '/health': () => ({ body: JSON.stringify({ cert_fingerprint: '0'.repeat(64) }) }),
@@ -40,6 +41,10 @@ describe.skipIf(lacks('openssl'))('handfast probe', () => {
     front = await startTlsFront(gateway, HOSTS, (name, path, answer) => ({
       ...answer,
       ...(name === 'broken.agent' && FAULTS[path]?.(answer)),
+      ...(editCard &&
+        path.endsWith('agent-card.json') && {
+          body: JSON.stringify(editCard(JSON.parse(answer.body))),
+        }),
     }));
     const at = (name) => `https://${name}:${front.port}`;
     dns = await startDns({
@@ -114,6 +119,16 @@ describe.skipIf(lacks('openssl'))('handfast probe', () => {
         'a2a-card': /^fail: .*bad_signature/,
       }),
     );
+  });
+
+  // The official SDK still verifies each of these.
+  it.each([
+    [/bad_signature/, { url: 'https://other.test/' }],
+    [/securityRequirements/, { securityRequirements: [{ schemes: { arp: { list: ['a2a'] } } }] }],
+  ])('fails a card that upstream would refuse: %s', async (detail, changes) => {
+    editCard = (card) => ({ ...card, ...changes });
+    const { rest } = await probe(`good.agent:${front.port}`).finally(() => (editCard = undefined));
+    expect(rest['a2a-card']).toMatch(detail);
   });
 
   it('goes by the mirror, and counts no skipped probe as passed', async () => {

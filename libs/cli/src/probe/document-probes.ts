@@ -1,7 +1,7 @@
 // The probes of what an identity host serves to anyone.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isObject, parseJson, verifyCard } from '@handfast/a2a';
+import { parseJson } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
 import { z } from 'zod';
 import { throwawayKey } from '../keys/key-file.ts';
@@ -10,20 +10,50 @@ import type { Target } from './target.ts';
 
 const LISTED_WITHIN_MS = 10_000;
 
+const SERVICE_TYPES = [
+  'DIDCommMessaging',
+  'AgentCard',
+  'AgentRuntime',
+  'AgentProfile',
+  'KybernesisControlPlane',
+];
+
+const Text = z.string().min(1);
 const Texts = z.array(z.string());
-const KeyIds = Texts.min(1);
+const KeyIds = z.array(Text).min(1);
 
 const DOCUMENTS = {
   'did.json': arp.DidDocument.extend({
     '@context': Texts.refine((list) => list.includes('https://www.w3.org/ns/did/v1')),
     controller: arp.Did,
+    verificationMethod: z
+      .array(
+        z.object({
+          id: Text,
+          type: z.literal('Ed25519VerificationKey2020'),
+          controller: arp.Did,
+          publicKeyMultibase: z.string().regex(/^z[1-9A-HJ-NP-Za-km-z]{40,}$/),
+        }),
+      )
+      .min(1),
+    service: z
+      .array(
+        z.object({
+          id: Text,
+          type: z.enum(SERVICE_TYPES),
+          serviceEndpoint: z.url(),
+          accept: Texts.min(1).optional(),
+        }),
+      )
+      .optional(),
+    principal: z.object({ did: arp.Did, representationVC: z.url() }).optional(),
     authentication: KeyIds,
     assertionMethod: KeyIds,
     keyAgreement: KeyIds,
   }),
   'arp-card.json': z.object({
     arp_version: z.literal('0.1'),
-    name: z.string(),
+    name: Text,
     did: arp.Did,
     description: z.string(),
     created_at: z.iso.datetime({ offset: true }),
@@ -35,7 +65,7 @@ const DOCUMENTS = {
       currencies: Texts,
       pricing_url: z.url().nullable(),
     }),
-    vc_requirements: z.array(z.unknown()),
+    vc_requirements: Texts,
     policy: z.object({ engine: z.literal('cedar'), schema: z.url() }),
   }),
   'arp.json': z.object({
@@ -45,23 +75,6 @@ const DOCUMENTS = {
     policy_schema_url: z.url(),
   }),
 };
-
-const Card = z.object({
-  name: z.string(),
-  description: z.string(),
-  version: z.string(),
-  supportedInterfaces: z.array(z.object({ url: z.url(), protocolBinding: z.string() })),
-  capabilities: z.object({
-    extensions: z.array(z.object({ uri: z.string(), params: z.unknown().optional() })).default([]),
-  }),
-  defaultInputModes: Texts,
-  defaultOutputModes: Texts,
-  skills: z.array(z.object({ id: z.string(), name: z.string(), description: z.string() })),
-  signatures: z.array(z.object({ protected: z.string() })).default([]),
-});
-
-const ArpParams = z.object({ did: arp.Did, arpCard: z.url(), pair: z.url() });
-const KeySet = z.object({ keys: z.array(z.object({ kid: z.string(), x: z.string() })) });
 
 export const wellKnown: Probe = async (target) => {
   for (const [name, schema] of Object.entries(DOCUMENTS))
@@ -88,9 +101,10 @@ export const didcomm: Probe = async (target) => {
     id: randomUUID(),
     type: 'https://didcomm.org/trust-ping/2.0/ping',
     from,
-    to: [(await target.document()).id],
+    // As the testkit has it: a stranger is unknown, whoever it writes to.
+    to: ['did:web:peer'],
     created_time: Math.floor(Date.now() / 1000),
-    body: {},
+    body: { response_requested: true },
   };
   const { status, body } = await target.request('didcomm', {
     method: 'POST',
@@ -121,32 +135,4 @@ export const revocation: Probe = async (target) => {
   const { revoked } = target.options;
   if (revoked) await awaitListed(target, revoked.trim());
   return ['pass', `The list has ${(await revocationsOf(target)).length} entries.`];
-};
-
-export const a2aCard: Probe = async (target) => {
-  const json = await target.json('.well-known/agent-card.json');
-  const { supportedInterfaces, capabilities, signatures } = fit('The card', Card, json);
-  demand(
-    supportedInterfaces.some(({ protocolBinding }) => protocolBinding === 'JSONRPC'),
-    'The card has no JSONRPC interface.',
-  );
-  const extension = capabilities.extensions.find(({ uri }) => uri === arp.ARP_EXTENSION_URI);
-  demand(extension, 'The card lacks the ARP extension.');
-  fit('The ARP extension', ArpParams, extension.params);
-  if (!signatures[0]) return ['warn', 'The card is unsigned.'];
-
-  const header = arp.decodeJson(signatures[0].protected);
-  const { jku } = fit("The signature's header", z.object({ jku: z.url() }), header);
-  const { keys } = fit('The key set', KeySet, await target.json(jku));
-  const set = new Map(keys.map(({ kid, x }) => [kid, Buffer.from(x, 'base64url')]));
-  const verdict = verifyCard(isObject(json) ? json : {}, set);
-  demand(verdict.ok, `The signature does not verify (${!verdict.ok && verdict.reason}).`);
-
-  // The testkit stops here, but anyone can name a key set of their own.
-  const signer = arp.toMultibase(set.get(verdict.kid) ?? Buffer.of());
-  demand(
-    (await target.document()).verificationMethod.some((key) => key.publicKeyMultibase === signer),
-    'The card is signed by a key that the DID document does not list.',
-  );
-  return ['pass', `The card is signed by ${verdict.kid}.`];
 };

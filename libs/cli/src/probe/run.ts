@@ -3,6 +3,7 @@ import { Resolver } from 'node:dns/promises';
 import { messageOf } from '@handfast/errors';
 import { online } from '../online.ts';
 import { UsageError } from '../usage.ts';
+import { a2aCard } from './card-probe.ts';
 import * as connections from './connection-probes.ts';
 import * as documents from './document-probes.ts';
 import * as names from './name-probes.ts';
@@ -22,7 +23,7 @@ const PROBES: Record<string, Probe> = {
   'principal-identity-method': names.principalIdentityMethod,
   'no-selfxyz-prompt': names.noSelfxyzPrompt,
   'representation-jwt-signer-binding': names.representationBinding,
-  'a2a-card': documents.a2aCard,
+  'a2a-card': a2aCard,
 };
 
 export interface ProbeReport {
