@@ -88,8 +88,8 @@ export async function streamed(caller: Caller, said: Said): Promise<Turn> {
 /** The one departure that docs/a2a.md allows: a completed task has its reply in both places. */
 export function withReplyInBothPlaces(content: Content): Content {
   const { state, message, artifacts, pieces } = content;
-  // A stream has delivered the artifacts by then, and does not repeat them.
-  if (state !== 'completed' || (pieces && artifacts.length > 0)) return content;
+  // A stream repeats nothing.
+  if (state !== 'completed' || pieces) return content;
   return {
     ...content,
     message: message.length > 0 ? message : artifacts.at(-1)!.parts,
