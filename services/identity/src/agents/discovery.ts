@@ -8,7 +8,7 @@ import {
   SIGNS,
 } from '@handfast/a2a';
 import type { Reach } from '@handfast/contracts';
-import type { LinkingClient } from '@handfast/outbound';
+import type { Link, LinkingClient } from '@handfast/outbound';
 import { hasSecret, withCredentialHeader } from '@handfast/service';
 import { askForNoTask, type Finding, knock } from './probe.ts';
 
@@ -56,8 +56,9 @@ export async function settleEndpoint(client: LinkingClient, sought: Sought): Pro
   // An address that only the card has named gets no credential from a probe.
   const isOperators = (url: string): boolean =>
     url === endpoint || new URL(url).origin === given.origin;
-  const linkTo = (url: string) =>
-    client.linkWith(isOperators(url) ? linkSettingsOf(reach) : { tls: reach.tls });
+  const ca = reach.tls?.ca;
+  const linkTo = (url: string): Link =>
+    client.linkWith(isOperators(url) ? linkSettingsOf(reach) : { tls: ca ? { ca } : undefined });
 
   const probed = new Map<string, Probed>();
   async function probe(url: string): Promise<Probed> {

@@ -33,22 +33,28 @@ function signOf({ status, body }: OutboundResponse): Sign {
   return 'jsonrpc' in json ? 'rpc' : 'http';
 }
 
+const isTooLong = (error: HandfastError): boolean => hasCode(error, 'limit_exceeded');
+
+const isTlsAlert = ({ cause }: HandfastError): boolean =>
+  /_ALERT_/.test((cause as NodeJS.ErrnoException | undefined)?.code ?? '');
+
 async function findingOf(
   link: Requester,
   request: Omit<OutboundRequest, keyof typeof LIMITS>,
+  isServer: (error: HandfastError) => boolean = isTooLong,
 ): Promise<Finding> {
   try {
     const response = await link.request({ ...request, ...LIMITS });
     return { sign: signOf(response), detail: `It answered HTTP ${response.status}.` };
   } catch (error) {
     if (!(error instanceof HandfastError)) throw error;
-    return { sign: hasCode(error, 'limit_exceeded') ? 'http' : 'nothing', detail: error.message };
+    return { sign: isServer(error) ? 'http' : 'nothing', detail: error.message };
   }
 }
 
-/** Whether any server is there. */
+/** Whether any server is there, if only one that wants a client certificate. */
 export function knock(link: Requester, url: string): Promise<Finding> {
-  return findingOf(link, { url });
+  return findingOf(link, { url }, (error) => isTooLong(error) || isTlsAlert(error));
 }
 
 /** Asks for a task that cannot exist, which every A2A agent can answer without doing any work. */

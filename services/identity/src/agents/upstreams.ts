@@ -8,6 +8,7 @@ import {
   type Runtime,
   type SealedReach,
 } from '@handfast/contracts';
+import { messageOf } from '@handfast/errors';
 import {
   assertSecretsGiven,
   formerAddresses,
@@ -85,7 +86,13 @@ export class Upstreams {
           : this.seal(callbackKeyIdOf(did), randomBytes(32).toString('base64url'));
       const sealed = await this.sealed(did, withCredentialHeader(reach, undefined), old);
       const runtime = { kind, ...declared, url: given, ...sealed, sealedCallbackKey };
-      return { upstream: upstreamOf(runtime), warnings: [] };
+      // A webhook would take any request for a message, so only its OAuth client can be tried.
+      const tried = this.client.linkWith(linkSettingsOf(reach)).prepare();
+      const warnings = await tried.then(
+        () => [],
+        (error: unknown) => [messageOf(error)],
+      );
+      return { upstream: upstreamOf(runtime), warnings };
     }
 
     const likely = linkSettingsOf(withCredentialHeader(reach, old?.credential?.header));
