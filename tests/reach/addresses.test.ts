@@ -93,7 +93,10 @@ describe.concurrent.each(KINDS)('a %s', (kind) => {
     await eventually(() => agent.headersOf('tasks/cancel')).toHaveLength(1);
 
     for (const { headers } of agent.requests.filter(({ method }) => method)) {
-      expect(headers).toMatchObject({ ...passed, 'user-agent': expect.stringMatching(/^handfast/) });
+      expect(headers).toMatchObject({
+        ...passed,
+        'user-agent': expect.stringMatching(/^handfast/),
+      });
       expect([headers['x-b'], headers.authorization]).toEqual([undefined, undefined]);
     }
     const records = await gateway.records({ connection: line.connectionId });

@@ -39,7 +39,11 @@ beforeAll(async () => {
   await issue('client', ...byCa);
 });
 
-const tlsOptions = () => ({ ca: pems['ca.crt'], cert: pems['client.crt'], key: pems['client.key'] });
+const tlsOptions = () => ({
+  ca: pems['ca.crt'],
+  cert: pems['client.crt'],
+  key: pems['client.key'],
+});
 
 /** Takes only clients whose certificate the private CA has issued. */
 async function startTlsDesk(desk?: Desk) {
@@ -131,7 +135,9 @@ describe.concurrent.each(KINDS)('a %s', (kind) => {
       ...(kind === 'runtime' ? [{ upstream: elsewhere.url, dryRun: true }] : []),
     ]) {
       expect(await change(changes)).toContain('Give its credential again');
-      expect(await change({ ...changes, credential: 'mine' })).toContain('certificate and key again');
+      expect(await change({ ...changes, credential: 'mine' })).toContain(
+        'certificate and key again',
+      );
     }
     expect(await change({ oauthTokenUrl: null })).toContain('Give its credential again');
     expect(elsewhere.requests).toEqual([]);
@@ -140,22 +146,25 @@ describe.concurrent.each(KINDS)('a %s', (kind) => {
   });
 });
 
-it.concurrent('gives a webhook a token, and tells a refused client from a server that is down', async () => {
-  const login = await startAuthorizationServer();
-  const webhook = kept(await startWebhook((response) => response.end()));
-  const line = await host(gateway, { webhook: webhook.url, ...login.options });
-  expect(stateOf(await send(line, 'hello'))).toBe('COMPLETED');
-  expect(await login.admits({ headers: webhook.headers[0] })).toBe(true);
+it.concurrent(
+  'gives a webhook a token, and tells a refused client from a server that is down',
+  async () => {
+    const login = await startAuthorizationServer();
+    const webhook = kept(await startWebhook((response) => response.end()));
+    const line = await host(gateway, { webhook: webhook.url, ...login.options });
+    expect(stateOf(await send(line, 'hello'))).toBe('COMPLETED');
+    expect(await login.admits({ headers: webhook.headers[0] })).toBe(true);
 
-  for (const [changes, reason] of [
-    [{ credential: 'wrong' }, 'runtime_unauthorized'],
-    [{ credential: SECRET, oauthTokenUrl: await closedOrigin() }, 'runtime_unreachable'],
-  ] as const) {
-    const { warnings } = await gateway.api(`/v1/agents/${line.callee}/refresh`, changes);
-    expect(warnings).toEqual([expect.stringContaining('No access token')]);
-    await eventually(async () => (await send(line, 'again')).metadata.reason).toBe(reason);
-  }
-});
+    for (const [changes, reason] of [
+      [{ credential: 'wrong' }, 'runtime_unauthorized'],
+      [{ credential: SECRET, oauthTokenUrl: await closedOrigin() }, 'runtime_unreachable'],
+    ] as const) {
+      const { warnings } = await gateway.api(`/v1/agents/${line.callee}/refresh`, changes);
+      expect(warnings).toEqual([expect.stringContaining('No access token')]);
+      await eventually(async () => (await send(line, 'again')).metadata.reason).toBe(reason);
+    }
+  },
+);
 
 it.concurrent('takes the same from flags and from a file, with PEM as people save it', async () => {
   const login = await startAuthorizationServer();
@@ -204,5 +213,8 @@ agents:
     gateway.json('agent', 'add', name, ...words, '--forward-header', 'x-b'),
   ]);
   expect(again).toMatchObject([{ action: 'unchanged' }]);
-  expect(added.runtime).toMatchObject({ hasClientCertificate: true, forwardHeaders: ['x-a', 'x-b'] });
+  expect(added.runtime).toMatchObject({
+    hasClientCertificate: true,
+    forwardHeaders: ['x-a', 'x-b'],
+  });
 });

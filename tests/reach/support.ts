@@ -10,7 +10,10 @@ import type { SharedGateway } from '../support/shared-gateway.ts';
 export function keeper() {
   const servers: { stop(): Promise<void> }[] = [];
   afterAll(() => Promise.all(servers.map((server) => server.stop())));
-  return <Server extends (typeof servers)[number]>(server: Server) => (servers.push(server), server);
+  return <Server extends (typeof servers)[number]>(server: Server) => (
+    servers.push(server),
+    server
+  );
 }
 
 /** An origin at which nothing listens any more. */
@@ -91,7 +94,8 @@ export async function addAs(
   await gateway.api('/v1/agents', { name });
   const added = await gateway.api('/v1/peers', { agent: name, url, ...options });
   const { key: bearer } = await gateway.api('/v1/api-keys', { role: 'agent', agent: name });
-  const change = (changes: object) => gateway.request('/v1/peers', { agent: name, url, ...changes });
+  const change = (changes: object) =>
+    gateway.request('/v1/peers', { agent: name, url, ...changes });
   const { baseUrl, connectionId, endpoint } = added;
   return { baseUrl, bearer, connectionId, name, added, endpoint, change };
 }

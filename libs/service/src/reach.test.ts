@@ -45,9 +45,12 @@ it.each([
   expect(ForwardHeader.safeParse(name).success).toBe(false);
 });
 
-it.each([' X-Session-Id ', 'Idempotency-Key', 'Accept-Language', 'X-Author'])('passes %s on', (name) => {
-  expect(ForwardHeader.parse(name)).toBe(name.trim().toLowerCase());
-});
+it.each([' X-Session-Id ', 'Idempotency-Key', 'Accept-Language', 'X-Author'])(
+  'passes %s on',
+  (name) => {
+    expect(ForwardHeader.parse(name)).toBe(name.trim().toLowerCase());
+  },
+);
 
 it('never passes on the header that a card wants its key in', () => {
   const reach = reachOf({ credential: 's', forwardHeaders: ['x-desk'] });

@@ -60,7 +60,10 @@ it("takes the binding of the interface at the operator's endpoint", () => {
 });
 
 it.each([
-  [[{ tls: [], oauth: [] }, { key: [] }], [['certificate', 'token'], ['secret']]],
+  [
+    [{ tls: [], oauth: [] }, { key: [] }],
+    [['certificate', 'token'], ['secret']],
+  ],
   [[{ key: [] }, {}], []],
   [undefined, [['certificate'], ['token'], ['secret']]],
 ])('reads what %j asks for', (security, asksFor) => {

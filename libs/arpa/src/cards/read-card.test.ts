@@ -31,3 +31,9 @@ it('warns of a card in the 0.3 layout that says 1.0', () => {
   expect(warningsFor('1.0').join()).toContain('may speak only 0.3');
   expect(warningsFor('0.3.0').join()).not.toContain('may speak only 0.3');
 });
+
+it.each([{}, { supportedInterfaces: [{ url: '' }] }])("takes %j only as a peer's card", (rest) => {
+  const bytes = Buffer.from(JSON.stringify({ name: 'A', ...rest }));
+  expect(() => readCard(bytes)).toThrow('supportedInterfaces');
+  expect(readCard(bytes, { needsEndpoint: false }).interfaces.size).toBe(0);
+});

@@ -144,15 +144,31 @@ function parse(bytes: Uint8Array): JsonObject {
   return json;
 }
 
-/** Refuses only a card that cannot be listed or compared, and names the field at fault. */
-export function readCard(bytes: Uint8Array): Card {
+function withoutBlankInterfaces(card: JsonObject): JsonObject {
+  const named = (list: unknown): unknown =>
+    Array.isArray(list) ? list.filter((entry) => !isObject(entry) || entry['url']) : list;
+  const { supportedInterfaces: supported, additionalInterfaces: additional } = card;
+  return {
+    ...card,
+    supportedInterfaces: named(supported),
+    additionalInterfaces: named(additional),
+  };
+}
+
+/**
+ * Refuses only a card that cannot be listed or compared, and names the field at fault. A peer's
+ * needs no endpoint, since its operator has given one.
+ */
+export function readCard(bytes: Uint8Array, { needsEndpoint = true } = {}): Card {
   const json = parse(bytes);
   const tidied = tidyCard(json);
-  const { data: card, error } = CardJson.safeParse(tidied);
+  const { data: card, error } = CardJson.safeParse(
+    needsEndpoint ? tidied : withoutBlankInterfaces(tidied),
+  );
   if (error)
     throw new HandfastError('card_invalid', `The card is not valid. ${describeIssue(error)}.`);
   const interfaces = interfacesOf(card);
-  if (interfaces.size === 0)
+  if (needsEndpoint && interfaces.size === 0)
     throw arpaError(
       'interface_unrecognised',
       'The card names no endpoint in supportedInterfaces or url',

@@ -1,6 +1,7 @@
 import { parseJson } from '@handfast/a2a';
 import { HandfastError, messageOf } from '@handfast/errors';
 import type { OutboundResponse, Requester } from '@handfast/outbound';
+import { withTlsHint } from './tls-failures.ts';
 
 const MAX_CARD_BYTES = 256 * 1024;
 const CARD_TIMEOUT_MS = 5_000;
@@ -9,17 +10,6 @@ const CARD_PATHS = ['.well-known/agent-card.json', '.well-known/agent.json'];
 const MAX_PARENTS = 3;
 const NEEDS_CREDENTIAL =
   ' Give its credential with --credential-file and, unless it is a bearer, --credential-header.';
-/** By the code of the error with which TLS failed. */
-const TLS_HINTS: [RegExp, string][] = [
-  [
-    /ALERT_.*(CERTIFICATE|UNKNOWN_CA|HANDSHAKE)/,
-    'It may want a client certificate that it trusts: give --cert-file and --key-file.',
-  ],
-  [
-    /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/,
-    'If a private CA issued its certificate, give --ca-file.',
-  ],
-];
 
 export interface FoundCard {
   json: unknown;
@@ -44,13 +34,6 @@ function candidatesFor(given: URL): URL[] {
   return [...wellKnown, given];
 }
 
-function withTlsHint(error: unknown): never {
-  if (!(error instanceof HandfastError)) throw error;
-  const { code = '' } = (error.cause ?? {}) as NodeJS.ErrnoException;
-  const hint = TLS_HINTS.find(([pattern]) => pattern.test(code))?.[1];
-  throw hint ? new HandfastError(error.code, `${error.message} ${hint}`) : error;
-}
-
 export function fetchCard(link: Requester, url: string): Promise<OutboundResponse> {
   return link.request({
     url,
@@ -64,7 +47,9 @@ export async function findCard(link: Requester, given: URL): Promise<FoundCard> 
   const misses: string[] = [];
   let hint = '';
   for (const cardUrl of candidatesFor(given)) {
-    const { status, body } = await fetchCard(link, cardUrl.href).catch(withTlsHint);
+    const { status, body } = await fetchCard(link, cardUrl.href).catch((error: unknown) => {
+      throw withTlsHint(cardUrl.href, error);
+    });
     if (status === 401 || status === 403) hint = NEEDS_CREDENTIAL;
     try {
       if (status !== 200) throw new Error(`HTTP ${status}`);

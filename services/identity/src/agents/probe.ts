@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { encodeCall, type Endpoint, isObject, parseJson, type Sign } from '@handfast/a2a';
 import { HandfastError, hasCode } from '@handfast/errors';
 import type { OutboundRequest, OutboundResponse, Requester } from '@handfast/outbound';
+import { mayWantCertificate } from './tls-failures.ts';
 
 const LIMITS = { timeoutMs: 3_000, maxBytes: 256 * 1024 };
 const TASK_NOT_FOUND = -32001;
@@ -35,9 +36,6 @@ function signOf({ status, body }: OutboundResponse): Sign {
 
 const isTooLong = (error: HandfastError): boolean => hasCode(error, 'limit_exceeded');
 
-const isTlsAlert = ({ cause }: HandfastError): boolean =>
-  /_ALERT_/.test((cause as NodeJS.ErrnoException | undefined)?.code ?? '');
-
 async function findingOf(
   link: Requester,
   request: Omit<OutboundRequest, keyof typeof LIMITS>,
@@ -54,7 +52,7 @@ async function findingOf(
 
 /** Whether any server is there, if only one that wants a client certificate. */
 export function knock(link: Requester, url: string): Promise<Finding> {
-  return findingOf(link, { url }, (error) => isTooLong(error) || isTlsAlert(error));
+  return findingOf(link, { url }, (error) => isTooLong(error) || mayWantCertificate(url, error));
 }
 
 /** Asks for a task that cannot exist, which every A2A agent can answer without doing any work. */

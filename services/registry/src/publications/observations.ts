@@ -26,8 +26,12 @@ export interface Observed {
   card: Card;
 }
 
-export function observe(uri: string, bytes: Buffer): Observed {
-  return { uri, bytes, digest: sha256(bytes), card: readCard(bytes) };
+export function observe(
+  uri: string,
+  bytes: Buffer,
+  options?: { needsEndpoint: boolean },
+): Observed {
+  return { uri, bytes, digest: sha256(bytes), card: readCard(bytes, options) };
 }
 
 /** What a publisher's card must meet, when it is published and each time that it changes. */
@@ -115,7 +119,10 @@ export class Observations {
     if (onlyIfChanged && isSame) return last.publication;
 
     const observedAt = new Date().toISOString();
-    const previous = last && { card: readCard(last.bytes), digest: last.publication.cardDigest };
+    const previous = last && {
+      card: readCard(last.bytes, { needsEndpoint: false }),
+      digest: last.publication.cardDigest,
+    };
     const publication: Publication = {
       publicationId: `urn:uuid:${newId()}`,
       agentCardUri: uri,

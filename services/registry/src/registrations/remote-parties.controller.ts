@@ -35,7 +35,8 @@ export class RemotePartiesController {
     const known = await this.registrations.find(party);
     if (!known?.hosted) {
       const agent = remoteAgentOf(party, party);
-      const observed = card && observe(card.url, Buffer.from(card.base64, 'base64'));
+      const observed =
+        card && observe(card.url, Buffer.from(card.base64, 'base64'), { needsEndpoint: false });
       await this.log.execute(
         agent.agentId,
         registrationDecider,
