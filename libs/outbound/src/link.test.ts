@@ -6,7 +6,7 @@ import { LinkingClient, parseAllowList, TokenRefused } from './index.ts';
 import { redirectOf } from './link.ts';
 
 let seen, grants, answerGrant, isAccepted;
-const server = createServer(async (request, response) => {
+async function answer(request, response) {
   const { url, headers } = request;
   const body = await text(request);
   if (url === '/token') {
@@ -20,7 +20,8 @@ const server = createServer(async (request, response) => {
   else if (url === '/loop') response.writeHead(307, { location: url });
   else if (!isAccepted(headers.authorization)) response.writeHead(401);
   response.end(body);
-});
+}
+const server = createServer((...exchange) => void answer(...exchange));
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const origin = `http://127.0.0.1:${server.address().port}`;
 const client = new LinkingClient({ allowList: parseAllowList('127.0.0.1'), allowListSetting: '' });

@@ -37,11 +37,11 @@ it('seals each secret, and opens it again', async () => {
   expect(await openReach('id', sealed, open)).toEqual(reach);
 });
 
-it.each([
-  ...['Authorization', 'Proxy-Authorization', 'Cookie', 'DPoP', 'X-API-Key', 'x_api_key', 'apikey'],
-  ...['X-Amz-Security-Token', 'X-Goog-IAP-JWT-Assertion', 'Connection', 'TE', 'Content-Length'],
-  ...['Host', 'Handfast-Statement', 'Handfast-User', 'A2A-Version', 'X-Forwarded-For', 'a b'],
-])('never passes %s on', (name) => {
+const NEVER = `Authorization Proxy-Authorization Cookie DPoP X-API-Key x_api_key apikey
+  X-Amz-Security-Token X-Goog-IAP-JWT-Assertion Connection TE Content-Length Host
+  Handfast-Statement Handfast-User A2A-Version X-Forwarded-For a:b`;
+
+it.each(NEVER.split(/\s+/))('never passes %s on', (name) => {
   expect(ForwardHeader.safeParse(name).success).toBe(false);
 });
 
