@@ -1,7 +1,9 @@
+import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { Pairing } from './support/admin.ts';
+import { run } from './support/command.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
 import { eventually } from './support/eventually.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from './support/rpc.ts';
@@ -82,6 +84,28 @@ describe('an outage is a retryable error, and never a denial', () => {
     await eventually(async () => stateOf(await getTask(pairing, id))).toBe('COMPLETED');
   });
 
+  it('of writes, which readiness and the doctor report, and which ends on the same sessions', async () => {
+    const session = await deployment.session();
+    onTestFinished(() => session.end());
+    await session.query('alter database postgres set default_transaction_read_only = on');
+    try {
+      await session.query(`select pg_terminate_backend(pid, 5000) from pg_stat_activity
+        where application_name like 'handfast-%'`);
+      expect(await attempt('no writes')).toMatchObject(RETRYABLE);
+      const readiness = await fetch(`${deployment.adminUrl}/readyz`);
+      expect(await readiness.json()).toMatchObject({ down: { length: 5 } });
+      const env = {
+        HANDFAST_URL: deployment.adminUrl,
+        HANDFAST_TOKEN: deployment.env.HANDFAST_ADMIN_TOKEN,
+      };
+      expect((await run(['doctor'], { env })).stdout).toMatch(/fail.*no write to Postgres/);
+    } finally {
+      await session.query('alter database postgres reset default_transaction_read_only');
+    }
+    await expectRecovery();
+    expect(agent.texts()).not.toContain('no writes');
+  });
+
   it('of NATS, which may come back empty', async () => {
     const before = await send(pairing, 'before the wipe');
     await deployment.withoutNats(async () => {
@@ -102,4 +126,15 @@ describe('an outage is a retryable error, and never a denial', () => {
     );
     await nats.close();
   });
+});
+
+it.skipIf(pgBouncerMissing)('refuses PgBouncer in transaction mode by name', async () => {
+  const pooler = await startPgBouncer(deployment.env.DATABASE_URL, { pool_mode: 'transaction' });
+  onTestFinished(pooler.stop);
+  const env = { ...deployment.env, DATABASE_URL: pooler.url };
+  for (const words of [['doctor', 'policy'], ['migrate'], ['serve', 'policy']]) {
+    const { status, stdout, stderr } = await run(words, { env });
+    expect(stdout + stderr).toMatch(/DATABASE_URL: .* transaction .* PgBouncer/);
+    expect(status).toBe(1);
+  }
 });

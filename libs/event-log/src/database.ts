@@ -1,12 +1,11 @@
-import { CompiledQuery, Kysely, type LogEvent, PostgresDialect, sql } from 'kysely';
+import { Kysely, type LogEvent, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
-import { prepareMarkedStatements } from './statements.ts';
+import { Pool } from './pool.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Kysely's way to accept any schema
 export type AnyTables = any;
 export type Database<Tables = AnyTables> = Kysely<Tables>;
 
-const POOL_SIZE = 8;
 const STATEMENT_TIMEOUT_MS = 15_000;
 /** A frozen replica holds its locks, among them a log's counter row, for no longer than this. */
 const IDLE_IN_TRANSACTION_TIMEOUT_MS = 5_000;
@@ -44,39 +43,26 @@ export function openDatabase<Tables>(
   schema: string,
   { unhurried = false } = {},
 ): Database<Tables> {
-  const timeout = unhurried ? 0 : STATEMENT_TIMEOUT_MS;
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: `handfast-${schema}`,
-    max: POOL_SIZE,
-    connectionTimeoutMillis: 5_000,
-    // A new connection has to sign in, and to plan its statements again.
-    idleTimeoutMillis: 300_000,
-    query_timeout: timeout * 2,
-    keepAlive: true,
-    types,
+  const pool = new Pool({
+    config: { connectionString: url, application_name: `handfast-${schema}`, types },
+    settings: {
+      search_path: schema,
+      statement_timeout: unhurried ? 0 : STATEMENT_TIMEOUT_MS,
+      idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_TIMEOUT_MS,
+    },
+    patienceMs: unhurried ? Infinity : STATEMENT_TIMEOUT_MS,
   });
-  // A broken connection also fails the query that uses it, which is where it is reported.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-  pool.on('connect', prepareMarkedStatements);
-  // A statement prepared while its table was small must not go on scanning it once it has grown.
-  const settings = CompiledQuery.raw(
-    `select set_config('search_path', $1, false),
-            set_config('enable_seqscan', 'off', false),
-            set_config('jit', 'off', false),
-            set_config('statement_timeout', $2, false),
-            set_config('idle_in_transaction_session_timeout', $3, false)`,
-    [schema, `${timeout}`, `${IDLE_IN_TRANSACTION_TIMEOUT_MS}`],
-  );
   return new Kysely<Tables>({
     log: noteLostConnection,
     dialect: new PostgresDialect({
       pool: { connect: () => pool.connect().catch(failedToConnect), end: () => pool.end() },
-      async onCreateConnection(connection) {
-        await connection.executeQuery(settings).catch(failedToConnect);
-      },
     }),
   });
+}
+
+/** Commits a write that changes no value, to a row that every schema has and nothing waits for. */
+export async function assertWritable(db: Database): Promise<void> {
+  await sql`update kysely_migration_lock set is_locked = is_locked`.execute(db);
 }
 
 function sqlStateOf(error: unknown): string | undefined {

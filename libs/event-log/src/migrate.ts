@@ -1,5 +1,5 @@
 import { HandfastError } from '@handfast/errors';
-import { type Migration, Migrator, sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { type Database, isForbidden, openDatabase } from './database.ts';
 
 /** SQL by name. Names run in alphabetical order, and a released migration is never edited. */
@@ -11,39 +11,57 @@ export type Migrations = Record<string, string>;
  */
 const ADDITIVE = '-additive';
 
+/** As Kysely's migrator makes them, which earlier releases use. */
+const bookkeepingOf = (schema: string): RawBuilder<unknown> => sql`
+  create table if not exists ${sql.id(schema)}.kysely_migration (
+    name varchar(255) primary key,
+    timestamp varchar(255) not null
+  );
+  create table if not exists ${sql.id(schema)}.kysely_migration_lock (
+    id varchar(255) primary key,
+    is_locked integer not null default 0
+  );
+  insert into kysely_migration_lock values ('migration_lock', 0) on conflict do nothing`;
+
 /** Safe when replicas start together: one migrates, in one transaction, while the others wait. */
 export async function migrate(url: string, schema: string, migrations: Migrations): Promise<void> {
-  const pool = openDatabase(url, schema, { unhurried: true });
+  const db: Database = openDatabase(url, schema, { unhurried: true });
   try {
-    await pool.connection().execute(async (db) => {
-      // Kysely's own lock is taken only after it has made the schema and its tables. This one ends
-      // with the session.
-      await sql`select pg_advisory_lock(hashtext(${`handfast.${schema}`}))`.execute(db);
-      if ((await pendingMigrations(db, schema, migrations)).length === 0) return;
-      const steps = Object.entries(migrations).map(([name, text]): [string, Migration] => [
-        name,
-        {
-          async up(tx) {
-            await sql.raw(text).execute(tx);
-          },
-        },
-      ]);
-      const { error } = await new Migrator({
-        db,
-        migrationTableSchema: schema,
-        provider: { getMigrations: async () => Object.fromEntries(steps) },
-      }).migrateToLatest();
-      if (isForbidden(error)) {
-        throw new HandfastError(
-          'cannot_start',
-          `The ${schema} schema is not up to date, or not this role's to use. Run \`handfast migrate\` as its owner.`,
-          { cause: error },
-        );
-      }
-      if (error) throw error;
-    });
+    await db.transaction().execute((tx) => migrateIn(tx, schema, migrations));
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    throw new HandfastError(
+      'cannot_start',
+      `The ${schema} schema is not up to date, or not this role's to use. Run \`handfast migrate\` as its owner.`,
+      { cause: error },
+    );
   } finally {
-    await pool.destroy();
+    await db.destroy();
+  }
+}
+
+/**
+ * Depends on nothing outside its transaction, and leaves nothing in the session. So no pooler can
+ * send its tables to another schema, and no lost connection keeps its lock.
+ */
+export async function migrateIn(
+  tx: Database,
+  schema: string,
+  migrations: Migrations,
+): Promise<void> {
+  await sql`select set_config('search_path', ${schema}, true),
+    pg_advisory_xact_lock(hashtext(${`handfast.${schema}`}))`.execute(tx);
+  const pending = await pendingMigrations(tx, schema, migrations);
+  if (pending.length === 0) return;
+  // Even with `if not exists`, making a schema takes a right that the owner of one may lack.
+  const found = await sql`select from pg_namespace where nspname = ${schema}`.execute(tx);
+  if (found.rows.length === 0) await sql`create schema ${sql.id(schema)}`.execute(tx);
+  await bookkeepingOf(schema).execute(tx);
+  for (const name of pending.sort()) {
+    await sql.raw(migrations[name] as string).execute(tx);
+    await sql`insert into kysely_migration values (${name}, ${new Date().toISOString()})`.execute(
+      tx,
+    );
   }
 }
 
@@ -53,11 +71,13 @@ export async function pendingMigrations(
   schema: string,
   known: Migrations,
 ): Promise<string[]> {
-  const table = await sql<{
-    id: string | null;
-  }>`select to_regclass('kysely_migration') as id`.execute(db);
-  if (!table.rows[0]?.id) return Object.keys(known);
-  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+  const table = await sql`
+    select from pg_tables where schemaname = ${schema} and tablename = 'kysely_migration'`.execute(
+    db,
+  );
+  if (table.rows.length === 0) return Object.keys(known);
+  const { rows } = await sql<{ name: string }>`
+    select name from ${sql.id(schema, 'kysely_migration')}`.execute(db);
   const pending = Object.keys(known).filter((name) => !rows.some((row) => row.name === name));
   // With one of ours still to run, a stranger's is not from a later release but from another line.
   const unknown = rows.find(

@@ -17,15 +17,11 @@ export function onlyIf(isNeeded: boolean, part: () => RawBuilder<unknown>): RawB
 const names = new Map<string, string>();
 
 /** Kysely cannot name a statement, which is how pg is told to prepare it. */
-export function prepareMarkedStatements(client: pg.ClientBase): void {
-  const query = client.query.bind(client) as (config: unknown, ...rest: unknown[]) => unknown;
-  const queryByName = (text: unknown, ...rest: unknown[]): unknown => {
-    if (typeof text !== 'string' || !text.startsWith(MARK)) return query(text, ...rest);
-    const name = names.get(text) ?? `handfast_${names.size}`;
-    names.set(text, name);
-    return query({ name, text }, ...rest);
-  };
-  Object.assign(client, { query: queryByName });
+export function queryOf(text: string): pg.QueryConfig {
+  if (!text.startsWith(MARK)) return { text };
+  const name = names.get(text) ?? `handfast_${names.size}`;
+  names.set(text, name);
+  return { name, text };
 }
 
 const HEADER_BYTES = 20;

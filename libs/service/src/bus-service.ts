@@ -1,12 +1,18 @@
 import 'reflect-metadata';
 import { BatchServer, Bus, connectionOptions, Handles } from '@handfast/bus';
 import { type BusService, checkHealthOf } from '@handfast/contracts';
-import { type Database, migrate, type Migrations, openDatabase } from '@handfast/event-log';
+import {
+  assertWritable,
+  type Database,
+  migrate,
+  type Migrations,
+  openDatabase,
+} from '@handfast/event-log';
 import { gauge } from '@handfast/telemetry';
 import { Controller, type DynamicModule, type ModuleMetadata, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { MicroserviceOptions } from '@nestjs/microservices';
-import { Kysely, sql } from 'kysely';
+import { Kysely } from 'kysely';
 import type { z } from 'zod';
 import { Background } from './background.ts';
 import { cannotUse, connectBus } from './connect.ts';
@@ -112,6 +118,8 @@ export function busService({ name, settings, migrations, ...features }: Definiti
       await stop();
       throw error;
     }
+    // A service that only reads would otherwise stay on a server that a failover has left behind.
+    background.repeat('write-check', { everyMs: 2_000 }, () => assertWritable(db));
     logger.info('Serving.');
     return { stop };
   }
@@ -126,7 +134,7 @@ function healthController(name: BusService): Type {
 
     @Handles(checkHealthOf(name))
     async check(): Promise<object> {
-      await sql`select`.execute(this.db);
+      await assertWritable(this.db);
       return {};
     }
   }

@@ -72,9 +72,11 @@ export async function examineGateway(): Promise<Finding[]> {
   const findings = await examine('gateway', async ({ pass, fail }) => {
     const { down, ...status } = await call('getStatus', {});
     running = status;
-    if (down.length === 0) pass('Every service answers, and reaches Postgres.');
+    if (down.length === 0) pass('Every service answers, and can write to Postgres.');
     else
-      fail(`No answer from ${down.join(', ')}. Run \`handfast doctor SERVICE\` where each runs.`);
+      fail(
+        `No answer from ${down.join(', ')}, or no write to Postgres. Run \`handfast doctor SERVICE\` where each runs.`,
+      );
   });
   if (!running) return findings;
   const { publicUrl, key } = running;

@@ -1,4 +1,9 @@
-import { type Database, openDatabase, pendingMigrations } from '@handfast/event-log';
+import {
+  assertWritable,
+  type Database,
+  openDatabase,
+  pendingMigrations,
+} from '@handfast/event-log';
 import { cannotUse, type Service } from '@handfast/service';
 import { sql } from 'kysely';
 import { isLoopback, type Reporter } from './findings.ts';
@@ -62,7 +67,10 @@ export function checkSchema(
       where nspname = ${name} and not has_schema_privilege(oid, 'usage')`.execute(db);
     if (rows.length > 0) return report.fail(`This role may not use the ${name} schema.`);
     const pending = await pendingMigrations(db, name, migrations);
-    if (pending.length === 0) report.pass(`The ${name} schema is up to date.`);
-    else report.warn(`The ${name} schema is not up to date. Run \`handfast migrate\`.`);
+    if (pending.length > 0) {
+      return report.warn(`The ${name} schema is not up to date. Run \`handfast migrate\`.`);
+    }
+    await assertWritable(db);
+    report.pass(`The ${name} schema is up to date.`);
   });
 }
