@@ -231,12 +231,13 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
       obligations: [{ type: 'require_principal_confirmation' }],
     });
     const text = `held ${MARKUP}`;
-    const message = { messageId: 'held', role: 'ROLE_USER', parts: [{ text }] };
-    await gateway.api('/v1/calls', {
-      from: caller,
-      to: 'billing',
-      message,
-      returnImmediately: true,
+    const parts = [{ text }, { data: { account: 'LONG' } }];
+    const message = { messageId: 'held', role: 'ROLE_USER', parts };
+    const call = { from: caller, to: 'billing', message, returnImmediately: true };
+    await fetch(`${gateway.adminUrl}/v1/calls`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${gateway.token}`, 'content-type': 'application/json' },
+      body: JSON.stringify(call).replace('"LONG"', '9007199254740993'),
     });
 
     await visit.page.emulateMedia({ colorScheme: 'dark' });
@@ -245,6 +246,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     expect(await visit.page.locator('.figures').innerText()).toMatch(/Calls\s+3\s.*Denied\s+1\s/s);
     await visit.page.getByRole('row', { name: 'Held call' }).click();
     await visit.shows(text);
+    await visit.shows(/"account": 9007199254740993/);
     expect(agent.texts()).not.toContain(text);
     await visit.press('Approve and deliver');
     await expect.poll(agent.texts).toContain(text);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { createCaller } from '@handfast/sdk';
+import { createCaller, ExactNumber } from '@handfast/sdk';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startMirror } from '../a2a/mirror.ts';
 import { startPartners } from '../support/partners.ts';
 import { send } from '../support/rpc.ts';
 import { startSdkAgent } from '../support/sdk-agent.ts';
@@ -73,6 +74,29 @@ describe.concurrent('between two gateways', () => {
       'transport_unavailable',
     );
   });
+
+  it.for(['a2a', 'didcomm'])(
+    'long numbers keep their digits over %s',
+    async (transport, { onTestFinished }) => {
+      const { provider, customer } = partners;
+      const mirror = await startMirror();
+      onTestFinished(mirror.stop);
+      const paired = await partners.pair(mirror.url);
+      const { baseUrl } = await customer.api(`/v1/agents/${paired.caller}`);
+      const { key } = await customer.api('/v1/api-keys', { role: 'agent', agent: paired.caller });
+      const data = { id: -(2n ** 64n) - 1n, rate: new ExactNumber('0.1234567890123456789') };
+      const metadata = {
+        'https://arp.run/ext/arp/v1': { action: 'relay_to_principal', resource: 'Principal:self' },
+      };
+      const { task } = await createCaller({ baseUrl, key, exactNumbers: true }).send(
+        paired.calleeDid,
+        { parts: [{ data }], metadata },
+        { transport },
+      );
+      expect(task.status.message.parts.at(-1).data).toMatchObject(data);
+      expect(await inputsOn(provider, paired.connectionId)).toHaveLength(1);
+    },
+  );
 });
 
 it('leaves decisions that both can reproduce offline', async () => {

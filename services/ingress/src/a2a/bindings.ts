@@ -6,7 +6,7 @@ import {
   type Dialect,
   encodeError,
   encodeRestError,
-  parseJson,
+  parseExactJson,
   restDialectOf,
   resultToProto,
   type RpcId,
@@ -41,7 +41,7 @@ function bodyOf({ headers, body }: FastifyRequest): unknown {
     );
   }
   try {
-    return parseJson((body as Buffer | undefined) ?? Buffer.of());
+    return parseExactJson((body as Buffer | undefined) ?? Buffer.of());
   } catch (error) {
     const reason = hasCode(error, 'limit_exceeded') ? 'INVALID_REQUEST' : 'PARSE_ERROR';
     throw new A2aError(reason, messageOf(error));

@@ -1,5 +1,5 @@
-import { isObject, parseJson } from '@handfast/a2a';
-import type { Route } from '@handfast/admin-api';
+import { isObject, parseExactJson, parseJson } from '@handfast/a2a';
+import { type Route, ROUTES } from '@handfast/admin-api';
 import { HandfastError } from '@handfast/errors';
 import {
   applyDecorators,
@@ -35,8 +35,9 @@ export function Serves(route: Route): MethodDecorator {
 /** An unknown member is refused: it may be misspelt. */
 export function inputOf(route: Route, { params, query, body }: FastifyRequest): object {
   const bytes = body as Buffer | undefined;
+  const parse = route === ROUTES.sendCall ? parseExactJson : parseJson;
   const given =
-    route.method === 'GET' ? { ...(query as object) } : bytes?.length ? parseJson(bytes) : {};
+    route.method === 'GET' ? { ...(query as object) } : bytes?.length ? parse(bytes) : {};
   if (!isObject(given))
     throw new HandfastError('invalid_request', 'The body must be a JSON object.');
   return parseInput(route.input.strict(), { ...given, ...(params as object) });

@@ -1,4 +1,4 @@
-import { parseJson } from '@handfast/a2a';
+import { parseExactJson } from '@handfast/a2a';
 import {
   type Envelope,
   ENVELOPE_WINDOW_MS,
@@ -35,7 +35,7 @@ const unknownPeer = (): EnvelopeRefused =>
   new EnvelopeRefused('unknown_peer', 'The sender is not known here. Pair first.');
 
 function envelopeIn(body: Buffer): Envelope {
-  const envelope = readEnvelope(body.toString('latin1'), parseJson);
+  const envelope = readEnvelope(body.toString('latin1'), parseExactJson);
   if ('invalid' in envelope) throw new EnvelopeRefused('invalid_envelope', envelope.invalid);
   return envelope;
 }
