@@ -8,6 +8,12 @@ groups:
         annotations:
           summary: Only {{ $value }} of the six services have a replica. Run `handfast doctor`.
 
+      - alert: HandfastHalted
+        expr: max(handfast_halted) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: Signed audit records are lost, so no call is served. Run `handfast doctor`.
+
       - alert: HandfastCallsFailing
         expr: |
           sum(rate(handfast_a2a_request_duration_seconds_count{outcome=~"UNAVAILABLE|INTERNAL_ERROR"}[5m]))

@@ -123,6 +123,27 @@ it('is blocked by a legal hold, until that is released', async () => {
   expect(await site.run('rebuild', '--check')).toMatchObject({ status: 0 });
 });
 
+it('erases nothing once a hold has returned, however long a commit has waited', async () => {
+  const pairing = await site.pair(agent.url);
+  const { id } = await send(pairing, 'disputed');
+  const count = async (from) => Number((await site.sql(`select count(*) from ${from}`))[0].count);
+  const session = await site.session();
+  await session.query('begin; select from tasks.log_head for update');
+  await site.sql(`update tasks.tasks set erase_at = now() where id = '${id}'`);
+  await eventually(() => count('pg_locks where not granted')).toBeGreaterThan(0);
+
+  let hasReturned = false;
+  const placing = site.api('/v1/legal-holds', { connection: pairing.connectionId, reason: 'Late' });
+  void placing.then(() => (hasReturned = true));
+  const waiting = () => count(`pg_locks where not granted and locktype = 'advisory'`);
+  await eventually(async () => hasReturned || (await waiting()) > 0).toBe(true);
+  const wasPromised = hasReturned;
+  await session.end();
+  await placing;
+  await eventually(() => count('pg_locks where not granted')).toBe(0);
+  expect(wasPromised && !(await getTask(pairing, id))).toBe(false);
+});
+
 it('takes a task by itself under delete_after, and leaves the decision whole', async () => {
   const pairing = await site.pair(agent.url, {
     obligations: [{ type: 'delete_after', params: { ttl_seconds: 1 } }],

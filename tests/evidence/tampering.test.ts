@@ -79,10 +79,10 @@ it.skipIf(lacks('pg_dump', 'pg_restore'))(
     expect(await errorSince()).toMatch(/rewritten/);
 
     await site.processes.at(-1)!.end('SIGTERM');
-    await site.serve(['all'], { HANDFAST_KNOWN_CHECKPOINT: known, HANDFAST_MAX_SEALING_LAG: '1s' });
-    await expect(exportOf(site)).rejects.toThrow(/signs nothing/);
+    await site.serve(['all'], { HANDFAST_KNOWN_CHECKPOINT: known });
     const call = () => rpc(pairing, 'SendMessage', { message: messageOf('unsealed') });
-    await eventually(async () => (await call()).error?.message).toMatch(/MAX_SEALING_LAG/);
+    expect((await call()).error?.message).toMatch(/halted/);
+    await expect(exportOf(site)).rejects.toThrow(/signs nothing/);
 
     await site.run('audit', 'new-origin', '--yes');
     await eventually(async () => (await call()).status).toBe(200);

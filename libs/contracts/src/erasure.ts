@@ -36,8 +36,17 @@ export type Held = z.infer<typeof Held>;
 /** Asked before each batch of erasing. With no answer, nothing is erased. */
 export const GetHeld = {
   subject: 'policy.v1.legal-hold.summarise',
-  request: Empty,
+  /** Retention is `unattended`. It waits while the gateway is halted, since holds may be lost. */
+  request: z.object({ unattended: z.boolean().optional() }),
   reply: Held,
+} satisfies Contract;
+
+/** Answers once every erasure of tasks that had already asked what is held has ended. */
+export const AwaitErasures = {
+  subject: 'tasks.v1.erasure.await',
+  request: Empty,
+  reply: Empty,
+  timeoutMs: 60_000,
 } satisfies Contract;
 
 /** What to erase: whatever meets every condition that is given. */

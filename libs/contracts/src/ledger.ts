@@ -89,6 +89,11 @@ export const Sealing = z.object({
   unsealed: z.int().describe('How many records are in the tree and wait for a checkpoint.'),
   positions: z.record(z.string(), z.int()).describe('How far the checkpoint covers each log.'),
   refusal: z.string().nullable().describe('Why the ledger will not sign, if it will not.'),
+  halted: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe('Why the gateway serves no call, if signed records may be lost.'),
 });
 export type Sealing = z.infer<typeof Sealing>;
 

@@ -79,13 +79,14 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     return tx ? (await this.write(tx, [rows])).flat() : this.commit(rows);
   }
 
-  /** Starts several streams in one statement of the caller's transaction. */
+  /** Starts several streams, or goes on from their `version`, in one statement of a transaction. */
   async begin(
     tx: Database,
-    streams: { stream: string; events: NewEvent<Event>[] }[],
+    streams: { stream: string; version?: number; events: NewEvent<Event>[] }[],
+    actor: string | null = null,
   ): Promise<void> {
-    const appends = streams.map(({ stream, events }) =>
-      events.map((event, index) => rowOf(stream, index + 1, event, null)),
+    const appends = streams.map(({ stream, version = 0, events }) =>
+      events.map((event, index) => rowOf(stream, version + index + 1, event, actor)),
     );
     if (appends.length > 0) await this.write(tx, appends);
   }

@@ -5,6 +5,7 @@ export { cannotUse, connectBus } from './connect.ts';
 export { explainError } from './errors.ts';
 export { eventLogModule } from './event-log-module.ts';
 export { followerOf } from './following.ts';
+export { Halt } from './halt.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export * from './outbound.ts';
 export { decodeCursor, encodeCursor, isAmong, pageFrom } from './paging.ts';

@@ -1,15 +1,18 @@
 import 'reflect-metadata';
 import { Bus } from '@handfast/bus';
 import {
+  Background,
   connectBus,
   createLogger,
   type Environment,
+  Halt,
   LOGGER,
   readSettings,
   type Service,
   SETTINGS,
 } from '@handfast/service';
 import { A2aErrors } from './a2a/a2a-errors.ts';
+import { refuseWhileHalted } from './access/halt-hook.ts';
 import { AdminErrors, MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
 import { RoleGuard } from './admin/role-guard.ts';
 import { FEATURES } from './features.ts';
@@ -23,10 +26,13 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
   const settings = readSettings(Settings, environment);
   const logger = createLogger('ingress', settings.HANDFAST_LOG_LEVEL);
   const bus = await connectBus(settings.NATS_URL, 'ingress');
+  const background = new Background('ingress', logger);
+  const halt = new Halt('ingress', bus, logger, background);
   const providers = [
     { provide: SETTINGS, useValue: settings },
     { provide: LOGGER, useValue: logger },
     { provide: Bus, useValue: bus },
+    { provide: Halt, useValue: halt },
     { provide: Metrics, useValue: new Metrics() },
     ...FEATURES.flatMap((feature) => feature.providers ?? []),
   ];
@@ -34,6 +40,7 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
   const listeners: Listener[] = [];
   async function stop(): Promise<void> {
     await Promise.all(listeners.map((listener) => listener.close()));
+    await background.stop();
     await bus.close();
   }
   try {
@@ -46,7 +53,10 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         providers,
         errors: A2aErrors,
         cors: corsFor(settings.HANDFAST_CORS_ORIGINS),
-        addHooks: (fastify) => limitOpenRequests(fastify, settings),
+        addHooks: (fastify) => {
+          refuseWhileHalted(fastify, halt);
+          limitOpenRequests(fastify, settings);
+        },
         drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,
       }),

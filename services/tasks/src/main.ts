@@ -9,6 +9,7 @@ import { peers } from './peers/feature.ts';
 import { push } from './push/feature.ts';
 import { pushesProjection } from './push/pushes.projection.ts';
 import { ErasureController } from './retention/erasure.controller.ts';
+import { Erasures } from './retention/erasures.ts';
 import { Retention } from './retention/retention.ts';
 import { Settings } from './settings.ts';
 import { StreamsController } from './streams/streams.controller.ts';
@@ -40,6 +41,7 @@ export const service: Service = busService({
   providers: [
     Allows,
     Callers,
+    Erasures,
     HeldTurns,
     Retention,
     Sends,

@@ -10,6 +10,11 @@ export const STATUS_ROUTES = {
     input: z.object({}),
     output: z.object({
       down: z.array(z.string()),
+      halted: z
+        .string()
+        .nullable()
+        .default(null)
+        .describe('Why no call is served, after a restore.'),
       publicUrl: z.string(),
       key: z.string().nullable().describe("The checkpoint key's `x`, unless identity is down."),
     }),

@@ -70,8 +70,9 @@ export async function examineEnvironment(
 export async function examineGateway(): Promise<Finding[]> {
   let running: { publicUrl: string; key: string | null } | undefined;
   const findings = await examine('gateway', async ({ pass, fail }) => {
-    const { down, ...status } = await call('getStatus', {});
-    running = status;
+    const { down, halted, ...status } = await call('getStatus', {});
+    if (halted) fail(halted);
+    else running = status;
     if (down.length === 0) pass('Every service answers, and can write to Postgres.');
     else
       fail(

@@ -4,7 +4,7 @@ import { Bus } from '@handfast/bus';
 import { CheckApiKey, CheckSession, type KeyScope, type Role } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
-import { SETTINGS } from '@handfast/service';
+import { Halt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Settings } from '../settings.ts';
@@ -36,6 +36,7 @@ export class Principals {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly cookies: Cookies,
+    private readonly halt: Halt,
     private readonly bus: Bus,
   ) {}
 
@@ -43,6 +44,8 @@ export class Principals {
   async of({ headers }: FastifyRequest): Promise<KeyHolder> {
     const key = bearerOf(headers.authorization) ?? '';
     if (isSame(key, this.settings.HANDFAST_ADMIN_TOKEN)) return ADMIN;
+    // Keys and sessions are in the database, and a restore may have brought revoked ones back.
+    await this.halt.assertLifted();
     const apiKey = key && (await this.bus.call(CheckApiKey, { key })).apiKey;
     if (!apiKey) {
       throw new HandfastError('unauthenticated', 'The token is missing, wrong or revoked.');
@@ -61,6 +64,7 @@ export class Principals {
 
   private async signedIn(request: FastifyRequest, token: string): Promise<Visitor> {
     assertOwnPage(request);
+    await this.halt.assertLifted();
     const { session } = await this.bus.call(CheckSession, { token });
     if (!session) throw new HandfastError('unauthenticated', 'The session is over. Sign in again.');
     const csrfToken = csrfTokenOf(token);

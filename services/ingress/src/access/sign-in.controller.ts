@@ -8,7 +8,7 @@ import {
   RedeemSignInLink,
 } from '@handfast/contracts';
 import { hasCode, messageOf } from '@handfast/errors';
-import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { Halt, LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { Body, Controller, Get, Inject, Post, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Open } from '../admin/role-guard.ts';
@@ -30,6 +30,7 @@ export class SignInController {
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly cookies: Cookies,
+    private readonly halt: Halt,
     private readonly bus: Bus,
   ) {
     this.redirectUri = `${adminUrlOf(settings)}/auth/callback`;
@@ -47,6 +48,7 @@ export class SignInController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     assertOwnPage(request);
+    await this.halt.assertLifted();
     const link = parseInput(RedeemSignInLink.request, parseJson(body));
     this.keep(reply, await this.bus.call(RedeemSignInLink, link));
     void reply.status(200).send({});

@@ -1,5 +1,6 @@
 import { asyncApiDocument, openApiDocument } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
+import { Halt } from '@handfast/service';
 import { METRICS_CONTENT_TYPE, renderMetrics } from '@handfast/telemetry/sdk';
 import { Controller, Get, Header, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -9,7 +10,10 @@ import { servicesDown } from './status.controller.ts';
 @Controller()
 @Open()
 export class OperationsController {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly halt: Halt,
+  ) {}
 
   @Get('healthz')
   alive(): object {
@@ -18,10 +22,11 @@ export class OperationsController {
 
   @Get('readyz')
   async ready(@Res() reply: FastifyReply): Promise<void> {
-    const down = await servicesDown(this.bus);
+    const [down, halted] = await Promise.all([servicesDown(this.bus), this.halt.reason()]);
+    const isReady = down.length === 0 && this.halt.isLifted;
     void reply
-      .status(down.length > 0 ? 503 : 200)
-      .send({ status: down.length > 0 ? 'unavailable' : 'ready', down });
+      .status(isReady ? 200 : 503)
+      .send({ status: isReady ? 'ready' : 'unavailable', down, halted: halted ?? undefined });
   }
 
   @Get('metrics')

@@ -1,7 +1,7 @@
 import { type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
 import { BUS_SERVICES, type BusService, checkHealthOf, GetGatewayKey } from '@handfast/contracts';
-import { SETTINGS } from '@handfast/service';
+import { Halt, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Serves } from '../admin/routing.ts';
 import type { Settings } from '../settings.ts';
@@ -18,15 +18,17 @@ export async function servicesDown(bus: Bus): Promise<BusService[]> {
 export class StatusController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly halt: Halt,
     private readonly bus: Bus,
   ) {}
 
   @Serves(ROUTES.getStatus)
   async status(): Promise<OutputOf<typeof ROUTES.getStatus>> {
-    const [down, key] = await Promise.all([
+    const [down, halted, key] = await Promise.all([
       servicesDown(this.bus),
+      this.halt.reason(),
       this.bus.call(GetGatewayKey, { purpose: 'checkpoint' }).catch(() => undefined),
     ]);
-    return { down, publicUrl: this.settings.HANDFAST_PUBLIC_URL, key: key?.x ?? null };
+    return { down, halted, publicUrl: this.settings.HANDFAST_PUBLIC_URL, key: key?.x ?? null };
   }
 }

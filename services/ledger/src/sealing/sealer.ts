@@ -1,7 +1,7 @@
 import { batched } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import { type Sealing, signAs } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import {
   type Checkpoint,
@@ -20,6 +20,22 @@ import { loadTree, proveGrowth } from './tiles.ts';
 /** With the follower's own pace, a record is sealed well within two seconds. */
 const SIGN_EVERY_MS = 500;
 
+/** The ledger is not what was signed for, or the operator's checkpoint cannot show that it is. */
+const isLoss = (error: unknown): boolean => hasCode(error, 'ledger_forked', 'evidence_invalid');
+
+async function lossIn(check: Promise<unknown>): Promise<HandfastError | undefined> {
+  try {
+    await check;
+    return undefined;
+  } catch (error) {
+    if (!isLoss(error)) throw error;
+    return error as HandfastError;
+  }
+}
+
+const HALTED =
+  'The gateway is halted, since a restore may have undone revocations: it serves no call, and honours only the admin token.';
+
 type State = Selectable<Tables['sealing']> & {
   origin: string;
   treeSize: number;
@@ -30,7 +46,7 @@ type State = Selectable<Tables['sealing']> & {
 @Injectable()
 export class Sealer {
   /** Why the last attempt signed nothing, where trying again will not help. */
-  private refusal: string | null = null;
+  private refusal: HandfastError | undefined;
 
   /** Gives a checkpoint that covers every record which was in the tree when it was called. */
   readonly sign: (nothing: void) => Promise<string> = batched(async (calls) => {
@@ -63,7 +79,13 @@ export class Sealer {
   }
 
   async status(): Promise<Sealing> {
+    // Calls are served on this answer, so it must be right before the first attempt to sign.
+    const foreign = await lossIn(this.origins.adoptKnownCheckpoint());
     const state = await this.read();
+    const { known_checkpoint: known } = state;
+    const lost =
+      known === null ? undefined : await lossIn(this.rootAfter(readCheckpoint(known), state));
+    const refusal = foreign ?? lost ?? this.refusal;
     const { origin, checkpoint, size, positions, treeSize, sealed_at: sealedAt } = state;
     return {
       origin,
@@ -72,7 +94,8 @@ export class Sealer {
       positions,
       sealedAt: sealedAt?.toISOString() ?? null,
       unsealed: treeSize - size,
-      refusal: this.refusal,
+      refusal: refusal?.message ?? null,
+      halted: refusal && isLoss(refusal) ? `${HALTED} ${refusal.message}` : null,
     };
   }
 
@@ -80,11 +103,10 @@ export class Sealer {
     try {
       await this.origins.adoptKnownCheckpoint();
       const note = await this.extend(await this.read());
-      this.refusal = null;
+      this.refusal = undefined;
       return note;
     } catch (error) {
-      if (error instanceof HandfastError && error.code !== 'unavailable')
-        this.refusal = error.message;
+      if (error instanceof HandfastError && error.code !== 'unavailable') this.refusal = error;
       throw error;
     }
   }
@@ -127,7 +149,7 @@ export class Sealer {
     }
     throw new HandfastError(
       'ledger_forked',
-      `The ledger does not hold the ${earlier.size} records that it once signed for as ${earlier.origin}, so it signs nothing. Restore a later backup, or run \`handfast audit new-origin\`.`,
+      `The ledger does not hold the ${earlier.size} records that it once signed for as ${earlier.origin}, so it signs nothing. Restore a later backup, or else repeat the lost revocations and then run \`handfast audit new-origin\`.`,
     );
   }
 

@@ -1,6 +1,7 @@
 import { type ConnectionToken, decodeBearer, requiresDpop } from '@handfast/arp';
 import type { Access, Credentials } from '@handfast/contracts';
 import type { DecisionInputs, Rules } from '@handfast/decision';
+import { Halt } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { termsDigestOf, tokenDigestOf } from '../connections/digests.ts';
@@ -46,6 +47,7 @@ export class Gate {
   constructor(
     private readonly standings: Standings,
     private readonly possession: Possession,
+    private readonly halt: Halt,
   ) {}
 
   async caseOf({ callee, bearer, proof }: Credentials): Promise<Case> {
@@ -57,6 +59,7 @@ export class Gate {
   }
 
   private async caseOfBearer(callee: string, bearer: string | undefined): Promise<Case> {
+    await this.halt.assertLifted();
     const known = bearer ? this.genuine.get(bearer) : undefined;
     const unchecked = bearer && !known ? decodeBearer(bearer) : undefined;
     const token = known ?? unchecked;
@@ -83,6 +86,7 @@ export class Gate {
 
   /** For a caller whose token was found genuine before, or who has shown its own key instead. */
   async caseOfKnown(access: Access): Promise<Case> {
+    await this.halt.assertLifted();
     return this.admitted(await this.standings.read(access.callee, access.connectionId), access);
   }
 

@@ -2,6 +2,7 @@ import type { Feature } from '../feature.ts';
 import { EngineVersion } from './engine-version.ts';
 import { ErasureController } from './erasure.controller.ts';
 import { ExhibitsController } from './exhibits.controller.ts';
+import { halt } from './halt.ts';
 import { LegalHoldsController } from './legal-holds.controller.ts';
 import { legalHoldsProjection } from './legal-holds.ts';
 import { SealingWatch } from './sealing-watch.ts';
@@ -10,5 +11,5 @@ import { WhatIfController } from './what-if.controller.ts';
 export const evidence: Feature = {
   projections: [legalHoldsProjection],
   controllers: [ErasureController, ExhibitsController, LegalHoldsController, WhatIfController],
-  providers: [EngineVersion, SealingWatch],
+  providers: [EngineVersion, halt, SealingWatch],
 };

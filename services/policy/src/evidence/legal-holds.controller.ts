@@ -1,5 +1,6 @@
-import { Handles } from '@handfast/bus';
+import { Bus, Handles } from '@handfast/bus';
 import {
+  AwaitErasures,
   GetHeld,
   type Held,
   type LegalHold,
@@ -11,8 +12,9 @@ import {
   ReleaseLegalHold,
   type RequestOf,
 } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { EventLog, newId } from '@handfast/event-log';
-import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
+import { decodeCursor, Halt, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
@@ -23,6 +25,8 @@ export class LegalHoldsController {
   constructor(
     private readonly db: Kysely<HoldTables>,
     private readonly log: EventLog<PolicyEvent>,
+    private readonly halt: Halt,
+    private readonly bus: Bus,
   ) {}
 
   @Handles(PlaceLegalHold)
@@ -31,8 +35,10 @@ export class LegalHoldsController {
     const placed = await this.log.execute(holdStreamOf(command.id), holdDecider, command, {
       actor,
     });
-    // To tasks, the word that nothing is held is an allow to erase, and lapses like any other.
-    await awaitLapseOfAllows();
+    await this.bus.call(AwaitErasures, {}).catch((cause: unknown) => {
+      const message = `The hold ${placed.id} is in place, but the tasks service did not confirm it. An erasure that had begun may yet finish.`;
+      throw new HandfastError('unavailable', message, { cause });
+    });
     return placed;
   }
 
@@ -60,7 +66,8 @@ export class LegalHoldsController {
   }
 
   @Handles(GetHeld)
-  held(): Promise<Held> {
+  async held({ unattended }: RequestOf<typeof GetHeld>): Promise<Held> {
+    if (unattended) await this.halt.assertLifted();
     return readHeld(this.db);
   }
 }

@@ -1,6 +1,12 @@
-import { isTerminal, TaskState } from '@handfast/a2a';
+import { isTerminal } from '@handfast/a2a';
 import { Bus, Handles } from '@handfast/bus';
-import { EraseTasks, GetHeld, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  AwaitErasures,
+  EraseTasks,
+  GetHeld,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { validate as isUuid } from 'uuid';
@@ -8,7 +14,7 @@ import { Deliveries } from '../delivery/deliveries.ts';
 import type { Tables } from '../migrations.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import type { Ending } from '../tasks/task.ts';
-import { Retention } from './retention.ts';
+import { Erasures, finished } from './erasures.ts';
 
 const BATCH_SIZE = 200;
 
@@ -24,11 +30,11 @@ export class ErasureController {
     private readonly db: Kysely<Tables>,
     private readonly store: TaskStore,
     private readonly deliveries: Deliveries,
-    private readonly retention: Retention,
+    private readonly erasures: Erasures,
     private readonly bus: Bus,
   ) {}
 
-  /** A task that still runs is canceled, and erased with the next batch. Age alone cancels none. */
+  /** A task that still runs is canceled first. Age alone cancels none. */
   @Handles(EraseTasks)
   async erase({
     taskId,
@@ -36,31 +42,32 @@ export class ErasureController {
     before,
     actor,
   }: RequestOf<typeof EraseTasks>): Promise<ReplyOf<typeof EraseTasks>> {
-    const askedAt = performance.now();
     const held = await this.bus.call(GetHeld, {});
     if (held.everything || (taskId !== undefined && !isUuid(taskId)))
       return { erased: 0, more: false };
     let query = this.db
       .selectFrom('tasks')
-      .select(['id', 'version', 'connection_id', 'state'])
       .where(sql<boolean>`connection_id <> all(${held.connections}::text[])`);
     if (taskId !== undefined) query = query.where('id', '=', taskId);
     if (connectionId !== undefined) query = query.where('connection_id', '=', connectionId);
-    if (before !== undefined) {
-      query = query
+    if (before !== undefined)
+      query = finished(query)
         .where('worker', 'is', null)
-        .where('updated_at', '<', new Date(before))
-        .where('state', 'in', TaskState.options.filter(isTerminal));
-    }
-    const rows = await query.limit(BATCH_SIZE).execute();
+        .where('updated_at', '<', new Date(before));
+    const rows = await query.select(['id', 'state']).limit(BATCH_SIZE).execute();
     const running = rows.filter(({ state }) => !isTerminal(state));
     await Promise.all(
       running.map(async ({ id }) =>
         this.deliveries.end(id, await this.store.load(id), { type: 'Cancel', ending: ERASED }),
       ),
     );
-    const over = rows.filter(({ state }) => isTerminal(state));
-    const erased = await this.retention.eraseFinished(over, actor, askedAt);
+    const erased = await this.erasures.erase(query, actor);
     return { erased, more: erased < rows.length || rows.length === BATCH_SIZE };
+  }
+
+  @Handles(AwaitErasures)
+  async awaitErasures(): Promise<object> {
+    await this.erasures.awaitThoseBegun();
+    return {};
   }
 }

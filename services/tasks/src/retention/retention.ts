@@ -1,22 +1,15 @@
-import { isTerminal, TaskState } from '@handfast/a2a';
-import { Bus } from '@handfast/bus';
-import { ALLOW_LIFETIME_MS, GetHeld, type TaskEvent } from '@handfast/contracts';
-import { hasCode } from '@handfast/errors';
-import { EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Kysely, type SelectQueryBuilder, sql } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import { Deliveries } from '../delivery/deliveries.ts';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import type { Ending } from '../tasks/task.ts';
-import { streamOf, TaskStore } from '../tasks/task-store.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { Erasures, ERASURES_AT_ONCE, finished, type TaskSelection } from './erasures.ts';
 
 const SWEEP_EVERY_MS = 30_000;
-const ERASURES_AT_ONCE = 500;
 const EXPIRIES_AT_ONCE = 20;
-
-type Query = SelectQueryBuilder<Tables, 'tasks', object>;
 
 const UNANSWERED: Ending = {
   state: 'TASK_STATE_CANCELED',
@@ -30,10 +23,9 @@ export class Retention implements OnApplicationBootstrap {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly db: Kysely<Tables>,
-    private readonly log: EventLog<TaskEvent>,
     private readonly store: TaskStore,
     private readonly deliveries: Deliveries,
-    private readonly bus: Bus,
+    private readonly erasures: Erasures,
     private readonly background: Background,
   ) {}
 
@@ -53,7 +45,7 @@ export class Retention implements OnApplicationBootstrap {
     );
   }
 
-  private atRestFor(ms: number): Query {
+  private atRestFor(ms: number): TaskSelection {
     return this.db
       .selectFrom('tasks')
       .where('worker', 'is', null)
@@ -78,41 +70,8 @@ export class Retention implements OnApplicationBootstrap {
     return rows.length === EXPIRIES_AT_ONCE;
   }
 
-  private async erase(tasks: Query): Promise<boolean> {
-    let due = tasks
-      .where('state', 'in', TaskState.options.filter(isTerminal))
-      .select(['id', 'version', 'connection_id']);
-    if (!(await due.limit(1).executeTakeFirst())) return false;
-    const askedAt = performance.now();
-    const held = await this.bus.call(GetHeld, {});
-    if (held.everything) return false;
-    due = due.where(sql<boolean>`connection_id <> all(${held.connections}::text[])`);
-
-    const rows = await due.limit(ERASURES_AT_ONCE).execute();
-    await this.eraseFinished(rows, null, askedAt);
-    return rows.length === ERASURES_AT_ONCE;
-  }
-
-  /** A finished task has nothing left to decide, so its content need not be read to be erased. */
-  async eraseFinished(
-    rows: Pick<Tables['tasks'], 'id' | 'version' | 'connection_id'>[],
-    actor: string | null,
-    /** When policy was asked what is held. A hold that is placed since outwaits that answer. */
-    askedAt: number,
-  ): Promise<number> {
-    if (performance.now() - askedAt >= ALLOW_LIFETIME_MS) return 0;
-    const erasures = rows.map(({ id: taskId, version, connection_id: connectionId }) =>
-      this.log
-        .append(
-          streamOf(taskId),
-          version,
-          [{ type: 'TaskErased', data: { taskId, connectionId } }],
-          { actor },
-        )
-        .catch((error: unknown) => {
-          if (!hasCode(error, 'version_conflict')) throw error;
-        }),
-    );
-    return (await Promise.all(erasures)).filter(Boolean).length;
+  private async erase(due: TaskSelection): Promise<boolean> {
+    if (!(await finished(due).select('id').limit(1).executeTakeFirst())) return false;
+    return (await this.erasures.erase(due, null)) === ERASURES_AT_ONCE;
   }
 }
