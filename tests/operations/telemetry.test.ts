@@ -76,9 +76,11 @@ async function sendTraced(text: string, flags = '01') {
   const answer = await post(pairing, requestOf('SendMessage', { message: messageOf(text) }), {
     'a2a-version': '1.0',
     traceparent: `00-${traceId}-${CALLER_SPAN}-${flags}`,
+    tracestate: 'vendor=1',
   });
   const atRuntime = agent.requests.find(({ body }) => body.params?.message?.parts[0].text === text);
-  return { ...answer, traceId, traceparent: atRuntime?.headers.traceparent as string };
+  const { traceparent, tracestate } = atRuntime?.headers ?? {};
+  return { ...answer, traceId, traceparent: traceparent as string, tracestate };
 }
 
 it('keeps each call in its own trace, from the caller through shared batches to the runtime', async () => {
@@ -88,13 +90,13 @@ it('keeps each call in its own trace, from the caller through shared batches to 
   );
   const tasks = 'POST /id/:name/a2a > tasks.v1.message.send > tasks.v1.message.send';
   const decision = `${tasks} > policy.v1.call.decide > policy.v1.call.decide > policy commit`;
-  for (const { traceId, traceparent } of calls) {
+  for (const { traceId, traceparent, tracestate } of calls) {
     await eventually(() => pathsOf(traceId)).toEqual(
       expect.arrayContaining([decision, `${tasks} > tasks commit`, `${tasks} > POST`]),
     );
     expect(pathsOf(traceId).filter((path) => path === decision)).toHaveLength(1);
     const { spanId } = spansOf(traceId).find(({ name }) => name === 'POST');
-    expect(traceparent).toBe(`00-${traceId}-${spanId}-01`);
+    expect([traceparent, tracestate]).toEqual([`00-${traceId}-${spanId}-01`, 'vendor=1']);
   }
   expect(unsampled.traceparent).toMatch(new RegExp(`^00-${unsampled.traceId}-\\w{16}-00$`));
   expect(spansOf(unsampled.traceId)).toEqual([]);
