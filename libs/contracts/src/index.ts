@@ -6,6 +6,7 @@ export * from './documents.ts';
 export * from './erasure.ts';
 export * from './events/identity.ts';
 export * from './events/policy.ts';
+export * from './events/reads.ts';
 export * from './events/registry.ts';
 export * from './events/tasks.ts';
 export * from './guardrails.ts';

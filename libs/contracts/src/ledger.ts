@@ -41,7 +41,7 @@ export type AuditItem = z.infer<typeof AuditItem>;
 export const AuditQuery = PageRequest.extend({
   connection: ConnectionId.optional(),
   task: RecordId.optional(),
-  kind: RecordKind.optional(),
+  kind: RecordKind.optional().describe('Reads are listed only when they are asked for.'),
   decision: z.enum(['allow', 'deny']).optional(),
   reason: z.string().trim().toLowerCase().min(1).max(128).optional(),
   from: AuditTime.optional().describe('At or after this time.'),

@@ -2,7 +2,7 @@ import { Message } from '@handfast/a2a';
 import { Obligation } from '@handfast/arp';
 import { Assertions, Decision, DecisionInputs } from '@handfast/decision';
 import { z } from 'zod';
-import type { Contract } from './contract.ts';
+import { type Contract, Empty } from './contract.ts';
 import { Proof } from './proofs.ts';
 
 export * from './connections.ts';
@@ -78,6 +78,20 @@ export const ConfirmAccess = {
   /** `asserted` comes from the task, since a decision's inputs may be erased while it runs. */
   request: Access.extend({ asserted: Assertions.optional() }),
   reply: CheckAccess.reply,
+} satisfies Contract;
+
+/** Records the denial of a hosted agent's call that reached no connection. */
+export const RefuseKey = {
+  subject: 'policy.v1.key.refuse',
+  request: z.object({
+    /** Both as the sender wrote them. */
+    from: z.string(),
+    to: z.string(),
+    fault: z.enum(['no_key', 'wrong_key', 'no_connection']),
+    /** Whose key it was, if it was anyone's, and the agent that it speaks for. */
+    holder: z.object({ actor: z.string(), agent: z.string().nullable() }).optional(),
+  }),
+  reply: Empty,
 } satisfies Contract;
 
 export const Explanation = Decision.omit({ rules: true }).extend({

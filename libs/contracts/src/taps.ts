@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { IDENTITY_EVENTS } from './events/identity.ts';
 import { POLICY_EVENTS } from './events/policy.ts';
+import { READ_EVENTS } from './events/reads.ts';
 import { REGISTRY_EVENTS } from './events/registry.ts';
 import { TASK_EVENTS } from './events/tasks.ts';
 import { type LoggedEvent, type LogName, LOGS } from './logs.ts';
@@ -13,7 +14,7 @@ export const EVENTS_OF: Record<LogName, Record<string, z.ZodType>> = {
   identity: IDENTITY_EVENTS,
   registry: REGISTRY_EVENTS,
   policy: POLICY_EVENTS,
-  tasks: TASK_EVENTS,
+  tasks: { ...TASK_EVENTS, ...READ_EVENTS },
 };
 
 /** CloudEvents 1.0, structured JSON. Extension attributes must be named in lower case. */

@@ -53,6 +53,8 @@ export const DecisionInputs = z.object({
   // Each of the rest is there only for a call that it bears on.
   guardrails: z.array(GuardrailRef).optional(),
   proof: ProofFacts.optional(),
+  /** Of a hosted agent's call that reached no connection: the peer, as its sender wrote it. */
+  peer: z.string().optional(),
   /** The callee is a partner's, whose gateway keeps the counters and meets the obligations. */
   outbound: z.literal(true).optional(),
   asserted: Assertions.optional(),

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { leafHashOf } from './merkle/hashes.ts';
 
-export const RecordKind = z.enum(['decision', 'count', 'outcome', 'erasure', 'admin', 'registry']);
+export const RecordKind = z.enum([
+  'decision',
+  'count',
+  'outcome',
+  'erasure',
+  'admin',
+  'registry',
+  'read',
+]);
 export type RecordKind = z.infer<typeof RecordKind>;
 
 /** A record's place in its chain: each connection has one, and so has each log for the rest. */

@@ -84,4 +84,6 @@ export const migrations: Migrations = {
       primary key (minute, measure)
     );
   `,
+  // Version 0.1.0 would pass over reads for good, so it must not run beside this one.
+  '003-reads': 'select',
 };

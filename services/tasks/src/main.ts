@@ -8,6 +8,7 @@ import { HeldTurns } from './obligations/held-turns.ts';
 import { peers } from './peers/feature.ts';
 import { push } from './push/feature.ts';
 import { pushesProjection } from './push/pushes.projection.ts';
+import { Reads } from './reads/reads.ts';
 import { ErasureController } from './retention/erasure.controller.ts';
 import { Erasures } from './retention/erasures.ts';
 import { Retention } from './retention/retention.ts';
@@ -43,6 +44,7 @@ export const service: Service = busService({
     Callers,
     Erasures,
     HeldTurns,
+    Reads,
     Retention,
     Sends,
     Tails,

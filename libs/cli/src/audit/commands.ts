@@ -13,7 +13,7 @@ import { describeSummary } from './summary.ts';
 
 const DEFAULT_LIMIT = { people: 50, json: 1000 };
 const EXPLAIN_EXAMPLE = 'audit explain "$RECORD_ID"';
-const KINDS = 'decision, count, outcome, erasure, admin, registry';
+const KINDS = 'decision, count, outcome, erasure, admin, registry, or read (listed only so)';
 
 type ListOptions = PagingOptions & Omit<Arguments<'listRecords'>, keyof PagingOptions>;
 

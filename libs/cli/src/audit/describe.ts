@@ -10,7 +10,7 @@ type Inputs = NonNullable<Explanation['inputs']>;
 type Party = Extract<Inputs['token'], { check: 'genuine' }>['caller'];
 
 /** The members of a record's data that say most about it, in the order they are shown. */
-const TELLING = ['decision', 'state', 'name', 'agentId', 'to', 'count', 'reason'];
+const TELLING = ['decision', 'state', 'name', 'agentId', 'to', 'method', 'count', 'reason'];
 
 function summaryOf({ data }: AuditItem): string {
   return TELLING.map((member) => data[member])
@@ -45,7 +45,7 @@ function section(heading: string, texts: string[]): string[] {
 
 function describeInputs(inputs: Explanation['inputs']): string[] {
   if (!inputs) return ['The inputs have been erased.'];
-  const { time, callee, token, call } = inputs;
+  const { time, callee, token, proof, peer, call } = inputs;
   const genuine = token.check === 'genuine' ? token : undefined;
   const shown = (value: unknown): string[] =>
     value === undefined ? [] : [stringifyJson(value, 2)];
@@ -54,7 +54,9 @@ function describeInputs(inputs: Explanation['inputs']): string[] {
       Time: formatTime(time),
       Caller: genuine && describeParty(genuine.caller),
       Callee: describeParty(callee),
+      'Asked for': peer,
       Token: token.check,
+      Proof: proof && [proof.method, proof.check, proof.key].filter(Boolean).join(', '),
       Connection: genuine && `${genuine.status}, terms ${genuine.termsDigest}`,
       Message: call?.digest,
     }),

@@ -39,7 +39,7 @@ export const POLICY_EVENTS = {
   PeerAdded: z.object({ agent: z.string(), peer: z.string() }),
   CallDecided: Decision.omit({ errors: true }).extend({
     callee: z.string(),
-    /** These four are null unless the caller presented a genuine token for this callee. */
+    /** These four are null without a genuine token for this callee. A key names its `caller`. */
     connectionId: z.string().nullable(),
     caller: z.string().nullable(),
     termsDigest: z.string().nullable(),
@@ -47,10 +47,14 @@ export const POLICY_EVENTS = {
     /** The digest of the callee's card, which the registry keeps as a snapshot. */
     snapshot: z.string(),
     guardrails: z.array(GuardrailRef).optional(),
+    /** Of a call that reached no connection: the hosted agent in whose name it was made. */
+    agent: z.string().optional(),
   }),
   RefusalsCounted: z.object({
     callee: z.string(),
     connectionId: z.string().nullable(),
+    /** The agent whose key made calls that reached no connection. */
+    caller: z.string().optional(),
     reason: Reason,
     count: z.int(),
     since: z.string(),

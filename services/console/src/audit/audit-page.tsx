@@ -14,6 +14,7 @@ const EVENTS = new Map<string, Input<'listRecords'>>([
   ['denied_calls', { decision: 'deny' }],
   ['allowed_calls', { decision: 'allow' }],
   ['task_outcomes', { kind: 'outcome' }],
+  ['task_reads', { kind: 'read' }],
   ['admin_actions', { kind: 'admin' }],
   ['registry_changes', { kind: 'registry' }],
   ['erasures', { kind: 'erasure' }],

@@ -21,6 +21,7 @@ function wordsOf({ data }: AuditItem): Partial<Record<string, string>> {
 function titleOf({ kind, type, data }: AuditItem): string {
   if (kind === 'decision') return 'Call';
   if (kind === 'count') return countOf(Number(data.count), 'more call');
+  if (kind === 'read') return `${countOf(Number(data.count), 'read')} by ${String(data.method)}`;
   return sentenceOf(type).replace('Api ', 'API ').replace('Principal ', 'Owner ');
 }
 

@@ -30,13 +30,13 @@ export class RoleGuard implements CanActivate {
 
     const route = this.reflector.get(RouteOf, context.getHandler());
     const visitor = await this.principals.visitorOf(request);
+    request.visitor = visitor;
     const { actor, roles, owners, tenant, agent } = visitor;
     const role = roleFor(route, roles);
     if (!role)
       throw new HandfastError('not_permitted', `The role ${roles.join(' or ')} may not do this.`);
 
     const input = { ...inputOf(route, request), actor };
-    request.visitor = visitor;
     request.principal = { actor, role, tenant, agent };
     request.input =
       role === 'owner'

@@ -13,12 +13,13 @@ import {
 import { describeReason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
-import { Controller, Inject, Req } from '@nestjs/common';
+import { Controller, Inject, Req, UseFilters } from '@nestjs/common';
 import { refusalTaskOf } from '../a2a/refusals.ts';
 import { PassedHeaders } from '../a2a/passed-headers.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
 import type { Settings } from '../settings.ts';
 import { peerBaseUrlOf, Peers } from './peers.ts';
+import { RefusedCalls } from './refused-calls.ts';
 
 /** Well within what the command line waits for an answer. */
 const MAX_WAIT_MS = 30_000;
@@ -43,6 +44,7 @@ export class PeersController {
   }
 
   @Serves(ROUTES.sendCall)
+  @UseFilters(RefusedCalls)
   async send(
     @Input() { from, to, message, transport, returnImmediately }: InputOf<typeof ROUTES.sendCall>,
     @Req() request: AdmittedRequest,
@@ -61,6 +63,7 @@ export class PeersController {
   }
 
   @Serves(ROUTES.showCall)
+  @UseFilters(RefusedCalls)
   async show(
     @Input() { from, to, taskId }: InputOf<typeof ROUTES.showCall>,
     @Req() { principal }: AdmittedRequest,

@@ -14,8 +14,10 @@ import {
   GetDocument,
   type PeerCard,
   PeerReference,
+  RefuseKey,
+  type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
@@ -53,11 +55,20 @@ export class Peers {
     private readonly bus: Bus,
   ) {}
 
-  async open({ role, agent, actor }: Principal, caller: string, peer: string): Promise<Line> {
+  async open(principal: Principal, caller: string, peer: string): Promise<Line> {
+    const { role, agent, actor } = principal;
     // The guard has kept an owner to their own agents.
-    if (role !== 'admin' && role !== 'owner' && (role !== 'agent' || agent !== caller))
+    if (role !== 'admin' && role !== 'owner' && (role !== 'agent' || agent !== caller)) {
+      await this.refuse('wrong_key', caller, peer, principal);
       throw new HandfastError('not_permitted', "The key is not this agent's own.");
-    const { access, card, forwardHeaders } = await this.bus.call(FindPeer, { caller, peer });
+    }
+    const { access, card, forwardHeaders } = await this.bus
+      .call(FindPeer, { caller, peer })
+      .catch(async (error: unknown) => {
+        if (hasCode(error, 'connection_not_found'))
+          await this.refuse('no_connection', caller, peer, principal);
+        throw error;
+      });
     const { callee, connectionId } = access;
     const proof = { method: 'agent_key', key: actor, caller, connectionId } as const;
     return { credentials: { callee, proof }, card, forwardHeaders };
@@ -66,10 +77,26 @@ export class Peers {
   /** For a request to a per-peer endpoint. That is public, so an admin's or owner's token is no key to it. */
   async of(request: FastifyRequest): Promise<Line> {
     const { did } = await this.identities.of(request);
-    const principal = await this.principals.of(request);
-    if (principal.role === 'admin' || principal.role === 'owner')
-      throw new HandfastError('unauthenticated', 'The token is missing, wrong or revoked.');
-    return this.open(principal, did, peerIn(request));
+    const peer = peerIn(request);
+    const principal = await this.principals.of(request).catch((error: unknown) => {
+      if (!hasCode(error, 'unauthenticated')) throw error;
+      return undefined;
+    });
+    if (principal && principal.role !== 'admin' && principal.role !== 'owner')
+      return this.open(principal, did, peer);
+    await this.refuse(request.headers.authorization ? 'wrong_key' : 'no_key', did, peer, principal);
+    throw new HandfastError('unauthenticated', 'The token is missing, wrong or revoked.');
+  }
+
+  /** Has a call recorded as denied that policy would otherwise never hear of. */
+  async refuse(
+    fault: RequestOf<typeof RefuseKey>['fault'],
+    from: string,
+    to: string,
+    sender: Pick<Principal, 'actor' | 'agent'> | undefined,
+  ): Promise<void> {
+    const holder = sender && { actor: sender.actor, agent: sender.agent };
+    await this.bus.call(RefuseKey, { from, to, fault, holder });
   }
 
   /** The endpoint's card. Without a line it says nothing of the peer, not even that there is one. */

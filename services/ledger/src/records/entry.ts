@@ -12,6 +12,7 @@ const KINDS: Record<string, RecordKind> = {
   CallDecided: 'decision',
   RefusalsCounted: 'count',
   TaskFinished: 'outcome',
+  TasksRead: 'read',
   TaskErased: 'erasure',
   [ERASURE_TYPE]: 'erasure',
 };

@@ -7,7 +7,7 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { Follower } from '@handfast/event-log';
-import { connectionChainOf, hashOf, type LedgerRecord } from '@handfast/evidence';
+import { connectionChainOf, hashOf, type LedgerRecord, RecordKind } from '@handfast/evidence';
 import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -15,7 +15,10 @@ import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from './append.ts';
 import { agentFacetOf } from './facets.ts';
-import { type Found, searchRecords } from './search.ts';
+import { type Found, type Search, searchRecords } from './search.ts';
+
+/** The command line of 0.1.0 refuses a page that holds a kind which it does not know. */
+const LISTED_UNASKED = RecordKind.exclude(['read']).options.map((kind) => `kind:${kind}`);
 
 function itemOf({ index, bytes }: Found): AuditItem {
   const record = JSON.parse(bytes) as LedgerRecord;
@@ -46,10 +49,18 @@ export class RecordsController {
     const facets = (['kind', 'decision', 'reason'] as const).flatMap((name) =>
       query[name] === undefined ? [] : [[`${name}:${query[name]}`]],
     );
+    if (query.kind === undefined) facets.push(LISTED_UNASKED);
     if (connection !== undefined) facets.push([connectionChainOf(connection)]);
     if (agent !== undefined) facets.push(agent.map(agentFacetOf));
     if (among !== undefined) facets.push(among.map(agentFacetOf));
-    const search = { anyOf: [{ facets, from, until }], before, task };
+    const search: Search = { anyOf: [{ facets, from, until }], before, task };
+    if (query.kind === 'read' && task !== undefined) {
+      // A read names many tasks, so it is looked for on the task's chain, from the task's start.
+      const [first] = await searchRecords(this.db, { anyOf: [{ facets: [] }], task }, 'asc', 1);
+      if (!first) return { items: [], next_cursor: null };
+      facets.push([itemOf(first).chain]);
+      Object.assign(search, { task: undefined, after: first.index, mentions: task });
+    }
     const rows = await searchRecords(this.db, search, 'desc', limit + 1);
     return pageFrom(rows, limit, ({ index }) => index, itemOf);
   }

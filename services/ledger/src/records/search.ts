@@ -19,6 +19,8 @@ export interface Search {
   after?: number;
   before?: number;
   task?: string;
+  /** Text that the record has. No index helps, so the conditions must be narrow. */
+  mentions?: string;
 }
 
 export type Found = Pick<Tables['records'], 'index' | 'bytes'>;
@@ -40,13 +42,14 @@ function testOf(anyOf: Condition[], earliest: string, latest: string): RawBuilde
 
 /** The query for the `columns` of the first matches in `order`. */
 export function queryOf(
-  { anyOf, after = -1, before = Number.MAX_SAFE_INTEGER, task }: Search,
+  { anyOf, after = -1, before = Number.MAX_SAFE_INTEGER, task, mentions }: Search,
   columns: string[],
   order: 'asc' | 'desc',
   limit: number,
 ): RawBuilder<Found> {
   const [wanted, direction] = [sql.join(columns.map((name) => sql.ref(name))), sql.raw(order)];
-  const matches = testOf(anyOf, 'time', 'time');
+  const has = mentions === undefined ? sql`` : sql`and strpos(bytes, ${mentions}) > 0`;
+  const matches = sql`${testOf(anyOf, 'time', 'time')} ${has}`;
   if (task !== undefined) {
     // The offset keeps the planner from walking the whole ledger in order instead.
     return sql`

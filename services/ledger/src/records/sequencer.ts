@@ -14,7 +14,7 @@ export class Sequencer implements Following<Tables> {
     identity: undefined,
     registry: undefined,
     policy: undefined,
-    tasks: ['TaskFinished', 'TaskErased'],
+    tasks: ['TaskFinished', 'TaskErased', 'TasksRead'],
   };
 
   async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {

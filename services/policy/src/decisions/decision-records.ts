@@ -26,6 +26,7 @@ export interface Entry {
   stream: string;
   events: NewEvent<PolicyEvent>[];
   decided: Decided;
+  actor?: string;
 }
 
 export const streamOf = (id: string): string => `decision:${id}`;
@@ -38,7 +39,7 @@ interface DecisionContent {
 /** One minute's refusals of one kind. */
 interface Tally extends Pick<
   DataOf<'RefusalsCounted'>,
-  'callee' | 'connectionId' | 'reason' | 'since'
+  'callee' | 'caller' | 'connectionId' | 'reason' | 'since'
 > {
   recorded: number;
   counted: number;
@@ -70,29 +71,35 @@ export class DecisionRecords implements OnApplicationShutdown {
     taskId: string | null,
     key?: EventKey,
   ): Entry {
-    const { inputs, access } = call;
+    const { inputs, access, sender } = call;
     const id = newId();
     const data: DataOf<'CallDecided'> = {
       ...decision,
       callee: inputs.callee.did,
       connectionId: access?.connectionId ?? null,
-      caller: access?.caller ?? null,
+      caller: access?.caller ?? sender?.caller ?? null,
       termsDigest: inputs.token.check === 'genuine' ? inputs.token.termsDigest : null,
       taskId,
       snapshot: inputs.callee.snapshot,
     };
     if (inputs.guardrails) data.guardrails = inputs.guardrails;
+    if (sender?.agent) data.agent = sender.agent;
     const content: DecisionContent = { inputs: withDecidingGrants(inputs), errors };
     const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
     if (decision.obligations && taskId) {
       const timeoutMs = this.settings.HANDFAST_APPROVAL_TIMEOUT;
       events.push(...consequencesOf(call, decision, { decisionId: id, taskId }, timeoutMs));
     }
-    return { stream: streamOf(id), events, decided: { id, data, isNew: true } };
+    return {
+      stream: streamOf(id),
+      events,
+      decided: { id, data, isNew: true },
+      actor: sender?.actor,
+    };
   }
 
-  async commit({ stream, events, decided }: Entry): Promise<Decided> {
-    await this.log.append(stream, 0, events);
+  async commit({ stream, events, decided, actor }: Entry): Promise<Decided> {
+    await this.log.append(stream, 0, events, { actor });
     return decided;
   }
 
@@ -107,7 +114,9 @@ export class DecisionRecords implements OnApplicationShutdown {
       refused.inputs.callee.did,
       refused.access?.connectionId ?? null,
     ];
-    const key = `${callee} ${connectionId} ${reason}`;
+    const { sender } = refused;
+    // Each key has its own tally, so that no flood hides which agents a stolen one has tried.
+    const key = `${callee} ${connectionId} ${reason} ${sender && `${sender.actor} ${sender.caller}`}`;
     const tally = this.tallies.get(key);
     if (
       tally &&
@@ -123,6 +132,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     const like = this.commit(this.entryOf(refused, decision, taskId)).then(({ id }) => id);
     const open = tally ?? {
       callee,
+      caller: sender?.caller,
       connectionId,
       reason,
       since: refused.inputs.time,
@@ -157,8 +167,8 @@ export class DecisionRecords implements OnApplicationShutdown {
       if (Date.parse(tally.since) > openedBefore) continue;
       // More may be counted while a count is being committed.
       while (tally.counted > 0) {
-        const { callee, connectionId, reason, since, counted: count } = tally;
-        const data = { callee, connectionId, reason, since, count, like: await tally.like };
+        const { callee, caller, connectionId, reason, since, counted: count } = tally;
+        const data = { callee, caller, connectionId, reason, since, count, like: await tally.like };
         await this.log.append(`refusals:${newId()}`, 0, [{ type: 'RefusalsCounted', data }]);
         tally.counted -= count;
       }

@@ -13,6 +13,8 @@ export interface Case {
   inputs: DecisionInputs;
   rules?: Rules;
   access?: Access;
+  /** Of a call that reached no connection: in whose name it came, and whose key it really had. */
+  sender?: { agent?: string; caller?: string; actor?: string };
 }
 
 const MAX_CACHED_BEARERS_LENGTH = 32 * 1024 * 1024;

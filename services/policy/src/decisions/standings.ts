@@ -60,9 +60,13 @@ export class Standings {
   ) {}
 
   async read(callee: string, connectionId = ''): Promise<Standing> {
-    const [standing] = await this.lookup(`${callee} ${connectionId}`);
+    const standing = await this.find(callee, connectionId);
     if (!standing) throw notRegistered(callee);
     return standing;
+  }
+
+  async find(callee: string, connectionId = ''): Promise<Standing | undefined> {
+    return (await this.lookup(`${callee} ${connectionId}`))[0];
   }
 
   async rulesOf(termsDigest: string, named?: GuardrailRef[] | null): Promise<Rules> {

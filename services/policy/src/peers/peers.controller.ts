@@ -1,9 +1,7 @@
-import { Bus, Handles } from '@handfast/bus';
+import { Handles } from '@handfast/bus';
 import {
-  FindHostedAgent,
   FindPeer,
   FindSenderConnections,
-  GetRegistration,
   OpenPeer,
   type PeerCard,
   type ReplyOf,
@@ -11,14 +9,13 @@ import {
 } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
-import { SETTINGS } from '@handfast/service';
-import { Controller, Inject } from '@nestjs/common';
+import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Connections } from '../connections/connections.ts';
 import type { Tables } from '../migrations.ts';
-import type { Settings } from '../settings.ts';
-import { hostedNameAt, isStandIn, partiesAt, peerUrlOf } from './parties.ts';
+import { isStandIn } from './parties.ts';
 import { type Candidate, PeerConnections } from './peer-connections.ts';
+import { PeerNames } from './peer-names.ts';
 import { type PeerRecord, PeerRecords, reachAt } from './peer-records.ts';
 
 const NO_CONNECTION =
@@ -27,17 +24,16 @@ const NO_CONNECTION =
 @Controller()
 export class PeersController {
   constructor(
-    @Inject(SETTINGS) private readonly settings: Settings,
     private readonly db: Kysely<Tables>,
     private readonly connections: Connections,
     private readonly candidates: PeerConnections,
     private readonly records: PeerRecords,
-    private readonly bus: Bus,
+    private readonly names: PeerNames,
   ) {}
 
   @Handles(FindPeer)
   async find({ caller, peer }: RequestOf<typeof FindPeer>): Promise<ReplyOf<typeof FindPeer>> {
-    const [found] = await this.candidates.from(caller, await this.meaningsOf(peer));
+    const [found] = await this.candidates.from(caller, await this.names.meaningsOf(peer));
     // Nobody here speaks for an agent that is hosted elsewhere.
     if (!found || found.partner === caller)
       throw new HandfastError('connection_not_found', NO_CONNECTION);
@@ -107,28 +103,5 @@ export class PeersController {
     if (sha256(Buffer.from(card.base64, 'base64')) !== snapshot)
       await this.records.publish(callee, card, caller.slice(0, 256));
     return card;
-  }
-
-  /** The DIDs and connection ids that a reference may mean. */
-  private async meaningsOf(peer: string): Promise<string[]> {
-    if (/^(did:|conn_)/.test(peer)) return [peer];
-    if (/^https?:/i.test(peer)) {
-      const { HANDFAST_PUBLIC_URL: publicUrl, HANDFAST_MIRROR_SUFFIX: suffix } = this.settings;
-      const url = peerUrlOf(peer);
-      const hosted = hostedNameAt(url);
-      if (hosted?.publicUrl === publicUrl) {
-        const { agent } = await this.bus.call(FindHostedAgent, { name: hosted.name });
-        return agent ? [agent.did] : [];
-      }
-      // A gateway also serves an agent that has a host of its own under `/id/<that host>/`.
-      const own = hosted?.name.includes('.') ? [`did:web:${hosted.name}`] : [];
-      return [...partiesAt(url, suffix), ...own];
-    }
-    try {
-      return [(await this.bus.call(GetRegistration, { agent: peer })).did];
-    } catch (error) {
-      if (!hasCode(error, 'agent_not_found', 'invalid_request')) throw error;
-      return [`did:web:${peer.toLowerCase()}`];
-    }
   }
 }

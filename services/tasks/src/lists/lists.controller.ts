@@ -48,7 +48,9 @@ export class ListsController {
     const access = await this.callers.admit(credentials);
     if (!access) return { tasks: [], nextPageToken: '', pageSize: query.pageSize, totalSize: 0 };
     if ('refusal' in access) return access;
-    return this.callers.release(access, await this.pageOf(access, query));
+    const page = await this.pageOf(access, query);
+    const ids = page.tasks.map(({ id }) => id);
+    return this.callers.disclose({ method: 'ListTasks', credentials }, access, ids, page);
   }
 
   private async pageOf(access: Access, query: TaskQuery): Promise<Page> {

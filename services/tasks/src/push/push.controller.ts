@@ -9,6 +9,7 @@ import {
   SetPushConfig,
 } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
+import { Reads } from '../reads/reads.ts';
 import { Callers } from '../tasks/callers.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { PushSecrets } from './push-secrets.ts';
@@ -30,6 +31,7 @@ export class PushController {
     private readonly callers: Callers,
     private readonly store: TaskStore,
     private readonly secrets: PushSecrets,
+    private readonly reads: Reads,
   ) {}
 
   @Handles(SetPushConfig)
@@ -41,6 +43,7 @@ export class PushController {
     const id = config.id ?? randomUUID();
     const push = await this.secrets.seal(task.access, { ...config, id }, dialect);
     await this.store.change(task.id, task, { type: 'ConfigurePush', push });
+    this.reads.note('CreateTaskPushNotificationConfig', credentials, task.access, [task.id]);
     return { configs: [shown(config, id, task.id)] };
   }
 
@@ -56,7 +59,8 @@ export class PushController {
         shown(await this.secrets.open(task.access, sealed), id, task.id),
       ),
     );
-    return this.callers.release(task.access, { configs });
+    const read = { method: 'ListTaskPushNotificationConfigs', credentials } as const;
+    return this.callers.disclose(read, task.access, [task.id], { configs });
   }
 
   @Handles(DeletePushConfig)

@@ -40,7 +40,10 @@ export class StreamsController {
     const sent = await this.sends.submit(send);
     if ('refusal' in sent) return sent;
     const snapshot = snapshotOf(sent.task);
-    return sent.denied ? snapshot : this.callers.release(snapshot.access, snapshot);
+    if (sent.denied) return snapshot;
+    if (!sent.repeat) return this.callers.release(snapshot.access, snapshot);
+    const read = { method: 'SendStreamingMessage', credentials: send } as const;
+    return this.callers.disclose(read, snapshot.access, [sent.task.id], snapshot);
   }
 
   @Handles(SubscribeToTask)
@@ -52,7 +55,8 @@ export class StreamsController {
     if ('refusal' in task) return task;
     if (isTerminal(task.status.state))
       throw new HandfastError('task_not_waiting', 'The task is over. Get it instead.');
-    return this.callers.release(task.access, snapshotOf(task));
+    const read = { method: 'SubscribeToTask', credentials } as const;
+    return this.callers.disclose(read, task.access, [task.id], snapshotOf(task));
   }
 
   @Handles(ReadUpdates)

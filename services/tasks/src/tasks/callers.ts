@@ -3,11 +3,13 @@ import {
   type Access,
   CheckAccess,
   type Credentials,
+  type ReadMethod,
   type Refusal,
   type TaskOrRefusal,
 } from '@handfast/contracts';
 import { Injectable } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
+import { Reads } from '../reads/reads.ts';
 import { type Task, taskNotFound } from './task.ts';
 import { TaskStore } from './task-store.ts';
 import { viewOf } from './view.ts';
@@ -16,12 +18,18 @@ export interface Refused {
   refusal: Refusal;
 }
 
+export interface Read {
+  method: ReadMethod;
+  credentials: Credentials;
+}
+
 /** Every way from a caller's token to a task leads through here. */
 @Injectable()
 export class Callers {
   constructor(
     private readonly store: TaskStore,
     private readonly allows: Allows,
+    private readonly reads: Reads,
     private readonly bus: Bus,
   ) {}
 
@@ -49,7 +57,23 @@ export class Callers {
     return refusal ? { refusal } : answer;
   }
 
-  show(task: Task): Promise<TaskOrRefusal> {
-    return this.release(task.access, { task: viewOf(task), createdIn: task.dialect });
+  /** As `release`, for what no decision has recorded that the caller was given. */
+  async disclose<Answer>(
+    read: Read,
+    access: Access,
+    taskIds: string[],
+    answer: Answer,
+  ): Promise<Answer | Refused> {
+    const released = await this.release(access, answer);
+    if (released === answer) this.reads.note(read.method, read.credentials, access, taskIds);
+    return released;
+  }
+
+  /** Only the answer to a message that has just been decided on is no `read`. */
+  show(task: Task, read: Read | undefined): Promise<TaskOrRefusal> {
+    const answer = { task: viewOf(task), createdIn: task.dialect };
+    return read
+      ? this.disclose(read, task.access, [task.id], answer)
+      : this.release(task.access, answer);
   }
 }

@@ -31,13 +31,14 @@ export class TasksController {
     const { task, denied, repeat } = sent;
     if (denied) return { task: viewOf(task), createdIn: task.dialect };
     const left = deadline - performance.now();
-    return this.callers.show(await this.outcomes.of(task, send.dialect, left, { isStale: repeat }));
+    const outcome = await this.outcomes.of(task, send.dialect, left, { isStale: repeat });
+    return this.callers.show(outcome, repeat && { method: 'SendMessage', credentials: send });
   }
 
   @Handles(GetTask)
   async get({ taskId, ...credentials }: RequestOf<typeof GetTask>): Promise<TaskOrRefusal> {
     const task = await this.callers.find(credentials, taskId);
-    return 'refusal' in task ? task : this.callers.show(task);
+    return 'refusal' in task ? task : this.callers.show(task, { method: 'GetTask', credentials });
   }
 
   @Handles(CancelTask)
@@ -52,6 +53,6 @@ export class TasksController {
     const ended = await this.deliveries.end(task.id, task, { type: 'Cancel', ending });
     if (ended.status.state !== ending.state)
       throw new HandfastError('task_not_cancelable', 'The task is over.');
-    return this.callers.show(ended);
+    return this.callers.show(ended, { method: 'CancelTask', credentials });
   }
 }
