@@ -1,13 +1,13 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
 import { listen } from '../support/listener.ts';
-import { getTask, messageOf, rpc, send } from '../support/rpc.ts';
+import { getTask, messageOf, rpc, send, stateOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 
 let site: Deployment;
@@ -144,14 +144,70 @@ it('erases nothing once a hold has returned, however long a commit has waited', 
   expect(wasPromised && !(await getTask(pairing, id))).toBe(false);
 });
 
-it('takes a task by itself under delete_after, and leaves the decision whole', async () => {
-  const pairing = await site.pair(agent.url, {
-    obligations: [{ type: 'delete_after', params: { ttl_seconds: 1 } }],
+const FLEETING = { type: 'delete_after', params: { ttl_seconds: 1 } };
+const explain = (task) => site.api(`/v1/audit/decisions/${task.metadata.record_id}`);
+const consentOf = async ({ connectionId }) =>
+  (await site.api(`/v1/connections/${connectionId}`)).consent.join();
+
+describe('delete_after', () => {
+  it('erases the message everywhere, allowed or denied, and leaves who called', async () => {
+    const pairing = await site.pair(agent.url, {
+      obligations: [FLEETING],
+      policy: 'permit (principal, action, resource) unless { context.call.text like "no*" };',
+    });
+    expect(await consentOf(pairing)).toContain('message is erased from the audit record');
+    const { id, key } = await site.api('/v1/api-keys', { role: 'agent', agent: pairing.caller });
+    const baseUrl = `${site.publicUrl}/id/${pairing.caller}/peers/${pairing.callee}/`;
+    const marker = uniqueName('fleeting');
+    const task = await send({ baseUrl, bearer: key }, marker);
+    expect(stateOf(await send(pairing, `no ${marker}`))).toBe('REJECTED');
+
+    await eventually(() => placesOf(marker)).toEqual([]);
+    const { inputs, messageErased } = await explain(task);
+    expect([messageErased, inputs.call, inputs.proof.key]).toEqual([true, undefined, id]);
+    const { replay } = await exportOf(site, '--connection', pairing.connectionId);
+    expect(await replay()).toMatchObject({ valid: true, erased: 2, differing: 0 });
+
+    await site.api('/v1/erasures', { task: task.id });
+    expect((await explain(task)).inputs).toBeNull();
   });
-  const marker = uniqueName('fleeting');
-  await send(pairing, marker);
-  await eventually(() => placesOf(marker)).toEqual(['policy.contents']);
-  expect(await placesOf(`echo: ${marker}`)).toEqual([]);
-  const { replay } = await exportOf(site, '--connection', pairing.connectionId);
-  expect(await replay()).toMatchObject({ valid: true, reproduced: 1 });
+
+  it('spares what is held, awaits approval, or was signed under 0.1.0', async () => {
+    const consent = { type: 'require_fresh_consent', params: {} };
+    const [held, awaited, old, plain] = await Promise.all(
+      [[], [consent], [], []].map((more) =>
+        site.pair(agent.url, { obligations: [FLEETING, ...more] }),
+      ),
+    );
+    await site.sql(`set session_replication_role = replica;
+      update policy.events set data = data::jsonb - 'erasesMessages'
+      where stream = 'connection:${old.connectionId}'`);
+    expect(await consentOf(old)).toContain("keeps the caller's message");
+    const hold = await site.api('/v1/legal-holds', {
+      connection: held.connectionId,
+      reason: 'Case',
+    });
+    const tasks = [];
+    for (const pairing of [held, awaited, old, plain]) tasks.push(await send(pairing, 'hello'));
+    const erased = () => Promise.all(tasks.map(async (task) => !(await explain(task)).inputs.call));
+    await eventually(erased).toEqual([false, false, false, true]);
+
+    await site.api(`/v1/legal-holds/${hold.id}/release`, {});
+    await site.api(`/v1/approvals/${tasks[1].metadata.record_id}/approve`, {});
+    await eventually(erased).toEqual([true, true, false, true]);
+  });
+
+  it('waits for an export, which could not account for it', async () => {
+    const pairing = await site.pair(agent.url, {
+      obligations: [{ ...FLEETING, params: { ttl_seconds: 3 } }],
+    });
+    const task = await send(pairing, 'exported');
+    const { id } = await site.api('/v1/audit/exports', { connection: pairing.connectionId });
+    const overdue = `select from policy.expiring_messages where connection_id = $1 and due_at > now() - interval '2s'`;
+    await eventually(() => site.sql(overdue, [pairing.connectionId])).toEqual([]);
+    const headers = { authorization: `Bearer ${site.env.HANDFAST_ADMIN_TOKEN}` };
+    const response = await fetch(`${site.adminUrl}/v1/audit/exports/${id}`, { headers });
+    expect(await response.text()).not.toContain('"error":{');
+    await eventually(async () => (await explain(task)).messageErased).toBe(true);
+  });
 });

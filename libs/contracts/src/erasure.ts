@@ -70,6 +70,13 @@ export const EraseInputs = {
   timeoutMs: 60_000,
 } satisfies Contract;
 
+/** Has the retention of inputs wait for an export. A later request with the same `id` replaces it. */
+export const DeferErasures = {
+  subject: 'policy.v1.erasure.defer',
+  request: z.object({ id: z.string(), forMs: z.int().min(0) }),
+  reply: Empty,
+} satisfies Contract;
+
 /** Erases one batch of tasks, ending those that run and sparing what is held. */
 export const EraseTasks = {
   subject: 'tasks.v1.task.erase',

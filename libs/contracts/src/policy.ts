@@ -102,6 +102,10 @@ export const Explanation = Decision.omit({ rules: true }).extend({
   taskId: z.string().nullable(),
   rules: z.array(z.object({ id: z.string(), text: z.string() })),
   inputs: DecisionInputs.nullable().describe('Null once erased.'),
+  messageErased: z
+    .literal(true)
+    .optional()
+    .describe('`delete_after` has taken it from the inputs.'),
 });
 
 export const ExplainDecision = {

@@ -4,6 +4,16 @@ import { WINDOW_SECONDS } from './params.ts';
 
 const AS_STATED = 'This rests on the amounts that the caller states.';
 
+/** What `delete_after` does to the message in a decision's record. */
+const IN_THE_RECORD = {
+  erased:
+    "The caller's message is erased from the audit record as long after it is sent. Who called, and with what, stays there.",
+  kept: "The audit record keeps the caller's message.",
+  elsewhere:
+    "The agent's gateway erases the caller's message from its audit record as long after it is sent, if it runs a Handfast later than 0.1.0. The caller's gateway keeps its own record.",
+};
+export type RecordedMessages = keyof typeof IN_THE_RECORD;
+
 const dollars = (cents: number): string => `$${(cents / 100).toFixed(2)}`;
 
 function span(seconds: number): string {
@@ -13,7 +23,7 @@ function span(seconds: number): string {
   return `${seconds / size} ${unit}${seconds === size ? '' : 's'}`;
 }
 
-function describe(duty: Duty): string {
+function describe(duty: Duty, messages: RecordedMessages): string {
   switch (duty.type) {
     case 'redact_fields':
       return `These fields are removed from replies, and files are withheld: ${duty.fields.join(', ')}.`;
@@ -43,7 +53,7 @@ function describe(duty: Duty): string {
     case 'require_dpop':
       return "Each call must be signed by the calling agent's key.";
     case 'delete_after':
-      return `A task's content is erased ${span(duty.ttl_seconds)} after it ends.`;
+      return `A task's content is erased ${span(duty.ttl_seconds)} after it ends. ${IN_THE_RECORD[messages]}`;
     case 'audit_level':
     case 'log_audit_level':
       return `Calls are recorded at the ${duty.level} level.`;
@@ -51,10 +61,13 @@ function describe(duty: Duty): string {
 }
 
 /** What the obligations mean, in sentences for those who sign them. */
-export function describeObligations(obligations: Obligation[]): string[] {
+export function describeObligations(
+  obligations: Obligation[],
+  messages: RecordedMessages = 'erased',
+): string[] {
   const { gateway, runtime, faults } = dutiesOf(obligations);
   const sentences = [
-    ...gateway.map(describe),
+    ...gateway.map((duty) => describe(duty, messages)),
     ...runtime.map(
       ({ type, params }) =>
         `${type} ${JSON.stringify(params)} is left to the agent. Calls are refused unless it is declared to honour that.`,

@@ -25,6 +25,16 @@ export function isConsent(duty: Duty): duty is Extract<Duty, { max_age_seconds: 
   return duty.type === 'require_principal_confirmation' || duty.type === 'require_fresh_consent';
 }
 
+/** The seconds for which `delete_after` lets content be kept, if the terms have it. */
+export function lifetimeUnder(obligations: Obligation[]): number | undefined {
+  const asked = obligations.filter(({ type }) => type === 'delete_after');
+  if (asked.length === 0) return undefined;
+  const seconds = dutiesOf(asked).gateway.flatMap((duty) =>
+    'ttl_seconds' in duty ? duty.ttl_seconds : [],
+  );
+  return seconds.length > 0 ? Math.min(...seconds) : undefined;
+}
+
 function read(obligations: Obligation[]): Duties {
   const duties: Duties = { gateway: [], runtime: [], faults: [] };
   const filled = new Set(obligations.filter((one) => !hasPlaceholder(one)).map(shapeOf));

@@ -1,6 +1,8 @@
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
 import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
+import { EXPIRING_MESSAGES_MIGRATION } from './evidence/expiring-messages.ts';
+import { EXPORTS_MIGRATION } from './evidence/exports-under-way.ts';
 import { LEGAL_HOLDS_MIGRATION } from './evidence/legal-holds.ts';
 import { GUARDRAILS_MIGRATION } from './guardrails/guardrails.projection.ts';
 import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
@@ -19,4 +21,5 @@ export const migrations: Migrations = {
   '007-obligations': OBLIGATIONS_MIGRATION,
   '008-possession': POSSESSION_MIGRATION,
   '009-legal-holds': LEGAL_HOLDS_MIGRATION,
+  '010-retention': EXPIRING_MESSAGES_MIGRATION + EXPORTS_MIGRATION,
 };

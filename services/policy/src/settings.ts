@@ -12,6 +12,8 @@ export const Settings = z.object({
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
   /** Zero when off. */
   HANDFAST_MAX_SEALING_LAG: duration(86_400_000, { off: true }).prefault('60s'),
+  /** Zero when off. */
+  HANDFAST_INPUT_RETENTION: duration(3_650 * 86_400_000, { off: true }).prefault('off'),
   HANDFAST_DENIALS_PER_MINUTE: wholeNumber(1, 1_000_000).default(600),
   /** Zero when off. */
   HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).default(600_000),

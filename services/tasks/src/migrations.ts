@@ -27,8 +27,8 @@ export interface Tables {
     due_at: Generated<Date>;
   };
   workers: { id: string; since: Date; seen_at: Date };
-  contexts: { digest: string; owner: string; claimed_at: Date | null };
-  context_aliases: { digest: string; claim: string; wrapped: Buffer };
+  contexts: { digest: string; owner: string; claimed_at: Date | null; used_at: Date };
+  context_aliases: { digest: string; claim: string; wrapped: Buffer; used_at: Date };
   runtime_contacts: { callee: string; at: Date; failure: string | null };
 }
 
@@ -89,12 +89,16 @@ export const migrations: Migrations = {
   '003-context-aliases-additive': `
     -- Null in the claims that 0.1.0 makes.
     alter table contexts add column claimed_at timestamptz;
+    -- It has no index, which every new conversation would pay for.
+    alter table contexts add column used_at timestamptz not null default now();
+    create index tasks_awaiting_auth on tasks (id) where state = 'TASK_STATE_AUTH_REQUIRED';
 
     -- Not a projection: the id that an agent has issued for a caller's, and its row in contexts.
     create table context_aliases (
       digest text collate "C" primary key,
       claim text collate "C" not null,
-      wrapped bytea not null
+      wrapped bytea not null,
+      used_at timestamptz not null default now()
     );
   `,
 };

@@ -75,5 +75,6 @@ export function describeExplanation(explanation: Explanation, reason: string): s
     ...section('Cedar reported:', errors),
     '',
     ...describeInputs(inputs),
+    ...(explanation.messageErased ? ['', 'The message has been erased, under delete_after.'] : []),
   ];
 }

@@ -71,7 +71,7 @@ export function review(proposal: arp.Proposal): Promise<Findings> {
       connectionId: proposal.connection_id,
       consent: [
         ...arp.consentOf(proposal.scope_selections, catalog, arp.BUILT_IN_CATALOG),
-        ...describeObligations(proposal.obligations),
+        ...describeObligations(proposal.obligations, 'elsewhere'),
       ],
       parties: { subject, audience: await reportOn({ document: own }, resolveDid) },
     };

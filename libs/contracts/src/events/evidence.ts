@@ -11,6 +11,8 @@ export const EVIDENCE_EVENTS = {
     taskId: z.string().nullable(),
     /** The events in this log whose content is gone. */
     positions: z.array(z.int()),
+    /** By `delete_after`. The rest is kept for `audit explain`, but no longer matches its digest. */
+    only: z.literal('message').optional(),
   }),
   LegalHoldPlaced: z.object({ id: z.string(), connectionId }),
   LegalHoldReleased: z.object({ id: z.string(), connectionId }),

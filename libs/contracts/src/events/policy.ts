@@ -20,6 +20,8 @@ export const POLICY_EVENTS = {
     scopes: z.array(ScopeSelection),
     kind: ConnectionKind,
     partner: z.string().nullable(),
+    /** Its `delete_after` reaches decisions' inputs. Owners who signed under 0.1.0 were not told so. */
+    erasesMessages: z.literal(true).optional(),
   }),
   ConnectionAccepted: change.extend({
     countersigner: z.string(),
@@ -49,6 +51,8 @@ export const POLICY_EVENTS = {
     guardrails: z.array(GuardrailRef).optional(),
     /** Of a call that reached no connection: the hosted agent in whose name it was made. */
     agent: z.string().optional(),
+    /** Under `delete_after`: the seconds for which its inputs keep the message. */
+    messageLifetime: z.int().optional(),
   }),
   RefusalsCounted: z.object({
     callee: z.string(),

@@ -109,6 +109,7 @@ function Grounds({ decision }: { decision: Explanation }): ReactNode {
       )}
       <Panel title="What the decision rested on">
         <Inputs inputs={inputs} />
+        {decision.messageErased && <p className="dim">The message has been erased.</p>}
       </Panel>
     </>
   );

@@ -13,8 +13,10 @@ import {
 import { HandfastError } from '@handfast/errors';
 import { type ExhibitId, type ExportHeader, writeExport } from '@handfast/evidence';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
-import { Controller, Inject, StreamableFile } from '@nestjs/common';
+import { Controller, Inject, Res, StreamableFile } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { Input, Serves } from '../admin/routing.ts';
+import { type Deferral, deferErasures } from './deferral.ts';
 import { assertKnown } from './known-connection.ts';
 
 /** Joins the ledger's records with what policy and the registry hold for them. */
@@ -33,18 +35,29 @@ export class ExportsController {
       throw new HandfastError('invalid_request', 'The range ends before it starts.');
     await assertKnown(this.bus, connection);
     const scope = { connectionId: connection ?? null, from: from ?? null, until: until ?? null };
-    return this.bus.call(CloseExport, { scope, actor });
+    const deferral = await deferErasures(this.bus, actor);
+    return this.bus.call(CloseExport, { scope, actor }).finally(() => deferral.leave());
   }
 
   @Serves(ROUTES.readExport)
-  async read(@Input() input: InputOf<typeof ROUTES.readExport>): Promise<StreamableFile> {
+  async read(
+    @Input() input: InputOf<typeof ROUTES.readExport>,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<StreamableFile> {
     const header = await this.bus.call(OpenExport, input);
-    const text = Readable.from(this.textOf(input.id, header), { objectMode: false });
+    const text = Readable.from(this.textOf(input, header), { objectMode: false });
+    // A reader that leaves must not leave the deferral running.
+    reply.raw.on('close', () => text.destroy());
     return new StreamableFile(text, { type: ROUTES.readExport.mediaType });
   }
 
-  private async *textOf(id: string, header: ExportHeader): AsyncGenerator<string> {
+  private async *textOf(
+    { id, actor }: InputOf<typeof ROUTES.readExport>,
+    header: ExportHeader,
+  ): AsyncGenerator<string> {
+    let deferral: Deferral | undefined;
     try {
+      deferral = await deferErasures(this.bus, actor);
       const anyErased = yield* writeExport({
         header,
         recordsAfter: (after) => this.bus.call(ReadExport, { id, after }),
@@ -56,6 +69,8 @@ export class ExportsController {
       // The status has gone out, so the failure is the last line.
       const { code, message } = explainError(error, this.logger);
       yield `${JSON.stringify({ error: { code, message } })}\n`;
+    } finally {
+      await deferral?.end();
     }
   }
 

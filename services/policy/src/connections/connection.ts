@@ -13,6 +13,8 @@ export interface Offered {
   kind: ConnectionKind;
   /** The agent that is not hosted here. */
   partner: string | null;
+  /** Its `delete_after` reaches decisions' inputs. It is unsigned, since 0.1.0 refuses new parameters. */
+  erasesMessages?: true;
 }
 
 export interface Connection extends Offered, Progress {

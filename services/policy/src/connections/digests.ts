@@ -1,5 +1,6 @@
 import { canonicalJson, type Proposal, signedTextOf, type Terms, termsOf } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
+import { lifetimeUnder } from '@handfast/obligations';
 import type { Offered } from './connection.ts';
 
 /** The token digest of a connection that admits no token: nothing hashes to it. */
@@ -17,6 +18,7 @@ export function offeredOf(
     scopes: proposal.scope_selections,
     kind,
     partner,
+    ...(lifetimeUnder(terms.obligations) !== undefined && { erasesMessages: true }),
   };
 }
 

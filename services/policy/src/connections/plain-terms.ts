@@ -6,16 +6,18 @@ import {
   isDefinedIn,
   OWN_CEDAR,
   Scope,
-  type ScopeSelection,
-  type Terms,
 } from '@handfast/arp';
 import type { PlainTerms } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { describeObligations } from '@handfast/obligations';
+import { describeObligations, type RecordedMessages } from '@handfast/obligations';
+import { isStandIn } from '../peers/parties.ts';
+import type { Offered } from './connection.ts';
 
-interface Worded {
-  terms: Terms;
-  scopes: ScopeSelection[];
+type Worded = Pick<Offered, 'terms' | 'scopes' | 'partner' | 'erasesMessages'>;
+
+function messagesUnder({ terms, partner, erasesMessages }: Worded): RecordedMessages {
+  if (partner === terms.subject && !isStandIn(partner)) return 'elsewhere';
+  return erasesMessages ? 'erased' : 'kept';
 }
 
 /** A scope may have been changed or removed since the terms were signed. */
@@ -39,7 +41,10 @@ export function plainTermsOf(worded: Worded, catalog: Catalog, own = catalog): P
   const areOurs = granted.every((scope) => isDefinedIn(own, scope));
   const risks = areOurs ? granted.map(({ risk }) => risk) : [];
   return {
-    consent: [...consentOf(known, catalog, own), ...describeObligations(terms.obligations)],
+    consent: [
+      ...consentOf(known, catalog, own),
+      ...describeObligations(terms.obligations, messagesUnder(worded)),
+    ],
     risk: Scope.shape.risk.options.findLast((risk) => risks.includes(risk)) ?? null,
     hasOtherRules: known.length < scopes.length || !areOurs,
   };

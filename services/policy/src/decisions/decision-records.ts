@@ -31,9 +31,10 @@ export interface Entry {
 
 export const streamOf = (id: string): string => `decision:${id}`;
 
-interface DecisionContent {
+export interface DecisionContent {
   inputs: DecisionInputs;
   errors: string[];
+  messageErased?: true;
 }
 
 /** One minute's refusals of one kind. */
@@ -71,7 +72,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     taskId: string | null,
     key?: EventKey,
   ): Entry {
-    const { inputs, access, sender } = call;
+    const { inputs, rules, access, sender } = call;
     const id = newId();
     const data: DataOf<'CallDecided'> = {
       ...decision,
@@ -84,6 +85,8 @@ export class DecisionRecords implements OnApplicationShutdown {
     };
     if (inputs.guardrails) data.guardrails = inputs.guardrails;
     if (sender?.agent) data.agent = sender.agent;
+    if (rules?.messageLifetime && inputs.call && !inputs.outbound)
+      data.messageLifetime = rules.messageLifetime;
     const content: DecisionContent = { inputs: withDecidingGrants(inputs), errors };
     const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
     if (decision.obligations && taskId) {

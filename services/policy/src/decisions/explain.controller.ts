@@ -28,6 +28,7 @@ export class ExplainController {
       rules: fired.map((rule) => ({ id: rule, text: rules ? statementOf(rules, rule) : '' })),
       errors: found.content?.errors ?? [],
       inputs: found.content?.inputs ?? null,
+      messageErased: found.content?.messageErased,
     };
   }
 }

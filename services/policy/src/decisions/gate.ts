@@ -1,17 +1,17 @@
 import { type ConnectionToken, decodeBearer, requiresDpop } from '@handfast/arp';
 import type { Access, Credentials } from '@handfast/contracts';
-import type { DecisionInputs, Rules } from '@handfast/decision';
+import type { DecisionInputs } from '@handfast/decision';
 import { Halt } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { termsDigestOf, tokenDigestOf } from '../connections/digests.ts';
 import { Possession } from '../possession/possession.ts';
-import { notRegistered, type Standing, Standings } from './standings.ts';
+import { type KeptRules, notRegistered, type Standing, Standings } from './standings.ts';
 
 /** All that a decision needs, apart from the message. `rules` and `access` need a genuine token. */
 export interface Case {
   inputs: DecisionInputs;
-  rules?: Rules;
+  rules?: KeptRules;
   access?: Access;
   /** Of a call that reached no connection: in whose name it came, and whose key it really had. */
   sender?: { agent?: string; caller?: string; actor?: string };

@@ -1,5 +1,6 @@
 import { batchedLookup } from '@handfast/batch';
 import { CedarEngine } from '@handfast/cedar';
+import type { PolicyEvent } from '@handfast/contracts';
 import {
   type ConnectionStatus,
   type GuardrailRef,
@@ -8,11 +9,13 @@ import {
   rulesOf,
 } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
-import { PREPARED, textArray } from '@handfast/event-log';
+import { EventLog, PREPARED, textArray } from '@handfast/event-log';
+import { lifetimeUnder } from '@handfast/obligations';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { partyOf } from '../authority/parties.ts';
+import { streamOf } from '../connections/connection.ts';
 import { Guardrails, guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
 
@@ -29,6 +32,9 @@ export interface Standing {
   } | null;
 }
 
+/** `messageLifetime` is the seconds for which a decision under these terms may keep the message. */
+export type KeptRules = Rules & { messageLifetime?: number };
+
 const MAX_CACHED_TERMS_LENGTH = 32 * 1024 * 1024;
 
 /** What decisions read. Signed terms never change, and are cached. Status is never cached. */
@@ -39,22 +45,28 @@ export class Standings {
     ({ key }) => key,
   );
 
-  private readonly rules = new LRUCache<string, Rules>({
+  private readonly rules = new LRUCache<string, KeptRules>({
     maxSize: MAX_CACHED_TERMS_LENGTH,
     sizeCalculation: ({ terms }) => JSON.stringify(terms).length,
     ignoreFetchAbort: true,
     fetchMethod: async (id) => {
-      const { terms } = await this.db
+      const { id: connectionId, terms } = await this.db
         .selectFrom('connections')
-        .select('terms')
+        .select(['id', 'terms'])
         .where('terms_digest', '=', id)
         .executeTakeFirstOrThrow();
-      return rulesOf(this.engine, terms, id);
+      const lifetime = lifetimeUnder(terms.obligations);
+      const applies = lifetime !== undefined && (await this.erasesMessages(connectionId));
+      return {
+        ...rulesOf(this.engine, terms, id),
+        messageLifetime: applies ? lifetime : undefined,
+      };
     },
   });
 
   constructor(
     private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<PolicyEvent>,
     private readonly engine: CedarEngine,
     private readonly guardrails: Guardrails,
   ) {}
@@ -69,9 +81,14 @@ export class Standings {
     return (await this.lookup(`${callee} ${connectionId}`))[0];
   }
 
-  async rulesOf(termsDigest: string, named?: GuardrailRef[] | null): Promise<Rules> {
+  async rulesOf(termsDigest: string, named?: GuardrailRef[] | null): Promise<KeptRules> {
     const rules = await this.rules.forceFetch(termsDigest);
     return named ? { ...rules, guardrails: await this.guardrails.withSources(named) } : rules;
+  }
+
+  private async erasesMessages(connectionId: string): Promise<boolean> {
+    const [proposed] = await this.log.read(streamOf(connectionId));
+    return proposed?.type === 'ConnectionProposed' && proposed.data.erasesMessages === true;
   }
 
   private async load(keys: string[]): Promise<(Standing & { key: string })[]> {

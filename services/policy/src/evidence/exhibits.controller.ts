@@ -17,7 +17,7 @@ export class ExhibitsController {
     private readonly guardrails: Guardrails,
   ) {}
 
-  /** The content of other events holds secrets, so it is never given out. */
+  /** The content of other events holds secrets, so it is never given out. Nor is a remnant, with no salt. */
   @Handles(ReadInputs)
   async inputs({ positions }: RequestOf<typeof ReadInputs>): Promise<ReplyOf<typeof ReadInputs>> {
     const { rows } = await sql<{ salt: string; body: string | null }>`
@@ -28,7 +28,7 @@ export class ExhibitsController {
         from unnest(${positions}::bigint[]) with ordinality as wanted (position, ordinal)
         left join lateral (
           select salt, body from contents join events using (position)
-          where position = wanted.position and type = 'CallDecided' offset 0
+          where position = wanted.position and type = 'CallDecided' and salt <> '' offset 0
         ) as found on true
       ) as sized
       where coalesce(bytes_before, 0) < ${MAX_REPLY_BYTES} order by ordinal`.execute(this.db);

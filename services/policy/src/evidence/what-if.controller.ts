@@ -95,7 +95,9 @@ export class WhatIfController {
     const { position: end } = await this.log.seek(until);
     for (let through = end; through > start; through -= WINDOW) {
       const { rows } = await sql<Recorded>`
-        select id, data, (select body from contents where position = events.position) from events
+        select id, data, (
+          select body from contents where position = events.position and salt <> ''
+        ) from events
         where position > ${Math.max(start, through - WINDOW)} and position <= ${through}
           and type = 'CallDecided' and data ->> 'termsDigest' is not null
           ${connection === undefined ? sql`` : sql`and data ->> 'connectionId' = ${connection}`}

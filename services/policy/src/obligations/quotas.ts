@@ -3,6 +3,7 @@ import type { PolicyEvent } from '@handfast/contracts';
 import { actionOf, type Decision, gaugesOf, keyOfGauge, type Rules } from '@handfast/decision';
 import { type Database, EventLog, isOutage } from '@handfast/event-log';
 import { dutiesOf, isConsent } from '@handfast/obligations';
+import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Entry } from '../decisions/decision-records.ts';
@@ -10,6 +11,7 @@ import type { Case } from '../decisions/gate.ts';
 import { actionDigestOf } from './approval.ts';
 import type { ObligationTables } from './tables.ts';
 import { accountOf, readUsage } from './usage.ts';
+import { pruneUsage } from './usage-pruning.ts';
 
 /** A call whose decision depends on the calls before it. */
 interface Counted {
@@ -41,7 +43,9 @@ export class Quotas {
   constructor(
     db: Kysely<ObligationTables>,
     private readonly log: EventLog<PolicyEvent>,
+    background: Background,
   ) {
+    background.repeat('prune usage', { everyMs: 3_600_000 }, () => pruneUsage(db));
     const commit = async (batch: Counted[]): Promise<Outcome[]> => {
       const outcomes = await db.transaction().execute((tx) => this.decideInTurn(tx, batch));
       log.announce();

@@ -3,6 +3,7 @@ import type { Gauge } from '@handfast/decision';
 import type { Database, Projection } from '@handfast/event-log';
 import { sql } from 'kysely';
 import type { ObligationTables } from './tables.ts';
+import { pruneUsage } from './usage-pruning.ts';
 
 /** Use is counted for each connection and direction. */
 export const accountOf = (access: { connectionId: string | null; callee: string }): string =>
@@ -36,6 +37,15 @@ export const usageProjection: Projection<
   tables: ['usage'],
   types: ['CallDecided'],
   concerns: ({ data }) => data.spent !== undefined,
+  // What was rightly pruned is no difference.
+  carryOver: (tx, schema) =>
+    pruneUsage(
+      tx,
+      sql`not exists (
+        select from ${sql.id(schema, 'usage')} as live
+        where (live.account, live.meter, live.time) = (old.account, old.meter, old.time)
+      )`,
+    ),
   async apply(tx, events) {
     const spends = events.flatMap(({ data, time }) =>
       Object.entries(data.spent ?? {}).map(([meter, cost]) => ({

@@ -54,7 +54,10 @@ export class Invitations {
     const stored = await this.connections.find(proposal.connection_id);
     if (stored) assertOpen(stored, offered.termsDigest);
     else if (offered.kind === 'hosted') throw invalidInvitation('It was not made on this gateway.');
-    return { proposal, offered };
+    return {
+      proposal,
+      offered: { ...offered, erasesMessages: (stored ?? offered).erasesMessages },
+    };
   }
 
   /** The scopes that it names: as we define them, or else as the proposer's host does. */

@@ -44,9 +44,9 @@ export class ProposalsController {
   @Handles(DraftConnection)
   async preview(offer: Offer): Promise<ReplyOf<typeof DraftConnection>> {
     const draft = await this.draft(offer, offer.subject);
-    const [terms, scopes] = [termsOf(draft), draft.scope_selections];
-    const plain = plainTermsOf({ terms, scopes }, await this.scopes.catalog());
-    return { terms, digest: rulesDigestOf(draft), ...plain };
+    const offered = offeredOf(draft, 'hosted', null);
+    const plain = plainTermsOf(offered, await this.scopes.catalog());
+    return { terms: offered.terms, digest: rulesDigestOf(draft), ...plain };
   }
 
   @Handles(ProposeConnection)

@@ -5,6 +5,7 @@ import { Briefs } from './briefs.ts';
 import { Contacts } from './contacts.ts';
 import { ContextStore } from './contexts/context-store.ts';
 import { Contexts } from './contexts/contexts.ts';
+import { ContextPruning } from './contexts/pruning.ts';
 import { Deliveries } from './deliveries.ts';
 import { Drivers } from './drivers.ts';
 import { HealthController } from './health.controller.ts';
@@ -23,6 +24,7 @@ export const delivery: { controllers: Type[]; providers: Provider[] } = {
     Briefs,
     Contacts,
     Contexts,
+    ContextPruning,
     ContextStore,
     Deliveries,
     Drivers,

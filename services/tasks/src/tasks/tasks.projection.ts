@@ -8,9 +8,9 @@ import {
   type Uncommitted,
 } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
+import { lifetimeUnder } from '@handfast/obligations';
 import { type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
-import { lifetimeOf } from '../obligations/lifetime.ts';
 import type { Progress } from './progress.ts';
 import { isUnderWay } from './task.ts';
 
@@ -48,7 +48,7 @@ function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<
     return {
       ...claimOf(data.worker),
       callee: data.callee,
-      lifetime: lifetimeOf(turn),
+      lifetime: lifetimeUnder(turn?.permit?.obligations ?? []),
       context_digest: sha256(contextId),
       state: 'TASK_STATE_SUBMITTED',
       status_event: id,

@@ -63,7 +63,7 @@ export class Contexts {
   }
 
   private async issuedFor({ access, contextId }: Task): Promise<string | undefined> {
-    const [alias] = await this.store.aliasesOf(aliasDigestOf(access, contextId));
+    const alias = await this.store.aliasOf(aliasDigestOf(access, contextId));
     return alias?.owner === access.connectionId
       ? unwrap(access, contextId, alias.wrapped)
       : undefined;

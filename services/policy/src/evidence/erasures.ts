@@ -1,0 +1,112 @@
+import type { EraseInputs, PolicyEvent, RequestOf } from '@handfast/contracts';
+import { type Database, EventLog, newId } from '@handfast/event-log';
+import { Injectable } from '@nestjs/common';
+import { Kysely, type RawBuilder, sql } from 'kysely';
+import { patienceOf } from './exports-under-way.ts';
+import { type HoldTables, readHeld } from './legal-holds.ts';
+
+type Scope = Omit<RequestOf<typeof EraseInputs>, 'actor'>;
+
+export interface Erasable {
+  position: number;
+  connectionId: string | null;
+  /** How late it is, where nobody has asked for the erasure. */
+  overdueMs?: number;
+}
+
+export interface Found extends Erasable {
+  time: Date;
+  /** An owner has yet to read its message, and approve or refuse it. */
+  isAwaited: boolean;
+}
+
+interface Cause {
+  taskId?: string;
+  actor?: string;
+  only?: 'message';
+}
+
+/** Decisions wait while one batch is deleted. */
+export const BATCH_SIZE = 1_000;
+
+export const isAwaited = (id: string): RawBuilder<boolean> => sql<boolean>`exists (
+  select from approvals where approvals.id = ${sql.ref(id)}::text and status = 'pending' offset 0
+)`;
+
+/** Every erasure of decisions' inputs goes through here, so none passes a hold or goes unrecorded. */
+@Injectable()
+export class Erasures {
+  constructor(
+    private readonly db: Kysely<HoldTables>,
+    private readonly log: EventLog<PolicyEvent>,
+  ) {}
+
+  /** One batch of the inputs in a scope. `next` is the `after` of the next, if there is one. */
+  async find(scope: Scope): Promise<{ found: Found[]; next: number | null }> {
+    const { connectionId, before = null, after, positions } = scope;
+    const among = positions ? sql`and position = any(${positions}::bigint[])` : sql``;
+    // The content of an event that is not about a call is a secret or a reason.
+    const { rows } = await sql<Found & { isOfCall: boolean; isOld: boolean }>`
+      select position, time, data ->> 'connectionId' as "connectionId",
+        data -> 'taskId' is not null as "isOfCall", ${isAwaited('event.id')} as "isAwaited",
+        time < coalesce(${before}::timestamptz, 'infinity') as "isOld"
+      from (
+        select position from contents where position > ${after} ${among}
+        order by position limit ${BATCH_SIZE}
+      ) as batch, lateral (
+        select id, data, time from events where position = batch.position offset 0
+      ) as event
+      order by position`.execute(this.db);
+    const found = rows.filter(
+      (row) => row.isOfCall && row.isOld && (connectionId ?? row.connectionId) === row.connectionId,
+    );
+    // Time never runs backwards in a log.
+    const last = rows[BATCH_SIZE - 1];
+    return { found, next: last?.isOld ? last.position : null };
+  }
+
+  remove(wanted: Erasable[], cause: Cause = {}): Promise<number> {
+    return this.commit(wanted, cause, async (tx, free) => {
+      const { rows } = await sql<{ position: number }>`
+        delete from contents where position = any(${free.map(({ position }) => position)}::bigint[])
+        returning position`.execute(tx);
+      return rows;
+    });
+  }
+
+  /** Content goes in the commit that records its going, so neither is ever seen without the other. */
+  async commit<Row extends Erasable>(
+    wanted: Row[],
+    { taskId, actor, only }: Cause,
+    erase: (tx: Database, free: Row[]) => Promise<{ position: number }[]>,
+  ): Promise<number> {
+    if (wanted.length === 0) return 0;
+    const erased = await this.db.transaction().execute(async (tx) => {
+      // Placing a hold takes this row too, so a hold that has returned is seen here.
+      await sql`select from log_head for update`.execute(tx);
+      const [held, patienceMs] = [await readHeld(tx), await patienceOf(tx)];
+      const free = wanted.filter(
+        ({ connectionId, overdueMs = Infinity }) =>
+          !held.everything &&
+          !held.connections.includes(connectionId ?? '') &&
+          overdueMs >= patienceMs,
+      );
+      const gone = new Set((await erase(tx, free)).map(({ position }) => position));
+
+      // One record on each connection's chain, so that its export accounts for its own gaps.
+      const byConnection = new Map<string | null, number[]>();
+      for (const { connectionId, position } of free.filter((row) => gone.has(row.position))) {
+        if (!byConnection.get(connectionId)?.push(position))
+          byConnection.set(connectionId, [position]);
+      }
+      const events = [...byConnection].map(([connectionId, positions]): PolicyEvent => ({
+        type: 'InputsErased',
+        data: { connectionId, taskId: taskId ?? null, positions, only },
+      }));
+      await this.log.append(`erasure:${newId()}`, 0, events, { actor, tx });
+      return gone.size;
+    });
+    this.log.announce();
+    return erased;
+  }
+}
