@@ -1,17 +1,24 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Pairing } from './support/admin.ts';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { type Pairing, uniqueName } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
 import { eventually } from './support/eventually.ts';
 import { startLoad } from './support/load.ts';
 import { getTask, rpc, send, stateOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
+import { type Certificate, selfSigned, startSlowTls } from './support/slow-tls.ts';
 
 let deployment: Deployment;
 let agent: SdkAgent;
+let certificate: Certificate;
 
 beforeAll(async () => {
   [deployment, agent] = await Promise.all([startDeployment(), startSdkAgent()]);
-  await Promise.all([deployment.serve(['all']), deployment.serve(['policy', 'tasks'])]);
+  certificate = await selfSigned(deployment.folder);
+  const trust = { NODE_EXTRA_CA_CERTS: certificate.file };
+  await Promise.all([
+    deployment.serve(['all'], trust),
+    deployment.serve(['policy', 'tasks'], trust),
+  ]);
 });
 afterAll(() => Promise.all([deployment.stop(), agent.stop()]));
 
@@ -46,12 +53,96 @@ describe.each<[string, (pairing: Pairing) => string, number]>([
     await deployment.api(pathOf(pairing), {});
 
     await eventually(() => agent.canceled.length).toBe(before + 1);
-    const outcomes = await deployment.records({
-      connection: pairing.connectionId,
-      kind: 'outcome',
-    });
-    expect(outcomes).toMatchObject([{ data: { taskId: id, state: 'TASK_STATE_CANCELED' } }]);
+    const query = { connection: pairing.connectionId, kind: 'outcome' };
+    await eventually(() => deployment.records(query)).toMatchObject([
+      { data: { taskId: id, state: 'TASK_STATE_CANCELED' } },
+    ]);
   });
+});
+
+describe.concurrent('a request whose TLS handshake is held back', () => {
+  const NOW = { returnImmediately: true };
+  const hosted = async (runtime: object) =>
+    deployment.connect(
+      (await deployment.api('/v1/agents', { name: uniqueName('slow'), ...runtime })).name,
+    );
+  /** How each is paired, and the configuration of a send that leads to a request to `url`. */
+  const WAYS: [string, (url: string) => Promise<Pairing>, (url: string) => object][] = [
+    ['a send', (upstream) => hosted({ upstream }), () => NOW],
+    [
+      'a streaming send',
+      (upstream) => hosted({ upstream }),
+      () => ({ ...NOW, taskPushNotificationConfig: { url: agent.url } }),
+    ],
+    ['a webhook call', (webhook) => hosted({ webhook }), () => NOW],
+    [
+      'a push',
+      () => deployment.pair(agent.url),
+      (url) => ({ taskPushNotificationConfig: { url } }),
+    ],
+  ];
+
+  async function heldBack([, pair, configure]: (typeof WAYS)[number]) {
+    const server = await startSlowTls(certificate);
+    const pairing = await pair(server.url);
+    server.hold();
+    const task = await send(pairing, 'held back', configure(server.url));
+    await eventually(server.isHolding).toBe(true);
+    return { server, pairing, task };
+  }
+
+  it.for(WAYS)(
+    'is not made after a revoke has returned: %s',
+    async (way, { expect, onTestFinished }) => {
+      const { server, pairing } = await heldBack(way);
+      onTestFinished(server.stop);
+      await deployment.api(`/v1/connections/${pairing.connectionId}/revoke`, {});
+      await server.release();
+      expect(server.posts).toEqual([]);
+    },
+  );
+
+  it('is not made after a cancel', async ({ expect, onTestFinished }) => {
+    const { server, pairing, task } = await heldBack(WAYS[0]!);
+    onTestFinished(server.stop);
+    await rpc(pairing, 'CancelTask', { id: task.id });
+    // Another replica may have the task. This outwaits its notice, as it does any allow.
+    await deployment.api(`/v1/connections/${(await hosted({})).connectionId}/revoke`, {});
+    await server.release();
+    expect(server.posts).toEqual([]);
+  });
+
+  it('is made once, although its first allow has lapsed', async ({ expect, onTestFinished }) => {
+    const { server, pairing, task } = await heldBack(WAYS[0]!);
+    onTestFinished(server.stop);
+    await deployment.api(`/v1/connections/${(await hosted({})).connectionId}/revoke`, {});
+    await server.release();
+    await eventually(async () => stateOf(await getTask(pairing, task.id))).toBe('COMPLETED');
+    expect(server.posts).toHaveLength(1);
+  });
+});
+
+it('hangs up on running calls even while their ends cannot be recorded', async () => {
+  const pairing = await deployment.pair(agent.url);
+  const texts = Array.from({ length: 20 }, (_, index) => `hold while the log is locked ${index}`);
+  const tasks = await Promise.all(
+    texts.map((text) => send(pairing, text, { returnImmediately: true })),
+  );
+  for (const { id } of tasks)
+    await eventually(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');
+  const [before, session] = [agent.canceled.length, await deployment.session()];
+  onTestFinished(() => session.end());
+
+  await session.query('begin');
+  await session.query('select from tasks.log_head for update');
+  await deployment.api(`/v1/connections/${pairing.connectionId}/revoke`, {});
+  await eventually(() => agent.canceled.length).toBe(before + texts.length);
+  await session.query('commit');
+
+  const query = { connection: pairing.connectionId, kind: 'outcome' };
+  await eventually(async () =>
+    (await deployment.records(query)).map(({ data }) => data.state),
+  ).toEqual(texts.map(() => 'TASK_STATE_CANCELED'));
 });
 
 it('lets calls through again on resuming, but not after a revocation', async () => {

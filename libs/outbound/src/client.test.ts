@@ -115,3 +115,28 @@ describe('GuardedClient', () => {
     expect(seen).toEqual([]);
   });
 });
+
+describe('a request with a permit', () => {
+  it('sends nothing while that has lapsed, and is made once when it has been renewed', async () => {
+    const isLive = vi.fn(() => true).mockReturnValueOnce(false);
+    const permit = { isLive, renew: vi.fn(async () => {}) };
+    expect((await get('/100', { permit })).status).toBe(200);
+    expect([seen.length, isLive.mock.calls.length]).toEqual([1, 2]);
+    expect(permit.renew.mock.calls.length).toBeGreaterThan(1);
+  });
+
+  it('sends nothing if that is withdrawn once there is a connection', async () => {
+    const withdrawn = new Error('Withdrawn.');
+    const renew = vi.fn().mockResolvedValueOnce(undefined).mockRejectedValue(withdrawn);
+    await expect(get('/100', { permit: { isLive: () => false, renew } })).rejects.toBe(withdrawn);
+    expect(seen).toEqual([]);
+  });
+
+  it('ends at its time limit if that is never live', async () => {
+    const permit = { isLive: () => false, async renew() {} };
+    await expect(get('/100', { permit, timeoutMs: 50 })).rejects.toMatchObject({
+      code: 'upstream_unreachable',
+    });
+    expect(seen).toEqual([]);
+  });
+});

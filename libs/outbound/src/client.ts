@@ -7,6 +7,7 @@ import { Agent, type Dispatcher } from 'undici';
 import manifest from '../../../package.json' with { type: 'json' };
 import { checkHost, type Guard, guardedConnector } from './connector.ts';
 import { type Flow, Inflow } from './inflow.ts';
+import { LAPSED, type Permit, RENEW_EVERY_MS } from './permit.ts';
 import { traced } from './traced.ts';
 
 /** Common firewalls refuse a request that has none. */
@@ -23,6 +24,8 @@ export interface OutboundRequest {
   timeoutMs: number;
   maxBytes: number;
   signal?: AbortSignal;
+  /** Checked once there is a connection, at the last moment before the first byte. */
+  permit?: Permit;
 }
 
 interface Head {
@@ -73,23 +76,23 @@ export class GuardedClient {
   }
 
   request(request: OutboundRequest): Promise<OutboundResponse> {
-    return new Promise((resolve, reject) => {
+    return this.permitted(request, (resolve, fail) => {
       const chunks: Buffer[] = [];
       let head: Head;
-      this.exchange(request, {
+      return {
         start: (received) => (head = received),
         data: (chunk) => chunks.push(chunk),
         end: () => resolve({ ...head, body: Buffer.concat(chunks) }),
-        fail: reject,
-      });
+        fail,
+      };
     });
   }
 
   /** Resolves at the answer's headers. The limits still cover all of it. Read the body, or abort. */
   stream(request: OutboundRequest): Promise<OutboundStream> {
-    return new Promise((resolve, reject) => {
+    return this.permitted(request, (resolve, reject) => {
       const body = new Inflow();
-      this.exchange(request, {
+      return {
         start: (head, flow) => resolve({ ...head, body: body.read(flow) }),
         data: (chunk) => body.add(chunk),
         end: () => body.end(),
@@ -97,7 +100,7 @@ export class GuardedClient {
           body.end(error);
           reject(error);
         },
-      });
+      };
     });
   }
 
@@ -110,8 +113,30 @@ export class GuardedClient {
     return this.agent.destroy();
   }
 
+  /** A request whose permit lapsed just as it was due has sent nothing, and so is made again. */
+  private async permitted<Result>(
+    request: OutboundRequest,
+    receiverOf: (resolve: (result: Result) => void, reject: (error: Error) => void) => Receiver,
+  ): Promise<Result> {
+    const deadline = performance.now() + request.timeoutMs;
+    for (
+      let attempt = request;
+      ;
+      attempt = { ...request, timeoutMs: deadline - performance.now() }
+    ) {
+      if (request.permit) await request.permit.renew();
+      try {
+        return await new Promise((resolve, reject) =>
+          this.exchange(attempt, receiverOf(resolve, reject)),
+        );
+      } catch (error) {
+        if (error !== LAPSED) throw error;
+      }
+    }
+  }
+
   private exchange(
-    { url, method = 'GET', headers, body, timeoutMs, maxBytes, signal }: OutboundRequest,
+    { url, method = 'GET', headers, body, timeoutMs, maxBytes, signal, permit }: OutboundRequest,
     receiver: Receiver,
   ): void {
     signal?.throwIfAborted();
@@ -120,11 +145,13 @@ export class GuardedClient {
     let size = 0;
     let exchange: Dispatcher.DispatchController | undefined;
     let failure: Error | undefined;
+    let renewing: NodeJS.Timeout | undefined;
 
     const unreachable = (why: string, cause?: unknown): HandfastError =>
       new HandfastError('upstream_unreachable', `${origin} cannot be reached (${why}).`, {
         cause,
       });
+    if (timeoutMs <= 0) throw unreachable('timed out');
     const onAbort = (): void => fail(signal?.reason as Error);
     const timer = setTimeout(() => {
       const late = `${origin} did not answer within ${timeoutMs / 1000} seconds.`;
@@ -134,6 +161,7 @@ export class GuardedClient {
 
     function release(): void {
       clearTimeout(timer);
+      clearInterval(renewing);
       signal?.removeEventListener('abort', onAbort);
     }
     function fail(error: Error): void {
@@ -156,7 +184,9 @@ export class GuardedClient {
         // Called once there is a connection, just before the first byte is written to it.
         onRequestStart(controller) {
           exchange = controller;
+          clearInterval(renewing);
           if (failure) controller.abort(failure);
+          else if (permit && !permit.isLive()) fail(LAPSED);
         },
         onResponseStart(controller, status, received) {
           if (status >= 200) receiver.start({ status, headers: received }, controller);
@@ -189,6 +219,11 @@ export class GuardedClient {
         },
       },
     );
+    // A handshake may outlast a permit, and a connection cannot be held back once it is made.
+    if (permit && !exchange && !failure) {
+      const failIfUnsent = (error: Error): unknown => exchange ?? fail(error);
+      renewing = setInterval(() => void permit.renew().catch(failIfUnsent), RENEW_EVERY_MS);
+    }
   }
 }
 

@@ -6,3 +6,4 @@ export { Link } from './link.ts';
 export { LinkingClient, type LinkSettings } from './links.ts';
 export * from './pem.ts';
 export { TokenRefused } from './tokens.ts';
+export type { Permit } from './permit.ts';

@@ -7,16 +7,32 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import type { Permit } from '@handfast/outbound';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Task } from '../tasks/task.ts';
 
 const MAX_ATTEMPTS = 3;
+/** An allow that is to stay live is asked for again this long before it lapses. */
+const AHEAD_MS = 400;
 
 type Asked = RequestOf<typeof ConfirmAccess> & { decisionId?: string };
 
 const keyOf = ({ connectionId, callee, decisionId = '' }: Asked): string =>
   `${connectionId} ${callee} ${decisionId}`;
+
+/** The delivery of a turn may also rest on grants that its message named. */
+export function allowOf({ access, turn, decisionId }: Task): Asked {
+  const asserted = turn?.permit?.asserted;
+  return asserted ? { ...access, decisionId, asserted } : access;
+}
+
+/** Thrown by a permit whose allow is refused. */
+export class Stopped extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.reason);
+  }
+}
 
 /**
  * The allows that this replica holds. Each lapses a second after it was asked for, by this
@@ -37,13 +53,9 @@ export class Allows {
   }
 
   /** Resolves to nothing at a moment when an allow is live, having asked again if need be. */
-  async confirm(access: Asked): Promise<Refusal | undefined> {
+  async confirm(access: Asked, { ahead = false } = {}): Promise<Refusal | undefined> {
     const key = keyOf(access);
-    for (
-      let attempt = 0;
-      performance.now() - (this.askedAt.get(key) ?? -Infinity) >= ALLOW_LIFETIME_MS;
-      attempt += 1
-    ) {
+    for (let attempt = 0; !this.lasts(key, ahead && attempt === 0 ? AHEAD_MS : 0); attempt += 1) {
       if (attempt === MAX_ATTEMPTS)
         throw new HandfastError('unavailable', 'The policy service is answering too slowly.');
       let renewal = this.renewals.get(key);
@@ -57,10 +69,40 @@ export class Allows {
     return undefined;
   }
 
-  /** The same for the delivery of a turn, which may also rest on grants that its message named. */
-  confirmTurn({ access, turn, decisionId }: Task): Promise<Refusal | undefined> {
-    const asserted = turn?.permit?.asserted;
-    return this.confirm(asserted ? { ...access, decisionId, asserted } : access);
+  /** For the guarded client, which checks it as the first byte of a request is due. */
+  permitFor(access: Asked): Permit {
+    return {
+      isLive: () => this.lasts(keyOf(access), 0),
+      renew: async () => {
+        const refusal = await this.confirm(access, { ahead: true });
+        if (refusal) throw new Stopped(refusal);
+      },
+    };
+  }
+
+  /** Keeps the allows of running work live, with one question for all the work that shares one. */
+  renewAll<Work extends { task: Task }>(
+    running: Work[],
+    onRefusal: (refused: Work[], refusal: Refusal) => void,
+  ): Promise<unknown> {
+    const due = new Map<string, { access: Asked; sharing: Work[] }>();
+    for (const work of running) {
+      const access = allowOf(work.task);
+      const key = keyOf(access);
+      if (this.lasts(key, AHEAD_MS)) continue;
+      if (!due.has(key)) due.set(key, { access, sharing: [] });
+      due.get(key)?.sharing.push(work);
+    }
+    return Promise.all(
+      Array.from(due.values(), async ({ access, sharing }) => {
+        const refusal = await this.confirm(access, { ahead: true });
+        if (refusal) onRefusal(sharing, refusal);
+      }),
+    );
+  }
+
+  private lasts(key: string, forMs: number): boolean {
+    return performance.now() + forMs - (this.askedAt.get(key) ?? -Infinity) < ALLOW_LIFETIME_MS;
   }
 
   private async renew(access: Asked): Promise<Refusal | undefined> {

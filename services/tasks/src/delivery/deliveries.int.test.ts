@@ -27,7 +27,10 @@ function replica(driverFor?) {
   onTestFinished(() => background.stop().then(() => db.destroy()));
   const log = new EventLog(db, [tasksProjection], () => {});
   const store = new TaskStore(settings, log, db, { notify() {}, onNotice() {} }, background);
-  const [worker, allows] = [{ id: randomUUID() }, { async confirmTurn() {} }];
+  const [worker, allows] = [
+    { id: randomUUID() },
+    { permitFor: () => ({ async renew() {} }), async renewAll() {} },
+  ];
   const rest = [worker, background, store, allows, { for: driverFor }];
   const deliveries = new Deliveries(settings, logger, ...rest);
   function stop() {
@@ -52,7 +55,7 @@ it('puts back what it has not sent when it stops, and claims no more', async () 
   const [sent, stuck, late] = [opening(), opening(), opening()];
   let isSent = false;
   async function send(job) {
-    await job.confirm();
+    await job.permit.renew();
     isSent = true;
     await job.rest(3_600_000);
   }

@@ -7,7 +7,7 @@ import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/comm
 import { Allows } from '../access/allows.ts';
 import type { Settings } from '../settings.ts';
 import { Roster } from '../tasks/roster.ts';
-import type { Command, Opening, Task } from '../tasks/task.ts';
+import type { Command, Ending, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Capacity } from './capacity.ts';
 import { Contacts } from './contacts.ts';
@@ -18,6 +18,7 @@ import { stoppedBy } from './endings.ts';
 import { Lease } from './lease.ts';
 
 const WATCH_EVERY_MS = 250;
+const ENDINGS_AT_ONCE = 500;
 
 /** The deliveries that this replica is making. */
 @Injectable()
@@ -26,6 +27,7 @@ export class Deliveries implements BeforeApplicationShutdown {
   private readonly claiming = new Roster<Promise<Task>>();
   /** How many claims on each task are being committed or delivered. */
   private readonly held = new Map<string, number>();
+  private readonly halted = new WeakSet<Delivery>();
   private readonly tools: Tools;
   private readonly capacity: Capacity;
   private isStopping = false;
@@ -113,12 +115,7 @@ export class Deliveries implements BeforeApplicationShutdown {
     command: Command,
     start: Start,
   ): Promise<Task> {
-    const release = (): void => {
-      const left = (this.held.get(id) ?? 1) - 1;
-      if (left > 0) this.held.set(id, left);
-      else this.held.delete(id);
-    };
-    this.held.set(id, (this.held.get(id) ?? 0) + 1);
+    const release = this.hold(id);
     const task = await this.tools.store.change(id, known, command).catch((error: unknown) => {
       release();
       throw error;
@@ -134,17 +131,54 @@ export class Deliveries implements BeforeApplicationShutdown {
     return task;
   }
 
+  /** Keeps a task from being taken for adrift, until the function that this gives is called. */
+  private hold(id: string): () => void {
+    this.held.set(id, (this.held.get(id) ?? 0) + 1);
+    return () => {
+      const left = (this.held.get(id) ?? 1) - 1;
+      if (left > 0) this.held.set(id, left);
+      else this.held.delete(id);
+    };
+  }
+
+  /** One connection's endings, or a slow runtime, must not hold up the next round. */
   private async stopRevoked(): Promise<void> {
-    const checks = this.running.list().map(async ({ delivery }) => {
-      const refusal = await this.tools.allows.confirmTurn(delivery.task);
-      if (!refusal || isTerminal(delivery.task.status.state)) return;
-      const task = await this.tools.store.change(delivery.task.id, delivery.task, {
-        type: 'Cancel',
-        ending: stoppedBy(refusal),
-      });
-      // A slow runtime must not hold up the next round.
-      if (task.reason === refusal.reason) void this.tools.drivers.withdraw(task);
+    const running = this.running
+      .list()
+      .flatMap(({ delivery }) => (this.halted.has(delivery) ? [] : delivery));
+    await this.tools.allows.renewAll(running, (refused, refusal) => {
+      void this.halt(refused, stoppedBy(refusal));
     });
-    await Promise.all(checks);
+  }
+
+  /** Hangs up on all of them before anything is recorded, since thousands of commits take time. */
+  private async halt(deliveries: Delivery[], ending: Ending): Promise<void> {
+    const { store, drivers, logger } = this.tools;
+    const halted = deliveries.flatMap((delivery) => {
+      if (!delivery.isOpen) return [];
+      const release = this.hold(delivery.task.id);
+      this.halted.add(delivery);
+      delivery.stop();
+      return { task: delivery.task, release };
+    });
+    const named = halted.flatMap(({ task }) => (task.remote ? task : []));
+    void drivers.withdrawAll(named);
+    // Some at a time, so that other connections' commits get in between.
+    for (let start = 0; start < halted.length; start += ENDINGS_AT_ONCE) {
+      const endings = halted
+        .slice(start, start + ENDINGS_AT_ONCE)
+        .map(async ({ task, release }) => {
+          try {
+            const ended = await store.change(task.id, task, { type: 'Cancel', ending });
+            if (!task.remote && ended.reason === ending.reason) void drivers.withdraw(ended);
+          } catch (err) {
+            // The task is still claimed, so it will be taken over, and refused again.
+            logger.warn({ taskId: task.id, err }, 'The end of a stopped task was not recorded.');
+          } finally {
+            release();
+          }
+        });
+      await Promise.all(endings);
+    }
   }
 }

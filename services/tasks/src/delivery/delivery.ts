@@ -4,8 +4,9 @@ import type { Turn } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { isOutage } from '@handfast/event-log';
 import type { ReplyFilter } from '@handfast/obligations';
+import type { Permit } from '@handfast/outbound';
 import type { Logger } from '@handfast/service';
-import type { Allows } from '../access/allows.ts';
+import { allowOf, type Allows } from '../access/allows.ts';
 import { filterOf } from '../obligations/filters.ts';
 import type { Command, RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
@@ -20,7 +21,6 @@ import {
   LOST_CONTACT,
   NO_RUNTIME,
   type Stage,
-  stoppedBy,
   TIMED_OUT,
 } from './endings.ts';
 import { type Report, stepsOf, withEndpoint } from './reports.ts';
@@ -44,6 +44,8 @@ export interface Start {
 }
 
 const RETRY_MS = 250;
+/** One reason for all, since thousands may stop at once and each would capture a stack. */
+const STOPPING = new Error('The delivery has been stopped.');
 
 /** The agent's own gateway has the task, and waits for an approval. */
 const waitsRemotely = (task: Task): boolean => task.remote !== undefined && isHeld(task);
@@ -102,7 +104,7 @@ export class Delivery implements Job {
   }
 
   stop(): void {
-    this.stopping.abort();
+    this.stopping.abort(STOPPING);
     this.wake?.();
   }
 
@@ -113,11 +115,16 @@ export class Delivery implements Job {
     if (this.stage === 'unsent' && this.isOpen) await this.defer().catch(() => {});
   }
 
-  async confirm(): Promise<void> {
-    const refusal = await this.throughOutages(() => this.tools.allows.confirmTurn(this.task));
-    if (refusal) throw new Ended(stoppedBy(refusal));
-    this.assertTimeLeft();
-    if (this.stage === 'unsent') this.stage = 'sending';
+  get permit(): Permit {
+    const allow = this.tools.allows.permitFor(allowOf(this.task));
+    return {
+      isLive: () => !this.signal.aborted && allow.isLive(),
+      renew: async () => {
+        await this.throughOutages(() => allow.renew());
+        this.assertTimeLeft();
+        if (this.stage === 'unsent') this.stage = 'sending';
+      },
+    };
   }
 
   async hear(report: Report, endpoint?: RemoteEndpoint): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Turn } from '@handfast/contracts';
+import type { Permit } from '@handfast/outbound';
 import type { RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { Report } from './reports.ts';
 
@@ -17,8 +18,8 @@ export interface Job {
   readonly leftMs: number;
   /** Repeats a step of our own, such as a request on the bus, until an outage is over. */
   throughOutages<Result>(step: () => Promise<Result>): Promise<Result>;
-  /** Throws unless an allow is live. Call it last of all before the message leaves. */
-  confirm(): Promise<void>;
+  /** Goes with the request that carries the message. It ends with the allow, and with the turn. */
+  readonly permit: Permit;
   /** Stores what the runtime has said, at `endpoint`. Throws if that is an error or nonsense. */
   hear(report: Report, endpoint?: RemoteEndpoint): Promise<void>;
   /** Gives up the claim, so that the turn waits for its runtime to ask. */

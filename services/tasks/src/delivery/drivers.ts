@@ -15,6 +15,8 @@ import { WebhookDriver } from './webhook/webhook-driver.ts';
 import { Presence } from './workers/presence.ts';
 import { WorkerDriver } from './workers/worker-driver.ts';
 
+const WITHDRAWALS_AT_ONCE = 200;
+
 const ADDRESS_FORGOTTEN = failed(
   'runtime_unreachable',
   'The agent has moved too often since the task was begun. The message was not delivered.',
@@ -61,6 +63,15 @@ export class Drivers {
     } catch (err) {
       this.logger.warn({ taskId: task.id, err }, 'A runtime was not told of a cancellation.');
     }
+  }
+
+  /** A few at a time, which reuses connections and does not swamp the runtime. */
+  async withdrawAll(tasks: Task[]): Promise<void> {
+    const queue = tasks.values();
+    const lanes = tasks.slice(0, WITHDRAWALS_AT_ONCE).map(async () => {
+      for (const task of queue) await this.withdraw(task);
+    });
+    await Promise.all(lanes);
   }
 
   private make(hosted: Hosted): Driver {

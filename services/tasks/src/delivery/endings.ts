@@ -2,6 +2,7 @@ import type { AgentError } from '@handfast/a2a';
 import type { Refusal } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
+import { Stopped } from '../access/allows.ts';
 import { TaskTooLarge } from '../tasks/decide.ts';
 import type { Ending } from '../tasks/task.ts';
 
@@ -79,6 +80,7 @@ export type Stage = 'unsent' | 'sending' | 'sent';
 
 export function endingOf(error: unknown, stage: Stage): Ending {
   if (error instanceof Ended) return error.ending;
+  if (error instanceof Stopped) return stoppedBy(error.refusal);
   if (error instanceof TaskTooLarge) return failed('task_too_large', error.message);
   const unsent = unsentEndingOf(error);
   if (unsent) return stage === 'sent' ? LOST_CONTACT : unsent;

@@ -13,8 +13,8 @@ export function passedOn({ turn }: Task, names: string[] = []): Record<string, s
 }
 
 /**
- * Gets any access token before the allow is confirmed, so that no wait comes between the two. A
- * server that is merely down fails the request that follows, which its driver knows how to take.
+ * Gets any access token, so that a refused client ends the task with that reason. A server that is
+ * merely down fails the request that follows, which its driver knows how to take.
  */
 export async function authorize(link: Link): Promise<void> {
   try {

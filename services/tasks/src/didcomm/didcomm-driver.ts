@@ -34,8 +34,11 @@ export class DidcommDriver implements Driver {
         body: { ...body, connection_id: this.connectionId },
       });
     });
-    await job.confirm();
-    const { status, decision, reason, error } = await this.envelopes.post(envelope, job.leftMs);
+    const { status, decision, reason, error } = await this.envelopes.post(
+      envelope,
+      job.permit,
+      job.leftMs,
+    );
     if (decision === 'deny') throw new Ended(refusedByPeer(reason ?? 'policy_denied'));
     if (status === 400 && error) throw new Ended(refusedByPeer(error));
     await job.hear(status < 300 ? { updates: [] } : { invalid: `It answered HTTP ${status}.` });

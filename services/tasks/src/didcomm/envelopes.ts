@@ -3,6 +3,7 @@ import { didcommEndpointOf, type DidcommMessage, ENVELOPE_TYPE, isLoopback } fro
 import { Bus } from '@handfast/bus';
 import { ResolveDid, SignEnvelope } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import type { Permit } from '@handfast/outbound';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
@@ -48,11 +49,12 @@ export class Envelopes {
     return { url: url.href, body: jws };
   }
 
-  async post(envelope: Addressed, timeoutMs = POST_TIMEOUT_MS): Promise<Receipt> {
+  async post(envelope: Addressed, permit: Permit, timeoutMs = POST_TIMEOUT_MS): Promise<Receipt> {
     const { status, body } = await this.client.request({
       ...envelope,
       method: 'POST',
       headers: { 'content-type': ENVELOPE_TYPE },
+      permit,
       timeoutMs,
       maxBytes: MAX_RECEIPT_BYTES,
     });

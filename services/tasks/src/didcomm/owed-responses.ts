@@ -3,7 +3,7 @@ import { DIDCOMM_PROTOCOL } from '@handfast/arp';
 import { Background, LOGGER, type Logger } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { Allows } from '../access/allows.ts';
+import { Allows, Stopped } from '../access/allows.ts';
 import { Ended } from '../delivery/endings.ts';
 import type { Tables } from '../migrations.ts';
 import { refusedByPeer } from '../peers/endings.ts';
@@ -75,8 +75,10 @@ export class OwedResponses {
       const task = await this.store.load(taskId);
       if (task?.decisionId === decisionId) await this.respond(task);
     } catch (err) {
-      this.logger.warn({ taskId, attempts, err }, 'A DIDComm response was not taken.');
-      if (!(err instanceof Ended) && attempts < MAX_ATTEMPTS) return;
+      if (!(err instanceof Stopped)) {
+        this.logger.warn({ taskId, attempts, err }, 'A DIDComm response was not taken.');
+        if (!(err instanceof Ended) && attempts < MAX_ATTEMPTS) return;
+      }
     }
     await sql`
       delete from owed_responses
@@ -93,8 +95,10 @@ export class OwedResponses {
       thid: threadOf(turn.message),
       body: { ...responseBodyOf(viewOf(task)), connection_id: access.connectionId },
     });
-    if (await this.allows.confirm(access)) return;
-    const { status, error = '' } = await this.envelopes.post(envelope);
+    const { status, error = '' } = await this.envelopes.post(
+      envelope,
+      this.allows.permitFor(access),
+    );
     if (status < 300) return;
     const said = `It answered HTTP ${status} ${error.slice(0, 100)}`;
     throw status >= 500 || status === 429 ? new Error(said) : new Ended(refusedByPeer(said));

@@ -7,10 +7,10 @@ import {
   withTaskIds,
 } from '@handfast/a2a';
 import type { Access, PushEnd } from '@handfast/contracts';
-import { messageOf } from '@handfast/errors';
+import { hasCode, messageOf } from '@handfast/errors';
 import { LOGGER, type Logger, RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
-import { Allows } from '../access/allows.ts';
+import { Allows, Stopped } from '../access/allows.ts';
 import type { Settings } from '../settings.ts';
 import { Tails } from '../streams/tails.ts';
 import { type TailEvent, updatesOf } from '../streams/updates.ts';
@@ -60,8 +60,8 @@ export class Notifier {
       for (const body of bodies) {
         if (!(await this.queue.renew(claim)))
           return this.queue.release({ ...claim, attempts: 0 }, 0);
-        if (await this.allows.confirm(accessOf(claim))) return this.end(claim, 'access_ended');
         const failure = await this.post(config, claim, body, signal);
+        if (failure instanceof Stopped) return this.end(claim, 'access_ended');
         if (failure)
           return signal.aborted ? this.queue.release(claim, 0) : this.retry(claim, failure);
       }
@@ -92,7 +92,7 @@ export class Notifier {
     claim: Claim,
     body: object,
     signal: AbortSignal,
-  ): Promise<string | undefined> {
+  ): Promise<Stopped | string | undefined> {
     try {
       const { status } = await this.client.request({
         url: config.url,
@@ -102,10 +102,13 @@ export class Notifier {
         timeoutMs: TIMEOUT_MS,
         maxBytes: MAX_ANSWER_BYTES,
         signal,
+        permit: this.allows.permitFor(accessOf(claim)),
       });
       return status >= 200 && status < 300 ? undefined : `The receiver answered ${status}.`;
     } catch (error) {
-      return messageOf(error);
+      // An outage of our own is not the receiver's failure.
+      if (hasCode(error, 'unavailable')) throw error;
+      return error instanceof Stopped ? error : messageOf(error);
     }
   }
 

@@ -1,4 +1,4 @@
-import { isActive, isTerminal } from '@handfast/a2a';
+import { type EncodedCall, isActive, isTerminal } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Task } from '../../tasks/task.ts';
@@ -22,28 +22,27 @@ export class A2aDriver implements Driver {
     const isFirst = !job.task.remote;
     const message = await job.throughOutages(() => target.messageFor(job.task, turn.message));
     const remote = new RemoteTurn(job, target, message.contextId);
-    const confirmed = async (
+    const requestOf = (
       method: 'SendMessage' | 'SendStreamingMessage',
       returnImmediately: boolean,
-    ): ReturnType<typeof prepare> => {
+    ): Promise<EncodedCall> => {
       const call = { method, message, metadata, acceptedOutputModes, returnImmediately };
-      const request = await job.throughOutages(() => prepare(target, job.task, call, extensions));
-      await job.confirm();
-      return request;
+      return job.throughOutages(() => prepare(target, job.task, call, extensions));
     };
 
     if (target.client.endpoint.streaming && (isFirst ? streaming : isEager)) {
-      const outcome = await remote.hearStream(await confirmed('SendStreamingMessage', false));
+      const outcome = await remote.hearStream(await requestOf('SendStreamingMessage', false));
       if (outcome === 'empty') throw new HandfastError('upstream_invalid', 'The stream was empty.');
       // An agent that does not stream, whatever its card says, has done nothing with the message.
       if (outcome === 'heard') return;
     }
     // The first answer to a later turn could be the old question again, so that one is waited for.
     const returnImmediately = isEager && isFirst;
-    const request = await confirmed('SendMessage', returnImmediately);
+    const request = await requestOf('SendMessage', returnImmediately);
     // An answer that comes at once is waited for even after a cancel: it names the task to withdraw.
     const signal = returnImmediately ? undefined : job.signal;
-    await remote.hearAnswer(await target.client.call(request, { timeoutMs: job.leftMs, signal }));
+    const limits = { timeoutMs: job.leftMs, signal, permit: job.permit };
+    await remote.hearAnswer(await target.client.call(request, limits));
   }
 
   async trace(job: Job, { message }: Turn): Promise<'received' | 'unknown'> {

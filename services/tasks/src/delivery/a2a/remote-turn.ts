@@ -10,6 +10,7 @@ import {
   type Task as WireTask,
 } from '@handfast/a2a';
 import { hasCode } from '@handfast/errors';
+import type { Permit } from '@handfast/outbound';
 import { filterOf } from '../../obligations/filters.ts';
 import { contentOf } from '../../tasks/trail.ts';
 import type { Job } from '../driver.ts';
@@ -29,6 +30,8 @@ const LAST_WORDS_MS = 5_000;
 /** JSON-RPC's codes, and HTTP+JSON's. */
 const TASK_NOT_FOUND: unknown[] = [-32001, 404];
 const NOT_OFFERED: unknown[] = [-32601, -32004, -32009];
+
+const LEFT = new Error('The stream has been left.');
 
 /** `refused` is for a stream that the agent would not serve, and of which nothing was taken. */
 type Outcome = 'heard' | 'refused' | 'empty';
@@ -59,7 +62,7 @@ export class RemoteTurn {
   async hearStream(request: EncodedCall): Promise<Outcome> {
     const isRefusal = (first: StreamEvent): boolean =>
       'error' in first && NOT_OFFERED.includes(first.error.code);
-    const outcome = await this.listen(request, isRefusal, { mustOpen: false });
+    const outcome = await this.listen(request, isRefusal, this.job.permit);
     if (this.job.isOpen && this.reading.hasLastWords) await this.follow();
     return outcome;
   }
@@ -114,31 +117,35 @@ export class RemoteTurn {
     // Without an opening snapshot, updates could have been missed. Polling misses nothing.
     const isRefusal = (first: StreamEvent): boolean => !('task' in first);
     try {
-      return !!request && (await this.listen(request, isRefusal, { mustOpen: true })) === 'heard';
+      return !!request && (await this.listen(request, isRefusal)) === 'heard';
     } catch (error) {
       ignoreFailureToReach(error);
       return true;
     }
   }
 
-  /** A stream that `mustOpen` is a subscription: it is left if it opens with silence, or errs. */
+  /** A send has a `permit`. A subscription has none, and is left if it opens with silence, or errs. */
   private async listen(
     request: EncodedCall,
     isRefusal: (first: StreamEvent) => boolean,
-    { mustOpen }: { mustOpen: boolean },
+    permit?: Permit,
   ): Promise<Outcome> {
     const { job, target, reading } = this;
+    const isSubscription = !permit;
     job.signal.throwIfAborted();
     const hangUp = new AbortController();
     // After a cancel, the first event is still waited for a little: it names the task to withdraw.
-    const onStop = (): void =>
-      void setTimeout(() => hangUp.abort(), job.task.remote ? 0 : CANCEL_TIMEOUT_MS).unref();
+    const onStop = (): void => {
+      if (job.task.remote) hangUp.abort(LEFT);
+      else setTimeout(() => hangUp.abort(LEFT), CANCEL_TIMEOUT_MS).unref();
+    };
     const leave = (): void => {
       job.signal.removeEventListener('abort', onStop);
-      hangUp.abort();
+      hangUp.abort(LEFT);
     };
     job.signal.addEventListener('abort', onStop, { once: true });
-    const source = target.client.stream(request, { timeoutMs: job.leftMs, signal: hangUp.signal });
+    const limits = { timeoutMs: job.leftMs, signal: hangUp.signal, permit };
+    const source = target.client.stream(request, limits);
 
     let outcome: Outcome = 'empty';
     let lastAt = Date.now();
@@ -149,11 +156,11 @@ export class RemoteTurn {
     try {
       for await (const step of withPauses(source, patienceMs, leave)) {
         if (step === PAUSE) {
-          if (mustOpen && outcome === 'empty') return 'refused';
+          if (isSubscription && outcome === 'empty') return 'refused';
           await this.hearSilence(Date.now() - lastAt);
         } else {
           if (outcome === 'empty' && step.slice(0, 1).some(isRefusal)) return 'refused';
-          const fault = mustOpen ? step.findIndex(isFault) : -1;
+          const fault = isSubscription ? step.findIndex(isFault) : -1;
           [outcome, lastAt] = ['heard', Date.now()];
           await this.take(fault < 0 ? step : step.slice(0, fault));
           if (fault >= 0) outcome = 'refused';

@@ -46,7 +46,6 @@ export class WebhookDriver implements Driver {
       token: callbackTokenOf(hosted.callbackKey, turnId),
     };
     const body = stringifyJson(request);
-    await job.confirm();
     const response = await hosted.link.request({
       url: hosted.runtime.url,
       method: 'POST',
@@ -55,6 +54,7 @@ export class WebhookDriver implements Driver {
       maxBytes,
       timeoutMs: job.leftMs,
       signal: job.signal,
+      permit: job.permit,
     });
     await job.hear(reportOf(response));
   }

@@ -12,12 +12,23 @@ import { Contacts } from '../contacts.ts';
 import { Deliveries } from '../deliveries.ts';
 import { type Hosted, Runtimes } from '../runtimes.ts';
 import { Presence } from './presence.ts';
-import { WorkerDriver } from './worker-driver.ts';
+import { type Handout, WorkerDriver } from './worker-driver.ts';
 
 /** Each may be as large as a request. */
 const MAX_ASSIGNMENTS = 8;
 
 const taskIdOf = (turn: string): string => turn.slice(0, turn.indexOf('/'));
+
+const valuesOf = (results: PromiseSettledResult<Handout | undefined>[]): Handout[] =>
+  results.flatMap((one) => (one.status === 'fulfilled' && one.value) || []);
+
+/** They leave in one answer, so the first may have waited for the last longer than its allow lasts. */
+async function stillPermitted(handouts: Handout[]): Promise<Assignment[]> {
+  if (handouts.every(({ permit }) => permit.isLive()))
+    return handouts.map(({ assignment }) => assignment);
+  const renewals = handouts.map((handout) => handout.permit.renew().then(() => handout));
+  return stillPermitted(valuesOf(await Promise.allSettled(renewals)));
+}
 
 @Controller()
 export class PollsController {
@@ -52,7 +63,7 @@ export class PollsController {
     if (stop.length + waiting.length === 0) await woken;
     // What one turn has been handed must not be lost to another's failure.
     const taken = await Promise.allSettled(waiting.map((id) => this.take(id, hosted)));
-    const assignments = taken.flatMap((one) => (one.status === 'fulfilled' && one.value) || []);
+    const assignments = await stillPermitted(valuesOf(taken));
     const failure = taken.find((one) => one.status === 'rejected');
     if (failure && assignments.length === 0) throw failure.reason;
     return { assignments, stop };
@@ -84,7 +95,7 @@ export class PollsController {
     return rows.map(({ id }) => id);
   }
 
-  private async take(id: string, hosted: Hosted): Promise<Assignment | undefined> {
+  private async take(id: string, hosted: Hosted): Promise<Handout | undefined> {
     const task = await this.store.load(id);
     if (task?.waitsFor !== 'runtime') return undefined;
     return new Promise((hand, fail) => {

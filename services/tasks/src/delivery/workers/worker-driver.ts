@@ -1,4 +1,5 @@
 import type { Turn } from '@handfast/contracts';
+import type { Permit } from '@handfast/outbound';
 import type { Assignment } from '@handfast/runtime';
 import type { Task } from '../../tasks/task.ts';
 import { type Briefs, turnIdOf } from '../briefs.ts';
@@ -9,6 +10,11 @@ import type { Presence } from './presence.ts';
 
 const CHECK_EVERY_MS = 1_000;
 
+export interface Handout {
+  assignment: Assignment;
+  permit: Permit;
+}
+
 /** Nothing can be sent to a worker, so a turn waits until one asks. */
 export class WorkerDriver implements Driver {
   readonly idempotent: boolean;
@@ -18,18 +24,18 @@ export class WorkerDriver implements Driver {
     private readonly briefs: Briefs,
     private readonly presence: Presence,
     /** Given when a worker is asking. It is called once, with nothing if the turn has ended. */
-    private readonly hand?: (assignment: Assignment | undefined) => void,
+    private readonly hand?: (handout: Handout | undefined) => void,
   ) {
     this.idempotent = hosted.runtime.idempotent;
   }
 
   async send(job: Job, turn: Turn): Promise<void> {
     if (!this.hand) return this.queue(job);
-    let assignment: Assignment | undefined;
+    let handout: Handout | undefined;
     try {
-      assignment = await this.assign(job, turn);
+      handout = await this.assign(job, turn);
     } finally {
-      this.hand(assignment);
+      this.hand(handout);
     }
   }
 
@@ -63,13 +69,15 @@ export class WorkerDriver implements Driver {
     this.presence.wake(job.task.access.callee);
   }
 
-  private async assign(job: Job, turn: Turn): Promise<Assignment | undefined> {
+  private async assign(job: Job, turn: Turn): Promise<Handout | undefined> {
     const { briefs, hosted } = this;
     const [request, statement] = await job.throughOutages(() =>
       Promise.all([briefs.arpRequest(job.task, turn), briefs.statements.for(job.task, hosted)]),
     );
     await job.hear({ updates: [{ statusUpdate: { status: { state: 'TASK_STATE_WORKING' } } }] });
-    await job.confirm();
-    return job.isOpen ? { turn: turnIdOf(job.task), request, statement } : undefined;
+    const { permit } = job;
+    await permit.renew();
+    const assignment = { turn: turnIdOf(job.task), request, statement };
+    return job.isOpen ? { assignment, permit } : undefined;
   }
 }
