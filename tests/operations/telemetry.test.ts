@@ -125,7 +125,7 @@ it.each([
   const held = texts.map((text) => send(busy, text));
   await eventually(() => texts.every(agent.isHolding)).toBe(true);
 
-  const { status, headers, error } = await rpc(pairing, 'SendMessage', { message: messageOf('') });
+  const { status, headers, error } = await rpc(busy, 'SendMessage', { message: messageOf('') });
   expect([status, headers.get('retry-after')]).toEqual([503, '1']);
   expect(error.message).toContain(limit);
 

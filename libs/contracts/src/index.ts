@@ -26,6 +26,7 @@ export * from './registry.ts';
 export * from './runtimes.ts';
 export * from './scopes.ts';
 export * from './sessions.ts';
+export * from './shares.ts';
 export * from './taps.ts';
 export * from './task-lists.ts';
 export * from './task-push.ts';

@@ -41,6 +41,8 @@ export const DecideCall = {
     message: Message,
     /** What else of the request the agent will get. */
     beside: z.record(z.string(), z.unknown()).optional(),
+    /** It repeats a message whose allow gave no turn. That allow stands only if today's rules agree. */
+    undelivered: z.boolean().optional(),
   }),
   reply: z.discriminatedUnion('decision', [
     z.object({

@@ -46,6 +46,8 @@ export const SendMessage = {
     turn: Turn,
     dialect: Dialect,
     push: PushConfig.optional(),
+    /** The connection whose share of the gateway the send uses. It gives no authority. */
+    share: z.string().optional(),
     waitMs: z.int().min(0).max(MAX_REQUEST_WINDOW_MS),
   }),
   reply: TaskOrRefusal,

@@ -16,8 +16,9 @@ import { refuseWhileHalted } from './access/halt-hook.ts';
 import { AdminErrors, MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
 import { RoleGuard } from './admin/role-guard.ts';
 import { FEATURES } from './features.ts';
-import { limitOpenRequests } from './http/admission.ts';
+import { shareOut } from './http/admission.ts';
 import { corsFor } from './http/cors.ts';
+import { Holders } from './http/holders.ts';
 import { listen, type Listener } from './http/listener.ts';
 import { Metrics } from './operations/metrics.ts';
 import { Settings } from './settings.ts';
@@ -37,6 +38,7 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
     ...FEATURES.flatMap((feature) => feature.providers ?? []),
   ];
 
+  const holders = new Holders(settings, bus);
   const listeners: Listener[] = [];
   async function stop(): Promise<void> {
     await Promise.all(listeners.map((listener) => listener.close()));
@@ -55,7 +57,7 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         cors: corsFor(settings.HANDFAST_CORS_ORIGINS),
         addHooks: (fastify) => {
           refuseWhileHalted(fastify, halt);
-          limitOpenRequests(fastify, settings);
+          shareOut(fastify, settings, (request) => holders.of(request));
         },
         drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,

@@ -1,8 +1,10 @@
-import { A2aError } from '@handfast/a2a';
+import { A2aError, stringifyJson } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { All, Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { visitOf } from '../http/admission.ts';
+import { isStranger } from '../http/stock.ts';
 import { Metrics } from '../operations/metrics.ts';
 import { a2aErrorOf, sendA2aError } from './a2a-errors.ts';
 import { bindingOf } from './bindings.ts';
@@ -36,6 +38,7 @@ export class A2aController {
   private async serve(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const startedAt = performance.now();
     const binding = bindingOf(request);
+    const visit = visitOf(request);
     let method = 'unknown';
     try {
       const extensions = extensionsOf(request);
@@ -45,18 +48,26 @@ export class A2aController {
           reply.header('x-a2a-extensions', ARP_EXTENSION_URI);
       }
       const { dialect, call } = binding.decode(request);
+      // Fastify holds the request until the response ends, and its body may be megabytes.
+      request.body = undefined;
       method = call.method;
       const parties = await this.parties.of(request);
       const isStream = method === 'SendStreamingMessage' || method === 'SubscribeToTask';
-      if (isStream) this.streams.assertRoom();
+      if (isStream) visit.reserveStream();
+      // A send may wait long for its agent. Tasks knows when it does, and so sets its pace.
+      if (method === 'SendMessage' || method === 'SendStreamingMessage') visit.endTurn();
 
       const { isJsonRpc } = binding;
-      const answer = await this.calls.answer(call, { ...parties, dialect, isJsonRpc, extensions });
+      const share = isStranger(visit.holder) ? undefined : visit.holder;
+      const context = { ...parties, dialect, isJsonRpc, extensions, share };
+      const answer = await visit.during(this.calls.answer(call, context));
       if (answer.challenge) reply.header('www-authenticate', answer.challenge);
       if (isStream) {
         this.streams.open(reply, binding, dialect, answer, parties.apiKey);
       } else {
-        void reply.status(200).type(binding.type).send(binding.result(answer.result));
+        const body = stringifyJson(binding.result(answer.result));
+        if (/^(Get|List)/.test(method)) visit.assertRoomFor(body.length);
+        void reply.status(200).type(binding.type).send(body);
       }
       this.metrics.observeCall(method, answer.state ?? 'OK', startedAt);
     } catch (thrown) {

@@ -13,6 +13,8 @@ export interface CallContext extends RequestParties {
   dialect: Dialect;
   isJsonRpc: boolean;
   extensions: string[];
+  /** The connection whose share the request uses, unless it is a stranger's. */
+  share: string | undefined;
 }
 
 /** Where a stream goes on after its first event. */

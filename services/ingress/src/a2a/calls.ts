@@ -28,12 +28,12 @@ type CallOf<Method> = Extract<Call, { method: Method }>;
 
 async function sendOf(
   { message, metadata, acceptedOutputModes, returnImmediately, push }: SendCall,
-  { credentials, dialect, extensions: asked, passedHeaders }: CallContext,
+  { credentials, dialect, extensions: asked, passedHeaders, share }: CallContext,
 ): Promise<RequestOf<typeof SendStreamingMessage>> {
   const headers = await passedHeaders();
   const extensions = asked.filter((uri) => uri !== ARP_EXTENSION_URI);
   const turn = { message, metadata, acceptedOutputModes, returnImmediately, extensions, headers };
-  return { ...credentials, turn: push ? { ...turn, streaming: true } : turn, dialect, push };
+  return { ...credentials, turn: push ? { ...turn, streaming: true } : turn, dialect, push, share };
 }
 
 /** As a send answers, or a stream begins. */

@@ -4,11 +4,22 @@ import type { Credentials } from '@handfast/contracts';
 import type { FastifyRequest } from 'fastify';
 import { joined } from '../http/input.ts';
 
+type Shown = Omit<Credentials, 'callee'>;
+
+/** A request that is asked about twice must not seem to replay its own proof. */
+const shown = new WeakMap<FastifyRequest, Shown>();
+
 /** The token and proof of a request under RFC 9449's scheme, if it is one. */
-export function dpopCredentialsOf(
+export function dpopCredentialsOf(request: FastifyRequest, publicUrl: string): Shown | undefined {
+  const credentials = shown.get(request) ?? verify(request, publicUrl);
+  if (credentials) shown.set(request, credentials);
+  return credentials;
+}
+
+function verify(
   { headers, method, params, url: path }: FastifyRequest,
   publicUrl: string,
-): Omit<Credentials, 'callee'> | undefined {
+): Shown | undefined {
   const token = /^dpop\s+(\S.*)$/i.exec(headers.authorization?.trim() ?? '')?.[1];
   if (!token) return undefined;
   // Without a name in the path, `Host` has been found to be one of the agent's own.

@@ -17,3 +17,6 @@ export const HTTP_JSON_ROUTES: ReadonlyMap<string, string> = new Map(
     ...RESOURCES.map((resource): [string, string] => [`${base}/${resource}`, base]),
   ]),
 );
+
+export const isA2aRoute = (route: string): boolean =>
+  JSON_RPC_ROUTES.includes(route) || HTTP_JSON_ROUTES.has(route);

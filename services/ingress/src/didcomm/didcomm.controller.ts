@@ -14,6 +14,7 @@ import { ERROR_STATUS } from '@handfast/errors';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { visitOf } from '../http/admission.ts';
 import { sendFailure } from '../http/failures.ts';
 import { Identities } from '../identities/identities.ts';
 import { type Authenticated, EnvelopeRefused, Senders } from './senders.ts';
@@ -47,6 +48,7 @@ export class DidcommController {
       const { did } = await this.identities.of(request);
       const body = (request.body as Buffer | undefined) ?? Buffer.of();
       const envelope = await this.senders.authenticate(did, body);
+      visitOf(request).moveTo(envelope.connectionId);
       const { message } = envelope;
       const outcome = await (isResponse(message)
         ? this.response(did, message)

@@ -1,56 +1,65 @@
-import type { ServerResponse } from 'node:http';
-import { HandfastError } from '@handfast/errors';
-import { gauge, shedCounter } from '@handfast/telemetry';
-import type { FastifyInstance } from 'fastify';
+import type { IncomingMessage } from 'node:http';
+import { gauge } from '@handfast/telemetry';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Settings } from '../settings.ts';
+import { readBody } from './body.ts';
+import { Sockets } from './sockets.ts';
+import { type Limit, Stock } from './stock.ts';
+import { Visit } from './visit.ts';
 
-type Limit = 'HANDFAST_MAX_OPEN_REQUESTS' | 'HANDFAST_MAX_OPEN_SIZE';
+/** How long a client may send no byte of its body, and take no byte of its reply. */
+export const PATIENCE = { senderMs: 10_000, readerMs: 60_000 };
+/** A full gateway's callers may all keep their sockets, and as many may be arriving. */
+const MIN_SPARE_SOCKETS = 8_192;
 
-/** A response emits this as it becomes a stream. Streams have a limit of their own. */
-export const STREAMING = Symbol('streaming');
+const visits = new WeakMap<FastifyRequest, Visit>();
 
-/** Unlike Fastify's own hooks, `close` also comes for a caller that has left. */
-function whenAnswered(response: ServerResponse, release: () => void): void {
-  response.on('close', release).on(STREAMING, () => {
-    response.off('close', release);
-    release();
-  });
-}
+/** Every request that reaches a handler of the public listener has one. */
+export const visitOf = (request: FastifyRequest): Visit => visits.get(request) as Visit;
 
 /**
- * Bounds the work that one replica has in hand, and with it every queue behind ingress. The excess
- * is refused before its body is read. The admin listener is not bounded, so revoking still works.
+ * Bounds the work that one replica has in hand, and with it every queue behind ingress, for each
+ * holder. The admin listener is not bounded, so revoking still works.
  */
-export function limitOpenRequests(fastify: FastifyInstance, limits: Pick<Settings, Limit>): void {
-  let requests = 0;
-  let bytes = 0;
+export function shareOut(
+  fastify: FastifyInstance,
+  settings: Pick<Settings, Limit | 'HANDFAST_MAX_REQUEST_SIZE'>,
+  holderOf: (request: FastifyRequest) => Promise<string>,
+  { senderMs, readerMs } = PATIENCE,
+): void {
+  const stock = new Stock(settings);
+  const spare = Math.max(MIN_SPARE_SOCKETS, 2 * settings.HANDFAST_MAX_OPEN_REQUESTS);
+  const sockets = new Sockets(fastify.server, spare);
   gauge('open_requests', 'Public requests that are being answered.', (result) =>
-    result.observe(requests),
+    result.observe(stock.shares.HANDFAST_MAX_OPEN_REQUESTS.total),
   );
-  const countShed = shedCounter();
 
-  function refusalAt(limit: Limit): HandfastError | undefined {
-    if ((limit === 'HANDFAST_MAX_OPEN_SIZE' ? bytes : requests) < limits[limit]) return undefined;
-    countShed(limit);
-    return new HandfastError('unavailable', `The gateway is at its limit (${limit}).`);
-  }
-
-  fastify.addHook('onRequest', (request, reply, done) => {
-    const refusal = refusalAt('HANDFAST_MAX_OPEN_REQUESTS') ?? refusalAt('HANDFAST_MAX_OPEN_SIZE');
-    if (refusal) return done(refusal);
-    requests += 1;
-    whenAnswered(reply.raw, () => (requests -= 1));
-    done();
+  fastify.addHook('onRequest', async (request, reply) => {
+    const visit = new Visit(stock, await holderOf(request), reply.raw);
+    visits.set(request, visit);
+    sockets.occupy(reply.raw, () => visit.end());
+    if (visit.isOver) reply.hijack();
   });
 
-  // A body counts once it has come. A declared length would let idle sockets use up the limit.
-  fastify.addHook('preValidation', ({ body }, reply, done) => {
-    if (!Buffer.isBuffer(body) || reply.raw.closed) return done();
-    const refusal = refusalAt('HANDFAST_MAX_OPEN_SIZE');
-    if (refusal) return done(refusal);
-    const { length } = body;
-    bytes += length;
-    whenAnswered(reply.raw, () => (bytes -= length));
+  const limits = { maxBytes: settings.HANDFAST_MAX_REQUEST_SIZE, silenceMs: senderMs };
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', (request: FastifyRequest, source: IncomingMessage) =>
+    readBody(source, visitOf(request), limits),
+  );
+
+  fastify.addHook('preValidation', async (request, reply) => {
+    const visit = visitOf(request);
+    await visit.takeTurn();
+    // Work for a client that has left would count for nobody.
+    if (visit.isOver) reply.hijack();
+  });
+
+  fastify.addHook('onSend', (request, reply, payload, done) => {
+    const visit = visits.get(request);
+    visit?.endTurn();
+    visit?.owe(typeof payload === 'string' || Buffer.isBuffer(payload) ? payload.length : 0);
+    // The socket's next request may be a long wait.
+    reply.raw.setTimeout(readerMs).prependOnceListener('finish', () => reply.raw.setTimeout(0));
     done();
   });
 }

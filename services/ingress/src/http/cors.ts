@@ -8,6 +8,9 @@ const PUBLIC_DOCUMENT =
   /^((id\/[^/]+\/(peers\/[^/]+\/)?)?(\.well-known\/)?[\w-]+\.(json|jwt)|ledger\/\w+|registry)$/;
 const PREFLIGHT_MAX_AGE_S = 600;
 
+export const isPublicDocument = (url: string): boolean =>
+  PUBLIC_DOCUMENT.test(segmentsOf(url).join('/'));
+
 /**
  * Any page may read the public documents, and pages of `origins` may use the rest of the public
  * listener. A caller shows a token, so cookies are never allowed.
@@ -27,7 +30,7 @@ export function corsFor(origins: string[]): Cors {
   };
   return {
     delegator({ url, headers }, choose) {
-      if (PUBLIC_DOCUMENT.test(segmentsOf(url).join('/'))) choose(null, documents);
+      if (isPublicDocument(url)) choose(null, documents);
       else choose(null, headers.origin === undefined ? { origin: false } : calls);
     },
   };

@@ -28,7 +28,7 @@ export function sendFailure(
   if (status === 401 && !reply.hasHeader('www-authenticate'))
     reply.header('www-authenticate', 'Bearer');
   // Fastify would hang up, and a caller still sending would see a broken pipe instead of the error.
-  if (status === 413) reply.removeHeader('connection');
+  if (status === 413 || status === 503) reply.removeHeader('connection');
   if (status === 503) reply.header('retry-after', '1');
   void reply.status(status).type(type).send(stringifyJson(body));
 }

@@ -32,6 +32,8 @@ interface Definition {
 const MAX_HEADER_BYTES = 64 * 1024;
 /** For receiving a request, not for answering it. */
 const RECEIVE_TIMEOUT_MS = 60_000;
+/** Node looks for requests that are past that time only so often. */
+const CHECK_EVERY_MS = 5_000;
 
 export async function listen({
   host,
@@ -48,7 +50,7 @@ export async function listen({
 }: Definition): Promise<Listener> {
   const adapter = new FastifyAdapter({
     bodyLimit,
-    http: { maxHeaderSize: MAX_HEADER_BYTES },
+    http: { maxHeaderSize: MAX_HEADER_BYTES, connectionsCheckingInterval: CHECK_EVERY_MS },
     requestTimeout: RECEIVE_TIMEOUT_MS,
     // A request that arrives on an open connection during the drain is answered like any other.
     return503OnClosing: false,

@@ -18,6 +18,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Principals } from '../access/principals.ts';
+import { visitOf } from '../http/admission.ts';
 import { failureOf, sendFailure } from '../http/failures.ts';
 import { parseInput } from '../http/input.ts';
 import type { Settings } from '../settings.ts';
@@ -56,6 +57,7 @@ export class RuntimesController {
   async poll(@Req() request: Request): Promise<object> {
     const callee = await this.agentOf(request);
     const poll = parseInput(Poll, request.body?.length ? parseJson(request.body) : {});
+    visitOf(request).endTurn();
     return this.bus.call(PollForTurns, { callee, ...poll });
   }
 

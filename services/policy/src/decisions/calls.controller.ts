@@ -39,6 +39,7 @@ export class CallsController {
     taskId,
     message,
     beside,
+    undelivered,
     ...credentials
   }: RequestOf<typeof DecideCall>): Promise<Reply> {
     this.sealing.assertKeepingUp();
@@ -52,7 +53,10 @@ export class CallsController {
     if (this.assertedFacts.areNeeded(inputs, message))
       inputs.asserted = await this.assertedFacts.of(message);
     const key = this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
-    const verdict = await this.verdicts.reach({ ...call, rules, access }, taskId, key);
+    const admitted = { ...call, rules, access };
+    const verdict =
+      (undelivered && (await this.verdicts.review(admitted, key))) ||
+      (await this.verdicts.reach(admitted, taskId, key));
     if ('decision' in verdict) return this.refuse(call, verdict, taskId);
     this.decisions.add(1, ALLOWED);
     return {

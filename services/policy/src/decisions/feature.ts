@@ -7,10 +7,11 @@ import { DecisionRecords } from './decision-records.ts';
 import { ExplainController } from './explain.controller.ts';
 import { Gate } from './gate.ts';
 import { Repeats } from './repeats.ts';
+import { SharesController } from './shares.controller.ts';
 import { Standings } from './standings.ts';
 import { Verdicts } from './verdicts.ts';
 
 export const decisions: Feature = {
-  controllers: [AccessController, CallsController, ExplainController],
+  controllers: [AccessController, CallsController, ExplainController, SharesController],
   providers: [CedarEngine, DecisionRecords, Gate, Possession, Repeats, Standings, Verdicts],
 };

@@ -12,6 +12,9 @@ import { Repeats } from './repeats.ts';
 
 type Admitted = Case & Required<Pick<Case, 'rules' | 'access'>>;
 
+const isCountedHere = ({ inputs, rules }: Admitted): boolean =>
+  !inputs.outbound && isCounted(rules);
+
 /** Decides the message of a caller who has access, and commits it if it is allowed. */
 @Injectable()
 export class Verdicts {
@@ -29,8 +32,7 @@ export class Verdicts {
     key: EventKey | undefined,
   ): Promise<Decided | Decision> {
     const { inputs, rules } = call;
-    if (inputs.call?.claim !== undefined || dutiesOf(rules.terms.obligations).runtime.length > 0)
-      await this.addDeclarations(call);
+    await this.addDeclarations(call);
 
     const known = this.repeats.suspectsNext() ? await this.repeats.firstOf(key) : undefined;
     const decide = (): Outcome => {
@@ -40,7 +42,7 @@ export class Verdicts {
     };
     for (;;) {
       try {
-        const { decision, entry } = await (!inputs.outbound && isCounted(rules)
+        const { decision, entry } = await (isCountedHere(call)
           ? this.quotas.decide({ call, decide })
           : this.commit(decide()));
         // A repeat reuses what the first call spent, but not authority that has ended since.
@@ -54,13 +56,36 @@ export class Verdicts {
     }
   }
 
+  /**
+   * Judges again an allow under which nothing was delivered, and gives it back or else the denial.
+   * The call has paid already, so it is judged by the counts from before it did.
+   */
+  async review(call: Admitted, key: EventKey | undefined): Promise<Decided | Decision | undefined> {
+    const first = await this.repeats.firstOf(key);
+    if (!first) return undefined;
+    const { inputs, rules } = call;
+    await this.addDeclarations(call);
+    const then = (await this.records.find(first.id))?.content?.inputs;
+    const decide = (): Outcome => {
+      if (then?.usage) inputs.usage = { ...inputs.usage, ...then.usage };
+      if (then?.consent) inputs.consent = then.consent;
+      return { decision: decideCall(inputs, rules) };
+    };
+    const { decision } = isCountedHere(call)
+      ? await this.quotas.decide({ call, decide })
+      : decide();
+    return decision.decision === 'deny' ? decision : first;
+  }
+
   private async commit(outcome: Outcome): Promise<Outcome> {
     if (outcome.entry) await this.records.commit(outcome.entry);
     return outcome;
   }
 
   /** They are read afresh, and only for the calls that they bear on. */
-  private async addDeclarations({ inputs }: Admitted): Promise<void> {
+  private async addDeclarations({ inputs, rules }: Admitted): Promise<void> {
+    if (inputs.call?.claim === undefined && dutiesOf(rules.terms.obligations).runtime.length === 0)
+      return;
     const { agent } = await this.bus.call(FindHostedAgent, { did: inputs.callee.did });
     if (!agent?.runtime) return;
     const { enforcesActions, obligations } = agent.runtime;

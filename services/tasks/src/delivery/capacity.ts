@@ -1,40 +1,55 @@
+import { Shares } from '@handfast/batch';
 import { HandfastError } from '@handfast/errors';
+import { failed } from './endings.ts';
 
 /** What a delivery holds besides its task's content. */
 const OVERHEAD_BYTES = 16 * 1024;
 /** So that one caller, or one stalled agent, leaves room for the others. */
 const CONNECTION_SHARE = 1 / 4;
+/** Work that has begun may grow to this many times the size at which new work is refused. */
+const GROWTH = 2;
+
+export const OUTGROWN = failed(
+  'task_too_large',
+  "The connection's running tasks have outgrown its share of HANDFAST_MAX_RUNNING_SIZE.",
+);
+
+/** The memory of one running task. */
+export interface Room {
+  /** Says whether the task may go on at this size. */
+  growTo(contentBytes: number): boolean;
+  free(): void;
+}
 
 /** Bounds the memory of a replica's running tasks, which stay in it until their agents answer. */
 export class Capacity {
-  private total = 0;
-  private readonly byConnection = new Map<string, number>();
+  private readonly shares: Shares;
 
   constructor(
-    private readonly maxBytes: number,
+    maxBytes: number,
     private readonly countShed: (limit: string) => void,
-  ) {}
+  ) {
+    this.shares = new Shares(maxBytes, () => CONNECTION_SHARE);
+  }
 
-  assertRoom(connectionId: string): void {
-    const own = this.byConnection.get(connectionId) ?? 0;
-    if (this.total < this.maxBytes && own < this.maxBytes * CONNECTION_SHARE) return;
+  /** For a message that has yet to be decided, so that a refusal costs its caller no quota. */
+  reserve(connectionId: string, contentBytes: number): Room {
+    if (this.shares.hasRoom(connectionId)) return this.take(connectionId, contentBytes);
     this.countShed('HANDFAST_MAX_RUNNING_SIZE');
     const message =
       'Too much is running (HANDFAST_MAX_RUNNING_SIZE), so the message was not delivered.';
     throw new HandfastError('unavailable', message);
   }
 
-  /** Gives the function that frees it. */
-  take(connectionId: string, contentBytes: number): () => void {
-    const bytes = contentBytes + OVERHEAD_BYTES;
-    this.add(connectionId, bytes);
-    return () => this.add(connectionId, -bytes);
-  }
-
-  private add(connectionId: string, bytes: number): void {
-    const own = (this.byConnection.get(connectionId) ?? 0) + bytes;
-    this.total += bytes;
-    if (own > 0) this.byConnection.set(connectionId, own);
-    else this.byConnection.delete(connectionId);
+  take(connectionId: string, contentBytes: number): Room {
+    const holding = this.shares.hold(connectionId, contentBytes + OVERHEAD_BYTES);
+    return {
+      growTo(bytes) {
+        holding.resize(bytes + OVERHEAD_BYTES);
+        // Ending a task that has hardly grown would free little.
+        return bytes < contentBytes + OVERHEAD_BYTES || holding.fits(GROWTH);
+      },
+      free: () => holding.resize(0),
+    };
   }
 }

@@ -9,7 +9,7 @@ import type { Settings } from '../settings.ts';
 import { Roster } from '../tasks/roster.ts';
 import type { Command, Ending, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
-import { Capacity } from './capacity.ts';
+import { Capacity, OUTGROWN } from './capacity.ts';
 import { Contacts } from './contacts.ts';
 import { Delivery, type Start, type Tools } from './delivery.ts';
 import type { Driver } from './driver.ts';
@@ -29,7 +29,7 @@ export class Deliveries implements BeforeApplicationShutdown {
   private readonly held = new Map<string, number>();
   private readonly halted = new WeakSet<Delivery>();
   private readonly tools: Tools;
-  private readonly capacity: Capacity;
+  readonly capacity: Capacity;
   private isStopping = false;
 
   constructor(
@@ -58,7 +58,6 @@ export class Deliveries implements BeforeApplicationShutdown {
 
   /** Commits the turn with this replica's claim on it, and delivers it in the background. */
   start(waiting: Task | null, opening: Opening, turn: Turn): Promise<Task> {
-    this.capacity.assertRoom(opening.access.connectionId);
     const command = { type: 'Deliver', opening, turn, worker: this.lease.id } as const;
     return this.claim(opening.id, waiting, command, {});
   }
@@ -121,7 +120,7 @@ export class Deliveries implements BeforeApplicationShutdown {
       throw error;
     });
     const delivery = new Delivery(task, this.tools);
-    const free = this.capacity.take(task.access.connectionId, task.size);
+    const free = this.countWhileRunning(task);
     const done = delivery.run(start).then(() => {
       free();
       leave();
@@ -129,6 +128,20 @@ export class Deliveries implements BeforeApplicationShutdown {
     });
     const leave = this.running.add({ delivery, done });
     return task;
+  }
+
+  /** Gives the function that ends the count. */
+  private countWhileRunning(task: Task): () => void {
+    const room = this.capacity.take(task.access.connectionId, task.size);
+    const unwatch = this.tools.store.watch(task, (now) => {
+      if (room.growTo(now.size) || now.worker === null) return;
+      // If this fails, the next growth tries again.
+      this.end(now.id, now, { type: 'Cancel', ending: OUTGROWN }).catch(() => {});
+    });
+    return () => {
+      unwatch();
+      room.free();
+    };
   }
 
   /** Keeps a task from being taken for adrift, until the function that this gives is called. */

@@ -21,12 +21,14 @@ import { HeldTurns } from '../obligations/held-turns.ts';
 import { PushSecrets } from '../push/push-secrets.ts';
 import { Callers, type Refused } from './callers.ts';
 import { RepeatedTurn } from './decide.ts';
-import { assertWaiting, type Opening, type Task } from './task.ts';
+import { STRANGERS } from './lanes.ts';
+import { assertWaiting, type Opening, sizeOf, type Task, taskNotFound } from './task.ts';
 import { TaskStore } from './task-store.ts';
 import { contentOf } from './trail.ts';
 
 export type Send = Omit<RequestOf<typeof SendMessage>, 'waitMs'>;
-type Allowed = Extract<ReplyOf<typeof DecideCall>, { decision: 'allow' }>;
+type Decided = ReplyOf<typeof DecideCall> & { taskId: string };
+type Allowed = Extract<Decided, { decision: 'allow' }>;
 
 export type Sent =
   | Refused
@@ -43,6 +45,10 @@ function assertTakes(task: Task, { contextId = task.contextId, messageId }: Mess
     throw new HandfastError('invalid_request', 'The contextId is not that of the task.');
   // A task has moved on by the time its last message is repeated. Policy says whether this is one.
   if (!contentOf(task).history.some((said) => said.messageId === messageId)) assertWaiting(task);
+}
+
+function credentialsOf({ callee, bearer, proof }: Send): Credentials {
+  return { callee, bearer, proof };
 }
 
 function besideOf({ metadata, acceptedOutputModes }: Turn): Record<string, unknown> | undefined {
@@ -67,47 +73,81 @@ export class Sends {
     private readonly bus: Bus,
   ) {}
 
-  /** Answers as soon as the turn is committed. */
+  /** Answers as soon as the turn is committed. Load is shed first, before anything is spent. */
   async submit(send: Send): Promise<Sent> {
-    const { turn, dialect: _, push, ...credentials } = send;
-    const { message } = turn;
+    const { proof, share = STRANGERS } = send;
+    const lane = proof && 'connectionId' in proof ? proof.connectionId : share;
+    const bytes = sizeOf(send.turn);
+    const room = this.deliveries.capacity.reserve(lane, bytes);
+    try {
+      const waiting = await this.vet(send);
+      if (waiting && 'refusal' in waiting) return waiting;
+      const sent = await this.store.lanes.run(lane, bytes, async () => {
+        const decided = await this.decide(send, waiting);
+        const isRepeat = decided.decision === 'allow' && decided.repeat;
+        return isRepeat ? decided : this.conclude(send, waiting, decided);
+      });
+      if (!('decision' in sent)) return sent;
+
+      const first = await this.store.loadInTurn(lane, sent.taskId);
+      if (first?.erased) throw taskNotFound();
+      if (first?.decisionIds.includes(sent.recordId)) return { task: first, repeat: true };
+      // The first request died between the decision and the task, and its allow has lapsed.
+      return await this.store.lanes.run(lane, bytes, async () =>
+        this.conclude(send, first, await this.decide(send, first, { undelivered: true })),
+      );
+    } finally {
+      room.free();
+    }
+  }
+
+  /** Gives the task that the message continues, if it names one. */
+  private async vet(send: Send): Promise<Task | Refused | null> {
+    const [{ message }, credentials] = [send.turn, credentialsOf(send)];
     const waiting =
       message.taskId === undefined ? null : await this.callers.find(credentials, message.taskId);
     if (waiting && 'refusal' in waiting) return waiting;
     if (waiting) assertTakes(waiting, message);
-    if (push) await this.vet(push, credentials);
+    if (send.push) await this.vetPush(send.push, credentials);
+    return waiting;
+  }
 
+  private async decide(
+    send: Send,
+    waiting: Task | null,
+    asked: { undelivered?: true } = {},
+  ): Promise<Decided> {
     const taskId = waiting?.id ?? newId();
     const askedAt = performance.now();
     const decided = await this.bus.call(DecideCall, {
-      ...credentials,
+      ...credentialsOf(send),
+      ...asked,
       taskId,
-      message,
-      beside: besideOf(turn),
+      message: send.turn.message,
+      beside: besideOf(send.turn),
     });
-    if (decided.decision === 'deny') {
-      const { access, refusal } = decided;
-      if (!access) return { refusal };
-      return this.reject(waiting, openingOf(send, taskId, access, refusal.recordId), refusal);
-    }
+    if (decided.decision === 'deny') return { ...decided, taskId };
     this.allows.note(decided.access, askedAt);
-    return this.accept(waiting, send, decided);
+    return decided;
+  }
+
+  private async conclude(send: Send, waiting: Task | null, decided: Decided): Promise<Sent> {
+    if (decided.decision === 'allow') return this.accept(waiting, send, decided);
+    const { access, refusal, taskId } = decided;
+    if (!access) return { refusal };
+    return this.reject(waiting, openingOf(send, taskId, access, refusal.recordId), refusal);
   }
 
   /** Strangers get no answer about an address, from which they could map the network. */
-  private async vet(push: PushConfig, credentials: Credentials): Promise<void> {
+  private async vetPush(push: PushConfig, credentials: Credentials): Promise<void> {
     const access = await this.callers.admit(credentials);
     if (access && !('refusal' in access)) await this.pushSecrets.check(push);
   }
 
-  /**
-   * A decision gives one turn. Whichever request commits it first delivers it, and that is the
-   * repeat if the first request died between the decision and the task.
-   */
-  private async accept(waiting: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
-    const { taskId, access, recordId, repeat, action, obligations, asserted } = allowed;
+  /** A decision gives one turn. Whichever request commits it first delivers it. */
+  private async accept(known: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
+    const { taskId, access, recordId, action, obligations, asserted } = allowed;
     const turn = { ...send.turn, permit: { action, obligations, asserted } };
-    const known = repeat ? await this.store.load(taskId) : waiting;
     const opening = openingOf(send, taskId, access, recordId);
     // With no id of its own, the config of a later turn replaces that of an earlier one.
     if (send.push)

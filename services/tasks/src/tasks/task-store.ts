@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Batcher } from '@handfast/batch';
+import { batchedLookup, Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import { type Access, type TaskEvent, TASKS_CHANGED_SUBJECT } from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
@@ -10,14 +10,19 @@ import { v4 as uuid, validate as isUuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
+import { Lanes } from './lanes.ts';
+import type { Progress } from './progress.ts';
 import { Roster } from './roster.ts';
-import { type Command, evolve, type Task } from './task.ts';
+import { type Command, evolve, sizeOf, type Task } from './task.ts';
 
 /** Under load, changes share a notice, and other replicas hear of them this much later. */
 const NOTICE_REST_MS = 20;
 
 /** How late a watcher may hear of a change whose notice was lost. */
 const RECHECK_EVERY_MS = 1_000;
+
+/** What storing one more event costs, as if it were content. */
+const EVENT_BYTES = 4 * 1024;
 
 type Listener = (task: Task) => void;
 
@@ -29,9 +34,17 @@ interface Watch {
 
 export const streamOf = (id: string): string => `task:${id}`;
 
+const bytesOf = (progress: Progress | Progress[]): number =>
+  [progress].flat().reduce((sum, step) => sum + sizeOf(step) + EVENT_BYTES, 0);
+
 /** Reads and changes tasks, and tells those who watch them, on whichever replica. */
 @Injectable()
 export class TaskStore {
+  readonly lanes = new Lanes();
+  private readonly sizes = batchedLookup(
+    (ids) => this.readSizes(ids),
+    ({ id }) => id,
+  );
   private readonly watches = new Map<string, Watch>();
   private readonly changeListeners: Listener[] = [];
   private readonly waiters = new Roster<() => void>();
@@ -67,9 +80,15 @@ export class TaskStore {
     return isUuid(id) ? this.log.load(streamOf(id), this.decider) : null;
   }
 
+  /** Loads on a connection's behalf, so a large task waits for that connection's turn. */
+  async loadInTurn(connectionId: string, id: string): Promise<Task | null> {
+    const [stored] = isUuid(id) ? await this.sizes(id) : [];
+    return this.lanes.read(connectionId, stored?.bytes ?? 0, () => this.load(id));
+  }
+
   /** To any other connection, or the other direction, a task does not exist. */
   async loadFor(access: Access, id: string): Promise<Task | null> {
-    const task = await this.load(id);
+    const task = await this.loadInTurn(access.connectionId, id);
     if (!task || task.erased) return null;
     const { connectionId, callee } = task.access;
     return connectionId === access.connectionId && callee === access.callee ? task : null;
@@ -87,11 +106,18 @@ export class TaskStore {
     return rows.map(({ id }) => id);
   }
 
-  /** `known` is the task as it was last seen, or null for a new one. */
+  /**
+   * `known` is the task as it was last seen, or null for a new one. A runtime's output waits for its
+   * connection's turn, and the end of a task never does.
+   */
   async change(id: string, known: Task | null, command: Command): Promise<Task> {
-    const task = await this.log.execute(streamOf(id), this.decider, command, {
-      known: { state: known, version: known?.version ?? 0 },
-    });
+    const execute = (): Promise<Task> =>
+      this.log.execute(streamOf(id), this.decider, command, {
+        known: { state: known, version: known?.version ?? 0 },
+      });
+    const task = await (known && command.type === 'Progress'
+      ? this.lanes.run(known.access.connectionId, bytesOf(command.progress), execute)
+      : execute());
     if (known && task.version > known.version) {
       this.tell(task);
       this.notices.add(id);
@@ -144,6 +170,17 @@ export class TaskStore {
       const leave = this.waiters.add(release);
       if (isStale) this.reload(task.id);
     });
+  }
+
+  /** Postgres knows a value's length without reading it. */
+  private async readSizes(ids: string[]): Promise<{ id: string; bytes: number }[]> {
+    const { rows } = await sql<{ id: string; bytes: number }>`
+      select id, (
+        select coalesce(sum(octet_length(body)), 0)::float8 from events join contents using (position)
+        where stream = ${streamOf('')} || asked.id collate "C"
+      ) as bytes
+      from unnest(${ids}::text[]) as asked (id)`.execute(this.db);
+    return rows;
   }
 
   private reload(id: string): void {

@@ -31,7 +31,11 @@ export class TasksController {
     const { task, denied, repeat } = sent;
     if (denied) return { task: viewOf(task), createdIn: task.dialect };
     const left = deadline - performance.now();
-    const outcome = await this.outcomes.of(task, send.dialect, left, { isStale: repeat });
+    // A repeat waits with a copy of the task of its own.
+    const room = repeat && this.deliveries.capacity.reserve(task.access.connectionId, task.size);
+    const outcome = await this.outcomes
+      .of(task, send.dialect, left, { isStale: repeat })
+      .finally(() => room?.free());
     return this.callers.show(outcome, repeat && { method: 'SendMessage', credentials: send });
   }
 

@@ -1,21 +1,24 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { type A2aError, stringifyJson } from '@handfast/a2a';
 import type { FastifyReply } from 'fastify';
-import { STREAMING } from '../../http/admission.ts';
+import { PATIENCE, visitOf } from '../../http/admission.ts';
+import type { Visit } from '../../http/visit.ts';
 import type { Binding } from '../bindings.ts';
 
 /** One response of Server-Sent Events, in a binding's framing. */
 export class EventStream {
   readonly response: ServerResponse;
+  readonly visit: Visit;
 
   constructor(
     reply: FastifyReply,
     private readonly binding: Binding,
   ) {
     this.response = reply.hijack().raw;
-    // Fastify holds the request until the response ends, and its body may be megabytes.
-    reply.request.body = undefined;
-    if (!this.response.closed) this.response.emit(STREAMING);
+    this.visit = visitOf(reply.request);
+    this.visit.beginStream();
+    // Keep-alives renew this, for as long as the reader takes them.
+    this.response.setTimeout(PATIENCE.readerMs);
     this.response.writeHead(200, {
       ...(reply.getHeaders() as OutgoingHttpHeaders),
       'content-type': 'text/event-stream',
@@ -25,7 +28,7 @@ export class EventStream {
   }
 
   get isOpen(): boolean {
-    return !this.response.writableEnded && !this.response.destroyed;
+    return !this.response.writableEnded && !this.response.destroyed && !this.visit.isOver;
   }
 
   /** Whether the reader has yet to take what was written. */
@@ -37,7 +40,10 @@ export class EventStream {
     const events = results.map(
       (result) => `data: ${stringifyJson(this.binding.result(result))}\n\n`,
     );
-    if (this.isOpen && events.length > 0) this.response.write(events.join(''));
+    if (!this.isOpen || events.length === 0) return;
+    const count = (): void => this.visit.owe(this.response.writableLength);
+    this.response.write(events.join(''), count);
+    count();
   }
 
   keepAlive(): void {

@@ -6,11 +6,9 @@ import {
   FindChangedTasks,
   TASKS_CHANGED_SUBJECT,
 } from '@handfast/contracts';
-import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
-import { shedCounter } from '@handfast/telemetry';
+import { LOGGER, type Logger } from '@handfast/service';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Settings } from '../../settings.ts';
 import type { Answer } from '../answer.ts';
 import type { Binding } from '../bindings.ts';
 import { EventStream } from './event-stream.ts';
@@ -47,21 +45,12 @@ export class Streams implements BeforeApplicationShutdown {
   private readonly byTask = new Index();
   private readonly byAccess = new Index();
   private readonly byApiKey = new Index();
-  private readonly countShed = shedCounter();
   private stopWatching: (() => void) | undefined;
 
   constructor(
-    @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly bus: Bus,
   ) {}
-
-  assertRoom(): void {
-    const max = this.settings.HANDFAST_MAX_STREAMS;
-    if (this.all.size < max) return;
-    this.countShed('HANDFAST_MAX_STREAMS');
-    throw unavailable(`The limit of ${max} open streams (HANDFAST_MAX_STREAMS) has been reached.`);
-  }
 
   open(
     reply: FastifyReply,
@@ -89,7 +78,7 @@ export class Streams implements BeforeApplicationShutdown {
     this.byAccess.add(accessKey, stream);
     if (apiKey) this.byApiKey.add(apiKey, stream);
     this.stopWatching ??= this.watch();
-    stream.events.response.once('close', () => {
+    stream.events.visit.onEnd(() => {
       this.all.delete(stream);
       this.byTask.remove(taskId, stream);
       this.byAccess.remove(accessKey, stream);

@@ -43,13 +43,18 @@ export class TaskStream {
     if (this.isReading) return;
     this.isReading = true;
     try {
-      while (this.isStale && this.events.isOpen && !this.events.isBehind) await this.read();
+      while (this.isStale && this.events.isOpen && !this.events.isBehind) {
+        await this.events.visit.takeTurn();
+        if (this.events.isOpen) await this.read();
+        this.events.visit.endTurn();
+      }
     } catch (error) {
       // A stream outlasts an outage: the next tick tries again.
       this.isStale = true;
       if (!hasCode(error, 'unavailable'))
         this.events.fail(a2aErrorOf(explainError(error, this.logger)));
     } finally {
+      this.events.visit.endTurn();
       this.isReading = false;
     }
   }
