@@ -6,6 +6,8 @@ export default defineConfig({
   cwd: import.meta.dirname,
   input: {
     main: 'src/main.ts',
+    'chatty-agent': 'src/servers/chatty-agent.ts',
+    neighbour: 'src/servers/neighbour.ts',
     'echo-agent': 'src/servers/echo-agent.ts',
     'sdk-server': 'src/servers/sdk-server.ts',
   },

@@ -2,6 +2,7 @@ import { availableParallelism, constants, cpus, platform, totalmem } from 'node:
 import { parseArgs } from 'node:util';
 import type { BenchCase } from './case.ts';
 import { evidence } from './cases/evidence.ts';
+import { neighbours, overload } from './cases/neighbours.ts';
 import { registry } from './cases/registry.ts';
 import { spread } from './cases/spread.ts';
 import { startup } from './cases/startup.ts';
@@ -17,6 +18,8 @@ const CASES: Record<string, BenchCase> = {
   volume,
   evidence,
   streams,
+  neighbours,
+  overload,
   registry,
   startup,
 };

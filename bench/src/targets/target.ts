@@ -26,7 +26,7 @@ export function inCheckout(path: string): string {
 /** Starts one of the benchmark's own servers, and gives its endpoint. */
 export async function startServer(
   sandbox: Sandbox,
-  name: 'echo-agent' | 'sdk-server',
+  name: 'chatty-agent' | 'echo-agent' | 'sdk-server',
   env?: NodeJS.ProcessEnv,
 ): Promise<string> {
   const port = await freePort();
