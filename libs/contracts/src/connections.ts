@@ -70,8 +70,14 @@ export type Grant = z.infer<typeof Grant>;
 /** Lets a hosted agent call a peer that signs nothing. The peer must have been registered. */
 export const ConnectPeer = {
   subject: 'policy.v1.connection.connect-peer',
-  /** What the grant leaves out is taken from the connection that it `follows`. */
-  request: Grant.extend({ agent: Did, peer: Did, follows: z.string().optional(), actor: Actor }),
+  /** The connection that it `follows` ends. Unless `afresh`, it gives what the grant leaves out. */
+  request: Grant.extend({
+    agent: Did,
+    peer: Did,
+    follows: z.string().optional(),
+    afresh: z.boolean().optional(),
+    actor: Actor,
+  }),
   reply: Connection,
   timeoutMs: 30_000,
 } satisfies Contract;

@@ -86,6 +86,7 @@ export const SignEnvelope = {
 export const NewPeer = Grant.extend({
   url: PeerReference.describe("The peer's card, base or endpoint URL."),
   ...ReachOptions.shape,
+  afresh: z.boolean().optional().describe('Make a new connection, with nothing of the last.'),
 });
 
 export const AddedPeer = Connection.extend({
@@ -99,6 +100,20 @@ export const AddPeer = {
   request: NewPeer.extend({ agent: z.string(), actor: Actor }),
   reply: AddedPeer,
   timeoutMs: CARD_TIMEOUT_MS + 25_000,
+} satisfies Contract;
+
+export const PeerSettings = ReachOptions.extend({ url: NewPeer.shape.url });
+
+export const PeerComparison = z.object({
+  peer: z.string().describe('The DID that stands for it in connections.'),
+  isSame: z.boolean().describe('Whether the agent has the peer, with these settings and secrets.'),
+});
+
+/** Secrets are never given out, so this is how to learn whether they have changed. */
+export const ComparePeer = {
+  subject: 'policy.v1.peer.compare',
+  request: PeerSettings.extend({ agent: z.string() }),
+  reply: PeerComparison,
 } satisfies Contract;
 
 /** The connection on which a hosted agent calls a peer. It decides nothing. */

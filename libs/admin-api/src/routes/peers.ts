@@ -1,5 +1,12 @@
 import { Id, Message, Task } from '@handfast/a2a';
-import { AddedPeer, AgentReference, NewPeer, PeerReference } from '@handfast/contracts';
+import {
+  AddedPeer,
+  AgentReference,
+  NewPeer,
+  PeerComparison,
+  PeerReference,
+  PeerSettings,
+} from '@handfast/contracts';
 import { z } from 'zod';
 import type { Route } from '../route.ts';
 
@@ -18,6 +25,14 @@ export const PEER_ROUTES = {
     output: AddedPeer.extend({
       baseUrl: z.string().describe("Where a stock client, with the agent's key, reaches the peer."),
     }),
+  },
+  comparePeer: {
+    method: 'POST',
+    path: '/v1/peers/compare',
+    summary:
+      "Say whether an agent's peer has these settings. It changes nothing, and calls nobody.",
+    input: PeerSettings.extend({ agent: AgentReference }),
+    output: PeerComparison,
   },
   sendCall: {
     method: 'POST',

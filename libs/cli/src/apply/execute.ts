@@ -10,13 +10,13 @@ export interface Results {
   ids: Map<Step, string>;
   /** The steps of which every part is done. */
   done: Set<Step>;
-  /** What the gateway said of an agent, once it had made the change. */
+  /** What the gateway said of an agent or a peer, once it had made the change. */
   warnings: Map<Step, string[]>;
   problems: Problem[];
 }
 
 /** What limits calls comes before what allows them. */
-const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection'];
+const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection', 'peer'];
 
 async function perform(work: Work, warn: (warnings: string[]) => void): Promise<string> {
   switch (work.type) {
@@ -27,6 +27,17 @@ async function perform(work: Work, warn: (warnings: string[]) => void): Promise<
         : call('refreshAgent', work.input));
       warn(warnings);
       return did;
+    }
+    case 'reachPeer':
+    case 'addPeer': {
+      const { connectionId, warnings = [] } = await call(
+        'addPeer',
+        'input' in work
+          ? work.input
+          : { ...work.offer, expiresAt: expiryAt(work.expires, Date.now()) },
+      );
+      warn(warnings);
+      return connectionId;
     }
     case 'setGuardrail':
       return `${(await call('setGuardrail', work.input)).version}`;

@@ -5,7 +5,7 @@ import { call } from '../admin/client.ts';
 import { readPages } from '../admin/paging.ts';
 import { inParallel } from './in-parallel.ts';
 import type { Manifest } from './manifest/manifest.ts';
-import { additionOf, refreshOf } from './plan/agents.ts';
+import { additionOf, reachOptionsOf, refreshOf } from './plan/agents.ts';
 import { Directory } from './plan/directory.ts';
 import type { State } from './state.ts';
 
@@ -32,6 +32,7 @@ export async function observe(manifest: Manifest): Promise<State> {
     guardrails: guardrails.items,
     grants: grants.items,
     connections: connections.items,
+    peers: new Map(),
     catalog: catalogOf(scopes.items),
   };
   const directory = new Directory(manifest, state);
@@ -49,6 +50,12 @@ export async function observe(manifest: Manifest): Promise<State> {
       (error: unknown) => [`This change may fail. ${messageOf(error)}`],
     );
     state.differingAgents.set(agent.name, warnings);
+  });
+
+  await inParallel(manifest.peers, async (entry) => {
+    const { agent, url } = entry;
+    if (directory.hosted(agent)?.current)
+      state.peers.set(entry, await call('comparePeer', { agent, url, ...reachOptionsOf(entry) }));
   });
 
   const parties = manifest.connections.flatMap(({ agent, peer }) => [agent, peer]);

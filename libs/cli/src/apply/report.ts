@@ -64,7 +64,7 @@ function describeUnlisted(unlisted: Unlisted[]): string[] {
 
 /** The other kinds go by their names. */
 const idShown = (kind: Kind, id: string | null): string =>
-  (kind === 'grant' || kind === 'connection') && id ? id : '';
+  kind !== 'agent' && kind !== 'guardrail' && id ? id : '';
 
 export function describeReport({ dryRun, counts, items, unlisted }: Report): string[] {
   const rows = items.map(({ kind, name, action, id, changes, note, pending }) => [

@@ -2,6 +2,7 @@ import type { Catalog } from '@handfast/arp';
 import type { RegistrationStatus } from '@handfast/arpa';
 import type { Connection, GuardrailVersion, IssuedGrant } from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
+import type { WantedPeer } from './manifest/manifest.ts';
 
 /** What the gateway holds, as far as a plan needs it. Grants and connections are newest first. */
 export interface State {
@@ -16,5 +17,7 @@ export interface State {
   guardrails: GuardrailVersion[];
   grants: IssuedGrant[];
   connections: Connection[];
+  /** The listed peers of agents that exist. */
+  peers: Map<WantedPeer, Output<'comparePeer'>>;
   catalog: Catalog;
 }

@@ -12,10 +12,13 @@ import { type Problem, refusalAt } from './problems.ts';
 export async function findCedarProblems({
   guardrails,
   connections,
+  peers,
 }: Manifest): Promise<{ problems: Problem[]; faultySources: Set<string> }> {
   const uses = [
     ...guardrails.map(({ cedar }) => ({ ...cedar, kind: 'guardrail' as const })),
-    ...connections.flatMap(({ cedar }) => (cedar ? { ...cedar, kind: 'policy' as const } : [])),
+    ...[...connections, ...peers].flatMap(({ cedar }) =>
+      cedar ? { ...cedar, kind: 'policy' as const } : [],
+    ),
   ];
   const verdicts = new Map<string, Promise<Output<'validatePolicy'>>>();
   const problems: Problem[] = [];
@@ -45,9 +48,10 @@ export async function findUnworkable(
   const problems: Problem[] = [];
   let engine: CedarEngine | undefined;
   for (const { work, entry } of steps) {
-    if (work?.type !== 'connect' || faultySources.has(work.offer.policy ?? '')) continue;
+    if (!work || !('draft' in work) || faultySources.has(work.offer.policy ?? '')) continue;
     engine ??= new CedarEngine();
-    await assertWorkable(engine, work.draft, catalog, work.runtime).catch((error: unknown) =>
+    const runtime = 'runtime' in work ? work.runtime : undefined;
+    await assertWorkable(engine, work.draft, catalog, runtime).catch((error: unknown) =>
       problems.push(refusalAt(placeOfRefusal(entry, error), error)),
     );
   }

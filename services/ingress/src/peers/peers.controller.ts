@@ -4,6 +4,7 @@ import { DIDCOMM_PROTOCOL } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   AddPeer,
+  ComparePeer,
   FindHostedAgent,
   GetRegistration,
   GetTask,
@@ -41,6 +42,13 @@ export class PeersController {
     const connection = await this.bus.call(AddPeer, { ...input, agent: did });
     const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, connection.subject);
     return { ...connection, baseUrl };
+  }
+
+  @Serves(ROUTES.comparePeer)
+  async compare(
+    @Input() input: InputOf<typeof ROUTES.comparePeer>,
+  ): Promise<OutputOf<typeof ROUTES.comparePeer>> {
+    return this.bus.call(ComparePeer, { ...input, agent: (await this.hosted(input.agent)).did });
   }
 
   @Serves(ROUTES.sendCall)

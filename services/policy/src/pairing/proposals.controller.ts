@@ -103,22 +103,26 @@ export class ProposalsController {
     agent,
     peer,
     follows,
+    afresh,
     actor,
     ...given
   }: RequestOf<typeof ConnectPeer>): Promise<Connection> {
-    const grant = follows
-      ? renewedGrant(await this.connections.get(follows), given, await this.scopes.catalog())
-      : given;
+    const grant =
+      follows && !afresh
+        ? renewedGrant(await this.connections.get(follows), given, await this.scopes.catalog())
+        : given;
     const draft = await this.draft({ ...grant, subject: peer, audience: agent }, agent);
-    const connection = await this.connections.execute(actor, {
+    const successor = draft.connection_id;
+    const accept = {
       type: 'accept',
-      connectionId: draft.connection_id,
+      connectionId: successor,
       offered: offeredOf(draft, 'local', peer),
       by: 'owner',
       countersigner: draft.issuer,
       tokenDigest: NO_TOKEN,
-    });
-    return viewOf(connection);
+    } as const;
+    const ends = follows ? [{ type: 'supersede', connectionId: follows, successor } as const] : [];
+    return viewOf(await this.connections.execute(actor, accept, ...ends));
   }
 
   /** The owner of the hosted agent `author` issues the terms. */

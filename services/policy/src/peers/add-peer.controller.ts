@@ -1,17 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Bus, Handles } from '@handfast/bus';
 import {
   AddPeer,
   ChangeConnection,
+  ComparePeer,
   type Connection,
   ConnectPeer,
   DiscoverPeer,
   GetConnection,
   Grant,
+  type ReachOptions,
   type ReplyOf,
   type RequestOf,
   SealedReach,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import {
   assertSecretsGiven,
   changed,
@@ -25,12 +28,21 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import { hostedNameAt, peerUrlOf, standInDidOf } from './parties.ts';
 import { PeerConnections } from './peer-connections.ts';
-import { PeerRecords } from './peer-records.ts';
+import { type PeerRecord, PeerRecords } from './peer-records.ts';
 
 const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
 
 const setsTerms = ({ purpose, policy, expiresAt, scopes, obligations }: Grant): boolean =>
   (purpose ?? policy ?? expiresAt) !== undefined || scopes.length + obligations.length > 0;
+
+const fixedEndpointOf = (
+  { endpoint }: ReachOptions,
+  before: PeerRecord | null,
+): string | undefined =>
+  changed(endpoint, before?.fixedEndpoint, (text) => httpUrlOf(text, 'endpoint'));
+
+/** Without the members that are undefined. */
+const plain = (value: object): unknown => JSON.parse(JSON.stringify(value));
 
 @Controller()
 export class AddPeerController {
@@ -52,20 +64,46 @@ export class AddPeerController {
     return { ...(await this.connect(peer, url, request)), ...found };
   }
 
+  @Handles(ComparePeer)
+  async compare(request: RequestOf<typeof ComparePeer>): Promise<ReplyOf<typeof ComparePeer>> {
+    const url = peerUrlOf(request.url);
+    const pair = { agent: request.agent, peer: standInDidOf(url) };
+    const before = await this.records.find(pair);
+    if (!before) return { peer: pair.peer, isSame: false };
+    const kept = await this.records.open(pair, before);
+    try {
+      // A header that the card named is stored as if it had been given.
+      const reach = withCredentialHeader(reachOf(request, kept), kept.credential?.header);
+      const given = [url.href, fixedEndpointOf(request, before), reach];
+      const stored = [before.url, before.fixedEndpoint, kept];
+      return { peer: pair.peer, isSame: isDeepStrictEqual(plain(given), plain(stored)) };
+    } catch (error) {
+      if (hasCode(error, 'invalid_request')) return { peer: pair.peer, isSame: false };
+      throw error;
+    }
+  }
+
   private async connect(
     peer: string,
     url: URL,
     request: RequestOf<typeof AddPeer>,
   ): Promise<Connection> {
-    const { agent, actor } = request;
+    const { agent, afresh, actor } = request;
     const grant = Grant.parse(request);
     const earlier = (await this.connections.from(agent, [peer])).filter(({ isOver }) => !isOver);
-    if (earlier[0] && !setsTerms(grant))
+    if (earlier[0] && !afresh && !setsTerms(grant))
       return this.bus.call(GetConnection, { connectionId: earlier[0].connectionId });
     const follows = earlier[0]?.connectionId;
-    if (!follows) grant.purpose ??= `Calls to ${url.origin}${url.pathname}`.slice(0, 500);
-    const connection = await this.bus.call(ConnectPeer, { ...grant, agent, peer, follows, actor });
-    for (const { connectionId } of earlier)
+    if (!follows || afresh) grant.purpose ??= `Calls to ${url.origin}${url.pathname}`.slice(0, 500);
+    const connection = await this.bus.call(ConnectPeer, {
+      ...grant,
+      agent,
+      peer,
+      follows,
+      afresh,
+      actor,
+    });
+    for (const { connectionId } of earlier.slice(1))
       await this.bus.call(ChangeConnection, { connectionId, change: 'revoke', actor });
     return connection;
   }
@@ -79,9 +117,7 @@ export class AddPeerController {
     const pair = { agent, peer };
     const before = await this.records.find(pair);
     const reach = reachOf(request, await this.records.open(pair, before ?? {}));
-    const fixedEndpoint = changed(request.endpoint, before?.fixedEndpoint, (text) =>
-      httpUrlOf(text, 'endpoint'),
-    );
+    const fixedEndpoint = fixedEndpointOf(request, before);
     const assertKnown = (endpoint: string): void => {
       const { origin } = new URL(endpoint);
       if (origin !== before?.origin && origin !== url.origin)

@@ -1,6 +1,12 @@
 import type { z } from 'zod';
 import type { Path, Place } from '../problems.ts';
-import type { AgentEntry, ConnectionEntry, GrantEntry, GuardrailEntry } from './schema.ts';
+import type {
+  AgentEntry,
+  ConnectionEntry,
+  GrantEntry,
+  GuardrailEntry,
+  PeerEntry,
+} from './schema.ts';
 
 export interface Located {
   /** Where the entry is written, or one of its fields. */
@@ -15,12 +21,14 @@ export interface Cedar {
   within: (line: number, column: number) => Place | undefined;
 }
 
-export type WantedAgent = z.output<typeof AgentEntry> &
-  Located &
-  Partial<Record<'credential' | 'ca' | 'cert' | 'key', string>>;
+/** What the files and variables that an entry names hold. */
+export type Secrets = Partial<Record<'credential' | 'ca' | 'cert' | 'key', string>>;
+
+export type WantedAgent = z.output<typeof AgentEntry> & Located & Secrets;
 export type WantedGuardrail = z.output<typeof GuardrailEntry> & Located & { cedar: Cedar };
 export type WantedGrant = z.output<typeof GrantEntry> & Located;
 export type WantedConnection = z.output<typeof ConnectionEntry> & Located & { cedar?: Cedar };
+export type WantedPeer = z.output<typeof PeerEntry> & Located & Secrets & { cedar?: Cedar };
 
 /** The sound entries of all the files, with the Cedar and the credentials that they refer to. */
 export interface Manifest {
@@ -28,6 +36,7 @@ export interface Manifest {
   guardrails: WantedGuardrail[];
   grants: WantedGrant[];
   connections: WantedConnection[];
+  peers: WantedPeer[];
   /** Agents whose entries have a problem. To name one is not a second problem. */
   faultyAgents: string[];
 }

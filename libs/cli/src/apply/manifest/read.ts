@@ -4,14 +4,16 @@ import { readDocumentText } from '../../document-file.ts';
 import { type Path, type Place, type Problem, problemAt, refusalAt } from '../problems.ts';
 import { check } from './check.ts';
 import { type LocatedDocument, parseLocated } from './located-yaml.ts';
-import type { Cedar, Located, Manifest } from './manifest.ts';
+import type { Cedar, Located, Manifest, Secrets } from './manifest.ts';
 import { cedarOf, credentialOf, pemOf } from './references.ts';
 import {
   AgentEntry,
   ConnectionEntry,
   GrantEntry,
   GuardrailEntry,
+  PeerEntry,
   Portable,
+  type ReachFields,
   Sections,
   Versioned,
 } from './schema.ts';
@@ -72,18 +74,23 @@ async function readDocument(
       return FAILED;
     };
 
-  for (const agent of entriesOf('agents', AgentEntry)) {
-    const place = agent.at(agent.credentialFile ? 'credentialFile' : 'credentialEnv');
-    const credential = await credentialOf(agent, environment).catch(reportAt(place));
+  async function secretsOf(entry: Located & ReachFields): Promise<Secrets | undefined> {
+    const place = entry.at(entry.credentialFile ? 'credentialFile' : 'credentialEnv');
+    const credential = await credentialOf(entry, environment).catch(reportAt(place));
     const pemIn = (
       field: 'caFile' | 'certFile' | 'keyFile',
     ): Promise<string | undefined | typeof FAILED> =>
-      pemOf(agent, agent[field]).catch(reportAt(agent.at(field)));
+      pemOf(entry, entry[field]).catch(reportAt(entry.at(field)));
     const ca = await pemIn('caFile');
     const cert = await pemIn('certFile');
     const key = await pemIn('keyFile');
-    if (credential !== FAILED && ca !== FAILED && cert !== FAILED && key !== FAILED)
-      manifest.agents.push({ ...agent, credential, ca, cert, key });
+    const isRead = credential !== FAILED && ca !== FAILED && cert !== FAILED && key !== FAILED;
+    return isRead ? { credential, ca, cert, key } : undefined;
+  }
+
+  for (const agent of entriesOf('agents', AgentEntry)) {
+    const secrets = await secretsOf(agent);
+    if (secrets) manifest.agents.push({ ...agent, ...secrets });
   }
   for (const value of valuesOf('agents')) {
     const name = Named.safeParse(value).data?.name;
@@ -99,6 +106,11 @@ async function readDocument(
     const cedar = await cedarOf(entry, entry.inPolicy).catch(reportAt(entry.at('policyFile')));
     if (cedar !== FAILED) manifest.connections.push({ ...entry, cedar });
   }
+  for (const entry of entriesOf('peers', PeerEntry)) {
+    const secrets = await secretsOf(entry);
+    const cedar = await cedarOf(entry, entry.inPolicy).catch(reportAt(entry.at('policyFile')));
+    if (secrets && cedar !== FAILED) manifest.peers.push({ ...entry, ...secrets, cedar });
+  }
 }
 
 /** Goes on past a problem, so that all of them can be reported at once. */
@@ -106,7 +118,14 @@ export async function readManifest(
   files: string[],
   environment: NodeJS.ProcessEnv,
 ): Promise<Reading> {
-  const manifest = { agents: [], guardrails: [], grants: [], connections: [], faultyAgents: [] };
+  const manifest = {
+    agents: [],
+    guardrails: [],
+    grants: [],
+    connections: [],
+    peers: [],
+    faultyAgents: [],
+  };
   const reading: Reading = { manifest, problems: [] };
   for (const file of files) {
     const start = { file, line: 1, column: 1, field: '' };

@@ -6,7 +6,8 @@ import { HandfastError } from '@handfast/errors';
 import { readPemFile } from '../../agents/reach-options.ts';
 import { readCredentialFile } from '../../credential-file.ts';
 import { readPolicyFile } from '../../pairing/policy-file.ts';
-import type { Cedar, Located, WantedAgent } from './manifest.ts';
+import type { Cedar, Located } from './manifest.ts';
+import type { ReachFields } from './schema.ts';
 
 const beside = (entry: Located, path: string): string =>
   isAbsolute(path) ? path : join(dirname(entry.at().file), path);
@@ -24,12 +25,12 @@ export async function cedarOf(
 }
 
 export async function credentialOf(
-  agent: WantedAgent,
+  entry: Located & ReachFields,
   environment: NodeJS.ProcessEnv,
 ): Promise<string | undefined> {
-  if (agent.credentialFile) return readCredentialFile(beside(agent, agent.credentialFile));
-  if (!agent.credentialEnv) return undefined;
-  const text = environment[agent.credentialEnv];
+  if (entry.credentialFile) return readCredentialFile(beside(entry, entry.credentialFile));
+  if (!entry.credentialEnv) return undefined;
+  const text = environment[entry.credentialEnv];
   const { data } = Credential.safeParse(text);
   if (data) return data;
   // The name is not repeated, in case the secret itself was written in its place.

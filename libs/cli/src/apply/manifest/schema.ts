@@ -102,12 +102,18 @@ const oneOrMore = <Item>(
 ): z.ZodOptional<z.ZodType<Item[] | undefined>> =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), list).optional();
 
-export const AgentEntry = fields({
-  name: Name,
-  owner: Name.optional(),
-  upstream: RuntimeUrl.optional(),
-  webhook: RuntimeUrl.optional(),
-  worker: z.boolean().default(false),
+function needsOf<Entry extends object>(
+  entry: Entry,
+  context: z.RefinementCtx,
+): (isMet: unknown, what: string, ...names: (keyof Entry)[]) => void {
+  return (isMet, what, ...names) => {
+    for (const name of names.filter((one) => entry[one] && !isMet))
+      context.addIssue({ code: 'custom', path: [name], message: `this needs ${what}` });
+  };
+}
+
+/** How a runtime or a peer is reached. */
+const reach = {
   endpoint: RuntimeUrl.optional(),
   credentialEnv: z
     .string()
@@ -126,34 +132,42 @@ export const AgentEntry = fields({
   keyFile: FilePath.optional(),
   forwardHeader: oneOrMore(ReachOptions.shape.forwardHeaders),
   forwardHeaders: oneOrMore(ReachOptions.shape.forwardHeaders),
+};
+export type ReachFields = z.output<Fields<typeof reach>>;
+
+function checkReach(entry: ReachFields, context: z.RefinementCtx): void {
+  atMostOneOf('credentialEnv', 'credentialFile')(entry, context);
+  atMostOneOf('oauthTokenUrl', 'credentialHeader')(entry, context);
+  atMostOneOf('oauthScope', 'oauthScopes')(entry, context);
+  atMostOneOf('forwardHeader', 'forwardHeaders')(entry, context);
+  const need = needsOf(entry, context);
+  const credential = entry.credentialEnv ?? entry.credentialFile;
+  need(credential, 'a credential', 'credentialHeader', 'oauthTokenUrl');
+  need(entry.oauthTokenUrl, 'oauthTokenUrl', 'oauthClientId', 'oauthScope', 'oauthScopes');
+  need(entry.oauthClientId, 'oauthClientId', 'oauthTokenUrl');
+  need(entry.keyFile, 'keyFile', 'certFile');
+  need(entry.certFile, 'certFile', 'keyFile');
+}
+
+export const AgentEntry = fields({
+  name: Name,
+  owner: Name.optional(),
+  upstream: RuntimeUrl.optional(),
+  webhook: RuntimeUrl.optional(),
+  worker: z.boolean().default(false),
+  ...reach,
   idempotent: z.boolean().default(false),
   enforcesActions: z.boolean().default(false),
   honours: Declarations.shape.obligations.optional(),
 })
   .superRefine(atMostOneOf('upstream', 'webhook', 'worker'))
-  .superRefine(atMostOneOf('credentialEnv', 'credentialFile'))
-  .superRefine(atMostOneOf('oauthTokenUrl', 'credentialHeader'))
-  .superRefine(atMostOneOf('oauthScope', 'oauthScopes'))
-  .superRefine(atMostOneOf('forwardHeader', 'forwardHeaders'))
+  .superRefine(checkReach)
   .superRefine((agent, context) => {
-    const need = (isMet: unknown, what: string, ...names: (keyof typeof agent)[]): void => {
-      for (const name of names.filter((one) => agent[one] && !isMet))
-        context.addIssue({ code: 'custom', path: [name], message: `this needs ${what}` });
-    };
+    const need = needsOf(agent, context);
     const url = agent.upstream ?? agent.webhook;
     need(url, 'an upstream or a webhook', 'credentialEnv', 'credentialFile');
-    need(
-      agent.credentialEnv ?? agent.credentialFile,
-      'a credential',
-      'credentialHeader',
-      'oauthTokenUrl',
-    );
     need(url, 'an upstream or a webhook', 'caFile', 'certFile', 'forwardHeader', 'forwardHeaders');
     need(agent.upstream, 'an upstream', 'endpoint');
-    need(agent.oauthTokenUrl, 'oauthTokenUrl', 'oauthClientId', 'oauthScope', 'oauthScopes');
-    need(agent.oauthClientId, 'oauthClientId', 'oauthTokenUrl');
-    need(agent.keyFile, 'keyFile', 'certFile');
-    need(agent.certFile, 'certFile', 'keyFile');
     need(url ?? agent.worker, 'a runtime', 'idempotent', 'enforcesActions', 'honours');
   });
 
@@ -196,23 +210,28 @@ const Scope = z.preprocess(
   fields({ ...ScopeSelection.shape, id: Keyword.pipe(ScopeSelection.shape.id) }),
 );
 
-export const ConnectionEntry = fields({
-  agent: AgentReference,
-  peer: AgentReference,
+const terms = {
   purpose: Grant.shape.purpose,
   scopes: z.array(Scope).min(1).max(64).default([]),
   ...cedar,
   obligations: z.array(fields(Obligation.shape)).max(64).default([]),
   ...period,
   reinstates: ConnectionId.optional(),
-})
+};
+
+export const ConnectionEntry = fields({ agent: AgentReference, peer: AgentReference, ...terms })
+  .superRefine(atMostOneOf('policy', 'policyFile'))
+  .superRefine(checkPeriod);
+
+export const PeerEntry = fields({ agent: AgentReference, url: RuntimeUrl, ...reach, ...terms })
+  .superRefine(checkReach)
   .superRefine(atMostOneOf('policy', 'policyFile'))
   .superRefine(checkPeriod);
 
 /** Checked apart from the rest, since a later version's fields would all look misspelt. */
 export const Versioned = z.object(
   { version: z.literal([1, '1'], 'this release reads `version: 1`') },
-  'expected `version: 1`, then agents, guardrails, grants or connections',
+  'expected `version: 1`, then agents, guardrails, grants, connections or peers',
 );
 
 const Section = z
@@ -226,6 +245,7 @@ export const Sections = fields({
   guardrails: Section,
   grants: Section,
   connections: Section,
+  peers: Section,
 });
 
 /** What the gateway could not store unchanged. An alias within its own anchor is caught here too. */

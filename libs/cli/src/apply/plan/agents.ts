@@ -1,27 +1,34 @@
-import type { RuntimeOptions } from '@handfast/contracts';
+import type { ReachOptions, RuntimeOptions } from '@handfast/contracts';
 import type { Arguments } from '../../admin/client.ts';
-import type { WantedAgent } from '../manifest/manifest.ts';
+import type { Secrets, WantedAgent } from '../manifest/manifest.ts';
+import type { ReachFields } from '../manifest/schema.ts';
 import { problemAt } from '../problems.ts';
 import type { State } from '../state.ts';
 import { type Directory, stoppedNoteOf } from './directory.ts';
 import { asSet, differences, type Planned } from './step.ts';
 
-/** Every option is given, since a refresh keeps whatever is left out. */
+/** Every option is given, since the gateway keeps whatever is left out. */
+export function reachOptionsOf(entry: ReachFields & Secrets): ReachOptions {
+  return {
+    endpoint: entry.endpoint ?? null,
+    credential: entry.credential ?? null,
+    credentialHeader: entry.credentialHeader ?? null,
+    oauthTokenUrl: entry.oauthTokenUrl ?? null,
+    oauthClientId: entry.oauthClientId,
+    oauthScopes: entry.oauthScope ?? entry.oauthScopes ?? [],
+    ca: entry.ca ?? null,
+    cert: entry.cert ?? null,
+    key: entry.key,
+    forwardHeaders: entry.forwardHeader ?? entry.forwardHeaders ?? [],
+  };
+}
+
 function runtimeOf(agent: WantedAgent): RuntimeOptions {
   return {
     upstream: agent.upstream,
     webhook: agent.webhook,
     worker: agent.worker || undefined,
-    endpoint: agent.endpoint ?? null,
-    credential: agent.credential ?? null,
-    credentialHeader: agent.credentialHeader ?? null,
-    oauthTokenUrl: agent.oauthTokenUrl ?? null,
-    oauthClientId: agent.oauthClientId,
-    oauthScopes: agent.oauthScope ?? agent.oauthScopes ?? [],
-    ca: agent.ca ?? null,
-    cert: agent.cert ?? null,
-    key: agent.key,
-    forwardHeaders: agent.forwardHeader ?? agent.forwardHeaders ?? [],
+    ...reachOptionsOf(agent),
     idempotent: agent.idempotent,
     enforcesActions: agent.enforcesActions,
     obligations: agent.honours ?? [],

@@ -1,9 +1,9 @@
 import { OWN_CEDAR, type Proposal } from '@handfast/arp';
-import type { Connection } from '@handfast/contracts';
+import type { Connection, Grant } from '@handfast/contracts';
 import { draftOf } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
 import type { Located, WantedConnection } from '../manifest/manifest.ts';
-import { type Place, problemAt, refusalAt } from '../problems.ts';
+import { type Place, type Problem, problemAt, refusalAt } from '../problems.ts';
 import type { State } from '../state.ts';
 import { type Directory, stoppedNoteOf } from './directory.ts';
 import { expiryAt, type Issued, verdictOf } from './history.ts';
@@ -43,6 +43,48 @@ function statusOf({ status, suspendedBy }: Connection): Issued['status'] {
   return suspendedBy.length > 0 ? 'suspended' : 'active';
 }
 
+/** How each of those that came into force, and that nothing has replaced, differs from `draft`. */
+export function historyOf(connections: Connection[], draft: Proposal): Issued[] {
+  const accepted = connections.filter(({ countersigner }) => countersigner !== null);
+  const replaced = new Set(accepted.map(({ replaces }) => replaces));
+  return accepted
+    .filter(({ connectionId, reason }) => !replaced.has(connectionId) && !isSuperseded(reason))
+    .map((connection) => ({
+      id: connection.connectionId,
+      status: statusOf(connection),
+      issuedAt: Date.parse(connection.createdAt),
+      expiresAt: Date.parse(connection.expires),
+      changes: changesOf(connection, draft),
+    }));
+}
+
+const isSuperseded = (reason: string | null): boolean => !!reason?.startsWith('superseded_by:');
+
+type WithTerms = Omit<WantedConnection, 'peer'>;
+
+export function termsOf({ purpose, scopes, obligations, cedar }: WithTerms): Grant {
+  return { purpose, scopes, obligations, policy: cedar?.source };
+}
+
+/** The terms that an entry would give, or why it can give none. */
+export function draftFor(
+  entry: WithTerms,
+  parties: Pick<Proposal, 'subject' | 'audience'>,
+  { catalog }: State,
+  now: number,
+): Proposal | Problem[] {
+  try {
+    const ids = {
+      issuer: parties.subject,
+      connectionId: 'conn_planned',
+      proposalId: 'prop_planned',
+    };
+    return draftOf({ ...termsOf(entry), ...parties }, { ...ids, now: new Date(now), catalog });
+  } catch (error) {
+    return [refusalAt(placeOfRefusal(entry, error), error)];
+  }
+}
+
 /** An entry stands for the connections on which its peer calls its agent. */
 export function planConnection(
   entry: WantedConnection,
@@ -57,35 +99,15 @@ export function planConnection(
     );
   }
 
-  const { purpose, scopes, obligations, expires } = entry;
-  const terms = { purpose, scopes, obligations, policy: entry.cedar?.source };
-  let draft: Proposal;
-  try {
-    const ids = { issuer: agent.did, connectionId: 'conn_planned', proposalId: 'prop_planned' };
-    draft = draftOf(
-      { ...terms, subject: agent.did, audience: peer.did },
-      { ...ids, now: new Date(now), catalog: state.catalog },
-    );
-  } catch (error) {
-    return [refusalAt(placeOfRefusal(entry, error), error)];
-  }
+  const { expires } = entry;
+  const draft = draftFor(entry, { subject: agent.did, audience: peer.did }, state, now);
+  if (Array.isArray(draft)) return draft;
 
   const ours = state.connections.filter(
     ({ kind, subject, audience }) =>
       kind === 'hosted' && subject === agent.did && audience === peer.did,
   );
-  const accepted = ours.filter(({ countersigner }) => countersigner !== null);
-  const replaced = new Set(accepted.map(({ replaces }) => replaces));
-  const history = accepted
-    .filter(({ connectionId }) => !replaced.has(connectionId))
-    .map((connection) => ({
-      id: connection.connectionId,
-      status: statusOf(connection),
-      issuedAt: Date.parse(connection.createdAt),
-      expiresAt: Date.parse(connection.expires),
-      changes: changesOf(connection, draft),
-    }));
-  const { replaces = [], ...verdict } = verdictOf(history, entry, now);
+  const { replaces = [], ...verdict } = verdictOf(historyOf(ours, draft), entry, now);
 
   const step = {
     entry,
@@ -109,7 +131,7 @@ export function planConnection(
   if (problems.length > 0) return problems;
 
   const offer = {
-    ...terms,
+    ...termsOf(entry),
     agent: agent.name,
     peer: peer.name,
     replaces: replaces[0],

@@ -6,6 +6,7 @@ import { connectionNameOf, planConnection } from './connections.ts';
 import { Directory } from './directory.ts';
 import { expiryOf, grantNameOf, planGrant } from './grants.ts';
 import { planGuardrail } from './guardrails.ts';
+import { planPeer } from './peers.ts';
 import type { Kind, Planned, Step } from './step.ts';
 
 export interface Unlisted {
@@ -38,7 +39,7 @@ function repeatsAmong<Entry extends Located>(
   );
 }
 
-function repeatsIn(manifest: Manifest, directory: Directory): Problem[] {
+function repeatsIn(manifest: Manifest, state: State, directory: Directory): Problem[] {
   const idOf = (agent: string): string =>
     directory.hosted(agent)?.name ?? directory.registered(agent)?.agentId ?? agent;
   return [
@@ -49,6 +50,9 @@ function repeatsIn(manifest: Manifest, directory: Directory): Problem[] {
     ),
     ...repeatsAmong(manifest.connections, ({ agent, peer }) => [
       `connection ${connectionNameOf(idOf(agent), idOf(peer))}`,
+    ]),
+    ...repeatsAmong(manifest.peers, (entry) => [
+      `peer ${connectionNameOf(state.peers.get(entry)?.peer ?? entry.url, idOf(entry.agent))}`,
     ]),
   ];
 }
@@ -96,12 +100,13 @@ export function planOf(manifest: Manifest, state: State, now: number): Plan {
     ...manifest.guardrails.map((entry) => planGuardrail(entry, state, directory)),
     ...manifest.grants.map((entry) => planGrant(entry, state, directory, now)),
     ...manifest.connections.map((entry) => planConnection(entry, state, directory, now)),
+    ...manifest.peers.map((entry) => planPeer(entry, state, directory, now)),
   ];
   const steps = planned.flatMap((one) => (Array.isArray(one) ? [] : one));
   const problems = planned.flatMap((one) => (Array.isArray(one) ? one : []));
   return {
     steps,
-    problems: [...repeatsIn(manifest, directory), ...problems],
+    problems: [...repeatsIn(manifest, state, directory), ...problems],
     unlisted: unlistedOf(steps, state, directory, now),
   };
 }

@@ -6,7 +6,7 @@ import type { Located } from '../manifest/manifest.ts';
 import type { Expiry } from '../manifest/schema.ts';
 import type { Problem } from '../problems.ts';
 
-export type Kind = 'agent' | 'guardrail' | 'grant' | 'connection';
+export type Kind = 'agent' | 'guardrail' | 'grant' | 'connection' | 'peer';
 
 /** `held`: the entry is not applied, since that would undo what an operator has stopped. */
 export type Action = 'create' | 'update' | 'unchanged' | 'held';
@@ -16,6 +16,8 @@ export type Work =
   | { type: 'refreshAgent'; input: Arguments<'refreshAgent'> }
   | { type: 'setGuardrail'; input: Arguments<'setGuardrail'> }
   | { type: 'issueGrant'; input: Arguments<'issueGrant'>; expires: Expiry }
+  | { type: 'reachPeer'; input: Arguments<'addPeer'> }
+  | { type: 'addPeer'; offer: Arguments<'addPeer'>; expires: Expiry; draft: Proposal }
   | {
       type: 'connect';
       offer: Arguments<'proposeConnection'>;
