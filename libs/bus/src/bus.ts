@@ -10,6 +10,7 @@ import { SharedInboxClient } from './client.ts';
 import type { ConnectionOptions } from './connection.ts';
 import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
 import { presenceSubjectOf, Replicas, serviceOf, subjectAt } from './replicas.ts';
+import { leaveWhenStale } from './stale.ts';
 import { JsonList } from './wire.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -34,7 +35,9 @@ export class Bus {
 
   static async connect(options: ConnectionOptions): Promise<Bus> {
     const client = new SharedInboxClient(options);
-    return new Bus(client, (await client.connect()) as NatsConnection, options.inboxPrefix);
+    const connection = (await client.connect()) as NatsConnection;
+    leaveWhenStale(connection);
+    return new Bus(client, connection, options.inboxPrefix);
   }
 
   /** Throws the handler's own error, or `unavailable` when it is unknown whether the handler ran. */

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import type { Server } from '@nats-io/transport-node';
 import type { NatsOptions } from '@nestjs/microservices';
 
 export type ConnectionOptions = NonNullable<NatsOptions['options']> & { inboxPrefix: string };
@@ -19,6 +20,11 @@ function tlsOf(urls: URL[]): object | undefined {
   return { ...Object.fromEntries(files), ...(host && { host }) };
 }
 
+/** Left to itself, nats.js first goes back to the server that it has just lost. */
+function longestUntried(servers: readonly Server[]): Server | null {
+  return servers.toSorted((one, other) => one.lastConnect - other.lastConnect)[0] ?? null;
+}
+
 /** `natsUrl` is one URL or several with commas between; nats.js takes credentials apart from it. */
 export function connectionOptions(natsUrl: string, name: string): ConnectionOptions {
   const urls = natsUrl.split(',').map((url) => new URL(url.trim()));
@@ -35,6 +41,7 @@ export function connectionOptions(natsUrl: string, name: string): ConnectionOpti
     // Otherwise two refusals, as from a server whose users are being changed, close it for good.
     ignoreAuthErrorAbort: true,
     reconnectTimeWait: 250,
+    reconnectToServer: longestUntried,
     // A server whose machine is lost closes no connection. By default it is left after 6 minutes.
     pingInterval: 1_000,
     maxPingOut: 2,

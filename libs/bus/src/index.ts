@@ -2,3 +2,4 @@ export { BatchServer, Handles } from './batch-server.ts';
 export { Bus } from './bus.ts';
 export { connectionOptions, inboxPrefixOf } from './connection.ts';
 export { presenceSubjectOf, serviceOf, subjectAt } from './replicas.ts';
+export { leaveWhenStale } from './stale.ts';

@@ -65,19 +65,38 @@ export async function migrateIn(
   }
 }
 
+async function migrationsRun(
+  db: Database,
+  schema: string,
+): Promise<{ name: string; timestamp: string }[]> {
+  const table = await sql`
+    select from pg_tables where schemaname = ${schema} and tablename = 'kysely_migration'`.execute(
+    db,
+  );
+  if (table.rows.length === 0) return [];
+  return db
+    .withSchema(schema)
+    .selectFrom('kysely_migration')
+    .select(['name', 'timestamp'])
+    .orderBy('name')
+    .execute();
+}
+
+/**
+ * Tells one gateway's data from another's: it is when the schema was made, to the millisecond.
+ * Every release has stored that, and every backup keeps it. Undefined before the first migration.
+ */
+export async function dataIdOf(db: Database, schema: string): Promise<string | undefined> {
+  return (await migrationsRun(db, schema))[0]?.timestamp;
+}
+
 /** The names of those not yet run. Throws if a later release has made the data unfit for this one. */
 export async function pendingMigrations(
   db: Database,
   schema: string,
   known: Migrations,
 ): Promise<string[]> {
-  const table = await sql`
-    select from pg_tables where schemaname = ${schema} and tablename = 'kysely_migration'`.execute(
-    db,
-  );
-  if (table.rows.length === 0) return Object.keys(known);
-  const { rows } = await sql<{ name: string }>`
-    select name from ${sql.id(schema, 'kysely_migration')}`.execute(db);
+  const rows = await migrationsRun(db, schema);
   const pending = Object.keys(known).filter((name) => !rows.some((row) => row.name === name));
   // With one of ours still to run, a stranger's is not from a later release but from another line.
   const unknown = rows.find(

@@ -3,7 +3,7 @@ import { createDatabase } from '@handfast/testing/databases';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from 'vitest';
-import { EventLog, LOG_MIGRATION, migrate, openDatabase, Relay } from './index.ts';
+import { EventLog, LOG_MIGRATION, migrate, openDatabase, ownerOfStream, Relay } from './index.ts';
 
 const notes = (length) => Array.from({ length }, (_, n) => ({ type: 'Noted', data: { n } }));
 const idsOf = (events) => events.map(({ id }) => id);
@@ -26,7 +26,7 @@ async function setUp() {
   const db = openDatabase(url, name);
   onTestFinished(() => db.destroy());
   const log = new EventLog(db, [], () => {});
-  const relay = new Relay(connections[0], name, log);
+  const relay = new Relay(connections[0], name, log, 'data');
   return { name, stream: `HANDFAST_${name.toUpperCase()}`, log, relay };
 }
 
@@ -69,16 +69,21 @@ it('publishes CloudEvents without their content', async () => {
 it('neither repeats nor reorders events when two relays run at once', async () => {
   const { name, stream, log } = await setUp();
   const stored = await log.append('a', 0, notes(2_500));
-  const relays = connections.map((connection) => new Relay(connection, name, log));
+  const relays = connections.map((connection) => new Relay(connection, name, log, 'data'));
   expect(idsOf(await relayed(relays, stream, 2_500))).toEqual(idsOf(stored));
 });
 
 it('ignores a relay that was overtaken after it saw an empty stream', async () => {
   const { name, stream, log, relay } = await setUp();
   const stored = await log.append('a', 0, notes(3));
-  const overtaken = new Relay(connections[0], name, {
-    page: (request) => relayed([relay], stream, 3).then(() => log.page(request)),
-  });
+  const overtaken = new Relay(
+    connections[0],
+    name,
+    {
+      page: (request) => relayed([relay], stream, 3).then(() => log.page(request)),
+    },
+    'data',
+  );
   await overtaken.step();
   stored.push(...(await log.append('a', 3, notes(2))));
   expect(idsOf(await relayed([relay], stream, 5))).toEqual(idsOf(stored));
@@ -98,7 +103,7 @@ it.each([2, 5, 8])('starts again from a restored log that has %i events for 5', 
   await relayed([relay], stream, 5);
   const restored = (await setUp()).log;
   const stored = await restored.append('a', 0, notes(count));
-  const next = new Relay(connections[0], name, restored);
+  const next = new Relay(connections[0], name, restored, 'data');
   expect(idsOf(await relayed([next], stream, count))).toEqual(idsOf(stored));
 });
 
@@ -131,4 +136,26 @@ it('gets past an event that is too large for NATS, by leaving out its data', asy
   const [large, small] = await relayed([relay], stream, 2);
   expect(large).toMatchObject({ dataomitted: true });
   expect(small.data).toEqual({ n: 0 });
+});
+
+it('names its data on a stream that it makes, and on one that an earlier release made', async () => {
+  const made = await setUp();
+  await made.relay.step();
+  expect(await ownerOfStream(connections[0], made.name)).toBe('data');
+
+  const { name, stream, log, relay } = await setUp();
+  await manager.streams.add({ name: stream, subjects: [`handfast.events.${name}.>`] });
+  await manager.consumers.add(stream, { durable_name: 'siem', ack_policy: 'explicit' });
+  expect(await ownerOfStream(connections[0], name)).toBeUndefined();
+  await log.append('a', 0, notes(1));
+  await relayed([relay], stream, 1);
+  expect(await ownerOfStream(connections[0], name)).toBe('data');
+  expect(await manager.consumers.info(stream, 'siem')).toMatchObject({ num_pending: 1 });
+});
+
+it("replaces another gateway's stream, even an empty one", async () => {
+  const { name, log, relay } = await setUp();
+  await new Relay(connections[0], name, log, 'other data').step();
+  while (await relay.step());
+  expect(await ownerOfStream(connections[0], name)).toBe('data');
 });

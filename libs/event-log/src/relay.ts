@@ -14,6 +14,7 @@ import {
   type JetStreamManager,
   jetstreamManager,
   type StreamConfig,
+  type StreamInfo,
 } from '@nats-io/jetstream';
 import { headers, type MsgHdrs, type NatsConnection } from '@nats-io/transport-node';
 import type { EventLog } from './event-log.ts';
@@ -23,6 +24,32 @@ const HEADER_BYTES = 256;
 
 const isRefusal = (error: unknown, code: number): boolean =>
   error instanceof JetStreamApiError && error.code === code;
+
+/**
+ * A stream names the data that it copies in its description. A relay may not change that of a
+ * stream which an earlier release made, so each event names it too.
+ */
+const OWNER_DESCRIPTION = 'A copy of the Handfast data made at ';
+const OWNER_HEADER = 'Handfast-Data';
+
+function describedOwner({ config: { description } }: StreamInfo): string | undefined {
+  return description?.startsWith(OWNER_DESCRIPTION)
+    ? description.slice(OWNER_DESCRIPTION.length)
+    : undefined;
+}
+
+/** The id of the data that a log's stream is a copy of, if it says. Throws if there is no stream. */
+export async function ownerOfStream(
+  connection: NatsConnection,
+  log: LogName,
+): Promise<string | undefined> {
+  const manager = await jetstreamManager(connection, { checkAPI: false, timeout: 2_000 });
+  const info = await manager.streams.info(tapStreamOf(log));
+  const described = describedOwner(info);
+  if (described || info.state.messages === 0) return described;
+  const last = await manager.streams.getMessage(info.config.name, { seq: info.state.last_seq });
+  return last?.header.get(OWNER_HEADER) || undefined;
+}
 
 /**
  * Copies a log into JetStream, for operators to tap. An event's sequence number there is its
@@ -36,6 +63,7 @@ export class Relay {
     private readonly connection: NatsConnection,
     private readonly name: LogName,
     private readonly log: Pick<EventLog, 'page'>,
+    private readonly dataId: string,
     /** For a stream that has to be made. One that exists is left as its operator has set it. */
     private readonly config: Partial<StreamConfig> = {},
   ) {
@@ -45,13 +73,14 @@ export class Relay {
   /** Relays one page, and says whether there is more. */
   async step(): Promise<boolean> {
     const manager = await jetstreamManager(this.connection, { checkAPI: false });
-    const after = await this.lastSequence(manager);
+    const info = await this.findOrMake(manager);
+    const after = info.state.last_seq;
     const afterId = await this.idAt(manager, after);
     const page = await this.log.page({ after, afterId }).catch((error: unknown) => {
       if (!hasCode(error, 'log_diverged')) throw error;
     });
-    if (!page) {
-      // The database was restored to an earlier point, and the stream holds a history that is gone.
+    if (!page || (describedOwner(info) ?? this.dataId) !== this.dataId) {
+      // The database was restored to an earlier point, or the account has been taken over.
       await manager.streams.delete(this.stream);
       return true;
     }
@@ -71,13 +100,13 @@ export class Relay {
     return page.cutAt !== null;
   }
 
-  private async lastSequence(manager: JetStreamManager): Promise<number> {
-    const { state } = await manager.streams.info(this.stream).catch((error: unknown) => {
+  private findOrMake(manager: JetStreamManager): Promise<StreamInfo> {
+    return manager.streams.info(this.stream).catch((error: unknown) => {
       if (!isRefusal(error, JetStreamApiCodes.StreamNotFound)) throw error;
       const subjects = [tapSubjectsOf(this.name)];
-      return manager.streams.add({ ...this.config, name: this.stream, subjects });
+      const description = OWNER_DESCRIPTION + this.dataId;
+      return manager.streams.add({ ...this.config, name: this.stream, subjects, description });
     });
-    return state.last_seq;
   }
 
   /** Undefined if the stream has been purged, and so holds nothing that could be wrong. */
@@ -95,6 +124,7 @@ export class Relay {
     const given = headers();
     given.set('Nats-Expected-Last-Sequence', `${event.position - 1}`);
     given.set('Content-Type', 'application/cloudevents+json');
+    given.set(OWNER_HEADER, this.dataId);
     const cloudEvent = cloudEventOf(this.name, event);
     let body = Buffer.from(JSON.stringify(cloudEvent));
     // An event that NATS cannot carry still takes its place, or none after it could.

@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { BatchServer, Bus, connectionOptions, Handles } from '@handfast/bus';
+import { BatchServer, Bus, connectionOptions, Handles, leaveWhenStale } from '@handfast/bus';
 import { type BusService, checkHealthOf } from '@handfast/contracts';
 import {
   assertWritable,
@@ -35,7 +35,7 @@ export interface Service {
   migrations?: Migrations;
   /** Says, without changing anything, that the keys in the settings suit the data. Else it throws. */
   checkKeys?: (db: Database, environment: Environment) => Promise<string>;
-  /** Resolves once the service is serving. */
+  /** Comes after `migrate`. Resolves once the service is serving. */
   start(environment: Environment): Promise<{ stop(): Promise<void> }>;
   migrate(environment: Environment): Promise<void>;
 }
@@ -61,8 +61,6 @@ export function busService({ name, settings, migrations, ...features }: Definiti
 
   async function start(environment: Environment): Promise<{ stop(): Promise<void> }> {
     const values = readSettings(schema, environment);
-    await migrateSchema(environment);
-
     const logger = createLogger(name, values.HANDFAST_LOG_LEVEL);
     const bus = await connectBus(values.NATS_URL, name);
     const db = openDatabase(values.DATABASE_URL, name);
@@ -113,6 +111,7 @@ export function busService({ name, settings, migrations, ...features }: Definiti
       );
       app = microservice;
       await microservice.listen();
+      leaveWhenStale(strategy.unwrap());
       await strategy.ready();
     } catch (error) {
       await stop();

@@ -10,7 +10,7 @@ import {
   readLogOf,
   seekLogOf,
 } from '@handfast/contracts';
-import { type Database, EventLog, type AnyProjection, Relay } from '@handfast/event-log';
+import { type Database, dataIdOf, EventLog, type AnyProjection, Relay } from '@handfast/event-log';
 import { Controller, type DynamicModule } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
@@ -37,13 +37,14 @@ export function eventLogModule(name: LogName, projections: AnyProjection[]): Dyn
     }
   }
 
-  const useFactory = (
+  const useFactory = async (
     db: Database,
     bus: Bus,
     background: Background,
     taps: TapSettings,
     rebuilds: Rebuilds,
-  ): EventLog => {
+  ): Promise<EventLog> => {
+    const dataId = (await dataIdOf(db, name)) as string;
     const notices = new Batcher<void>(
       () => {
         bus.notify(noticeSubjectOf(name));
@@ -53,7 +54,7 @@ export function eventLogModule(name: LogName, projections: AnyProjection[]): Dyn
       { maxItems: Infinity },
     );
     const log = new EventLog(db, projections, () => notices.add(), name);
-    const relay = new Relay(bus.connection, name, log, {
+    const relay = new Relay(bus.connection, name, log, dataId, {
       max_bytes: taps.HANDFAST_TAP_SIZE,
       num_replicas: taps.HANDFAST_TAP_REPLICAS,
     });

@@ -7,6 +7,7 @@ export { eventLogModule } from './event-log-module.ts';
 export { followerOf } from './following.ts';
 export { Halt } from './halt.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
+export { checkNatsAccount, claimNatsAccount } from './nats-account.ts';
 export * from './outbound.ts';
 export { decodeCursor, encodeCursor, isAmong, pageFrom } from './paging.ts';
 export * from './reach.ts';

@@ -101,6 +101,7 @@ export const CommonSettings = ProcessSettings.extend({
       ? text
       : undefined,
   ),
+  HANDFAST_NATS_TAKE_OVER: z.stringbool({ error: 'true or false' }).default(false),
 });
 
 export const TapSettings = z.object({

@@ -21,7 +21,7 @@ export async function startProxy(serverUrl: string): Promise<Proxy> {
   function forward(from: Socket, to: Socket): void {
     open.add(from);
     from.on('error', () => {}).setNoDelay();
-    from.on('data', (bytes) => silent.has(from) || to.write(bytes));
+    from.on('data', (bytes) => to.write(bytes));
     from.on('end', () => silent.has(from) || to.end());
     from.on('close', () => {
       open.delete(from);
@@ -39,7 +39,7 @@ export async function startProxy(serverUrl: string): Promise<Proxy> {
   const cut = (): void => open.forEach((socket) => socket.destroy());
   return {
     url: url.href,
-    silence: () => open.forEach((socket) => silent.add(socket)),
+    silence: () => open.forEach((socket) => silent.add(socket.pause())),
     cut,
     stop: () => (server.close(), cut()),
   };

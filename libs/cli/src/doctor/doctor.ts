@@ -9,7 +9,7 @@ import {
 import { call } from '../admin/client.ts';
 import { loadServices, SERVICE_NAMES, type ServiceName } from '../run/services.ts';
 import { examine, type Finding } from './findings.ts';
-import { checkNats } from './nats.ts';
+import { checkAccount, checkNats } from './nats.ts';
 import { checkSchema, checkServer, withSchema } from './postgres.ts';
 import { checkPublicUrl } from './public-url.ts';
 import { checkSettings } from './settings.ts';
@@ -58,6 +58,11 @@ export async function examineEnvironment(
     natsUrl ? examine('nats', (report) => checkNats(natsUrl, names, report)) : [],
   ]);
   const findings = [...settings, ...data, ...nats];
+  if (!hasFailed(findings)) {
+    findings.push(
+      ...(await examine('nats', (report) => checkAccount(services, environment, report))),
+    );
+  }
   if (!publicUrl || !names.includes('ingress')) return findings;
   const ownKey = natsUrl && !hasFailed(nats) ? await ownKeyOf(natsUrl) : undefined;
   const reached = await examine('public-url', (report) =>

@@ -1,6 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { connectionOptions, inboxPrefixOf } from '@handfast/bus';
-import { cannotUse } from '@handfast/service';
+import {
+  cannotUse,
+  checkNatsAccount,
+  CommonSettings,
+  connectBus,
+  type Environment,
+  readSettings,
+  type Service,
+} from '@handfast/service';
 import { connect, type NatsConnection, PermissionViolationError } from '@nats-io/transport-node';
 import { subjectsUsedBy } from '../provision/nats-permissions.ts';
 import type { ServiceName } from '../run/services.ts';
@@ -40,8 +48,8 @@ export async function checkNats(
   services: ServiceName[],
   report: Reporter,
 ): Promise<void> {
-  const { servers, tls, ...options } = connectionOptions(url, 'doctor');
-  const nats = await connect({ ...options, servers, tls, timeout: CONNECT_TIMEOUT_MS }).catch(
+  const { tls, ...options } = connectionOptions(url, 'doctor');
+  const nats = await connect({ ...options, tls, timeout: CONNECT_TIMEOUT_MS }).catch(
     cannotUse('NATS', 'NATS_URL'),
   );
   try {
@@ -67,4 +75,20 @@ export async function checkNats(
   } finally {
     await nats.close();
   }
+}
+
+export async function checkAccount(
+  services: Service[],
+  environment: Environment,
+  report: Reporter,
+): Promise<void> {
+  const settings = readSettings(CommonSettings, environment);
+  if (settings.HANDFAST_NATS_TAKE_OVER) {
+    report.warn('HANDFAST_NATS_TAKE_OVER is set. Remove it once the gateway has started.');
+  }
+  for (const service of services) {
+    const bus = await connectBus(settings.NATS_URL, service.name);
+    await checkNatsAccount(bus, service, environment).finally(() => bus.close());
+  }
+  report.pass('No other gateway is found on the account.');
 }

@@ -4,6 +4,7 @@ import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { HandfastError } from '@handfast/errors';
 import {
+  claimNatsAccount,
   createLogger,
   type Environment,
   ProcessSettings,
@@ -42,12 +43,37 @@ async function startObserving(environment: Environment): Promise<void> {
   if (port) await startMonitor(address, port, () => isServing);
 }
 
-async function start(group: Service[], environment: Environment): Promise<void> {
-  const results = await Promise.allSettled(
-    group.map(async (service) => running.set(service.name, await service.start(environment))),
-  );
+/** Waits for all, so that whatever has started can be stopped if one fails. */
+async function forEach(
+  group: Service[],
+  step: (service: Service) => Promise<unknown>,
+): Promise<void> {
+  const results = await Promise.allSettled(group.map(step));
   const failure = results.find((result) => result.status === 'rejected');
   if (failure) throw failure.reason;
+}
+
+/** There is no draining on another gateway's bus: an uncaught error ends the process at once. */
+function leave(reason: HandfastError): void {
+  setImmediate(() => {
+    throw reason;
+  });
+}
+
+const claimOf = (name: string): string => `${name}'s claim`;
+
+function claim(group: Service[], environment: Environment): Promise<void> {
+  for (const { settings } of group) readSettings(settings, environment);
+  return forEach(group, async (service) => {
+    await service.migrate(environment);
+    running.set(claimOf(service.name), await claimNatsAccount(service, environment, leave));
+  });
+}
+
+function start(group: Service[], environment: Environment): Promise<void> {
+  return forEach(group, async (service) =>
+    running.set(service.name, await service.start(environment)),
+  );
 }
 
 async function stop(group: string[]): Promise<void> {
@@ -68,8 +94,10 @@ for await (const [order] of on(host, 'message') as AsyncIterable<[Order]>) {
     continue;
   }
   try {
-    if (order.step === 'start') await startObserving(order.environment);
-    await start(order.step === 'start' ? others : ingress, order.environment);
+    if (order.step === 'claim') {
+      await startObserving(order.environment);
+      await claim(services, order.environment);
+    } else await start(order.step === 'start' ? others : ingress, order.environment);
     isServing = order.step === 'listen';
   } catch (error) {
     if (!(error instanceof HandfastError)) throw error;
@@ -78,6 +106,6 @@ for await (const [order] of on(host, 'message') as AsyncIterable<[Order]>) {
   host.postMessage(report);
 }
 await stop(names.filter((name) => !HOLD_CALLS.includes(name)));
-await stop(['telemetry']);
+await stop([...names.map(claimOf), 'telemetry']);
 // In a thread this ends the thread alone.
 process.exit();

@@ -15,11 +15,14 @@ export interface ThreadPlan {
 }
 
 /**
+ * No service starts until all have passed `claim`, so that none answers for another gateway.
  * Ingress waits for `listen`, so that nothing listens before calls can be served. On `drain`, the
  * calls in flight are answered, for which the services that end on `stop` are still needed.
  */
 export type Order =
-  { step: 'start' | 'listen'; environment: Environment } | { step: 'drain' } | { step: 'stop' };
+  | { step: 'claim' | 'start' | 'listen'; environment: Environment }
+  | { step: 'drain' }
+  | { step: 'stop' };
 
 export type Report = { failure?: { code: ErrorCode; message: string } };
 
@@ -70,7 +73,7 @@ export class ServiceHost {
 
   async start(environment: Environment): Promise<{ stop(): Promise<void> }> {
     try {
-      for (const step of ['start', 'listen'] as const) {
+      for (const step of ['claim', 'start', 'listen'] as const) {
         const order = { step, environment: { ...environment } };
         // Each thread must have answered before it is given another order.
         const answers = this.threads.map((thread) => thread.take(order));
