@@ -1,3 +1,4 @@
+import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
 import type { Load } from './load.ts';
 import type { Random } from './random.ts';
 import { SERVICES, type Site } from './site.ts';
@@ -73,6 +74,56 @@ const restartPostgres: Fault = {
     await beFelt(load);
     await site.postgres.start();
     return { since: performance.now() };
+  },
+};
+
+/** As when a firewall forgets them, or the address has moved to another machine. */
+const silencePostgres: Fault = {
+  name: 'silence Postgres sessions',
+  async inflict({ site }) {
+    await site.allServing();
+    site.postgres.proxy.silence();
+    return { since: performance.now() };
+  },
+};
+
+/** As after a failover: the sessions that are open cannot write, and new ones can. */
+const demotePostgres: Fault = {
+  name: 'leave sessions read-only',
+  async inflict({ site, load }) {
+    await site.allServing();
+    const session = await site.postgres.session();
+    await session.query('alter role handfast set default_transaction_read_only = on');
+    site.postgres.proxy.cut();
+    await beFelt(load);
+    await session.query('alter role handfast reset default_transaction_read_only');
+    await session.end();
+    return { since: performance.now() };
+  },
+};
+
+/** The site must not notice a process that is set up wrongly, which must say why it ends. */
+async function beRefused(site: Site, overrides: Record<string, string>, reason: RegExp) {
+  const started = site.launch(['identity', 'policy', 'ledger'], overrides);
+  await started.printed(/"Serving\."/).catch(() => {});
+  const { status, stderr } = await started.end('SIGKILL');
+  if (status !== 1 || !reason.test(stderr)) site.surprises.push(`It was not refused: ${stderr}`);
+  return {};
+}
+
+const startSecondGateway: Fault = {
+  name: 'start a second gateway',
+  inflict({ site }) {
+    const { href } = new URL('staging', site.postgres.proxy.url);
+    return beRefused(site, { DATABASE_URL: href }, /Another gateway/);
+  },
+};
+
+const startBehindPooler: Fault = {
+  name: 'start behind PgBouncer',
+  async inflict({ site }) {
+    const pooler = await startPgBouncer(site.postgres.proxy.url, { pool_mode: 'transaction' });
+    return beRefused(site, { DATABASE_URL: pooler.url }, /PgBouncer/).finally(pooler.stop);
   },
 };
 
@@ -152,5 +203,12 @@ const roll: Fault = {
 /** Each fault once. The kills come together, so that their restarts overlap. */
 export function roundOf(random: Random): Fault[] {
   const others = [killNatsNode, freezeNatsNode, restartPostgres, wipeNats, freezePolicy, roll];
-  return [...random.shuffled(SERVICES).map(kill), ...random.shuffled(others)];
+  return [
+    ...random.shuffled(SERVICES).map(kill),
+    ...random.shuffled(others),
+    silencePostgres,
+    demotePostgres,
+    startSecondGateway,
+    ...(pgBouncerMissing ? [] : [startBehindPooler]),
+  ];
 }

@@ -1,5 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { Command, InvalidArgumentError } from 'commander';
+import { roundOf } from './faults.ts';
+import { randomOf } from './random.ts';
 import { type FaultResult, LOGS_FOLDER, runChaos } from './run.ts';
 
 const RATE = 20;
@@ -13,10 +15,17 @@ function roundsOf(text: string) {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_ROUNDS}.`);
 }
 
-const { seed, rounds, json } = new Command('npm run chaos --')
+function filterOf(text: string) {
+  const only = (name: string) => name.toLowerCase().includes(text.trim().toLowerCase());
+  if (roundOf(randomOf('')).some(({ name }) => only(name))) return only;
+  throw new InvalidArgumentError("No fault's name has that in it.");
+}
+
+const { seed, rounds, only, json } = new Command('npm run chaos --')
   .description('Puts two replicas of each service through faults under load, on loopback.')
   .option('--seed <seed>', 'fixes the faults and calls', (text) => text.trim(), `${randomInt(1e6)}`)
   .option('--rounds <count>', 'how often each fault is inflicted', roundsOf, 2)
+  .option('--only <text>', 'inflict only the faults with this in their names', filterOf)
   .option('--json', 'print one JSON value')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
@@ -35,6 +44,7 @@ if (!json) {
 const report = await runChaos({
   seed,
   rounds,
+  only,
   rate: RATE,
   resumeWithinMs: RESUME_WITHIN_MS,
   onFault: json ? undefined : printFault,

@@ -23,6 +23,8 @@ export interface Plan {
   /** Calls a second. A second's worth without a failure shows that service has resumed. */
   rate: number;
   resumeWithinMs: number;
+  /** Which faults to inflict, by their names. */
+  only?: (name: string) => boolean;
   onFault?: (result: FaultResult) => void;
 }
 
@@ -65,7 +67,8 @@ async function test(site: Site, agent: SdkAgent, load: Load, plan: Plan) {
   await until('calls are answered', () => upToCalm(load.exchanges, 0, rate));
 
   const faults: FaultResult[] = [];
-  for (const fault of Array.from({ length: rounds }, () => roundOf(scene.random)).flat()) {
+  const all = Array.from({ length: rounds }, () => roundOf(scene.random)).flat();
+  for (const fault of all.filter(({ name }) => plan.only?.(name) ?? true)) {
     // Where time counts, the mending of one fault must not slow the recovery from the next.
     if (isTimed(plan)) await settle(scene, rate);
     const result = await endure(fault, scene, rate);
@@ -125,7 +128,9 @@ export async function runChaos(plan: Plan) {
   try {
     const site = await startSite(folder, reaper, isTimed(plan));
     const load = startLoad(site, agent, randomOf(`${plan.seed} load`), plan.rate);
-    return await test(site, agent, load, plan).finally(() => (load.stop(), saveLogs(site)));
+    return await test(site, agent, load, plan).finally(
+      () => (load.stop(), site.postgres.proxy.stop(), saveLogs(site)),
+    );
   } finally {
     await Promise.all([reaper.reap(), agent.stop()]);
   }

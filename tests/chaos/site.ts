@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { freePort, startPostgres } from '@handfast/local-servers';
+import { startProxy } from '@handfast/testing/proxy';
 import pg from 'pg';
 import { adminOf } from '../support/admin.ts';
 import { copyCluster } from '../support/cluster-template.ts';
@@ -13,6 +14,15 @@ export type Site = Awaited<ReturnType<typeof startSite>>;
 
 const urlAt = (port: number) => `http://127.0.0.1:${port}`;
 
+/** Any of these, if it reached a service's session, would change what that reads or writes. */
+const ODD_SETTINGS = [
+  "DateStyle = 'SQL, DMY'",
+  "TimeZone = 'Asia/Kathmandu'",
+  'IntervalStyle = sql_standard',
+  'bytea_output = escape',
+  'default_transaction_isolation = serializable',
+];
+
 async function startDatabase(folder: string, reaper: Reaper) {
   await copyCluster(folder);
   const port = await freePort();
@@ -22,20 +32,31 @@ async function startDatabase(folder: string, reaper: Reaper) {
     return started;
   }
   let server = await start();
+  /** The caller ends it. */
+  async function session() {
+    const client = new pg.Client(server.url);
+    await client.connect();
+    return client;
+  }
+  async function execute(statements: string[]) {
+    const client = await session();
+    for (const statement of statements) await client.query(statement);
+    await client.end();
+  }
+  await execute([
+    'create database staging',
+    ...ODD_SETTINGS.map((setting) => `alter role handfast set ${setting}`),
+  ]);
   return {
-    url: server.url,
+    /** The services' way to it. */
+    proxy: await startProxy(server.url),
+    session,
     start: async () => void (server = await start()),
     /** An immediate shutdown writes no checkpoint, so the next start is a recovery from a crash. */
     async crash() {
       process.kill(server.pid, 'SIGQUIT');
       await server.exited;
       reaper.adoptPostgres(undefined);
-    },
-    /** The caller ends it. */
-    async session() {
-      const client = new pg.Client(server.url);
-      await client.connect();
-      return client;
     },
   };
 }
@@ -105,7 +126,7 @@ export async function startSite(folder: string, reaper: Reaper, optimised: boole
       const name = `${service}-${index + 1}`;
       const env = {
         ...settings,
-        DATABASE_URL: `${postgres.url}?application_name=${name}`,
+        DATABASE_URL: `${postgres.proxy.url}?application_name=${name}`,
         HANDFAST_PORT: `${port}`,
         HANDFAST_ADMIN_PORT: `${adminPort}`,
       };
@@ -123,6 +144,12 @@ export async function startSite(folder: string, reaper: Reaper, optimised: boole
     ingresses,
     token,
     surprises,
+    /** Starts one more process, which the site does not count on. */
+    launch(services: string[], overrides: Record<string, string>) {
+      const started = launch(['serve', ...services], { env: { ...settings, ...overrides } });
+      reaper.adopt(started.child);
+      return started;
+    },
     ...adminOf(adminUrl, token),
     run: (...words: string[]) =>
       run(words, { env: { HANDFAST_URL: adminUrl, HANDFAST_TOKEN: token } }),

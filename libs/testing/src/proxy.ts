@@ -19,7 +19,7 @@ export async function startProxy(serverUrl: string): Promise<Proxy> {
   const silent = new WeakSet<Socket>();
 
   function forward(from: Socket, to: Socket): void {
-    open.add(from);
+    open.add(from.unref());
     from.on('error', () => {}).setNoDelay();
     from.on('data', (bytes) => to.write(bytes));
     from.on('end', () => silent.has(from) || to.end());
@@ -34,6 +34,7 @@ export async function startProxy(serverUrl: string): Promise<Proxy> {
     forward(far, near);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
+  server.unref();
   url.port = `${(server.address() as AddressInfo).port}`;
 
   const cut = (): void => open.forEach((socket) => socket.destroy());
