@@ -1,4 +1,4 @@
-import { Kysely, type LogEvent, PostgresDialect, sql } from 'kysely';
+import { Kysely, type LogEvent, PostgresDialect, type RawBuilder, sql } from 'kysely';
 import pg from 'pg';
 import { Pool } from './pool.ts';
 
@@ -16,6 +16,18 @@ const IDLE_IN_TRANSACTION_TIMEOUT_MS = 5_000;
  */
 export async function limitLockWaits(tx: Database): Promise<void> {
   await sql`set local lock_timeout = ${sql.lit(IDLE_IN_TRANSACTION_TIMEOUT_MS - 1_000)}`.execute(
+    tx,
+  );
+}
+
+/**
+ * Takes advisory locks, in the order given, until the transaction ends. It gives up sooner than a
+ * holder that is stuck at the counter row does, or a frozen replica could inherit them from that.
+ */
+export async function lockInTurn(tx: Database, keys: RawBuilder<unknown>): Promise<void> {
+  await sql`
+    select pg_advisory_xact_lock(key)
+    from set_config('lock_timeout', ${`${IDLE_IN_TRANSACTION_TIMEOUT_MS - 2_000}`}, true), unnest(${keys}) as key`.execute(
     tx,
   );
 }

@@ -1,7 +1,7 @@
 import { createDatabase } from '@handfast/testing/databases';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { EventLog, isOutage, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
+import { EventLog, isOutage, lockInTurn, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
 import { rebuild } from './rebuild.ts';
 
 const TOTALS = 'create table totals (stream text primary key, total int check (total >= 0))';
@@ -80,13 +80,22 @@ describe('append', () => {
     expect((await log.read('a')).map(({ position }) => position)).toEqual(upTo(15));
   });
 
-  it("lets no transaction inherit the counter from one that hangs, as a frozen replica's would", async () => {
+  it('lets no transaction inherit the counter from one that hangs, or a lock from one that waits for it', async () => {
     const { log, db } = await replicas();
     const holder = await db.startTransaction().execute();
     await sql`set local idle_in_transaction_session_timeout = 0`.execute(holder);
     await log.append('first', 0, [noted()], { tx: holder });
-    const next = db.transaction().execute((tx) => log.append('second', 0, [noted()], { tx }));
-    expect(await next.catch((error) => [error.code, isOutage(error)])).toEqual(['55P03', true]);
+    const stuck = await db.startTransaction().execute();
+    await lockInTurn(stuck, sql`array[1]`);
+    const waits = [
+      db.transaction().execute((tx) => lockInTurn(tx, sql`array[1]`)),
+      log.append('second', 0, [noted()], { tx: stuck }),
+    ].map((wait) => wait.catch((error) => [error.code, isOutage(error)]));
+    expect(await Promise.all(waits)).toEqual([
+      ['55P03', true],
+      ['55P03', true],
+    ]);
+    await stuck.rollback().execute();
     await holder.rollback().execute();
   });
 

@@ -1,4 +1,11 @@
-export { assertWritable, isDataError, isOutage, openDatabase, type Database } from './database.ts';
+export {
+  assertWritable,
+  isDataError,
+  isOutage,
+  lockInTurn,
+  openDatabase,
+  type Database,
+} from './database.ts';
 export { type Decider, EventLog } from './event-log.ts';
 export { newId } from './ids.ts';
 export type { AnyProjection, InlineProjection, Projection, Uncommitted } from './projections.ts';

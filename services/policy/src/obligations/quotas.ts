@@ -1,7 +1,7 @@
 import { batched } from '@handfast/batch';
 import type { PolicyEvent } from '@handfast/contracts';
 import { actionOf, type Decision, gaugesOf, keyOfGauge, type Rules } from '@handfast/decision';
-import { type Database, EventLog, isOutage } from '@handfast/event-log';
+import { type Database, EventLog, isOutage, lockInTurn } from '@handfast/event-log';
 import { dutiesOf, isConsent } from '@handfast/obligations';
 import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -61,9 +61,7 @@ export class Quotas {
   private async decideInTurn(tx: Database, batch: Counted[]): Promise<Outcome[]> {
     // Every replica locks in the same order, so none deadlocks.
     const accounts = [...new Set(batch.map(({ call }) => accountOf(call.access)))].sort();
-    await sql`
-      select pg_advisory_xact_lock(hashtextextended(account, 0))
-      from unnest(${accounts}::text[]) as account`.execute(tx);
+    await lockInTurn(tx, sql`array(select hashtextextended(unnest(${accounts}::text[]), 0))`);
 
     const wanted = batch.flatMap(({ call }) =>
       gaugesOf(call.rules).map((gauge) => ({ ...gauge, account: accountOf(call.access) })),

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { invitationOf, type Proposal } from '@handfast/arp';
 import type { InboxItem, ListInbox, Page, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { lockInTurn } from '@handfast/event-log';
 import { Background, decodeCursor, isAmong, pageFrom, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { Kysely, type Selectable, sql } from 'kysely';
@@ -67,7 +68,7 @@ export class Inbox implements OnModuleInit {
     const id = `${arrival.kind.slice(0, 3)}_${randomBytes(16).toString('hex')}`;
     const expiresAt = new Date(Date.now() + this.settings.HANDFAST_PAIRING_INBOX_LIFETIME);
     await this.db.transaction().execute(async (tx) => {
-      await sql`select pg_advisory_xact_lock(hashtext(${`inbox ${arrival.agent}`}))`.execute(tx);
+      await lockInTurn(tx, sql`array[hashtext(${`inbox ${arrival.agent}`})]`);
       await this.assertRoom(arrival, tx);
       await tx
         .insertInto('pairing_inbox')
