@@ -52,10 +52,13 @@ it.skipIf(lacks('pg_dump', 'pg_restore'))(
     // The one service that knows comes last.
     const monitor = `${await freePort()}`;
     const others = ['identity', 'registry', 'policy', 'tasks', 'ingress'];
-    const after = await site.serve(others, { HANDFAST_MONITOR_PORT: monitor });
+    const after = await site.serve(others, {
+      HANDFAST_MONITOR_PORT: monitor,
+      HANDFAST_MAX_SEALING_LAG: '3s',
+    });
     const call = (target) => rpc(target, 'SendMessage', { message: messageOf('stolen') });
     expect(await call(stolen)).toMatchObject({ status: 503 });
-    await site.serve(['ledger'], { HANDFAST_KNOWN_CHECKPOINT: known });
+    const ledger = await site.serve(['ledger'], { HANDFAST_KNOWN_CHECKPOINT: known });
 
     const baseUrl = `${site.publicUrl}/id/${stolen.caller}/peers/${stolen.callee}/`;
     const parties = { from: stolen.caller, to: stolen.callee, message: messageOf('stolen') };
@@ -81,6 +84,10 @@ it.skipIf(lacks('pg_dump', 'pg_restore'))(
       status: 1,
       stdout: expect.stringMatching(HALTED),
     });
+    expect(await site.run('doctor', 'ledger', '--json')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(HALTED),
+    });
     expect(after.output.stderr).toMatch(HALTED);
     const monitored = (path: string) => fetch(`http://127.0.0.1:${monitor}/${path}`);
     expect(await (await monitored('metrics')).text()).toMatch(/^handfast_halted\{.*\} 1$/m);
@@ -94,8 +101,14 @@ it.skipIf(lacks('pg_dump', 'pg_restore'))(
 
     await site.api('/v1/audit/origins', {});
     await site.ready();
-    expect(stateOf(await send(honest, 'again'))).toBe('COMPLETED');
-    expect(stateOf(await send(stolen, 'stolen'))).toBe('AUTH_REQUIRED');
+    const stateOn = (target) => async () => stateOf((await call(target)).result?.task);
+    await eventually(stateOn(honest)).toBe('COMPLETED');
+    await eventually(stateOn(stolen)).toBe('AUTH_REQUIRED');
+    await reaches(worker, queued.id, 'COMPLETED');
+
+    // A ledger that goes away later halts nothing, and stops calls only once it is too far behind.
+    await ledger.end('SIGTERM');
+    await eventually(async () => (await call(honest)).error?.message).toMatch(/MAX_SEALING_LAG/);
     await reaches(worker, queued.id, 'COMPLETED');
   },
 );

@@ -86,6 +86,16 @@ describe.for(Object.entries(WAYS_IN))('a call by %s', ([, attempt]) => {
   });
 });
 
+it('answers 401 to a wrong key, whatever the request names', async ({ expect }) => {
+  for (const body of [
+    [],
+    {},
+    { from: '\0', to: '\uD800' },
+    { from: 'x'.repeat(9_000), to: 'http://[' },
+  ])
+    expect((await postJson(`${gateway.adminUrl}/v1/calls`, 'wrong', body)).status).toBe(401);
+});
+
 describe.concurrent('reads', () => {
   const readsOn = (connection: string, more = {}) =>
     gateway.records({ connection, kind: 'read', ...more });

@@ -139,7 +139,7 @@ async function connect({ api }: Site) {
   return { connections, invitation };
 }
 
-async function makeCalls({ api, target }: Site, { active, supervised, revoked }: any) {
+async function makeCalls({ api, request, target }: Site, { active, supervised, revoked }: any) {
   const tasks: { bearer: string; task: object }[] = [];
   const to = ({ bearer }: any) => target('billing', bearer);
   async function keep(connection: any, id: string, state: string) {
@@ -171,6 +171,12 @@ async function makeCalls({ api, target }: Site, { active, supervised, revoked }:
     await api(`/v1/approvals/${items[0].id}/${answer}`, {});
     await keep(supervised, id, state);
   }
+
+  assert.equal(
+    (await request('/v1/calls', { from: 'support', to: 'laptop', message })).status,
+    404,
+  );
+  await until(async () => (await api('/v1/audit/records?kind=read')).items.length > 0);
 
   const { id: erasedTask } = await send(to(active), 'forget me');
   assert.equal((await api('/v1/erasures', { task: erasedTask })).tasks, 1);

@@ -1,4 +1,4 @@
-import { GetGatewayKey } from '@handfast/contracts';
+import { GetGatewayKey, GetSealing } from '@handfast/contracts';
 import {
   CommonSettings,
   connectBus,
@@ -23,6 +23,16 @@ async function ownKeyOf(natsUrl: string): Promise<string | undefined> {
   const key = await bus.call(GetGatewayKey, { purpose: 'checkpoint' }).catch(() => undefined);
   await bus.close();
   return key?.x;
+}
+
+/** Nothing unless the ledger is running, and these services may ask it. */
+async function haltOf(natsUrl: string, names: ServiceName[]): Promise<string | null> {
+  const asker = names.find((name) => ['ingress', 'policy', 'ledger'].includes(name));
+  if (!asker) return null;
+  const bus = await connectBus(natsUrl, asker);
+  const sealing = await bus.call(GetSealing, {}).catch(() => undefined);
+  await bus.close();
+  return sealing?.halted ?? null;
 }
 
 /** Looks at what `serve` would meet in this environment. A check whose setting is bad is left out. */
@@ -63,6 +73,8 @@ export async function examineEnvironment(
       ...(await examine('nats', (report) => checkAccount(services, environment, report))),
     );
   }
+  const halted = natsUrl && !hasFailed(nats) && (await haltOf(natsUrl, names));
+  if (halted) return [...findings, ...(await examine('gateway', async ({ fail }) => fail(halted)))];
   if (!publicUrl || !names.includes('ingress')) return findings;
   const ownKey = natsUrl && !hasFailed(nats) ? await ownKeyOf(natsUrl) : undefined;
   const reached = await examine('public-url', (report) =>

@@ -21,7 +21,9 @@ function partiesIn({ method, query, body }: Request): [from: string, to: string]
   }
   const { from, to } = isObject(given) ? given : ({} as Record<string, unknown>);
   const nameOf = (value: unknown): string =>
-    typeof value === 'string' ? value.trim().slice(0, MAX_NAME_LENGTH) : '';
+    typeof value === 'string'
+      ? value.trim().slice(0, MAX_NAME_LENGTH).replaceAll('\0', '\uFFFD')
+      : '';
   return [nameOf(from), nameOf(to)];
 }
 

@@ -49,6 +49,7 @@ export class SealingWatch {
         and time < clock_timestamp() - ${this.maxLagMs} * interval '1 millisecond'`.execute(
       this.db,
     );
-    this.isBehind = rows.length > 0;
+    // A halt refuses the same calls, and gives the real reason.
+    this.isBehind = rows.length > 0 && !sealing?.halted;
   }
 }
