@@ -12,7 +12,8 @@ import { Controller, Inject } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import * as oidc from 'openid-client';
 import type { Settings } from '../settings.ts';
-import { type Claims, personOf, standingOf } from './people.ts';
+import { type Claims, isComplete, mergeClaims, trustedClaim } from './claims.ts';
+import { personOf, standingOf } from './people.ts';
 import { discoverProvider } from './provider.ts';
 import { newSessionId, Sessions } from './sessions.ts';
 import { Tickets } from './tickets.ts';
@@ -81,7 +82,7 @@ export class OidcController {
 
     const { HANDFAST_OIDC_GROUPS_CLAIM: groups, HANDFAST_OIDC_ROLES: mapping = [] } = this.settings;
     const person = personOf(claims, this.settings.HANDFAST_OIDC_ACTOR_CLAIM);
-    const standing = standingOf(claims[groups], mapping);
+    const standing = standingOf(trustedClaim(claims, groups), mapping);
     if (standing.roles.length === 0) {
       const message = `No group in the claim ${groups} of ${person.actor} is in HANDFAST_OIDC_ROLES. Letter case counts.`;
       throw new HandfastError('not_permitted', message);
@@ -103,10 +104,9 @@ export class OidcController {
     const tokens = await oidc.authorizationCodeGrant(provider, callback, checks);
     const claims: Claims = tokens.claims() ?? {};
     const { HANDFAST_OIDC_GROUPS_CLAIM: groups, HANDFAST_OIDC_ACTOR_CLAIM: actor } = this.settings;
-    const needed = [groups, actor, ...(actor === 'email' ? ['email_verified'] : [])];
-    if (needed.every((name) => name in claims) || !provider.serverMetadata().userinfo_endpoint)
-      return claims;
+    const hasAll = isComplete(claims, groups) && isComplete(claims, actor);
+    if (hasAll || !provider.serverMetadata().userinfo_endpoint) return claims;
     const info = await oidc.fetchUserInfo(provider, tokens.access_token, String(claims['sub']));
-    return { ...info, ...claims };
+    return mergeClaims(claims, info);
   }
 }

@@ -25,9 +25,10 @@ it('gives a person the roles of all their groups, and no others', () => {
   expect(standingOf(undefined, mapping).roles).toEqual([]);
 });
 
-it('records a person under an email address only if it is verified', () => {
+it('records and shows a person under an email address only if it is verified', () => {
   const claims = { sub: '1', email: 'owner@example.com' };
-  expect(personOf(claims, 'sub')).toEqual({ actor: 'oidc:1', name: 'owner@example.com' });
+  expect(personOf(claims, 'sub')).toEqual({ actor: 'oidc:1', name: '1' });
+  expect(personOf({ ...claims, email_verified: true }, 'sub').name).toBe('owner@example.com');
   expect(() => personOf(claims, 'email')).toThrow('not verified');
   expect(personOf({ ...claims, email_verified: true }, 'email').actor).toBe(
     'oidc:owner@example.com',

@@ -1,5 +1,6 @@
 import { Name, PersonRole, type Session, type Standing } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { type Claims, isUnverified, trustedClaim } from './claims.ts';
 
 export interface GroupRole {
   /** Letter case counts: a provider may let anyone make a group that differs only in that. */
@@ -7,8 +8,6 @@ export interface GroupRole {
   role: PersonRole;
   owner?: string;
 }
-
-export type Claims = Readonly<Record<string, unknown>>;
 
 function groupRoleOf(entry: string): GroupRole | undefined {
   const [, group, word, name] = /^(.*\S)\s*=\s*(\w+)\s*(?::(.*))?$/.exec(entry) ?? [];
@@ -36,14 +35,11 @@ export function standingOf(groups: unknown, mapping: GroupRole[]): Standing {
 }
 
 export function personOf(claims: Claims, actorClaim: string): Pick<Session, 'actor' | 'name'> {
-  const id = claims[actorClaim];
+  const id = trustedClaim(claims, actorClaim);
   if (typeof id !== 'string' || !/^\P{C}{1,250}$/u.test(id))
     throw new HandfastError('unauthenticated', `The claim ${actorClaim} is missing or unusable.`);
-  // OpenID Connect Core 5.7: otherwise anyone could act under another's address.
-  if (actorClaim === 'email' && claims['email_verified'] !== true)
-    throw new HandfastError('unauthenticated', 'The provider has not verified the email address.');
-  const name = [claims['name'], claims['preferred_username'], claims['email']].find(
-    (claim): claim is string => typeof claim === 'string' && claim !== '',
-  );
+  const name = ['name', 'preferred_username', 'email']
+    .flatMap((claim) => (isUnverified(claims, claim) ? [] : [claims[claim]]))
+    .find((claim): claim is string => typeof claim === 'string' && claim !== '');
   return { actor: `oidc:${id}`, name: (name ?? id).slice(0, 200) };
 }
