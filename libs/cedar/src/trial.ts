@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { DetailedError, PolicyJson } from '@cedar-policy/cedar-wasm/nodejs';
 import { levelsOf, MAX_LEVELS } from './levels.ts';
 import { type Cedar, CEDAR_PATH } from './wasm.ts';
+
 export const TRIAL_TIMEOUT_MS = 10_000;
 /** Starting a worker costs a hundred trials, so one that has come to no harm is kept this long. */
 const IDLE_MS = 30_000;
@@ -74,9 +75,23 @@ function keep(worker: Worker): void {
   idle = { worker, expiry: setTimeout(() => void takeWorker().terminate(), IDLE_MS).unref() };
 }
 
+/**
+ * On a busy machine time passes without the trial running, and that is no fault of the policy. So
+ * it is given up only once the process has also had that much of a processor.
+ */
+function watchTrial(giveUp: () => void): NodeJS.Timeout {
+  const [start, used] = [performance.now(), process.cpuUsage()];
+  return setInterval(() => {
+    const worked = process.cpuUsage(used).user / 1000;
+    if (Math.min(worked, performance.now() - start) >= TRIAL_TIMEOUT_MS) giveUp();
+  }, TRIAL_TIMEOUT_MS / 20);
+}
+
 async function runTrial(sources: string[]): Promise<Fault | null> {
   const worker = takeWorker();
-  const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
+  const patience = new AbortController();
+  const { signal } = patience;
+  const watch = watchTrial(() => patience.abort());
   try {
     worker.ref();
     worker.postMessage(sources);
@@ -89,6 +104,8 @@ async function runTrial(sources: string[]): Promise<Fault | null> {
     // Only a policy far over the limit overflows, so it gets the answer that a count would give.
     if (OVERFLOWS.has((error as Error).name)) return { problem: 'deep' };
     throw error;
+  } finally {
+    clearInterval(watch);
   }
 }
 

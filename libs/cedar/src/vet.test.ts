@@ -1,7 +1,7 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CedarEngine } from './engine.ts';
 import { SHAPES } from './test-shapes.ts';
-import { vetPolicies } from './vet.ts';
+import { findPolicyFault, vetPolicies } from './vet.ts';
 
 const PERMIT = 'permit (principal, action, resource);';
 const permitWhen = (condition) => `permit (principal, action, resource) when { ${condition} };`;
@@ -52,4 +52,19 @@ describe('vetPolicies', () => {
       'does not parse at line 3, column 15: unexpected token `)`',
     );
   });
+});
+
+it.each([
+  [1, undefined],
+  [11, expect.stringContaining('more than 10 seconds')],
+])('judges a trial that lasts a minute by its %i s of work', async (seconds, message) => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
+  const usage = vi.spyOn(process, 'cpuUsage').mockReturnValue({ user: seconds * 1e6, system: 0 });
+  onTestFinished(() => void (vi.useRealTimers(), usage.mockRestore()));
+  const found = findPolicyFault([PERMIT]);
+  // The trial has now begun, and the worker's answer needs a turn of the event loop.
+  await Promise.resolve();
+  expect(vi.getTimerCount()).toBe(1);
+  vi.advanceTimersByTime(60_000);
+  expect((await found)?.message).toEqual(message);
 });
