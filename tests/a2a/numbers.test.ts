@@ -112,7 +112,7 @@ it('judges, records and replays the digits themselves', async () => {
   const { metadata, status } = taskIn(await send(pairing, DATA));
   expect(status.state).toBe('TASK_STATE_COMPLETED');
   expect(await outcomeOf(pairing, '{"id":9007199254740992}')).toBe('guardrail_denied');
-  expect(await outcomeOf(pairing, `{"id":${ID}.5}`)).toBe('guardrail_error');
+  expect(await outcomeOf(pairing, `{"id":${ID}.5}`)).toBe('input_unrepresentable');
 
   const explained = await gateway.run('audit', 'explain', metadata.record_id);
   expect(explained.stdout).toContain(`"id": ${ID},`);

@@ -1,6 +1,6 @@
-import type { CedarEngine, CedarRequest, PolicySet } from '@handfast/cedar';
+import type { CedarEngine, CedarRequest, CedarResult, PolicySet } from '@handfast/cedar';
 import { sha256 } from '@handfast/evidence';
-import { type Decision, deny } from './decision.ts';
+import { type Decision, deny, type Reason } from './decision.ts';
 import type { GuardrailRef } from './inputs.ts';
 
 /** One version of an operator's rules, which can only forbid. */
@@ -20,6 +20,22 @@ export function policiesOf({ digest, source }: Pick<Guardrail, 'digest' | 'sourc
 /** What a guardrail's statements are known by, as in `no-secrets@2/policy0`. */
 export const rulePrefixOf = ({ name, version }: GuardrailRef): string => `${name}@${version}/`;
 
+function reasonOf({ reason }: CedarResult): Exclude<Reason, 'permitted'> {
+  if (reason === 'input_too_large' || reason === 'input_unrepresentable') return reason;
+  return reason === 'forbidden' ? 'guardrail_denied' : 'guardrail_error';
+}
+
+/** Whether the call held a value that a guardrail could not be given. */
+export function isUnfitForGuardrail(
+  { reason, errors }: Decision,
+  inForce: GuardrailRef[],
+): boolean {
+  return (
+    (reason === 'input_too_large' || reason === 'input_unrepresentable') &&
+    inForce.some((guardrail) => errors[0]?.startsWith(rulePrefixOf(guardrail)))
+  );
+}
+
 /** Gives the denial, or nothing. */
 export function checkGuardrails(
   engine: CedarEngine,
@@ -28,12 +44,12 @@ export function checkGuardrails(
 ): Decision | undefined {
   for (const guardrail of guardrails) {
     for (const request of requests) {
-      const { decision, reason, rules, errors } = engine.evaluate(policiesOf(guardrail), request);
-      if (decision === 'allow') continue;
+      const result = engine.evaluate(policiesOf(guardrail), request);
+      if (result.decision === 'allow') continue;
       const prefixed = (text: string): string => rulePrefixOf(guardrail) + text;
-      return deny(reason === 'forbidden' ? 'guardrail_denied' : 'guardrail_error', {
-        rules: rules.map(prefixed),
-        errors: errors.map(prefixed),
+      return deny(reasonOf(result), {
+        rules: result.rules.map(prefixed),
+        errors: result.errors.map(prefixed),
       });
     }
   }

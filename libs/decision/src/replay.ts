@@ -4,6 +4,7 @@ import type { CedarEngine } from '@handfast/cedar';
 import type { Exhibit, ExportVisitor, LedgerRecord } from '@handfast/evidence';
 import { decideCall } from './decide-call.ts';
 import { Decision } from './decision.ts';
+import { isUnfitForGuardrail } from './guardrails.ts';
 import type { DecisionInputs } from './inputs.ts';
 import { type Rules, rulesOf } from './rules.ts';
 
@@ -62,17 +63,23 @@ export class Replayer implements ExportVisitor {
     // The export fails verification unless a sealed erasure accounts for each of these.
     if (!content) return void (report.erased += 1);
 
-    const [recorded, replayed] = [verdictOf(data), this.decide(content)];
+    const recorded = verdictOf(data);
+    const replayed = this.decide(content, recorded);
     if (isDeepStrictEqual(recorded, replayed)) report.reproduced += 1;
     else if (report.differing++ < MAX_DIFFERENCES)
       report.differences.push({ id, index, recorded, replayed });
   }
 
-  private decide(content: Buffer): Difference['replayed'] {
+  private decide(content: Buffer, recorded: Partial<Decision>): Difference['replayed'] {
     try {
       const { inputs } = JSON.parse(content.toString()) as { inputs: DecisionInputs };
       if (inputs.format !== 1) return { error: 'The inputs have a newer format.' };
-      return verdictOf(decideCall(inputs, this.rulesOf(inputs)));
+      const decision = decideCall(inputs, this.rulesOf(inputs));
+      // 0.1.0 recorded this same denial as the guardrail's fault.
+      const isRenamed =
+        recorded.reason === 'guardrail_error' &&
+        isUnfitForGuardrail(decision, inputs.guardrails ?? []);
+      return verdictOf(isRenamed ? { ...decision, reason: recorded.reason } : decision);
     } catch (error) {
       return { error: (error as Error).message };
     }
