@@ -59,7 +59,6 @@ describe.concurrent('a caller without a working token', () => {
     ],
     ["another agent's", 'token_foreign', async () => (await gateway.pair(agent.url)).bearer],
     ['an expired one', 'token_expired', expired],
-    ['a suspended one', 'connection_suspended', () => changed('suspend')],
     ['a revoked one', 'connection_revoked', () => changed('revoke')],
   ])('is told to pair: %s', async ([name, reason, bearerOf]) => {
     const target = { baseUrl: pairing.baseUrl, bearer: await bearerOf() };
@@ -73,6 +72,39 @@ describe.concurrent('a caller without a working token', () => {
       expect.objectContaining({ id: task.metadata.record_id, decision: 'deny', reason }),
     );
     expect(await rpc(target, 'GetTask', { id: task.id })).toMatchObject({ status: 401 });
+  });
+
+  it('is told to wait if its connection is only suspended', async () => {
+    const target = { baseUrl: pairing.baseUrl, bearer: await changed('suspend') };
+    const task = await send(target, 'token: suspended');
+
+    expect(stateOf(task)).toBe('AUTH_REQUIRED');
+    expect(task.metadata).toEqual({
+      reason: 'connection_suspended',
+      record_id: expect.any(String),
+    });
+    expect(textOf(task)).toBe(
+      'The connection is suspended (connection_suspended). The same token will work again once the connection is resumed.',
+    );
+    expect(agent.texts()).not.toContain('token: suspended');
+    expect(await rpc(target, 'GetTask', { id: task.id })).toMatchObject({ status: 401 });
+  });
+
+  it("is not told to pair with itself, if it is a hosted agent's key", async () => {
+    const { audience, connectionId } = await gateway.api(
+      `/v1/connections/${(await gateway.connect(pairing.callee)).connectionId}/revoke`,
+      {},
+    );
+    const { key } = await gateway.api('/v1/api-keys', { role: 'agent', agent: audience });
+    const name = audience.split(':').at(-1);
+    const baseUrl = `${gateway.publicUrl}/id/${name}/peers/${connectionId}/`;
+    const task = await send({ baseUrl, bearer: key }, 'outbound');
+    const read = await rpc({ baseUrl, bearer: key }, 'GetTask', { id: task.id });
+
+    expect(task.metadata).toEqual({ reason: 'connection_revoked', record_id: expect.any(String) });
+    expect(textOf(task)).toBe('The connection has been revoked (connection_revoked).');
+    expect(JSON.stringify(read)).toContain('connection_revoked');
+    expect(JSON.stringify(read)).not.toMatch(/pair/i);
   });
 });
 

@@ -23,7 +23,7 @@ export interface Position {
   taskId: string;
   contextId: string | undefined;
   version: number;
-  pairUrl: string;
+  pairUrl: string | undefined;
 }
 
 export interface Answer {
@@ -41,11 +41,16 @@ export function present(task: Task, historyLength: number | undefined, dialect: 
   return encodeTask(withHistoryLength(withReplyInBoth(task), historyLength), dialect);
 }
 
+/** At a per-peer endpoint the identity is the caller's own, and it cannot pair with itself. */
+export function pairUrlFor({ identity, peerCard }: CallContext): string | undefined {
+  return peerCard ? undefined : identity.pairUrl;
+}
+
 /** Throws a refusal as the error that every method but a send gives. */
 export function admitted<Reply extends object>(
   reply: Reply | { refusal: Refusal },
-  { identity }: CallContext,
+  context: CallContext,
 ): Reply {
-  if ('refusal' in reply) throw refusalErrorOf(reply.refusal, identity.pairUrl);
+  if ('refusal' in reply) throw refusalErrorOf(reply.refusal, pairUrlFor(context));
   return reply;
 }

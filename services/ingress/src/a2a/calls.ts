@@ -18,7 +18,14 @@ import { isTokenReason } from '@handfast/decision';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
-import { admitted, type Answer, type CallContext, type Position, present } from './answer.ts';
+import {
+  admitted,
+  type Answer,
+  type CallContext,
+  pairUrlFor,
+  type Position,
+  present,
+} from './answer.ts';
 import { challengeOf } from './dpop.ts';
 import { answerPush } from './push.ts';
 import { refusalErrorOf, refusalTaskOf } from './refusals.ts';
@@ -42,8 +49,14 @@ function answerOf(task: Task, historyLength: number | undefined, { dialect }: Ca
   return { result: dialect === '1.0' ? { task: bare } : bare, state: task.status.state };
 }
 
-function positionOf({ task, access, version }: Snapshot, { identity }: CallContext): Position {
-  return { access, version, taskId: task.id, contextId: task.contextId, pairUrl: identity.pairUrl };
+function positionOf({ task, access, version }: Snapshot, context: CallContext): Position {
+  return {
+    access,
+    version,
+    taskId: task.id,
+    contextId: task.contextId,
+    pairUrl: pairUrlFor(context),
+  };
 }
 
 /** A2A's methods, each as a request to the service that owns it. */
@@ -94,7 +107,7 @@ export class Calls {
   }
 
   private refuse(refusal: Refusal, call: SendCall, context: CallContext): Answer {
-    const { pairUrl } = context.identity;
+    const pairUrl = pairUrlFor(context);
     const challenge = isTokenReason(refusal.reason) ? challengeOf(refusal.reason) : undefined;
     if (challenge && this.settings.HANDFAST_UNAUTHENTICATED_SEND === '401')
       throw refusalErrorOf(refusal, pairUrl);

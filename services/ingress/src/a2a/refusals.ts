@@ -1,8 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { A2aError, agentMessage, type Message, type Task } from '@handfast/a2a';
 import type { Refusal } from '@handfast/contracts';
-import { describeReason, isTokenReason } from '@handfast/decision';
+import { describeReason, isTokenReason, type Reason } from '@handfast/decision';
 
+/** What to do where the token is good, so that pairing again would mend nothing. */
+const ADVICE: Partial<Record<Reason, string>> = {
+  connection_suspended: 'The same token will work again once the connection is resumed.',
+  proof_required: 'Send the request again with a proof.',
+  proof_invalid: 'Send the request again with a new proof.',
+  proof_replayed: 'Send the request again with a new proof.',
+};
+
+/** There is no `pairUrl` for a hosted agent's own call, which has no token. */
 function explain(
   refusal: Refusal,
   pairUrl: string | undefined,
@@ -11,6 +20,7 @@ function explain(
   const text = describeReason(refusal);
   const metadata = { reason, record_id: recordId };
   if (!isTokenReason(reason) || !pairUrl) return { text, metadata };
+  if (ADVICE[reason]) return { text: `${text} ${ADVICE[reason]}`, metadata };
   return {
     text: `${text} Pair at ${pairUrl} and send the message afresh, with the token as its bearer.`,
     metadata: { ...metadata, pair: pairUrl },
@@ -34,7 +44,7 @@ export function refusalTaskOf(refusal: Refusal, sent: Message, pairUrl?: string)
 }
 
 /** For every method but a send. */
-export function refusalErrorOf(refusal: Refusal, pairUrl: string): A2aError {
+export function refusalErrorOf(refusal: Refusal, pairUrl: string | undefined): A2aError {
   const { text, metadata } = explain(refusal, pairUrl);
   return new A2aError(
     isTokenReason(refusal.reason) ? 'UNAUTHENTICATED' : 'PERMISSION_DENIED',
