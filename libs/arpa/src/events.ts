@@ -23,8 +23,3 @@ export function eventTypeOf(from: RegistrationStatus, to: RegistrationStatus): s
     ? 'agent.updated'
     : `agent.${to}`;
 }
-
-/** For a reader of the feed. Only a caller who sees everything is promised no gaps. */
-export function hasEventGap(sequences: number[]): boolean {
-  return sequences.some((sequence, index) => index > 0 && sequences[index - 1] !== sequence - 1);
-}

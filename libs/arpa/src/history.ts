@@ -51,16 +51,3 @@ export function effectOf(
 export function gravestOf(effects: HistoricalEffect[]): HistoricalEffect {
   return HistoricalEffect.options.findLast((effect) => effects.includes(effect)) ?? 'none';
 }
-
-/** Whether a reader may act on a historical document. */
-export function isReliable(document: HistoricalResolution): boolean {
-  const { retention, evidence } = document;
-  return (
-    Date.parse(document.requested_time) <= Date.parse(document.evaluation_time) &&
-    retention.evidence_available &&
-    retention.status !== 'outside_retention' &&
-    !['failed', 'not_available'].includes(evidence.integrity_status) &&
-    document.reconstruction_status !== 'indeterminate' &&
-    document.historical_effect !== 'indeterminate'
-  );
-}

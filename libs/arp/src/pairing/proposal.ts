@@ -123,16 +123,6 @@ export function checkScopes(
     : { ok: true };
 }
 
-/** For a proposal that has been countersigned. */
-export async function verifyProposal(proposal: Proposal, options: VerifyOptions): Promise<Verdict> {
-  return verifyTerms(
-    termsOf(proposal),
-    ['subject', 'audience'],
-    (owner) => proposal.sigs[owner],
-    options,
-  );
-}
-
 export function verifyAmendment(
   { sig, ...signed }: Amendment,
   signer: string,
