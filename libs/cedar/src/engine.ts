@@ -2,6 +2,7 @@ import type { DetailedError, PolicyJson, Response } from '@cedar-policy/cedar-wa
 import { LRUCache } from 'lru-cache';
 import { keepMentioned, type Mentions, mentionsOf, unionOf } from './mentions.ts';
 import { type Outline, outlineOf } from './outline.ts';
+import { type Read, readsOf } from './reads.ts';
 import { type Call, callOf, type CedarRequest, InputError } from './request.ts';
 import { type Cedar, joinSources, loadCedar } from './wasm.ts';
 
@@ -111,6 +112,11 @@ export class CedarEngine {
   /** The statements in the order of the text. Throws if it does not parse. */
   outlinesOf(set: PolicySet): Outline[] {
     return this.analyse(set).outlines;
+  }
+
+  /** The attributes that a statement names. No call needs them, so they are not kept. */
+  readsOf({ text }: Outline): Read[] {
+    return readsOf(succeeded(this.use((cedar) => cedar.policyToJson(text))).json);
   }
 
   /** The members of `context` that the rules name. */

@@ -26,6 +26,11 @@ export type GuardrailVersion = z.infer<typeof GuardrailVersion>;
 /** New Cedar is tried in a worker thread, for which it may have to queue. */
 const TRIAL_TIMEOUT_MS = 30_000;
 
+export const CedarWarnings = z
+  .array(z.string())
+  .optional()
+  .describe('Likely slips in the Cedar that was given.');
+
 export const SetGuardrail = {
   subject: 'policy.v1.guardrail.set',
   request: z.object({
@@ -40,7 +45,7 @@ export const SetGuardrail = {
       .describe('Refuse unless this is the version in force. 0 means that none is.'),
     actor: Actor,
   }),
-  reply: GuardrailVersion,
+  reply: GuardrailVersion.extend({ warnings: CedarWarnings }),
   timeoutMs: TRIAL_TIMEOUT_MS,
 } satisfies Contract;
 
@@ -66,6 +71,12 @@ export const ListGuardrails = {
   reply: pageOf(GuardrailVersion),
 } satisfies Contract;
 
+const Finding = z.object({
+  message: z.string(),
+  line: z.int().optional(),
+  column: z.int().optional(),
+});
+
 export const ValidatePolicy = {
   subject: 'policy.v1.cedar.validate',
   request: z.object({
@@ -74,9 +85,8 @@ export const ValidatePolicy = {
   }),
   reply: z.object({
     valid: z.boolean(),
-    errors: z.array(
-      z.object({ message: z.string(), line: z.int().optional(), column: z.int().optional() }),
-    ),
+    errors: z.array(Finding),
+    warnings: z.array(Finding).default([]),
   }),
   timeoutMs: TRIAL_TIMEOUT_MS,
 } satisfies Contract;

@@ -32,6 +32,8 @@ export const ImportScopes = {
     changed: z.array(z.string()),
     unchanged: z.array(z.string()),
   }),
+  // Each new scope is tried in a worker thread.
+  timeoutMs: 60_000,
 } satisfies Contract;
 
 export const RemoveScope = {

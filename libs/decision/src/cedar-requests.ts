@@ -3,10 +3,10 @@ import { digitsOf, type Terms } from '@handfast/arp';
 import type { CedarRequest, Entity } from '@handfast/cedar';
 import { z } from 'zod';
 import { AMOUNT_KEYS } from './amounts.ts';
-import { COUNTERS } from './meters.ts';
+import { VARIABLES } from './fields.ts';
 
 /** Only the gateway may set these. */
-const GATEWAY_KEYS = new Set(['call', 'callee', 'time', ...Object.keys(COUNTERS)]);
+const GATEWAY_KEYS = new Set(Object.keys(VARIABLES.context.members));
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
 /** Converting an object can throw, and its members are the caller's to choose. */

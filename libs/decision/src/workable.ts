@@ -6,12 +6,16 @@ import {
   type Obligation,
   OWN_CEDAR,
   type Proposal,
+  SAMPLE_VALUE,
+  samplePoliciesOf,
+  type Scope,
 } from '@handfast/arp';
 import { type CedarEngine, findPolicyFault, type Outline, type PolicySet } from '@handfast/cedar';
 import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { dutiesOf } from '@handfast/obligations';
 import { PLAIN_MESSAGE } from './cedar-requests.ts';
+import { type Slip, slipsOf } from './fields.ts';
 import type { DecisionInputs } from './inputs.ts';
 
 type Runtime = DecisionInputs['runtime'];
@@ -59,6 +63,26 @@ function defeats(engine: CedarEngine, forbid: Outline, permit: Outline, audience
   );
 }
 
+function wrongFieldsOf(engine: CedarEngine, rule: Outline): Slip[] {
+  return slipsOf(engine.readsOf(rule), rule.effect).filter(({ isFault }) => isFault);
+}
+
+/** For an import. What does not parse, or depends on a parameter, is judged when it is proposed. */
+export async function assertFieldsExist(engine: CedarEngine, scope: Scope): Promise<void> {
+  for (const sample of samplePoliciesOf(scope)) {
+    if (await findPolicyFault([sample])) continue;
+    const slip = engine
+      .outlinesOf(setOf(sample))
+      .flatMap((rule) => wrongFieldsOf(engine, rule))
+      .find(({ path }) => !path.at(-1)?.includes(SAMPLE_VALUE));
+    if (slip)
+      throw new HandfastError(
+        'catalog_invalid',
+        `The catalog is refused: ${scope.id} ${slip.text}`,
+      );
+  }
+}
+
 /** Throws, with the reason, if a scope of these terms would allow no call or break the others. */
 export async function assertWorkable(
   engine: CedarEngine,
@@ -89,6 +113,8 @@ export async function assertWorkable(
           compiled,
           'it tests text with `in`, which Cedar allows only for entities.',
         );
+      const [slip] = wrongFieldsOf(engine, rule);
+      if (slip) throw unworkable(compiled, `it ${slip.text}`);
       const rival =
         rule.effect === 'permit' &&
         forbids.find((one) => defeats(engine, one.rule, rule, draft.audience));

@@ -57,7 +57,7 @@ export const RULE_ROUTES = {
         'Null for all agents. Left out, it stays as it was.',
       ),
     }),
-    output: GuardrailVersion,
+    output: SetGuardrail.reply,
   },
   removeGuardrail: {
     method: 'POST',
@@ -69,7 +69,8 @@ export const RULE_ROUTES = {
   validatePolicy: {
     method: 'POST',
     path: '/v1/policies/validate',
-    summary: 'Find the errors in Cedar text, with their lines and columns. Nothing is stored.',
+    summary:
+      'Find the errors and warnings in Cedar text, with their lines and columns. Nothing is stored.',
     roles: ['auditor', 'owner'],
     input: ValidatePolicy.request,
     output: ValidatePolicy.reply,

@@ -2,10 +2,14 @@ import { HandfastError } from '@handfast/errors';
 import type { Catalog, Obligation, Scope, ScopeSelection } from './catalog.ts';
 import { isList, parametersOf } from './parameters.ts';
 import { filled, hasPlaceholder } from './placeholders.ts';
-import { render } from './template.ts';
+import { render, samplesOf } from './template.ts';
 
 /** The catalog writes `resource == Email` where Cedar needs `resource is Email`. */
 const BARE_TYPE = /\b(principal|resource) == (?=[A-Z]\w*[ \t]*[,)\n])/g;
+
+const templateOf = (scope: Scope): string => scope.cedar_template.replace(BARE_TYPE, '$1 is ');
+
+export const samplePoliciesOf = (scope: Scope): string[] => samplesOf(templateOf(scope));
 
 /**
  * A proposal must select at least one scope, and its policies must be what the scopes compile to.
@@ -60,7 +64,7 @@ export function compileEach(
     const values = parametersOf(scope, params).set('audience_did', audience);
     return {
       scope,
-      policy: render(scope.cedar_template.replace(BARE_TYPE, '$1 is '), values).trim(),
+      policy: render(templateOf(scope), values).trim(),
       consent: render(scope.consent_text_template, values).trim(),
       filledObligations: scope.obligations_forced
         .filter(hasPlaceholder)

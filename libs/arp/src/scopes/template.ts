@@ -27,3 +27,17 @@ export function render(template: string, values: Map<string, Value>): string {
     )
     .replace(/\{\{(\w+)\}\}/g, (_, name: string) => textOf(name));
 }
+
+/** Stands for any value. It can be a number or text. */
+export const SAMPLE_VALUE = '1029384756';
+
+/** A template with all of its optional parts, and with none, for checks that come before any values. */
+export function samplesOf(template: string): string[] {
+  const samples = ['$2', '$3'].map((arm) =>
+    template
+      .replace(IF_BLOCK, arm)
+      .replace(/\{\{\w+_(?:json|actions)\}\}/g, '[]')
+      .replace(/\{\{\w+\}\}/g, SAMPLE_VALUE),
+  );
+  return [...new Set(samples)];
+}

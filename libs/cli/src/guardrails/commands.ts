@@ -8,6 +8,7 @@ import {
   type PagingOptions,
   readPages,
 } from '../admin/paging.ts';
+import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
 import { formatTime, indented } from '../output/text.ts';
 import { readPolicyFile } from '../pairing/policy-file.ts';
@@ -50,11 +51,9 @@ async function set(
   const { ifVersion } = options;
   const agent = options.allAgents ? null : options.agent;
   const source = await readPolicyFile(file);
-  await printResult(
-    command,
-    await call('setGuardrail', { name, source, agent, ifVersion }),
-    describeState,
-  );
+  const saved = await call('setGuardrail', { name, source, agent, ifVersion });
+  await printWarnings(command, saved.warnings);
+  await printResult(command, saved, describeState);
 }
 
 export function addGuardrailCommands(program: Command): void {

@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
-import type { PolicyFault } from '@handfast/cedar';
-import type { TestCase, TestResult } from '@handfast/decision';
+import type { Findings, TestCase, TestResult } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import type { Command } from 'commander';
+import { printWarnings } from '../agents/warnings.ts';
 import { readDocumentFile } from '../document-file.ts';
 import { printResult } from '../output/print.ts';
 import { indented } from '../output/text.ts';
 import { readPolicyFile } from '../pairing/policy-file.ts';
 import { examples } from '../usage.ts';
 
-interface Checked {
+interface Checked extends Findings {
   valid: boolean;
   kind: 'policy' | 'guardrail';
-  errors: PolicyFault[];
   tests: TestResult[];
   passed: number;
   failed: number;
@@ -69,7 +68,7 @@ async function check(
   options: { guardrail?: boolean; tests?: string },
   command: Command,
 ): Promise<void> {
-  const [{ CedarEngine }, { findFaults, runTestCase, tidySource }, text] = await Promise.all([
+  const [{ CedarEngine }, { examineSource, runTestCase, tidySource }, text] = await Promise.all([
     import('@handfast/cedar'),
     import('@handfast/decision'),
     readPolicyFile(file),
@@ -77,7 +76,11 @@ async function check(
   const testFile = options.tests ?? testsBeside(file);
   const cases = testFile === undefined ? [] : await readTestCases(testFile);
   const [engine, source] = [new CedarEngine(), tidySource(text)];
-  const errors = await findFaults(engine, source, options.guardrail ? 'guardrail' : 'policy');
+  const { errors, warnings } = await examineSource(
+    engine,
+    source,
+    options.guardrail ? 'guardrail' : 'policy',
+  );
   const onlyForbids =
     errors.length === 0 &&
     engine.outlinesOf({ id: file, sources: [source] }).every(({ effect }) => effect === 'forbid');
@@ -88,7 +91,15 @@ async function check(
   const passed = tests.filter((test) => test.passed).length;
   const failed = tests.length - passed;
   const valid = errors.length + failed === 0;
-  await printResult(command, { valid, kind, errors, tests, passed, failed }, describeChecked);
+  await printWarnings(
+    command,
+    warnings.map(({ message }) => message),
+  );
+  await printResult(
+    command,
+    { valid, kind, errors, warnings, tests, passed, failed },
+    describeChecked,
+  );
   if (!valid) process.exitCode = 1;
 }
 

@@ -10,6 +10,7 @@ interface Props {
   onChange: (source: string) => void;
   /** Absent while the text has not been checked. */
   faults?: Fault[];
+  warnings?: Fault[];
 }
 
 function Line({ text, column }: { text: string; column?: number }): ReactNode {
@@ -25,7 +26,7 @@ function Line({ text, column }: { text: string; column?: number }): ReactNode {
   );
 }
 
-export function CedarEditor({ source, onChange, faults }: Props): ReactNode {
+export function CedarEditor({ source, onChange, faults, warnings = [] }: Props): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
   const verdictId = useId();
   const lines = source.split('\n');
@@ -66,8 +67,8 @@ export function CedarEditor({ source, onChange, faults }: Props): ReactNode {
         {!faults?.length && (
           <span className="dim">{faults ? 'No errors.' : 'Not checked yet.'}</span>
         )}
-        {faults?.map((fault, index) => (
-          <div key={index} className="notice" data-tone="bad">
+        {[...(faults ?? []), ...warnings].map((fault, index) => (
+          <div key={index} className="notice" data-tone={warnings.includes(fault) ? 'wait' : 'bad'}>
             {fault.line !== undefined && (
               <button type="button" className="row-link" onClick={() => goTo(fault)}>
                 Line {fault.line}, column {fault.column ?? 1}

@@ -35,7 +35,7 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
   const [agent, setAgent] = useState(guardedBy(saved));
   const [settled] = useDebouncedValue(source, 400);
   const check = useRead('validatePolicy', { source: settled });
-  const faults = settled === source ? check.data?.errors : undefined;
+  const { errors: faults, warnings } = (settled === source && check.data) || {};
   const isValid = faults?.length === 0;
   const isEdited = source !== (base?.source ?? EXAMPLE) || agent !== guardedBy(base);
   useWindowEvent('beforeunload', (event) => isEdited && event.preventDefault());
@@ -71,7 +71,7 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
                 onChange={setAgent}
               />
             </div>
-            <CedarEditor source={source} onChange={setSource} faults={faults} />
+            <CedarEditor source={source} onChange={setSource} faults={faults} warnings={warnings} />
             <Refused error={check.error ?? save.error} />
             {saved && base && saved.version > base.version && (
               <Notice

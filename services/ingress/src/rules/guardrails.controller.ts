@@ -37,7 +37,9 @@ export class GuardrailsController {
   }
 
   @Serves(ROUTES.setGuardrail)
-  async set(@Input() input: InputOf<typeof ROUTES.setGuardrail>): Promise<GuardrailVersion> {
+  async set(
+    @Input() input: InputOf<typeof ROUTES.setGuardrail>,
+  ): Promise<OutputOf<typeof ROUTES.setGuardrail>> {
     return this.bus.call(SetGuardrail, await withDid(this.bus, input));
   }
 

@@ -7,7 +7,7 @@ import {
   decideUnder,
   type DecisionInputs,
   type Draft,
-  findFaults,
+  examineSource,
   statementOf,
   tidySource,
 } from '@handfast/decision';
@@ -82,7 +82,7 @@ export class WhatIfController {
   private async draftOf(query: Query): Promise<Draft> {
     const source = tidySource(query.source);
     const { replaces, kind: given = replaces === undefined ? undefined : 'guardrail' } = query;
-    const [fault] = await findFaults(this.engine, source, given ?? 'policy');
+    const [fault] = (await examineSource(this.engine, source, given ?? 'policy')).errors;
     if (fault) throw new HandfastError('policy_invalid', fault.message);
     const outlines = this.engine.outlinesOf({ id: sha256(source), sources: [source] });
     const permits = outlines.some(({ effect }) => effect === 'permit');

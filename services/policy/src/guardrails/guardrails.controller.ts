@@ -13,7 +13,7 @@ import {
   SetGuardrail,
   ValidatePolicy,
 } from '@handfast/contracts';
-import { findFaults } from '@handfast/decision';
+import { examineSource, warningsOrThrow } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { decodeCursor, pageFrom } from '@handfast/service';
@@ -42,24 +42,23 @@ export class GuardrailsController {
     kind,
   }: RequestOf<typeof ValidatePolicy>): Promise<ReplyOf<typeof ValidatePolicy>> {
     const unportable = findUnportable(source);
-    const errors = unportable
-      ? [{ message: `The ${kind} holds ${unportable}.` }]
-      : await findFaults(this.engine, source, kind);
-    return { valid: errors.length === 0, errors };
+    const findings = unportable
+      ? { errors: [{ message: `The ${kind} holds ${unportable}.` }], warnings: [] }
+      : await examineSource(this.engine, source, kind);
+    return { valid: findings.errors.length === 0, ...findings };
   }
 
   @Handles(SetGuardrail)
-  async set({ actor, ...change }: RequestOf<typeof SetGuardrail>): Promise<GuardrailVersion> {
+  async set({
+    actor,
+    ...change
+  }: RequestOf<typeof SetGuardrail>): Promise<ReplyOf<typeof SetGuardrail>> {
     const { name, source, agent } = change;
-    const [error] = (await this.validate({ source, kind: 'guardrail' })).errors;
-    if (error) throw new HandfastError('policy_invalid', error.message);
+    const warnings = warningsOrThrow(await this.validate({ source, kind: 'guardrail' }));
     await this.assertRoom(name, agent);
-    return this.log.execute(
-      streamOf(name),
-      guardrailDecider,
-      { type: 'set', ...change },
-      { actor },
-    );
+    const command = { type: 'set', ...change } as const;
+    const version = await this.log.execute(streamOf(name), guardrailDecider, command, { actor });
+    return { ...version, warnings };
   }
 
   @Handles(RemoveGuardrail)

@@ -7,6 +7,7 @@ import {
   type Scope,
 } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
+import { CedarEngine } from '@handfast/cedar';
 import {
   GetCatalog,
   GetScope,
@@ -19,6 +20,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
+import { assertFieldsExist } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { decodeCursor, pageFrom } from '@handfast/service';
@@ -41,6 +43,7 @@ export class ScopesController {
   constructor(
     private readonly log: EventLog<PolicyEvent>,
     private readonly scopes: Scopes,
+    private readonly engine: CedarEngine,
   ) {}
 
   @Handles(ListScopes)
@@ -75,6 +78,9 @@ export class ScopesController {
   }: RequestOf<typeof ImportScopes>): Promise<ReplyOf<typeof ImportScopes>> {
     const scopes = readCatalog(catalog);
     const before = await this.log.load(SCOPES_STREAM, importsDecider);
+    for (const scope of scopes)
+      if (!isDeepStrictEqual(before?.get(scope.id), scope))
+        await assertFieldsExist(this.engine, scope);
     await this.log.execute(SCOPES_STREAM, importsDecider, { type: 'import', scopes }, { actor });
     const reply: ReplyOf<typeof ImportScopes> = { added: [], changed: [], unchanged: [] };
     for (const scope of scopes) {
