@@ -60,7 +60,10 @@ it.each([
 ])('judges a trial that lasts a minute by its %i s of work', async (seconds, message) => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
   const usage = vi.spyOn(process, 'cpuUsage').mockReturnValue({ user: seconds * 1e6, system: 0 });
-  onTestFinished(() => void (vi.useRealTimers(), usage.mockRestore()));
+  onTestFinished(() => {
+    vi.useRealTimers();
+    usage.mockRestore();
+  });
   const found = findPolicyFault([PERMIT]);
   // The trial has now begun, and the worker's answer needs a turn of the event loop.
   await Promise.resolve();
