@@ -13,6 +13,8 @@ const LARGE = 9_000_000;
 /** The quiet caller starts a call this often, answered or not, so a stall counts for its length. */
 const QUIET_EVERY_MS = 100;
 
+const SETTLE_MS = 5_000;
+
 const BUSY: Habit[] = [
   { name: '1,000 loops of 1 KB', does: 'loops', count: 1_000, bytes: MESSAGE_BYTES },
   { name: '4 loops of 9 MB', does: 'loops', count: 4, bytes: LARGE },
@@ -73,6 +75,8 @@ const beside =
         await routeFor(habit, `heavy-${index}`),
         habit,
       );
+      // Its sockets are accepted one at a time. Only memory is at its worst meanwhile.
+      if (!startsAfresh) await sleep(SETTLE_MS);
       const figures = await watch();
       const times = figures.p50Ms / alone.p50Ms;
       rows.push({ beside: habit.name, ...figures, times, ...(await stop()), load: loadavg()[0] });
