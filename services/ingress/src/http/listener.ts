@@ -32,6 +32,8 @@ interface Definition {
 const MAX_HEADER_BYTES = 64 * 1024;
 /** For receiving a request, not for answering it. */
 const RECEIVE_TIMEOUT_MS = 60_000;
+/** Past Node's 511, one caller's burst of sockets would have the kernel drop everyone's. */
+const BACKLOG = 8_192;
 /** Node looks for requests that are past that time only so often. */
 const CHECK_EVERY_MS = 5_000;
 
@@ -80,7 +82,7 @@ export async function listen({
   );
   try {
     await app.init();
-    await fastify.listen({ host, port });
+    await fastify.listen({ host, port, backlog: BACKLOG });
   } catch (cause) {
     await app.close();
     const { code, message } = cause as NodeJS.ErrnoException;
