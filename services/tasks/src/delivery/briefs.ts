@@ -33,15 +33,17 @@ export class Briefs {
   /** The message as it was sent, with each id that names something of ours put as the runtime knows it. */
   async a2aMessage(task: Task, message: Message): Promise<Message> {
     const { access, remote } = task;
-    const referenced = await Promise.all(
-      (message.referenceTaskIds ?? []).map((id) => this.store.loadFor(access, id)),
-    );
+    const referenced: string[] = [];
+    // One at a time, since each may be large.
+    for (const id of message.referenceTaskIds ?? []) {
+      const known = (await this.store.loadFor(access, id))?.remote?.taskId;
+      if (known !== undefined) referenced.push(known);
+    }
     return {
       ...message,
       taskId: remote?.taskId,
       contextId: await this.contexts.forAgent(task),
-      referenceTaskIds:
-        message.referenceTaskIds && referenced.flatMap((other) => other?.remote?.taskId ?? []),
+      referenceTaskIds: message.referenceTaskIds && referenced,
     };
   }
 
