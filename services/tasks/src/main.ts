@@ -15,7 +15,6 @@ import { Retention } from './retention/retention.ts';
 import { Settings } from './settings.ts';
 import { StreamsController } from './streams/streams.controller.ts';
 import { Tails } from './streams/tails.ts';
-import { CallbacksController } from './tasks/callbacks.controller.ts';
 import { Callers } from './tasks/callers.ts';
 import { ExecutionsController } from './tasks/executions.controller.ts';
 import { Sends } from './tasks/sends.ts';
@@ -30,7 +29,6 @@ export const service: Service = busService({
   migrations,
   imports: [eventLogModule('tasks', [tasksProjection, pushesProjection, erasureProjection])],
   controllers: [
-    CallbacksController,
     ErasureController,
     ExecutionsController,
     ListsController,

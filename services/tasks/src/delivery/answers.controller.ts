@@ -1,11 +1,20 @@
 import { randomUUID } from 'node:crypto';
+import { batchedLookup } from '@handfast/batch';
 import { Handles } from '@handfast/bus';
-import { AnswerTurn, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  type Access,
+  AnswerTurn,
+  FindAgentOfCallback,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { statusOfResponse } from '@handfast/runtime';
 import { Controller } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import { validate as isUuid } from 'uuid';
+import type { Tables } from '../migrations.ts';
 import { TaskTooLarge } from '../tasks/decide.ts';
-import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Contacts } from './contacts.ts';
 import { endingOf } from './endings.ts';
@@ -18,7 +27,18 @@ type Request = RequestOf<typeof AnswerTurn>;
 /** Takes the answers that webhooks and workers bring, on whichever replica. */
 @Controller()
 export class AnswersController {
+  private readonly accesses = batchedLookup(
+    (ids) =>
+      this.db
+        .selectFrom('tasks')
+        .select(['id', 'connection_id as connectionId', 'callee'])
+        .where('id', 'in', ids)
+        .execute(),
+    ({ id }) => id,
+  );
+
   constructor(
+    private readonly db: Kysely<Tables>,
     private readonly store: TaskStore,
     private readonly runtimes: Runtimes,
     private readonly contacts: Contacts,
@@ -27,8 +47,9 @@ export class AnswersController {
   @Handles(AnswerTurn)
   async answer(request: Request): Promise<ReplyOf<typeof AnswerTurn>> {
     const { taskId, decisionId } = request;
-    const task = await this.store.load(taskId);
-    if (!task || !(await this.isFromRuntime(task, request)))
+    const access = await this.accessOf(request);
+    const task = access && (await this.store.loadInTurn(access.connectionId, taskId));
+    if (!task)
       throw new HandfastError('task_not_found', 'There is no such turn, or the token is not its.');
     if (task.decisionId !== decisionId || task.worker === null)
       throw new HandfastError('task_not_waiting', 'The turn is over, and takes no more answers.');
@@ -50,12 +71,27 @@ export class AnswersController {
     }
   }
 
-  private async isFromRuntime({ access }: Task, request: Request): Promise<boolean> {
-    const { taskId, decisionId, proof } = request;
-    const hosted = await this.runtimes.of(access.callee);
-    if ('workerOf' in proof)
-      return proof.workerOf === access.callee && hosted?.runtime.kind === 'worker';
-    if (hosted?.runtime.kind !== 'webhook') return false;
-    return isCallbackToken(proof.token, hosted.callbackKey, `${taskId}/${decisionId}`);
+  @Handles(FindAgentOfCallback)
+  async findAgent({
+    token,
+    ...turn
+  }: RequestOf<typeof FindAgentOfCallback>): Promise<ReplyOf<typeof FindAgentOfCallback>> {
+    return { agent: (await this.accessOf({ ...turn, proof: { token } }))?.callee ?? null };
+  }
+
+  /** Nothing unless the proof is the runtime's. The task may be large, and is not loaded for this. */
+  private async accessOf({
+    taskId,
+    decisionId,
+    proof,
+  }: Omit<Request, 'response'>): Promise<Omit<Access, 'caller'> | undefined> {
+    const [access] = isUuid(taskId) ? await this.accesses(taskId) : [];
+    const hosted = access && (await this.runtimes.of(access.callee));
+    const isRuntime =
+      'workerOf' in proof
+        ? proof.workerOf === access?.callee && hosted?.runtime.kind === 'worker'
+        : hosted?.runtime.kind === 'webhook' &&
+          isCallbackToken(proof.token, hosted.callbackKey, `${taskId}/${decisionId}`);
+    return isRuntime ? access : undefined;
   }
 }
