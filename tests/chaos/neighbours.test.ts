@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
 import { connect } from 'node:net';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { callBack, host, hostWorker, NOW, postJson, startWebhook } from '../runtimes/support.ts';
@@ -144,6 +145,21 @@ it("takes a webhook's callback and a worker's poll while strangers are refused",
   await blocker.end();
   await Promise.all(strangers);
   expect(answers.map(({ status }) => status)).toEqual([503, 200, 200]);
+});
+
+it('counts replies as they arrive, and ends those that outgrow the share', async () => {
+  const responses: ServerResponse[] = [];
+  const hook = await startWebhook((response) => {
+    if (responses.push(response) < 4) return;
+    for (const unending of responses) unending.write(Buffer.alloc(10 * MIB, ' '));
+  });
+  onTestFinished(hook.stop);
+  const heavy = await host(site, { webhook: hook.url });
+  const sends = [1, 2, 3, 4].map(() => send(heavy, 'say too much'));
+  expect((await Promise.race(sends)).metadata.reason).toBe('task_too_large');
+  await expectOthersServed();
+  await site.api(`/v1/connections/${heavy.connectionId}/revoke`, {});
+  await Promise.all(sends);
 });
 
 it('sheds a message before it is decided, so that it spends no quota', async () => {

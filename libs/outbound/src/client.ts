@@ -26,6 +26,8 @@ export interface OutboundRequest {
   signal?: AbortSignal;
   /** Checked once there is a connection, at the last moment before the first byte. */
   permit?: Permit;
+  /** Told the answer's size as it grows. An error that it gives ends the exchange. */
+  weigh?: (bytes: number) => Error | undefined;
 }
 
 interface Head {
@@ -136,7 +138,17 @@ export class GuardedClient {
   }
 
   private exchange(
-    { url, method = 'GET', headers, body, timeoutMs, maxBytes, signal, permit }: OutboundRequest,
+    {
+      url,
+      method = 'GET',
+      headers,
+      body,
+      timeoutMs,
+      maxBytes,
+      signal,
+      permit,
+      weigh,
+    }: OutboundRequest,
     receiver: Receiver,
   ): void {
     signal?.throwIfAborted();
@@ -151,6 +163,8 @@ export class GuardedClient {
       new HandfastError('upstream_unreachable', `${origin} cannot be reached (${why}).`, {
         cause,
       });
+    const tooLarge = (): HandfastError =>
+      new HandfastError('limit_exceeded', `The answer from ${origin} is over ${maxBytes} bytes.`);
     if (timeoutMs <= 0) throw unreachable('timed out');
     const onAbort = (): void => fail(signal?.reason as Error);
     const timer = setTimeout(() => {
@@ -193,14 +207,9 @@ export class GuardedClient {
         },
         onResponseData(_, chunk) {
           size += chunk.length;
-          if (size <= maxBytes) receiver.data(chunk);
-          else
-            fail(
-              new HandfastError(
-                'limit_exceeded',
-                `The answer from ${origin} is over ${maxBytes} bytes.`,
-              ),
-            );
+          const excess = size > maxBytes ? tooLarge() : weigh?.(size);
+          if (excess) fail(excess);
+          else receiver.data(chunk);
         },
         onResponseEnd() {
           release();

@@ -16,7 +16,8 @@ export const OUTGROWN = failed(
 
 /** The memory of one running task. */
 export interface Room {
-  /** Says whether the task may go on at this size. */
+  resize(contentBytes: number): void;
+  /** Resizes only if there is room, and says whether there is. */
   growTo(contentBytes: number): boolean;
   free(): void;
 }
@@ -43,11 +44,16 @@ export class Capacity {
 
   take(connectionId: string, contentBytes: number): Room {
     const holding = this.shares.hold(connectionId, contentBytes + OVERHEAD_BYTES);
+    const resize = (bytes: number): void => holding.resize(bytes + OVERHEAD_BYTES);
     return {
+      resize,
       growTo(bytes) {
-        holding.resize(bytes + OVERHEAD_BYTES);
+        const before = holding.amount;
+        resize(bytes);
         // Ending a task that has hardly grown would free little.
-        return bytes < contentBytes + OVERHEAD_BYTES || holding.fits(GROWTH);
+        if (bytes < contentBytes + OVERHEAD_BYTES || holding.fits(GROWTH)) return true;
+        holding.resize(before);
+        return false;
       },
       free: () => holding.resize(0),
     };

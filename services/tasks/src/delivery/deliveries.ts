@@ -9,7 +9,7 @@ import type { Settings } from '../settings.ts';
 import { Roster } from '../tasks/roster.ts';
 import type { Command, Ending, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
-import { Capacity, OUTGROWN } from './capacity.ts';
+import { Capacity } from './capacity.ts';
 import { Contacts } from './contacts.ts';
 import { Delivery, type Start, type Tools } from './delivery.ts';
 import type { Driver } from './driver.ts';
@@ -119,29 +119,14 @@ export class Deliveries implements BeforeApplicationShutdown {
       release();
       throw error;
     });
-    const delivery = new Delivery(task, this.tools);
-    const free = this.countWhileRunning(task);
+    const room = this.capacity.take(task.access.connectionId, task.size);
+    const delivery = new Delivery(task, this.tools, room);
     const done = delivery.run(start).then(() => {
-      free();
       leave();
       release();
     });
     const leave = this.running.add({ delivery, done });
     return task;
-  }
-
-  /** Gives the function that ends the count. */
-  private countWhileRunning(task: Task): () => void {
-    const room = this.capacity.take(task.access.connectionId, task.size);
-    const unwatch = this.tools.store.watch(task, (now) => {
-      if (room.growTo(now.size) || now.worker === null) return;
-      // If this fails, the next growth tries again.
-      this.end(now.id, now, { type: 'Cancel', ending: OUTGROWN }).catch(() => {});
-    });
-    return () => {
-      unwatch();
-      room.free();
-    };
   }
 
   /** Keeps a task from being taken for adrift, until the function that this gives is called. */

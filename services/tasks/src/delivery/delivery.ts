@@ -11,6 +11,7 @@ import { filterOf } from '../obligations/filters.ts';
 import type { Command, RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
 import { hasRecorded } from '../tasks/trail.ts';
+import { OUTGROWN, type Room } from './capacity.ts';
 import type { Contacts } from './contacts.ts';
 import { type Driver, type Job, MAX_RESENDS } from './driver.ts';
 import type { Drivers } from './drivers.ts';
@@ -64,6 +65,7 @@ export class Delivery implements Job {
   constructor(
     public task: Task,
     private readonly tools: Tools,
+    private readonly room: Room,
   ) {
     this.claim = { worker: tools.worker, decisionId: task.decisionId };
     this.claims = task.claims;
@@ -100,6 +102,7 @@ export class Delivery implements Job {
         logger.error({ taskId: this.task.id, err: error }, 'An outcome was not recorded.');
     } finally {
       unwatch();
+      this.room.free();
     }
   }
 
@@ -125,6 +128,11 @@ export class Delivery implements Job {
         if (this.stage === 'unsent') this.stage = 'sending';
       },
     };
+  }
+
+  get weigh(): (bytes: number) => Error | undefined {
+    const before = this.task.size;
+    return (bytes) => (this.room.growTo(before + bytes) ? undefined : new Ended(OUTGROWN));
   }
 
   async hear(report: Report, endpoint?: RemoteEndpoint): Promise<void> {
@@ -173,6 +181,7 @@ export class Delivery implements Job {
   private see(task: Task): void {
     if (waitsRemotely(this.task)) this.deadline = Date.now() + this.tools.timeoutMs;
     if (task.version > this.task.version) this.task = task;
+    this.room.resize(this.task.size);
     if (this.isOpen) return;
     // When the runtime itself ended the turn, nothing is in flight to abort.
     if (this.task.reason !== null || this.task.worker !== null) this.stop();

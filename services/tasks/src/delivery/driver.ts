@@ -1,5 +1,5 @@
 import type { Turn } from '@handfast/contracts';
-import type { Permit } from '@handfast/outbound';
+import type { OutboundRequest, Permit } from '@handfast/outbound';
 import type { RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { Report } from './reports.ts';
 
@@ -20,6 +20,8 @@ export interface Job {
   throughOutages<Result>(step: () => Promise<Result>): Promise<Result>;
   /** Goes with the request that carries the message. It ends with the allow, and with the turn. */
   readonly permit: Permit;
+  /** Goes with each request whose answer is stored, so that this counts while it arrives. */
+  readonly weigh: OutboundRequest['weigh'];
   /** Stores what the runtime has said, at `endpoint`. Throws if that is an error or nonsense. */
   hear(report: Report, endpoint?: RemoteEndpoint): Promise<void>;
   /** Gives up the claim, so that the turn waits for its runtime to ask. */

@@ -41,7 +41,7 @@ export class A2aDriver implements Driver {
     const request = await requestOf('SendMessage', returnImmediately);
     // An answer that comes at once is waited for even after a cancel: it names the task to withdraw.
     const signal = returnImmediately ? undefined : job.signal;
-    const limits = { timeoutMs: job.leftMs, signal, permit: job.permit };
+    const limits = { timeoutMs: job.leftMs, signal, permit: job.permit, weigh: job.weigh };
     await remote.hearAnswer(await target.client.call(request, limits));
   }
 

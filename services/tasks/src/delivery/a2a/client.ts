@@ -15,7 +15,7 @@ import type { GuardedClient, OutboundRequest } from '@handfast/outbound';
 import { CREDENTIAL_REFUSED, Ended } from '../endings.ts';
 import { framesOf } from './frames.ts';
 
-export type Limits = Pick<OutboundRequest, 'timeoutMs' | 'signal' | 'permit'>;
+export type Limits = Pick<OutboundRequest, 'timeoutMs' | 'signal' | 'permit' | 'weigh'>;
 
 /** Calls one A2A agent, in its dialect and over its binding. */
 export class A2aClient {

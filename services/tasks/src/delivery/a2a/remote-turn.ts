@@ -94,7 +94,11 @@ export class RemoteTurn {
 
   async poll(timeoutMs = POLL_TIMEOUT_MS): Promise<Reply | undefined> {
     const { job, target } = this;
-    const limits = { timeoutMs: Math.min(timeoutMs, job.leftMs), signal: job.signal };
+    const limits = {
+      timeoutMs: Math.min(timeoutMs, job.leftMs),
+      signal: job.signal,
+      weigh: job.weigh,
+    };
     const request = await this.ask('GetTask');
     return request && target.client.call(request, limits).catch(ignoreFailureToReach);
   }
@@ -144,7 +148,7 @@ export class RemoteTurn {
       hangUp.abort(LEFT);
     };
     job.signal.addEventListener('abort', onStop, { once: true });
-    const limits = { timeoutMs: job.leftMs, signal: hangUp.signal, permit };
+    const limits = { timeoutMs: job.leftMs, signal: hangUp.signal, permit, weigh: job.weigh };
     const source = target.client.stream(request, limits);
 
     let outcome: Outcome = 'empty';

@@ -55,6 +55,7 @@ export class WebhookDriver implements Driver {
       timeoutMs: job.leftMs,
       signal: job.signal,
       permit: job.permit,
+      weigh: job.weigh,
     });
     await job.hear(reportOf(response));
   }
