@@ -53,6 +53,20 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     expect(await getTask(billing(known.bearers.active), known.erasedTask)).toBeUndefined();
   });
 
+  it.runIf(version === '0.1.0')('is closed to that version once it is upgraded', async () => {
+    for (const service of BUS_SERVICES) {
+      const rows = await query(postgres.url, `select name from ${service}.kysely_migration`);
+      const before = read('database.sql')
+        .split(`INTO ${service}.kysely_migration `)[1]
+        .split(';')[0];
+      // A release refuses any migration that it does not know, unless that is additive.
+      const refused = rows.filter(
+        ({ name }) => !before.includes(name) && !name.endsWith('-additive'),
+      );
+      expect(refused, `${service}'s migrations`).not.toEqual([]);
+    }
+  });
+
   it('serves cards that suit 0.3 clients, and publishes those bytes', async () => {
     for (const { name } of known.views.agents.items) {
       const { baseUrl } = site.target(name, '');

@@ -14,4 +14,6 @@ export const migrations: Migrations = {
   '003-api-keys': `create table api_keys (position bigint primary key, id text not null)`,
   '004-sessions': `
     create table sessions (position bigint primary key, id text not null unique, expires_at timestamptz not null)`,
+  // Version 0.1.0 would pass over a runtime's OAuth client and certificates.
+  '005-reach': 'select',
 };

@@ -21,5 +21,6 @@ export const migrations: Migrations = {
   '007-obligations': OBLIGATIONS_MIGRATION,
   '008-possession': POSSESSION_MIGRATION,
   '009-legal-holds': LEGAL_HOLDS_MIGRATION,
+  // Not additive: 0.1.0 would keep messages past `delete_after`, and misread those that are erased.
   '010-retention': EXPIRING_MESSAGES_MIGRATION + EXPORTS_MIGRATION,
 };

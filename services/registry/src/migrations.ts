@@ -170,4 +170,6 @@ export const migrations: Migrations = {
     );
     create index on watches (checked_at);
   `,
+  // Version 0.1.0 cannot read the stored card of a peer that names no endpoint.
+  '004-cards-without-endpoints': 'select',
 };

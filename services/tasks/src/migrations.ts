@@ -86,8 +86,9 @@ export const migrations: Migrations = {
     -- Transient: how the latest contact with each agent's runtime went.
     create table runtime_contacts (callee text collate "C" primary key, at timestamptz not null, failure text);
   `,
-  '003-context-aliases-additive': `
-    -- Null in the claims that 0.1.0 makes.
+  // Not additive: 0.1.0 would round long numbers, and send an agent the caller's id for a context.
+  '003-context-aliases': `
+    -- Null in the claims that 0.1.0 made.
     alter table contexts add column claimed_at timestamptz;
     -- It has no index, which every new conversation would pay for.
     alter table contexts add column used_at timestamptz not null default now();
