@@ -162,6 +162,19 @@ it('counts replies as they arrive, and ends those that outgrow the share', async
   await Promise.all(sends);
 });
 
+it('ends a task that callbacks grow past the share', async () => {
+  const hook = await startWebhook((response) => response.writeHead(202).end());
+  onTestFinished(hook.stop);
+  const heavy = await host(site, { webhook: hook.url });
+  for (const text of ['a', 'b', 'c', 'd', 'e']) await send(heavy, text, NOW);
+  const last = send(heavy, 'last');
+  await eventually(() => hook.requests).toHaveLength(6);
+  for (const request of hook.requests)
+    await callBack(request, { state: 'working', text: 'x'.repeat(5 * MIB) });
+  expect((await last).metadata.reason).toBe('task_too_large');
+  await site.api(`/v1/connections/${heavy.connectionId}/revoke`, {});
+});
+
 it('sheds a message before it is decided, so that it spends no quota', async () => {
   const obligations = [{ type: 'rate_limit', params: { max: 3, window: 'hour' } }];
   const heavy = await site.connect(quiet.callee, { obligations });

@@ -16,7 +16,6 @@ export const OUTGROWN = failed(
 
 /** The memory of one running task. */
 export interface Room {
-  resize(contentBytes: number): void;
   /** Resizes only if there is room, and says whether there is. */
   growTo(contentBytes: number): boolean;
   free(): void;
@@ -44,12 +43,10 @@ export class Capacity {
 
   take(connectionId: string, contentBytes: number): Room {
     const holding = this.shares.hold(connectionId, contentBytes + OVERHEAD_BYTES);
-    const resize = (bytes: number): void => holding.resize(bytes + OVERHEAD_BYTES);
     return {
-      resize,
       growTo(bytes) {
         const before = holding.amount;
-        resize(bytes);
+        holding.resize(bytes + OVERHEAD_BYTES);
         // Ending a task that has hardly grown would free little.
         if (bytes < contentBytes + OVERHEAD_BYTES || holding.fits(GROWTH)) return true;
         holding.resize(before);

@@ -180,12 +180,19 @@ export class Delivery implements Job {
 
   private see(task: Task): void {
     if (waitsRemotely(this.task)) this.deadline = Date.now() + this.tools.timeoutMs;
-    if (task.version > this.task.version) this.task = task;
-    this.room.resize(this.task.size);
-    if (this.isOpen) return;
+    const isNews = task.version > this.task.version;
+    if (isNews) this.task = task;
+    if (this.isOpen) return isNews ? this.countGrowth() : undefined;
     // When the runtime itself ended the turn, nothing is in flight to abort.
     if (this.task.reason !== null || this.task.worker !== null) this.stop();
     else this.wake?.();
+  }
+
+  /** A callback adds to a task without passing `weigh`, and on any replica. */
+  private countGrowth(): void {
+    if (this.room.growTo(this.task.size)) return;
+    // If this fails, the next growth tries again.
+    this.giveUp(new Ended(OUTGROWN)).catch(() => {});
   }
 
   private async deliver({ takenOver = false, driver: given }: Start): Promise<void> {
