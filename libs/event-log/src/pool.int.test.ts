@@ -3,6 +3,7 @@ import { startProxy } from '@handfast/testing/proxy';
 import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { isOutage, migrate, openDatabase } from './index.ts';
+import { Pool } from './pool.ts';
 
 const errorOf = (work) => work.then(expect.unreachable, (error) => error);
 const write = (db) => sql`update notes set count = count + 1`.execute(db);
@@ -44,6 +45,23 @@ describe.concurrent('a connection that goes silent', () => {
     expect(isOutage(await failing)).toBe(true);
     await migrate(proxy.url, 'pooled', slow);
     expect(await query(url, 'select count from pooled.notes')).toEqual([{ count: 7 }]);
+  });
+
+  it('is given up in the end if the server cannot be asked about it', async (test) => {
+    const { proxy } = await setUp(test);
+    const pool = new Pool({ config: { connectionString: proxy.url }, settings: {}, patienceMs: 1 });
+    const client = await pool.connect();
+    test.onTestFinished(() => (client.release(), pool.end()));
+    proxy.silence();
+    proxy.refuse();
+    await expect(client.query('select', [])).rejects.toThrow('gone silent');
+  });
+
+  it('is not assumed of a slow query while the server takes no new connections', async (test) => {
+    const { db, proxy } = await setUp(test);
+    await write(db);
+    proxy.refuse();
+    expect((await sql`select from pg_sleep(3)`.execute(db)).rows).toHaveLength(1);
   });
 
   it('is not mistaken for a slow query, even under a role that cannot see it', async (test) => {

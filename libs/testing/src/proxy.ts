@@ -8,6 +8,8 @@ export interface Proxy {
   silence(): void;
   /** Closes the connections that are open now. */
   cut(): void;
+  /** Takes no new connections, and leaves those that are open. */
+  refuse(): void;
   stop(): void;
 }
 
@@ -42,6 +44,7 @@ export async function startProxy(serverUrl: string): Promise<Proxy> {
     url: url.href,
     silence: () => open.forEach((socket) => silent.add(socket.pause())),
     cut,
+    refuse: () => void server.close(),
     stop: () => (server.close(), cut()),
   };
 }
