@@ -3,9 +3,10 @@ import { type Pairing, uniqueName } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
 import { eventually } from './support/eventually.ts';
 import { startLoad } from './support/load.ts';
-import { getTask, rpc, send, stateOf } from './support/rpc.ts';
+import { getTask, messageOf, post, requestOf, rpc, send, stateOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 import { type Certificate, selfSigned, startSlowTls } from './support/slow-tls.ts';
+import { startStallingAgent } from './support/stalling-agent.ts';
 
 let deployment: Deployment;
 let agent: SdkAgent;
@@ -143,6 +144,22 @@ it('hangs up on running calls even while their ends cannot be recorded', async (
   await eventually(async () =>
     (await deployment.records(query)).map(({ data }) => data.state),
   ).toEqual(texts.map(() => 'TASK_STATE_CANCELED'));
+});
+
+it('hangs up on an agent that never names its task, whatever it was asked', async () => {
+  const stalling = await startStallingAgent();
+  onTestFinished(stalling.stop);
+  const pairing = await deployment.pair(stalling.url);
+  const blocking = send(pairing, 'blocking');
+  await send(pairing, 'not answered at once', { returnImmediately: true });
+  // Its answer is a stream, which `post` cannot read.
+  const request = requestOf('SendStreamingMessage', { message: messageOf('mute') });
+  const streaming = post(pairing, request).catch(() => {});
+  await eventually(() => stalling.counts.held).toBe(3);
+
+  await deployment.api(`/v1/connections/${pairing.connectionId}/revoke`, {});
+  await eventually(() => stalling.hangUps).toHaveLength(3);
+  await Promise.allSettled([blocking, streaming]);
 });
 
 it('lets calls through again on resuming, but not after a revocation', async () => {

@@ -3,6 +3,7 @@ import type { Turn } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Task } from '../../tasks/task.ts';
 import type { Driver, Job } from '../driver.ts';
+import { hangUpWith } from './hang-up.ts';
 import { RemoteTurn } from './remote-turn.ts';
 import { type A2aTarget, CANCEL_TIMEOUT_MS, prepare } from './target.ts';
 
@@ -39,9 +40,10 @@ export class A2aDriver implements Driver {
     // The first answer to a later turn could be the old question again, so that one is waited for.
     const returnImmediately = isEager && isFirst;
     const request = await requestOf('SendMessage', returnImmediately);
-    // An answer that comes at once is waited for even after a cancel: it names the task to withdraw.
-    const signal = returnImmediately ? undefined : job.signal;
-    const limits = { timeoutMs: job.leftMs, signal, permit: job.permit, weigh: job.weigh };
+    // Only an answer that is to come at once is worth waiting for after a stop.
+    const hangUp = returnImmediately ? hangUpWith(job) : undefined;
+    const { leftMs: timeoutMs, permit, weigh } = job;
+    const limits = { timeoutMs, signal: hangUp?.signal ?? job.signal, permit, weigh };
     await remote.hearAnswer(await target.client.call(request, limits));
   }
 

@@ -16,8 +16,9 @@ import { contentOf } from '../../tasks/trail.ts';
 import type { Job } from '../driver.ts';
 import { Ended, FELL_SILENT, FORGOTTEN, LOST_CONTACT } from '../endings.ts';
 import { reportsOf } from '../reports.ts';
+import { hangUpWith } from './hang-up.ts';
 import { PAUSE, withPauses } from './pauses.ts';
-import { type A2aTarget, CANCEL_TIMEOUT_MS, prepare } from './target.ts';
+import { type A2aTarget, prepare } from './target.ts';
 import { TurnReader } from './turn-reader.ts';
 
 const POLL_TIMEOUT_MS = 30_000;
@@ -30,8 +31,6 @@ const LAST_WORDS_MS = 5_000;
 /** JSON-RPC's codes, and HTTP+JSON's. */
 const TASK_NOT_FOUND: unknown[] = [-32001, 404];
 const NOT_OFFERED: unknown[] = [-32601, -32004, -32009];
-
-const LEFT = new Error('The stream has been left.');
 
 /** `refused` is for a stream that the agent would not serve, and of which nothing was taken. */
 type Outcome = 'heard' | 'refused' | 'empty';
@@ -136,18 +135,7 @@ export class RemoteTurn {
   ): Promise<Outcome> {
     const { job, target, reading } = this;
     const isSubscription = !permit;
-    job.signal.throwIfAborted();
-    const hangUp = new AbortController();
-    // After a cancel, the first event is still waited for a little: it names the task to withdraw.
-    const onStop = (): void => {
-      if (job.task.remote) hangUp.abort(LEFT);
-      else setTimeout(() => hangUp.abort(LEFT), CANCEL_TIMEOUT_MS).unref();
-    };
-    const leave = (): void => {
-      job.signal.removeEventListener('abort', onStop);
-      hangUp.abort(LEFT);
-    };
-    job.signal.addEventListener('abort', onStop, { once: true });
+    const hangUp = hangUpWith(job);
     const limits = { timeoutMs: job.leftMs, signal: hangUp.signal, permit, weigh: job.weigh };
     const source = target.client.stream(request, limits);
 
@@ -158,7 +146,7 @@ export class RemoteTurn {
         ? HOLD_MS
         : Math.min(MAX_SILENCE_MS, Math.max(MIN_SILENCE_MS, (Date.now() - lastAt) / 2));
     try {
-      for await (const step of withPauses(source, patienceMs, leave)) {
+      for await (const step of withPauses(source, patienceMs, hangUp.now)) {
         if (step === PAUSE) {
           if (isSubscription && outcome === 'empty') return 'refused';
           await this.hearSilence(Date.now() - lastAt);
