@@ -22,8 +22,8 @@ const UNUSED = [
  */
 export default defineConfig({
   input: {
-    cli: 'libs/cli/src/main.ts',
-    'host-thread': 'libs/cli/src/run/host-thread.ts',
+    cli: 'apps/cli/src/main.ts',
+    'host-thread': 'apps/host/src/thread.ts',
     index: 'libs/sdk/src/index.ts',
   },
   platform: 'node',

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 process.chdir(join(import.meta.dirname, '..'));
 
 const STEPS = {
-  console: ['vite', 'build', 'services/console'],
+  console: ['vite', 'build', 'apps/console'],
   bundle: ['rolldown', '-c'],
   ...(process.argv.includes('--types') && {
     types: ['rolldown', '-c', 'libs/sdk/rolldown.config.ts'],
@@ -34,7 +34,7 @@ function sourcesIn(folder) {
 
 function digestOfSources() {
   const files = [
-    ...['libs', 'services', 'scripts'].flatMap(sourcesIn),
+    ...['apps', 'libs', 'services', 'scripts'].flatMap(sourcesIn),
     ...readdirSync('.').filter((name) => /\.(json|ts)$/.test(name)),
     // npm's record of the versions that are really installed.
     'node_modules/.package-lock.json',

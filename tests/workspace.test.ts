@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from './support/command.ts';
 
-const workspaces = ['libs', 'services'].flatMap((top) =>
+const workspaces = ['apps', 'libs', 'services'].flatMap((top) =>
   readdirSync(join(ROOT, top)).map((name) => `${top}/${name}`),
 );
 

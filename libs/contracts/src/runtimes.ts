@@ -1,5 +1,5 @@
 import { RuntimeInterface, TaskState } from '@handfast/a2a';
-import { Poll, PollAnswer } from '@handfast/runtime';
+import { Poll, PollAnswer } from './runtime/index.ts';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 import { ReachOptions, SealedReach, UpstreamUrl } from './reach.ts';

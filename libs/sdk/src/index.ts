@@ -17,7 +17,7 @@ export {
   verifyRecord,
 } from '@handfast/arpa';
 export { type Receipt, type ReceiptVerdict, verifyReceipt } from '@handfast/evidence';
-export type { Answer, ArpRequest } from '@handfast/runtime';
+export type { Answer, ArpRequest } from '@handfast/contracts/runtime';
 export {
   type Statement,
   type StatementOptions,

@@ -1,4 +1,4 @@
-import { STATEMENT_HEADER, STATEMENT_TYPE, StatementClaims } from '@handfast/runtime';
+import { STATEMENT_HEADER, STATEMENT_TYPE, StatementClaims } from '@handfast/contracts/runtime';
 import { createRemoteJWKSet, decodeJwt, errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
 
 /** What the gateway has allowed. */

@@ -1,6 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isObject } from '@handfast/a2a';
-import { type Answer, type ArpRequest, type Assignment, PollAnswer } from '@handfast/runtime';
+import {
+  type Answer,
+  type ArpRequest,
+  type Assignment,
+  PollAnswer,
+} from '@handfast/contracts/runtime';
 import { type NumberOptions, readJson, writeJson } from './numbers.ts';
 import { readStatement, type Statement } from './statement.ts';
 

@@ -1,5 +1,5 @@
 import { HandfastError } from '@handfast/errors';
-import { parseDuration, parseSize } from '@handfast/units';
+import { parseDuration, parseSize } from './units.ts';
 import { z } from 'zod';
 
 export type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { baseUrlsOf } from '@handfast/arp';
-import { fetchDocument, type Resolution, unresolved } from '@handfast/partners';
+import { fetchDocument, type Resolution, unresolved } from '@handfast/outbound/partners';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';

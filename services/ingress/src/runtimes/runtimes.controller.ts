@@ -3,7 +3,7 @@ import { bearerOf } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { AnswerTurn, PollForTurns, type RequestOf } from '@handfast/contracts';
 import { ERROR_STATUS, HandfastError } from '@handfast/errors';
-import { parseResponse, Poll } from '@handfast/runtime';
+import { parseResponse, Poll } from '@handfast/contracts/runtime';
 import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import {
   type ArgumentsHost,

@@ -9,7 +9,7 @@ import {
 import { vetPolicies } from '@handfast/cedar';
 
 import { hasCode } from '@handfast/errors';
-import { assertFitToPair } from '@handfast/partners';
+import { assertFitToPair } from '@handfast/outbound/partners';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { type Connection, wrongState } from '../connections/connection.ts';

@@ -7,7 +7,7 @@ import {
 } from '@handfast/arp';
 import { vetPolicies } from '@handfast/cedar';
 import { HandfastError } from '@handfast/errors';
-import { assertFitToPair } from '@handfast/partners';
+import { assertFitToPair } from '@handfast/outbound/partners';
 import { Injectable } from '@nestjs/common';
 import { assertOpen, type Offered } from '../connections/connection.ts';
 import { Connections } from '../connections/connections.ts';

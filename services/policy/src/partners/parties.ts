@@ -9,7 +9,7 @@ import {
   ResolveDid,
 } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import { fetchPublished, PartnerHost, type Published, reportOn } from '@handfast/partners';
+import { fetchPublished, PartnerHost, type Published, reportOn } from '@handfast/outbound/partners';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 

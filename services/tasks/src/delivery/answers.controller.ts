@@ -9,7 +9,7 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { statusOfResponse } from '@handfast/runtime';
+import { statusOfResponse } from '@handfast/contracts/runtime';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { validate as isUuid } from 'uuid';

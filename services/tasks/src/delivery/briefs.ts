@@ -1,6 +1,6 @@
 import type { Message } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
-import { type ArpRequest, arpRequestOf, STATEMENT_HEADER } from '@handfast/runtime';
+import { type ArpRequest, arpRequestOf, STATEMENT_HEADER } from '@handfast/contracts/runtime';
 import { Injectable } from '@nestjs/common';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';

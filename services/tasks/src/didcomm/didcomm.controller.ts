@@ -1,7 +1,7 @@
 import { Id } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
 import { OweResponse, type ReplyOf, type RequestOf, TakeResponse } from '@handfast/contracts';
-import { statusOfResponse } from '@handfast/runtime';
+import { statusOfResponse } from '@handfast/contracts/runtime';
 import { Controller } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
 import { endingOf } from '../delivery/endings.ts';

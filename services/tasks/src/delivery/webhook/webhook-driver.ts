@@ -3,7 +3,7 @@ import { stringifyJson } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
 import type { OutboundResponse } from '@handfast/outbound';
-import { parseResponse, statusOfResponse } from '@handfast/runtime';
+import { parseResponse, statusOfResponse } from '@handfast/contracts/runtime';
 import { type Briefs, turnIdOf } from '../briefs.ts';
 import type { Driver, Job } from '../driver.ts';
 import { CREDENTIAL_REFUSED, Ended } from '../endings.ts';

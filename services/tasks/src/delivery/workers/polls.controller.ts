@@ -1,7 +1,7 @@
 import { Handles } from '@handfast/bus';
 import { PollForTurns, type RequestOf } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import type { Assignment, PollAnswer } from '@handfast/runtime';
+import type { Assignment, PollAnswer } from '@handfast/contracts/runtime';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { validate as isUuid } from 'uuid';

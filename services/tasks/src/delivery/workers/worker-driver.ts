@@ -1,6 +1,6 @@
 import type { Turn } from '@handfast/contracts';
 import type { Permit } from '@handfast/outbound';
-import type { Assignment } from '@handfast/runtime';
+import type { Assignment } from '@handfast/contracts/runtime';
 import type { Task } from '../../tasks/task.ts';
 import { type Briefs, turnIdOf } from '../briefs.ts';
 import { type Driver, type Job, MAX_RESENDS } from '../driver.ts';

@@ -1,0 +1,109 @@
+import { parseDuration } from '@handfast/service/units';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { call } from '../admin/client.ts';
+import { printResult } from '../output/print.ts';
+import { parseExpiry } from '../pairing/expiry.ts';
+import { AGENT_REFERENCE, examples } from '../usage.ts';
+import { describeKey, describeKeys } from './describe.ts';
+
+const CREATE_EXAMPLE = 'key create --out owner.pem';
+
+function parseSeconds(text: string): number {
+  const ms = text.trim() === '0' ? 0 : parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('Give a duration such as 24h, or 0.');
+  return Math.ceil(ms / 1000);
+}
+
+async function rotate(
+  agent: string,
+  options: { overlap?: number; key?: string; toGateway?: boolean },
+  command: Command,
+): Promise<void> {
+  const [{ readKeyFile }, { signIdentity }] = await Promise.all([
+    import('./key-file.ts'),
+    import('./signing.ts'),
+  ]);
+  const key = options.key === undefined ? undefined : await readKeyFile(options.key);
+  const to = options.toGateway ? 'gateway' : key?.did;
+  const rotated = await call('rotateAgentKey', { agent, to, overlapSeconds: options.overlap });
+  await printResult(command, key ? await signIdentity(rotated, key) : rotated, describeKeys);
+}
+
+export function addKeyCommands(program: Command): void {
+  const keys = program
+    .command('key')
+    .description("hold your own keys, and rotate an agent's")
+    .addHelpText('after', examples(CREATE_EXAMPLE, 'key rotate billing'));
+
+  keys
+    .command('create')
+    .description('make a key that only you hold; its DID is an identity that needs no gateway')
+    .requiredOption('--out <file>', 'where to write it; an existing file is left alone')
+    .addHelpText('after', examples(CREATE_EXAMPLE))
+    .action(async ({ out }: { out: string }, command) => {
+      const { did, fingerprint } = await (await import('./key-file.ts')).createKeyFile(out);
+      await printResult(command, { did, fingerprint }, (key) => [
+        `Wrote ${out}. Keep it secret, and keep a copy: it cannot be recovered.`,
+        '',
+        ...describeKey(key),
+      ]);
+    });
+
+  keys
+    .command('show')
+    .description("print a key file's DID and fingerprint")
+    .argument('<file>', 'an Ed25519 key in PEM')
+    .addHelpText('after', examples('key show owner.pem'))
+    .action(async (file: string, _options, command) => {
+      const { did, fingerprint } = await (await import('./key-file.ts')).readKeyFile(file);
+      await printResult(command, { did, fingerprint }, describeKey);
+    });
+
+  keys
+    .command('list')
+    .description("list an agent's keys and its owner's, with their fingerprints")
+    .argument('<agent>', AGENT_REFERENCE)
+    .addHelpText('after', examples('key list billing'))
+    .action(async (agent: string, _options, command) => {
+      await printResult(command, await call('showAgentKeys', { agent }), describeKeys);
+    });
+
+  keys
+    .command('sign')
+    .description("sign an agent's card with its key, or its representation with its owner's")
+    .argument('<agent>', AGENT_REFERENCE)
+    .requiredOption('--key <file>', 'the key that you hold')
+    .option('--expires <when>', 'when the representation runs out (default: 1y)', (text) =>
+      parseExpiry(text, Date.now()),
+    )
+    .addHelpText('after', examples('key sign billing --key owner.pem'))
+    .action(async (agent: string, options: { key: string; expires?: string }, command) => {
+      const [{ readKeyFile }, { signIdentity }] = await Promise.all([
+        import('./key-file.ts'),
+        import('./signing.ts'),
+      ]);
+      const key = await readKeyFile(options.key);
+      const signed = await signIdentity(
+        await call('showAgentKeys', { agent }),
+        key,
+        options.expires,
+      );
+      await printResult(command, signed, describeKeys);
+    });
+
+  keys
+    .command('rotate')
+    .description("replace an agent's key; its connections and bearers stay as they are")
+    .argument('<agent>', AGENT_REFERENCE)
+    .option(
+      '--overlap <duration>',
+      'how long the old key stays valid; 0 if it has leaked (default: 24h)',
+      parseSeconds,
+    )
+    .option('--key <file>', 'a new key that you hold; it signs the card at once')
+    .addOption(
+      new Option('--to-gateway', 'have the gateway make and hold the new key').conflicts('key'),
+    )
+    .addHelpText('after', examples('key rotate billing', 'key rotate billing --overlap 0'))
+    .action(rotate);
+}

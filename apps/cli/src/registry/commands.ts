@@ -1,0 +1,123 @@
+import { parseDuration } from '@handfast/service/units';
+import type { Command } from 'commander';
+import { type Arguments, call } from '../admin/client.ts';
+import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { printResult } from '../output/print.ts';
+import { parseExpiry } from '../pairing/expiry.ts';
+import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
+import {
+  describeEvents,
+  describeFound,
+  describeHistory,
+  describePublications,
+  describeResolved,
+} from './describe.ts';
+import { addLifecycleCommands } from './lifecycle.ts';
+import { addPublishingCommands } from './publishing.ts';
+
+type Query = Arguments<'searchPublications'>;
+type ListOptions = PagingOptions & Omit<Query, 'limit'> & { disclosure?: Query['disclosureClass'] };
+
+export function addRegistryCommands(program: Command): void {
+  const registry = program
+    .command('registry')
+    .description('publish and look up agents, and change their standing')
+    .addHelpText('after', examples('registry list', 'registry suspend billing'));
+
+  const listing = (name: string, description: string): Command =>
+    registry
+      .command(name)
+      .description(description)
+      .option('--skill <id>', 'with this skill')
+      .option('--capability <name-or-uri>', 'with this capability or extension')
+      .option('--protocol-version <version>', 'with an interface of this A2A version')
+      .option('--namespace <domain>', 'whose registry id is in this namespace')
+      .option('--disclosure <class>', 'of this disclosure class', parseKeyword)
+      .addOption(limitOption())
+      .addOption(cursorOption());
+
+  addPublishingCommands(registry);
+
+  listing('list', 'list the published cards')
+    .addHelpText(
+      'after',
+      examples('registry list', 'registry list --skill invoice.lookup --capability streaming'),
+    )
+    .action(async ({ disclosure: disclosureClass, ...options }: ListOptions, command) => {
+      const page = await readPages(options, (paging) =>
+        call('listPublications', { ...options, disclosureClass, ...paging }),
+      );
+      await printResult(command, page, describePublications);
+    });
+
+  listing('search', 'find cards by a word in their name, description, id, URL or skills')
+    .argument('[text]', 'in any letter case')
+    .option('--status <status>', 'of agents in this state', parseKeyword)
+    .addHelpText('after', examples('registry search invoice', 'registry search --status suspended'))
+    .action(
+      async (
+        text: string | undefined,
+        { disclosure: disclosureClass, ...options }: ListOptions,
+        command,
+      ) => {
+        const page = await readPages(options, (paging) =>
+          call('searchPublications', { ...options, text, disclosureClass, ...paging }),
+        );
+        await printResult(command, page, describeFound);
+      },
+    );
+
+  registry
+    .command('show')
+    .description("show an agent's status and publications")
+    .argument('<agent>', AGENT_REFERENCE)
+    .option('--at <time>', 'as they were at a date or time, or a duration ago', parseInstant)
+    .addHelpText(
+      'after',
+      examples('registry show billing', 'registry show billing --at 2030-01-31T09:00Z'),
+    )
+    .action(async (agent: string, { at }: { at?: string }, command) => {
+      await printResult(command, await call('resolveAgent', { agent, at }), describeResolved);
+    });
+
+  registry
+    .command('history')
+    .description("list an agent's cards, newest first, with what changed in each")
+    .argument('<agent>', AGENT_REFERENCE)
+    .addOption(limitOption())
+    .addOption(cursorOption())
+    .addHelpText('after', examples('registry history billing'))
+    .action(async (agent: string, options: PagingOptions, command) => {
+      const page = await readPages(options, (paging) =>
+        call('listObservations', { agent, ...paging }),
+      );
+      await printResult(command, page, describeHistory);
+    });
+
+  registry
+    .command('events')
+    .description("list the registry's events, oldest first")
+    .argument('[agent]', AGENT_REFERENCE)
+    .option('--after <sequence>', 'go on from this event')
+    .addOption(limitOption('200'))
+    .addHelpText('after', examples('registry events billing', 'registry events --after 200'))
+    .action(
+      async (agent: string | undefined, options: { after?: string; limit?: number }, command) => {
+        await printResult(
+          command,
+          await call('listRegistryEvents', { agent, ...options }),
+          describeEvents,
+        );
+      },
+    );
+
+  addLifecycleCommands(registry);
+}
+
+/** A duration counts back from now. */
+function parseInstant(text: string): string {
+  const ago = parseDuration(text);
+  return ago === undefined
+    ? parseExpiry(text, Date.now())
+    : new Date(Math.max(0, Date.now() - ago)).toISOString();
+}
