@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import { BatchServer, Bus, connectionOptions, Handles, leaveWhenStale } from '@handfast/bus';
-import { type BusService, checkHealthOf } from '@handfast/contracts';
+import { type BusService, checkHealthOf, LOGS } from '@handfast/contracts';
 import {
   assertWritable,
   type Database,
@@ -9,7 +9,7 @@ import {
   openDatabase,
 } from '@handfast/event-log';
 import { gauge } from '@handfast/telemetry';
-import { Controller, type DynamicModule, type ModuleMetadata, type Type } from '@nestjs/common';
+import { Controller, type DynamicModule, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { MicroserviceOptions } from '@nestjs/microservices';
 import { Kysely } from 'kysely';
@@ -17,6 +17,7 @@ import type { z } from 'zod';
 import { Background } from './background.ts';
 import { cannotUse, connectBus } from './connect.ts';
 import { explainError } from './errors.ts';
+import { eventLogModule } from './event-log-module.ts';
 import { createLogger, LOGGER, nestLoggerOf } from './logger.ts';
 import { rebuildController, Rebuilds } from './rebuilds.ts';
 import {
@@ -40,14 +41,17 @@ export interface Service {
   migrate(environment: Environment): Promise<void>;
 }
 
-interface Definition extends Pick<ModuleMetadata, 'imports' | 'controllers' | 'providers'> {
+interface Definition extends Pick<Service, 'checkKeys'> {
   name: BusService;
   settings?: z.ZodObject;
   migrations: Migrations;
+  /** Every feature. Each may inject the settings, the logger, `Bus`, `Kysely`, `Background` and `EventLog`. */
+  modules: Type[];
 }
 
 /** A Nest application that owns one Postgres schema and answers requests on the bus. */
-export function busService({ name, settings, migrations, ...features }: Definition): Service {
+export function busService(definition: Definition): Service {
+  const { name, settings, migrations, checkKeys, modules } = definition;
   const schema = CommonSettings.extend({
     ...DatabaseSettings.shape,
     ...TapSettings.shape,
@@ -79,6 +83,7 @@ export function busService({ name, settings, migrations, ...features }: Definiti
       ],
       exports: [SETTINGS, LOGGER, Bus, Kysely, Background, Rebuilds],
     };
+    const log = LOGS.filter((log) => log === name).map((own) => eventLogModule(own, modules));
     const strategy = new BatchServer(
       {
         ...connectionOptions(values.NATS_URL, name),
@@ -102,11 +107,7 @@ export function busService({ name, settings, migrations, ...features }: Definiti
     }
     try {
       const microservice = await NestFactory.createMicroservice<MicroserviceOptions>(
-        {
-          ...features,
-          module: class ServiceModule {},
-          imports: [resources, ...(features.imports ?? [])],
-        },
+        { module: class ServiceModule {}, imports: [resources, ...log, ...modules] },
         { strategy, logger: nestLoggerOf(logger), abortOnError: false },
       );
       app = microservice;
@@ -123,7 +124,7 @@ export function busService({ name, settings, migrations, ...features }: Definiti
     return { stop };
   }
 
-  return { name, settings: schema, migrations, start, migrate: migrateSchema };
+  return { name, settings: schema, migrations, checkKeys, start, migrate: migrateSchema };
 }
 
 function healthController(name: BusService): Type {

@@ -11,7 +11,7 @@ import {
   seekLogOf,
 } from '@handfast/contracts';
 import { type Database, dataIdOf, EventLog, type AnyProjection, Relay } from '@handfast/event-log';
-import { Controller, type DynamicModule } from '@nestjs/common';
+import { Controller, type DynamicModule, SetMetadata, type Type } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
 import { Rebuilds } from './rebuilds.ts';
@@ -20,8 +20,21 @@ import { SETTINGS, type TapSettings } from './settings.ts';
 /** The first commit is announced at once. Those that follow within this time share a notice. */
 const NOTICE_REST_MS = 50;
 
-/** Provides the service's `EventLog`, serves its pages to followers, and relays it to JetStream. */
-export function eventLogModule(name: LogName, projections: AnyProjection[]): DynamicModule {
+const PROJECTIONS = Symbol('projections');
+
+/** Names the projections that a feature's module keeps of its service's log. */
+export const Projects = (...projections: AnyProjection[]): ClassDecorator =>
+  SetMetadata(PROJECTIONS, projections);
+
+/**
+ * Provides the service's `EventLog`, serves its pages to followers, and relays it to JetStream.
+ * Projections are applied in the order of `modules`.
+ */
+export function eventLogModule(name: LogName, modules: Type[]): DynamicModule {
+  const projections = modules.flatMap(
+    (module): AnyProjection[] => Reflect.getMetadata(PROJECTIONS, module) ?? [],
+  );
+
   @Controller()
   class LogController {
     constructor(private readonly log: EventLog) {}
@@ -67,6 +80,7 @@ export function eventLogModule(name: LogName, projections: AnyProjection[]): Dyn
 
   return {
     module: class EventLogModule {},
+    global: true,
     controllers: [LogController],
     providers: [
       { provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS, Rebuilds], useFactory },

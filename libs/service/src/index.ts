@@ -3,7 +3,7 @@ export { Background } from './background.ts';
 export { busService, type Service } from './bus-service.ts';
 export { cannotUse, connectBus } from './connect.ts';
 export { explainError } from './errors.ts';
-export { eventLogModule } from './event-log-module.ts';
+export { Projects } from './event-log-module.ts';
 export { followerOf } from './following.ts';
 export { Halt } from './halt.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';

@@ -1,5 +1,5 @@
 import { type AllowList, LinkingClient, parseAllowList } from '@handfast/outbound';
-import type { Provider } from '@nestjs/common';
+import { Module, type Provider } from '@nestjs/common';
 import { z } from 'zod';
 import { setting, SETTINGS } from './settings.ts';
 
@@ -28,5 +28,14 @@ function providerOf(Client: typeof LinkingClient, allowListSetting: string): Pro
   };
 }
 
-export const runtimeClient: Provider = providerOf(RuntimeClient, 'HANDFAST_RUNTIME_ALLOW_LIST');
-export const remoteClient: Provider = providerOf(RemoteClient, 'HANDFAST_REMOTE_ALLOW_LIST');
+@Module({
+  providers: [providerOf(RuntimeClient, 'HANDFAST_RUNTIME_ALLOW_LIST')],
+  exports: [RuntimeClient],
+})
+export class RuntimeClientModule {}
+
+@Module({
+  providers: [providerOf(RemoteClient, 'HANDFAST_REMOTE_ALLOW_LIST')],
+  exports: [RemoteClient],
+})
+export class RemoteClientModule {}

@@ -1,27 +1,43 @@
-import { busService, eventLogModule, remoteClient, type Service } from '@handfast/service';
-import { authority } from './authority/feature.ts';
-import { decisions } from './decisions/feature.ts';
-import { evidence } from './evidence/feature.ts';
-import { guardrails } from './guardrails/feature.ts';
+import { busService, type Service } from '@handfast/service';
+import { AuthorityModule } from './authority/authority.module.ts';
+import { ConnectionsModule } from './connections/connections.module.ts';
+import { DecisionsModule } from './decisions/decisions.module.ts';
+import { EngineModule } from './engine/engine.module.ts';
+import { EvidenceModule } from './evidence/evidence.module.ts';
+import { GuardrailsModule } from './guardrails/guardrails.module.ts';
+import { LifecycleModule } from './lifecycle/lifecycle.module.ts';
 import { migrations } from './migrations.ts';
-import { obligations } from './obligations/feature.ts';
-import { pairing } from './pairing/feature.ts';
-import { peers } from './peers/feature.ts';
-import { scopes } from './scopes/feature.ts';
+import { ObligationsModule } from './obligations/obligations.module.ts';
+import { PairingModule } from './pairing/pairing.module.ts';
+import { PartnersModule } from './partners/partners.module.ts';
+import { PeersModule } from './peers/peers.module.ts';
+import { PossessionModule } from './possession/possession.module.ts';
+import { RecordsModule } from './records/records.module.ts';
+import { ScopesModule } from './scopes/scopes.module.ts';
+import { SealingModule } from './sealing/sealing.module.ts';
 import { Settings } from './settings.ts';
-
-const FEATURES = [authority, decisions, evidence, guardrails, obligations, pairing, peers, scopes];
+import { StandingsModule } from './standings/standings.module.ts';
 
 export const service: Service = busService({
   name: 'policy',
   settings: Settings,
   migrations,
-  imports: [
-    eventLogModule(
-      'policy',
-      FEATURES.flatMap(({ projections = [] }) => projections),
-    ),
+  modules: [
+    RecordsModule,
+    AuthorityModule,
+    ConnectionsModule,
+    EngineModule,
+    GuardrailsModule,
+    StandingsModule,
+    ObligationsModule,
+    PossessionModule,
+    SealingModule,
+    DecisionsModule,
+    EvidenceModule,
+    PartnersModule,
+    ScopesModule,
+    PairingModule,
+    LifecycleModule,
+    PeersModule,
   ],
-  controllers: FEATURES.flatMap(({ controllers }) => controllers),
-  providers: [remoteClient, ...FEATURES.flatMap(({ providers }) => providers)],
 });

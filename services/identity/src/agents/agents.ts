@@ -20,7 +20,7 @@ import {
   type Command,
   type Context,
 } from './agent.ts';
-import { Upstreams } from './upstreams.ts';
+import { RuntimeCards } from './runtime-cards.ts';
 import { type Wish, wishOf } from './wish.ts';
 
 export const OFFERED_SCOPES: string[] = BUILT_IN_CATALOG.scopes.map(({ id }) => id);
@@ -42,7 +42,7 @@ export class Agents {
     private readonly addresses: Addresses,
     private readonly owners: Owners,
     private readonly vault: Vault,
-    private readonly upstreams: Upstreams,
+    private readonly runtimeCards: RuntimeCards,
   ) {}
 
   /** Adding an agent again is harmless only if it asks for what is there already. */
@@ -55,7 +55,7 @@ export class Agents {
     const hasKeys =
       (ownerKey ?? agent.owner.did) === agent.owner.did &&
       (!agentKey || agentKey === `did:key:${agent.keys[0].publicKey}`);
-    const standing = await this.upstreams.wishBehind(agent.did, agent.upstream);
+    const standing = await this.runtimeCards.wishBehind(agent.did, agent.upstream);
     const isSame = canonicalJson(standing ?? {}) === canonicalJson(wish ?? {});
     if (agent.owner.name === ownerName && hasKeys && isSame) return outcome;
     throw agentExists(name);
@@ -69,8 +69,9 @@ export class Agents {
     ...options
   }: RequestOf<typeof RefreshAgent>): Promise<Outcome> {
     const agent = await this.get(name);
-    const wish = wishOf(options, await this.upstreams.wishBehind(agent.did, agent.upstream));
-    const found = wish && (await this.upstreams.resolve(agent.did, wish, options, agent.upstream));
+    const wish = wishOf(options, await this.runtimeCards.wishBehind(agent.did, agent.upstream));
+    const found =
+      wish && (await this.runtimeCards.resolve(agent.did, wish, options, agent.upstream));
     const content = this.cardOf(name, found && (found.card ?? { name }));
     const upstream = found?.upstream ?? null;
     const [before, after] = [canonicalJson(partsOf(agent.card).content), canonicalJson(content)];
@@ -151,7 +152,7 @@ export class Agents {
   ): Promise<Outcome> {
     const { name, owner: ownerName = name, ownerKey, agentKey, actor } = request;
     const { did, cardUrl } = this.addresses.of(name);
-    const found = wish && (await this.upstreams.resolve(did, wish, request, null));
+    const found = wish && (await this.runtimeCards.resolve(did, wish, request, null));
     const key = this.vault.keyFor(agentKey);
     const content = this.cardOf(name, found && (found.card ?? { name }));
     const owner = {

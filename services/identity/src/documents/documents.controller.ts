@@ -17,7 +17,7 @@ import { Agents, OFFERED_SCOPES } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
 import { currentFormOf, isOutdated } from '../keys/card-signing.ts';
 import { liveKeysOf } from '../keys/key-ring.ts';
-import { Representations } from '../keys/representations.ts';
+import { Representations } from '../signing/representations.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
 
 const JSON_DOCUMENTS = {

@@ -7,7 +7,7 @@ import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { Sealer } from '../sealing/sealer.ts';
 import { countAll, countAmong } from './counts.ts';
-import { activityOf } from './measures.ts';
+import { activityOf } from '../records/measures.ts';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;

@@ -4,7 +4,7 @@ import type { Tables } from '../migrations.ts';
 import type { Entry } from '../records/entry.ts';
 import { agentFacetOf } from '../records/facets.ts';
 import { searchRecords } from '../records/search.ts';
-import { measuresOf } from './measures.ts';
+import { measuresOf } from '../records/measures.ts';
 
 const MAX_RECORDS_READ = 10_000;
 

@@ -27,7 +27,7 @@ import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { findRecord, type Found, queryOf, searchRecords } from '../records/search.ts';
 import { Sealer } from '../sealing/sealer.ts';
-import { loadTree, proveGrowth } from '../sealing/tiles.ts';
+import { loadTree, proveGrowth } from '../records/tiles.ts';
 import { erasuresIn, selectionOf } from './selection.ts';
 
 const PAGE_SIZE = 1_000;

@@ -1,8 +1,8 @@
 import type { Database } from '@handfast/event-log';
 import { sql } from 'kysely';
-import { measuresOf } from '../activity/measures.ts';
+import { measuresOf } from './measures.ts';
 import type { Tables } from '../migrations.ts';
-import { growTree } from '../sealing/tiles.ts';
+import { growTree } from './tiles.ts';
 import type { Entry } from './entry.ts';
 
 /** A search reads one row for each block, and then only the blocks that may hold a match. */

@@ -4,7 +4,7 @@ import { hashOf, type LedgerRecord, readCheckpoint } from '@handfast/evidence';
 import { Rebuilds } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import type { Tables } from '../migrations.ts';
-import { loadTree } from '../sealing/tiles.ts';
+import { loadTree } from './tiles.ts';
 import { PROJECTED_TABLES, projectRecords } from './projections.ts';
 
 const PAGE_SIZE = 2_000;

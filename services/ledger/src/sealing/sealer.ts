@@ -15,7 +15,7 @@ import { Injectable } from '@nestjs/common';
 import { Kysely, type Selectable } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { Origins } from './origins.ts';
-import { loadTree, proveGrowth } from './tiles.ts';
+import { loadTree, proveGrowth } from '../records/tiles.ts';
 
 /** With the follower's own pace, a record is sealed well within two seconds. */
 const SIGN_EVERY_MS = 500;

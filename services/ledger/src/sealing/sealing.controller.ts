@@ -25,7 +25,7 @@ import { agentsIn } from '../records/facets.ts';
 import { findRecord } from '../records/search.ts';
 import { Origins } from './origins.ts';
 import { Sealer } from './sealer.ts';
-import { loadTree, proveGrowth } from './tiles.ts';
+import { loadTree, proveGrowth } from '../records/tiles.ts';
 
 type Owner = NonNullable<RequestOf<typeof ProveRecord>['owner']>;
 

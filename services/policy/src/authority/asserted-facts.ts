@@ -8,7 +8,7 @@ import {
 } from '@handfast/decision';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { partyOf } from './parties.ts';
+import { partyOf } from '../standings/party-sql.ts';
 import type { AuthorityTables } from './tables.ts';
 
 /** Gathers what the registry knows of a message's typed action and actor chain. */

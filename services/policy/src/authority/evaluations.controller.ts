@@ -8,7 +8,7 @@ import { v4 as uuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import { endOf, evaluate, type Stored, withoutDelegators } from './evaluate.ts';
-import { partyOf } from './parties.ts';
+import { partyOf } from '../standings/party-sql.ts';
 
 type Asked = RequestOf<typeof EvaluateAuthority>;
 

@@ -10,7 +10,7 @@ import { HandfastError } from '@handfast/errors';
 import { Proofs, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Kysely } from 'kysely';
-import { DecisionRecords } from '../decisions/decision-records.ts';
+import { DecisionRecords } from '../records/decision-records.ts';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 

@@ -10,7 +10,7 @@ import {
 import type { PlainTerms } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { describeObligations, type RecordedMessages } from '@handfast/obligations';
-import { isStandIn } from '../peers/parties.ts';
+import { isStandIn } from './peer-dids.ts';
 import type { Offered } from './connection.ts';
 
 type Worded = Pick<Offered, 'terms' | 'scopes' | 'partner' | 'erasesMessages'>;

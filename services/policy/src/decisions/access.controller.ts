@@ -10,8 +10,9 @@ import {
 import { checkAccess, checkAssertions } from '@handfast/decision';
 import { Controller } from '@nestjs/common';
 import { AssertedFacts } from '../authority/asserted-facts.ts';
-import { DecisionRecords } from './decision-records.ts';
-import { type Case, Gate } from './gate.ts';
+import { DecisionRecords } from '../records/decision-records.ts';
+import type { Case } from '../standings/case.ts';
+import { Gate } from './gate.ts';
 
 /** Requests that carry no message. */
 @Controller()

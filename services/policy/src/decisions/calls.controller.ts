@@ -11,9 +11,10 @@ import {
 import { counter } from '@handfast/telemetry';
 import { Controller } from '@nestjs/common';
 import { AssertedFacts } from '../authority/asserted-facts.ts';
-import { SealingWatch } from '../evidence/sealing-watch.ts';
-import { DecisionRecords } from './decision-records.ts';
-import { type Case, Gate } from './gate.ts';
+import { SealingWatch } from '../sealing/sealing-watch.ts';
+import { DecisionRecords } from '../records/decision-records.ts';
+import type { Case } from '../standings/case.ts';
+import { Gate } from './gate.ts';
 import { Repeats } from './repeats.ts';
 import { Verdicts } from './verdicts.ts';
 

@@ -3,8 +3,8 @@ import { ExplainDecision, type ReplyOf, type RequestOf } from '@handfast/contrac
 import { statementOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
-import { DecisionRecords } from './decision-records.ts';
-import { Standings } from './standings.ts';
+import { DecisionRecords } from '../records/decision-records.ts';
+import { Standings } from '../standings/standings.ts';
 
 @Controller()
 export class ExplainController {

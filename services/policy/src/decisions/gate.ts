@@ -6,16 +6,8 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { termsDigestOf, tokenDigestOf } from '../connections/digests.ts';
 import { Possession } from '../possession/possession.ts';
-import { type KeptRules, notRegistered, type Standing, Standings } from './standings.ts';
-
-/** All that a decision needs, apart from the message. `rules` and `access` need a genuine token. */
-export interface Case {
-  inputs: DecisionInputs;
-  rules?: KeptRules;
-  access?: Access;
-  /** Of a call that reached no connection: in whose name it came, and whose key it really had. */
-  sender?: { agent?: string; caller?: string; actor?: string };
-}
+import type { Case } from '../standings/case.ts';
+import { notRegistered, type Standing, Standings } from '../standings/standings.ts';
 
 const MAX_CACHED_BEARERS_LENGTH = 32 * 1024 * 1024;
 

@@ -7,7 +7,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
-import type { Decided } from './decision-records.ts';
+import type { Decided } from '../records/decision-records.ts';
 
 /** How many of the calls after a repeat are suspected of being repeats too. */
 const SUSPECTS = 1_000;

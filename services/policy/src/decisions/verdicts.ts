@@ -6,8 +6,8 @@ import type { EventKey } from '@handfast/event-log';
 import { dutiesOf } from '@handfast/obligations';
 import { Injectable } from '@nestjs/common';
 import { isCounted, type Outcome, Quotas } from '../obligations/quotas.ts';
-import { type Decided, DecisionRecords } from './decision-records.ts';
-import type { Case } from './gate.ts';
+import { type Decided, DecisionRecords } from '../records/decision-records.ts';
+import type { Case } from '../standings/case.ts';
 import { Repeats } from './repeats.ts';
 
 type Admitted = Case & Required<Pick<Case, 'rules' | 'access'>>;

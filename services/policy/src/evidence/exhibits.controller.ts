@@ -3,7 +3,7 @@ import { Handles } from '@handfast/bus';
 import { ReadExhibit, ReadInputs, type ReplyOf, type RequestOf } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { Standings } from '../decisions/standings.ts';
+import { Standings } from '../standings/standings.ts';
 import { Guardrails } from '../guardrails/guardrails.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;

@@ -16,7 +16,7 @@ import { EventLog } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { Standings } from '../decisions/standings.ts';
+import { Standings } from '../standings/standings.ts';
 
 type Query = RequestOf<typeof TryDraft>;
 

@@ -5,7 +5,7 @@ import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
-import { DecisionRecords } from '../decisions/decision-records.ts';
+import { DecisionRecords } from '../records/decision-records.ts';
 import type { CallRow } from './tables.ts';
 
 const EXCERPT_LENGTH = 200;

@@ -1,7 +1,6 @@
 import type { ApprovalOutcome, ApprovalStatus, PolicyEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
-import { sha256 } from '@handfast/evidence';
 
 interface Approval {
   connectionId: string;
@@ -14,10 +13,6 @@ interface Settle {
   outcome: ApprovalOutcome;
   now: string;
 }
-
-/** What an approval stands for until its age runs out: one action, on one connection and direction. */
-export const actionDigestOf = (account: string, action: string): string =>
-  sha256(`${account} ${action}`);
 
 export function approvalNotFound(id: string): HandfastError {
   return new HandfastError('approval_not_found', `No held call has the id ${id}.`);

@@ -6,11 +6,11 @@ import { dutiesOf, isConsent } from '@handfast/obligations';
 import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import type { Entry } from '../decisions/decision-records.ts';
-import type { Case } from '../decisions/gate.ts';
-import { actionDigestOf } from './approval.ts';
+import type { Entry } from '../records/decision-records.ts';
+import type { Case } from '../standings/case.ts';
+import { accountOf, actionDigestOf } from '../records/accounts.ts';
 import type { ObligationTables } from './tables.ts';
-import { accountOf, readUsage } from './usage.ts';
+import { readUsage } from './usage.ts';
 import { pruneUsage } from './usage-pruning.ts';
 
 /** A call whose decision depends on the calls before it. */

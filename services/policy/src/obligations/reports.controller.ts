@@ -12,12 +12,13 @@ import { gaugesOf } from '@handfast/decision';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { connectionNotFound } from '../connections/connection.ts';
-import { Standings } from '../decisions/standings.ts';
+import { Standings } from '../standings/standings.ts';
 import { guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
 import { AllowedCalls, matching } from './allowed-calls.ts';
 import type { ObligationTables } from './tables.ts';
-import { accountOf, readUsage } from './usage.ts';
+import { accountOf } from '../records/accounts.ts';
+import { readUsage } from './usage.ts';
 
 /** What an owner is told of a connection's calls. */
 @Controller()

@@ -2,12 +2,9 @@ import type { PolicyEvent } from '@handfast/contracts';
 import type { Gauge } from '@handfast/decision';
 import type { Database, Projection } from '@handfast/event-log';
 import { sql } from 'kysely';
+import { accountOf } from '../records/accounts.ts';
 import type { ObligationTables } from './tables.ts';
 import { pruneUsage } from './usage-pruning.ts';
-
-/** Use is counted for each connection and direction. */
-export const accountOf = (access: { connectionId: string | null; callee: string }): string =>
-  `${access.connectionId} ${access.callee}`;
 
 export type AccountGauge = Gauge & { account: string };
 

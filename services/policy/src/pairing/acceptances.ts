@@ -16,7 +16,7 @@ import { type Connection, wrongState } from '../connections/connection.ts';
 import { Connections, PARTNER, type Step } from '../connections/connections.ts';
 import { NO_TOKEN, termsDigestOf } from '../connections/digests.ts';
 import { Courier } from '../partners/courier.ts';
-import { Parties } from '../partners/parties.ts';
+import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { assertVerified, invalidInvitation } from './invitations.ts';
 
@@ -27,7 +27,7 @@ type Accept = Extract<Step, { type: 'accept' }>;
 export class Acceptances {
   constructor(
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly courier: Courier,
   ) {}

@@ -17,7 +17,7 @@ import { plainTermsOf } from '../connections/plain-terms.ts';
 import { PROPOSED } from '../connections/progress.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
-import { Parties } from '../partners/parties.ts';
+import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { Acceptances } from './acceptances.ts';
 import { Inbox } from './inbox.ts';
@@ -30,7 +30,7 @@ export class InvitationsController {
     private readonly invitations: Invitations,
     private readonly acceptances: Acceptances,
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly courier: Courier,
     private readonly inbox: Inbox,

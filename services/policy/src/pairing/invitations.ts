@@ -12,7 +12,7 @@ import { Injectable } from '@nestjs/common';
 import { assertOpen, type Offered } from '../connections/connection.ts';
 import { Connections } from '../connections/connections.ts';
 import { offeredOf } from '../connections/digests.ts';
-import { Parties, type Party } from '../partners/parties.ts';
+import { PartyFinder, type Party } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { assertRenewable } from './renewal.ts';
 
@@ -34,7 +34,7 @@ export function assertVerified(verdict: Verdict): void {
 export class Invitations {
   constructor(
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
   ) {}
 

@@ -21,7 +21,7 @@ import { EventLog } from '@handfast/event-log';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { viewOf } from '../connections/view.ts';
-import { Parties } from '../partners/parties.ts';
+import { PartyFinder } from '../partners/party-finder.ts';
 import { PartnerRevocations } from '../partners/revocations.ts';
 import type { Settings } from '../settings.ts';
 import { Acceptances } from './acceptances.ts';
@@ -37,7 +37,7 @@ export class PairingMessagesController {
     private readonly acceptances: Acceptances,
     private readonly invitations: Invitations,
     private readonly revocations: PartnerRevocations,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly inbox: Inbox,
   ) {}
 

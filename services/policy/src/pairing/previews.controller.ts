@@ -5,7 +5,7 @@ import { Controller } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import { viewOf } from '../connections/view.ts';
-import { Parties } from '../partners/parties.ts';
+import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { offeredOf } from '../connections/digests.ts';
 import { assertVerified, invalidInvitation } from './invitations.ts';
@@ -15,7 +15,7 @@ import { assertVerified, invalidInvitation } from './invitations.ts';
 export class PreviewsController {
   constructor(
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
   ) {}
 

@@ -20,7 +20,7 @@ import { NO_TOKEN, offeredOf, rulesDigestOf } from '../connections/digests.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { deliveryOf } from '../partners/courier.ts';
-import { Parties } from '../partners/parties.ts';
+import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import type { Settings } from '../settings.ts';
 import { Inbox } from './inbox.ts';
@@ -34,7 +34,7 @@ export class ProposalsController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly inbox: Inbox,
     private readonly bus: Bus,

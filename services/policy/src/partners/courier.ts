@@ -8,7 +8,7 @@ import { Kysely, sql } from 'kysely';
 import type { Connection } from '../connections/connection.ts';
 import { Connections, PARTNER } from '../connections/connections.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
-import { Parties } from './parties.ts';
+import { PartyFinder } from './party-finder.ts';
 
 const MAX_IN_FLIGHT = 32;
 const MAX_RETRY_SECONDS = 300;
@@ -50,7 +50,7 @@ export class Courier implements OnModuleInit {
 
   constructor(
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
     private readonly background: Background,

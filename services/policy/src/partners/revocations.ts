@@ -15,7 +15,7 @@ import { type Connection, connectionNotFound } from '../connections/connection.t
 import { Connections, PARTNER } from '../connections/connections.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import type { Settings } from '../settings.ts';
-import { Parties } from './parties.ts';
+import { PartyFinder } from './party-finder.ts';
 
 const POLLS_AT_ONCE = 16;
 
@@ -26,7 +26,7 @@ export class PartnerRevocations implements OnModuleInit {
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly connections: Connections,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly db: Kysely<ConnectionTables>,
     private readonly background: Background,
   ) {}

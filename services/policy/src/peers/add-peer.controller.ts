@@ -26,7 +26,7 @@ import {
 } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
-import { hostedNameAt, peerUrlOf, standInDidOf } from './parties.ts';
+import { hostedNameAt, peerUrlOf, standInDidOf } from '../connections/peer-dids.ts';
 import { PeerConnections } from './peer-connections.ts';
 import { type PeerRecord, PeerRecords } from './peer-records.ts';
 

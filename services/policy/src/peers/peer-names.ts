@@ -4,7 +4,7 @@ import { hasCode } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
-import { hostedNameAt, partiesAt, peerUrlOf } from './parties.ts';
+import { hostedNameAt, partiesAt, peerUrlOf } from '../connections/peer-dids.ts';
 
 /** Reads the ways in which a caller may name an agent. It asks no other host. */
 @Injectable()

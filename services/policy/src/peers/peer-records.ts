@@ -15,7 +15,7 @@ import { HandfastError } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { openReach, sealReach } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
-import { isStandIn } from './parties.ts';
+import { isStandIn } from '../connections/peer-dids.ts';
 
 /** What `peer add` was told, and where the card's endpoint was at that time. */
 export interface PeerRecord extends PeerReach {

@@ -13,7 +13,7 @@ import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Connections } from '../connections/connections.ts';
 import type { Tables } from '../migrations.ts';
-import { isStandIn } from './parties.ts';
+import { isStandIn } from '../connections/peer-dids.ts';
 import { type Candidate, PeerConnections } from './peer-connections.ts';
 import { PeerNames } from './peer-names.ts';
 import { type PeerRecord, PeerRecords, reachAt } from './peer-records.ts';

@@ -4,8 +4,8 @@ import { decideCall, type DecisionInputs } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
 import { counter } from '@handfast/telemetry';
 import { Controller } from '@nestjs/common';
-import { DecisionRecords } from '../decisions/decision-records.ts';
-import { type Standing, Standings } from '../decisions/standings.ts';
+import { DecisionRecords } from '../records/decision-records.ts';
+import { type Standing, Standings } from '../standings/standings.ts';
 import { PeerNames } from './peer-names.ts';
 
 type Refused = RequestOf<typeof RefuseKey>;

@@ -8,9 +8,9 @@ import { sha256 } from '@handfast/evidence';
 import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import type { Case } from '../decisions/gate.ts';
+import type { Case } from '../standings/case.ts';
 import type { Tables } from '../migrations.ts';
-import { isStandIn } from '../peers/parties.ts';
+import { isStandIn } from '../connections/peer-dids.ts';
 
 interface Use {
   digest: string;

@@ -16,11 +16,11 @@ import { validate as isUuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
 import { TaskTooLarge } from '../tasks/decide.ts';
 import { TaskStore } from '../tasks/task-store.ts';
-import { Contacts } from './contacts.ts';
-import { endingOf } from './endings.ts';
-import { stepsOf } from './reports.ts';
-import { Runtimes } from './runtimes.ts';
-import { isCallbackToken } from './webhook/callback-token.ts';
+import { Contacts } from '../runtimes/contacts.ts';
+import { endingOf } from '../drivers/endings.ts';
+import { stepsOf } from '../drivers/reports.ts';
+import { Runtimes } from '../runtimes/runtimes.ts';
+import { isCallbackToken } from '../runtimes/webhook/callback-token.ts';
 
 type Request = RequestOf<typeof AnswerTurn>;
 

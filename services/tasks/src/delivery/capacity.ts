@@ -1,6 +1,6 @@
 import { Shares } from '@handfast/batch';
 import { HandfastError } from '@handfast/errors';
-import { failed } from './endings.ts';
+import { failed } from '../drivers/endings.ts';
 
 /** What a delivery holds besides its task's content. */
 const OVERHEAD_BYTES = 16 * 1024;

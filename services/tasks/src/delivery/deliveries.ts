@@ -10,11 +10,11 @@ import { Roster } from '../tasks/roster.ts';
 import type { Command, Ending, Opening, Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Capacity } from './capacity.ts';
-import { Contacts } from './contacts.ts';
+import { Contacts } from '../runtimes/contacts.ts';
 import { Delivery, type Start, type Tools } from './delivery.ts';
-import type { Driver } from './driver.ts';
+import type { Driver } from '../drivers/driver.ts';
 import { Drivers } from './drivers.ts';
-import { stoppedBy } from './endings.ts';
+import { stoppedBy } from '../drivers/endings.ts';
 import { Lease } from './lease.ts';
 
 const WATCH_EVERY_MS = 250;

@@ -7,13 +7,13 @@ import type { ReplyFilter } from '@handfast/obligations';
 import type { Permit } from '@handfast/outbound';
 import type { Logger } from '@handfast/service';
 import { allowOf, type Allows } from '../access/allows.ts';
-import { filterOf } from '../obligations/filters.ts';
+import { filterOf } from '../drivers/filters.ts';
 import type { Command, RemoteEndpoint, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
 import { hasRecorded } from '../tasks/trail.ts';
 import { OUTGROWN, type Room } from './capacity.ts';
-import type { Contacts } from './contacts.ts';
-import { type Driver, type Job, MAX_RESENDS } from './driver.ts';
+import type { Contacts } from '../runtimes/contacts.ts';
+import { type Driver, type Job, MAX_RESENDS } from '../drivers/driver.ts';
 import type { Drivers } from './drivers.ts';
 import {
   Ended,
@@ -23,8 +23,8 @@ import {
   NO_RUNTIME,
   type Stage,
   TIMED_OUT,
-} from './endings.ts';
-import { type Report, stepsOf, withEndpoint } from './reports.ts';
+} from '../drivers/endings.ts';
+import { type Report, stepsOf, withEndpoint } from '../drivers/reports.ts';
 
 export interface Tools {
   worker: string;

@@ -4,16 +4,16 @@ import { Inject, Injectable } from '@nestjs/common';
 import { PeerDrivers } from '../peers/peer-drivers.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
-import { A2aDriver } from './a2a/a2a-driver.ts';
-import { A2aClient } from './a2a/client.ts';
-import { Briefs } from './briefs.ts';
-import { inEitherDialect } from './dialect-fallback.ts';
-import type { Driver } from './driver.ts';
-import { Ended, failed } from './endings.ts';
-import { type Hosted, Runtimes } from './runtimes.ts';
-import { WebhookDriver } from './webhook/webhook-driver.ts';
-import { Presence } from './workers/presence.ts';
-import { WorkerDriver } from './workers/worker-driver.ts';
+import { A2aDriver } from '../drivers/a2a/a2a-driver.ts';
+import { A2aClient } from '../drivers/a2a/client.ts';
+import { Briefs } from '../runtimes/briefs.ts';
+import { inEitherDialect } from '../drivers/dialect-fallback.ts';
+import type { Driver } from '../drivers/driver.ts';
+import { Ended, failed } from '../drivers/endings.ts';
+import { type Hosted, Runtimes } from '../runtimes/runtimes.ts';
+import { WebhookDriver } from '../runtimes/webhook/webhook-driver.ts';
+import { Presence } from '../runtimes/workers/presence.ts';
+import { WorkerDriver } from '../runtimes/workers/worker-driver.ts';
 
 const WITHDRAWALS_AT_ONCE = 200;
 

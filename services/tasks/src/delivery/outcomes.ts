@@ -2,8 +2,8 @@ import { type Dialect, isActive } from '@handfast/a2a';
 import { Injectable } from '@nestjs/common';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
-import { Contacts } from './contacts.ts';
-import { Presence } from './workers/presence.ts';
+import { Contacts } from '../runtimes/contacts.ts';
+import { Presence } from '../runtimes/workers/presence.ts';
 
 /** How long a worker that seems to be online is given to take a turn. */
 const PICK_UP_MS = 2_000;

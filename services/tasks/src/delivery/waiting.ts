@@ -10,8 +10,8 @@ import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { Deliveries } from './deliveries.ts';
-import { NEVER_TAKEN, stoppedBy } from './endings.ts';
-import { Runtimes } from './runtimes.ts';
+import { NEVER_TAKEN, stoppedBy } from '../drivers/endings.ts';
+import { Runtimes } from '../runtimes/runtimes.ts';
 import { Lease } from './lease.ts';
 
 const SWEEP_EVERY_MS = 500;

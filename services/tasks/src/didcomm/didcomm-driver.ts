@@ -1,10 +1,10 @@
 import { requestBodyOf } from '@handfast/a2a';
 import { DIDCOMM_PROTOCOL } from '@handfast/arp';
 import type { Turn } from '@handfast/contracts';
-import { type Briefs, turnIdOf } from '../delivery/briefs.ts';
-import type { Driver, Job } from '../delivery/driver.ts';
-import { Ended } from '../delivery/endings.ts';
-import { notCarried, refusedByPeer } from '../peers/endings.ts';
+import { type Briefs, turnIdOf } from '../runtimes/briefs.ts';
+import type { Driver, Job } from '../drivers/driver.ts';
+import { Ended } from '../drivers/endings.ts';
+import { notCarried, refusedByPeer } from '../drivers/peer-endings.ts';
 import type { Envelopes } from './envelopes.ts';
 
 /** Posts a signed request. Its response comes in an envelope of its own, to any replica. */

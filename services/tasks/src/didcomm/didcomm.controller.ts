@@ -4,8 +4,8 @@ import { OweResponse, type ReplyOf, type RequestOf, TakeResponse } from '@handfa
 import { statusOfResponse } from '@handfast/contracts/runtime';
 import { Controller } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
-import { endingOf } from '../delivery/endings.ts';
-import { stepsOf } from '../delivery/reports.ts';
+import { endingOf } from '../drivers/endings.ts';
+import { stepsOf } from '../drivers/reports.ts';
 import { TaskTooLarge } from '../tasks/decide.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { OwedResponses } from './owed-responses.ts';

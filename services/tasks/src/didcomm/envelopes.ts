@@ -7,8 +7,8 @@ import type { Permit } from '@handfast/outbound';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Ended } from '../delivery/endings.ts';
-import { KEY_NOT_HELD, notCarried } from '../peers/endings.ts';
+import { Ended } from '../drivers/endings.ts';
+import { KEY_NOT_HELD, notCarried } from '../drivers/peer-endings.ts';
 
 export const POST_TIMEOUT_MS = 10_000;
 const MAX_RECEIPT_BYTES = 64 * 1024;

@@ -12,7 +12,7 @@ import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
-import { Callers } from '../tasks/callers.ts';
+import { Callers } from '../access/callers.ts';
 import { sizeOf, type Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { viewOf } from '../tasks/view.ts';

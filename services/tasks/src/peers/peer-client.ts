@@ -6,10 +6,10 @@ import {
   type StreamEvent,
 } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
-import { A2aClient, type Limits } from '../delivery/a2a/client.ts';
-import { answeredWithError, Ended } from '../delivery/endings.ts';
-import { UnknownMethod } from '../delivery/fallback-driver.ts';
-import { refusedByPeer } from './endings.ts';
+import { A2aClient, type Limits } from '../drivers/a2a/client.ts';
+import { answeredWithError, Ended } from '../drivers/endings.ts';
+import { UnknownMethod } from '../drivers/fallback-driver.ts';
+import { refusedByPeer } from '../drivers/peer-endings.ts';
 
 const METHOD_NOT_FOUND = -32601;
 

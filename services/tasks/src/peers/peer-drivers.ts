@@ -11,19 +11,19 @@ import { OpenPeer, type PeerRoute, SignDpopProof } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
-import { A2aDriver } from '../delivery/a2a/a2a-driver.ts';
-import { A2aClient } from '../delivery/a2a/client.ts';
-import { Briefs } from '../delivery/briefs.ts';
-import { inEitherDialect } from '../delivery/dialect-fallback.ts';
-import type { Driver } from '../delivery/driver.ts';
-import { Ended, failed, INTERRUPTED } from '../delivery/endings.ts';
-import { FallbackDriver } from '../delivery/fallback-driver.ts';
-import { authorize, passedOn } from '../delivery/outgoing.ts';
+import { A2aDriver } from '../drivers/a2a/a2a-driver.ts';
+import { A2aClient } from '../drivers/a2a/client.ts';
+import { Briefs } from '../runtimes/briefs.ts';
+import { inEitherDialect } from '../drivers/dialect-fallback.ts';
+import type { Driver } from '../drivers/driver.ts';
+import { Ended, failed, INTERRUPTED } from '../drivers/endings.ts';
+import { FallbackDriver } from '../drivers/fallback-driver.ts';
+import { authorize, passedOn } from '../drivers/outgoing.ts';
 import { DidcommDriver } from '../didcomm/didcomm-driver.ts';
 import { Envelopes } from '../didcomm/envelopes.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
-import { KEY_NOT_HELD } from './endings.ts';
+import { KEY_NOT_HELD } from '../drivers/peer-endings.ts';
 import { ArpClient } from './peer-client.ts';
 
 /** What ARP's hosts expect beside the message. */

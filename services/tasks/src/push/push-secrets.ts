@@ -4,7 +4,7 @@ import { type Access, openSecretOf, sealSecretOf } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
-import type { SealedPush } from './push-slots.ts';
+import type { SealedPush } from '../tasks/push-slots.ts';
 
 const SEAL = sealSecretOf('push');
 const OPEN = openSecretOf('push');

@@ -10,7 +10,7 @@ import {
 } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import { Reads } from '../reads/reads.ts';
-import { Callers } from '../tasks/callers.ts';
+import { Callers } from '../access/callers.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { PushSecrets } from './push-secrets.ts';
 

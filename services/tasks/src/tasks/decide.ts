@@ -2,7 +2,7 @@ import { agentMessage, AWAITING_APPROVAL, isTerminal, type TaskState } from '@ha
 import type { TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
-import { configurePush, decidePush } from '../push/push-slots.ts';
+import { configurePush, decidePush } from './push-slots.ts';
 import type { Progress } from './progress.ts';
 import {
   assertWaiting,

@@ -11,12 +11,7 @@ import {
 import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
-import {
-  evolvePushes,
-  type PushCommand,
-  type PushSlot,
-  type SealedPush,
-} from '../push/push-slots.ts';
+import { evolvePushes, type PushCommand, type PushSlot, type SealedPush } from './push-slots.ts';
 import type { Progress } from './progress.ts';
 import type { Trail } from './trail.ts';
 

@@ -1,0 +1,66 @@
+import { fromMultibase, toJwk } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import {
+  GatewayKeyPurpose,
+  GetGatewayKey,
+  type IdentityEvent,
+  type ReplyOf,
+  type RequestOf,
+  signAs,
+} from '@handfast/contracts';
+import { type Decider, EventLog } from '@handfast/event-log';
+import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
+import { type SealedKey, Vault } from '../keys/vault.ts';
+
+const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, IdentityEvent> = {
+  decide: (existing, { purpose, key }) =>
+    existing
+      ? []
+      : [{ type: 'GatewayKeyCreated', data: { purpose, publicKey: key.publicKey }, content: key }],
+  evolve: (_, event) => event.content as SealedKey,
+};
+
+const streamOf = (purpose: string): string => `gateway-key:${purpose}`;
+
+function signingController(purpose: GatewayKeyPurpose): Type {
+  @Controller()
+  class SigningController implements OnModuleInit {
+    private key!: SealedKey;
+    private signer: ((text: string) => string) | undefined;
+
+    constructor(
+      private readonly log: EventLog<IdentityEvent>,
+      private readonly vault: Vault,
+    ) {}
+
+    async onModuleInit(): Promise<void> {
+      const key = this.vault.generateKey();
+      this.key = await this.log.execute(streamOf(purpose), keyDecider, { purpose, key });
+    }
+
+    @Handles(signAs(purpose))
+    sign({ text }: { text: string }): { signature: string } {
+      this.signer ??= this.vault.openSigner(this.key);
+      return { signature: this.signer(text) };
+    }
+  }
+  return SigningController;
+}
+
+@Controller()
+class PublicKeysController {
+  constructor(private readonly log: EventLog<IdentityEvent>) {}
+
+  @Handles(GetGatewayKey)
+  async get({ purpose }: RequestOf<typeof GetGatewayKey>): Promise<ReplyOf<typeof GetGatewayKey>> {
+    const stored = await this.log.load(streamOf(purpose), keyDecider);
+    const key = stored && fromMultibase(stored.publicKey);
+    if (!key) throw new TypeError(`The gateway has no ${purpose} key.`);
+    return toJwk(key, `${purpose}-1`);
+  }
+}
+
+export const gatewayKeyControllers: Type[] = [
+  PublicKeysController,
+  ...GatewayKeyPurpose.options.map(signingController),
+];

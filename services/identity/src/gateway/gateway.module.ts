@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { KeysModule } from '../keys/keys.module.ts';
+import { Addresses } from './addresses.ts';
+import { gatewayKeyControllers } from './gateway-keys.controller.ts';
+import { StartupCheck } from './startup-check.ts';
+
+@Module({
+  imports: [KeysModule],
+  controllers: [...gatewayKeyControllers],
+  providers: [Addresses, StartupCheck],
+  exports: [Addresses],
+})
+export class GatewayModule {}

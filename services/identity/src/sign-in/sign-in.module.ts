@@ -1,0 +1,17 @@
+import { Projects, RuntimeClientModule } from '@handfast/service';
+import { Module } from '@nestjs/common';
+import { KeysModule } from '../keys/keys.module.ts';
+import { LinksController } from './links.controller.ts';
+import { OidcController } from './oidc.controller.ts';
+import { SessionsController } from './sessions.controller.ts';
+import { sessionsProjection } from './sessions.projection.ts';
+import { Sessions } from './sessions.ts';
+import { Tickets } from './tickets.ts';
+
+@Module({
+  imports: [KeysModule, RuntimeClientModule],
+  controllers: [LinksController, OidcController, SessionsController],
+  providers: [Sessions, Tickets],
+})
+@Projects(sessionsProjection)
+export class SignInModule {}

@@ -1,0 +1,27 @@
+import { fromMultibase, signDpopProof, signEnvelope } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import { type RequestOf, SignDpopProof, SignEnvelope } from '@handfast/contracts';
+import { Controller } from '@nestjs/common';
+import { Signers } from './signers.ts';
+
+/** An agent's key signs only forms that are built here, so one kind cannot pass for another. */
+@Controller()
+export class AgentSignaturesController {
+  constructor(private readonly signers: Signers) {}
+
+  @Handles(SignDpopProof)
+  async proof({
+    did,
+    ...request
+  }: RequestOf<typeof SignDpopProof>): Promise<{ jws: string | null }> {
+    const signer = await this.signers.ofAgent(did);
+    const publicKey = signer && fromMultibase(signer.publicKey);
+    return { jws: publicKey ? signDpopProof(request, { ...signer, publicKey }, new Date()) : null };
+  }
+
+  @Handles(SignEnvelope)
+  async envelope(message: RequestOf<typeof SignEnvelope>): Promise<{ jws: string | null }> {
+    const signer = await this.signers.ofAgent(message.from);
+    return { jws: signer ? signEnvelope(message, signer) : null };
+  }
+}

@@ -1,0 +1,29 @@
+import { keyIdOf, type Signer } from '@handfast/arp';
+import { Injectable } from '@nestjs/common';
+import type { Agent } from '../agents/agent.ts';
+import { Agents } from '../agents/agents.ts';
+import { liveKeysOf } from '../keys/key-ring.ts';
+import { Owners } from '../keys/owners.ts';
+import { Vault } from '../keys/vault.ts';
+
+/** Signs with a hosted identity's keys. There is no signer for a key that its owner holds. */
+@Injectable()
+export class Signers {
+  constructor(
+    private readonly agents: Agents,
+    private readonly owners: Owners,
+    private readonly vault: Vault,
+  ) {}
+
+  /** With the agent's current key. `publicKey` is multibase. */
+  async ofAgent(did: string): Promise<(Signer & { publicKey: string }) | undefined> {
+    const [key] = liveKeysOf((await this.agents.getByDid(did)).keys, new Date());
+    const sign = this.vault.signerOf(key);
+    return sign && { kid: key.kid, publicKey: key.publicKey, sign };
+  }
+
+  async ofOwner({ owner }: Agent): Promise<Signer | undefined> {
+    const sign = this.vault.signerOf((await this.owners.get(owner.name)).key);
+    return sign && { kid: keyIdOf(owner.did), sign };
+  }
+}

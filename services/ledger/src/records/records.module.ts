@@ -1,0 +1,13 @@
+import { Follower } from '@handfast/event-log';
+import { followerOf } from '@handfast/service';
+import { Module } from '@nestjs/common';
+import { RecordsController } from './records.controller.ts';
+import { RecordsReplay } from './replay.ts';
+import { Sequencer } from './sequencer.ts';
+
+@Module({
+  controllers: [RecordsController],
+  providers: [RecordsReplay, ...followerOf(Sequencer)],
+  exports: [Follower],
+})
+export class RecordsModule {}

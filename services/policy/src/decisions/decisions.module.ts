@@ -1,0 +1,28 @@
+import { Module } from '@nestjs/common';
+import { AuthorityModule } from '../authority/authority.module.ts';
+import { ObligationsModule } from '../obligations/obligations.module.ts';
+import { PossessionModule } from '../possession/possession.module.ts';
+import { RecordsModule } from '../records/records.module.ts';
+import { SealingModule } from '../sealing/sealing.module.ts';
+import { StandingsModule } from '../standings/standings.module.ts';
+import { AccessController } from './access.controller.ts';
+import { CallsController } from './calls.controller.ts';
+import { ExplainController } from './explain.controller.ts';
+import { Gate } from './gate.ts';
+import { Repeats } from './repeats.ts';
+import { SharesController } from './shares.controller.ts';
+import { Verdicts } from './verdicts.ts';
+
+@Module({
+  imports: [
+    AuthorityModule,
+    ObligationsModule,
+    PossessionModule,
+    RecordsModule,
+    SealingModule,
+    StandingsModule,
+  ],
+  controllers: [AccessController, CallsController, ExplainController, SharesController],
+  providers: [Gate, Repeats, Verdicts],
+})
+export class DecisionsModule {}

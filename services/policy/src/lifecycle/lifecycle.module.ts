@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { ConnectionsModule } from '../connections/connections.module.ts';
+import { PairingModule } from '../pairing/pairing.module.ts';
+import { PartnersModule } from '../partners/partners.module.ts';
+import { ScopesModule } from '../scopes/scopes.module.ts';
+import { ConnectionsController } from './connections.controller.ts';
+
+@Module({
+  imports: [ConnectionsModule, PairingModule, PartnersModule, ScopesModule],
+  controllers: [ConnectionsController],
+})
+export class LifecycleModule {}

@@ -1,0 +1,24 @@
+import { Module } from '@nestjs/common';
+import { ConnectionsModule } from '../connections/connections.module.ts';
+import { PartnersModule } from '../partners/partners.module.ts';
+import { ScopesModule } from '../scopes/scopes.module.ts';
+import { Acceptances } from './acceptances.ts';
+import { Inbox } from './inbox.ts';
+import { InvitationsController } from './invitations.controller.ts';
+import { Invitations } from './invitations.ts';
+import { PairingMessagesController } from './messages.controller.ts';
+import { PreviewsController } from './previews.controller.ts';
+import { ProposalsController } from './proposals.controller.ts';
+
+@Module({
+  imports: [ConnectionsModule, PartnersModule, ScopesModule],
+  controllers: [
+    InvitationsController,
+    PairingMessagesController,
+    PreviewsController,
+    ProposalsController,
+  ],
+  providers: [Acceptances, Inbox, Invitations],
+  exports: [Inbox],
+})
+export class PairingModule {}

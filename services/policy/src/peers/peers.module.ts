@@ -1,0 +1,17 @@
+import { Module } from '@nestjs/common';
+import { ConnectionsModule } from '../connections/connections.module.ts';
+import { RecordsModule } from '../records/records.module.ts';
+import { StandingsModule } from '../standings/standings.module.ts';
+import { AddPeerController } from './add-peer.controller.ts';
+import { PeerConnections } from './peer-connections.ts';
+import { PeerNames } from './peer-names.ts';
+import { PeerRecords } from './peer-records.ts';
+import { PeersController } from './peers.controller.ts';
+import { RefusedKeysController } from './refused-keys.controller.ts';
+
+@Module({
+  imports: [ConnectionsModule, RecordsModule, StandingsModule],
+  controllers: [AddPeerController, PeersController, RefusedKeysController],
+  providers: [PeerConnections, PeerNames, PeerRecords],
+})
+export class PeersModule {}

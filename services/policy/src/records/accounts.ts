@@ -1,0 +1,9 @@
+import { sha256 } from '@handfast/evidence';
+
+/** Use is counted for each connection and direction. */
+export const accountOf = (access: { connectionId: string | null; callee: string }): string =>
+  `${access.connectionId} ${access.callee}`;
+
+/** What an approval stands for until its age runs out: one action, on one connection and direction. */
+export const actionDigestOf = (account: string, action: string): string =>
+  sha256(`${account} ${action}`);

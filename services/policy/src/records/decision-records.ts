@@ -1,0 +1,181 @@
+import type { PolicyEvent } from '@handfast/contracts';
+import {
+  type Decision,
+  type DecisionInputs,
+  isTokenReason,
+  withDecidingGrants,
+} from '@handfast/decision';
+import { type EventKey, EventLog, type NewEvent, newId } from '@handfast/event-log';
+import { Background, SETTINGS } from '@handfast/service';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { consequencesOf } from './consequences.ts';
+import type { Settings } from '../settings.ts';
+import type { Case } from '../standings/case.ts';
+
+type DataOf<Type> = Extract<PolicyEvent, { type: Type }>['data'];
+
+/** A committed decision. It is not new to a call that repeats the one it was made for. */
+export interface Decided {
+  id: string;
+  data: DataOf<'CallDecided'>;
+  isNew?: true;
+}
+
+/** A decision that is ready to be committed, with the events that go with it. */
+export interface Entry {
+  stream: string;
+  events: NewEvent<PolicyEvent>[];
+  decided: Decided;
+  actor?: string;
+}
+
+export const streamOf = (id: string): string => `decision:${id}`;
+
+export interface DecisionContent {
+  inputs: DecisionInputs;
+  errors: string[];
+  messageErased?: true;
+}
+
+/** One minute's refusals of one kind. */
+interface Tally extends Pick<
+  DataOf<'RefusalsCounted'>,
+  'callee' | 'caller' | 'connectionId' | 'reason' | 'since'
+> {
+  recorded: number;
+  counted: number;
+  /** The latest that was recorded. */
+  like: Promise<string>;
+}
+
+const MINUTE_MS = 60_000;
+
+/** Commits decisions. Callers cannot fill the log: past a rate, their refusals are only counted. */
+@Injectable()
+export class DecisionRecords implements OnApplicationShutdown {
+  private readonly tallies = new Map<string, Tally>();
+
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly log: EventLog<PolicyEvent>,
+    background: Background,
+  ) {
+    background.repeat('count refusals', { everyMs: 5_000 }, () =>
+      this.closeTallies(Date.now() - MINUTE_MS),
+    );
+  }
+
+  /** Committing it throws `key_taken` if an earlier decision holds `key`. */
+  entryOf(
+    call: Case,
+    { errors, ...decision }: Decision,
+    taskId: string | null,
+    key?: EventKey,
+  ): Entry {
+    const { inputs, rules, access, sender } = call;
+    const id = newId();
+    const data: DataOf<'CallDecided'> = {
+      ...decision,
+      callee: inputs.callee.did,
+      connectionId: access?.connectionId ?? null,
+      caller: access?.caller ?? sender?.caller ?? null,
+      termsDigest: inputs.token.check === 'genuine' ? inputs.token.termsDigest : null,
+      taskId,
+      snapshot: inputs.callee.snapshot,
+    };
+    if (inputs.guardrails) data.guardrails = inputs.guardrails;
+    if (sender?.agent) data.agent = sender.agent;
+    if (rules?.messageLifetime && inputs.call && !inputs.outbound)
+      data.messageLifetime = rules.messageLifetime;
+    const content: DecisionContent = { inputs: withDecidingGrants(inputs), errors };
+    const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
+    if (decision.obligations && taskId) {
+      const timeoutMs = this.settings.HANDFAST_APPROVAL_TIMEOUT;
+      events.push(...consequencesOf(call, decision, { decisionId: id, taskId }, timeoutMs));
+    }
+    return {
+      stream: streamOf(id),
+      events,
+      decided: { id, data, isNew: true },
+      actor: sender?.actor,
+    };
+  }
+
+  async commit({ stream, events, decided, actor }: Entry): Promise<Decided> {
+    await this.log.append(stream, 0, events, { actor });
+    return decided;
+  }
+
+  /** A refusal that is only counted is given the id of a record like it. */
+  async recordRefusal(
+    refused: Case,
+    decision: Decision,
+    taskId: string | null,
+  ): Promise<{ recordId: string; isOwn: boolean }> {
+    const { reason } = decision;
+    const [callee, connectionId] = [
+      refused.inputs.callee.did,
+      refused.access?.connectionId ?? null,
+    ];
+    const { sender } = refused;
+    // Each key has its own tally, so that no flood hides which agents a stolen one has tried.
+    const key = `${callee} ${connectionId} ${reason} ${sender && `${sender.actor} ${sender.caller}`}`;
+    const tally = this.tallies.get(key);
+    if (
+      tally &&
+      tally.recorded >= (isTokenReason(reason) ? 1 : this.settings.HANDFAST_DENIALS_PER_MINUTE)
+    ) {
+      const recordId = await tally.like;
+      // The tally may have been closed while its record was being committed.
+      if (this.tallies.get(key) !== tally) return this.recordRefusal(refused, decision, taskId);
+      tally.counted += 1;
+      return { recordId, isOwn: false };
+    }
+
+    const like = this.commit(this.entryOf(refused, decision, taskId)).then(({ id }) => id);
+    const open = tally ?? {
+      callee,
+      caller: sender?.caller,
+      connectionId,
+      reason,
+      since: refused.inputs.time,
+      recorded: 0,
+      counted: 0,
+      like,
+    };
+    this.tallies.set(key, Object.assign(open, { like, recorded: open.recorded + 1 }));
+    try {
+      return { recordId: await like, isOwn: true };
+    } catch (error) {
+      open.recorded -= 1;
+      throw error;
+    }
+  }
+
+  async find(
+    id: string,
+  ): Promise<{ decided: DataOf<'CallDecided'>; content: DecisionContent | undefined } | undefined> {
+    const [event] = await this.log.read(streamOf(id));
+    if (event?.type !== 'CallDecided') return undefined;
+    return { decided: event.data, content: event.content as DecisionContent | undefined };
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    // With the database away, the last minute's counts are lost, as they are in a crash.
+    await this.closeTallies(Infinity).catch(() => {});
+  }
+
+  private async closeTallies(openedBefore: number): Promise<void> {
+    for (const [key, tally] of this.tallies) {
+      if (Date.parse(tally.since) > openedBefore) continue;
+      // More may be counted while a count is being committed.
+      while (tally.counted > 0) {
+        const { callee, caller, connectionId, reason, since, counted: count } = tally;
+        const data = { callee, caller, connectionId, reason, since, count, like: await tally.like };
+        await this.log.append(`refusals:${newId()}`, 0, [{ type: 'RefusalsCounted', data }]);
+        tally.counted -= count;
+      }
+      this.tallies.delete(key);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+import type { Access } from '@handfast/contracts';
+import type { DecisionInputs } from '@handfast/decision';
+import type { KeptRules } from './standings.ts';
+
+/** All that a decision needs, apart from the message. `rules` and `access` need a genuine token. */
+export interface Case {
+  inputs: DecisionInputs;
+  rules?: KeptRules;
+  access?: Access;
+  /** Of a call that reached no connection: in whose name it came, and whose key it really had. */
+  sender?: { agent?: string; caller?: string; actor?: string };
+}

@@ -1,0 +1,116 @@
+import { batchedLookup } from '@handfast/batch';
+import { CedarEngine } from '@handfast/cedar';
+import type { PolicyEvent } from '@handfast/contracts';
+import {
+  type ConnectionStatus,
+  type GuardrailRef,
+  type Party,
+  type Rules,
+  rulesOf,
+} from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
+import { EventLog, PREPARED, textArray } from '@handfast/event-log';
+import { lifetimeUnder } from '@handfast/obligations';
+import { Injectable } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { partyOf } from './party-sql.ts';
+import { streamOf } from '../connections/connection.ts';
+import { Guardrails, guardrailsOf } from '../guardrails/guardrails.ts';
+import type { Tables } from '../migrations.ts';
+
+/** How a callee, and an accepted connection, stand at one moment. */
+export interface Standing {
+  callee: Party & { snapshot: string };
+  guardrails: GuardrailRef[] | null;
+  connection: {
+    status: ConnectionStatus;
+    termsDigest: string;
+    tokenDigest: string;
+    countersigner: string;
+    caller: Party | null;
+  } | null;
+}
+
+/** `messageLifetime` is the seconds for which a decision under these terms may keep the message. */
+export type KeptRules = Rules & { messageLifetime?: number };
+
+const MAX_CACHED_TERMS_LENGTH = 32 * 1024 * 1024;
+
+/** What decisions read. Signed terms never change, and are cached. Status is never cached. */
+@Injectable()
+export class Standings {
+  private readonly lookup = batchedLookup(
+    (keys) => this.load(keys),
+    ({ key }) => key,
+  );
+
+  private readonly rules = new LRUCache<string, KeptRules>({
+    maxSize: MAX_CACHED_TERMS_LENGTH,
+    sizeCalculation: ({ terms }) => JSON.stringify(terms).length,
+    ignoreFetchAbort: true,
+    fetchMethod: async (id) => {
+      const { id: connectionId, terms } = await this.db
+        .selectFrom('connections')
+        .select(['id', 'terms'])
+        .where('terms_digest', '=', id)
+        .executeTakeFirstOrThrow();
+      const lifetime = lifetimeUnder(terms.obligations);
+      const applies = lifetime !== undefined && (await this.erasesMessages(connectionId));
+      return {
+        ...rulesOf(this.engine, terms, id),
+        messageLifetime: applies ? lifetime : undefined,
+      };
+    },
+  });
+
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<PolicyEvent>,
+    private readonly engine: CedarEngine,
+    private readonly guardrails: Guardrails,
+  ) {}
+
+  async read(callee: string, connectionId = ''): Promise<Standing> {
+    const standing = await this.find(callee, connectionId);
+    if (!standing) throw notRegistered(callee);
+    return standing;
+  }
+
+  async find(callee: string, connectionId = ''): Promise<Standing | undefined> {
+    return (await this.lookup(`${callee} ${connectionId}`))[0];
+  }
+
+  async rulesOf(termsDigest: string, named?: GuardrailRef[] | null): Promise<KeptRules> {
+    const rules = await this.rules.forceFetch(termsDigest);
+    return named ? { ...rules, guardrails: await this.guardrails.withSources(named) } : rules;
+  }
+
+  private async erasesMessages(connectionId: string): Promise<boolean> {
+    const [proposed] = await this.log.read(streamOf(connectionId));
+    return proposed?.type === 'ConnectionProposed' && proposed.data.erasesMessages === true;
+  }
+
+  private async load(keys: string[]): Promise<(Standing & { key: string })[]> {
+    const { rows } = await sql<Standing & { key: string }>`${PREPARED}
+      select key, ${partyOf('callee')} as callee, ${guardrailsOf(sql`callee.did`)} as guardrails, (
+        select json_build_object(
+          'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,
+          'countersigner', countersigner, 'caller', (
+            select ${partyOf('caller')} from registrations as caller
+            where caller.did = case when subject = callee.did then audience else subject end
+          )
+        )
+        from connections where id = split_part(key, ' ', 2) and token_digest is not null
+      ) as connection
+      from unnest(${textArray(keys)}) as key
+      join registrations as callee on callee.did = split_part(key, ' ', 1)
+      where callee.snapshot is not null`.execute(this.db);
+    return rows;
+  }
+}
+
+/** The registry's news of an agent is on its way. That is an outage, and no denial. */
+export function notRegistered(did: string): HandfastError {
+  return new HandfastError('unavailable', `The registry has not published ${did} yet.`);
+}

@@ -1,0 +1,13 @@
+import { Projects } from '@handfast/service';
+import { Module } from '@nestjs/common';
+import { RegistrationsModule } from '../registrations/registrations.module.ts';
+import { GrantsController } from './grants.controller.ts';
+import { grantsProjection } from './grants.projection.ts';
+import { RecognitionsController } from './recognitions.controller.ts';
+
+@Module({
+  imports: [RegistrationsModule],
+  controllers: [GrantsController, RecognitionsController],
+})
+@Projects(grantsProjection)
+export class GrantsModule {}

@@ -1,0 +1,103 @@
+import { effectOfTransfer } from '@handfast/arpa';
+import { Handles } from '@handfast/bus';
+import {
+  catchUpOf,
+  ChangeStatus,
+  GetRegistration,
+  type Registration,
+  type RegistryEvent,
+  type ReplyOf,
+  type RequestOf,
+  TransferAgent,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { EventLog, Follower } from '@handfast/event-log';
+import { Controller } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import { grantDecider } from '../grants/grant.ts';
+import type { Tables } from '../migrations.ts';
+import { Enforcement } from '../registrations/enforcement.ts';
+import { registrationDecider } from '../registrations/registration.ts';
+import { Registrations } from '../registrations/registrations.ts';
+
+@Controller()
+export class LifecycleController {
+  constructor(
+    private readonly registrations: Registrations,
+    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<RegistryEvent>,
+    private readonly follower: Follower,
+    private readonly enforcement: Enforcement,
+  ) {}
+
+  @Handles(GetRegistration)
+  get({ agent }: RequestOf<typeof GetRegistration>): Promise<Registration> {
+    return this.registrations.get(agent);
+  }
+
+  @Handles(ChangeStatus)
+  async change(request: RequestOf<typeof ChangeStatus>): Promise<Registration> {
+    const { agent: reference, status: to, writer, ...details } = request;
+    const agent = await this.registrations.get(reference, writer);
+    const isControllersMove =
+      agent.controller === writer.actor && (to === 'retired' || to === 'superseded');
+    if (writer.role !== 'admin' && !isControllersMove)
+      throw new HandfastError(
+        'not_permitted',
+        'A publisher may retire or supersede its own agents. Any other change is for an admin.',
+      );
+    if (details.successor !== undefined) {
+      details.successor = (await this.registrations.get(details.successor, writer)).agent_id;
+      if (to !== 'superseded' || details.successor === agent.agent_id)
+        throw new HandfastError(
+          'invalid_request',
+          'A successor is another agent, and is for one that is superseded.',
+        );
+    }
+    const command = { type: 'Move', to, details } as const;
+    const { status } = await this.log.execute(agent.agent_id, registrationDecider, command, {
+      actor: writer.actor,
+    });
+    await this.enforcement.confirm({ stops: status !== 'active' });
+    return { ...agent, status };
+  }
+
+  @Handles(TransferAgent)
+  async transfer(request: RequestOf<typeof TransferAgent>): Promise<ReplyOf<typeof TransferAgent>> {
+    const { controller, novate, actor } = request;
+    const agent = await this.registrations.get(request.agent);
+    if (agent.hosted)
+      throw new HandfastError(
+        'invalid_request',
+        `${agent.name} is hosted here, and its controller is its owner.`,
+      );
+    const keepsGrants =
+      controller === agent.controller ||
+      effectOfTransfer('delegations', novate ? ['delegations'] : []) === 'remains_valid';
+    const held = this.db
+      .selectFrom('grants')
+      .select('id')
+      .where('agent_id', '=', agent.agent_id)
+      .where('status', '!=', 'revoked');
+    const revoked = keepsGrants ? [] : (await held.execute()).map(({ id }) => id);
+    // The grants end first, so that a failure midway leaves the new controller with none of them.
+    for (const id of revoked)
+      await this.log.execute(id, grantDecider, { type: 'Move', to: 'revoked' }, { actor });
+    await this.log.execute(
+      agent.agent_id,
+      registrationDecider,
+      { type: 'Transfer', controller },
+      { actor },
+    );
+    await this.enforcement.confirm({ stops: true });
+    return { ...agent, controller, revoked };
+  }
+
+  @Handles(catchUpOf('registry'))
+  async catchUp(): Promise<object> {
+    await this.follower.catchUp();
+    this.log.announce();
+    await this.enforcement.confirm();
+    return {};
+  }
+}

@@ -1,0 +1,81 @@
+import { isTerminal } from '@handfast/a2a';
+import { Handles } from '@handfast/bus';
+import {
+  FindChangedTasks,
+  ReadUpdates,
+  type ReplyOf,
+  type RequestOf,
+  SendStreamingMessage,
+  type Snapshot,
+  SubscribeToTask,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Controller } from '@nestjs/common';
+import { Callers, type Refused } from '../access/callers.ts';
+import { type Send, Sends } from './sends.ts';
+import { type Task, taskNotFound } from '../tasks/task.ts';
+import { TaskStore } from '../tasks/task-store.ts';
+import { viewOf } from '../tasks/view.ts';
+import { Tails } from '../streams/tails.ts';
+import { updatesOf } from '../streams/updates.ts';
+
+const snapshotOf = (task: Task): Snapshot => ({
+  task: viewOf(task),
+  version: task.version,
+  access: task.access,
+});
+
+/** Ingress holds the open streams and pulls from here, so any replica can answer for any of them. */
+@Controller()
+export class StreamsController {
+  constructor(
+    private readonly sends: Sends,
+    private readonly callers: Callers,
+    private readonly tails: Tails,
+    private readonly store: TaskStore,
+  ) {}
+
+  @Handles(SendStreamingMessage)
+  async send(send: Send): Promise<Snapshot | Refused> {
+    const sent = await this.sends.submit(send);
+    if ('refusal' in sent) return sent;
+    const snapshot = snapshotOf(sent.task);
+    if (sent.denied) return snapshot;
+    if (!sent.repeat) return this.callers.release(snapshot.access, snapshot);
+    const read = { method: 'SendStreamingMessage', credentials: send } as const;
+    return this.callers.disclose(read, snapshot.access, [sent.task.id], snapshot);
+  }
+
+  @Handles(SubscribeToTask)
+  async subscribe({
+    taskId,
+    ...credentials
+  }: RequestOf<typeof SubscribeToTask>): Promise<Snapshot | Refused> {
+    const task = await this.callers.find(credentials, taskId);
+    if ('refusal' in task) return task;
+    if (isTerminal(task.status.state))
+      throw new HandfastError('task_not_waiting', 'The task is over. Get it instead.');
+    const read = { method: 'SubscribeToTask', credentials } as const;
+    return this.callers.disclose(read, task.access, [task.id], snapshotOf(task));
+  }
+
+  @Handles(ReadUpdates)
+  async read({
+    access,
+    taskId,
+    after,
+  }: RequestOf<typeof ReadUpdates>): Promise<ReplyOf<typeof ReadUpdates>> {
+    const { events, more } = await this.tails.read(taskId, after);
+    const isGone = events.some(
+      ({ type, data }) => type === 'TaskErased' || data.connectionId !== access.connectionId,
+    );
+    if (isGone) throw taskNotFound();
+    const version = events.at(-1)?.version ?? after;
+    return this.callers.release(access, { updates: events.flatMap(updatesOf), version, more });
+  }
+
+  @Handles(FindChangedTasks)
+  async findChanged({ tasks }: RequestOf<typeof FindChangedTasks>): Promise<{ ids: string[] }> {
+    return { ids: await this.store.findChanged(tasks) };
+  }
+}

@@ -1,0 +1,62 @@
+import { Handles } from '@handfast/bus';
+import {
+  CancelTask,
+  GetTask,
+  type RequestOf,
+  SendMessage,
+  type TaskOrRefusal,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import { Controller } from '@nestjs/common';
+import { Deliveries } from '../delivery/deliveries.ts';
+import { Outcomes } from '../delivery/outcomes.ts';
+import { Callers } from '../access/callers.ts';
+import { Sends } from './sends.ts';
+import { viewOf } from '../tasks/view.ts';
+
+@Controller()
+export class TasksController {
+  constructor(
+    private readonly outcomes: Outcomes,
+    private readonly callers: Callers,
+    private readonly sends: Sends,
+    private readonly deliveries: Deliveries,
+  ) {}
+
+  @Handles(SendMessage)
+  async send({ waitMs, ...send }: RequestOf<typeof SendMessage>): Promise<TaskOrRefusal> {
+    const deadline = performance.now() + waitMs;
+    const sent = await this.sends.submit(send);
+    if ('refusal' in sent) return sent;
+    const { task, denied, repeat } = sent;
+    if (denied) return { task: viewOf(task), createdIn: task.dialect };
+    const left = deadline - performance.now();
+    // A repeat waits with a copy of the task of its own.
+    const room = repeat && this.deliveries.capacity.reserve(task.access.connectionId, task.size);
+    const outcome = await this.outcomes
+      .of(task, send.dialect, left, { isStale: repeat })
+      .finally(() => room?.free());
+    return this.callers.show(outcome, repeat && { method: 'SendMessage', credentials: send });
+  }
+
+  @Handles(GetTask)
+  async get({ taskId, ...credentials }: RequestOf<typeof GetTask>): Promise<TaskOrRefusal> {
+    const task = await this.callers.find(credentials, taskId);
+    return 'refusal' in task ? task : this.callers.show(task, { method: 'GetTask', credentials });
+  }
+
+  @Handles(CancelTask)
+  async cancel({ taskId, ...credentials }: RequestOf<typeof CancelTask>): Promise<TaskOrRefusal> {
+    const task = await this.callers.find(credentials, taskId);
+    if ('refusal' in task) return task;
+    const ending = {
+      state: 'TASK_STATE_CANCELED',
+      reason: 'canceled_by_caller',
+      text: 'The caller canceled the task.',
+    } as const;
+    const ended = await this.deliveries.end(task.id, task, { type: 'Cancel', ending });
+    if (ended.status.state !== ending.state)
+      throw new HandfastError('task_not_cancelable', 'The task is over.');
+    return this.callers.show(ended, { method: 'CancelTask', credentials });
+  }
+}

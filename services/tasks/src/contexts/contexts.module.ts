@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { TasksModule } from '../tasks/tasks.module.ts';
+import { ContextStore } from './context-store.ts';
+import { Contexts } from './contexts.ts';
+import { ContextPruning } from './pruning.ts';
+
+@Module({
+  imports: [TasksModule],
+  providers: [ContextPruning, Contexts, ContextStore],
+  exports: [Contexts],
+})
+export class ContextsModule {}

@@ -1,0 +1,14 @@
+import { failed } from './endings.ts';
+import type { Ending } from '../tasks/task.ts';
+
+export function refusedByPeer(said: string): Ending {
+  const text = `The peer's gateway refused the call: ${said.slice(0, 1_000)}`;
+  return { state: 'TASK_STATE_REJECTED', reason: 'peer_refused', text };
+}
+
+export const notCarried = (why: string): Ending =>
+  failed('transport_unavailable', `${why} The message was not sent.`);
+
+export const KEY_NOT_HELD = notCarried(
+  "The call must be signed with the agent's key, and its owner holds that.",
+);

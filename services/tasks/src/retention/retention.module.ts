@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { DeliveryModule } from '../delivery/delivery.module.ts';
+import { TasksModule } from '../tasks/tasks.module.ts';
+import { ErasureController } from './erasure.controller.ts';
+import { Erasures } from './erasures.ts';
+import { Retention } from './retention.ts';
+
+@Module({
+  imports: [DeliveryModule, TasksModule],
+  controllers: [ErasureController],
+  providers: [Erasures, Retention],
+})
+export class RetentionModule {}
