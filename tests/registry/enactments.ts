@@ -1,5 +1,5 @@
 // Many of ARPA's vectors are flags that hold their own answer. Here each becomes a real scene.
-import { checksumOf } from '@handfast/arp';
+import { checksumOf } from '@handfast/json';
 import { expect } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';

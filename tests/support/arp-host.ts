@@ -2,13 +2,14 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { text as readText } from 'node:stream/consumers';
 import { signCard } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
+import { publicKeyOf, signingWith } from '@handfast/signing';
 import { type adminOf, uniqueName } from './admin.ts';
 import { listen } from './listener.ts';
 
 export function keyOf(kid: string) {
   const seed = randomBytes(32);
-  const publicKey = arp.publicKeyOf(seed);
-  return { kid, publicKey, sign: arp.signingWith(seed) };
+  const publicKey = publicKeyOf(seed);
+  return { kid, publicKey, sign: signingWith(seed) };
 }
 
 /**

@@ -1,4 +1,4 @@
-import { isJsonNumber, parseExact } from '@handfast/arp/exact-numbers';
+import { isJsonNumber, parseExact } from '@handfast/json/exact-numbers';
 import { type ErrorCode, HandfastError } from '@handfast/errors';
 import { readTextFile } from './text-file.ts';
 

@@ -1,9 +1,10 @@
+import { findUnportable } from '@handfast/json';
 import { z } from 'zod';
 import { membersOf, messageFrom, reshape, stateFrom } from './dialects/decode.ts';
 import type { Dialect, Method } from './dialects/dialect.ts';
 import { findTwoSpellings, flagFrom } from './dialects/spelling.ts';
 import { A2aError } from './errors.ts';
-import { describeIssue, findUnportable, isObject, type JsonObject } from './json.ts';
+import { describeIssue, isObject, type JsonObject } from './json.ts';
 import { Id, Message, Metadata, Names, TaskState } from './model.ts';
 import { PushConfig, pushConfigFrom } from './push-config.ts';
 

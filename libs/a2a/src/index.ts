@@ -1,5 +1,4 @@
 export { type Call, type PushCall, type SendCall, TaskQuery } from './calls.ts';
-export * from './cards/build-card.ts';
 export * from './cards/card.ts';
 export * from './cards/credentials.ts';
 export * from './cards/endpoints.ts';
@@ -9,8 +8,7 @@ export {
   withLegacyFields,
   withoutLegacyFields,
 } from './cards/legacy-card.ts';
-export { arpPayloadOf } from './cards/payloads.ts';
-export * from './cards/peer-card.ts';
+export * from './cards/payloads.ts';
 export * from './cards/runtime-card.ts';
 export * from './cards/signature.ts';
 export * from './cards/tidy-card.ts';
@@ -29,4 +27,3 @@ export * from './rpc/outbound.ts';
 export * from './rpc/replies.ts';
 export * from './rpc/requests.ts';
 export * from './task-view.ts';
-export * from './didcomm.ts';

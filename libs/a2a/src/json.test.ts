@@ -1,5 +1,6 @@
+import { MAX_JSON_DEPTH } from '@handfast/json';
 import { expect, it } from 'vitest';
-import { MAX_JSON_DEPTH, parseJson } from './json.ts';
+import { parseJson } from './json.ts';
 
 const parse = (text: string) => parseJson(Buffer.from(text));
 const TOO_DEEP = '['.repeat(MAX_JSON_DEPTH) + ']'.repeat(MAX_JSON_DEPTH);

@@ -1,15 +1,6 @@
-import {
-  digitsOf,
-  endOfString,
-  findUnportable,
-  MAX_JSON_DEPTH,
-  parseExact,
-  stringifyJson,
-} from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
+import { digitsOf, endOfString, MAX_JSON_DEPTH, parseExact } from '@handfast/json';
 import type { z } from 'zod';
-
-export { findUnportable, MAX_JSON_DEPTH, stringifyJson };
 
 export type JsonObject = Record<string, unknown>;
 

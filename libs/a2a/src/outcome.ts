@@ -1,15 +1,7 @@
-import type { JsonObject } from './json.ts';
-import { isActive, type Part, type Task, type TaskState } from './model.ts';
+import { isActive, type Part, type Task } from './model.ts';
 
-/** A task as ARP reads it. One that is still running, or that asks a question, has neither member. */
-export interface ArpOutcome {
-  /** The body of the ARP response. */
-  response?: { text: string; a2a_task_id: string; metadata?: JsonObject };
-  /** `code` is there when a gateway, and not the agent, ended the task. */
-  denial?: { state: TaskState; reason: string; code?: string };
-}
-
-const textIn = (parts: Part[] = []): string => parts.flatMap(({ text }) => text || []).join('\n');
+export const textIn = (parts: Part[] = []): string =>
+  parts.flatMap(({ text }) => text || []).join('\n');
 
 /** The status message, else the agent's last turn, else the artifacts. */
 export function replyTextOf({ status, history = [], artifacts = [] }: Task): string {
@@ -34,13 +26,3 @@ export function isHeld({ status: { state, message } }: Pick<Task, 'status'>): bo
 
 /** Whether the task goes on without its caller. */
 export const isPending = (task: Task): boolean => isActive(task.status.state) || isHeld(task);
-
-export function arpOutcomeOf(task: Task): ArpOutcome {
-  const { id, status, metadata } = task;
-  const { state } = status;
-  if (isPending(task) || state === 'TASK_STATE_INPUT_REQUIRED') return {};
-  if (state === 'TASK_STATE_COMPLETED')
-    return { response: { text: replyTextOf(task), a2a_task_id: id, metadata } };
-  const code = typeof metadata?.['reason'] === 'string' ? metadata['reason'] : undefined;
-  return { denial: { state, reason: textIn(status.message?.parts) || state, code } };
-}

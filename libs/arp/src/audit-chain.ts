@@ -1,4 +1,4 @@
-import { checksumOf, tryParseJson } from './encoding.ts';
+import { checksumOf, tryParseJson } from '@handfast/json';
 
 export interface ArpAuditResult {
   valid: boolean;

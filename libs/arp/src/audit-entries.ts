@@ -1,4 +1,4 @@
-import { checksumOf } from './encoding.ts';
+import { checksumOf } from '@handfast/json';
 import type { Obligation } from './scopes/catalog.ts';
 
 export interface ArpAuditInput {

@@ -1,6 +1,8 @@
 export { type ArpAuditResult, verifyArpAuditChain } from './audit-chain.ts';
 export * from './audit-entries.ts';
-export { canonicalJson, checksumOf, decodeJson, encodeJson } from './encoding.ts';
+export * from './cards/build-card.ts';
+export * from './cards/peer-card.ts';
+export * from './extension.ts';
 export * from './identity/did.ts';
 export * from './identity/did-web.ts';
 export * from './identity/documents.ts';
@@ -8,6 +10,7 @@ export * from './identity/fingerprints.ts';
 export * from './identity/hosts.ts';
 export * from './identity/keys.ts';
 export * from './identity/representation.ts';
+export * from './outcome.ts';
 export * from './pairing/acceptance.ts';
 export * from './pairing/invitation.ts';
 export * from './pairing/messages.ts';
@@ -24,8 +27,6 @@ export {
 } from './pairing/signatures.ts';
 export * from './pairing/terms.ts';
 export * from './pairing/token.ts';
-export * from './exact-numbers.ts';
-export { findUnportable, MAX_JSON_DEPTH } from './portable.ts';
 export * from './scopes/catalog.ts';
 export * from './scopes/built-in.ts';
 export * from './scopes/compile.ts';
@@ -36,5 +37,3 @@ export { POLICY_SCHEMA } from './scopes/policy-schema.ts';
 export { SAMPLE_VALUE } from './scopes/template.ts';
 export { inUpstreamTerms } from './scopes/upstream-terms.ts';
 export * from './transports/index.ts';
-
-export const ARP_EXTENSION_URI = 'https://arp.run/ext/arp/v1';

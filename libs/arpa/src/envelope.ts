@@ -1,4 +1,5 @@
-import { canonicalJson, checksumOf, encodeJson, verifyBytes } from '@handfast/arp';
+import { canonicalJson, checksumOf, encodeJson } from '@handfast/json';
+import { verifyBytes } from '@handfast/signing';
 import { z } from 'zod';
 
 /** ARPA defines no proof suite. This one is a detached EdDSA JWS over the record's JCS form. */

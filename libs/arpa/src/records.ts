@@ -1,4 +1,4 @@
-import { checksumOf } from '@handfast/arp';
+import { checksumOf } from '@handfast/json';
 import { z } from 'zod';
 import { ArpaRecord, envelopeOf } from './envelope.ts';
 import { GrantStatus, GrantTerms } from './grant.ts';

@@ -1,5 +1,5 @@
 import type { PolicyJson } from '@cedar-policy/cedar-wasm/nodejs';
-import { digitsOf } from '@handfast/arp/exact-numbers';
+import { digitsOf } from '@handfast/json/exact-numbers';
 
 /** The attribute paths that rules read, as a tree. A leaf that is not `whole` is only tested for. */
 export interface Mention {

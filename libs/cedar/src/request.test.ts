@@ -1,4 +1,4 @@
-import { parseExact } from '@handfast/arp';
+import { parseExact } from '@handfast/json';
 import { expect, it } from 'vitest';
 import { CedarEngine } from './engine.ts';
 

@@ -4,7 +4,7 @@ import type {
   EntityJson,
   StatefulAuthorizationCall,
 } from '@cedar-policy/cedar-wasm/nodejs';
-import { digitsOf } from '@handfast/arp/exact-numbers';
+import { digitsOf } from '@handfast/json/exact-numbers';
 
 export interface Entity {
   type: string;

@@ -1,4 +1,5 @@
-import { ARP_EXTENSION_URI, parseExact } from '@handfast/arp';
+import { ARP_EXTENSION_URI } from '@handfast/arp';
+import { parseExact } from '@handfast/json';
 import { expect, it } from 'vitest';
 import { centsOf } from './amounts.ts';
 import { requestAssertedBy } from './assertions.ts';

@@ -1,5 +1,5 @@
 import { isObject } from '@handfast/a2a';
-import { digitsOf, scientific, survivesDouble } from '@handfast/arp';
+import { digitsOf, scientific, survivesDouble } from '@handfast/json';
 
 export const AMOUNT_KEYS = ['amount', 'quoted_price_usd'];
 const MAX_DOLLARS = 1e12;

@@ -1,7 +1,8 @@
 import type { Message } from '@handfast/a2a';
-import { ARP_EXTENSION_URI, canonicalJson } from '@handfast/arp';
+import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { ActorChain, Evidence } from '@handfast/arpa';
 import { sha256 } from '@handfast/evidence';
+import { canonicalJson } from '@handfast/json';
 import { z } from 'zod';
 import { comparableAmount } from './amounts.ts';
 import { Claim } from './cedar-requests.ts';

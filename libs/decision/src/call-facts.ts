@@ -1,6 +1,7 @@
-import { isObject, type Message, type Part, stringifyJson } from '@handfast/a2a';
+import { isObject, type Message, type Part } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
+import { stringifyJson } from '@handfast/json';
 import { dutiesOf, isConsent } from '@handfast/obligations';
 import { centsOf } from './amounts.ts';
 import { cedarRequestOf, Claim, PLAIN_MESSAGE } from './cedar-requests.ts';

@@ -1,6 +1,7 @@
 import { isObject } from '@handfast/a2a';
-import { digitsOf, type Terms } from '@handfast/arp';
+import type { Terms } from '@handfast/arp';
 import type { CedarRequest, Entity } from '@handfast/cedar';
+import { digitsOf } from '@handfast/json';
 import { z } from 'zod';
 import { AMOUNT_KEYS } from './amounts.ts';
 import { VARIABLES } from './fields.ts';

@@ -1,4 +1,4 @@
-import { parseExact, stringifyJson } from '@handfast/arp';
+import { parseExact, stringifyJson } from '@handfast/json';
 import { expect, it } from 'vitest';
 import { ReplyFilter } from './index.ts';
 

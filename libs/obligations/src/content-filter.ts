@@ -1,5 +1,5 @@
 import { type Artifact, isObject, type JsonObject, type Message, type Part } from '@handfast/a2a';
-import { findUnportable, parseExact, stringifyJson } from '@handfast/arp';
+import { findUnportable, parseExact, stringifyJson } from '@handfast/json';
 import type { Duty } from './duties.ts';
 import {
   onlyFields,

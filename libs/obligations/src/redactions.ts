@@ -1,5 +1,5 @@
 import { isObject } from '@handfast/a2a';
-import { digitsOf } from '@handfast/arp';
+import { digitsOf } from '@handfast/json';
 import type { RE2JS } from 're2js';
 
 // The three redactions, on JSON values. None changes what it is given.

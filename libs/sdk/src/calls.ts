@@ -1,14 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import {
-  type ArpOutcome,
-  arpOutcomeOf,
-  isPending,
-  isObject,
-  type Message,
-  Task,
-} from '@handfast/a2a';
-import { DIDCOMM_PROTOCOL } from '@handfast/arp';
+import { isObject, isPending, type Message, Task } from '@handfast/a2a';
+import { type ArpOutcome, arpOutcomeOf, DIDCOMM_PROTOCOL } from '@handfast/arp';
 import { type NumberOptions, readJson, writeJson } from './numbers.ts';
 
 export interface CallerOptions extends NumberOptions {

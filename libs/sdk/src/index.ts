@@ -3,7 +3,6 @@ export { type CardVerdict, verifyCard } from '@handfast/a2a';
 export {
   type ArpAuditResult,
   type ConnectionToken,
-  ExactNumber,
   type ResolveDid,
   type Verdict,
   verifyArpAuditChain,
@@ -17,6 +16,7 @@ export {
   verifyRecord,
 } from '@handfast/arpa';
 export { type Receipt, type ReceiptVerdict, verifyReceipt } from '@handfast/evidence';
+export { ExactNumber } from '@handfast/json';
 export type { Answer, ArpRequest } from '@handfast/contracts/runtime';
 export {
   type Statement,

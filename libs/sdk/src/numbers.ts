@@ -1,4 +1,4 @@
-import { ExactNumber, isInteger, parseExact, stringifyJson } from '@handfast/arp';
+import { ExactNumber, isInteger, parseExact, stringifyJson } from '@handfast/json';
 
 export interface NumberOptions {
   /**

@@ -3,7 +3,7 @@ import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { describeIssue } from '@handfast/a2a';
 import { ErrorBody, NO_SUCH_ROUTE, pathParametersOf, type Route } from '@handfast/admin-api';
-import { doubleOrExact, parseExact } from '@handfast/arp/exact-numbers';
+import { doubleOrExact, parseExact } from '@handfast/json/exact-numbers';
 import { type ErrorCode, HandfastError, messageOf } from '@handfast/errors';
 import { UsageError } from '../usage.ts';
 import { findGateway, type Gateway } from './gateway.ts';

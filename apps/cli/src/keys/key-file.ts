@@ -1,14 +1,8 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
-import {
-  fingerprintOf,
-  keyIdOf,
-  publicKeyOf,
-  signingWith,
-  type Signer,
-  toMultibase,
-} from '@handfast/arp';
+import { fingerprintOf, keyIdOf, toMultibase } from '@handfast/arp';
 import { HandfastError, messageOf } from '@handfast/errors';
+import { publicKeyOf, type Signer, signingWith } from '@handfast/signing';
 import { readTextFile } from '../text-file.ts';
 
 const MAX_KEY_FILE_BYTES = 16 * 1024;

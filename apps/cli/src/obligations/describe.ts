@@ -1,4 +1,4 @@
-import { stringifyJson } from '@handfast/arp/exact-numbers';
+import { stringifyJson } from '@handfast/json/exact-numbers';
 import type { AllowedCall, Approval, Page } from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';

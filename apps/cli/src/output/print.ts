@@ -1,4 +1,4 @@
-import { stringifyJson } from '@handfast/arp/exact-numbers';
+import { stringifyJson } from '@handfast/json/exact-numbers';
 import type { Command } from 'commander';
 import { escapeLines } from './escape.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Part, Task } from '@handfast/a2a';
-import { stringifyJson } from '@handfast/arp/exact-numbers';
+import { stringifyJson } from '@handfast/json/exact-numbers';
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
 import { print, printResult, wantsJson } from '../output/print.ts';
@@ -31,7 +31,8 @@ function noteOn({ id, status: { state } }: Task, { from, to }: SendOptions): str
 async function send(text: string, options: SendOptions, command: Command): Promise<void> {
   if (!text.trim()) throw new UsageError('The message is empty.');
   const { from, to, transport, wait } = options;
-  const { arpOutcomeOf, isPending } = await import('@handfast/a2a');
+  const { isPending } = await import('@handfast/a2a');
+  const { arpOutcomeOf } = await import('@handfast/arp');
   let task = await call('sendCall', {
     from,
     to,

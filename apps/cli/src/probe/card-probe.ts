@@ -1,6 +1,8 @@
 // The card as upstream ARP reads it: asked for with no version, and signed over every member.
 import { arpPayloadOf } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
+import { decodeJson } from '@handfast/json';
+import { verifyBytes } from '@handfast/signing';
 import { z } from 'zod';
 import { demand, fit, type Probe } from './outcome.ts';
 
@@ -67,11 +69,11 @@ function signerOf(
 ): { kid: string; key: Buffer } | undefined {
   const payload = Buffer.from(arpPayloadOf(card)).toString('base64url');
   for (const { protected: encoded, signature } of signatures) {
-    const header = Header.safeParse(arp.decodeJson(encoded)).data;
+    const header = Header.safeParse(decodeJson(encoded)).data;
     const jwk = keys.find(({ kid }) => kid === header?.kid);
     if (!jwk || header?.alg !== 'EdDSA') continue;
     const key = Buffer.from(jwk.x, 'base64url');
-    if (arp.verifyBytes(key, `${encoded}.${payload}`, signature)) return { kid: jwk.kid, key };
+    if (verifyBytes(key, `${encoded}.${payload}`, signature)) return { kid: jwk.kid, key };
   }
   return undefined;
 }
@@ -88,7 +90,7 @@ export const a2aCard: Probe = async (target) => {
   fit('The ARP extension', ArpParams, extension.params);
   if (!signatures[0]) return ['warn', 'The card is unsigned.'];
 
-  const header = fit("The signature's header", Header, arp.decodeJson(signatures[0].protected));
+  const header = fit("The signature's header", Header, decodeJson(signatures[0].protected));
   const keys = fit('The key set', KeySet, await target.json(header.jku ?? '.well-known/jwks.json'));
   const signer = signerOf(json as object, signatures, keys);
   demand(

@@ -1,4 +1,4 @@
-import { parseExact } from '@handfast/arp/exact-numbers';
+import { parseExact } from '@handfast/json/exact-numbers';
 import type { Connection } from '@handfast/contracts';
 import { Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';

@@ -1,4 +1,4 @@
-import { doubleOrExact, parseExact, stringifyJson } from '@handfast/arp/exact-numbers';
+import { doubleOrExact, parseExact, stringifyJson } from '@handfast/json/exact-numbers';
 import { QueryClient, type QueryClientConfig } from '@tanstack/react-query';
 
 /** A request that was refused or failed. With no answer at all, its status is 0. */

@@ -1,4 +1,4 @@
-import { digitsOf, stringifyJson } from '@handfast/arp/exact-numbers';
+import { digitsOf, stringifyJson } from '@handfast/json/exact-numbers';
 import { Button, CopyButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { revealed } from './words.ts';

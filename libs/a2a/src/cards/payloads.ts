@@ -1,5 +1,5 @@
 import { type AgentCard as SdkCard, canonicalizeAgentCard } from '@a2a-js/sdk';
-import { canonicalJson } from '@handfast/arp';
+import { canonicalJson } from '@handfast/json';
 import { isObject, type JsonObject } from '../json.ts';
 
 // Three readings of "the bytes that a card's signature covers". They agree on a 1.0 card that has

@@ -1,6 +1,7 @@
 import { HandfastError } from '@handfast/errors';
+import { findUnportable } from '@handfast/json';
 import { z } from 'zod';
-import { describeIssue, findUnportable, isObject } from '../json.ts';
+import { describeIssue, isObject } from '../json.ts';
 import { Metadata } from '../model.ts';
 import { credentialHeaderOf, type SchemeKind, schemesAskedBy } from './credentials.ts';
 import { tidyCard } from './tidy-card.ts';

@@ -1,4 +1,5 @@
-import { encodeJson, verifyBytes } from '@handfast/arp';
+import { encodeJson } from '@handfast/json';
+import { verifyBytes } from '@handfast/signing';
 import { z } from 'zod';
 import { isObject, type JsonObject, parseJson } from '../json.ts';
 import type { AgentCard, CardSignature } from './card.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { digitsOf } from '@handfast/arp';
+import { digitsOf } from '@handfast/json';
 import { isObject, type JsonObject } from '../json.ts';
 import { each, partFrom, type Reader, reshape, roleFrom, stateFrom } from './decode.ts';
 import { flagFrom } from './spelling.ts';

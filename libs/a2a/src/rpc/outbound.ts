@@ -1,6 +1,7 @@
+import { stringifyJson } from '@handfast/json';
 import { type Dialect, LEGACY_METHODS } from '../dialects/dialect.ts';
 import { encodeMessage } from '../dialects/encode.ts';
-import { type JsonObject, stringifyJson } from '../json.ts';
+import type { JsonObject } from '../json.ts';
 import type { Message } from '../model.ts';
 import { messageToProto } from '../rest/proto.ts';
 

@@ -1,4 +1,4 @@
-import { ExactNumber } from '@handfast/arp';
+import { ExactNumber } from '@handfast/json';
 import { type Call, callOf, paramsFrom } from '../calls.ts';
 import { type Dialect, LEGACY_METHODS, type Method, versionOf } from '../dialects/dialect.ts';
 import { A2aError } from '../errors.ts';

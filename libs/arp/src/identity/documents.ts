@@ -1,7 +1,8 @@
-import { encodeJson } from '../encoding.ts';
+import { encodeJson } from '@handfast/json';
+import { type Jwk, toJwk } from '@handfast/signing';
 import { PAIRING_CAPABILITY } from '../pairing/messages.ts';
 import { type DidDocument, keyDocumentOf, type PublishedKey } from './did.ts';
-import { fromMultibase, type Jwk, keyIdOf, toJwk } from './keys.ts';
+import { fromMultibase, keyIdOf } from './keys.ts';
 
 /** What an identity host says about its agent. */
 export interface AgentProfile {

@@ -1,3 +1,4 @@
+import { publicKeyOf, signingWith, toJwk } from '@handfast/signing';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
 import * as arp from '../index.ts';
@@ -19,9 +20,9 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
   });
 
   it.each(Object.values(keys))('encodes the key of $did', ({ did, seed_hex: seed, expected }) => {
-    const key = arp.publicKeyOf(Buffer.from(seed, 'hex'));
+    const key = publicKeyOf(Buffer.from(seed, 'hex'));
     expect(arp.toMultibase(key)).toBe(expected.public_key_multibase);
-    expect(arp.toJwk(key, arp.keyIdOf(did))).toEqual(expected.jwk);
+    expect(toJwk(key, arp.keyIdOf(did))).toEqual(expected.jwk);
     const decoded = arp.fromMultibase(expected.public_key_multibase);
     expect(Buffer.from(decoded).toString('hex')).toBe(expected.public_key_hex);
   });
@@ -48,7 +49,7 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     const { iss, sub, iat, exp } = documents.expected['representation.jwt payload'];
     const jwt = arp.representationJwtOf(
       { agent: sub, principal: iss, issuedAt: new Date(iat * 1e3), expiresAt: new Date(exp * 1e3) },
-      arp.signingWith(Buffer.from(keys.owner_a.seed_hex, 'hex')),
+      signingWith(Buffer.from(keys.owner_a.seed_hex, 'hex')),
     );
     expect(jwt).toBe(documents.expected['representation.jwt']);
   });

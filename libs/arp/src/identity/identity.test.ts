@@ -1,9 +1,10 @@
+import { publicKeyOf } from '@handfast/signing';
 import { base58 } from '@scure/base';
 import { describe, expect, it } from 'vitest';
 import * as arp from '../index.ts';
 
 describe('keys', () => {
-  const key = arp.publicKeyOf(Buffer.alloc(32, 7));
+  const key = publicKeyOf(Buffer.alloc(32, 7));
 
   it('reads a key without its multicodec prefix, but not as a did:key', () => {
     const bare = `z${base58.encode(key)}`;

@@ -1,52 +1,7 @@
-import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
-import { base58, base64urlnopad } from '@scure/base';
+import { base58 } from '@scure/base';
 
-/** RFC 8410: what precedes a 32-byte seed in PKCS #8. */
-const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 const MULTICODEC_PREFIX = Uint8Array.of(0xed, 0x01);
 const KEY_BYTES = 32;
-
-export interface Jwk {
-  kty: 'OKP';
-  crv: 'Ed25519';
-  x: string;
-  kid: string;
-  alg: 'EdDSA';
-}
-
-function privateKeyOf(seed: Uint8Array): KeyObject {
-  return createPrivateKey({
-    key: Buffer.concat([PKCS8_PREFIX, seed]),
-    format: 'der',
-    type: 'pkcs8',
-  });
-}
-
-export function publicKeyOf(seed: Uint8Array): Uint8Array {
-  const spki = createPublicKey(privateKeyOf(seed)).export({ format: 'der', type: 'spki' });
-  return spki.subarray(-KEY_BYTES);
-}
-
-/** Plain Ed25519 over the UTF-8 of a text, as base64url. Reading the key costs ten signatures. */
-export function signingWith(seed: Uint8Array): (text: string) => string {
-  const key = privateKeyOf(seed);
-  return (text) => sign(null, Buffer.from(text), key).toString('base64url');
-}
-
-/** A signature has one spelling only: padding or stray bits make it invalid. */
-export function verifyBytes(publicKey: Uint8Array, text: string, signature: string): boolean {
-  try {
-    const key = { kty: 'OKP', crv: 'Ed25519', x: base64urlnopad.encode(publicKey) };
-    return verify(
-      null,
-      Buffer.from(text),
-      { key, format: 'jwk' },
-      base64urlnopad.decode(signature),
-    );
-  } catch {
-    return false;
-  }
-}
 
 export function toMultibase(publicKey: Uint8Array): string {
   return `z${base58.encode(Buffer.concat([MULTICODEC_PREFIX, publicKey]))}`;
@@ -62,8 +17,4 @@ export function fromMultibase(text: string): Uint8Array | undefined {
 
 export function keyIdOf(did: string, generation = 1): string {
   return `${did}#key-${generation}`;
-}
-
-export function toJwk(publicKey: Uint8Array, kid: string): Jwk {
-  return { kty: 'OKP', crv: 'Ed25519', x: base64urlnopad.encode(publicKey), kid, alg: 'EdDSA' };
 }

@@ -1,5 +1,5 @@
+import { decodeJson } from '@handfast/json';
 import { z } from 'zod';
-import { decodeJson } from '../encoding.ts';
 import {
   refuse,
   type Verdict,

@@ -1,5 +1,5 @@
 import { HandfastError } from '@handfast/errors';
-import { decodeJson, encodeJson } from '../encoding.ts';
+import { decodeJson, encodeJson } from '@handfast/json';
 import { Proposal } from './proposal.ts';
 
 /** The proposal goes in the fragment, which browsers keep out of requests and so out of logs. */

@@ -1,3 +1,5 @@
+import { canonicalJson } from '@handfast/json';
+import { signingWith } from '@handfast/signing';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
 import * as arp from '../index.ts';
@@ -16,7 +18,7 @@ const options = { now: new Date(now), resolveDid: async (did) => documents[did] 
 
 function signedBy({ did, seed_hex: seed }, proposal) {
   const text = arp.signedTextOf(arp.termsOf(proposal));
-  return arp.withSignature(proposal, did, arp.signingWith(Buffer.from(seed, 'hex'))(text));
+  return arp.withSignature(proposal, did, signingWith(Buffer.from(seed, 'hex'))(text));
 }
 
 describe.skipIf(vectorsMissing)("ARP's token vectors", () => {
@@ -84,7 +86,7 @@ describe.skipIf(vectorsMissing)("ARP's pairing vectors", () => {
     const { expected } = pairing.bidirectional;
     const proposal = arp.Proposal.parse(expected.proposal_after);
     const { sig: _, ...amendment } = proposal.audience_amendment;
-    expect(arp.canonicalJson(amendment)).toBe(expected.amendment_signed_text);
+    expect(canonicalJson(amendment)).toBe(expected.amendment_signed_text);
     expect(arp.tokenOf(proposal)).toEqual(expected.token);
   });
 

@@ -1,3 +1,5 @@
+import { encodeJson } from '@handfast/json';
+import { publicKeyOf, signingWith } from '@handfast/signing';
 import { describe, expect, it } from 'vitest';
 import * as arp from '../index.ts';
 
@@ -8,8 +10,8 @@ const catalog = arp.BUILT_IN_CATALOG;
 
 function ownerOf(byte) {
   const seed = Buffer.alloc(32, byte);
-  const publicKey = arp.toMultibase(arp.publicKeyOf(seed));
-  return { did: `did:key:${publicKey}`, publicKey, sign: arp.signingWith(seed) };
+  const publicKey = arp.toMultibase(publicKeyOf(seed));
+  return { did: `did:key:${publicKey}`, publicKey, sign: signingWith(seed) };
 }
 const [adasOwner, bobsOwner, stranger] = [1, 2, 3].map(ownerOf);
 
@@ -177,8 +179,8 @@ describe('an invitation', () => {
   it.each([
     [url.slice(0, -40), 'part of it is missing'],
     ['', 'not an invitation'],
-    [arp.encodeJson({ ...proposal, subject: 'ada' }), "invitation's subject"],
-    [arp.encodeJson({ ...proposal, purpose: '\ud800' }), "invitation's purpose"],
+    [encodeJson({ ...proposal, subject: 'ada' }), "invitation's subject"],
+    [encodeJson({ ...proposal, purpose: '\ud800' }), "invitation's purpose"],
   ])('says what is wrong with a broken one (%#)', (text, words) => {
     expect(() => arp.readInvitation(text)).toThrow(words);
   });

@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { canonicalJson, portable } from '@handfast/json';
 import { z } from 'zod';
-import { canonicalJson } from '../encoding.ts';
 import { keyIdOf } from '../identity/keys.ts';
-import { portable } from '../portable.ts';
 import { type Catalog, type Obligation, ScopeSelection } from '../scopes/catalog.ts';
 import { compileScopes, OWN_CEDAR } from '../scopes/compile.ts';
 import {

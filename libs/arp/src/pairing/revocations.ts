@@ -1,7 +1,7 @@
+import { canonicalJson, portable } from '@handfast/json';
+import type { Signer } from '@handfast/signing';
 import { z } from 'zod';
-import { canonicalJson } from '../encoding.ts';
 import { Did } from '../identity/did.ts';
-import { portable } from '../portable.ts';
 import { KeyedSignature } from './proposal.ts';
 import { refuse, type ResolveDid, type Verdict, verifySignature } from './signatures.ts';
 import { Terms } from './terms.ts';
@@ -48,11 +48,6 @@ export type Notice = z.infer<typeof Notice>;
 
 export const SignedNotice = Notice.extend({ signature: KeyedSignature });
 export type SignedNotice = z.infer<typeof SignedNotice>;
-
-export interface Signer {
-  kid: string;
-  sign: (text: string) => string;
-}
 
 export function signStatement<Statement extends Notice | RevocationList>(
   statement: Statement,

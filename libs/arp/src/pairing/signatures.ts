@@ -1,5 +1,6 @@
+import { verifyBytes } from '@handfast/signing';
 import { DidDocument, resolveDidKey } from '../identity/did.ts';
-import { fromMultibase, verifyBytes } from '../identity/keys.ts';
+import { fromMultibase } from '../identity/keys.ts';
 import { signedTextOf, type Terms } from './terms.ts';
 
 /** Promises a DID's document, or nothing. It is not asked about a did:key. */

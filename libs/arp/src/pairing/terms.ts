@@ -1,7 +1,6 @@
+import { canonicalJson, portable } from '@handfast/json';
 import { z } from 'zod';
-import { canonicalJson } from '../encoding.ts';
 import { Did } from '../identity/did.ts';
-import { portable } from '../portable.ts';
 import { Obligation } from '../scopes/catalog.ts';
 
 const ConnectionId = z.string().regex(/^conn_[\w-]{4,123}$/);

@@ -1,6 +1,5 @@
+import { decodeJson, encodeJson, portable, tryParseJson } from '@handfast/json';
 import { z } from 'zod';
-import { decodeJson, encodeJson, tryParseJson } from '../encoding.ts';
-import { portable } from '../portable.ts';
 import { refuse, type Verdict, type VerifyOptions, verifyTerms } from './signatures.ts';
 import { Terms } from './terms.ts';
 

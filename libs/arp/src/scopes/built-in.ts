@@ -1,4 +1,4 @@
-import { checksumOf } from '../encoding.ts';
+import { checksumOf } from '@handfast/json';
 import type { Catalog, Scope } from './catalog.ts';
 
 export const CONVERSE_SCOPE = 'a2a.converse';

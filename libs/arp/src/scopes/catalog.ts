@@ -1,5 +1,5 @@
+import { portable } from '@handfast/json';
 import { z } from 'zod';
-import { portable } from '../portable.ts';
 
 const Params = z.record(z.string(), z.unknown()).default({});
 

@@ -1,6 +1,6 @@
+import { checksumOf } from '@handfast/json';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
-import { checksumOf } from '../encoding.ts';
 import { ScopeSelection } from './catalog.ts';
 import { compileScopes } from './compile.ts';
 

@@ -1,7 +1,6 @@
 import { HandfastError } from '@handfast/errors';
+import { checksumOf, findUnportable } from '@handfast/json';
 import { z } from 'zod';
-import { checksumOf } from '../encoding.ts';
-import { findUnportable } from '../portable.ts';
 import { Scope } from './catalog.ts';
 import { isList, isNumeric } from './parameters.ts';
 import { placeholderOf } from './placeholders.ts';

@@ -1,5 +1,5 @@
+import { checksumOf } from '@handfast/json';
 import { expect, it } from 'vitest';
-import { checksumOf } from '../encoding.ts';
 import { BUILT_IN_CATALOG, catalogOf } from './built-in.ts';
 import { compileScopes } from './compile.ts';
 import { inUpstreamTerms } from './upstream-terms.ts';

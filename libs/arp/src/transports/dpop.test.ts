@@ -1,7 +1,8 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
+import { publicKeyOf, signingWith } from '@handfast/signing';
 import { EmbeddedJWK, exportJWK, jwtVerify, SignJWT } from 'jose';
 import { describe, expect, it } from 'vitest';
-import { publicKeyOf, signingWith, toMultibase } from '../identity/keys.ts';
+import { toMultibase } from '../identity/keys.ts';
 import { signDpopProof, tokenHashOf, verifyDpopProof } from './dpop.ts';
 
 const now = new Date('2026-10-01T12:00:00Z');

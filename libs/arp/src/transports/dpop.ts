@@ -1,9 +1,10 @@
 // Proof of possession, RFC 9449. ARP's token names an agent and not a key, so the binding that the
 // RFC puts in `cnf` is made by the caller's DID document instead.
 import { createHash, randomUUID } from 'node:crypto';
+import { tryParseJson } from '@handfast/json';
+import { verifyBytes } from '@handfast/signing';
 import { z } from 'zod';
-import { tryParseJson } from '../encoding.ts';
-import { toMultibase, verifyBytes } from '../identity/keys.ts';
+import { toMultibase } from '../identity/keys.ts';
 import type { Obligation } from '../scopes/catalog.ts';
 import { readJws, signJws } from './jws.ts';
 

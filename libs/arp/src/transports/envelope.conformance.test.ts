@@ -1,6 +1,6 @@
+import { signingWith } from '@handfast/signing';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
-import { signingWith } from '../identity/keys.ts';
 import { claimOf, isInDate, keysFor, readEnvelope, signEnvelope } from './index.ts';
 
 const { keys, did_documents: documents } = readVector('arp/identities.json', {});

@@ -1,9 +1,7 @@
+import { ExactNumber, findUnportable, tryParseJson } from '@handfast/json';
+import { verifyBytes } from '@handfast/signing';
 import { z } from 'zod';
-import { tryParseJson } from '../encoding.ts';
-import { ExactNumber } from '../exact-numbers.ts';
 import { Did, type DidDocument } from '../identity/did.ts';
-import { verifyBytes } from '../identity/keys.ts';
-import { findUnportable } from '../portable.ts';
 import { readJws, signJws } from './jws.ts';
 
 export const ENVELOPE_TYPE = 'application/didcomm-signed+json';

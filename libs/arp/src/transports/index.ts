@@ -1,4 +1,5 @@
 export * from './claims.ts';
+export * from './didcomm.ts';
 export * from './document-keys.ts';
 export * from './dpop.ts';
 export * from './envelope.ts';

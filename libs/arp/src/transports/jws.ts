@@ -1,4 +1,4 @@
-import { decodeJson, encodeJson } from '../encoding.ts';
+import { decodeJson, encodeJson } from '@handfast/json';
 
 /** A compact JWS, taken apart. It proves nothing until its signature is verified. */
 export interface Jws {

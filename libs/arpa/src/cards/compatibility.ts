@@ -1,5 +1,5 @@
 import type { JsonObject } from '@handfast/a2a';
-import { canonicalJson } from '@handfast/arp';
+import { canonicalJson } from '@handfast/json';
 import { z } from 'zod';
 import type { Card, Skill } from './read-card.ts';
 import { clip } from './warnings.ts';

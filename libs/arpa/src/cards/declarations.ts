@@ -1,7 +1,7 @@
 // What a publisher declares about a card, beside it or in ARPA's extension within it.
 import { describeIssue, isObject } from '@handfast/a2a';
-import { checksumOf } from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
+import { checksumOf } from '@handfast/json';
 import { z } from 'zod';
 import { parseAgentId } from '../agent-id.ts';
 import { arpaError } from '../problems.ts';

@@ -1,13 +1,6 @@
-import {
-  describeIssue,
-  findUnportable,
-  isObject,
-  type JsonObject,
-  parseJson,
-  tidyCard,
-} from '@handfast/a2a';
-import { canonicalJson } from '@handfast/arp';
+import { describeIssue, isObject, type JsonObject, parseJson, tidyCard } from '@handfast/a2a';
 import { hasCode, HandfastError } from '@handfast/errors';
+import { canonicalJson, findUnportable } from '@handfast/json';
 import { arpaError } from '../problems.ts';
 import { CardJson, type InterfaceJson, SkillJson } from './card-schema.ts';
 import { warningsOf } from './warnings.ts';

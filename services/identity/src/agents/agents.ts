@@ -1,9 +1,11 @@
-import { type AgentCard, buildCard, type RuntimeDescription } from '@handfast/a2a';
-import { BUILT_IN_CATALOG, canonicalJson, type Signer } from '@handfast/arp';
+import type { AgentCard, RuntimeDescription } from '@handfast/a2a';
+import { buildCard, BUILT_IN_CATALOG } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
+import { canonicalJson } from '@handfast/json';
 import { isAmong } from '@handfast/service';
+import type { Signer } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';

@@ -1,4 +1,4 @@
-import { fromMultibase, toJwk } from '@handfast/arp';
+import { fromMultibase } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import {
   GatewayKeyPurpose,
@@ -9,6 +9,7 @@ import {
   signAs,
 } from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
+import { toJwk } from '@handfast/signing';
 import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
 import { type SealedKey, Vault } from '../keys/vault.ts';
 

@@ -1,6 +1,7 @@
-import { buildCard, signCard, verifyCard, withEndpointFields } from '@handfast/a2a';
-import { publicKeyOf, signingWith } from '@handfast/arp';
+import { signCard, verifyCard, withEndpointFields } from '@handfast/a2a';
+import { buildCard } from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
+import { publicKeyOf, signingWith } from '@handfast/signing';
 import { describe, expect, it } from 'vitest';
 import { currentFormOf, isOutdated, partsOf, servedCardOf } from './card-signing.ts';
 

@@ -10,8 +10,9 @@ import {
   withLegacyFields,
   withoutLegacyFields,
 } from '@handfast/a2a';
-import { decodeJson, type Signer } from '@handfast/arp';
 import { hasCode } from '@handfast/errors';
+import { decodeJson } from '@handfast/json';
+import type { Signer } from '@handfast/signing';
 import type { AgentKey } from './key-ring.ts';
 
 /** A stored card, as its 1.0 content and the signatures of each key, by the key's id. */

@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { publicKeyOf, signingWith, toMultibase } from '@handfast/arp';
+import { toMultibase } from '@handfast/arp';
 import { SETTINGS } from '@handfast/service';
+import { publicKeyOf, signingWith } from '@handfast/signing';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import type { StoredKey } from './key-ring.ts';

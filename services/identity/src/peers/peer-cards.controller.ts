@@ -1,15 +1,13 @@
 import { hash } from 'node:crypto';
 import {
-  arpParamsOf,
   type Clues,
   endpointAsNamed,
   linkSettingsOf,
   parseJson,
-  readCardOfDid,
   readRuntimeCard,
   type RuntimeCard,
 } from '@handfast/a2a';
-import { canonicalJson, keysFor } from '@handfast/arp';
+import { arpParamsOf, keysFor, readCardOfDid } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import {
   type Corrections,
@@ -22,6 +20,7 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
+import { canonicalJson } from '@handfast/json';
 import { hasSecret, openReach, RemoteClient } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';

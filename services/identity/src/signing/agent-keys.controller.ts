@@ -3,7 +3,6 @@ import {
   expiryOfRepresentation,
   fingerprintOf,
   fromMultibase,
-  verifyBytes,
   verifyRepresentation,
 } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
@@ -15,6 +14,7 @@ import {
   RotateAgentKey,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { verifyBytes } from '@handfast/signing';
 import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';

@@ -2,7 +2,6 @@ import {
   fingerprintOf,
   type RevocationList,
   signedTextOf,
-  type Signer,
   signStatement,
   verifySignature,
 } from '@handfast/arp';
@@ -15,6 +14,7 @@ import {
   SignTerms,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import type { Signer } from '@handfast/signing';
 import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';

@@ -1,4 +1,5 @@
-import { keyIdOf, type Signer } from '@handfast/arp';
+import { keyIdOf } from '@handfast/arp';
+import type { Signer } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';

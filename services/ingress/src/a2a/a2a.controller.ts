@@ -1,5 +1,6 @@
-import { A2aError, stringifyJson } from '@handfast/a2a';
+import { A2aError } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
+import { stringifyJson } from '@handfast/json';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { All, Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';

@@ -1,6 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { describeIssue, Message, messageOfRequest } from '@handfast/a2a';
-import { type Catalog, claimOf, type DidcommMessage, isResponse, type Scope } from '@handfast/arp';
+import { describeIssue, Message } from '@handfast/a2a';
+import {
+  type Catalog,
+  claimOf,
+  type DidcommMessage,
+  isResponse,
+  messageOfRequest,
+  type Scope,
+} from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   GetCatalog,

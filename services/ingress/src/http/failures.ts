@@ -1,6 +1,6 @@
-import { stringifyJson } from '@handfast/a2a';
 import { NO_SUCH_ROUTE } from '@handfast/admin-api';
 import { HandfastError } from '@handfast/errors';
+import { stringifyJson } from '@handfast/json';
 import { explainError, type Logger } from '@handfast/service';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';

@@ -1,5 +1,6 @@
-import { describeIssue, findUnportable } from '@handfast/a2a';
+import { describeIssue } from '@handfast/a2a';
 import { HandfastError } from '@handfast/errors';
+import { findUnportable } from '@handfast/json';
 import type { z } from 'zod';
 
 /** Validates what came in a path, a query or a body. */

@@ -1,5 +1,5 @@
-import { stringifyJson } from '@handfast/a2a';
 import { HandfastError } from '@handfast/errors';
+import { stringifyJson } from '@handfast/json';
 import { type Logger, nestLoggerOf } from '@handfast/service';
 import { isTracing } from '@handfast/telemetry';
 import type { CanActivate, ExceptionFilter, Provider, Type } from '@nestjs/common';

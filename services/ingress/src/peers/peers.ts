@@ -1,11 +1,5 @@
-import {
-  type AgentCard,
-  buildCard,
-  parseJson,
-  readDescription,
-  withLegacyFields,
-} from '@handfast/a2a';
-import { ARP_EXTENSION_URI } from '@handfast/arp';
+import { type AgentCard, parseJson, readDescription, withLegacyFields } from '@handfast/a2a';
+import { ARP_EXTENSION_URI, buildCard } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   type Credentials,

@@ -1,5 +1,6 @@
-import { canonicalJson, type Proposal, signedTextOf, type Terms, termsOf } from '@handfast/arp';
+import { type Proposal, signedTextOf, type Terms, termsOf } from '@handfast/arp';
 import { sha256 } from '@handfast/evidence';
+import { canonicalJson } from '@handfast/json';
 import { lifetimeUnder } from '@handfast/obligations';
 import type { Offered } from './connection.ts';
 

@@ -1,4 +1,3 @@
-import { findUnportable } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import { CedarEngine } from '@handfast/cedar';
 import {
@@ -16,6 +15,7 @@ import {
 import { examineSource, warningsOrThrow } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
+import { findUnportable } from '@handfast/json';
 import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, type SelectQueryBuilder, sql } from 'kysely';

@@ -1,6 +1,6 @@
-import { stringifyJson } from '@handfast/a2a';
 import type { AllowedCall, CallQuery, Page } from '@handfast/contracts';
 import { actionOf, type CallFacts } from '@handfast/decision';
+import { stringifyJson } from '@handfast/json';
 import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { type RawBuilder, sql } from 'kysely';

@@ -1,13 +1,7 @@
-import {
-  canonicalJson,
-  type Catalog,
-  compileEach,
-  type Obligation,
-  OWN_CEDAR,
-  type Terms,
-} from '@handfast/arp';
+import { type Catalog, compileEach, type Obligation, OWN_CEDAR, type Terms } from '@handfast/arp';
 import type { Grant } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { canonicalJson } from '@handfast/json';
 import { type Connection, wrongState } from '../connections/connection.ts';
 
 /** A renewal is between the same two agents, in the same direction, and revives nothing. */

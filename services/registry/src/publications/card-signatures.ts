@@ -1,8 +1,9 @@
 import { isObject, verifyCard } from '@handfast/a2a';
-import { decodeJson, Did, fromMultibase } from '@handfast/arp';
+import { Did, fromMultibase } from '@handfast/arp';
 import { type Card, domainOf, type SignatureOutcome } from '@handfast/arpa';
 import { Bus } from '@handfast/bus';
 import { FindHostedAgent, ResolveDid } from '@handfast/contracts';
+import { decodeJson } from '@handfast/json';
 import { Injectable } from '@nestjs/common';
 
 const MAX_SIGNERS = 2;

@@ -1,5 +1,4 @@
-import { requestBodyOf } from '@handfast/a2a';
-import { DIDCOMM_PROTOCOL } from '@handfast/arp';
+import { DIDCOMM_PROTOCOL, requestBodyOf } from '@handfast/arp';
 import type { Turn } from '@handfast/contracts';
 import { type Briefs, turnIdOf } from '../runtimes/briefs.ts';
 import type { Driver, Job } from '../drivers/driver.ts';

@@ -1,5 +1,4 @@
-import { responseBodyOf, threadOf } from '@handfast/a2a';
-import { DIDCOMM_PROTOCOL } from '@handfast/arp';
+import { DIDCOMM_PROTOCOL, responseBodyOf, threadOf } from '@handfast/arp';
 import { Background, LOGGER, type Logger } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';

@@ -2,12 +2,12 @@ import {
   encodeTask,
   type PushConfig,
   pushHeadersOf,
-  stringifyJson,
   withReplyInBoth,
   withTaskIds,
 } from '@handfast/a2a';
 import type { Access, PushEnd } from '@handfast/contracts';
 import { hasCode, messageOf } from '@handfast/errors';
+import { stringifyJson } from '@handfast/json';
 import { LOGGER, type Logger, RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Allows, Stopped } from '../access/allows.ts';

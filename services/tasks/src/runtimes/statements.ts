@@ -1,7 +1,7 @@
-import { encodeJson } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { GetGatewayKey, signAs } from '@handfast/contracts';
 import { STATEMENT_TYPE, type StatementClaims } from '@handfast/contracts/runtime';
+import { encodeJson } from '@handfast/json';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Task } from '../tasks/task.ts';

@@ -1,9 +1,9 @@
 import { isTerminal } from '@handfast/a2a';
-import { checksumOf } from '@handfast/arp';
 import { CALL_ACTION, type Execution } from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
 import { GetExecution, type RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { checksumOf } from '@handfast/json';
 import { Controller } from '@nestjs/common';
 import { TaskStore } from './task-store.ts';
 import { taskNotFound } from './task.ts';

@@ -1,4 +1,4 @@
-import { Did, findUnportable, Obligation, ScopeSelection } from '@handfast/arp';
+import { Did, Obligation, ScopeSelection } from '@handfast/arp';
 import { DelegationMode, GrantScope } from '@handfast/arpa';
 import {
   AgentReference,
@@ -13,6 +13,7 @@ import {
   UpstreamUrl,
 } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
+import { findUnportable } from '@handfast/json';
 import { parseDuration } from '@handfast/service/units';
 import { z } from 'zod';
 import { parseExpiry } from '../../pairing/expiry.ts';

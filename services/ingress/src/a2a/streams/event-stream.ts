@@ -1,5 +1,6 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { type A2aError, stringifyJson } from '@handfast/a2a';
+import type { A2aError } from '@handfast/a2a';
+import { stringifyJson } from '@handfast/json';
 import type { FastifyReply } from 'fastify';
 import { PATIENCE, visitOf } from '../../http/admission.ts';
 import type { Visit } from '../../http/visit.ts';

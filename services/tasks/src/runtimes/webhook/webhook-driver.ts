@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { stringifyJson } from '@handfast/a2a';
 import type { Turn } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
+import { stringifyJson } from '@handfast/json';
 import type { OutboundResponse } from '@handfast/outbound';
 import { parseResponse, statusOfResponse } from '@handfast/contracts/runtime';
 import { type Briefs, turnIdOf } from '../briefs.ts';

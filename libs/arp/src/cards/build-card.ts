@@ -1,7 +1,5 @@
-import { ARP_EXTENSION_URI } from '@handfast/arp';
-import { isObject } from '../json.ts';
-import type { AgentCard, AgentSkill } from './card.ts';
-import type { RuntimeDescription } from './runtime-card.ts';
+import { type AgentCard, type AgentSkill, isObject, type RuntimeDescription } from '@handfast/a2a';
+import { ARP_EXTENSION_URI } from '../extension.ts';
 
 export interface CardSubject {
   name: string;

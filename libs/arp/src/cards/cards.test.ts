@@ -1,10 +1,10 @@
 import { AgentCard, verifyAgentCardSignature } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
-import { ARP_EXTENSION_URI, publicKeyOf, signingWith, toJwk } from '@handfast/arp';
+import * as a2a from '@handfast/a2a';
+import { publicKeyOf, signingWith, toJwk } from '@handfast/signing';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import * as a2a from '../index.ts';
-import { arpPayloadOf, sdkPayloadOf, specPayloadOf } from './payloads.ts';
+import { ARP_EXTENSION_URI, buildCard } from '../index.ts';
 
 const seed = Buffer.alloc(32, 1);
 const kid = 'did:web:ada.agent#key-1';
@@ -30,7 +30,7 @@ const untidy = {
 const signer = { kid, jku: `${subject.baseUrl}.well-known/jwks.json`, sign: signingWith(seed) };
 
 function publish(json) {
-  const card = a2a.buildCard({ ...subject, runtime: json && a2a.readRuntimeCard(json) });
+  const card = buildCard({ ...subject, runtime: json && a2a.readRuntimeCard(json) });
   return a2a.signCard(card, signer);
 }
 
@@ -88,8 +88,8 @@ describe('a published card', () => {
       fc.property(params, (value) => {
         const extensions = [{ uri: 'urn:x', params: value }];
         const built = publish({ ...untidy, capabilities: { extensions } });
-        expect(specPayloadOf(built)).toBe(sdkPayloadOf(built));
-        expect(arpPayloadOf(built)).toBe(sdkPayloadOf(built));
+        expect(a2a.specPayloadOf(built)).toBe(a2a.sdkPayloadOf(built));
+        expect(a2a.arpPayloadOf(built)).toBe(a2a.sdkPayloadOf(built));
       }),
       { seed: 1, numRuns: 60 },
     );

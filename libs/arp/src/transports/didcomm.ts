@@ -1,9 +1,16 @@
 // ARP messages, as DIDComm carries them, to and from A2A's.
-import { ARP_EXTENSION_URI, type ClaimedAction, type DidcommMessage } from '@handfast/arp';
-import { isObject, type JsonObject } from './json.ts';
-import type { Message, Task } from './model.ts';
-import { arpOutcomeOf, replyTextOf } from './outcome.ts';
-import { withReplyInBoth } from './task-view.ts';
+import {
+  isObject,
+  type JsonObject,
+  type Message,
+  replyTextOf,
+  type Task,
+  withReplyInBoth,
+} from '@handfast/a2a';
+import { ARP_EXTENSION_URI } from '../extension.ts';
+import { arpOutcomeOf } from '../outcome.ts';
+import type { ClaimedAction } from './claims.ts';
+import type { DidcommMessage } from './envelope.ts';
 
 const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value ? value : undefined;

@@ -1,7 +1,6 @@
-import { keysFor } from '@handfast/arp';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
-import { readCardOfDid } from './peer-card.ts';
+import { keysFor, readCardOfDid } from '../index.ts';
 
 const { did_documents: documents } = readVector('arp/identities.json', {});
 const weaknesses = readVector('arp/upstream-weaknesses.json').cases;

@@ -1,8 +1,10 @@
 import { verifyAgentCardSignature } from '@a2a-js/sdk';
-import { canonicalJson, publicKeyOf, signingWith, toJwk } from '@handfast/arp';
+import { readRuntimeCard, signCard, verifyCard } from '@handfast/a2a';
+import { canonicalJson } from '@handfast/json';
+import { publicKeyOf, signingWith, toJwk } from '@handfast/signing';
 import { readVector, vectorsMissing } from '@handfast/testing/vectors';
 import { describe, expect, it } from 'vitest';
-import { buildCard, readRuntimeCard, signCard, verifyCard } from '../index.ts';
+import { buildCard } from './build-card.ts';
 
 const { cases, jwks } = readVector('arp/cards.json');
 const trustedKeys = () =>

@@ -1,8 +1,12 @@
-import { ARP_EXTENSION_URI } from '@handfast/arp';
+import {
+  isObject,
+  type JsonObject,
+  readRuntimeCard,
+  type RuntimeCard,
+  verifyCard,
+} from '@handfast/a2a';
 import { HandfastError } from '@handfast/errors';
-import { isObject, type JsonObject } from '../json.ts';
-import { readRuntimeCard, type RuntimeCard } from './runtime-card.ts';
-import { verifyCard } from './signature.ts';
+import { ARP_EXTENSION_URI } from '../extension.ts';
 
 export function arpParamsOf({ capabilities }: RuntimeCard): JsonObject | undefined {
   const extension = capabilities?.extensions?.find(({ uri }) => uri === ARP_EXTENSION_URI);

@@ -1,0 +1,3 @@
+export * from './encoding.ts';
+export * from './exact-numbers.ts';
+export * from './portable.ts';
