@@ -8,6 +8,7 @@ export default defineConfig({
     chaos: 'chaos/main.ts',
     fixture: 'stored-data/generate.ts',
     'release-gate': 'release-gate/main.ts',
+    surface: 'surface/record.ts',
   },
   platform: 'node',
   external,

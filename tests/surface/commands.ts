@@ -1,0 +1,46 @@
+import { run } from '../support/command.ts';
+import type { Surface } from './surface.ts';
+
+/** The entries of a section of `--help`, each as its term and its description. */
+function entriesIn(help: string, heading: string): string[][] {
+  const [, section = ''] = new RegExp(`^${heading}:\\n((?:  .*\\n)+)`, 'm').exec(help) ?? [];
+  const lines = section.replace(/\n {3,}/g, '  ').split('\n');
+  return lines.filter(Boolean).map((line) => {
+    const [term, ...description] = line.trim().split(/ {2,}/);
+    return [term, description.join(' ')];
+  });
+}
+
+/** `--out <file>` is `--out=`. One that names its choices gives a word for each. */
+function flagsOf([term, description]: string[]): string[] {
+  const choices = /\(choices: (".*?")(?:, [a-z]+:|\))/.exec(description)?.[1].match(/[^", ]+/g) ?? [
+    '',
+  ];
+  return (term.match(/(?<=^|\s)--?[\w-]+/g) ?? []).flatMap((flag) =>
+    /[<[]/.test(term) ? choices.map((choice) => `${flag}=${choice}`) : flag,
+  );
+}
+
+/** Every command that `--help` leads to. Arguments go by position, since their names are prose. */
+export async function commandsOf(bin: string, words: string[] = []): Promise<Surface> {
+  const { stdout: help } = await run([...words, '--help'], { bin });
+  const subcommands = entriesIn(help, 'Commands')
+    .map(([term]) => term.split(' ')[0])
+    .filter((name) => name !== 'help');
+  const usage = help.split('\n')[0].replace(/\[(options|command)\]/g, '');
+  const operands = usage.match(/[<[].*?[>\]]/g) ?? [];
+  const positions = operands.flatMap((operand, index) => [
+    `${index + 1}`,
+    ...(operand.includes('...') ? [`${index + 1}...`] : []),
+  ]);
+  const flags = entriesIn(help, 'Options').flatMap(flagsOf);
+  const surface: Surface = {
+    [['handfast', ...words].join(' ')]: {
+      arguments: positions.join(' '),
+      needs: operands.flatMap((operand, index) => (operand[0] === '<' ? index + 1 : [])).join(' '),
+      flags: flags.filter((flag) => words.length === 0 || !/^(-h|--help)$/.test(flag)).join(' '),
+    },
+  };
+  for (const name of subcommands) Object.assign(surface, await commandsOf(bin, [...words, name]));
+  return surface;
+}
