@@ -3,7 +3,6 @@ import type { SecureContext } from 'node:tls';
 import { HandfastError } from '@handfast/errors';
 import { isTracing } from '@handfast/telemetry';
 import { Agent, type Dispatcher } from 'undici';
-// oxlint-disable-next-line no-restricted-imports -- the workspaces are one package, with one version
 import manifest from '../../../package.json' with { type: 'json' };
 import { checkHost, type Guard, guardedConnector } from './connector.ts';
 import { type Flow, Inflow } from './inflow.ts';

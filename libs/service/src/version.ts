@@ -1,4 +1,3 @@
-// oxlint-disable-next-line no-restricted-imports -- the workspaces are one package, with one version
 import manifest from '../../../package.json' with { type: 'json' };
 
 export const VERSION: string = manifest.version;
