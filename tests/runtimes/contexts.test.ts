@@ -131,6 +131,20 @@ describe.concurrent('another connection', () => {
     expect(textOf(await say(pairing, 'mine', contextId))).toBe('secret mine');
   });
 
+  it('gets into no conversation by spelling its UUID another way', async ({ expect }) => {
+    const issued = randomUUID();
+    const { agent, pairing } = await scene(({ params, answer }) =>
+      answer(inTask('Hi', params.message.contextId ?? issued.toUpperCase())),
+    );
+    const other = await gateway.connect(pairing.callee);
+    await say(pairing, 'secret');
+    const spellings = [issued, issued.replaceAll('-', ''), `{${issued}}`, `urn:uuid:${issued}`];
+    for (const spelling of spellings) await say(other, 'hello', spelling);
+
+    expect(agent.contextIds().filter(isUuid)).toHaveLength(4);
+    expect(agent.contextIds().join().toLowerCase()).not.toContain(issued.slice(0, 8));
+  });
+
   it('that uses the same UUID has one of its own at the agent', async ({ expect }) => {
     const { agent, pairing } = await scene(({ params, answer }) =>
       answer(inTask('Hi', params.message.contextId)),

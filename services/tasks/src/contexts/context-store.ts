@@ -39,6 +39,10 @@ export class ContextStore {
     return (await this.claimsOf(claim.digest))[0] ?? this.claim(claim);
   }
 
+  async isClaimed(digest: string): Promise<boolean> {
+    return (await this.claimsOf(digest)).length > 0;
+  }
+
   /** Gives the agent's id with its present owner. */
   async aliasOf(digest: string): Promise<Alias | undefined> {
     const [alias] = await this.aliasesOf(digest);

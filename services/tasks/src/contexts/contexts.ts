@@ -13,6 +13,7 @@ import {
   isGatewayId,
   isIdOf,
   isUnknownToAgents,
+  literalDigestOf,
   renamed,
   unwrap,
   wrap,
@@ -76,7 +77,8 @@ export class Contexts {
   ): Promise<string> {
     if (isIdOf(access, contextId)) return contextId;
     if (isGatewayId(contextId)) return renamed(access, contextId);
-    const digest = claimDigestOf(access, contextId);
+    const [usual, literal] = [claimDigestOf(access, contextId), literalDigestOf(access, contextId)];
+    const digest = literal !== usual && (await this.store.isClaimed(literal)) ? literal : usual;
     const { owner, claimed_at } = await this.store.claim({ digest, owner: access.connectionId });
     if (owner === access.connectionId) return contextId;
     // Conversations from 0.1.0 keep the name under which the agent has them.

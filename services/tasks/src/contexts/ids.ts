@@ -17,13 +17,24 @@ export const isUnknownToAgents = (contextId: string): boolean => OURS_ALONE.test
 export const isIdOf = (access: Access, contextId: string): boolean =>
   contextId.startsWith(prefixOf(access));
 
-/** Stands for an id at one agent, whichever connection uses it. */
-export const claimDigestOf = ({ callee }: Access, contextId: string): string =>
+/** An agent may read a UUID in any case, with or without hyphens, as Python and Postgres do. */
+function usualSpellingOf(contextId: string): string {
+  const digits = contextId.toLowerCase().replace(/urn:|uuid:|[\s{}-]/g, '');
+  const isUuid = /^[0-9a-f]{32}$/.test(digits);
+  return isUuid ? digits.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-') : contextId;
+}
+
+/** Version 0.1.0 made its claims under this. */
+export const literalDigestOf = ({ callee }: Access, contextId: string): string =>
   sha256(`${callee} ${contextId}`);
+
+/** Stands for an id at one agent, whichever connection uses it and however that spells it. */
+export const claimDigestOf = (access: Access, contextId: string): string =>
+  literalDigestOf(access, usualSpellingOf(contextId));
 
 /** What a runtime sees in place of an id that belongs to another connection. */
 export const renamed = (access: Access, contextId: string): string =>
-  prefixOf(access) + claimDigestOf(access, contextId);
+  prefixOf(access) + literalDigestOf(access, contextId);
 
 /** Many A2A agents take only UUIDs. */
 export const asUuid = (name: string): string => nameUuid(name, nameUuid.URL);
