@@ -57,6 +57,15 @@ describe.concurrent('a reply that is streamed as messages', () => {
     expect(raw.match(/The order|left|today/g)).toEqual(['The order', 'left', 'today']);
   });
 
+  it("does not begin with the caller's own words, which the agent has echoed", async ({
+    expect,
+  }) => {
+    const { stream } = await scene({
+      'message/stream': ({ params, end }) => end(params.message, message('Good '), message('day.')),
+    });
+    expect(outcomeOf((await stream()).task)).toEqual(['COMPLETED', 'Good day.']);
+  });
+
   it('is not called complete if the connection breaks', async ({ expect }) => {
     const { agent, latest, stream } = await scene({
       'message/stream': ({ emit }) => emit(message('The '), message('order')),
@@ -96,8 +105,27 @@ describe.concurrent('a message that closes the stream of a task', () => {
     expect(raw).toContain('Looking it up.');
   });
 
+  it('is not taken for the result because a poll fails', async ({ expect }) => {
+    let polls = 0;
+    const { stream } = await scene({
+      'message/stream': closing,
+      'tasks/get': ({ answer, refuse }) =>
+        polls++ === 0
+          ? refuse({ code: -32603, message: 'Busy.' })
+          : answer(task('completed', '40')),
+    });
+    expect(outcomeOf((await stream()).task)).toEqual(['COMPLETED', '40']);
+  });
+
   it.for([
     ['has forgotten the task', {}],
+    [
+      'says no more to a subscriber',
+      {
+        'tasks/resubscribe': ({ emit }: Exchange) => emit(task('working')),
+        'tasks/get': ({ answer }: Exchange) => answer(task('working')),
+      },
+    ],
     [
       'leaves the task as it is',
       { 'tasks/get': ({ answer }: Exchange) => answer(task('working')) },

@@ -31,6 +31,8 @@ const LAST_WORDS_MS = 5_000;
 /** JSON-RPC's codes, and HTTP+JSON's. */
 const TASK_NOT_FOUND: unknown[] = [-32001, 404];
 const NOT_OFFERED: unknown[] = [-32601, -32004, -32009];
+/** The agent has no such task, or lets none be fetched. Any other error may pass. */
+const NO_TASK_TO_GET: unknown[] = [...TASK_NOT_FOUND, ...NOT_OFFERED, 405, 501];
 
 /** `refused` is for a stream that the agent would not serve, and of which nothing was taken. */
 type Outcome = 'heard' | 'refused' | 'empty';
@@ -72,22 +74,23 @@ export class RemoteTurn {
     if (!job.task.remote) throw new Ended(LOST_CONTACT);
     const began = Date.now();
     let subscribes = target.client.endpoint.streaming;
-    let still = { since: began, task: undefined as WireTask | undefined };
     while (job.isOpen) {
       if (subscribes) subscribes = await this.subscribe();
       await job.rest(Math.min(1_000, 10 + (Date.now() - began) / 4));
       if (!job.isOpen) return;
       const reply = await this.poll();
+      const code = reply && 'error' in reply ? reply.error.code : undefined;
       if (reply && 'task' in reply) {
-        if (!isDeepStrictEqual(reply.task, still.task)) still = { since: Date.now(), ...reply };
         await this.take([reply]);
-        if (job.isOpen && reading.hasLastWords && Date.now() - still.since > LAST_WORDS_MS)
-          await this.store(reading.settle());
-      } else if (reply && 'error' in reply && reading.hasLastWords) {
+        if (job.isOpen && reading.stillForMs > LAST_WORDS_MS) await this.store(reading.settle());
+      } else if (reading.hasLastWords && NO_TASK_TO_GET.includes(code)) {
         await this.store(reading.settle());
-      } else if (reply && 'error' in reply && TASK_NOT_FOUND.includes(reply.error.code)) {
+      } else if (TASK_NOT_FOUND.includes(code)) {
         throw new Ended(FORGOTTEN);
-      } else if (Date.now() - this.heardAt > target.silenceMs) throw new Ended(FELL_SILENT);
+      } else if (Date.now() - this.heardAt > target.silenceMs) {
+        if (code === undefined || !reading.hasLastWords) throw new Ended(FELL_SILENT);
+        await this.store(reading.settle());
+      }
     }
   }
 
@@ -104,7 +107,9 @@ export class RemoteTurn {
 
   /** A plain call needs none. */
   private get reading(): TurnReader {
-    return (this.reader ??= new TurnReader(filterOf(this.job.task)?.redacts ?? false));
+    const { task } = this.job;
+    this.reader ??= new TurnReader(filterOf(task)?.redacts ?? false, task.turn?.message.messageId);
+    return this.reader;
   }
 
   private async ask(method: 'GetTask' | 'SubscribeToTask'): Promise<EncodedCall | undefined> {
@@ -148,7 +153,7 @@ export class RemoteTurn {
     try {
       for await (const step of withPauses(source, patienceMs, hangUp.now)) {
         if (step === PAUSE) {
-          if (isSubscription && outcome === 'empty') return 'refused';
+          if (isSubscription && (outcome === 'empty' || reading.hasLastWords)) return 'refused';
           await this.hearSilence(Date.now() - lastAt);
         } else {
           if (outcome === 'empty' && step.slice(0, 1).some(isRefusal)) return 'refused';

@@ -24,8 +24,7 @@ function describeEvent({ message, task, statusUpdate, artifactUpdate, error }) {
 }
 
 /** A step is an event, or the name of one of the reader's other methods. */
-function run(steps, { redacts = false } = {}) {
-  const reader = new TurnReader(redacts);
+function run(steps, { redacts = false, reader = new TurnReader(redacts) } = {}) {
   return steps
     .flatMap((step) => (typeof step === 'string' ? reader[step]() : reader.read(step)))
     .map(describeEvent);
@@ -96,6 +95,25 @@ describe('messages in a task', () => {
   it('are joined under a redaction, whatever the pauses', () => {
     const steps = [task('WORKING'), message('12'), 'pause', message('34'), chunk('Done')];
     expect(run(steps, { redacts: true })).toEqual(['task WORKING', 'WORKING 1234', 'chunk Done']);
+  });
+});
+
+describe('a message is the last word on a task', () => {
+  const closed = [task('WORKING'), message('Wait'), 'end'];
+  it.each([
+    ['if it closes the stream', closed, true],
+    ['while the task stands still', [...closed, task('WORKING'), 'end', task('WORKING')], true],
+    ['not while the stream is open', [task('WORKING'), message('Wait'), 'pause'], false],
+    [
+      'not if a status follows it',
+      [task('WORKING'), message('A'), status('WORKING'), 'end'],
+      false,
+    ],
+    ['not once the task has moved', [...closed, task('WORKING'), task('WORKING', 'Draft')], false],
+  ])('%s', (_, steps, expected) => {
+    const reader = new TurnReader(false);
+    run(steps, { reader });
+    expect(reader.hasLastWords).toBe(expected);
   });
 });
 

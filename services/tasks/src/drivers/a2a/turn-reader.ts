@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type ArtifactUpdate,
   endsStream,
@@ -44,13 +45,19 @@ export class TurnReader {
   private said: Message[] = [];
   /** How many of those have been passed on. */
   private shown = 0;
-  /** An empty message, which is the answer if there is no other. */
+  /** An empty message, or the caller's own, which is the answer if there is no other. */
   private blank: Message | undefined;
   /** The status that ends the turn, until it is clear that nothing follows it. */
   private ending: StatusUpdate | undefined;
+  private isAfterMessage = false;
+  /** Set from when a message closes a task's stream until the task moves, with how it then stood. */
+  private lastWords: { at: number; stood?: Pick<Task, 'status' | 'artifacts'> } | undefined;
 
   /** Under a redaction, messages in a row are passed on as one, so that no match is split. */
-  constructor(private readonly redacts: boolean) {}
+  constructor(
+    private readonly redacts: boolean,
+    private readonly sentId?: string,
+  ) {}
 
   /** Whether something is kept back that a pause would release. */
   get isHolding(): boolean {
@@ -62,12 +69,18 @@ export class TurnReader {
     return !this.hasTask && (this.said.length === 1 || (this.said.length === 0 && !!this.blank));
   }
 
-  /** Whether the last thing in a task was a message, which the official SDKs take for its end. */
+  /** Whether a message has closed the task's stream. The official SDKs take that for its end. */
   get hasLastWords(): boolean {
-    return this.hasTask && this.said.length > 0;
+    return this.lastWords !== undefined;
+  }
+
+  /** How long the task has stood still since its last words. */
+  get stillForMs(): number {
+    return this.lastWords ? Date.now() - this.lastWords.at : 0;
   }
 
   read(event: StreamEvent): StreamEvent[] {
+    this.watchForLife(event);
     if ('message' in event) return this.message(event.message);
     if ('task' in event) return this.task(event.task);
     if ('statusUpdate' in event) return this.status(event.statusUpdate);
@@ -85,6 +98,8 @@ export class TurnReader {
 
   /** The agent has closed the stream. A task that is not at its end is left to be followed. */
   end(): StreamEvent[] {
+    if (this.hasTask && this.isAfterMessage && this.said.length > 0)
+      this.lastWords ??= { at: Date.now() };
     if (this.hasTask) return this.ending ? this.pause() : this.asProgress();
     if (this.said.length > 1) return [statusOf('TASK_STATE_COMPLETED')];
     const message = this.said[0] ?? this.blank;
@@ -97,8 +112,19 @@ export class TurnReader {
     return this.pause();
   }
 
+  private watchForLife(event: StreamEvent): void {
+    this.isAfterMessage = 'message' in event;
+    if (this.lastWords && 'task' in event) {
+      const { status, artifacts } = event.task;
+      this.lastWords.stood ??= { status, artifacts };
+      if (isDeepStrictEqual(this.lastWords.stood, { status, artifacts })) return;
+    }
+    this.lastWords = undefined;
+  }
+
   private message(message: Message): StreamEvent[] {
-    if (isBlank(message.parts)) {
+    const isEcho = message.role === 'ROLE_USER' && message.messageId === this.sentId;
+    if (isEcho || isBlank(message.parts)) {
       this.blank = message;
       return [];
     }
