@@ -189,6 +189,20 @@ describe.concurrent('an agent', () => {
     expect(stateOf((await stream()).task)).toBe('INPUT_REQUIRED');
   });
 
+  it("closes its caller's stream with its own, to wait for a sign-in", async ({ expect }) => {
+    const { pairing, stream } = await scene({
+      'message/stream': ({ end }) => end(task('working'), status('auth-required', { final: true })),
+      'tasks/get': ({ answer }) => answer(task('auth-required')),
+      'message/send': ({ answer }) => answer(task('completed', 'Signed in.')),
+    });
+    const { raw, task: asked } = await stream();
+    expect(raw.match(/AUTH_REQUIRED/g)).toHaveLength(1);
+
+    const code = messageOf('The code is 40.', { taskId: asked.id });
+    const { result } = await rpc(pairing, 'SendMessage', { message: code });
+    expect(outcomeOf(result.task)).toEqual(['COMPLETED', 'Signed in.']);
+  });
+
   it('that does not stream, whatever its card says, gets a plain send', async ({ expect }) => {
     const { stream } = await scene({
       'message/stream': ({ refuse }) => refuse({ code: -32601, message: 'No such method.' }),

@@ -31,7 +31,13 @@ export const ReadUpdates = {
   subject: 'tasks.v1.task.read-updates',
   request: z.object({ access: Access, taskId: z.string(), after: z.int() }),
   reply: z.union([
-    z.object({ updates: z.array(Update), version: z.int(), more: z.boolean() }),
+    z.object({
+      updates: z.array(Update),
+      version: z.int(),
+      more: z.boolean(),
+      /** The stream ends with these updates, whatever the last one says. */
+      closes: z.boolean().optional(),
+    }),
     Refused,
   ]),
 } satisfies Contract;

@@ -17,7 +17,7 @@ import { type Task, taskNotFound } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { viewOf } from '../tasks/view.ts';
 import { Tails } from '../streams/tails.ts';
-import { updatesOf } from '../streams/updates.ts';
+import { closesStreams, updatesOf } from '../streams/updates.ts';
 
 const snapshotOf = (task: Task): Snapshot => ({
   task: viewOf(task),
@@ -71,7 +71,10 @@ export class StreamsController {
     );
     if (isGone) throw taskNotFound();
     const version = events.at(-1)?.version ?? after;
-    return this.callers.release(access, { updates: events.flatMap(updatesOf), version, more });
+    const closing = events.findIndex(closesStreams);
+    const closes = closing >= 0;
+    const updates = (closes ? events.slice(0, closing) : events).flatMap(updatesOf);
+    return this.callers.release(access, { updates, version, more, closes });
   }
 
   @Handles(FindChangedTasks)

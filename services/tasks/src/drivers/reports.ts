@@ -12,7 +12,7 @@ import type { Ending, RemoteEndpoint, Task } from '../tasks/task.ts';
 import { answeredNonsense, answeredWithError, Ended } from './endings.ts';
 
 /** Something that a runtime says. With no updates, it says only that it has the turn. */
-export type Report = Reply | { updates: Update[] };
+export type Report = Reply | { updates: Update[] } | { closesStreams: true };
 
 /** Runs of updates are joined, so that each is stored in one commit. */
 export function reportsOf(events: StreamEvent[]): Report[] {
@@ -62,6 +62,7 @@ export function stepsOf(
   filter: ReplyFilter | undefined = filterOf(task),
 ): Progress[] {
   if ('updates' in given) return stepsOfUpdates(task, given.updates, filter);
+  if ('closesStreams' in given) return [given];
   if ('error' in given) throw new Ended(endingOfError(given.error, filter));
   if ('invalid' in given)
     throw new Ended(answeredNonsense(filter?.prose(given.invalid) ?? given.invalid));

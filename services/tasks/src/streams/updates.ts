@@ -29,3 +29,6 @@ export function updatesOf(event: TailEvent): Update[] {
   };
   return [...updates, { statusUpdate }];
 }
+
+export const closesStreams = ({ content }: TailEvent): boolean =>
+  (content as Progress | null | undefined)?.closesStreams === true;

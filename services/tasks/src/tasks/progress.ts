@@ -22,6 +22,8 @@ export interface Progress {
   /** Merged into the task's metadata, and shown on the status event. */
   metadata?: JsonObject;
   remote?: Task['remote'];
+  /** The agent has closed its stream, though the task is not at its end. Its callers' close too. */
+  closesStreams?: true;
 }
 
 function artifactChange(

@@ -71,6 +71,6 @@ export class TaskStream {
     this.events.send(
       updates.map((update) => encodeUpdate(withTaskIds(update, taskId, contextId), this.dialect)),
     );
-    if (last >= 0) this.events.end();
+    if (last >= 0 || page.closes) this.events.end();
   }
 }

@@ -3,6 +3,7 @@ import {
   contextIdOf,
   type EncodedCall,
   endsStream,
+  isHeld,
   isTerminal,
   type OutboundCall,
   type Reply,
@@ -64,7 +65,11 @@ export class RemoteTurn {
     const isRefusal = (first: StreamEvent): boolean =>
       'error' in first && NOT_OFFERED.includes(first.error.code);
     const outcome = await this.listen(request, isRefusal, this.job.permit);
-    if (this.job.isOpen && this.reading.hasLastWords) await this.follow();
+    const { job } = this;
+    // A caller who reads a stream to its end could otherwise never send what the agent asks for.
+    const wantsSignIn = job.task.status.state === 'TASK_STATE_AUTH_REQUIRED' && !isHeld(job.task);
+    if (job.isOpen && outcome === 'heard' && wantsSignIn) await job.hear({ closesStreams: true });
+    if (job.isOpen && this.reading.hasLastWords) await this.follow();
     return outcome;
   }
 
