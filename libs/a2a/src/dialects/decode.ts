@@ -52,10 +52,15 @@ export function each(list: unknown, read: (item: unknown, index: number) => unkn
   return Array.isArray(list) ? list.map(read) : list;
 }
 
-export const partFrom = reshape(({ file, data, metadata }) => {
+/** MIME's encoders, and the `base64` command, break their output into lines. */
+const unbroken = (raw: unknown): unknown =>
+  typeof raw === 'string' ? raw.replace(/\r?\n/g, '') : raw;
+
+export const partFrom = reshape(({ file, raw, data, metadata }) => {
+  if (raw !== undefined && !isObject(file)) return { raw: unbroken(raw) };
   if (isObject(file)) {
-    const { bytes: raw, uri: url, mimeType: mediaType, name: filename } = withJsonNames(file);
-    return { raw, url, mediaType, filename };
+    const { bytes, uri: url, mimeType: mediaType, name: filename } = withJsonNames(file);
+    return { raw: unbroken(bytes), url, mediaType, filename };
   }
   if (!isObject(data) || !isObject(metadata) || metadata['data_part_compat'] !== true) return {};
   // How the official SDKs carry data that is not an object through 0.3.

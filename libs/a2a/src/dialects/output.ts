@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { digitsOf } from '@handfast/json';
 import { isObject, type JsonObject } from '../json.ts';
+import { MAX_PARTS, Part } from '../model.ts';
+import { withTextJoined } from '../parts.ts';
 import { each, partFrom, type Reader, reshape, roleFrom, stateFrom } from './decode.ts';
 import { flagFrom } from './spelling.ts';
 
@@ -32,12 +34,19 @@ function outputPartFrom(json: unknown): unknown[] {
 const partsFrom = (parts: unknown = []): unknown =>
   Array.isArray(parts) ? parts.flatMap(outputPartFrom) : parts;
 
+/** Some agents make a part of each token, and so pass the limit on a message's parts. */
+function fewerIfTooMany(parts: unknown): unknown {
+  if (!Array.isArray(parts) || parts.length <= MAX_PARTS) return parts;
+  const isValid = parts.every((part) => Part.safeParse(part).success);
+  return isValid ? withTextJoined(parts as Part[]) : parts;
+}
+
 /** The same each time that the message is read, so that a poll does not repeat it. */
 const standInId = (parts: unknown): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 
 export const outputMessageFrom = reshape((json) => {
-  const parts = partsFrom(json['parts']);
+  const parts = fewerIfTooMany(partsFrom(json['parts']));
   return {
     ...idsFrom(json),
     messageId: idFrom(json['messageId']) ?? standInId(parts),

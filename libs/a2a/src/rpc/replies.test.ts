@@ -12,6 +12,16 @@ describe('decodeReply', () => {
     ['a plain message', { message }, { message }],
     ["a model's name for the role", { ...message, role: 'assistant' }, { message }],
     [
+      'base64 in lines',
+      { ...message, parts: [{ raw: 'aGVs\r\nbG8=' }, { file: { bytes: 'aGVs\nbG8=\n' } }] },
+      { message: { ...message, parts: [{ raw: 'aGVsbG8=' }, { raw: 'aGVsbG8=' }] } },
+    ],
+    [
+      'a part for each of many tokens',
+      { ...message, parts: Array(1_500).fill({ kind: 'text', text: 'a' }) },
+      { message: { ...message, parts: [{ text: 'a'.repeat(1_500) }] } },
+    ],
+    [
       'a message with no parts',
       { kind: 'message', messageId: 'm', role: 'agent', parts: [] },
       { message: { ...message, parts: [{ text: '' }] } },
