@@ -80,6 +80,10 @@ it('takes over from a killed replica: it reattaches, resends if it may, or says 
     [polled.texts, mute.requests, repeatable.requests, finishers].map(({ length }) => length);
   await eventually(arrivals).toEqual([3, 1, 1, 1]);
 
+  // The survivor must follow the task where it was begun.
+  const moved = await agentThat(false);
+  await deployment.api(`/v1/agents/${toPolled.callee}/refresh`, { upstream: moved.url });
+
   const survivor = await deployment.serve(['tasks']);
   await doomed.end('SIGKILL');
   polled.release('hold');
@@ -104,7 +108,7 @@ it('takes over from a killed replica: it reattaches, resends if it may, or says 
   expect(textOf(await getTask(toPatient, inPatient.id))).toBe('later');
   expect(textOf(await reaches(toAbsent, inQueue.id, 'COMPLETED'))).toBe('back');
   expect(arrivals()).toEqual([3, 1, 2, 1]);
-  expect([streamed.texts.length, patient.requests.length]).toEqual([1, 1]);
+  expect([streamed.texts.length, patient.requests.length, moved.texts.length]).toEqual([1, 1, 0]);
 
   stopping.abort();
   await survivor.end('SIGKILL');
