@@ -140,6 +140,13 @@ describe.concurrent('an agent on an official SDK', () => {
   });
 });
 
+it("dates the card of a peer's endpoint", async () => {
+  const { baseUrl } = await addAs(gateway, 'peer', kept(await startDesk()).url);
+  const url = `${baseUrl}.well-known/agent-card.json`;
+  const headers = { 'if-modified-since': (await fetch(url)).headers.get('last-modified')! };
+  expect((await fetch(url, { headers })).status).toBe(304);
+});
+
 describe.concurrent('the command line', () => {
   it('streams through a redirect, and leaves one to another origin alone', async () => {
     const other = kept(await startDesk());

@@ -52,6 +52,10 @@ it("keeps a peer's secret and terms as a file has them, and undoes no revocation
   });
   expect((await gateway.api(`/v1/connections/${id}`)).status).toBe('revoked');
 
+  await writeFile(file, `version: 1\nagents: [{ name: ${name} }]`);
+  const { unlisted } = await gateway.json('apply', '-f', file);
+  expect(unlisted).toContainEqual(expect.objectContaining({ kind: 'peer', id: last.id }));
+
   await gateway.api(`/v1/connections/${last.id}/revoke`, {});
   expect(await apply('third')).toMatchObject({ action: 'held', id: last.id });
 });

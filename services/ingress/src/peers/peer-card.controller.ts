@@ -5,6 +5,9 @@ import { versionHeaderOf } from '../a2a/headers.ts';
 import { sendDocument } from '../http/documents.ts';
 import { Peers } from './peers.ts';
 
+/** The card comes from the program and its settings alone, so only a start can change it. */
+const STARTED = Math.floor(performance.timeOrigin / 1000);
+
 @Controller()
 export class PeerCardController {
   constructor(private readonly peers: Peers) {}
@@ -14,6 +17,9 @@ export class PeerCardController {
   async get(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     const isLegacy = versionOf(versionHeaderOf(request)) !== '1.0';
     const card = await this.peers.cardOf(request, undefined, isLegacy);
-    sendDocument(reply.header('vary', 'A2A-Version'), { body: JSON.stringify(card) });
+    sendDocument(reply.header('vary', 'A2A-Version'), {
+      body: JSON.stringify(card),
+      modified: STARTED,
+    });
   }
 }

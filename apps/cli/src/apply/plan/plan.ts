@@ -79,9 +79,9 @@ function unlistedOf(steps: Step[], state: State, directory: Directory, now: numb
         id,
       })),
     ...state.connections
-      .filter(({ kind, status }) => kind === 'hosted' && status === 'active')
-      .map(({ subject, audience, connectionId: id }) => ({
-        kind: 'connection' as const,
+      .filter(({ kind, status }) => (kind === 'hosted' || kind === 'local') && status === 'active')
+      .map(({ kind, subject, audience, connectionId: id }) => ({
+        kind: kind === 'local' ? ('peer' as const) : ('connection' as const),
         name: connectionNameOf(directory.nameOf(subject), directory.nameOf(audience)),
         id,
       })),
