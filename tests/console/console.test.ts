@@ -263,6 +263,13 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     expect(await actionsOf('support')).toEqual(['Send a test message', 'Show token', 'Revoke']);
     expect(await actionsOf('billing')).toEqual(['Renew', 'Suspend', 'Revoke']);
 
+    const connection = `/v1/connections/${connectionUrl.split('/').at(-1)}`;
+    await gateway.api(`${connection}/suspend`, {});
+    expect(await actionsOf('billing')).toEqual(['Revoke']);
+    await visit.shows(/an admin/);
+    await gateway.api(`${connection}/resume`, {});
+    await visit.page.reload();
+
     await visit.follow('Renew');
     await visit.press('Review the terms');
     await visit.shows('At most 10 calls in 1 hour.');

@@ -116,6 +116,14 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     expect(textOf(await send(billing(accepted.bearer), 'hello'))).toBe('echo: hello');
   });
 
+  it('keeps an owner from resuming what the admin suspended', async () => {
+    const { key } = await site.api('/v1/api-keys', { role: 'owner', owner: 'finance' });
+    const [{ connectionId }] = (await site.api('/v1/connections?status=suspended')).items;
+    const resume = `/v1/connections/${connectionId}/resume`;
+    const { body } = await adminOf(site.adminUrl, key).request(resume, {});
+    expect(body.error.message).toMatch(/^An admin suspended/);
+  });
+
   it('has an export that still replays, and a ledger that goes on from it', async () => {
     const [file, since] = [`${data}/export.jsonl`, ['--since', `${folder}/checkpoint`]];
     await site.run('audit', 'export', '--out', file, ...since);

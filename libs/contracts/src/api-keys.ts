@@ -14,6 +14,9 @@ export const Role = z.enum([
 ]);
 export type Role = z.infer<typeof Role>;
 
+/** The actor of whatever is done with the admin token. */
+export const ADMIN_ACTOR = 'admin';
+
 /** An `agent` key makes one hosted agent's calls, and a `worker` key answers those made to it. */
 export const AGENT_ROLES: Role[] = ['agent', 'worker'];
 

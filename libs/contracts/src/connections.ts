@@ -96,6 +96,7 @@ export const GetConnection = {
   request: z.object({ connectionId: ConnectionId }),
   reply: Connection.extend({
     ...PlainTerms.shape,
+    suspendedByAdmin: z.boolean().default(false).describe('If so, only an admin can resume it.'),
     partnerProblem: z.string().nullable().describe('Why the partner has not been informed yet.'),
   }),
 } satisfies Contract;

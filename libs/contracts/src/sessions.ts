@@ -95,3 +95,10 @@ export const ListSessions = {
   request: PageRequest,
   reply: pageOf(Session),
 } satisfies Contract;
+
+/** The roles of a key, or of the sessions that a person had open at a time, by default now. */
+export const GetRoles = {
+  subject: 'identity.v1.actor.roles',
+  request: z.object({ actor: Actor, at: z.string().optional() }),
+  reply: z.object({ roles: z.array(Role) }),
+} satisfies Contract;

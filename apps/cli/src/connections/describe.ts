@@ -51,12 +51,13 @@ export function describeTerms(terms: Shown, consent: string[] = []): string[] {
 export function describeConnection(connection: Output<'showConnection'>): string[] {
   const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } =
     connection;
+  const us = connection.suspendedByAdmin ? 'an admin here' : 'us';
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,
     ...fields({
       'Suspended by': suspendedBy
-        .map((side) => (side === 'owner' ? 'us' : 'the partner'))
+        .map((side) => (side === 'owner' ? us : 'the partner'))
         .join(' and '),
       Reason: connection.reason ?? undefined,
       'Accepted by': connection.countersigner ?? undefined,

@@ -1,13 +1,17 @@
-import type { Connection } from '@handfast/contracts';
 import { Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useOwns } from '../api/hooks.ts';
+import type { Output } from '../api/client.ts';
+import { useOwns, useSession } from '../api/hooks.ts';
 import { Action } from '../parts/action.tsx';
 import { Go } from '../parts/page.tsx';
 import { Bearer } from './handover.tsx';
 import { TestMessage } from './test-message.tsx';
 
-export function ConnectionActions({ connection }: { connection: Connection }): ReactNode {
+export function ConnectionActions({
+  connection,
+}: {
+  connection: Output<'showConnection'>;
+}): ReactNode {
   const { connectionId, status, kind, subject, audience, partner, suspendedBy } = connection;
   const input = (): { connectionId: string } => ({ connectionId });
   const isInForce = status === 'active' || status === 'suspended';
@@ -15,6 +19,9 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
   const owns = useOwns();
   // The callee's owner enforces the terms or, if the callee is elsewhere, the caller's.
   const isKeeper = owns(partner === subject ? audience : subject);
+  const isAdmin = useSession().roles.includes('admin');
+  const isHeld = suspendedBy.includes('owner');
+  const { suspendedByAdmin } = connection;
   return (
     <>
       <TestMessage connections={status === 'active' ? [connection] : []} />
@@ -31,7 +38,7 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
           </p>
         </Action>
       )}
-      {(isInForce || status === 'expired') && subject !== partner && owns(subject) && (
+      {(isInForce || status === 'expired') && !isHeld && subject !== partner && owns(subject) && (
         <Go needs="proposeConnection" variant="default" to={`/connections/${connectionId}/renew`}>
           Renew
         </Go>
@@ -55,33 +62,30 @@ export function ConnectionActions({ connection }: { connection: Connection }): R
           />
         </Action>
       )}
-      {isInForce &&
-        isKeeper &&
-        (suspendedBy.includes('owner') ? (
-          <Action
-            key="resume"
-            operation="resumeConnection"
-            label="Resume"
-            title="Resume this connection?"
-            input={input}
-            done="Your suspension is lifted."
-          >
-            <p>
-              Calls that its terms allow go through again, unless the partner has suspended it too.
-            </p>
-          </Action>
-        ) : (
-          <Action
-            key="suspend"
-            operation="suspendConnection"
-            label="Suspend"
-            title="Suspend this connection?"
-            input={input}
-            done="The connection is suspended."
-          >
-            <p>Calls are refused until you resume it, and tasks that are running are cancelled.</p>
-          </Action>
-        ))}
+      {isKeeper && isHeld && (isAdmin || !suspendedByAdmin) && (
+        <Action
+          operation="resumeConnection"
+          label="Resume"
+          title="Resume this connection?"
+          input={input}
+          done="Your suspension is lifted."
+        >
+          <p>
+            Calls that its terms allow go through again, unless the partner has suspended it too.
+          </p>
+        </Action>
+      )}
+      {isInForce && isKeeper && (!isHeld || (isAdmin && !suspendedByAdmin)) && (
+        <Action
+          operation="suspendConnection"
+          label={isHeld ? 'Suspend as admin' : 'Suspend'}
+          title="Suspend this connection?"
+          input={input}
+          done="The connection is suspended."
+        >
+          <p>Calls are refused until you resume it, and tasks that are running are cancelled.</p>
+        </Action>
+      )}
       {(isInForce || isOffer) && (owns(subject) || owns(audience)) && (
         <Action
           operation="revokeConnection"

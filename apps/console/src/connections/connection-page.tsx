@@ -20,7 +20,8 @@ import { UsagePanel } from './usage.tsx';
 
 function Standing({ connection }: { connection: Output<'showConnection'> }): ReactNode {
   const { status, suspendedBy, reason, partnerInformed, partnerProblem } = connection;
-  const holders = suspendedBy.map((side) => (side === 'owner' ? 'an owner here' : 'the partner'));
+  const here = connection.suspendedByAdmin ? 'an admin' : 'an owner here';
+  const holders = suspendedBy.map((side) => (side === 'owner' ? here : 'the partner'));
   return (
     <>
       {status === 'proposed' && (

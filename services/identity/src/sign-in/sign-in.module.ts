@@ -3,6 +3,7 @@ import { Module } from '@nestjs/common';
 import { KeysModule } from '../keys/keys.module.ts';
 import { LinksController } from './links.controller.ts';
 import { OidcController } from './oidc.controller.ts';
+import { RolesController } from './roles.controller.ts';
 import { SessionsController } from './sessions.controller.ts';
 import { sessionsProjection } from './sessions.projection.ts';
 import { Sessions } from './sessions.ts';
@@ -10,7 +11,7 @@ import { Tickets } from './tickets.ts';
 
 @Module({
   imports: [KeysModule, RuntimeClientModule],
-  controllers: [LinksController, OidcController, SessionsController],
+  controllers: [LinksController, OidcController, RolesController, SessionsController],
   providers: [Sessions, Tickets],
 })
 @Projects(sessionsProjection)

@@ -21,7 +21,7 @@ const ownCaller: Rule<{ from: string }> = (own, { from }) => own.assertAgent(fro
 const eitherParty: Rule<{ connectionId: string }> = (own, { connectionId }) =>
   own.assertConnection(connectionId);
 
-// A suspension does not say which owner here made it, so the caller's must not be able to lift it.
+// The caller's owner must not be able to lift what the callee's has suspended.
 const keeper: Rule<{ connectionId: string }> = (own, { connectionId }) =>
   own.assertConnection(connectionId, keeperOf);
 

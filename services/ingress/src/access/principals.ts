@@ -1,7 +1,13 @@
 import { timingSafeEqual } from 'node:crypto';
 import { bearerOf } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { CheckApiKey, CheckSession, type KeyScope, type Role } from '@handfast/contracts';
+import {
+  ADMIN_ACTOR,
+  CheckApiKey,
+  CheckSession,
+  type KeyScope,
+  type Role,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { Halt, SETTINGS } from '@handfast/service';
@@ -24,7 +30,13 @@ export interface Visitor extends Pick<Principal, 'actor' | 'tenant' | 'agent'> {
 
 type KeyHolder = KeyScope & { actor: string };
 
-const ADMIN: KeyHolder = { actor: 'admin', role: 'admin', tenant: null, agent: null, owner: null };
+const ADMIN: KeyHolder = {
+  actor: ADMIN_ACTOR,
+  role: 'admin',
+  tenant: null,
+  agent: null,
+  owner: null,
+};
 
 function isSame(given: string, expected: string): boolean {
   return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(expected)));

@@ -1,5 +1,5 @@
 import type { Notice, ScopeSelection, Terms } from '@handfast/arp';
-import type { ConnectionChange, ConnectionKind, PolicyEvent, Side } from '@handfast/contracts';
+import type { ConnectionKind, PolicyEvent, Side } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
 import { advance, type Progress, PROPOSED } from './progress.ts';
@@ -17,6 +17,11 @@ export interface Offered {
   erasesMessages?: true;
 }
 
+export interface Act {
+  actor: string | null;
+  time: string;
+}
+
 export interface Connection extends Offered, Progress {
   createdAt: string;
   /** Encrypted by the identity service. There is none until the connection is accepted. */
@@ -25,6 +30,11 @@ export interface Connection extends Offered, Progress {
   heard: number;
   /** The other direction of an amended connection. They share a bearer, and so their fate. */
   twin?: string;
+  proposal: Act;
+  /** The latest suspension made here, unless it has been resumed. It outlasts a revocation. */
+  suspension?: Act;
+  /** If it was revoked here. */
+  revocation?: Act;
 }
 
 export interface Countersigned {
@@ -39,7 +49,11 @@ export type Command =
   | { type: 'propose'; offered: Offered }
   | ({ type: 'accept'; offered: Offered; by: Side } & Countersigned)
   | { type: 'decline'; offered: Offered }
-  | { type: ConnectionChange | 'disclose' }
+  | { type: 'revoke' | 'disclose' }
+  /** One that `overrules` takes the place of a suspension that stands. */
+  | { type: 'suspend'; overrules: boolean }
+  /** `lifts` is the suspension that its actor was found entitled to lift. An admin needs none. */
+  | { type: 'resume'; isAdmin: boolean; lifts?: Act }
   | { type: 'supersede'; successor: string }
   | { type: 'hear'; notice: Pick<Notice, 'state' | 'reason'> & { sequence?: number } }
   | { type: 'acknowledge'; sequence: number };
@@ -142,17 +156,25 @@ export const connectionDecider: Decider<
       throw new HandfastError('connection_state', `The connection ${connectionId} has no bearer.`);
     }
     if (command.type === 'suspend')
-      return holds.includes('owner') ? [] : [{ type: 'ConnectionSuspended', data }];
-    if (holds.includes('owner')) return [{ type: 'ConnectionResumed', data }];
+      return holds.includes('owner') && !command.overrules
+        ? []
+        : [{ type: 'ConnectionSuspended', data }];
+    if (command.type === 'resume' && holds.includes('owner')) {
+      if (command.isAdmin || command.lifts?.actor === connection.suspension?.actor)
+        return [{ type: 'ConnectionResumed', data }];
+      const message = `An admin suspended ${connectionId}, and only an admin can resume it.`;
+      throw new HandfastError('not_permitted', message);
+    }
     if (status === 'active') return [];
     const message = `The partner suspended ${connectionId}, and only the partner can resume it.`;
     throw new HandfastError('connection_state', message);
   },
 
   evolve(connection, event) {
+    const act = { actor: event.actor, time: event.time };
     if (event.type === 'ConnectionProposed') {
       const { connectionId: _, ...offered } = event.data;
-      return { ...offered, ...PROPOSED, createdAt: event.time, heard: 0 };
+      return { ...offered, ...PROPOSED, createdAt: event.time, proposal: act, heard: 0 };
     }
     if (!connection) return null;
     switch (event.type) {
@@ -161,9 +183,16 @@ export const connectionDecider: Decider<
         return { ...advance(connection, event), sealedBearer, twin: event.data.twin };
       }
       case 'ConnectionSuspended':
-      case 'ConnectionResumed':
-        return { ...advance(connection, event), heard: event.data.sequence ?? connection.heard };
-      case 'ConnectionRevoked':
+      case 'ConnectionResumed': {
+        const next = advance(connection, event);
+        if (event.data.by === 'partner')
+          return { ...next, heard: event.data.sequence ?? next.heard };
+        return { ...next, suspension: event.type === 'ConnectionSuspended' ? act : undefined };
+      }
+      case 'ConnectionRevoked': {
+        const revocation = event.data.by === 'owner' ? act : undefined;
+        return { ...advance(connection, event), revocation };
+      }
       case 'PartnerInformed':
         return advance(connection, event);
       default:

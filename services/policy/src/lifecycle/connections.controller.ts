@@ -18,6 +18,7 @@ import { z } from 'zod';
 import { Inbox } from '../pairing/inbox.ts';
 import { Courier } from '../partners/courier.ts';
 import { Scopes } from '../scopes/scopes.ts';
+import { AdminHolds } from '../connections/admin-holds.ts';
 import { Connections } from '../connections/connections.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
@@ -27,6 +28,7 @@ import { viewOf } from '../connections/view.ts';
 export class ConnectionsController {
   constructor(
     private readonly connections: Connections,
+    private readonly holds: AdminHolds,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
     private readonly scopes: Scopes,
@@ -44,6 +46,7 @@ export class ConnectionsController {
     return {
       ...view,
       ...plainTermsOf(connection, await this.scopes.catalog()),
+      suspendedByAdmin: connection.holds.includes('owner') && (await this.holds.isHeld(connection)),
       partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null,
     };
   }
@@ -93,7 +96,7 @@ export class ConnectionsController {
     change,
     actor,
   }: RequestOf<typeof ChangeConnection>): Promise<Connection> {
-    await this.connections.change(actor, { type: change, connectionId });
+    await this.connections.change(actor, await this.holds.stepOf(change, connectionId, actor));
     this.courier.wake();
     if (change === 'revoke')
       await this.inbox.settle({ connection_id: connectionId }, { status: 'dismissed' });

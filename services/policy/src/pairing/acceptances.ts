@@ -12,6 +12,7 @@ import { hasCode } from '@handfast/errors';
 import { assertFitToPair } from '@handfast/outbound/partners';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
+import { AdminHolds } from '../connections/admin-holds.ts';
 import { type Connection, wrongState } from '../connections/connection.ts';
 import { Connections, PARTNER, type Step } from '../connections/connections.ts';
 import { NO_TOKEN, termsDigestOf } from '../connections/digests.ts';
@@ -27,6 +28,7 @@ type Accept = Extract<Step, { type: 'accept' }>;
 export class Acceptances {
   constructor(
     private readonly connections: Connections,
+    private readonly holds: AdminHolds,
     private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly courier: Courier,
@@ -36,7 +38,9 @@ export class Acceptances {
    * The callee's gateway ends a replaced connection in the commit that starts its successor, and
    * then tells the caller's. So the caller always holds at least one that works.
    */
-  async activate(actor: string, accept: Accept, ...others: Step[]): Promise<Connection> {
+  async activate(actor: string, accept: Accept, ...others: Accept[]): Promise<Connection> {
+    for (const step of [accept, ...others])
+      await this.holds.assertMayConnect(step.offered.terms, actor);
     const { terms, partner } = accept.offered;
     if (terms.replaces === undefined || partner === terms.subject)
       return this.connections.execute(actor, accept, ...others);

@@ -15,6 +15,7 @@ import { draftOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
+import { AdminHolds } from '../connections/admin-holds.ts';
 import { Connections } from '../connections/connections.ts';
 import { NO_TOKEN, offeredOf, rulesDigestOf } from '../connections/digests.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
@@ -34,6 +35,7 @@ export class ProposalsController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly connections: Connections,
+    private readonly holds: AdminHolds,
     private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly inbox: Inbox,
@@ -61,6 +63,7 @@ export class ProposalsController {
         'invalid_request',
         'These are not the terms that were reviewed: a scope may have changed since. Nothing was signed. Review them again.',
       );
+    await this.holds.assertMayConnect(termsOf(draft), actor);
     const { principal, signature } = await this.bus.call(SignTerms, {
       terms: termsOf(draft),
       as: 'subject',
@@ -113,6 +116,7 @@ export class ProposalsController {
         : given;
     const draft = await this.draft({ ...grant, subject: peer, audience: agent }, agent);
     const successor = draft.connection_id;
+    await this.holds.assertMayConnect({ ...termsOf(draft), replaces: follows }, actor);
     const accept = {
       type: 'accept',
       connectionId: successor,
