@@ -35,6 +35,13 @@ export const GrantRequest = GrantScope.extend({
     .max(64)
     .optional()
     .describe('Grants whose place this one takes. Each stays in force until it is revoked.'),
+  ifEarlier: z
+    .int()
+    .min(0)
+    .optional()
+    .describe(
+      'Refuse unless the principal has ever given the agent just this many grants with any of these actions. Delegated ones do not count.',
+    ),
 });
 
 /** `proof_ref` is how an actor chain names the grant. */

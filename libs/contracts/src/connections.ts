@@ -67,6 +67,14 @@ export const Grant = z.object({
 });
 export type Grant = z.infer<typeof Grant>;
 
+export const IfEarlier = z
+  .int()
+  .min(0)
+  .optional()
+  .describe(
+    'Refuse unless just this many connections in this direction between the two agents have ever been accepted.',
+  );
+
 /** Lets a hosted agent call a peer that signs nothing. The peer must have been registered. */
 export const ConnectPeer = {
   subject: 'policy.v1.connection.connect-peer',
@@ -76,6 +84,7 @@ export const ConnectPeer = {
     peer: Did,
     follows: z.string().optional(),
     afresh: z.boolean().optional(),
+    ifEarlier: IfEarlier,
     actor: Actor,
   }),
   reply: Connection,

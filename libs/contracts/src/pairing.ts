@@ -11,7 +11,7 @@ import {
   Terms,
 } from '@handfast/arp';
 import { z } from 'zod';
-import { Connection, ConnectionId, Grant, PlainTerms } from './connections.ts';
+import { Connection, ConnectionId, Grant, IfEarlier, PlainTerms } from './connections.ts';
 import { Actor, type Contract } from './contract.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 
@@ -140,7 +140,12 @@ export const PreviewInvitation = {
 
 export const AcceptInvitation = {
   subject: 'policy.v1.invitation.accept',
-  request: z.object({ invitation: z.string(), signature: OwnerSignature.optional(), actor: Actor }),
+  request: z.object({
+    invitation: z.string(),
+    signature: OwnerSignature.optional(),
+    ifEarlier: IfEarlier,
+    actor: Actor,
+  }),
   reply: Connection.extend({
     bearer: z.string(),
     baseUrl: z.string().nullable(),

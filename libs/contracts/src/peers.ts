@@ -2,7 +2,7 @@ import { RuntimeInterface } from '@handfast/a2a';
 import { DidcommMessage } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
-import { Access, Connection, Grant } from './policy.ts';
+import { Access, Connection, Grant, IfEarlier } from './policy.ts';
 import { Reach, ReachOptions, SealedReach, Warnings } from './reach.ts';
 
 /** A hosted agent's name, a DID, a card's or base URL, or the id of a connection. */
@@ -87,6 +87,7 @@ export const NewPeer = Grant.extend({
   url: PeerReference.describe("The peer's card, base or endpoint URL."),
   ...ReachOptions.shape,
   afresh: z.boolean().optional().describe('Make a new connection, with nothing of the last.'),
+  ifEarlier: IfEarlier,
 });
 
 export const AddedPeer = Connection.extend({

@@ -5,7 +5,7 @@ import { print, printJson, printResult, wantsJson } from '../output/print.ts';
 import { execute } from './execute.ts';
 import { readManifest } from './manifest/read.ts';
 import { observe } from './observe.ts';
-import { planOf } from './plan/plan.ts';
+import { type Plan, planOf } from './plan/plan.ts';
 import { inFileOrder, type Problem } from './problems.ts';
 import { describeProblem, describeReport, reportOf, warningsIn } from './report.ts';
 import { findCedarProblems, findUnworkable } from './vet.ts';
@@ -50,13 +50,16 @@ export async function apply(
 
   const foreseen = warningsIn(reportOf(plan));
   await printWarnings(command, foreseen);
-  const results = dryRun ? undefined : await execute(plan.steps);
-  const report = reportOf(plan, results);
+  const planAgain = async (): Promise<Plan> =>
+    planOf(manifest, await observe(manifest), Date.now());
+  const run = dryRun ? undefined : await execute(plan, planAgain);
+  const report = reportOf(run?.plan ?? plan, run?.results);
   await printWarnings(
     command,
     warningsIn(report).filter((one) => !foreseen.includes(one)),
   );
-  if (!results?.problems.length) return printResult(command, report, describeReport);
+  const refusals = [...(run?.results.problems.values() ?? [])];
+  if (refusals.length === 0) return printResult(command, report, describeReport);
   if (!wantsJson(command)) await print(describeReport(report));
-  return fail(command, results.problems, 'The run stopped. The next one will do the rest.', report);
+  return fail(command, refusals, 'The run stopped. The next one will do the rest.', report);
 }

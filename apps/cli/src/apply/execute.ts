@@ -2,6 +2,7 @@ import { hasCode } from '@handfast/errors';
 import { call } from '../admin/client.ts';
 import { inParallel } from './in-parallel.ts';
 import { expiryAt } from './plan/history.ts';
+import type { Plan } from './plan/plan.ts';
 import type { Kind, Step, Work } from './plan/step.ts';
 import { type Problem, refusalAt } from './problems.ts';
 
@@ -12,11 +13,13 @@ export interface Results {
   done: Set<Step>;
   /** What the gateway said of an agent or a peer, once it had made the change. */
   warnings: Map<Step, string[]>;
-  problems: Problem[];
+  problems: Map<Step, Problem>;
 }
 
 /** What limits calls comes before what allows them. */
 const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection', 'peer'];
+/** Enough to be overtaken twice in each kind. */
+const MAX_PLANS = 2 * ORDER.length + 1;
 
 async function perform(work: Work, warn: (warnings: string[]) => void): Promise<string> {
   switch (work.type) {
@@ -48,7 +51,14 @@ async function perform(work: Work, warn: (warnings: string[]) => void): Promise<
     case 'connect': {
       const expiresAt = expiryAt(work.expires, Date.now());
       const { invitation } = await call('proposeConnection', { ...work.offer, expiresAt });
-      return (await call('acceptInvitation', { invitation })).connectionId;
+      try {
+        const { ifEarlier } = work;
+        return (await call('acceptInvitation', { invitation, ifEarlier })).connectionId;
+      } catch (error) {
+        // Unlike a revocation, this leaves it alone if it was accepted after all.
+        await call('declineInvitation', { invitation }).catch(() => {});
+        throw error;
+      }
     }
   }
 }
@@ -62,8 +72,7 @@ async function retire({ kind, retires = [] }: Step): Promise<void> {
 }
 
 /** Stops after the kind in which a step fails, so no connection starts without its guardrails. */
-export async function execute(steps: Step[]): Promise<Results> {
-  const results: Results = { ids: new Map(), done: new Set(), warnings: new Map(), problems: [] };
+async function carryOut(steps: Step[], results: Results): Promise<void> {
   let isUnavailable = false;
 
   /** Gives the steps for which it worked. */
@@ -76,7 +85,7 @@ export async function execute(steps: Step[]): Promise<Results> {
         succeeded.push(step);
       } catch (error) {
         isUnavailable ||= hasCode(error, 'unavailable');
-        results.problems.push(refusalAt(step.entry.at(), error));
+        results.problems.set(step, refusalAt(step.entry.at(), error));
       }
     });
     return succeeded;
@@ -84,7 +93,7 @@ export async function execute(steps: Step[]): Promise<Results> {
 
   for (const kind of ORDER) {
     const performed = await attempt(
-      steps.filter((step) => step.kind === kind),
+      steps.filter((step) => step.kind === kind && !results.done.has(step)),
       async (step) => {
         const warn = (warnings: string[]): void => void results.warnings.set(step, warnings);
         if (step.work) results.ids.set(step, await perform(step.work, warn));
@@ -92,7 +101,40 @@ export async function execute(steps: Step[]): Promise<Results> {
     );
     // Only now, since several new grants may supersede one old one.
     for (const step of await attempt(performed, retire)) results.done.add(step);
-    if (results.problems.length > 0) break;
+    if (results.problems.size > 0) break;
   }
-  return results;
+}
+
+/** Whether each failed step's entry now stands for something that the plan did not know of. */
+function isOvertaken(failed: Step[], next: Plan): boolean {
+  const ids = new Map(next.steps.map(({ entry, id }) => [entry, id]));
+  return next.problems.length === 0 && failed.every(({ entry, id }) => ids.get(entry) !== id);
+}
+
+/**
+ * The gateway refuses a step whose plan is stale. If two runs then both stopped, neither would
+ * finish the file, so a run that has been overtaken plans the rest again.
+ */
+export async function execute(
+  first: Plan,
+  planAgain: () => Promise<Plan>,
+): Promise<{ plan: Plan; results: Results }> {
+  const results: Results = {
+    ids: new Map(),
+    done: new Set(),
+    warnings: new Map(),
+    problems: new Map(),
+  };
+  let plan = first;
+  for (let round = 1; ; round += 1) {
+    await carryOut(plan.steps, results);
+    const { done, problems } = results;
+    const isOutage = [...problems.values()].some(({ code }) => code === 'unavailable');
+    if (problems.size === 0 || isOutage || round === MAX_PLANS) return { plan, results };
+    const next = await planAgain().catch(() => undefined);
+    if (!next || !isOvertaken([...problems.keys()], next)) return { plan, results };
+    const finished = new Map([...done].map((step) => [step.entry, step]));
+    plan = { ...next, steps: next.steps.map((step) => finished.get(step.entry) ?? step) };
+    problems.clear();
+  }
 }

@@ -47,7 +47,7 @@ export interface Countersigned {
 /** Accepting or declining records the offer too, if it was made on another gateway. */
 export type Command =
   | { type: 'propose'; offered: Offered }
-  | ({ type: 'accept'; offered: Offered; by: Side } & Countersigned)
+  | ({ type: 'accept'; offered: Offered; by: Side; ifEarlier?: number } & Countersigned)
   | { type: 'decline'; offered: Offered }
   | { type: 'revoke' | 'disclose' }
   /** One that `overrules` takes the place of a suspension that stands. */

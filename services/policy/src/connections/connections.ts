@@ -1,10 +1,10 @@
-import { type ConnectionToken, encodeBearer } from '@handfast/arp';
+import { type ConnectionToken, encodeBearer, type Terms } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { openSecretOf, type PolicyEvent, sealSecretOf } from '@handfast/contracts';
-import { hasCode } from '@handfast/errors';
-import { EventLog } from '@handfast/event-log';
+import { HandfastError, hasCode } from '@handfast/errors';
+import { EventLog, lockInTurn } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import { Kysely } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import {
   type Command,
   type Connection,
@@ -46,10 +46,12 @@ export class Connections {
   async execute(actor: string | null, first: Step, ...others: Step[]): Promise<Connection> {
     const run = (step: Step, tx?: Kysely<ConnectionTables>): Promise<Connection> =>
       this.log.execute(streamOf(step.connectionId), connectionDecider, step, { actor, tx });
-    if (others.length === 0) return run(first);
+    const isConditional = first.type === 'accept' && first.ifEarlier !== undefined;
+    if (others.length === 0 && !isConditional) return run(first);
     for (let attempt = 1; ; attempt += 1) {
       try {
         const connection = await this.db.transaction().execute(async (tx) => {
+          if (isConditional) await this.assertEarlier(tx, first.offered.terms, first.ifEarlier);
           const result = await run(first, tx);
           for (const step of others) await run(step, tx);
           return result;
@@ -84,5 +86,23 @@ export class Connections {
   async bearerOf(id: string): Promise<string | undefined> {
     const { sealedBearer: sealed } = await this.get(id);
     return sealed && (await this.bus.call(openSecretOf('bearer'), { id, sealed })).secret;
+  }
+
+  /** The lock lasts until the commit, so of two that expect one count, on any replicas, one fails. */
+  private async assertEarlier(
+    tx: Kysely<ConnectionTables>,
+    { subject, audience }: Terms,
+    expected: number | undefined,
+  ): Promise<void> {
+    await lockInTurn(tx, sql`array[hashtext(${`connections ${subject} ${audience}`})]`);
+    const { count } = await tx
+      .selectFrom('connections')
+      .select((eb) => eb.fn.countAll<number>().as('count'))
+      .where((eb) => eb.and({ subject, audience }))
+      .where('countersigner', 'is not', null)
+      .executeTakeFirstOrThrow();
+    if (count === expected) return;
+    const message = `The connections on which ${audience} calls ${subject} have changed. Read them again.`;
+    throw new HandfastError('connection_exists', message);
   }
 }

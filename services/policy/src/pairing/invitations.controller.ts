@@ -58,6 +58,7 @@ export class InvitationsController {
   async accept({
     invitation: text,
     signature,
+    ifEarlier,
     actor,
   }: RequestOf<typeof AcceptInvitation>): Promise<ReplyOf<typeof AcceptInvitation>> {
     const invitation = await this.invitations.open(text);
@@ -79,6 +80,7 @@ export class InvitationsController {
       connectionId,
       offered,
       by: 'owner',
+      ifEarlier,
       ...countersigned,
     });
     await this.inbox.settle({ connection_id: connectionId }, { status: 'answered' });

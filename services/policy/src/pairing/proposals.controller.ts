@@ -107,6 +107,7 @@ export class ProposalsController {
     peer,
     follows,
     afresh,
+    ifEarlier,
     actor,
     ...given
   }: RequestOf<typeof ConnectPeer>): Promise<Connection> {
@@ -124,6 +125,7 @@ export class ProposalsController {
       by: 'owner',
       countersigner: draft.issuer,
       tokenDigest: NO_TOKEN,
+      ifEarlier,
     } as const;
     const ends = follows ? [{ type: 'supersede', connectionId: follows, successor } as const] : [];
     return viewOf(await this.connections.execute(actor, accept, ...ends));

@@ -88,7 +88,7 @@ export class AddPeerController {
     url: URL,
     request: RequestOf<typeof AddPeer>,
   ): Promise<Connection> {
-    const { agent, afresh, actor } = request;
+    const { agent, afresh, ifEarlier, actor } = request;
     const grant = Grant.parse(request);
     const earlier = (await this.connections.from(agent, [peer])).filter(({ isOver }) => !isOver);
     if (earlier[0] && !afresh && !setsTerms(grant))
@@ -101,6 +101,7 @@ export class AddPeerController {
       peer,
       follows,
       afresh,
+      ifEarlier,
       actor,
     });
     for (const { connectionId } of earlier.slice(1))

@@ -33,6 +33,7 @@ import type { Tables } from '../migrations.ts';
 import { Enforcement } from '../registrations/enforcement.ts';
 import { Registrations } from '../registrations/registrations.ts';
 import type { Settings } from '../settings.ts';
+import { assertEarlier } from './earlier.ts';
 import { type Grant, grantDecider, grantNotFound } from './grant.ts';
 
 type Request = RequestOf<typeof IssueGrant>;
@@ -71,10 +72,13 @@ export class GrantsController {
       digest: recordDigestOf(grantRecordOf(terms, 'active', url)),
       domain: isOurs ? undefined : domainOf(principal),
     };
-    const command = { type: 'Issue', grant, above } as const;
-    const issued = await this.log.execute(terms.record_id, grantDecider, command, {
-      actor: request.actor,
+    const issued = await this.db.transaction().execute(async (tx) => {
+      const { ifEarlier, actor } = request;
+      if (ifEarlier !== undefined) await assertEarlier(tx, terms, ifEarlier);
+      const command = { type: 'Issue', grant, above } as const;
+      return this.log.execute(terms.record_id, grantDecider, command, { actor, tx });
     });
+    this.log.announce();
     // An agent's first grant for calls narrows what its connections allowed until then.
     await this.enforcement.confirm({
       stops: terms.action_classes.includes(CALL_ACTION),

@@ -43,9 +43,15 @@ function statusOf({ status, suspendedBy }: Connection): Issued['status'] {
   return suspendedBy.length > 0 ? 'suspended' : 'active';
 }
 
+const isAccepted = ({ countersigner }: Connection): boolean => countersigner !== null;
+
+/** It never falls, so the gateway can tell by it that a plan is stale. */
+export const countAccepted = (connections: Connection[]): number =>
+  connections.filter(isAccepted).length;
+
 /** How each of those that came into force, and that nothing has replaced, differs from `draft`. */
 export function historyOf(connections: Connection[], draft: Proposal): Issued[] {
-  const accepted = connections.filter(({ countersigner }) => countersigner !== null);
+  const accepted = connections.filter(isAccepted);
   const replaced = new Set(accepted.map(({ replaces }) => replaces));
   return accepted
     .filter(({ connectionId, reason }) => !replaced.has(connectionId) && !isSuperseded(reason))
@@ -141,6 +147,13 @@ export function planConnection(
   const retires = ours
     .filter((one) => one.status === 'proposed' && changesOf(one, draft).length === 0)
     .map(({ connectionId }) => connectionId);
-  const work = { type: 'connect', offer, expires, draft, runtime: agent.runtime } as const;
+  const work = {
+    type: 'connect',
+    offer,
+    expires,
+    ifEarlier: countAccepted(ours),
+    draft,
+    runtime: agent.runtime,
+  } as const;
   return { ...step, ...verdict, work, retires };
 }

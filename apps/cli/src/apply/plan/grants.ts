@@ -111,6 +111,6 @@ export function planGrant(
   if (note) return { ...step, id: verdict.id, action: 'held', note };
   if (Date.parse(expiryAt(expires, now)) <= now)
     return [problemAt(entry.at('expires'), 'This expiry is in the past.')];
-  const input = { ...request, supersedes: replaces };
+  const input = { ...request, supersedes: replaces, ifEarlier: ours.length };
   return { ...step, ...verdict, work: { type: 'issueGrant', input, expires }, retires };
 }

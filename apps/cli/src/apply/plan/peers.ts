@@ -2,7 +2,7 @@ import type { WantedPeer } from '../manifest/manifest.ts';
 import { problemAt } from '../problems.ts';
 import type { State } from '../state.ts';
 import { reachOptionsOf } from './agents.ts';
-import { connectionNameOf, draftFor, historyOf, termsOf } from './connections.ts';
+import { connectionNameOf, countAccepted, draftFor, historyOf, termsOf } from './connections.ts';
 import { type Directory, stoppedNoteOf } from './directory.ts';
 import { expiryAt, verdictOf } from './history.ts';
 import type { Planned } from './step.ts';
@@ -45,6 +45,12 @@ export function planPeer(
   const isMoved = !isSame && verdict.action !== 'create';
   const changes = [...(verdict.changes ?? []), ...(isMoved ? ['how it is reached'] : [])];
   if (keepsTerms) return { ...step, action: 'update', changes, work: { type: 'reachPeer', input } };
-  const offer = { ...input, ...termsOf(entry), purpose: draft.purpose, afresh: true };
+  const offer = {
+    ...input,
+    ...termsOf(entry),
+    purpose: draft.purpose,
+    afresh: true,
+    ifEarlier: countAccepted(ours),
+  };
   return { ...step, changes, work: { type: 'addPeer', offer, expires, draft } };
 }

@@ -22,6 +22,7 @@ export type Work =
       type: 'connect';
       offer: Arguments<'proposeConnection'>;
       expires: Expiry;
+      ifEarlier: number;
       /** The terms that the offer will give, and the runtime that will have to meet them. */
       draft: Proposal;
       runtime: DecisionInputs['runtime'];
