@@ -188,6 +188,13 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.fill('Cedar', GUARDRAIL.replace('when {', 'when { ] '));
     await visit.shows('Line 2, column 8');
     expect(await visit.page.locator('[data-number="2"] mark').textContent()).toBe(']');
+    await visit.fill('Cedar', GUARDRAIL.replace('.text', '.txet'));
+    await visit.shows('The nearest is context.call.text.');
+    expect(await visit.page.getByRole('button', { name: 'Save and enforce' }).isDisabled()).toBe(
+      true,
+    );
+    await visit.fill('Cedar', GUARDRAIL.replace('.text', '.data.note'));
+    await visit.shows(/reads context.call.data.note without/);
 
     await visit.fill('Cedar', GUARDRAIL);
     await visit.press('Try on past calls');

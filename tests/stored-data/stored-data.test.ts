@@ -124,6 +124,27 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     expect(body.error.message).toMatch(/^An admin suspended/);
   });
 
+  it('enforces a stored guardrail that would now be refused for a misspelt field', async () => {
+    const source = `forbid (principal, action, resource)
+      when { context.call has txet || context.call.text like "*banned*" };`;
+    const digest = createHash('sha256').update(source).digest('hex');
+    // The fixture has no such rule, so this is the event that version 0.1.0 wrote for one.
+    const event = JSON.stringify({ name: 'misspelt', version: 1, source, digest, agent: null });
+    await query(
+      postgres.url,
+      `set search_path = policy;
+      with head as (update log_head set position = position + 1 returning position, time)
+      insert into events select position, gen_random_uuid(), 'guardrail:misspelt', 1,
+        'GuardrailSet', 1, time, 'admin', '${event}' from head`,
+    );
+    await site.api('/v1/services/policy/rebuild', {});
+
+    await expect(site.api('/v1/guardrails/another', { source })).rejects.toThrow('no call has');
+    const caller = billing(known.bearers.active);
+    expect((await send(caller, 'banned')).metadata.reason).toBe('guardrail_denied');
+    expect(textOf(await send(caller, 'fine'))).toBe('echo: fine');
+  });
+
   it('has an export that still replays, and a ledger that goes on from it', async () => {
     const [file, since] = [`${data}/export.jsonl`, ['--since', `${folder}/checkpoint`]];
     await site.run('audit', 'export', '--out', file, ...since);

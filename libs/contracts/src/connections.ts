@@ -2,6 +2,7 @@ import { Did, Obligation, Scope, ScopeSelection } from '@handfast/arp';
 import { ConnectionStatus } from '@handfast/decision';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
+import { CedarWarnings } from './guardrails.ts';
 import { CedarSource } from './guardrails.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 
@@ -87,7 +88,7 @@ export const ConnectPeer = {
     ifEarlier: IfEarlier,
     actor: Actor,
   }),
-  reply: Connection,
+  reply: Connection.extend({ warnings: CedarWarnings }),
   timeoutMs: 30_000,
 } satisfies Contract;
 

@@ -13,6 +13,7 @@ import {
 import { z } from 'zod';
 import { Connection, ConnectionId, Grant, IfEarlier, PlainTerms } from './connections.ts';
 import { Actor, type Contract } from './contract.ts';
+import { CedarWarnings } from './guardrails.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 
 /** A new policy is tried in a worker thread, and a partner's host is asked several things. */
@@ -88,6 +89,7 @@ export const DraftConnection = {
   reply: PlainTerms.extend({
     terms: Terms,
     digest: z.string().describe('Of the policies and obligations, to propose as `reviewed`.'),
+    warnings: CedarWarnings,
   }),
   timeoutMs,
 } satisfies Contract;
@@ -101,6 +103,7 @@ export const ProposeConnection = {
       .boolean()
       .describe('One owner has both agents, so the invitation is as secret as the bearer.'),
     delivery: Delivery,
+    warnings: CedarWarnings,
   }),
   timeoutMs,
 } satisfies Contract;

@@ -48,12 +48,12 @@ export async function apply(
   problems.push(...cedar.problems, ...plan.problems, ...unworkable);
   if (problems.length > 0) return fail(command, problems, 'Nothing was changed.');
 
-  const foreseen = warningsIn(reportOf(plan));
+  const foreseen = warningsIn(reportOf(plan, cedar.warnings));
   await printWarnings(command, foreseen);
   const planAgain = async (): Promise<Plan> =>
     planOf(manifest, await observe(manifest), Date.now());
   const run = dryRun ? undefined : await execute(plan, planAgain);
-  const report = reportOf(run?.plan ?? plan, run?.results);
+  const report = reportOf(run?.plan ?? plan, cedar.warnings, run?.results);
   await printWarnings(
     command,
     warningsIn(report).filter((one) => !foreseen.includes(one)),

@@ -1,6 +1,7 @@
 import { errorLines } from '../output/failure.ts';
 import { columns } from '../output/table.ts';
 import type { Results } from './execute.ts';
+import type { Located } from './manifest/manifest.ts';
 import type { Plan, Unlisted } from './plan/plan.ts';
 import type { Action, Kind } from './plan/step.ts';
 import type { Problem } from './problems.ts';
@@ -30,14 +31,19 @@ export interface Report {
 }
 
 /** Built field by field, since a step holds credentials. A dry run has no `results`. */
-export function reportOf({ steps, unlisted }: Plan, results?: Results): Report {
+export function reportOf(
+  { steps, unlisted }: Plan,
+  cedarWarnings: Map<Located, string[]>,
+  results?: Results,
+): Report {
   const counts = { create: 0, update: 0, unchanged: 0, held: 0 };
   const items = steps.map((step): Item => {
     const { kind, name, action, changes = [], note = null } = step;
     const { file, line } = step.entry.at();
     const id = results?.ids.get(step) ?? step.id ?? null;
     const pending = (action === 'create' || action === 'update') && !results?.done.has(step);
-    const warnings = results?.warnings.get(step) ?? step.warnings ?? [];
+    const given = results?.warnings.get(step) ?? step.warnings ?? [];
+    const warnings = [...new Set([...given, ...(cedarWarnings.get(step.entry) ?? [])])];
     counts[action] += 1;
     return { kind, name, action, id, changes, note, warnings, pending, file, line };
   });

@@ -4,28 +4,33 @@ import { CedarEngine } from '@handfast/cedar';
 import { assertWorkable } from '@handfast/decision';
 import { call, type Output } from '../admin/client.ts';
 import { inParallel } from './in-parallel.ts';
-import type { Manifest } from './manifest/manifest.ts';
+import type { Located, Manifest } from './manifest/manifest.ts';
 import { placeOfRefusal } from './plan/connections.ts';
 import type { Step } from './plan/step.ts';
 import { type Problem, refusalAt } from './problems.ts';
 
-export async function findCedarProblems({
-  guardrails,
-  connections,
-  peers,
-}: Manifest): Promise<{ problems: Problem[]; faultySources: Set<string> }> {
+export async function findCedarProblems({ guardrails, connections, peers }: Manifest): Promise<{
+  problems: Problem[];
+  faultySources: Set<string>;
+  warnings: Map<Located, string[]>;
+}> {
   const uses = [
-    ...guardrails.map(({ cedar }) => ({ ...cedar, kind: 'guardrail' as const })),
-    ...[...connections, ...peers].flatMap(({ cedar }) =>
-      cedar ? { ...cedar, kind: 'policy' as const } : [],
+    ...guardrails.map((entry) => ({ ...entry.cedar, entry, kind: 'guardrail' as const })),
+    ...[...connections, ...peers].flatMap((entry) =>
+      entry.cedar ? { ...entry.cedar, entry, kind: 'policy' as const } : [],
     ),
   ];
   const verdicts = new Map<string, Promise<Output<'validatePolicy'>>>();
   const problems: Problem[] = [];
   const faultySources = new Set<string>();
-  await inParallel(uses, async ({ source, kind, place, within }) => {
+  const warnings = new Map<Located, string[]>();
+  await inParallel(uses, async ({ entry, source, kind, place, within }) => {
     const verdict = verdicts.get(kind + source) ?? call('validatePolicy', { source, kind });
     verdicts.set(kind + source, verdict);
+    warnings.set(
+      entry,
+      (await verdict).warnings.map(({ message }) => message),
+    );
     for (const { message, line, column = 1 } of (await verdict).errors) {
       const exact = line === undefined ? undefined : within(line, column);
       faultySources.add(source);
@@ -36,7 +41,7 @@ export async function findCedarProblems({
       });
     }
   });
-  return { problems, faultySources };
+  return { problems, faultySources, warnings };
 }
 
 /** The gateway's own check of terms, made here since their agents may not exist yet. */

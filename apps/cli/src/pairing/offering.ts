@@ -2,6 +2,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { signedTextOf } from '@handfast/arp';
 import type { Command } from 'commander';
 import { type Arguments, call, type Output } from '../admin/client.ts';
+import { printWarnings } from '../agents/warnings.ts';
 import { describeChanged, describeTerms, shownOf } from '../connections/describe.ts';
 import { readKeyFile } from '../keys/key-file.ts';
 import { printResult } from '../output/print.ts';
@@ -26,10 +27,14 @@ export async function signOffer(
   { key: keyFile, yes }: SigningFlags,
   command: Command,
 ): Promise<Output<'proposeConnection'>> {
-  if (keyFile === undefined && request === undefined)
-    return call('proposeConnection', { ...offer, send });
+  if (keyFile === undefined && request === undefined) {
+    const proposed = await call('proposeConnection', { ...offer, send });
+    await printWarnings(command, proposed.warnings);
+    return proposed;
+  }
   const key = keyFile === undefined ? undefined : await readKeyFile(keyFile);
-  const { terms, digest: reviewed } = await call('draftConnection', offer);
+  const { terms, digest: reviewed, warnings } = await call('draftConnection', offer);
+  await printWarnings(command, warnings);
   if (!yes) await askConsent(command, describeTerms(shownOf(terms)));
   const signed = key && {
     connectionId: terms.connection_id,

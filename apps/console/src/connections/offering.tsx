@@ -8,6 +8,7 @@ import { ConnectionLink } from '../parts/links.tsx';
 import { type Fields, Form } from '../ui/form.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Notice, Refused } from '../ui/states.tsx';
+import { Written } from '../ui/text.tsx';
 import { InvitationToSend } from './handover.tsx';
 
 export type Offer = Input<'draftConnection'>;
@@ -18,7 +19,11 @@ interface SigningProps {
   back: () => void;
 }
 
-function Signing({ offer, draft: { terms, digest, ...plain }, back }: SigningProps): ReactNode {
+function Signing({
+  offer,
+  draft: { terms, digest, warnings, ...plain },
+  back,
+}: SigningProps): ReactNode {
   const [{ request }] = useFilters();
   const propose = useChange('proposeConnection');
   useEffect(() => {
@@ -48,6 +53,11 @@ function Signing({ offer, draft: { terms, digest, ...plain }, back }: SigningPro
           Replaces: terms.replaces && <ConnectionLink id={terms.replaces} />,
         }}
       />
+      {warnings?.map((warning) => (
+        <Notice key={warning} tone="wait">
+          <Written text={warning} />
+        </Notice>
+      ))}
       <Refused error={propose.error} />
       <Group gap="xs">
         <Button

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ConnectionsModule } from '../connections/connections.module.ts';
+import { EngineModule } from '../engine/engine.module.ts';
 import { PartnersModule } from '../partners/partners.module.ts';
 import { ScopesModule } from '../scopes/scopes.module.ts';
 import { Acceptances } from './acceptances.ts';
@@ -11,7 +12,7 @@ import { PreviewsController } from './previews.controller.ts';
 import { ProposalsController } from './proposals.controller.ts';
 
 @Module({
-  imports: [ConnectionsModule, PartnersModule, ScopesModule],
+  imports: [ConnectionsModule, EngineModule, PartnersModule, ScopesModule],
   controllers: [
     InvitationsController,
     PairingMessagesController,

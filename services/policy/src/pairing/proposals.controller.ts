@@ -1,17 +1,17 @@
 import { invitationOf, mintId, type Proposal, termsOf, withSignature } from '@handfast/arp';
 import { Bus, Handles } from '@handfast/bus';
-import { vetPolicies } from '@handfast/cedar';
+import { CedarEngine } from '@handfast/cedar';
 import {
-  type Connection,
   ConnectPeer,
   type Delivery,
   DraftConnection,
+  type Grant,
   ProposeConnection,
   type ReplyOf,
   type RequestOf,
   SignTerms,
 } from '@handfast/contracts';
-import { draftOf } from '@handfast/decision';
+import { draftOf, examineSource, warningsOrThrow } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -39,16 +39,18 @@ export class ProposalsController {
     private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly inbox: Inbox,
+    private readonly engine: CedarEngine,
     private readonly bus: Bus,
   ) {}
 
   /** Stores nothing. The same offer, id and expiry give the same terms when they are proposed. */
   @Handles(DraftConnection)
   async preview(offer: Offer): Promise<ReplyOf<typeof DraftConnection>> {
+    const warnings = await this.examine(offer);
     const draft = await this.draft(offer, offer.subject);
     const offered = offeredOf(draft, 'hosted', null);
     const plain = plainTermsOf(offered, await this.scopes.catalog());
-    return { terms: offered.terms, digest: rulesDigestOf(draft), ...plain };
+    return { terms: offered.terms, digest: rulesDigestOf(draft), ...plain, warnings };
   }
 
   @Handles(ProposeConnection)
@@ -57,6 +59,7 @@ export class ProposalsController {
   ): Promise<ReplyOf<typeof ProposeConnection>> {
     const { subject, audience, request, reviewed, signed, actor } = offer;
     if (request !== undefined) await this.assertAnswers(request, offer);
+    const warnings = await this.examine(offer);
     const draft = await this.draft(offer, subject, signed?.connectionId);
     if (reviewed !== undefined && reviewed !== rulesDigestOf(draft))
       throw new HandfastError(
@@ -98,7 +101,7 @@ export class ProposalsController {
       );
     else if (offer.send && hosted && !isSecret)
       delivery = await deliveryOf(this.inbox.addInvitation(proposal));
-    return { ...viewOf(connection), invitation, isSecret, delivery };
+    return { ...viewOf(connection), invitation, isSecret, delivery, warnings };
   }
 
   @Handles(ConnectPeer)
@@ -110,7 +113,8 @@ export class ProposalsController {
     ifEarlier,
     actor,
     ...given
-  }: RequestOf<typeof ConnectPeer>): Promise<Connection> {
+  }: RequestOf<typeof ConnectPeer>): Promise<ReplyOf<typeof ConnectPeer>> {
+    const warnings = await this.examine(given);
     const grant =
       follows && !afresh
         ? renewedGrant(await this.connections.get(follows), given, await this.scopes.catalog())
@@ -128,7 +132,13 @@ export class ProposalsController {
       ifEarlier,
     } as const;
     const ends = follows ? [{ type: 'supersede', connectionId: follows, successor } as const] : [];
-    return viewOf(await this.connections.execute(actor, accept, ...ends));
+    return { ...viewOf(await this.connections.execute(actor, accept, ...ends)), warnings };
+  }
+
+  /** Judges the owner's text as written, so that an error names its own line. Gives the warnings. */
+  private async examine({ policy }: Grant): Promise<string[] | undefined> {
+    if (policy === undefined) return undefined;
+    return warningsOrThrow(await examineSource(this.engine, policy, 'policy'));
   }
 
   /** The owner of the hosted agent `author` issues the terms. */
@@ -146,8 +156,6 @@ export class ProposalsController {
       assertRenewable(old, offer);
       if (!offer.afresh) grant = { ...offer, ...renewedGrant(old, offer, catalog) };
     }
-    // The owner's text is vetted as written, so that an error names its own line.
-    if (grant.policy !== undefined) await vetPolicies([grant.policy]);
     const draft = draftOf(grant, {
       issuer: agent.owner.did,
       connectionId,

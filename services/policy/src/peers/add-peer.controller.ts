@@ -4,7 +4,6 @@ import {
   AddPeer,
   ChangeConnection,
   ComparePeer,
-  type Connection,
   ConnectPeer,
   DiscoverPeer,
   GetConnection,
@@ -61,7 +60,9 @@ export class AddPeerController {
       throw invalid('That agent is hosted here. Connect the two with `handfast pair propose`.');
     const peer = standInDidOf(url);
     const found = await this.remember(peer, url, request);
-    return { ...(await this.connect(peer, url, request)), ...found };
+    const connection = await this.connect(peer, url, request);
+    const warnings = [...(found.warnings ?? []), ...(connection.warnings ?? [])];
+    return { ...connection, ...found, warnings: warnings.length > 0 ? warnings : undefined };
   }
 
   @Handles(ComparePeer)
@@ -87,7 +88,7 @@ export class AddPeerController {
     peer: string,
     url: URL,
     request: RequestOf<typeof AddPeer>,
-  ): Promise<Connection> {
+  ): Promise<ReplyOf<typeof ConnectPeer>> {
     const { agent, afresh, ifEarlier, actor } = request;
     const grant = Grant.parse(request);
     const earlier = (await this.connections.from(agent, [peer])).filter(({ isOver }) => !isOver);
@@ -149,6 +150,6 @@ export class AddPeerController {
     const place = { url: url.href, origin, endpoint, fixedEndpoint, corrections, former };
     await this.records.publish(peer, card, actor);
     await this.records.save(pair, { format: 1, ...place, ...sealed }, actor);
-    return { endpoint, warnings: warnings.length > 0 ? warnings : undefined };
+    return { endpoint, warnings };
   }
 }
