@@ -1,21 +1,20 @@
 import {
   CloudEvent,
   cloudEventTypeOf,
-  EVENT_SCHEMA_VERSION,
-  EVENTS_OF,
+  type EventShape,
   type LogName,
   LOGS,
+  shapesOf,
   tapStreamOf,
   tapSubjectOf,
 } from '@handfast/contracts';
 import { z } from 'zod';
 
-function channelOf(log: LogName, type: string, data: z.ZodType): object {
-  const kind = { type, schemaVersion: EVENT_SCHEMA_VERSION };
+function channelOf(log: LogName, kind: EventShape): object {
   const event = CloudEvent.extend({
     source: z.literal(`/handfast/${log}`),
     type: z.literal(cloudEventTypeOf(log, kind)),
-    data: data.optional(),
+    data: kind.data.optional(),
   });
   // As input, an object's schema allows more members, and a version may gain some.
   const payload = z.toJSONSchema(event, { target: 'draft-7', io: 'input', unrepresentable: 'any' });
@@ -24,7 +23,7 @@ function channelOf(log: LogName, type: string, data: z.ZodType): object {
     description: `Kept in the JetStream stream ${tapStreamOf(log)}.`,
     // With an `$id` of its own, a recursive schema's references resolve within it.
     messages: {
-      [type]: {
+      [kind.type]: {
         payload: { $id: `urn:${cloudEventTypeOf(log, kind).replace('.', ':')}`, ...payload },
       },
     },
@@ -36,9 +35,9 @@ export function asyncApiDocument(): object {
   const channels: Record<string, object> = {};
   const operations: Record<string, object> = {};
   for (const log of LOGS) {
-    for (const [type, data] of Object.entries(EVENTS_OF[log])) {
-      const name = `${log}.${type}`;
-      channels[name] = channelOf(log, type, data);
+    for (const kind of shapesOf(log)) {
+      const name = `${log}.${kind.type}${kind.schemaVersion > 1 ? `.v${kind.schemaVersion}` : ''}`;
+      channels[name] = channelOf(log, kind);
       operations[name] = { action: 'send', channel: { $ref: `#/channels/${name}` } };
     }
   }

@@ -4,6 +4,7 @@ export * from './contract.ts';
 export * from './didcomm.ts';
 export * from './documents.ts';
 export * from './erasure.ts';
+export * from './events/event.ts';
 export * from './events/identity.ts';
 export * from './events/policy.ts';
 export * from './events/reads.ts';

@@ -24,11 +24,8 @@ export const PeerCard = z.object({
 });
 export type PeerCard = z.infer<typeof PeerCard>;
 
-/** Its secrets are sealed under `id`, which earlier releases kept in the credential. */
-export const PeerReach = SealedReach.extend({
-  id: z.string().optional(),
-  credential: SealedReach.shape.credential.unwrap().extend({ id: z.string() }).optional(),
-});
+/** Its secrets are sealed under `id`. */
+export const PeerReach = SealedReach.extend({ id: z.string() });
 export type PeerReach = z.infer<typeof PeerReach>;
 
 /** What was found to hold of a peer, where its card says otherwise or leaves it open. */

@@ -1,5 +1,6 @@
 // What operators see of the logs: CloudEvents, on NATS subjects that end in a version.
 import { z } from 'zod';
+import type { EventDefinitions } from './events/event.ts';
 import { IDENTITY_EVENTS } from './events/identity.ts';
 import { POLICY_EVENTS } from './events/policy.ts';
 import { READ_EVENTS } from './events/reads.ts';
@@ -7,10 +8,7 @@ import { REGISTRY_EVENTS } from './events/registry.ts';
 import { TASK_EVENTS } from './events/tasks.ts';
 import { type LoggedEvent, type LogName, LOGS } from './logs.ts';
 
-/** Every event type is still in its first shape. */
-export const EVENT_SCHEMA_VERSION = 1;
-
-export const EVENTS_OF: Record<LogName, Record<string, z.ZodType>> = {
+export const EVENTS_OF: Record<LogName, EventDefinitions> = {
   identity: IDENTITY_EVENTS,
   registry: REGISTRY_EVENTS,
   policy: POLICY_EVENTS,
@@ -34,6 +32,18 @@ export const CloudEvent = z.object({
 export type CloudEvent = z.infer<typeof CloudEvent>;
 
 type Kind = Pick<LoggedEvent, 'type' | 'schemaVersion'>;
+
+export type EventShape = Kind & { data: z.ZodType };
+
+/** An event is published as it was written, so every version that a type has had keeps its subject. */
+export const shapesOf = (log: LogName): EventShape[] =>
+  Object.entries(EVENTS_OF[log]).flatMap(([type, today]) =>
+    [...(today.earlier ?? []), today].map(({ data }, at) => ({
+      type,
+      schemaVersion: at + 1,
+      data,
+    })),
+  );
 
 export const tapStreamOf = (log: LogName): string => `HANDFAST_${log.toUpperCase()}`;
 export const tapSubjectsOf = (log: LogName): string => `handfast.events.${log}.>`;
@@ -73,10 +83,9 @@ export function eventTypesUnder(pattern: string): Partial<Record<LogName, string
     tokens.every((token, index) => isWild(token) || token === subject[index]);
   const selected = LOGS.map((log): [LogName, string[]] => [
     log,
-    Object.keys(EVENTS_OF[log]).filter((type) => {
-      const subject = tapSubjectOf(log, { type, schemaVersion: EVENT_SCHEMA_VERSION });
-      const whole = subject.toLowerCase().split('.');
-      return matches(whole) || matches(whole.slice(2));
+    shapesOf(log).flatMap((shape) => {
+      const whole = tapSubjectOf(log, shape).toLowerCase().split('.');
+      return matches(whole) || matches(whole.slice(2)) ? shape.type : [];
     }),
   ]);
   return Object.fromEntries(selected.filter(([, types]) => types.length > 0));

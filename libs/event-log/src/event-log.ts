@@ -1,5 +1,13 @@
 import { batched, batchedLookup } from '@handfast/batch';
-import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
+import {
+  type EventDefinitions,
+  EVENTS_OF,
+  type LogMark,
+  type LogName,
+  type LogPage,
+  type LogPageRequest,
+  upcast,
+} from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { type Database, isDataError, isOutage, limitLockWaits } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
@@ -48,11 +56,12 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     projections: AnyProjection<Event>[],
     /** Wakes the log's followers. Call it after committing a transaction given to `execute`. */
     readonly announce: () => void,
-    name = 'log',
+    name?: LogName,
+    private readonly definitions: EventDefinitions = name ? EVENTS_OF[name] : {},
   ) {
     this.projections = new Projections(projections);
     this.commit = batched((appends: Row[][]) => this.commitTogether(appends), {
-      name: `${name} commit`,
+      name: `${name ?? 'log'} commit`,
       maxWeight: MAX_COMMIT_LENGTH,
       weigh: (rows) => rows.reduce((sum, { body }) => sum + (body?.length ?? 0), 0),
       // A refused value, a conflict or a projection's failure has rolled everything back.
@@ -61,7 +70,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     this.lookup = batchedLookup(
       (streams) => readStreams(db, streams),
       ({ stream }) => stream,
-      { name: `${name} read`, maxItems: 64, isItemFault: isDataError },
+      { name: `${name ?? 'log'} read`, maxItems: 64, isItemFault: isDataError },
     );
   }
 
@@ -74,7 +83,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
   ): Promise<StoredEvent<Event>[]> {
     if (events.length === 0) return [];
     const rows = events.map((event, index) =>
-      rowOf(stream, expectedVersion + index + 1, event, actor),
+      rowOf(stream, expectedVersion + index + 1, event, actor, this.definitions),
     );
     return tx ? (await this.write(tx, [rows])).flat() : this.commit(rows);
   }
@@ -86,14 +95,16 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     actor: string | null = null,
   ): Promise<void> {
     const appends = streams.map(({ stream, version = 0, events }) =>
-      events.map((event, index) => rowOf(stream, version + index + 1, event, actor)),
+      events.map((event, index) =>
+        rowOf(stream, version + index + 1, event, actor, this.definitions),
+      ),
     );
     if (appends.length > 0) await this.write(tx, appends);
   }
 
   /** A stream's events, with their content. */
   async read(stream: string, tx?: Database): Promise<StoredEvent<Event>[]> {
-    return (await (tx ? readStreams(tx, [stream]) : this.lookup(stream))) as StoredEvent<Event>[];
+    return this.upcast(await (tx ? readStreams(tx, [stream]) : this.lookup(stream)));
   }
 
   async load<State>(
@@ -143,7 +154,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
       advance: async (tx) => {
         for (const head = await readHead(tx); after < head;) {
           const events = await readRange(tx, after, REBUILD_PAGE_SIZE);
-          await projections.applyAgain(tx, events as StoredEvent<Event>[]);
+          await projections.applyAgain(tx, this.upcast(events));
           after += events.length;
         }
       },
@@ -151,6 +162,10 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
         for (const projection of projections.all) await projection.carryOver?.(tx, schema);
       },
     };
+  }
+
+  private upcast(events: StoredEvent[]): StoredEvent<Event>[] {
+    return events.map((event) => upcast(this.definitions, event) as StoredEvent<Event>);
   }
 
   private async decideAndAppend<State, Command>(

@@ -14,9 +14,7 @@ export interface EventKey {
 }
 
 /** `id` is a UUID, for an event that must be named before it is committed. */
-export type NewEvent<Event extends AnyEvent> = Event &
-  Pick<AnyEvent, 'content'> & { id?: string; key?: EventKey };
+export type NewEvent<Event extends AnyEvent> = Event & { id?: string; key?: EventKey };
 
 export type StoredEvent<Event extends AnyEvent = AnyEvent> = Event &
-  Pick<AnyEvent, 'content'> &
   Omit<LoggedEvent, 'type' | 'data'>;

@@ -1,8 +1,9 @@
 import { batched } from '@handfast/batch';
-import { type LogName, LOGS } from '@handfast/contracts';
+import { EVENTS_OF, type LogName, LOGS, upcast } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { sql } from 'kysely';
 import type { AnyTables, Database } from './database.ts';
+import type { AnyEvent } from './events.ts';
 import {
   type FollowedEvent,
   type Marks,
@@ -12,12 +13,14 @@ import {
 } from './read-together.ts';
 import { type Replay } from './rebuild.ts';
 
-export interface Following<Tables = AnyTables> {
+export interface Following<Tables = AnyTables, Event extends AnyEvent = AnyEvent> {
   logs: WantedLogs;
   /** Set where `apply` writes these tables and does nothing else, so that they can be rebuilt. */
   tables?: string[];
+  /** Leaves events in the shape in which they were written, rather than today's. */
+  asWritten?: boolean;
   /** Runs in the transaction that moves the positions, so each event is applied exactly once. */
-  apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void>;
+  apply(tx: Database<Tables>, events: FollowedEvent<Event>[]): Promise<void>;
 }
 
 async function readMarks(db: Database): Promise<Marks> {
@@ -37,6 +40,7 @@ export class Follower {
     private readonly db: Database,
     private readonly readLog: ReadLog,
     private readonly following: Following,
+    private readonly definitions = EVENTS_OF,
   ) {}
 
   /** Applies the logs again, as far as they have been followed. */
@@ -48,7 +52,7 @@ export class Follower {
       const lastOf = (log: LogName): number => goal[log]?.position ?? 0;
       while (LOGS.some((log) => (done[log]?.position ?? 0) < lastOf(log))) {
         const { events, marks } = await readTogether(this.readLog, logs, done);
-        await this.following.apply(
+        await this.apply(
           tx,
           events.filter(({ log, position }) => position <= lastOf(log)),
         );
@@ -66,6 +70,11 @@ export class Follower {
     return { tables, lock: 'follower', advance };
   }
 
+  private apply(tx: Database, events: FollowedEvent[]): Promise<void> {
+    const current = (event: FollowedEvent) => upcast(this.definitions[event.log], event);
+    return this.following.apply(tx, this.following.asWritten ? events : events.map(current));
+  }
+
   /** Applies one page of each log, and says whether there is more. */
   private async step(): Promise<boolean> {
     const before = await readMarks(this.db);
@@ -77,7 +86,7 @@ export class Follower {
         update follower set positions = ${JSON.stringify({ ...before, ...marks })}
         where positions = ${JSON.stringify(before)}::jsonb`.execute(tx);
       if (moved.numAffectedRows === 0n) return false;
-      if (events.length > 0) await this.following.apply(tx, events);
+      if (events.length > 0) await this.apply(tx, events);
       return true;
     });
     return !won || more;

@@ -21,9 +21,7 @@ export interface Projection<
 }
 
 /** An event that has yet to be given its position and time. */
-export type Uncommitted<Event extends AnyEvent> = Event &
-  Pick<AnyEvent, 'content'> &
-  Pick<LoggedEvent, 'id' | 'version'>;
+export type Uncommitted<Event extends AnyEvent> = Event & Pick<LoggedEvent, 'id' | 'version'>;
 
 /** One that every call passes through. It joins the appending statement, to save round trips. */
 export interface InlineProjection<Event extends AnyEvent = AnyEvent> extends Selection<Event> {

@@ -1,13 +1,16 @@
 import {
-  type LoggedEvent,
   type LogMark,
   type LogName,
   type LogPage,
   type LogPageRequest,
   LOGS,
 } from '@handfast/contracts';
+import type { AnyEvent, StoredEvent } from './events.ts';
 
-export type FollowedEvent = LoggedEvent & { log: LogName };
+/** Content stays with the log's owner. */
+export type FollowedEvent<Event extends AnyEvent = AnyEvent> = Event extends unknown
+  ? Omit<StoredEvent<Event>, 'content'> & { log: LogName }
+  : never;
 export type Marks = Partial<Record<LogName, LogMark>>;
 export type ReadLog = (log: LogName, request: LogPageRequest) => Promise<LogPage>;
 

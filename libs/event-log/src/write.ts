@@ -1,4 +1,4 @@
-import { EVENT_SCHEMA_VERSION } from '@handfast/contracts';
+import { type EventDefinitions, versionOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { commitTo } from '@handfast/evidence';
 import { type RawBuilder, sql } from 'kysely';
@@ -21,10 +21,11 @@ export function rowOf(
   version: number,
   { id = newId(), type, data, content, key }: NewEvent<AnyEvent>,
   actor: string | null,
+  definitions: EventDefinitions,
 ): Row {
   const body = content === undefined ? null : JSON.stringify(content);
   const { salt = null, digest: contentDigest = null } = body === null ? {} : commitTo(body);
-  const schemaVersion = EVENT_SCHEMA_VERSION;
+  const schemaVersion = versionOf(definitions[type]);
   return {
     event: { id, stream, version, type, schemaVersion, actor, data, content, contentDigest },
     data: JSON.stringify(data),

@@ -1,39 +1,73 @@
 import { z } from 'zod';
 import { KeyScope } from '../api-keys.ts';
-import { RuntimeSummary } from '../runtimes.ts';
+import { type A2aRuntime, type Runtime, RuntimeSummary } from '../runtimes.ts';
 import { SessionStart } from '../sessions.ts';
-import type { EventOf } from './event.ts';
+import type { EventDefinitions, EventOf } from './event.ts';
 
+/** A key that has no `sealedSeed` is held by its owner. */
+export interface StoredKey {
+  /** Multibase. */
+  publicKey: string;
+  sealedSeed?: string;
+}
+
+/** A runtime, and how the operator named it. Internal addresses stay out of the log. */
+export interface Upstream {
+  given?: string;
+  credentialHeader?: string;
+  runtime: Runtime;
+  /** The operator's own choice, whatever the card says. */
+  endpoint?: string;
+  /** Where it was before, for the tasks that were begun there. */
+  former?: A2aRuntime[];
+}
+
+const key = z.custom<StoredKey>();
+const upstream = z.custom<Upstream | null>();
+/** Of a key or token. That is 256 random bits, so its plain SHA-256 gives nothing away. */
+const digest = z.string();
 const agent = { name: z.string(), did: z.string(), runtime: RuntimeSummary.nullable() };
 /** The signed card, exactly as it is served. */
 const card = z.string();
 
 export const IDENTITY_EVENTS = {
-  GatewayInitialized: z.object({ publicUrl: z.string() }),
-  GatewayKeyCreated: z.object({ purpose: z.string(), publicKey: z.string() }),
-  ApiKeyCreated: KeyScope.extend({ id: z.string() }),
-  ApiKeyRevoked: z.object({ id: z.string() }),
-  SessionStarted: SessionStart,
-  SessionEnded: z.object({ id: z.string() }),
-  OwnerCreated: z.object({ name: z.string(), did: z.string() }),
-  AgentAdded: z.object({
-    ...agent,
-    owner: z.object({ name: z.string(), did: z.string() }),
-    publicKey: z.string(),
-    cardUrl: z.string(),
-    card,
-  }),
-  AgentKeyRotated: z.object({
-    name: z.string(),
-    did: z.string(),
-    kid: z.string(),
-    publicKey: z.string(),
-    signsFrom: z.string(),
-    /** When the earlier keys stop being valid. */
-    retiresAt: z.string(),
-  }),
-  RepresentationSigned: z.object({ name: z.string(), did: z.string(), jwt: z.string() }),
-  AgentRefreshed: z.object({ ...agent, cardUrl: z.string(), card }),
-};
+  GatewayInitialized: { data: z.object({ publicUrl: z.string() }), content: z.string() },
+  GatewayKeyCreated: {
+    data: z.object({ purpose: z.string(), publicKey: z.string() }),
+    content: z.custom<Required<StoredKey>>(),
+  },
+  ApiKeyCreated: { data: KeyScope.extend({ id: z.string() }), content: digest },
+  ApiKeyRevoked: { data: z.object({ id: z.string() }) },
+  SessionStarted: { data: SessionStart, content: z.object({ name: z.string(), digest }) },
+  SessionEnded: { data: z.object({ id: z.string() }) },
+  OwnerCreated: { data: z.object({ name: z.string(), did: z.string() }), content: key },
+  AgentAdded: {
+    data: z.object({
+      ...agent,
+      owner: z.object({ name: z.string(), did: z.string() }),
+      publicKey: z.string(),
+      cardUrl: z.string(),
+      card,
+    }),
+    content: z.object({ key, upstream }),
+  },
+  AgentKeyRotated: {
+    data: z.object({
+      name: z.string(),
+      did: z.string(),
+      kid: z.string(),
+      publicKey: z.string(),
+      signsFrom: z.string(),
+      /** When the earlier keys stop being valid. */
+      retiresAt: z.string(),
+    }),
+    content: key,
+  },
+  RepresentationSigned: { data: z.object({ name: z.string(), did: z.string(), jwt: z.string() }) },
+  AgentRefreshed: {
+    data: z.object({ ...agent, cardUrl: z.string(), card }),
+    content: z.object({ upstream }),
+  },
+} satisfies EventDefinitions;
 
 export type IdentityEvent = EventOf<typeof IDENTITY_EVENTS>;

@@ -1,11 +1,43 @@
 import { ScopeSelection, Terms } from '@handfast/arp';
-import { Decision, GuardrailRef, Reason } from '@handfast/decision';
+import { Decision, type DecisionInputs, GuardrailRef, Reason } from '@handfast/decision';
 import { z } from 'zod';
 import { ConnectionKind, Side } from '../connections.ts';
-import type { EventOf } from './event.ts';
+import type { Corrections, PeerReach } from '../peers.ts';
+import type { SealedReach } from '../reach.ts';
+import type { EventDefinitions, EventOf } from './event.ts';
 import { EVIDENCE_EVENTS } from './evidence.ts';
 import { RULE_EVENTS } from './rules.ts';
 
+export interface DecisionContent {
+  inputs: DecisionInputs;
+  errors: string[];
+  messageErased?: true;
+}
+
+/** What `peer add` was told, and where the card's endpoint was at that time. */
+export interface PeerRecord extends PeerReach {
+  url: string;
+  origin: string;
+  endpoint: string;
+  /** The operator's own choice, whatever the card says. */
+  fixedEndpoint?: string;
+  corrections?: Corrections;
+  /** Where it was before, for the tasks that were begun there. */
+  former?: (SealedReach & { url: string })[];
+}
+
+export const peerIdOf = ({ agent, peer }: { agent: string; peer: string }): string =>
+  `peer:${peer}:${agent}`;
+
+/** 0.1.0 kept the id inside the credential, and only the origin of the endpoint. */
+function withIdAndEndpoint(
+  record: Omit<PeerRecord, 'id' | 'endpoint'>,
+  pair: { agent: string; peer: string },
+): PeerRecord {
+  return { id: peerIdOf(pair), endpoint: record.origin, ...record };
+}
+
+const sealedBearer = z.string();
 const connection = z.object({ connectionId: z.string() });
 const change = connection.extend({ by: Side });
 /** `sequence` is that of the partner's notice. */
@@ -14,57 +46,70 @@ const hold = change.extend({ sequence: z.int().optional() });
 export const POLICY_EVENTS = {
   ...RULE_EVENTS,
   ...EVIDENCE_EVENTS,
-  ConnectionProposed: connection.extend({
-    terms: Terms,
-    termsDigest: z.string(),
-    scopes: z.array(ScopeSelection),
-    kind: ConnectionKind,
-    partner: z.string().nullable(),
-    /** Its `delete_after` reaches decisions' inputs. Owners who signed under 0.1.0 were not told so. */
-    erasesMessages: z.literal(true).optional(),
-  }),
-  ConnectionAccepted: change.extend({
-    countersigner: z.string(),
-    tokenDigest: z.string(),
-    /** The connection for the other direction, if the two share a bearer. */
-    twin: z.string().optional(),
-  }),
-  ConnectionSuspended: hold,
-  ConnectionResumed: hold,
-  ConnectionRevoked: change.extend({ reason: z.string() }),
+  ConnectionProposed: {
+    data: connection.extend({
+      terms: Terms,
+      termsDigest: z.string(),
+      scopes: z.array(ScopeSelection),
+      kind: ConnectionKind,
+      partner: z.string().nullable(),
+      /** Its `delete_after` reaches decisions' inputs. Owners who signed under 0.1.0 were not told so. */
+      erasesMessages: z.literal(true).optional(),
+    }),
+  },
+  ConnectionAccepted: {
+    data: change.extend({
+      countersigner: z.string(),
+      tokenDigest: z.string(),
+      /** The connection for the other direction, if the two share a bearer. */
+      twin: z.string().optional(),
+    }),
+    content: sealedBearer.optional(),
+  },
+  ConnectionSuspended: { data: hold },
+  ConnectionResumed: { data: hold },
+  ConnectionRevoked: { data: change.extend({ reason: z.string() }) },
   /** The partner's gateway has acknowledged this many of our changes. */
-  PartnerInformed: connection.extend({ sequence: z.int() }),
-  PairingRequested: z.object({ agent: z.string(), peer: z.string() }),
-  InboxItemDismissed: z.object({ agent: z.string(), kind: z.string() }),
-  BearerDisclosed: connection,
-  /** The peer's address and sealed credential are its content. */
-  PeerAdded: z.object({ agent: z.string(), peer: z.string() }),
-  CallDecided: Decision.omit({ errors: true }).extend({
-    callee: z.string(),
-    /** These four are null without a genuine token for this callee. A key names its `caller`. */
-    connectionId: z.string().nullable(),
-    caller: z.string().nullable(),
-    termsDigest: z.string().nullable(),
-    taskId: z.string().nullable(),
-    /** The digest of the callee's card, which the registry keeps as a snapshot. */
-    snapshot: z.string(),
-    guardrails: z.array(GuardrailRef).optional(),
-    /** Of a call that reached no connection: the hosted agent in whose name it was made. */
-    agent: z.string().optional(),
-    /** Under `delete_after`: the seconds for which its inputs keep the message. */
-    messageLifetime: z.int().optional(),
-  }),
-  RefusalsCounted: z.object({
-    callee: z.string(),
-    connectionId: z.string().nullable(),
-    /** The agent whose key made calls that reached no connection. */
-    caller: z.string().optional(),
-    reason: Reason,
-    count: z.int(),
-    since: z.string(),
-    /** The recorded decision that these refusals resembled, and that their callers were given. */
-    like: z.string(),
-  }),
-};
+  PartnerInformed: { data: connection.extend({ sequence: z.int() }) },
+  PairingRequested: { data: z.object({ agent: z.string(), peer: z.string() }) },
+  InboxItemDismissed: { data: z.object({ agent: z.string(), kind: z.string() }) },
+  BearerDisclosed: { data: connection },
+  PeerAdded: {
+    data: z.object({ agent: z.string(), peer: z.string() }),
+    content: z.custom<PeerRecord>().optional(),
+    upcastContent: withIdAndEndpoint,
+  },
+  CallDecided: {
+    data: Decision.omit({ errors: true }).extend({
+      callee: z.string(),
+      /** These four are null without a genuine token for this callee. A key names its `caller`. */
+      connectionId: z.string().nullable(),
+      caller: z.string().nullable(),
+      termsDigest: z.string().nullable(),
+      taskId: z.string().nullable(),
+      /** The digest of the callee's card, which the registry keeps as a snapshot. */
+      snapshot: z.string(),
+      guardrails: z.array(GuardrailRef).optional(),
+      /** Of a call that reached no connection: the hosted agent in whose name it was made. */
+      agent: z.string().optional(),
+      /** Under `delete_after`: the seconds for which its inputs keep the message. */
+      messageLifetime: z.int().optional(),
+    }),
+    content: z.custom<DecisionContent>().optional(),
+  },
+  RefusalsCounted: {
+    data: z.object({
+      callee: z.string(),
+      connectionId: z.string().nullable(),
+      /** The agent whose key made calls that reached no connection. */
+      caller: z.string().optional(),
+      reason: Reason,
+      count: z.int(),
+      since: z.string(),
+      /** The recorded decision that these refusals resembled, and that their callers were given. */
+      like: z.string(),
+    }),
+  },
+} satisfies EventDefinitions;
 
 export type PolicyEvent = EventOf<typeof POLICY_EVENTS>;

@@ -1,7 +1,38 @@
-import { Dialect, TaskState } from '@handfast/a2a';
+import {
+  type ArtifactUpdate,
+  Dialect,
+  type Endpoint,
+  type JsonObject,
+  type Message,
+  TaskState,
+} from '@handfast/a2a';
 import { z } from 'zod';
-import type { EventOf } from './event.ts';
+import { Turn } from '../tasks.ts';
+import type { EventDefinitions, EventOf } from './event.ts';
 
+export type RemoteEndpoint = Endpoint & { streaming: boolean };
+
+/** What is new about a task. Only this is stored, however often the runtime repeats the rest. */
+export interface Progress {
+  /** Messages other than that of the status. */
+  history?: Message[];
+  artifacts?: Omit<ArtifactUpdate, 'taskId' | 'contextId'>[];
+  /** It follows the artifacts. */
+  status?: { state: TaskState; message?: Message };
+  /** Merged into the task's metadata, and shown on the status event. */
+  metadata?: JsonObject;
+  /** What the runtime calls the task. Callers never see it. */
+  remote?: {
+    taskId: string;
+    contextId?: string;
+    /** Where it was begun, and so where it stays. Not kept for a task that was over at once. */
+    endpoint?: RemoteEndpoint;
+  };
+  /** The agent has closed its stream, though the task is not at its end. Its callers' close too. */
+  closesStreams?: true;
+}
+
+const progress = z.custom<Progress>().optional();
 const task = z.object({ taskId: z.string(), connectionId: z.string() });
 const turn = task.extend({ decisionId: z.string() });
 /** The replica that claims the turn in the same commit, if one does. */
@@ -17,22 +48,31 @@ export const PushEnd = z.enum(['delivered', 'deleted', 'access_ended', 'attempts
 export type PushEnd = z.infer<typeof PushEnd>;
 
 export const TASK_EVENTS = {
-  TaskSubmitted: opening.extend({ caller: z.string(), callee: z.string(), dialect: Dialect }),
-  TaskContinued: opening,
-  DeliveryDeferred: turn.extend({ state: TaskState, waitsFor: WaitsFor }),
-  DeliveryClaimed: task.extend({ state: TaskState, worker: z.string() }),
-  TaskProgressed: status,
-  TaskFinished: status,
-  PushConfigured: task.extend({
-    caller: z.string(),
-    callee: z.string(),
-    slot: z.int(),
-    dialect: Dialect,
-    /** False when the task was over already, and so has nothing more to tell. */
-    isLive: z.boolean(),
-  }),
-  PushEnded: task.extend({ slot: z.int(), reason: PushEnd }),
-  TaskErased: task,
-};
+  TaskSubmitted: {
+    data: opening.extend({ caller: z.string(), callee: z.string(), dialect: Dialect }),
+    content: z.object({ contextId: z.string(), turn: Turn.optional() }).optional(),
+  },
+  TaskContinued: { data: opening, content: z.object({ turn: Turn.optional() }).optional() },
+  DeliveryDeferred: {
+    data: turn.extend({ state: TaskState, waitsFor: WaitsFor }),
+    content: progress,
+  },
+  DeliveryClaimed: { data: task.extend({ state: TaskState, worker: z.string() }) },
+  TaskProgressed: { data: status, content: progress },
+  TaskFinished: { data: status, content: progress },
+  PushConfigured: {
+    data: task.extend({
+      caller: z.string(),
+      callee: z.string(),
+      slot: z.int(),
+      dialect: Dialect,
+      /** False when the task was over already, and so has nothing more to tell. */
+      isLive: z.boolean(),
+    }),
+    content: z.object({ id: z.string(), sealed: z.string(), contextId: z.string() }).optional(),
+  },
+  PushEnded: { data: task.extend({ slot: z.int(), reason: PushEnd }) },
+  TaskErased: { data: task },
+} satisfies EventDefinitions;
 
 export type TaskEvent = EventOf<typeof TASK_EVENTS>;

@@ -1,32 +1,15 @@
 import type { AgentCard } from '@handfast/a2a';
 import { keyIdOf } from '@handfast/arp';
 import {
-  type A2aRuntime,
   type IdentityEvent,
-  type Runtime,
   RuntimeSummary,
+  type StoredKey,
+  type Upstream,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
 import { partsOf } from '../keys/card-signing.ts';
-import {
-  assertSound,
-  type KeyRing,
-  rotated,
-  scheduleOf,
-  type StoredKey,
-} from '../keys/key-ring.ts';
-
-/** A runtime, and how the operator named it. Internal addresses stay out of the log. */
-export interface Upstream {
-  given?: string;
-  credentialHeader?: string;
-  runtime: Runtime;
-  /** The operator's own choice, whatever the card says. */
-  endpoint?: string;
-  /** Where it was before, for the tasks that were begun there. */
-  former?: A2aRuntime[];
-}
+import { assertSound, type KeyRing, rotated, scheduleOf } from '../keys/key-ring.ts';
 
 export interface Agent {
   name: string;
@@ -131,7 +114,7 @@ export const agentDecider: Decider<Agent, Command & Context, IdentityEvent> = {
   evolve(agent, event) {
     if (event.type === 'AgentAdded') {
       const { publicKey: _, runtime: __, ...data } = event.data;
-      const { key, upstream } = event.content as { key: StoredKey; upstream: Upstream | null };
+      const { key, upstream } = event.content;
       const keys = ringOf(data.did, key, event.time);
       return { ...data, keys, upstream, cardModified: secondOf(event.time), createdAt: event.time };
     }
@@ -143,10 +126,10 @@ export const agentDecider: Decider<Agent, Command & Context, IdentityEvent> = {
           card === agent.card
             ? agent.cardModified
             : Math.max(secondOf(event.time), agent.cardModified + 1);
-        return { ...agent, card, cardModified, ...(event.content as Pick<Agent, 'upstream'>) };
+        return { ...agent, card, cardModified, ...event.content };
       }
       case 'AgentKeyRotated': {
-        const key = { ...(event.content as StoredKey), kid: event.data.kid };
+        const key = { ...event.content, kid: event.data.kid };
         return { ...agent, keys: rotated(agent.keys, key, event.data) };
       }
       case 'RepresentationSigned':

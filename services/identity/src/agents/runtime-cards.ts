@@ -7,6 +7,7 @@ import {
   type ReachOptions,
   type Runtime,
   type SealedReach,
+  type Upstream,
 } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
 import {
@@ -19,7 +20,6 @@ import {
 } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Vault } from '../keys/vault.ts';
-import type { Upstream } from './agent.ts';
 import { settleEndpoint } from './discovery.ts';
 import { findCard } from './find-card.ts';
 import type { Wish } from './wish.ts';

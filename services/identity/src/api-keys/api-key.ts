@@ -2,7 +2,6 @@ import { AGENT_ROLES, type ApiKey, type IdentityEvent, type KeyScope } from '@ha
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
-/** A key is 256 random bits, so its plain SHA-256 gives nothing away. */
 export type StoredKey = ApiKey & { digest: string };
 
 type Command = { id: string } & (
@@ -32,7 +31,6 @@ export const apiKeyDecider: Decider<StoredKey, Command, IdentityEvent> = {
 
   evolve(key, event) {
     if (event.type !== 'ApiKeyCreated') return key && { ...key, status: 'revoked' };
-    const digest = event.content as string;
-    return { ...event.data, status: 'active', createdAt: event.time, digest };
+    return { ...event.data, status: 'active', createdAt: event.time, digest: event.content };
   },
 };

@@ -18,7 +18,7 @@ const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, Identi
     existing
       ? []
       : [{ type: 'GatewayKeyCreated', data: { purpose, publicKey: key.publicKey }, content: key }],
-  evolve: (_, event) => event.content as SealedKey,
+  evolve: (key, event) => (event.type === 'GatewayKeyCreated' ? event.content : key),
 };
 
 const streamOf = (purpose: string): string => `gateway-key:${purpose}`;

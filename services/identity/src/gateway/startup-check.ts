@@ -22,9 +22,7 @@ const gatewayDecider: Decider<Gateway, Gateway, IdentityEvent> = {
   decide: (gateway, { publicUrl, keyCheck }) =>
     gateway ? [] : [{ type: 'GatewayInitialized', data: { publicUrl }, content: keyCheck }],
   evolve: (gateway, event) =>
-    event.type === 'GatewayInitialized'
-      ? { ...event.data, keyCheck: event.content as string }
-      : gateway,
+    event.type === 'GatewayInitialized' ? { ...event.data, keyCheck: event.content } : gateway,
 };
 
 /** Ties the data to the public URL and master key of its first start, and refuses any others. */
@@ -47,7 +45,7 @@ export class StartupCheck implements OnModuleInit {
 /** The same check for `handfast doctor`, which writes nothing. */
 export async function checkKeys(db: Database, environment: Environment): Promise<string> {
   const settings = readSettings(KeySettings, environment);
-  const stored = await new EventLog<IdentityEvent>(db, [], () => {}).load(
+  const stored = await new EventLog<IdentityEvent>(db, [], () => {}, 'identity').load(
     'gateway',
     gatewayDecider,
   );

@@ -1,11 +1,5 @@
+import type { StoredKey } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-
-/** A key that has no `sealedSeed` is held by its owner. */
-export interface StoredKey {
-  /** Multibase. */
-  publicKey: string;
-  sealedSeed?: string;
-}
 
 export interface AgentKey extends StoredKey {
   kid: string;

@@ -1,8 +1,7 @@
-import type { IdentityEvent } from '@handfast/contracts';
+import type { IdentityEvent, StoredKey } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import type { StoredKey } from './key-ring.ts';
 import { Vault } from './vault.ts';
 
 /** ARP's principal: the holder of the key that signs an agent's terms. */
@@ -16,7 +15,7 @@ const ownerDecider: Decider<Owner, Owner, IdentityEvent> = {
   decide: (owner, { key, ...data }) =>
     owner ? [] : [{ type: 'OwnerCreated', data, content: key }],
   evolve: (owner, event) =>
-    event.type === 'OwnerCreated' ? { ...event.data, key: event.content as StoredKey } : owner,
+    event.type === 'OwnerCreated' ? { ...event.data, key: event.content } : owner,
 };
 
 @Injectable()

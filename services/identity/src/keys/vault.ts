@@ -1,10 +1,10 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { toMultibase } from '@handfast/arp';
+import type { StoredKey } from '@handfast/contracts';
 import { SETTINGS } from '@handfast/service';
 import { publicKeyOf, signingWith } from '@handfast/signing';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
-import type { StoredKey } from './key-ring.ts';
 
 const FORMAT = 'v1.';
 const CIPHER = 'aes-256-gcm';

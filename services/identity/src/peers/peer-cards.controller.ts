@@ -131,7 +131,7 @@ export class PeerCardsController {
   }
 
   private opened(reach: PeerReach): Promise<Reach> {
-    return openReach(reach.id ?? reach.credential?.id ?? '', reach, (id, sealed) =>
+    return openReach(reach.id, reach, (id, sealed) =>
       this.vault.open(`credential ${id}`, sealed).toString(),
     );
   }

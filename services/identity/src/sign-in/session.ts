@@ -2,11 +2,7 @@ import type { IdentityEvent, Session, SessionStart } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
-/** A token is 256 random bits, so its plain SHA-256 gives nothing away. */
-interface Content {
-  name: string;
-  digest: string;
-}
+type Content = Extract<IdentityEvent, { type: 'SessionStarted' }>['content'];
 
 export type StoredSession = Session & Content;
 
@@ -31,7 +27,7 @@ export const sessionDecider: Decider<StoredSession, Command, IdentityEvent> = {
   evolve(session, event) {
     if (event.type !== 'SessionStarted') return session && { ...session, ended: true };
     const { data, actor, time, content } = event;
-    return { ...data, ...(content as Content), actor: actor ?? '', startedAt: time, ended: false };
+    return { ...data, ...content, actor: actor ?? '', startedAt: time, ended: false };
   },
 };
 

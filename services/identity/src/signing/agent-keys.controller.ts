@@ -12,6 +12,7 @@ import {
   GetAgentKeys,
   type RequestOf,
   RotateAgentKey,
+  type StoredKey,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { verifyBytes } from '@handfast/signing';
@@ -20,7 +21,7 @@ import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
 import { currentFormOf, partsOf } from '../keys/card-signing.ts';
-import { type AgentKey, isLive, liveKeysOf, type StoredKey } from '../keys/key-ring.ts';
+import { type AgentKey, isLive, liveKeysOf } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
 import { Representations } from './representations.ts';
 import { Vault } from '../keys/vault.ts';

@@ -16,6 +16,8 @@ export class Sequencer implements Following<Tables> {
     policy: undefined,
     tasks: ['TaskFinished', 'TaskErased', 'TasksRead'],
   };
+  /** A record attests what was written, and its bytes must not depend on who sequenced it. */
+  readonly asWritten = true;
 
   async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {
     await appendRecords(tx, await lockTree(tx), events.map(entryOf));

@@ -4,18 +4,18 @@ import { Injectable } from '@nestjs/common';
 import { sql, type Updateable } from 'kysely';
 import type { AuthorityTables as Tables } from './tables.ts';
 
-type Event = RegistryEvent & Pick<FollowedEvent, 'position' | 'time'>;
+type Event = FollowedEvent<RegistryEvent>;
 
 const orNull = (list: string[] | undefined): string[] | null => (list?.length ? list : null);
 
 /** The gate's copy of what the registry says: statuses, current cards, grants and recognitions. */
 @Injectable()
-export class Registrations implements Following<Tables> {
+export class Registrations implements Following<Tables, RegistryEvent> {
   readonly logs = { registry: Object.keys(REGISTRY_EVENTS) };
   readonly tables = ['registrations', 'grants', 'recognitions'];
 
-  async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {
-    for (const event of events) await applyOne(tx, event as Event);
+  async apply(tx: Database<Tables>, events: Event[]): Promise<void> {
+    for (const event of events) await applyOne(tx, event);
   }
 }
 

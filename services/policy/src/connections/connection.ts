@@ -179,7 +179,7 @@ export const connectionDecider: Decider<
     if (!connection) return null;
     switch (event.type) {
       case 'ConnectionAccepted': {
-        const sealedBearer = event.content as string | undefined;
+        const sealedBearer = event.content;
         return { ...advance(connection, event), sealedBearer, twin: event.data.twin };
       }
       case 'ConnectionSuspended':

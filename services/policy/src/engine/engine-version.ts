@@ -11,7 +11,7 @@ const engineDecider: Decider<Versions, Versions, PolicyEvent> = {
     last?.handfast === data.handfast && last.cedar === data.cedar
       ? []
       : [{ type: 'EngineChanged', data }],
-  evolve: (_, { data }) => data as Versions,
+  evolve: (last, { type, data }) => (type === 'EngineChanged' ? data : last),
 };
 
 /** Records which code decides, once for each upgrade rather than in each decision. */

@@ -29,8 +29,7 @@ export const holdDecider: Decider<LegalHold & { isReleased: boolean }, Command, 
   },
   evolve(hold, event) {
     if (event.type !== 'LegalHoldPlaced') return hold && { ...hold, isReleased: true };
-    const { reason } = event.content as { reason: string };
-    return { ...event.data, reason, placedAt: event.time, isReleased: false };
+    return { ...event.data, ...event.content, placedAt: event.time, isReleased: false };
   },
 };
 

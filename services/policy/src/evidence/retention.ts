@@ -1,8 +1,8 @@
+import type { DecisionContent } from '@handfast/contracts';
 import { textArray } from '@handfast/event-log';
 import { Background, Halt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import type { DecisionContent } from '../records/decision-records.ts';
 import type { Settings } from '../settings.ts';
 import { BATCH_SIZE, type Erasable, Erasures, isAwaited } from './erasures.ts';
 import { patienceOf } from './exports-under-way.ts';

@@ -8,6 +8,7 @@ import {
   DiscoverPeer,
   GetConnection,
   Grant,
+  type PeerRecord,
   type ReachOptions,
   type ReplyOf,
   type RequestOf,
@@ -27,7 +28,7 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import { hostedNameAt, peerUrlOf, standInDidOf } from '../connections/peer-dids.ts';
 import { PeerConnections } from './peer-connections.ts';
-import { type PeerRecord, PeerRecords } from './peer-records.ts';
+import { PeerRecords } from './peer-records.ts';
 
 const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
 
@@ -143,13 +144,11 @@ export class AddPeerController {
       pair,
       withCredentialHeader(reach, card.credentialHeader),
     );
-    const left = before
-      ? [{ ...SealedReach.parse(before), url: before.endpoint ?? before.origin }]
-      : [];
+    const left = before ? [{ ...SealedReach.parse(before), url: before.endpoint }] : [];
     const former = formerAddresses([...left, ...(before?.former ?? [])], endpoint);
     const place = { url: url.href, origin, endpoint, fixedEndpoint, corrections, former };
     await this.records.publish(peer, card, actor);
-    await this.records.save(pair, { format: 1, ...place, ...sealed }, actor);
+    await this.records.save(pair, { ...place, ...sealed }, actor);
     return { endpoint, warnings };
   }
 }

@@ -1,10 +1,11 @@
 import { Bus } from '@handfast/bus';
 import {
-  type Corrections,
   FetchPeerCard,
   openSecretOf,
   type PeerCard,
+  peerIdOf,
   type PeerReach,
+  type PeerRecord,
   type PolicyEvent,
   type Reach,
   RegisterRemoteParty,
@@ -17,20 +18,6 @@ import { openReach, sealReach } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { isStandIn } from '../connections/peer-dids.ts';
 
-/** What `peer add` was told, and where the card's endpoint was at that time. */
-export interface PeerRecord extends PeerReach {
-  format: 1;
-  url: string;
-  origin: string;
-  /** The whole of that endpoint. The first release did not keep it. */
-  endpoint?: string;
-  /** The operator's own choice, whatever the card says. */
-  fixedEndpoint?: string;
-  corrections?: Corrections;
-  /** Where it was before, for the tasks that were begun there. */
-  former?: (SealedReach & { url: string })[];
-}
-
 interface Pair {
   agent: string;
   peer: string;
@@ -38,21 +25,19 @@ interface Pair {
 
 const peerDecider: Decider<PeerRecord, Pair & { record: PeerRecord }, PolicyEvent> = {
   decide: (_, { record, ...data }) => [{ type: 'PeerAdded', data, content: record }],
-  evolve: (_, event) => (event.content as PeerRecord | undefined) ?? null,
+  evolve: (_, event) => (event.type === 'PeerAdded' && event.content) || null,
 };
 
 /** The settings that belong to an endpoint at which a task was begun. */
 export function reachAt(record: PeerRecord, endpoint: string): SealedReach | undefined {
   const { origin } = new URL(endpoint);
-  const places = [{ ...record, url: record.endpoint ?? record.origin }, ...(record.former ?? [])];
+  const places = [{ ...record, url: record.endpoint }, ...(record.former ?? [])];
   // A card may move its endpoint within one origin, and is followed there without a new record.
   return (
     places.find(({ url }) => url === endpoint) ??
     places.find(({ url }) => new URL(url).origin === origin)
   );
 }
-
-const peerIdOf = ({ agent, peer }: Pair): string => `peer:${peer}:${agent}`;
 
 /** Where the peers of hosted agents are. Each agent has its own credential for a peer. */
 @Injectable()
@@ -77,8 +62,7 @@ export class PeerRecords {
       async (id, secret) =>
         (await this.bus.call(sealSecretOf('credential'), { id, secret })).sealed,
     );
-    const id = peerIdOf(pair);
-    return { ...sealed, id, credential: sealed.credential && { ...sealed.credential, id } };
+    return { ...sealed, id: peerIdOf(pair) };
   }
 
   open(pair: Pair, reach: SealedReach): Promise<Reach> {

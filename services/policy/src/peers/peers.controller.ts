@@ -4,6 +4,7 @@ import {
   FindSenderConnections,
   OpenPeer,
   type PeerCard,
+  type PeerRecord,
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
@@ -16,7 +17,7 @@ import type { Tables } from '../migrations.ts';
 import { isStandIn } from '../connections/peer-dids.ts';
 import { type Candidate, PeerConnections } from './peer-connections.ts';
 import { PeerNames } from './peer-names.ts';
-import { type PeerRecord, PeerRecords, reachAt } from './peer-records.ts';
+import { PeerRecords, reachAt } from './peer-records.ts';
 
 const NO_CONNECTION =
   'The agent has no connection that lets it call this peer. Accept an invitation from its owner, or, if it knows no ARP, run `handfast peer add`.';

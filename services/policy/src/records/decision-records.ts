@@ -1,10 +1,5 @@
-import type { PolicyEvent } from '@handfast/contracts';
-import {
-  type Decision,
-  type DecisionInputs,
-  isTokenReason,
-  withDecidingGrants,
-} from '@handfast/decision';
+import type { DecisionContent, PolicyEvent } from '@handfast/contracts';
+import { type Decision, isTokenReason, withDecidingGrants } from '@handfast/decision';
 import { type EventKey, EventLog, type NewEvent, newId } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -30,12 +25,6 @@ export interface Entry {
 }
 
 export const streamOf = (id: string): string => `decision:${id}`;
-
-export interface DecisionContent {
-  inputs: DecisionInputs;
-  errors: string[];
-  messageErased?: true;
-}
 
 /** One minute's refusals of one kind. */
 interface Tally extends Pick<
@@ -87,7 +76,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     if (sender?.agent) data.agent = sender.agent;
     if (rules?.messageLifetime && inputs.call && !inputs.outbound)
       data.messageLifetime = rules.messageLifetime;
-    const content: DecisionContent = { inputs: withDecidingGrants(inputs), errors };
+    const content = { inputs: withDecidingGrants(inputs), errors };
     const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
     if (decision.obligations && taskId) {
       const timeoutMs = this.settings.HANDFAST_APPROVAL_TIMEOUT;
@@ -157,7 +146,7 @@ export class DecisionRecords implements OnApplicationShutdown {
   ): Promise<{ decided: DataOf<'CallDecided'>; content: DecisionContent | undefined } | undefined> {
     const [event] = await this.log.read(streamOf(id));
     if (event?.type !== 'CallDecided') return undefined;
-    return { decided: event.data, content: event.content as DecisionContent | undefined };
+    return { decided: event.data, content: event.content };
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -1,5 +1,5 @@
 import { agentIdOf } from '@handfast/arpa';
-import { IDENTITY_EVENTS, type RegistryEvent } from '@handfast/contracts';
+import type { IdentityEvent, RegistryEvent } from '@handfast/contracts';
 import { type Database, EventLog, type FollowedEvent, type Following } from '@handfast/event-log';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -9,9 +9,11 @@ import type { Settings } from '../settings.ts';
 import { CardSignatures } from './card-signatures.ts';
 import { observe, Observations } from './observations.ts';
 
+type CardEvent = Extract<IdentityEvent, { type: 'AgentAdded' | 'AgentRefreshed' }>;
+
 /** Registers every identity that this gateway hosts, and publishes each version of its card. */
 @Injectable()
-export class HostedIdentities implements Following<Tables> {
+export class HostedIdentities implements Following<Tables, CardEvent> {
   readonly logs = { identity: ['AgentAdded', 'AgentRefreshed'] };
 
   constructor(
@@ -21,10 +23,10 @@ export class HostedIdentities implements Following<Tables> {
     private readonly signatures: CardSignatures,
   ) {}
 
-  async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {
+  async apply(tx: Database<Tables>, events: FollowedEvent<CardEvent>[]): Promise<void> {
     const { hostname } = new URL(this.settings.HANDFAST_PUBLIC_URL);
     const cards = events.map((event) => {
-      const { name, did, card, cardUrl } = IDENTITY_EVENTS.AgentRefreshed.parse(event.data);
+      const { name, did, card, cardUrl } = event.data;
       return { ...event, name, did, observed: observe(cardUrl, Buffer.from(card)) };
     });
     // Before the first append, which holds up every other writer until the commit.
@@ -44,7 +46,7 @@ export class HostedIdentities implements Following<Tables> {
         .executeTakeFirst();
       if (holder && holder.agent_id !== agentId) continue;
       if (type === 'AgentAdded') {
-        const controller = IDENTITY_EVENTS.AgentAdded.parse(data).owner.did;
+        const controller = data.owner.did;
         const domain = name.includes('.') ? name : undefined;
         const agent = { agentId, did, name, controller, domain, hosted: true };
         await this.log.execute(

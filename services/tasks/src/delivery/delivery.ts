@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isHeld } from '@handfast/a2a';
-import type { Turn } from '@handfast/contracts';
+import type { RemoteEndpoint, Turn } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { isOutage } from '@handfast/event-log';
 import type { ReplyFilter } from '@handfast/obligations';
@@ -8,7 +8,7 @@ import type { Permit } from '@handfast/outbound';
 import type { Logger } from '@handfast/service';
 import { allowOf, type Allows } from '../access/allows.ts';
 import { filterOf } from '../drivers/filters.ts';
-import type { Command, RemoteEndpoint, Task } from '../tasks/task.ts';
+import type { Command, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
 import { hasRecorded } from '../tasks/trail.ts';
 import { OUTGROWN, type Room } from './capacity.ts';

@@ -1,6 +1,6 @@
-import type { Turn } from '@handfast/contracts';
+import type { RemoteEndpoint, Turn } from '@handfast/contracts';
 import type { OutboundRequest, Permit } from '@handfast/outbound';
-import type { RemoteEndpoint, Task } from '../tasks/task.ts';
+import type { Task } from '../tasks/task.ts';
 import type { Report } from './reports.ts';
 
 /** How often a turn that may have arrived is sent again, where that is allowed at all. */

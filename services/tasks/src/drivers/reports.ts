@@ -5,10 +5,11 @@ import {
   type StreamEvent,
   type Update,
 } from '@handfast/a2a';
+import type { Progress, RemoteEndpoint } from '@handfast/contracts';
 import type { ReplyFilter } from '@handfast/obligations';
 import { filterOf } from './filters.ts';
-import { type Progress, progressOf, progressOfUpdates } from '../tasks/progress.ts';
-import type { Ending, RemoteEndpoint, Task } from '../tasks/task.ts';
+import { progressOf, progressOfUpdates } from '../tasks/progress.ts';
+import type { Ending, Task } from '../tasks/task.ts';
 import { answeredNonsense, answeredWithError, Ended } from './endings.ts';
 
 /** Something that a runtime says. With no updates, it says only that it has the turn. */

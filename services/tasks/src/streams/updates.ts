@@ -1,8 +1,7 @@
 import { type Update, withoutEmptyChunks } from '@handfast/a2a';
 import type { TaskEvent } from '@handfast/contracts';
-import type { Progress } from '../tasks/progress.ts';
 
-export type TailEvent = TaskEvent & { version: number; time: string; content?: unknown };
+export type TailEvent = TaskEvent & { version: number; time: string };
 
 const working = (timestamp: string): Update => ({
   statusUpdate: { status: { state: 'TASK_STATE_WORKING', timestamp } },
@@ -10,13 +9,14 @@ const working = (timestamp: string): Update => ({
 
 /** What streams and push receivers are told of an event. All of them see this one order. */
 export function updatesOf(event: TailEvent): Update[] {
-  const { type, data, time: timestamp } = event;
+  const { type, data, content, time: timestamp } = event;
   if (type === 'TaskContinued') return [working(timestamp)];
   if (type === 'DeliveryClaimed')
     return data.state === 'TASK_STATE_WORKING' ? [working(timestamp)] : [];
-  if (!('state' in data)) return [];
+  if (type !== 'DeliveryDeferred' && type !== 'TaskProgressed' && type !== 'TaskFinished')
+    return [];
 
-  const { artifacts = [], status, metadata } = (event.content ?? {}) as Progress;
+  const { artifacts = [], status, metadata } = content ?? {};
   const updates: Update[] = withoutEmptyChunks(artifacts).map((artifactUpdate) => ({
     artifactUpdate,
   }));
@@ -30,5 +30,5 @@ export function updatesOf(event: TailEvent): Update[] {
   return [...updates, { statusUpdate }];
 }
 
-export const closesStreams = ({ content }: TailEvent): boolean =>
-  (content as Progress | null | undefined)?.closesStreams === true;
+export const closesStreams = ({ type, content }: TailEvent): boolean =>
+  type === 'TaskProgressed' && content?.closesStreams === true;

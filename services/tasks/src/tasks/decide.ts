@@ -1,9 +1,8 @@
 import { agentMessage, AWAITING_APPROVAL, isTerminal, type TaskState } from '@handfast/a2a';
-import type { TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
+import type { Progress, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
 import { configurePush, decidePush } from './push-slots.ts';
-import type { Progress } from './progress.ts';
 import {
   assertWaiting,
   type Command,

@@ -1,30 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type {
-  Artifact,
-  ArtifactUpdate,
-  JsonObject,
-  Message,
-  Task as WireTask,
-  TaskState,
-  TaskStatus,
-  Update,
-} from '@handfast/a2a';
+import type { Artifact, Message, Task as WireTask, TaskStatus, Update } from '@handfast/a2a';
+import type { Progress } from '@handfast/contracts';
 import type { Task } from './task.ts';
 import { contentOf } from './trail.ts';
-
-/** What is new about a task. Only this is stored, however often the runtime repeats the rest. */
-export interface Progress {
-  /** Messages other than that of the status. */
-  history?: Message[];
-  artifacts?: Omit<ArtifactUpdate, 'taskId' | 'contextId'>[];
-  /** It follows the artifacts. */
-  status?: { state: TaskState; message?: Message };
-  /** Merged into the task's metadata, and shown on the status event. */
-  metadata?: JsonObject;
-  remote?: Task['remote'];
-  /** The agent has closed its stream, though the task is not at its end. Its callers' close too. */
-  closesStreams?: true;
-}
 
 function artifactChange(
   known: Artifact | undefined,

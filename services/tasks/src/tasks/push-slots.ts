@@ -56,7 +56,7 @@ export function evolvePushes(pushes: PushSlot[], event: StoredEvent<PushEvent>):
   const others = pushes.filter((push) => push.slot !== slot);
   if (event.type === 'PushEnded') return event.data.reason === 'deleted' ? others : pushes;
   if (!event.content) return others;
-  const { id, sealed } = event.content as SealedPush;
+  const { id, sealed } = event.content;
   const push = { id, sealed, slot, dialect: event.data.dialect };
   return [...others, push].sort((a, b) => a.slot - b.slot);
 }

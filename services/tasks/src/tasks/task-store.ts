@@ -1,7 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { batchedLookup, Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
-import { type Access, type TaskEvent, TASKS_CHANGED_SUBJECT } from '@handfast/contracts';
+import {
+  type Access,
+  type Progress,
+  type TaskEvent,
+  TASKS_CHANGED_SUBJECT,
+} from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -11,7 +16,6 @@ import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
 import { Lanes } from './lanes.ts';
-import type { Progress } from './progress.ts';
 import { Roster } from './roster.ts';
 import { type Command, evolve, sizeOf, type Task } from './task.ts';
 

@@ -1,6 +1,5 @@
 import {
   type Dialect,
-  type Endpoint,
   isActive,
   isObject,
   isTerminal,
@@ -8,14 +7,11 @@ import {
   type Part,
   type TaskState,
 } from '@handfast/a2a';
-import type { Access, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
+import type { Access, Progress, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
 import { evolvePushes, type PushCommand, type PushSlot, type SealedPush } from './push-slots.ts';
-import type { Progress } from './progress.ts';
 import type { Trail } from './trail.ts';
-
-export type RemoteEndpoint = Endpoint & { streaming: boolean };
 
 export interface Task {
   id: string;
@@ -42,13 +38,7 @@ export interface Task {
   claims: number;
   /** Why the turn, although committed, is claimed by no replica. */
   waitsFor: WaitsFor | null;
-  /** What the runtime calls the task. Callers never see it. */
-  remote?: {
-    taskId: string;
-    contextId?: string;
-    /** Where it was begun, and so where it stays. Not kept for a task that was over at once. */
-    endpoint?: RemoteEndpoint;
-  };
+  remote?: Progress['remote'];
   /** Whether the runtime has answered the latest turn, and so is known to have it. */
   delivered: boolean;
   /** Why the gateway, and not the runtime, ended it. */
@@ -130,7 +120,7 @@ type Opened = StoredEvent<Extract<TaskEvent, { type: 'TaskSubmitted' | 'TaskCont
 function opened(task: Task | null, event: Opened): Task | null {
   const { version, time, content } = event;
   const { decisionId, worker } = event.data;
-  const { contextId = '', turn } = (content ?? {}) as { contextId?: string; turn?: Turn };
+  const turn = content?.turn;
   const turnState = {
     version,
     trail: { progress: { history: turn && [turn.message] }, earlier: task?.trail ?? null },
@@ -154,7 +144,7 @@ function opened(task: Task | null, event: Opened): Task | null {
     ...turnState,
     id,
     access: { connectionId, caller, callee },
-    contextId,
+    contextId: event.content?.contextId ?? '',
     dialect,
     status: { state: 'TASK_STATE_SUBMITTED', timestamp: time },
     pushes: [],
@@ -181,7 +171,7 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
     const { worker } = event.data;
     return { ...task, version, status, turnAt, worker, claims: task.claims + 1, waitsFor: null };
   }
-  const progress = (event.content ?? {}) as Progress;
+  const progress = event.content ?? {};
   const progressed = {
     ...task,
     version,

@@ -1,5 +1,5 @@
 import type { TaskState } from '@handfast/a2a';
-import { TASK_EVENTS, type TaskEvent, type Turn, type WaitsFor } from '@handfast/contracts';
+import { TASK_EVENTS, type TaskEvent, type WaitsFor } from '@handfast/contracts';
 import {
   type InlineProjection,
   onlyIf,
@@ -11,7 +11,6 @@ import { sha256 } from '@handfast/evidence';
 import { lifetimeUnder } from '@handfast/obligations';
 import { type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
-import type { Progress } from './progress.ts';
 import { isUnderWay } from './task.ts';
 
 interface Change {
@@ -44,7 +43,7 @@ function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<
   if (type === 'TaskContinued')
     return { ...claimOf(data.worker), state: 'TASK_STATE_WORKING', status_event: id };
   if (type === 'TaskSubmitted') {
-    const { contextId = '', turn } = (content ?? {}) as { contextId?: string; turn?: Turn };
+    const { contextId = '', turn } = content ?? {};
     return {
       ...claimOf(data.worker),
       callee: data.callee,
@@ -56,7 +55,7 @@ function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<
   }
   const status = {
     state: data.state,
-    ...((content as Progress | undefined)?.status && { status_event: id }),
+    ...(content?.status && { status_event: id }),
   };
   if (type === 'DeliveryDeferred') return { ...status, ...claimOf(null, data.waitsFor) };
   return { ...status, ...(!isUnderWay(data.state) && claimOf(null)) };

@@ -1,5 +1,5 @@
 import type { Artifact, JsonObject, Message } from '@handfast/a2a';
-import type { Progress } from './progress.ts';
+import type { Progress } from '@handfast/contracts';
 
 /**
  * All that a task has been told, newest first. A new step shares the earlier ones, so adding it
