@@ -6,9 +6,11 @@ import { inCheckout, type Route } from './targets/target.ts';
 /** What a heavy caller does, how many times at once, and with messages of what size. */
 export interface Habit {
   name: string;
-  does: 'loops' | 'streams' | 'sends' | 'holds' | 'uploads' | 'reads';
+  does: 'loops' | 'streams' | 'sends' | 'holds' | 'starts' | 'uploads' | 'reads';
   count: number;
   bytes: number;
+  /** It does all that on each of these. One, if not given. */
+  connections?: number;
 }
 
 /** Its requests, or for streams the events that it got. */

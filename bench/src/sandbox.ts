@@ -1,5 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,7 @@ const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 30_000;
 const KEPT_OUTPUT = 4_000;
 
-interface Server {
+export interface Server {
   name: string;
   /** A script for Node, and its arguments. */
   command: string[];
@@ -28,6 +28,7 @@ const inherited = Object.fromEntries(
 export class Sandbox {
   readonly #controller = new AbortController();
   readonly #undo: (() => Promise<unknown>)[] = [];
+  readonly #pids = new Map<string, number | undefined>();
   /** Aborts when the run is interrupted or one of its servers ends. */
   readonly signal = this.#controller.signal;
 
@@ -59,6 +60,7 @@ export class Sandbox {
       env: { ...inherited, ...env },
       detached: true,
     });
+    this.#pids.set(name, child.pid);
     let output = '';
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
@@ -84,6 +86,12 @@ export class Sandbox {
       await sleep(50, undefined, { signal: this.signal });
     }
     return stop;
+  }
+
+  /** The most memory that a running server has had. Linux keeps it, and samples would miss it. */
+  async peakMibOf(name: string): Promise<number> {
+    const status = await readFile(`/proc/${this.#pids.get(name)}/status`, 'utf8');
+    return Math.round(Number(/^VmHWM:\s*(\d+)/m.exec(status)?.[1]) / 1_024);
   }
 
   async close(): Promise<void> {

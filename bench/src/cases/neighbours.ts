@@ -1,18 +1,19 @@
-import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BUS_SERVICES } from '@handfast/contracts';
 import type { BenchCase } from '../case.ts';
 import { MESSAGE_BYTES, runLoad } from '../load.ts';
-import { type Habit, startNeighbour } from '../neighbour.ts';
+import { type Habit, startNeighbour, type Tally } from '../neighbour.ts';
+import type { Sandbox } from '../sandbox.ts';
 import { percentile } from '../statistics.ts';
 import { linesOf } from '../table.ts';
 import { startAgent } from '../targets/direct.ts';
 import { Gateway } from '../targets/gateway.ts';
-import { type Route, startServer } from '../targets/target.ts';
+import { startServer, type Target } from '../targets/target.ts';
 
 const LARGE = 9_000_000;
 /** The quiet caller starts a call this often, answered or not, so a stall counts for its length. */
 const QUIET_EVERY_MS = 100;
-
+/** A heavy caller's sockets are accepted one at a time, and it is not at full strength until then. */
 const SETTLE_MS = 5_000;
 
 const BUSY: Habit[] = [
@@ -23,68 +24,101 @@ const BUSY: Habit[] = [
 const GREEDY: Habit[] = [
   { name: '300 unfinished uploads of 9 MB', does: 'uploads', count: 300, bytes: LARGE },
   { name: '40 sends of 9 MB', does: 'sends', count: 40, bytes: LARGE },
-  { name: '10 stalled readers of 27 MB', does: 'reads', count: 10, bytes: LARGE },
-  { name: '20 unanswered sends of 9 MB', does: 'holds', count: 20, bytes: LARGE },
+  { name: '10 stalled readers of 30 MB', does: 'reads', count: 10, bytes: 10_000_000 },
+  { name: '15 unanswered sends of 9 MB', does: 'holds', count: 15, bytes: LARGE },
   { name: '4,500 unanswered sends of 1 KB', does: 'holds', count: 4_500, bytes: MESSAGE_BYTES },
+  { name: '6 callers filling every limit', does: 'starts', count: 4, bytes: LARGE, connections: 6 },
 ];
 
-/** Times a quiet caller beside each heavy one. A refusal of the quiet one stops the benchmark. */
-const beside =
-  (habits: Habit[], { startsAfresh }: { startsAfresh: boolean }): BenchCase =>
-  async (sandbox, { quick }) => {
-    const seconds = quick ? 8 : 20;
-    const gateway = await Gateway.start(sandbox);
-    const { publicUrl: url } = gateway;
+/** A gateway with a quiet caller, a refusal of whom stops the benchmark. */
+class Street {
+  private neighbours = 0;
+
+  private constructor(
+    private readonly sandbox: Sandbox,
+    private readonly gateway: Gateway,
+    readonly quiet: Target,
+  ) {}
+
+  static async of(sandbox: Sandbox, gateway: Gateway): Promise<Street> {
     const routes = [await gateway.pairEcho((await startAgent(sandbox)).url)];
-    const quiet = { name: 'handfast', url, routes };
     const upstream = new URL(await startServer(sandbox, 'chatty-agent')).origin;
     await gateway.call('addAgent', { name: 'chatty', upstream });
+    return new Street(sandbox, gateway, { name: 'handfast', url: gateway.publicUrl, routes });
+  }
 
-    async function routeFor({ does }: Habit, name: string): Promise<Route> {
-      await gateway.call('addAgent', { name });
-      const route = await gateway.pair(does === 'streams' ? 'chatty' : 'echo', name);
-      return does === 'uploads' ? { ...route, headers: {} } : route;
+  /** Gives the function that stops the heavy caller, and tells how it has fared. */
+  async moveIn(habit: Habit): Promise<() => Promise<Tally>> {
+    console.error(`Beside ${habit.name}`);
+    const stops: (() => Promise<Tally>)[] = [];
+    while (stops.length < (habit.connections ?? 1)) {
+      const name = `heavy-${(this.neighbours += 1)}`;
+      await this.gateway.call('addAgent', { name });
+      const paired = await this.gateway.pair(habit.does === 'streams' ? 'chatty' : 'echo', name);
+      const route = habit.does === 'uploads' ? { ...paired, headers: {} } : paired;
+      stops.push(await startNeighbour(this.sandbox, this.quiet.url, route, habit));
     }
-    async function watch(): Promise<{ p50Ms: number; p99Ms: number; peakMb: number }> {
-      const [calls, sizes]: [Promise<number>[], Promise<number>[]] = [[], []];
-      const seen = (figure: Promise<number>): Promise<number> =>
-        figure.catch((error: Error) => (sandbox.abort(error), NaN));
-      for (let index = 0; index < (seconds * 1_000) / QUIET_EVERY_MS; index += 1) {
-        const call = runLoad(quiet, { connections: 1, seconds: 0 }, sandbox.signal);
-        calls.push(seen(call.then(({ p50Ms }) => p50Ms)));
-        if (index % 3 === 0) sizes.push(seen(gateway.memoryMb()));
-        await sleep(QUIET_EVERY_MS, undefined, { signal: sandbox.signal });
-      }
-      const [times, peakMb] = [await Promise.all(calls), Math.max(...(await Promise.all(sizes)))];
-      sandbox.signal.throwIfAborted();
-      return { p50Ms: percentile(times, 50), p99Ms: percentile(times, 99), peakMb };
-    }
+    return async () =>
+      (await Promise.all(stops.map((stop) => stop()))).reduce((sum, tally) => ({
+        served: sum.served + tally.served,
+        refused: sum.refused + tally.refused,
+      }));
+  }
 
-    if (!startsAfresh) await runLoad(quiet, { connections: 64, seconds }, sandbox.signal);
-    const alone = await watch();
-    const rows = [
-      { beside: 'nobody', ...alone, times: 1, served: 0, refused: 0, load: loadavg()[0] },
-    ];
-    for (const [index, habit] of habits.entries()) {
-      console.error(`Beside ${habit.name}`);
-      // A process keeps the memory that it has once had.
-      if (startsAfresh) await gateway.restart();
-      const stop = await startNeighbour(
-        sandbox,
-        url,
-        await routeFor(habit, `heavy-${index}`),
-        habit,
+  async timeQuietCaller(seconds: number): Promise<{ p50Ms: number; p99Ms: number }> {
+    const { sandbox } = this;
+    const calls: Promise<number>[] = [];
+    while (calls.length < (seconds * 1_000) / QUIET_EVERY_MS) {
+      calls.push(
+        runLoad(this.quiet, { connections: 1, seconds: 0 }, sandbox.signal).then(
+          ({ p50Ms }) => p50Ms,
+          (error: Error) => (sandbox.abort(error), NaN),
+        ),
       );
-      // Its sockets are accepted one at a time. Only memory is at its worst meanwhile.
-      if (!startsAfresh) await sleep(SETTLE_MS);
-      const figures = await watch();
-      const times = figures.p50Ms / alone.p50Ms;
-      rows.push({ beside: habit.name, ...figures, times, ...(await stop()), load: loadavg()[0] });
+      await sleep(QUIET_EVERY_MS, undefined, { signal: sandbox.signal });
     }
-    return { report: { rows }, table: linesOf(rows).join('\n') };
-  };
+    const times = await Promise.all(calls);
+    sandbox.signal.throwIfAborted();
+    return { p50Ms: percentile(times, 50), p99Ms: percentile(times, 99) };
+  }
+}
 
 /** Callers that use up time. */
-export const neighbours: BenchCase = beside(BUSY, { startsAfresh: false });
-/** Callers that use up memory. */
-export const overload: BenchCase = beside(GREEDY, { startsAfresh: true });
+export const neighbours: BenchCase = async (sandbox, { quick }) => {
+  const seconds = quick ? 8 : 20;
+  const street = await Street.of(sandbox, await Gateway.start(sandbox));
+  await runLoad(street.quiet, { connections: 64, seconds }, sandbox.signal);
+  const alone = await street.timeQuietCaller(seconds);
+  const rows = [{ beside: 'nobody', ...alone, times: 1, served: 0, refused: 0 }];
+  for (const habit of BUSY) {
+    const stop = await street.moveIn(habit);
+    await sleep(SETTLE_MS, undefined, { signal: sandbox.signal });
+    const beside = await street.timeQuietCaller(seconds);
+    const times = beside.p50Ms / alone.p50Ms;
+    rows.push({ beside: habit.name, ...beside, times, ...(await stop()) });
+  }
+  return { report: { rows }, table: linesOf(rows).join('\n') };
+};
+
+/** Callers that use up memory. Each service has a process, as in the manifests. */
+export const overload: BenchCase = async (sandbox, { quick }) => {
+  const seconds = quick ? 8 : 20;
+  const gateway = await Gateway.start(sandbox, 6);
+  const street = await Street.of(sandbox, gateway);
+  async function measure(beside: string, times = 1): Promise<object> {
+    const row: Record<string, unknown> = {
+      beside,
+      ...(await street.timeQuietCaller(seconds * times)),
+    };
+    for (const name of ['ingress', ...BUS_SERVICES]) row[name] = await sandbox.peakMibOf(name);
+    return row;
+  }
+  const rows = [{ ...(await measure('nobody')), served: 0, refused: 0 }];
+  for (const habit of GREEDY) {
+    // A process's peak cannot be taken back.
+    await gateway.restart();
+    const stop = await street.moveIn(habit);
+    rows.push({ ...(await measure(habit.name, habit.connections && 3)), ...(await stop()) });
+  }
+  return { report: { rows }, table: linesOf(rows).join('\n') };
+};

@@ -19,7 +19,7 @@ const tally: Tally = { served: 0, refused: 0 };
 // Random, so that Postgres cannot compress a message to nothing.
 const filler = Buffer.from(randomBytes(habit.bytes).toString('base64url').slice(0, habit.bytes));
 
-function sendOf(method: string, first = 'go'): Buffer {
+function sendOf(method: string, first = 'go', configuration?: object): Buffer {
   const message = {
     messageId: randomUUID(),
     role: 'ROLE_USER',
@@ -29,7 +29,7 @@ function sendOf(method: string, first = 'go'): Buffer {
     jsonrpc: '2.0',
     id: 1,
     method,
-    params: { message },
+    params: { message, configuration },
   }).split('?');
   return Buffer.concat([Buffer.from(before), filler, Buffer.from(after)]);
 }
@@ -43,8 +43,8 @@ async function post(client: Client, body: Buffer): Promise<Dispatcher.ResponseDa
   return null;
 }
 
-async function call(client: Client, first?: string): Promise<boolean> {
-  const body = await post(client, sendOf('SendMessage', first));
+async function call(client: Client, first?: string, configuration?: object): Promise<boolean> {
+  const body = await post(client, sendOf('SendMessage', first, configuration));
   if (!body) return false;
   await finished(body.resume());
   tally.served += 1;
@@ -82,6 +82,9 @@ const DOINGS: Record<Habit['does'], (client: Client) => unknown> = {
   },
   sends: (client) => call(client),
   holds: (client) => call(client, 'hold'),
+  async starts(client) {
+    for (;;) if (!(await call(client, 'hold', { returnImmediately: true }))) await sleep(1_000);
+  },
   uploads: () => stall(filler, 1),
   reads: async (client) => stall(await (large ??= makeTask(client)), 0),
 };

@@ -7,7 +7,7 @@ import { freePort, startNats, startPostgres } from '@handfast/local-servers';
 import { connect, type NatsConnection } from '@nats-io/transport-node';
 import pg from 'pg';
 import { request } from 'undici';
-import type { Sandbox } from '../sandbox.ts';
+import type { Sandbox, Server } from '../sandbox.ts';
 import { inCheckout, type Route, type Target } from './target.ts';
 
 export const BIN = inCheckout('bin/handfast.js');
@@ -27,7 +27,7 @@ export class Gateway {
     readonly env: { HANDFAST_URL: string; HANDFAST_TOKEN: string },
     private readonly database: pg.Client,
     private readonly nats: NatsConnection,
-    /** Ends the process that serves calls, and starts another on the same data. */
+    /** Ends the gateway's processes, and starts others on the same data. */
     readonly restart: () => Promise<void>,
   ) {}
 
@@ -50,9 +50,10 @@ export class Gateway {
       HANDFAST_RUNTIME_ALLOW_LIST: 'loopback',
     };
 
+    const servers: Server[] = [];
     for (const name of processes === 1 ? [] : BUS_SERVICES) {
       const monitor = `${await freePort()}`;
-      await sandbox.serve({
+      servers.push({
         name,
         command: [BIN, 'serve', name],
         env: { ...env, HANDFAST_MONITOR_HOST: '127.0.0.1', HANDFAST_MONITOR_PORT: monitor },
@@ -60,13 +61,18 @@ export class Gateway {
       });
     }
     const up = ['up', '--data', data, '--port', port, '--admin-port', adminPort];
-    const command = [BIN, ...(processes === 1 ? up : ['serve', 'ingress'])];
-    const server = { name: 'handfast', command, env, readyUrl: `${adminUrl}/readyz` };
-    let stop = await sandbox.serve(server);
+    servers.push({
+      name: processes === 1 ? 'handfast' : 'ingress',
+      command: [BIN, ...(processes === 1 ? up : ['serve', 'ingress'])],
+      env,
+      readyUrl: `${adminUrl}/readyz`,
+    });
+    const stops: (() => Promise<void>)[] = [];
     const restart = async (): Promise<void> => {
-      await stop();
-      stop = await sandbox.serve(server);
+      await Promise.all(stops.splice(0).map((stop) => stop()));
+      stops.push(...(await Promise.all(servers.map((server) => sandbox.serve(server)))));
     };
+    await restart();
 
     const database = new pg.Client(postgres.url);
     await database.connect();
