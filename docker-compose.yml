@@ -18,6 +18,8 @@ x-service: &service
   networks: [inside]
   restart: unless-stopped
   stop_grace_period: 60s
+  # For the default limits. See docs/operations.md#memory.
+  mem_limit: 1536m
   depends_on:
     migrate: { condition: service_completed_successfully }
     nats: { condition: service_healthy }
@@ -65,6 +67,7 @@ services:
     command: [serve, tasks]
     env_file: [settings.env, secrets/tasks.env]
     networks: [inside, outside]
+    mem_limit: 3g
     extra_hosts: ['host.docker.internal:host-gateway']
 
   ledger:

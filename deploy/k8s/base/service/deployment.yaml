@@ -44,6 +44,7 @@ spec:
             failureThreshold: 6
           resources:
             requests: { cpu: 250m, memory: 256Mi }
+            # For the default limits. See docs/operations.md#memory.
             limits: { memory: 1536Mi }
           securityContext:
             allowPrivilegeEscalation: false

@@ -19,3 +19,5 @@ patches:
                 envFrom:
                   - configMapRef: { name: handfast-settings }
                   - secretRef: { name: handfast-tasks }
+                resources:
+                  limits: { memory: 3Gi }
