@@ -1,6 +1,5 @@
 import { isAbsolute } from 'node:path';
 import { defineConfig } from 'rolldown';
-import { contractUses } from './scripts/contract-uses.ts';
 import { licences } from './scripts/licences.ts';
 import { sharedShapes } from './scripts/shared-shapes.ts';
 
@@ -30,7 +29,6 @@ export default defineConfig({
   tsconfig: 'tsconfig.json',
   external: UNUSED,
   plugins: [sharedShapes(), licences('dist/console')],
-  transform: { define: { CONTRACT_USES: JSON.stringify(contractUses(import.meta.dirname)) } },
   // So that a command loads only the libraries that it uses.
   treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },
   // Even the default pass for dead code would undo `sharedShapes`.

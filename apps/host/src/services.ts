@@ -1,3 +1,4 @@
+import type { ServiceName } from '@handfast/contracts';
 import type { Service } from '@handfast/service';
 
 const SERVICES = {
@@ -9,7 +10,7 @@ const SERVICES = {
   ingress: () => import('@handfast/ingress-service'),
 };
 
-export type ServiceName = keyof typeof SERVICES;
+export type { ServiceName };
 export const SERVICE_NAMES = Object.keys(SERVICES) as ServiceName[];
 
 export function loadServices(names: ServiceName[]): Promise<Service[]> {

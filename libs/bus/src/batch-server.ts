@@ -42,6 +42,8 @@ export class BatchServer extends ServerNats {
   inHand = 0;
   private readonly inboxPrefix: string;
   private readonly id = randomUUID();
+  private readonly queue: string | undefined;
+  private readonly listening: Subscription[] = [];
   private announcing: NodeJS.Timeout | undefined;
 
   constructor(
@@ -50,20 +52,23 @@ export class BatchServer extends ServerNats {
   ) {
     super({ ...options, serializer });
     this.inboxPrefix = options.inboxPrefix;
+    this.queue = options.queue;
   }
 
   /** Takes requests under this replica's own name too, and tells callers that it does. */
   override bindEvents(connection: NatsConnection): void {
-    super.bindEvents(connection);
     for (const subject of this.messageHandlers.keys()) {
       const callback = this.getMessageHandler(subject) as MsgCallback<Msg>;
-      this['subscriptions'].push(connection.subscribe(subjectAt(subject, this.id), { callback }));
+      this.listening.push(
+        connection.subscribe(subject, { queue: this.queue, callback }),
+        connection.subscribe(subjectAt(subject, this.id), { callback }),
+      );
     }
     this.announce('serving');
     this.announcing = setInterval(() => this.announce('serving'), ANNOUNCE_EVERY_MS).unref();
   }
 
-  /** Nest only unsubscribes, which drops the requests that NATS has already sent this way. */
+  /** Drains, since merely unsubscribing drops the requests that NATS has already sent this way. */
   override async close(): Promise<void> {
     if (this.announcing) {
       clearInterval(this.announcing);
@@ -71,8 +76,7 @@ export class BatchServer extends ServerNats {
       this.announce('leaving');
       await delay(LEAVING_MS);
     }
-    const subscriptions = this['subscriptions'] as Subscription[];
-    await confirmed(...subscriptions.map((subscription) => subscription.drain()));
+    await confirmed(...this.listening.splice(0).map((subscription) => subscription.drain()));
     await super.close();
   }
 

@@ -21,7 +21,7 @@ import {
 } from './index.ts';
 
 const Text = z.object({ text: z.string() });
-const echo = { subject: 'parrot.v1.echo', request: Text, reply: Text };
+const echo = { subject: 'parrot.v1.echo', askedBy: ['ingress'], request: Text, reply: Text };
 const held = new Map();
 
 @Controller()
@@ -94,6 +94,18 @@ it("carries values and batches beyond NATS's limit of 1 MB, both ways", async ()
   const texts = ['small', '😀é'.repeat(600_000), ...fitting];
   const replies = await Promise.all(texts.map((text) => say(text)));
   expect(replies.map((reply, index) => reply === texts[index])).not.toContain(false);
+});
+
+it('holds a service to the contracts that name it', async () => {
+  const [named, other] = await Promise.all(
+    ['ingress', 'ledger'].map((name) =>
+      Bus.connect(connectionOptions(inject('natsUrl'), name), name),
+    ),
+  );
+  onTestFinished(() => Promise.all([named.close(), other.close()]));
+
+  expect(await named.call(echo, { text: 'hello' })).toEqual({ text: 'hello' });
+  await expect(other.call(echo, { text: 'hello' })).rejects.toThrow('does not name ledger');
 });
 
 it('names the service when nothing listens', async () => {

@@ -3,10 +3,9 @@ import type { Contract, ReplyOf, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { childSpan, spanning, SpanKind, traceparentOf } from '@handfast/telemetry';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { EmptyResponseException } from '@nestjs/microservices/errors/empty-response.exception.js';
 import { catchError, map, type Observable, timeout } from 'rxjs';
 import { type Answer, Answers, SILENCE_MS } from './answers.ts';
-import { SharedInboxClient } from './client.ts';
+import { NoResponders, SharedInboxClient } from './client.ts';
 import type { ConnectionOptions } from './connection.ts';
 import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
 import { presenceSubjectOf, Replicas, serviceOf, subjectAt } from './replicas.ts';
@@ -22,6 +21,11 @@ interface Call {
   reject: (error: unknown) => void;
 }
 
+function assertMayAsk(service: string, { subject, askedBy }: Contract): void {
+  if ([serviceOf(subject), ...askedBy].includes(service)) return;
+  throw new Error(`${subject} does not name ${service} in its askedBy.`);
+}
+
 /** How a service calls the others. Calls made in one turn of the event loop share a message. */
 export class Bus {
   private readonly batchers = new Map<string, Batcher<Call>>();
@@ -31,13 +35,15 @@ export class Bus {
     private readonly client: SharedInboxClient,
     readonly connection: NatsConnection,
     readonly inboxPrefix: string,
+    private readonly service: string | undefined,
   ) {}
 
-  static async connect(options: ConnectionOptions): Promise<Bus> {
+  /** A `service` is held to the contracts' `askedBy`, even where NATS has no permissions. */
+  static async connect(options: ConnectionOptions, service?: string): Promise<Bus> {
     const client = new SharedInboxClient(options);
     const connection = (await client.connect()) as NatsConnection;
     leaveWhenStale(connection);
-    return new Bus(client, connection, options.inboxPrefix);
+    return new Bus(client, connection, options.inboxPrefix, service);
   }
 
   /** Throws the handler's own error, or `unavailable` when it is unknown whether the handler ran. */
@@ -52,11 +58,12 @@ export class Bus {
     request: RequestOf<C>,
     trace?: string,
   ): Promise<ReplyOf<C>> {
+    const batcher = this.batcherFor(contract);
     let answer: Answer;
     let value: unknown;
     try {
       answer = await new Promise<Answer>((resolve, reject) => {
-        this.batcherFor(contract).add({ packed: pack(this, request, trace), resolve, reject });
+        batcher.add({ packed: pack(this, request, trace), resolve, reject });
       });
       value = await unpack(this.connection, answer.parcel);
     } catch (cause) {
@@ -91,6 +98,7 @@ export class Bus {
     const key = `${contract.subject} ${contract.timeoutMs}`;
     let batcher = this.batchers.get(key);
     if (!batcher) {
+      if (this.service) assertMayAsk(this.service, contract);
       batcher = new Batcher<Call>((calls) => this.send(contract, calls), PARCEL_LIMITS);
       this.batchers.set(key, batcher);
     }
@@ -113,7 +121,7 @@ export class Bus {
     return this.client.send(subjectAt(subject, replica), parcels).pipe(
       catchError((error: unknown) => {
         // NATS says that nobody got the request, so it is safe to send it again.
-        if (!(error instanceof EmptyResponseException)) throw error;
+        if (!(error instanceof NoResponders)) throw error;
         replicas.forget(replica);
         return this.request(subject, parcels);
       }),

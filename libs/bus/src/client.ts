@@ -6,6 +6,9 @@ import { serializer } from './wire.ts';
 
 type Callback = (packet: WritePacket) => void;
 
+/** NATS itself has answered, with an empty message, that nobody listens on the subject. */
+export class NoResponders extends Error {}
+
 /**
  * Nest's client, with one subscription for all replies. Nest makes one for each request, which
  * costs a write to end it, and which a cluster has to announce to every node.
@@ -45,6 +48,9 @@ export class SharedInboxClient extends ClientNats {
     const id = reply.subject.slice(this.inbox.length + 1);
     const callback = this.routingMap.get(id) as Callback | undefined;
     if (!callback) return;
+    if (reply.data.length === 0) {
+      return callback({ err: new NoResponders('Nobody listens.'), isDisposed: true });
+    }
     const packet = { id, pattern: reply.subject, data: null };
     void this.createSubscriptionHandler(packet, callback)(null, reply);
   }

@@ -13,6 +13,7 @@ const REDIAL_TIMEOUT_MS = 3_000;
 /**
  * nats.js 3.4 finishes writing before it leaves a server that has stopped answering. With the
  * socket's buffer full, that is never, and no public method closes the socket sooner.
+ * connection.int.test.ts fails if these internals change.
  */
 export function leaveWhenStale(connection: NatsConnection): void {
   const { protocol } = connection as unknown as Internals;

@@ -41,18 +41,21 @@ export type ApiKey = z.infer<typeof ApiKey>;
 
 export const CreateApiKey = {
   subject: 'identity.v1.api-key.create',
+  askedBy: ['ingress'],
   request: KeyScope.extend({ actor: Actor }),
   reply: ApiKey.extend({ key: z.string() }),
 } satisfies Contract;
 
 export const RevokeApiKey = {
   subject: 'identity.v1.api-key.revoke',
+  askedBy: ['ingress'],
   request: z.object({ id: KeyId, actor: Actor }),
   reply: ApiKey,
 } satisfies Contract;
 
 export const ListApiKeys = {
   subject: 'identity.v1.api-key.list',
+  askedBy: ['ingress'],
   request: PageRequest,
   reply: pageOf(ApiKey),
 } satisfies Contract;
@@ -60,6 +63,7 @@ export const ListApiKeys = {
 /** Gives the key only if it is genuine and active. */
 export const CheckApiKey = {
   subject: 'identity.v1.api-key.check',
+  askedBy: ['ingress'],
   request: z.object({ key: z.string() }),
   reply: z.object({ apiKey: ApiKey.nullable() }),
 } satisfies Contract;

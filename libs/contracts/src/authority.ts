@@ -50,6 +50,7 @@ export type IssuedGrant = z.infer<typeof IssuedGrant>;
 
 export const IssueGrant = {
   subject: 'registry.v1.grant.issue',
+  askedBy: ['ingress'],
   request: GrantRequest.extend({ actor: Actor }),
   reply: IssuedGrant,
   timeoutMs,
@@ -57,6 +58,7 @@ export const IssueGrant = {
 
 export const ChangeGrant = {
   subject: 'registry.v1.grant.change',
+  askedBy: ['ingress'],
   request: z.object({ id: GrantId, status: GrantStatus, actor: Actor }),
   reply: IssuedGrant,
   timeoutMs,
@@ -64,6 +66,7 @@ export const ChangeGrant = {
 
 export const GetGrant = {
   subject: 'registry.v1.grant.get',
+  askedBy: ['ingress'],
   request: z.object({ id: GrantId }),
   reply: IssuedGrant,
 } satisfies Contract;
@@ -71,6 +74,7 @@ export const GetGrant = {
 /** Newest first. */
 export const ListGrants = {
   subject: 'registry.v1.grant.list',
+  askedBy: ['ingress'],
   request: PageRequest.extend({
     agent: AgentReference.optional(),
     principal: z.string().trim().optional(),
@@ -83,6 +87,7 @@ const Domain = z.string().trim().min(1).max(600).describe('A host name, URL or d
 
 export const ChangeRecognition = {
   subject: 'registry.v1.recognition.change',
+  askedBy: ['ingress'],
   request: z.object({
     domain: Domain,
     status: z.enum(['active', 'withdrawn']),
@@ -95,12 +100,14 @@ export const ChangeRecognition = {
 
 export const ListRecognitions = {
   subject: 'registry.v1.recognition.list',
+  askedBy: ['ingress'],
   request: PageRequest.extend({ status: z.enum(['active', 'withdrawn']).optional() }),
   reply: pageOf(RecognitionRecord),
 } satisfies Contract;
 
 export const EvaluateAuthority = {
   subject: 'policy.v1.authority.evaluate',
+  askedBy: ['ingress'],
   request: z.object({
     request: EvaluationRequest,
     /** The request as it was sent, which the receipt is bound to. */
@@ -127,12 +134,14 @@ const byTask = z.object({ taskId: z.string().trim().toLowerCase().max(100) });
 
 export const GetExecution = {
   subject: 'tasks.v1.execution.get',
+  askedBy: ['policy'],
   request: byTask,
   reply: Execution,
 } satisfies Contract;
 
 export const GetExecutionReceipt = {
   subject: 'policy.v1.receipt.get',
+  askedBy: ['ingress'],
   request: byTask,
   reply: ArpaRecord,
 } satisfies Contract;

@@ -79,6 +79,7 @@ export const IfEarlier = z
 /** Lets a hosted agent call a peer that signs nothing. The peer must have been registered. */
 export const ConnectPeer = {
   subject: 'policy.v1.connection.connect-peer',
+  askedBy: [],
   /** The connection that it `follows` ends. Unless `afresh`, it gives what the grant leaves out. */
   request: Grant.extend({
     agent: Did,
@@ -97,12 +98,14 @@ export type ConnectionChange = z.infer<typeof ConnectionChange>;
 
 export const ChangeConnection = {
   subject: 'policy.v1.connection.change',
+  askedBy: ['ingress'],
   request: z.object({ connectionId: ConnectionId, change: ConnectionChange, actor: Actor }),
   reply: Connection,
 } satisfies Contract;
 
 export const GetConnection = {
   subject: 'policy.v1.connection.get',
+  askedBy: ['ingress'],
   request: z.object({ connectionId: ConnectionId }),
   reply: Connection.extend({
     ...PlainTerms.shape,
@@ -123,12 +126,14 @@ export const ConnectionQuery = PageRequest.extend({
 
 export const ListConnections = {
   subject: 'policy.v1.connection.list',
+  askedBy: ['ingress'],
   request: ConnectionQuery.extend(Among.shape),
   reply: pageOf(Connection),
 } satisfies Contract;
 
 export const DiscloseBearer = {
   subject: 'policy.v1.bearer.disclose',
+  askedBy: ['ingress'],
   request: z.object({ connectionId: ConnectionId, actor: Actor }),
   reply: Connection.extend({ bearer: z.string() }),
 } satisfies Contract;
@@ -136,6 +141,7 @@ export const DiscloseBearer = {
 /** A hosted agent's `revocations.json`. */
 export const GetRevocations = {
   subject: 'policy.v1.revocations.get',
+  askedBy: ['ingress'],
   request: z.object({ did: z.string() }),
   reply: z.object({ body: z.string() }),
 } satisfies Contract;

@@ -6,6 +6,8 @@ export interface Contract<
   Reply extends z.ZodType = z.ZodType,
 > {
   subject: string;
+  /** The other services that may ask. Their NATS permissions are made from this. */
+  askedBy: readonly ServiceName[];
   request: Request;
   reply: Reply;
   /** How long a live handler may take, where ten seconds is too little. */
@@ -22,8 +24,15 @@ export const Actor = z.string().min(1).max(256);
 
 export const BUS_SERVICES = ['identity', 'registry', 'policy', 'tasks', 'ledger'] as const;
 export type BusService = (typeof BUS_SERVICES)[number];
+export type ServiceName = BusService | 'ingress';
 
 /** Answered only while the service can reach its database. */
 export function checkHealthOf(service: BusService): Contract<typeof Empty, typeof Empty> {
-  return { subject: `${service}.v1.health.check`, request: Empty, reply: Empty, timeoutMs: 3_000 };
+  return {
+    subject: `${service}.v1.health.check`,
+    askedBy: ['ingress'],
+    request: Empty,
+    reply: Empty,
+    timeoutMs: 3_000,
+  };
 }

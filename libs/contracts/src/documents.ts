@@ -14,6 +14,7 @@ export type DocumentName = z.infer<typeof DocumentName>;
 
 export const GetDocument = {
   subject: 'identity.v1.document.get',
+  askedBy: ['ingress', 'policy'],
   request: z.object({
     name: z.string(),
     document: DocumentName,

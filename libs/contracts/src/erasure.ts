@@ -14,18 +14,21 @@ export type LegalHold = z.infer<typeof LegalHold>;
 
 export const PlaceLegalHold = {
   subject: 'policy.v1.legal-hold.place',
+  askedBy: ['ingress'],
   request: LegalHold.pick({ connectionId: true, reason: true }).extend({ actor: Actor }),
   reply: LegalHold,
 } satisfies Contract;
 
 export const ReleaseLegalHold = {
   subject: 'policy.v1.legal-hold.release',
+  askedBy: ['ingress'],
   request: z.object({ id: z.string(), actor: Actor }),
   reply: LegalHold,
 } satisfies Contract;
 
 export const ListLegalHolds = {
   subject: 'policy.v1.legal-hold.list',
+  askedBy: ['ingress'],
   request: PageRequest,
   reply: pageOf(LegalHold),
 } satisfies Contract;
@@ -36,6 +39,7 @@ export type Held = z.infer<typeof Held>;
 /** Asked before each batch of erasing. With no answer, nothing is erased. */
 export const GetHeld = {
   subject: 'policy.v1.legal-hold.summarise',
+  askedBy: ['ingress', 'tasks'],
   /** Retention is `unattended`. It waits while the gateway is halted, since holds may be lost. */
   request: z.object({ unattended: z.boolean().optional() }),
   reply: Held,
@@ -44,6 +48,7 @@ export const GetHeld = {
 /** Answers once every erasure of tasks that had already asked what is held has ended. */
 export const AwaitErasures = {
   subject: 'tasks.v1.erasure.await',
+  askedBy: ['policy'],
   request: Empty,
   reply: Empty,
   timeoutMs: 60_000,
@@ -59,6 +64,7 @@ const ErasureScope = z.object({
 /** Erases one batch of decisions' inputs, past `after` in the log and sparing what is held. */
 export const EraseInputs = {
   subject: 'policy.v1.inputs.erase',
+  askedBy: ['ingress'],
   request: ErasureScope.extend({
     after: z.int().min(0),
     /** The log has no index by task, so the ledger says where a task's events are. */
@@ -73,6 +79,7 @@ export const EraseInputs = {
 /** Has the retention of inputs wait for an export. A later request with the same `id` replaces it. */
 export const DeferErasures = {
   subject: 'policy.v1.erasure.defer',
+  askedBy: ['ingress'],
   request: z.object({ id: z.string(), forMs: z.int().min(0) }),
   reply: Empty,
 } satisfies Contract;
@@ -80,6 +87,7 @@ export const DeferErasures = {
 /** Erases one batch of tasks, ending those that run and sparing what is held. */
 export const EraseTasks = {
   subject: 'tasks.v1.task.erase',
+  askedBy: ['ingress'],
   request: ErasureScope.extend({ actor: Actor }),
   reply: z.object({ erased: z.int(), more: z.boolean() }),
   timeoutMs: 60_000,

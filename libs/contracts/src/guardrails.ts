@@ -33,6 +33,7 @@ export const CedarWarnings = z
 
 export const SetGuardrail = {
   subject: 'policy.v1.guardrail.set',
+  askedBy: ['ingress'],
   request: z.object({
     name: GuardrailName,
     source: CedarSource,
@@ -51,12 +52,14 @@ export const SetGuardrail = {
 
 export const RemoveGuardrail = {
   subject: 'policy.v1.guardrail.remove',
+  askedBy: ['ingress'],
   request: z.object({ name: GuardrailName, actor: Actor }),
   reply: GuardrailVersion,
 } satisfies Contract;
 
 export const GetGuardrail = {
   subject: 'policy.v1.guardrail.get',
+  askedBy: ['ingress'],
   request: z.object({
     name: GuardrailName,
     version: z.coerce.number().pipe(z.int32().min(1)).optional(),
@@ -67,6 +70,7 @@ export const GetGuardrail = {
 /** Those in force, or with `name` every version of one. Newest first. */
 export const ListGuardrails = {
   subject: 'policy.v1.guardrail.list',
+  askedBy: ['ingress'],
   request: PageRequest.extend({ agent: z.string().optional(), name: GuardrailName.optional() }),
   reply: pageOf(GuardrailVersion),
 } satisfies Contract;
@@ -79,6 +83,7 @@ const Finding = z.object({
 
 export const ValidatePolicy = {
   subject: 'policy.v1.cedar.validate',
+  askedBy: ['ingress'],
   request: z.object({
     source: CedarSource,
     kind: z.enum(['guardrail', 'policy']).default('guardrail'),

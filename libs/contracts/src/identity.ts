@@ -37,6 +37,7 @@ const DISCOVERY_TIMEOUT_MS = 60_000;
 
 export const AddAgent = {
   subject: 'identity.v1.agent.add',
+  askedBy: ['ingress'],
   request: RuntimeOptions.extend({
     name: Name,
     owner: Name.optional(),
@@ -49,6 +50,7 @@ export const AddAgent = {
 
 export const RefreshAgent = {
   subject: 'identity.v1.agent.refresh',
+  askedBy: ['ingress'],
   request: RuntimeOptions.extend({ name: Name, dryRun: z.boolean().optional(), actor: Actor }),
   reply: HostedAgent.extend({
     warnings: Warnings,
@@ -60,18 +62,21 @@ export const RefreshAgent = {
 
 export const FindHostedAgent = {
   subject: 'identity.v1.agent.find',
+  askedBy: ['ingress', 'policy', 'registry'],
   request: z.union([z.object({ name: z.string() }), z.object({ did: z.string() })]),
   reply: z.object({ agent: HostedAgent.nullable() }),
 } satisfies Contract;
 
 export const ListHostedAgents = {
   subject: 'identity.v1.agent.list',
+  askedBy: ['ingress'],
   request: PageRequest.extend(Among.shape),
   reply: pageOf(HostedAgent),
 } satisfies Contract;
 
 export const ListOwnedAgents = {
   subject: 'identity.v1.agent.list-owned',
+  askedBy: ['ingress'],
   request: z.object({ owners: z.array(z.string()) }),
   reply: z.object({ dids: z.array(z.string()) }),
 } satisfies Contract;
@@ -79,6 +84,7 @@ export const ListOwnedAgents = {
 /** A hosted agent, a did:key, or a did:web elsewhere, of which the copy may be a minute old. */
 export const ResolveDid = {
   subject: 'identity.v1.did.resolve',
+  askedBy: ['ingress', 'policy', 'registry', 'tasks'],
   /** Ask for a `fresh` copy when a signature names a key that the usual one lacks. */
   request: z.object({ did: z.string(), fresh: z.boolean().optional() }),
   reply: z.object({
@@ -94,6 +100,7 @@ export const ResolveDid = {
 /** Signs as the owner of one of the two agents. Identity signs terms, never bytes it is handed. */
 export const SignTerms = {
   subject: 'identity.v1.terms.sign',
+  askedBy: ['policy'],
   request: z.object({
     terms: Terms,
     as: z.enum(['subject', 'audience']),

@@ -45,6 +45,7 @@ export type AgentKeys = z.infer<typeof AgentKeys>;
 
 export const GetAgentKeys = {
   subject: 'identity.v1.agent-keys.get',
+  askedBy: ['ingress'],
   request: z.object({ did: z.string() }),
   reply: AgentKeys,
 } satisfies Contract;
@@ -66,6 +67,7 @@ export const Rotation = z.object({
 
 export const RotateAgentKey = {
   subject: 'identity.v1.agent-keys.rotate',
+  askedBy: ['ingress'],
   request: Rotation.extend({ did: z.string(), actor: Actor }),
   reply: AgentKeys,
 } satisfies Contract;
@@ -79,6 +81,7 @@ export const HolderSignatures = z.object({
 
 export const AddHolderSignatures = {
   subject: 'identity.v1.agent-keys.add-signatures',
+  askedBy: ['ingress'],
   request: HolderSignatures.extend({ did: z.string(), actor: Actor }),
   reply: AgentKeys,
 } satisfies Contract;

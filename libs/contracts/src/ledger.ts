@@ -51,6 +51,7 @@ export const AuditQuery = PageRequest.extend({
 /** Newest first, once the ledger has caught up with every log. */
 export const ListRecords = {
   subject: 'ledger.v1.record.list',
+  askedBy: ['ingress'],
   /** `agent` is one agent's DID and registry id. */
   request: AuditQuery.extend({ agent: z.array(z.string()).optional(), ...Among.shape }),
   reply: pageOf(AuditItem),
@@ -60,6 +61,7 @@ export const ListRecords = {
 /** With `owner`, a record that is not of that caller's calls does not exist. */
 export const ProveRecord = {
   subject: 'ledger.v1.record.prove',
+  askedBy: ['ingress'],
   request: z.object({
     id: RecordId,
     owner: z.object({ connectionId: z.string(), callee: z.string() }).optional(),
@@ -72,6 +74,7 @@ export const ProveRecord = {
 /** For an admin action that belongs to no service's log. */
 export const RecordAction = {
   subject: 'ledger.v1.record.add',
+  askedBy: ['ingress'],
   request: z.object({
     type: z.enum(['ProjectionsRebuilt']),
     data: z.record(z.string(), z.unknown()),
@@ -99,6 +102,7 @@ export type Sealing = z.infer<typeof Sealing>;
 
 export const GetSealing = {
   subject: 'ledger.v1.sealing.get',
+  askedBy: ['ingress', 'policy'],
   request: Empty,
   reply: Sealing,
   timeoutMs: 3_000,
@@ -106,12 +110,14 @@ export const GetSealing = {
 
 export const GetLedgerKey = {
   subject: 'ledger.v1.key.get',
+  askedBy: ['ingress'],
   request: Empty,
   reply: z.object({ key: z.string().describe('The verifier key, as text.'), origin: z.string() }),
 } satisfies Contract;
 
 export const DeclareOrigin = {
   subject: 'ledger.v1.origin.declare',
+  askedBy: ['ingress'],
   request: z.object({ actor: Actor }),
   reply: GetLedgerKey.reply,
   timeoutMs: CATCH_UP_TIMEOUT_MS,
@@ -122,6 +128,7 @@ const TreeSize = z.coerce.number().int().min(0);
 /** Between two sizes of the tree. `to` is that of the latest checkpoint, if left out. */
 export const ProveConsistency = {
   subject: 'ledger.v1.consistency.prove',
+  askedBy: ['ingress'],
   request: z.object({ from: TreeSize, to: TreeSize.optional() }),
   reply: z.object({ from: z.int(), to: z.int(), proof: z.array(z.string()) }),
 } satisfies Contract;
@@ -129,6 +136,7 @@ export const ProveConsistency = {
 /** Seals the record that will end an export, and that fixes what is in it. */
 export const CloseExport = {
   subject: 'ledger.v1.export.close',
+  askedBy: ['ingress'],
   request: z.object({ scope: ExportScope, actor: Actor }),
   reply: z.object({ id: z.string(), records: z.int() }),
   timeoutMs: 600_000,
@@ -137,12 +145,14 @@ export const CloseExport = {
 /** `since` is the size of an earlier checkpoint, for which the header should hold a proof. */
 export const OpenExport = {
   subject: 'ledger.v1.export.open',
+  askedBy: ['ingress'],
   request: z.object({ id: RecordId, since: TreeSize.optional() }),
   reply: ExportHeader,
 } satisfies Contract;
 
 export const ReadExport = {
   subject: 'ledger.v1.export.read',
+  askedBy: ['ingress'],
   request: z.object({ id: RecordId, after: z.int().min(-1) }),
   reply: z.array(z.object({ index: z.int(), proof: z.array(z.string()), bytes: z.string() })),
   timeoutMs: 60_000,
@@ -151,6 +161,7 @@ export const ReadExport = {
 /** Refuses if inputs have been erased since the export was closed: it could not account for them. */
 export const ConfirmExport = {
   subject: 'ledger.v1.export.confirm',
+  askedBy: ['ingress'],
   request: z.object({ id: RecordId }),
   reply: Empty,
   timeoutMs: CATCH_UP_TIMEOUT_MS,
@@ -173,6 +184,7 @@ export type Activity = z.infer<typeof Activity>;
 
 export const Summarise = {
   subject: 'ledger.v1.activity.summarise',
+  askedBy: ['ingress'],
   request: z.object({
     from: AuditTime.optional().describe('A day before `until`, if left out.'),
     until: AuditTime.optional().describe('Now, if left out.'),
@@ -194,6 +206,7 @@ export const Summarise = {
 /** Decisions' inputs, by their positions in policy's log. The reply may stop short of the last. */
 export const ReadInputs = {
   subject: 'policy.v1.inputs.read',
+  askedBy: ['ingress'],
   request: z.object({ positions: z.array(z.int()) }),
   reply: z.array(z.object({ salt: z.string(), body: z.string() }).nullable()),
 } satisfies Contract;
@@ -201,6 +214,7 @@ export const ReadInputs = {
 /** The text that a decision names by this digest. */
 export const ReadExhibit = {
   subject: 'policy.v1.exhibit.read',
+  askedBy: ['ingress'],
   request: z.object({ exhibit: z.enum(['terms', 'guardrail']), digest: z.string() }),
   reply: z.object({ text: z.string() }),
 } satisfies Contract;

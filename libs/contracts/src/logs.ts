@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Contract, Empty } from './contract.ts';
+import { type Contract, Empty, BUS_SERVICES, type ServiceName } from './contract.ts';
 
 /** The services whose logs others follow. An event's causes are in its own or an earlier log. */
 export const LOGS = ['identity', 'registry', 'policy', 'tasks'] as const;
@@ -42,15 +42,28 @@ const LogPage = z.object({
 });
 export type LogPage = z.infer<typeof LogPage>;
 
+/** Ingress serves the taps. Every service reads identity's first event, to know whose bus it is on. */
+const READERS: Record<LogName, readonly ServiceName[]> = {
+  identity: [...BUS_SERVICES, 'ingress'],
+  registry: ['ingress', 'ledger', 'policy'],
+  policy: ['ingress', 'ledger'],
+  tasks: ['ingress', 'ledger'],
+};
+
 export function readLogOf(log: LogName): Contract<typeof LogPageRequest, typeof LogPage> {
-  return { subject: `${log}.v1.log.read`, request: LogPageRequest, reply: LogPage };
+  return {
+    subject: `${log}.v1.log.read`,
+    askedBy: READERS[log],
+    request: LogPageRequest,
+    reply: LogPage,
+  };
 }
 
 const Moment = z.object({ time: z.iso.datetime({ offset: true }).optional() });
 
 /** Where to begin for the events from `time` on, or without a time, for those yet to come. */
 export function seekLogOf(log: LogName): Contract<typeof Moment, typeof LogMark> {
-  return { subject: `${log}.v1.log.seek`, request: Moment, reply: LogMark };
+  return { subject: `${log}.v1.log.seek`, askedBy: ['ingress'], request: Moment, reply: LogMark };
 }
 
 /** A hint that the log has grown. It may be lost, so followers also poll. */
@@ -60,5 +73,6 @@ export function noticeSubjectOf(log: LogName): string {
 
 /** Returns once the service has applied all that the logs it follows held when it was asked. */
 export function catchUpOf(service: 'registry' | 'policy'): Contract<typeof Empty, typeof Empty> {
-  return { subject: `${service}.v1.log.catch-up`, request: Empty, reply: Empty };
+  const askedBy = [service === 'registry' ? 'ingress' : 'registry'] as const;
+  return { subject: `${service}.v1.log.catch-up`, askedBy, request: Empty, reply: Empty };
 }

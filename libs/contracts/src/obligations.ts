@@ -42,12 +42,14 @@ export type CallQuery = z.infer<typeof CallQuery>;
 
 export const ListApprovals = {
   subject: 'policy.v1.approval.list',
+  askedBy: ['ingress'],
   request: CallQuery.extend({ status: ApprovalStatus.optional() }),
   reply: pageOf(Approval),
 } satisfies Contract;
 
 export const GetApproval = {
   subject: 'policy.v1.approval.get',
+  askedBy: ['ingress'],
   request: z.object({ id: ApprovalId }),
   reply: Approval.extend({
     prompts: z.array(z.string()).describe('What the terms say that the owner should be asked.'),
@@ -57,6 +59,7 @@ export const GetApproval = {
 
 export const AnswerApproval = {
   subject: 'policy.v1.approval.answer',
+  askedBy: ['ingress'],
   request: z.object({ id: ApprovalId, outcome: z.enum(['approved', 'refused']), actor: Actor }),
   reply: Approval,
 } satisfies Contract;
@@ -66,18 +69,21 @@ const ApprovalIds = z.array(z.string()).max(MAX_PAGE_SIZE);
 /** Closes the approvals whose tasks have ended, and says which of the awaited ones are settled. */
 export const TrackApprovals = {
   subject: 'policy.v1.approval.track',
+  askedBy: ['tasks'],
   request: z.object({ awaited: ApprovalIds, ended: ApprovalIds }),
   reply: z.object({ settled: z.array(z.object({ id: z.string(), outcome: ApprovalOutcome })) }),
 } satisfies Contract;
 
 export const ListNotifications = {
   subject: 'policy.v1.notification.list',
+  askedBy: ['ingress'],
   request: CallQuery,
   reply: pageOf(AllowedCall),
 } satisfies Contract;
 
 export const GetUsage = {
   subject: 'policy.v1.usage.get',
+  askedBy: ['ingress'],
   request: z.object({ connectionId: ConnectionId }),
   reply: z.object({
     connectionId: z.string(),

@@ -43,6 +43,7 @@ export interface PairDescription extends PartyReport {
 
 export const InspectParty = {
   subject: 'policy.v1.party.inspect',
+  askedBy: ['ingress'],
   request: z.object({ did: Did }),
   reply: PartyReport,
   timeoutMs,
@@ -85,6 +86,7 @@ export type Delivery = z.infer<typeof Delivery>;
 
 export const DraftConnection = {
   subject: 'policy.v1.connection.draft',
+  askedBy: ['ingress'],
   request: Offer.extend(between),
   reply: PlainTerms.extend({
     terms: Terms,
@@ -96,6 +98,7 @@ export const DraftConnection = {
 
 export const ProposeConnection = {
   subject: 'policy.v1.connection.propose',
+  askedBy: ['ingress'],
   request: ProposeOptions.extend({ ...between, actor: Actor }),
   reply: Connection.extend({
     invitation: z.string(),
@@ -116,6 +119,7 @@ export type Review = z.infer<typeof Review>;
 
 export const ReviewInvitation = {
   subject: 'policy.v1.invitation.review',
+  askedBy: ['ingress'],
   request: z.object({ invitation: z.string() }),
   reply: Review,
   timeoutMs,
@@ -137,12 +141,14 @@ export type InvitationPreview = z.infer<typeof InvitationPreview>;
 /** For anyone who holds an invitation that was made here. */
 export const PreviewInvitation = {
   subject: 'policy.v1.invitation.preview',
+  askedBy: ['ingress'],
   request: z.object({ invitation: z.string().max(MAX_INVITATION_LENGTH) }),
   reply: InvitationPreview,
 } satisfies Contract;
 
 export const AcceptInvitation = {
   subject: 'policy.v1.invitation.accept',
+  askedBy: ['ingress'],
   request: z.object({
     invitation: z.string(),
     signature: OwnerSignature.optional(),
@@ -159,6 +165,7 @@ export const AcceptInvitation = {
 
 export const DeclineInvitation = {
   subject: 'policy.v1.invitation.decline',
+  askedBy: ['ingress'],
   request: z.object({ invitation: z.string(), actor: Actor }),
   reply: Connection,
   timeoutMs,
@@ -167,6 +174,7 @@ export const DeclineInvitation = {
 /** Takes a countersignature that was pasted back. */
 export const CompleteConnection = {
   subject: 'policy.v1.connection.complete',
+  askedBy: ['ingress'],
   request: z.object({ acceptance: z.string(), actor: Actor }),
   reply: Connection,
   timeoutMs,
@@ -175,6 +183,7 @@ export const CompleteConnection = {
 /** What anyone posts to a hosted agent's pair URL. */
 export const ReceivePairingMessage = {
   subject: 'policy.v1.pairing.receive',
+  askedBy: ['ingress'],
   request: z.object({ agent: Did, message: PairingMessage }),
   reply: Acknowledgement,
   timeoutMs,
@@ -182,6 +191,7 @@ export const ReceivePairingMessage = {
 
 export const RequestPairing = {
   subject: 'policy.v1.pairing.request',
+  askedBy: ['ingress'],
   request: PairingRequest.extend({ peer: Did, actor: Actor }),
   reply: Acknowledgement,
   timeoutMs,
@@ -211,18 +221,21 @@ export const InboxQuery = PageRequest.extend({
 
 export const ListInbox = {
   subject: 'policy.v1.inbox.list',
+  askedBy: ['ingress'],
   request: InboxQuery.extend(Among.shape),
   reply: pageOf(InboxItem),
 } satisfies Contract;
 
 export const GetInboxItem = {
   subject: 'policy.v1.inbox.get',
+  askedBy: ['ingress'],
   request: z.object({ id: InboxId }),
   reply: InboxItem,
 } satisfies Contract;
 
 export const DismissInboxItem = {
   subject: 'policy.v1.inbox.dismiss',
+  askedBy: ['ingress'],
   request: z.object({ id: InboxId, actor: Actor }),
   reply: InboxItem,
 } satisfies Contract;
@@ -230,6 +243,7 @@ export const DismissInboxItem = {
 /** Signs as the owner of `notice.from`, or else as that agent. Null if we hold neither key. */
 export const SignNotice = {
   subject: 'identity.v1.notice.sign',
+  askedBy: ['policy'],
   request: z.object({ notice: Notice }),
   reply: z.object({ notice: SignedNotice.nullable() }),
 } satisfies Contract;
@@ -237,6 +251,7 @@ export const SignNotice = {
 /** Adds the agent's retired keys to these revocations, and signs the list likewise. */
 export const SignRevocations = {
   subject: 'identity.v1.revocations.sign',
+  askedBy: ['policy'],
   request: z.object({ did: z.string(), revocations: z.array(Revocation) }),
   reply: z.object({ body: z.string() }),
 } satisfies Contract;

@@ -35,6 +35,7 @@ export type Corrections = z.infer<typeof Corrections>;
 /** A DID's card is verified with that DID's keys. The copy may be five minutes old. */
 export const FetchPeerCard = {
   subject: 'identity.v1.peer-card.fetch',
+  askedBy: ['policy'],
   request: z.union([
     z.object({ did: z.string(), fresh: z.boolean().optional() }),
     PeerReach.extend({
@@ -50,6 +51,7 @@ export const FetchPeerCard = {
 /** Reads the card of a peer that is being added, and finds out where the peer answers. */
 export const DiscoverPeer = {
   subject: 'identity.v1.peer.discover',
+  askedBy: ['policy'],
   request: PeerReach.extend({
     url: z.string(),
     endpoint: z.string().optional(),
@@ -65,6 +67,7 @@ const Signed = z.object({ jws: z.string().nullable() });
 
 export const SignDpopProof = {
   subject: 'identity.v1.dpop.sign',
+  askedBy: ['tasks'],
   request: z.object({
     did: z.string(),
     method: z.string(),
@@ -76,6 +79,7 @@ export const SignDpopProof = {
 
 export const SignEnvelope = {
   subject: 'identity.v1.envelope.sign',
+  askedBy: ['tasks'],
   request: DidcommMessage,
   reply: Signed,
 } satisfies Contract;
@@ -95,6 +99,7 @@ export const AddedPeer = Connection.extend({
 /** Lets a hosted agent call an agent that knows no ARP, on terms that only this gateway keeps. */
 export const AddPeer = {
   subject: 'policy.v1.peer.add',
+  askedBy: ['ingress'],
   request: NewPeer.extend({ agent: z.string(), actor: Actor }),
   reply: AddedPeer,
   timeoutMs: CARD_TIMEOUT_MS + 25_000,
@@ -110,6 +115,7 @@ export const PeerComparison = z.object({
 /** Secrets are never given out, so this is how to learn whether they have changed. */
 export const ComparePeer = {
   subject: 'policy.v1.peer.compare',
+  askedBy: ['ingress'],
   request: PeerSettings.extend({ agent: z.string() }),
   reply: PeerComparison,
 } satisfies Contract;
@@ -117,6 +123,7 @@ export const ComparePeer = {
 /** The connection on which a hosted agent calls a peer. It decides nothing. */
 export const FindPeer = {
   subject: 'policy.v1.peer.find',
+  askedBy: ['ingress'],
   request: z.object({ caller: z.string(), peer: PeerReference }),
   reply: z.object({
     access: Access,
@@ -139,6 +146,7 @@ export type PeerRoute = z.infer<typeof PeerRoute>;
 /** The route is null if the callee is hosted here. */
 export const OpenPeer = {
   subject: 'policy.v1.peer.open',
+  askedBy: ['tasks'],
   /** `at` is the endpoint at which the task was begun. */
   request: Access.extend({ at: z.string().optional() }),
   reply: z.object({ route: PeerRoute.nullable() }),

@@ -36,6 +36,7 @@ export type Refusal = z.infer<typeof Refusal>;
 /** Decides a message and commits the decision, whose id is that of the audit record. */
 export const DecideCall = {
   subject: 'policy.v1.call.decide',
+  askedBy: ['tasks'],
   request: Credentials.extend({
     taskId: z.string(),
     message: Message,
@@ -70,6 +71,7 @@ export const DecideCall = {
 /** For requests that carry no message. Only a refusal is recorded. */
 export const CheckAccess = {
   subject: 'policy.v1.access.check',
+  askedBy: ['ingress', 'tasks'],
   request: Credentials,
   reply: z.union([z.object({ access: Access }), z.object({ refusal: Refusal })]),
 } satisfies Contract;
@@ -77,6 +79,7 @@ export const CheckAccess = {
 /** Renews an allow that has lapsed. It spends nothing. */
 export const ConfirmAccess = {
   subject: 'policy.v1.access.confirm',
+  askedBy: ['ingress', 'tasks'],
   /** `asserted` comes from the task, since a decision's inputs may be erased while it runs. */
   request: Access.extend({ asserted: Assertions.optional() }),
   reply: CheckAccess.reply,
@@ -85,6 +88,7 @@ export const ConfirmAccess = {
 /** Records the denial of a hosted agent's call that reached no connection. */
 export const RefuseKey = {
   subject: 'policy.v1.key.refuse',
+  askedBy: ['ingress'],
   request: z.object({
     /** Both as the sender wrote them. */
     from: z.string(),
@@ -112,6 +116,7 @@ export const Explanation = Decision.omit({ rules: true }).extend({
 
 export const ExplainDecision = {
   subject: 'policy.v1.decision.explain',
+  askedBy: ['ingress'],
   request: z.object({ id: z.string() }),
   reply: Explanation,
 } satisfies Contract;

@@ -18,5 +18,11 @@ const Reply = z.array(RebuiltTable);
 
 export function rebuildOf(service: BusService): Contract<typeof Request, typeof Reply> {
   const subject = `${service}.v1.projection.rebuild`;
-  return { subject, request: Request, reply: Reply, timeoutMs: LONG_TIMEOUT_MS };
+  return {
+    subject,
+    askedBy: ['ingress'],
+    request: Request,
+    reply: Reply,
+    timeoutMs: LONG_TIMEOUT_MS,
+  };
 }

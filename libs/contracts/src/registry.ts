@@ -47,18 +47,21 @@ export type Registration = z.infer<typeof Registration>;
 /** For services. It applies no visibility rule. */
 export const GetRegistration = {
   subject: 'registry.v1.registration.get',
+  askedBy: ['ingress', 'policy'],
   request: z.object({ agent: AgentReference }),
   reply: Registration,
 } satisfies Contract;
 
 export const FindVisibleAgent = {
   subject: 'registry.v1.agent.find',
+  askedBy: ['ingress'],
   request: byAgent,
   reply: z.object({ agentId: z.string().nullable(), snapshots: z.array(z.string()) }),
 } satisfies Contract;
 
 export const ChangeStatus = {
   subject: 'registry.v1.status.change',
+  askedBy: ['ingress'],
   request: TransitionDetails.extend({ agent: AgentReference, status: RegistrationStatus, writer }),
   reply: Registration,
   timeoutMs: ENFORCEMENT_TIMEOUT_MS,
@@ -66,6 +69,7 @@ export const ChangeStatus = {
 
 export const TransferAgent = {
   subject: 'registry.v1.agent.transfer',
+  askedBy: ['ingress'],
   request: z.object({
     agent: AgentReference,
     controller: z.string().trim().min(1).max(256).describe("The id of a publisher's API key."),
@@ -101,6 +105,7 @@ export const PublishRequest = Declarations.extend({
 
 export const PublishCard = {
   subject: 'registry.v1.publication.publish',
+  askedBy: ['ingress'],
   request: PublishRequest.extend({ writer }),
   reply: PublicationProjection,
   timeoutMs: 60_000,
@@ -125,6 +130,7 @@ export type Observation = z.infer<typeof Observation>;
 
 export const WithdrawPublication = {
   subject: 'registry.v1.publication.withdraw',
+  askedBy: ['ingress'],
   request: z.object({ id: z.string().trim().max(100), writer }),
   reply: PublicationProjection,
 } satisfies Contract;
@@ -144,6 +150,7 @@ export type PublicationQuery = z.infer<typeof PublicationQuery>;
 
 export const ListPublications = {
   subject: 'registry.v1.publication.list',
+  askedBy: ['ingress'],
   request: PublicationQuery.extend({ viewer }),
   reply: pageOf(PublicationProjection),
 } satisfies Contract;
@@ -160,6 +167,7 @@ export const SearchQuery = PublicationQuery.extend({
 
 export const SearchPublications = {
   subject: 'registry.v1.publication.search',
+  askedBy: ['ingress'],
   request: SearchQuery.extend({ viewer }),
   reply: pageOf(Observation),
 } satisfies Contract;
@@ -167,12 +175,14 @@ export const SearchPublications = {
 /** Newest first. */
 export const ListObservations = {
   subject: 'registry.v1.observation.list',
+  askedBy: ['ingress'],
   request: byAgent.extend({ ...PageRequest.shape, limit }),
   reply: pageOf(Observation),
 } satisfies Contract;
 
 export const ResolveAgent = {
   subject: 'registry.v1.agent.resolve',
+  askedBy: ['ingress'],
   request: atTime,
   reply: z.object({
     agent: AgentCore,
@@ -190,18 +200,21 @@ export const ResolveAgent = {
 
 export const GetStatus = {
   subject: 'registry.v1.status.get',
+  askedBy: ['ingress'],
   request: atTime,
   reply: StatusDocument,
 } satisfies Contract;
 
 export const ResolveHistory = {
   subject: 'registry.v1.history.resolve',
+  askedBy: ['ingress'],
   request: byAgent.extend({ at: Instant }),
   reply: HistoricalResolution,
 } satisfies Contract;
 
 export const ResolveAlias = {
   subject: 'registry.v1.alias.resolve',
+  askedBy: ['ingress'],
   request: z.object({ alias: AgentReference, at: Instant.optional(), viewer }),
   reply: z.object({
     alias: z.string(),
@@ -213,6 +226,7 @@ export const ResolveAlias = {
 
 export const GetRegistryRecord = {
   subject: 'registry.v1.record.get',
+  askedBy: ['ingress'],
   request: z.object({ id: z.string().trim().max(600), viewer }),
   reply: ArpaRecord,
 } satisfies Contract;
@@ -225,6 +239,7 @@ export const RegistryEventQuery = z.object({
 
 export const ListRegistryEvents = {
   subject: 'registry.v1.event.list',
+  askedBy: ['ingress'],
   request: RegistryEventQuery.extend({ viewer }),
   reply: z.object({ events: z.array(ArpaEvent), after: z.int() }),
 } satisfies Contract;
@@ -232,12 +247,14 @@ export const ListRegistryEvents = {
 /** For services. It applies no visibility rule. */
 export const GetSnapshot = {
   subject: 'registry.v1.snapshot.get',
+  askedBy: ['ingress'],
   request: z.object({ digest: z.string() }),
   reply: z.object({ base64: z.string() }),
 } satisfies Contract;
 
 export const GetVisibleSnapshot = {
   subject: 'registry.v1.snapshot.show',
+  askedBy: ['ingress'],
   request: GetSnapshot.request.extend({ viewer }),
   reply: GetSnapshot.reply,
 } satisfies Contract;
@@ -248,6 +265,7 @@ export const GetVisibleSnapshot = {
  */
 export const RegisterRemoteParty = {
   subject: 'registry.v1.remote-party.register',
+  askedBy: ['policy'],
   request: z.object({
     /** What decisions call the party: its DID, or its card's URL if it knows no ARP. */
     party: z

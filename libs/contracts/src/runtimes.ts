@@ -59,6 +59,7 @@ export function callbackKeyIdOf(did: string): string {
 
 export const GetRuntime = {
   subject: 'identity.v1.runtime.get',
+  askedBy: ['tasks'],
   /** With `at`, the runtime as it last was at that endpoint, or null if it is not remembered. */
   request: z.object({ did: z.string(), at: z.string().optional() }),
   reply: z.object({ runtime: Runtime.nullable(), publicUrl: z.string() }),
@@ -67,6 +68,7 @@ export const GetRuntime = {
 /** A worker asks for turns. If there are none, the answer may take a few seconds. */
 export const PollForTurns = {
   subject: 'tasks.v1.worker.poll',
+  askedBy: ['ingress'],
   request: Poll.extend({ callee: z.string() }),
   reply: PollAnswer,
   timeoutMs: 30_000,
@@ -74,6 +76,7 @@ export const PollForTurns = {
 
 export const AnswerTurn = {
   subject: 'tasks.v1.turn.answer',
+  askedBy: ['ingress'],
   request: z.object({
     taskId: z.string(),
     decisionId: z.string(),
@@ -99,6 +102,7 @@ export type RuntimeHealth = z.infer<typeof RuntimeHealth>;
 /** Answers in the order of `agents`. */
 export const GetRuntimeHealth = {
   subject: 'tasks.v1.runtime.health',
+  askedBy: ['ingress'],
   request: z.object({
     agents: z.array(z.object({ did: z.string(), kind: RuntimeSummary.shape.kind })),
   }),

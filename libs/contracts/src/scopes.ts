@@ -14,18 +14,21 @@ export type ListedScope = z.infer<typeof ListedScope>;
 
 export const ListScopes = {
   subject: 'policy.v1.scope.list',
+  askedBy: ['ingress'],
   request: PageRequest.extend({ category: Keyword.optional() }),
   reply: pageOf(ListedScope),
 } satisfies Contract;
 
 export const GetScope = {
   subject: 'policy.v1.scope.get',
+  askedBy: ['ingress'],
   request: z.object({ id: Keyword }),
   reply: ListedScope,
 } satisfies Contract;
 
 export const ImportScopes = {
   subject: 'policy.v1.scope.import',
+  askedBy: ['ingress'],
   request: z.object({ catalog: z.unknown(), actor: Actor }),
   reply: z.object({
     added: z.array(z.string()),
@@ -38,6 +41,7 @@ export const ImportScopes = {
 
 export const RemoveScope = {
   subject: 'policy.v1.scope.remove',
+  askedBy: ['ingress'],
   request: z.object({ id: Keyword, actor: Actor }),
   reply: z.object({ id: z.string() }),
 } satisfies Contract;
@@ -45,6 +49,7 @@ export const RemoveScope = {
 /** `scope-catalog.json`, which is the same for every hosted agent. */
 export const GetCatalog = {
   subject: 'policy.v1.catalog.get',
+  askedBy: ['ingress'],
   request: Empty,
   reply: z.object({ body: z.string() }),
 } satisfies Contract;

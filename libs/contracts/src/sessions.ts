@@ -42,18 +42,21 @@ export const LinkOptions = z.object({
 
 export const CreateSignInLink = {
   subject: 'identity.v1.sign-in.create-link',
+  askedBy: ['ingress'],
   request: LinkOptions.extend({ actor: Actor }),
   reply: z.object({ code: z.string(), expiresAt: z.string() }),
 } satisfies Contract;
 
 export const RedeemSignInLink = {
   subject: 'identity.v1.sign-in.redeem-link',
+  askedBy: ['ingress'],
   request: z.object({ code: z.string().trim().max(2048) }),
   reply: OpenedSession,
 } satisfies Contract;
 
 export const GetSignInMethods = {
   subject: 'identity.v1.sign-in.methods',
+  askedBy: ['ingress'],
   request: Empty,
   reply: z.object({ oidc: z.boolean() }),
 } satisfies Contract;
@@ -64,6 +67,7 @@ const timeoutMs = 45_000;
 /** The browser goes to `url`, and keeps `attempt` until it comes back. */
 export const BeginSignIn = {
   subject: 'identity.v1.sign-in.begin',
+  askedBy: ['ingress'],
   request: z.object({ redirectUri: z.string(), returnTo: z.string() }),
   reply: z.object({ url: z.string(), attempt: z.string() }),
   timeoutMs,
@@ -72,6 +76,7 @@ export const BeginSignIn = {
 /** Fails with `not_permitted` for a person who is in no group that has a role. */
 export const FinishSignIn = {
   subject: 'identity.v1.sign-in.finish',
+  askedBy: ['ingress'],
   request: z.object({ callbackUrl: z.string(), attempt: z.string() }),
   reply: OpenedSession.extend({ returnTo: z.string() }),
   timeoutMs,
@@ -80,18 +85,21 @@ export const FinishSignIn = {
 /** Gives the session only if the token is genuine, and it has neither expired nor been ended. */
 export const CheckSession = {
   subject: 'identity.v1.session.check',
+  askedBy: ['ingress'],
   request: z.object({ token: z.string() }),
   reply: z.object({ session: Session.nullable() }),
 } satisfies Contract;
 
 export const EndSession = {
   subject: 'identity.v1.session.end',
+  askedBy: ['ingress'],
   request: z.object({ id: SessionId, actor: Actor }),
   reply: Session,
 } satisfies Contract;
 
 export const ListSessions = {
   subject: 'identity.v1.session.list',
+  askedBy: ['ingress'],
   request: PageRequest,
   reply: pageOf(Session),
 } satisfies Contract;
@@ -99,6 +107,7 @@ export const ListSessions = {
 /** The roles of a key, or of the sessions that a person had open at a time, by default now. */
 export const GetRoles = {
   subject: 'identity.v1.actor.roles',
+  askedBy: ['policy'],
   request: z.object({ actor: Actor, at: z.string().optional() }),
   reply: z.object({ roles: z.array(Role) }),
 } satisfies Contract;

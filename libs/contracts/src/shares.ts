@@ -9,6 +9,7 @@ import { AnswerTurn } from './runtimes.ts';
 /** Null unless the credentials would give access now. */
 export const FindConnectionOfToken = {
   subject: 'policy.v1.access.find-connection',
+  askedBy: ['ingress'],
   request: Credentials,
   reply: z.object({ connectionId: z.string().nullable() }),
 } satisfies Contract;
@@ -16,6 +17,7 @@ export const FindConnectionOfToken = {
 /** Null unless the token is that of this turn. */
 export const FindAgentOfCallback = {
   subject: 'tasks.v1.turn.find-agent',
+  askedBy: ['ingress'],
   request: AnswerTurn.request
     .pick({ taskId: true, decisionId: true })
     .extend({ token: z.string() }),

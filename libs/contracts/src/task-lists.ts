@@ -7,6 +7,7 @@ import { ConnectionId, Credentials, Refusal } from './policy.ts';
 /** A caller's own tasks, as A2A lists them. */
 export const ListTasks = {
   subject: 'tasks.v1.task.list',
+  askedBy: ['ingress'],
   request: Credentials.extend({ query: TaskQuery }),
   reply: z.union([
     z.object({
@@ -50,6 +51,7 @@ export const TaskFilter = PageRequest.extend({
 /** Every connection's tasks, newest first. Here `agent` is a DID. */
 export const ListAllTasks = {
   subject: 'tasks.v1.task.list-all',
+  askedBy: ['ingress'],
   request: TaskFilter.extend(Among.shape),
   reply: pageOf(TaskSummary),
 } satisfies Contract;
@@ -72,6 +74,7 @@ export type TaskTimeline = z.infer<typeof TaskTimeline>;
 
 export const GetTaskTimeline = {
   subject: 'tasks.v1.task.timeline',
+  askedBy: ['ingress'],
   request: z.object({ id: z.string().trim().toLowerCase().min(1).max(128) }),
   reply: TaskTimeline,
 } satisfies Contract;

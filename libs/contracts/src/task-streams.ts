@@ -15,6 +15,7 @@ export type Snapshot = z.infer<typeof Snapshot>;
 
 export const SendStreamingMessage = {
   subject: 'tasks.v1.message.stream',
+  askedBy: ['ingress'],
   request: SendMessage.request.omit({ waitMs: true }),
   reply: z.union([Snapshot, Refused]),
   timeoutMs: 60_000,
@@ -22,6 +23,7 @@ export const SendStreamingMessage = {
 
 export const SubscribeToTask = {
   subject: 'tasks.v1.task.subscribe',
+  askedBy: ['ingress'],
   request: GetTask.request,
   reply: SendStreamingMessage.reply,
 } satisfies Contract;
@@ -29,6 +31,7 @@ export const SubscribeToTask = {
 /** Answers at once, with a page of bounded size. The updates lack their task's ids. */
 export const ReadUpdates = {
   subject: 'tasks.v1.task.read-updates',
+  askedBy: ['ingress'],
   request: z.object({ access: Access, taskId: z.string(), after: z.int() }),
   reply: z.union([
     z.object({
@@ -45,6 +48,7 @@ export const ReadUpdates = {
 /** Those of the tasks that are no longer at the given version. It makes up for lost notices. */
 export const FindChangedTasks = {
   subject: 'tasks.v1.task.find-changed',
+  askedBy: ['ingress'],
   request: z.object({ tasks: z.array(z.tuple([z.string(), z.int()])) }),
   reply: z.object({ ids: z.array(z.string()) }),
 } satisfies Contract;

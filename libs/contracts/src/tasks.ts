@@ -42,6 +42,7 @@ export type TaskOrRefusal = z.infer<typeof TaskOrRefusal>;
 /** Answers when the task ends or needs its caller, or else after `waitMs`. */
 export const SendMessage = {
   subject: 'tasks.v1.message.send',
+  askedBy: ['ingress'],
   request: Credentials.extend({
     turn: Turn,
     dialect: Dialect,
@@ -56,12 +57,14 @@ export const SendMessage = {
 
 export const GetTask = {
   subject: 'tasks.v1.task.get',
+  askedBy: ['ingress'],
   request: Credentials.extend({ taskId: z.string() }),
   reply: TaskOrRefusal,
 } satisfies Contract;
 
 export const CancelTask = {
   subject: 'tasks.v1.task.cancel',
+  askedBy: ['ingress'],
   request: Credentials.extend({ taskId: z.string() }),
   reply: TaskOrRefusal,
 } satisfies Contract;

@@ -10,12 +10,25 @@ export type SecretKind = (typeof SECRET_KINDS)[number];
 const Plain = z.object({ id: z.string(), secret: z.string() });
 const Sealed = z.object({ id: z.string(), sealed: z.string() });
 
+const SEALERS = { bearer: ['policy'], credential: ['policy'], push: ['tasks'] } as const;
+const OPENERS = { ...SEALERS, credential: ['policy', 'tasks'] } as const;
+
 export function sealSecretOf(kind: SecretKind): Contract<typeof Plain, typeof Sealed> {
-  return { subject: `identity.v1.${kind}.seal`, request: Plain, reply: Sealed };
+  return {
+    subject: `identity.v1.${kind}.seal`,
+    askedBy: SEALERS[kind],
+    request: Plain,
+    reply: Sealed,
+  };
 }
 
 export function openSecretOf(kind: SecretKind): Contract<typeof Sealed, typeof Plain> {
-  return { subject: `identity.v1.${kind}.open`, request: Sealed, reply: Plain };
+  return {
+    subject: `identity.v1.${kind}.open`,
+    askedBy: OPENERS[kind],
+    request: Sealed,
+    reply: Plain,
+  };
 }
 
 /** The gateway has one Ed25519 key for each kind of thing that it signs in its own name. */
@@ -26,12 +39,24 @@ const Text = z.object({ text: z.string() });
 /** Base64url, over the UTF-8 of the text. */
 const Signature = z.object({ signature: z.string() });
 
+const SIGNERS = {
+  checkpoint: ['ledger'],
+  receipt: ['policy', 'registry'],
+  statement: ['tasks'],
+} as const;
+
 export function signAs(purpose: GatewayKeyPurpose): Contract<typeof Text, typeof Signature> {
-  return { subject: `identity.v1.${purpose}.sign`, request: Text, reply: Signature };
+  return {
+    subject: `identity.v1.${purpose}.sign`,
+    askedBy: SIGNERS[purpose],
+    request: Text,
+    reply: Signature,
+  };
 }
 
 export const GetGatewayKey = {
   subject: 'identity.v1.gateway-key.get',
+  askedBy: ['ingress', 'ledger', 'policy', 'registry', 'tasks'],
   request: z.object({ purpose: GatewayKeyPurpose }),
   /** `x` is the public key in base64url. */
   reply: z.object({

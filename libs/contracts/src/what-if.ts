@@ -46,6 +46,7 @@ export type DraftEffect = z.infer<typeof DraftEffect>;
 /** Decides recorded calls again under a draft. It changes nothing. */
 export const TryDraft = {
   subject: 'policy.v1.draft.try',
+  askedBy: ['ingress'],
   request: DraftQuery.extend({ callee: z.string().optional() }),
   reply: DraftEffect,
   timeoutMs: 600_000,

@@ -13,5 +13,7 @@ export function cannotUse(server: string, setting: string): (cause: unknown) => 
 }
 
 export function connectBus(natsUrl: string, service: string): Promise<Bus> {
-  return Bus.connect(connectionOptions(natsUrl, service)).catch(cannotUse('NATS', 'NATS_URL'));
+  return Bus.connect(connectionOptions(natsUrl, service), service).catch(
+    cannotUse('NATS', 'NATS_URL'),
+  );
 }

@@ -1,39 +1,47 @@
-import { inboxPrefixOf, presenceSubjectOf, serviceOf, subjectAt } from '@handfast/bus';
+import { inboxPrefixOf, presenceSubjectOf, subjectAt } from '@handfast/bus';
 import * as contracts from '@handfast/contracts';
-import type { ServiceName } from '@handfast/host';
-
-/** Filled in by the build, from scripts/contract-uses.ts. */
-declare const CONTRACT_USES: Record<ServiceName, [name: string, argument: string][]>;
 
 export interface Permissions {
   publish: string[];
   subscribe: string[];
 }
 
-const BUS_SUBJECT = new RegExp(`^(\\*|${contracts.BUS_SERVICES.join('|')})\\.v\\d+\\.`);
+const isContract = (value: unknown): value is contracts.Contract =>
+  value instanceof Object && 'askedBy' in value;
 
-function valueOf(name: string, argument: string): unknown {
-  const exported = (contracts as Record<string, unknown>)[name];
-  try {
-    return typeof exported === 'function' ? exported(argument) : exported;
-  } catch {
-    // A function that takes no name makes no subject.
-    return undefined;
-  }
-}
+/** The contracts that are exported as they are, and every member of each family. */
+const CONTRACTS: contracts.Contract[] = [
+  ...Object.values<unknown>(contracts).filter(isContract),
+  ...contracts.BUS_SERVICES.flatMap((service) => [
+    contracts.checkHealthOf(service),
+    contracts.rebuildOf(service),
+  ]),
+  ...contracts.LOGS.flatMap((log) => [contracts.readLogOf(log), contracts.seekLogOf(log)]),
+  contracts.catchUpOf('registry'),
+  contracts.catchUpOf('policy'),
+  ...contracts.SECRET_KINDS.flatMap((kind) => [
+    contracts.sealSecretOf(kind),
+    contracts.openSecretOf(kind),
+  ]),
+  ...contracts.GatewayKeyPurpose.options.map(contracts.signAs),
+];
 
 /** The subjects of other services that this one sends requests on, and that it hears notices on. */
-export function subjectsUsedBy(service: ServiceName): { requests: string[]; notices: string[] } {
-  const values = CONTRACT_USES[service].map(([name, argument]) => valueOf(name, argument));
-  const foreign = (subjects: unknown[]): string[] =>
-    [...new Set(subjects)]
-      .filter((subject) => typeof subject === 'string')
-      .filter((subject) => BUS_SUBJECT.test(subject) && !subject.startsWith(`${service}.`))
-      .sort();
-  const asked = foreign(values.map((value) => (value as contracts.Contract | undefined)?.subject));
+export function subjectsUsedBy(service: contracts.ServiceName): {
+  requests: string[];
+  notices: string[];
+} {
+  const mayAsk = ({ subject, askedBy }: contracts.Contract): boolean =>
+    askedBy.includes(service) && !subject.startsWith(`${service}.`);
+  const asked = CONTRACTS.filter(mayAsk).map(({ subject }) => subject);
+  const logs = contracts.LOGS.filter((log) => mayAsk(contracts.readLogOf(log)));
   return {
-    requests: asked.flatMap((subject) => [subject, subjectAt(subject, '*')]),
-    notices: foreign([...values, ...asked.map(serviceOf).map(presenceSubjectOf)]),
+    requests: asked.sort().flatMap((subject) => [subject, subjectAt(subject, '*')]),
+    notices: [
+      presenceSubjectOf('*'),
+      ...logs.map(contracts.noticeSubjectOf),
+      ...(service === 'ingress' ? [contracts.TASKS_CHANGED_SUBJECT] : []),
+    ],
   };
 }
 
@@ -43,8 +51,8 @@ function relayingOf(log: contracts.LogName): string[] {
   return [contracts.tapSubjectsOf(log), ...verbs.map((verb) => `$JS.API.STREAM.${verb}.${stream}`)];
 }
 
-/** A service may answer under its own name, ask what its source asks, and relay its own log. */
-export function permissionsOf(service: ServiceName): Permissions {
+/** A service may answer under its own name, ask what the contracts let it, and relay its own log. */
+export function permissionsOf(service: contracts.ServiceName): Permissions {
   const { requests, notices } = subjectsUsedBy(service);
   const own = `${service}.>`;
   const relaying = contracts.LOGS.filter((log) => log === service).flatMap(relayingOf);
