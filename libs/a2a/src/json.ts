@@ -1,4 +1,4 @@
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { digitsOf, endOfString, MAX_JSON_DEPTH, parseExact } from '@handfast/json';
 import type { z } from 'zod';
 
@@ -35,10 +35,9 @@ function read(bytes: Uint8Array, parse: (text: string) => unknown): unknown {
   } catch {
     throw new HandfastError('invalid_request', 'The body is not valid JSON in UTF-8.');
   }
-  throw new HandfastError(
-    'limit_exceeded',
-    `The JSON is nested more deeply than the limit of ${MAX_JSON_DEPTH} levels.`,
-  );
+  throw overLimit(`The JSON is nested more deeply than the limit of ${MAX_JSON_DEPTH} levels.`, {
+    limit: MAX_JSON_DEPTH,
+  });
 }
 
 /**

@@ -35,7 +35,13 @@ export function pathParametersOf(route: Route): string[] {
   return route.path.match(/(?<=\{)\w+/g) ?? [];
 }
 
-export const ErrorBody = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+export const ErrorBody = z.object({
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    fields: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+  }),
+});
 
 /** Tells a route that is missing from a thing that a route cannot find: both are `not_found`. */
 export const NO_SUCH_ROUTE = 'Nothing is served at this address with this method.';

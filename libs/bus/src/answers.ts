@@ -12,6 +12,7 @@ export const Answers = z.array(
     /** The reply or, with `error`, the error's message. */
     parcel: Parcel,
     error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]).optional(),
+    fields: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
   }),
 );
 export type Answer = z.infer<typeof Answers>[number];

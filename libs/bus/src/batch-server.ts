@@ -134,9 +134,10 @@ export class BatchServer extends ServerNats {
         });
         return `{"index":${index},"parcel":${pack(sender, await handle(request))}}`;
       } catch (error) {
-        const { code, message } = this.explain(error);
+        const { code, message, fields } = this.explain(error);
         if (span) markFailed(span, error);
-        return JSON.stringify({ index, error: code, parcel: { value: message.slice(0, 8_000) } });
+        const value = message.slice(0, 8_000);
+        return JSON.stringify({ index, error: code, fields, parcel: { value } });
       } finally {
         this.inHand -= 1;
       }

@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { cacheDirectory, findNats, freePort, startNats } from '@handfast/local-servers';
 import { Controller } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -29,6 +29,7 @@ class Parrot {
   @Handles(echo)
   async echo({ text }) {
     if (text === 'missing') throw new HandfastError('agent_not_found', 'No such agent.');
+    if (text === 'many') throw overLimit('Too many.', { limit: 2, count: 3 });
     if (text === 'bug') throw new TypeError('A private detail.');
     if (text.startsWith('hold')) await new Promise((release) => held.set(text, release));
     return { text };
@@ -85,6 +86,10 @@ it('fails bad calls alone, each with its own code', async () => {
     'b',
   ]);
   expect(results[1].reason).toBeInstanceOf(HandfastError);
+});
+
+it("carries an error's fields", async () => {
+  await expect(say('many')).rejects.toMatchObject({ fields: { limit: 2, count: 3 } });
 });
 
 it("carries values and batches beyond NATS's limit of 1 MB, both ways", async () => {

@@ -70,7 +70,8 @@ export class Bus {
       const service = serviceOf(contract.subject);
       throw new HandfastError('unavailable', `The ${service} service is not answering.`, { cause });
     }
-    if (answer.error) throw new HandfastError(answer.error, String(value));
+    if (answer.error)
+      throw new HandfastError(answer.error, String(value), { fields: answer.fields });
     return contract.reply.parse(value) as ReplyOf<C>;
   }
 

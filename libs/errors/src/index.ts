@@ -1,17 +1,30 @@
+/** What a sentence says, for a program to read. They are as safe to show as the sentence. */
+export type ErrorFields = Record<string, string | number>;
+
 /**
- * A failure that a user can act on. Programs match on `code`; `message` is a sentence that is safe
- * to show to whoever made the request; `cause` stays in the logs.
+ * A failure that a user can act on. Programs match on `code` and read `fields`; `message` is a
+ * sentence that is safe to show to whoever made the request; `cause` stays in the logs.
  */
 export class HandfastError extends Error {
   override readonly name = 'HandfastError';
+  readonly fields?: ErrorFields;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { fields?: ErrorFields },
   ) {
     super(message, options);
+    if (options?.fields) this.fields = options.fields;
   }
+}
+
+/** `count` is what there would have been, where that is known. */
+export function overLimit(
+  message: string,
+  fields: { limit: number; count?: number; setting?: string },
+): HandfastError {
+  return new HandfastError('limit_exceeded', message, { fields });
 }
 
 /** Every error code, with the HTTP status under which the admin API reports it. */

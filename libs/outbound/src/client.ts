@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { SecureContext } from 'node:tls';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { isTracing } from '@handfast/telemetry';
 import { Agent, type Dispatcher } from 'undici';
 import manifest from '../../../package.json' with { type: 'json' };
@@ -163,7 +163,7 @@ export class GuardedClient {
         cause,
       });
     const tooLarge = (): HandfastError =>
-      new HandfastError('limit_exceeded', `The answer from ${origin} is over ${maxBytes} bytes.`);
+      overLimit(`The answer from ${origin} is over ${maxBytes} bytes.`, { limit: maxBytes });
     if (timeoutMs <= 0) throw unreachable('timed out');
     const onAbort = (): void => fail(signal?.reason as Error);
     const timer = setTimeout(() => {

@@ -85,7 +85,7 @@ function refusalOf(gateway: Gateway, status: number | undefined, body: unknown):
     error.code === 'unauthenticated'
       ? `The gateway at ${gateway.url} refused the admin token. ${gateway.advice.wrongToken}`
       : error.message;
-  return new HandfastError(error.code as ErrorCode, message);
+  return new HandfastError(error.code as ErrorCode, message, { fields: error.fields });
 }
 
 function bodyOf(gateway: Gateway, response: IncomingMessage): Promise<unknown> {

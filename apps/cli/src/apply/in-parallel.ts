@@ -1,13 +1,10 @@
+import pMap from 'p-map';
+
 const REQUESTS_AT_ONCE = 8;
 
-/** `Promise.all`, a few at a time. */
 export async function inParallel<Item>(
   items: Iterable<Item>,
   work: (item: Item) => Promise<void>,
 ): Promise<void> {
-  const queue = [...items].values();
-  async function drain(): Promise<void> {
-    for (const item of queue) await work(item);
-  }
-  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, drain));
+  await pMap(items, work, { concurrency: REQUESTS_AT_ONCE });
 }

@@ -1,25 +1,16 @@
+import { type Dated, statusAt } from '@handfast/arpa/expiry';
 import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';
 import { fields } from '../output/table.ts';
 import { formatTime } from '../output/text.ts';
 
-interface Dated {
-  status: string;
-  effective_until: string | null;
-}
-
 const endOf = ({ effective_until: until }: Dated): string => (until ? formatTime(until) : 'never');
-
-function statusOf({ status, effective_until: until }: Dated): string {
-  const isOver = until && Date.parse(until) <= Date.now();
-  return isOver && (status === 'active' || status === 'suspended') ? 'expired' : status;
-}
 
 export function describeGrant(grant: Output<'getGrant'>): string[] {
   const { limits = {}, required_approvals: approvals = [] } = grant;
   return fields({
     Grant: grant.record_id,
-    Status: statusOf(grant),
+    Status: statusAt(grant, Date.now()),
     Principal: grant.subject.principal,
     Agent: grant.subject.agent,
     Actions: grant.action_classes.join(', '),
@@ -43,7 +34,7 @@ export function describeGrants(page: Output<'listGrants'>): string[] {
     headers: ['GRANT', 'STATUS', 'AGENT', 'PRINCIPAL', 'EXPIRES', 'ACTIONS'],
     row: (grant) => [
       grant.record_id,
-      statusOf(grant),
+      statusAt(grant, Date.now()),
       grant.subject.agent,
       grant.subject.principal,
       endOf(grant),
@@ -95,7 +86,7 @@ export function describeRecognitions(page: Output<'listRecognitions'>): string[]
     headers: ['DOMAIN', 'STATUS', 'SINCE', 'EXPIRES'],
     row: (item) => [
       item.recognized_domain,
-      statusOf(item),
+      statusAt(item, Date.now()),
       formatTime(item.effective_from),
       endOf(item),
     ],

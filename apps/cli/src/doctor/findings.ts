@@ -23,6 +23,3 @@ export async function examine(
   }
   return findings;
 }
-
-export const isLoopback = (hostname: string): boolean =>
-  /^(localhost|127(\.\d+){3}|\[::1\]|)$/.test(hostname);

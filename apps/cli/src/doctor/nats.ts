@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isLoopback } from '@handfast/arp';
 import { connectionOptions, inboxPrefixOf } from '@handfast/bus';
 import type { ServiceName } from '@handfast/host';
 import {
@@ -12,7 +13,7 @@ import {
 } from '@handfast/service';
 import { connect, type NatsConnection, PermissionViolationError } from '@nats-io/transport-node';
 import { subjectsUsedBy } from '../provision/nats-permissions.ts';
-import { isLoopback, type Reporter } from './findings.ts';
+import type { Reporter } from './findings.ts';
 
 const OLDEST_VERSION = '2.9';
 const NEEDED_PAYLOAD_BYTES = 2 ** 20;
@@ -62,7 +63,7 @@ export async function checkNats(
       report.fail(`max_payload is ${payload} bytes. Large messages need NATS's default of 1 MB.`);
     }
     if (!jetstream) report.warn('JetStream is off. Calls work, but the event taps stay empty.');
-    if (!tls && !isLoopback(new URL(`nats://${nats.getServer()}`).hostname)) {
+    if (!tls && !isLoopback(new URL(`nats://${nats.getServer()}`))) {
       report.warn('NATS_URL does not insist on TLS. Begin it with tls://.');
     }
     const refused = await refusedSubjects(nats, services);

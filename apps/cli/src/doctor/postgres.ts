@@ -1,3 +1,4 @@
+import { isLoopback } from '@handfast/arp';
 import {
   assertWritable,
   type Database,
@@ -6,7 +7,7 @@ import {
 } from '@handfast/event-log';
 import { cannotUse, type Service } from '@handfast/service';
 import { sql } from 'kysely';
-import { isLoopback, type Reporter } from './findings.ts';
+import type { Reporter } from './findings.ts';
 
 const OLDEST_MAJOR = 15;
 /** One more replica's pool. */
@@ -51,7 +52,9 @@ export async function checkServer(url: string, report: Reporter): Promise<void> 
     report.warn('fsync or synchronous_commit is off, so a crash can lose acknowledged tasks.');
   }
   if (spare < SPARE_CONNECTIONS) report.warn(`Only ${spare} of max_connections are free.`);
-  if (!hasTls && !isLoopback(URL.parse(url)?.hostname ?? '')) {
+  // A URL with no host names a Unix socket.
+  const hostname = URL.parse(url)?.hostname;
+  if (!hasTls && hostname && !isLoopback({ hostname })) {
     report.warn('The connection has no TLS. Add sslmode=verify-full to DATABASE_URL.');
   }
 }

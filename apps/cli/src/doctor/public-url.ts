@@ -1,6 +1,7 @@
+import { isLoopback } from '@handfast/arp';
 import { hasCode, messageOf } from '@handfast/errors';
 import { GuardedClient, parseAllowList } from '@handfast/outbound';
-import { isLoopback, type Reporter } from './findings.ts';
+import type { Reporter } from './findings.ts';
 
 /**
  * Fetches the gateway's keys as a caller would. `ownKey`, if it can be learnt, tells this gateway
@@ -12,7 +13,7 @@ export async function checkPublicUrl(
   report: Reporter,
 ): Promise<void> {
   const { protocol, hostname } = new URL(url);
-  if (protocol === 'http:' && !isLoopback(hostname)) {
+  if (protocol === 'http:' && !isLoopback({ hostname })) {
     report.warn(`${url} is not https, so other gateways cannot resolve its DIDs.`);
   }
   // The operator named this address, so it may be a private one.

@@ -34,8 +34,8 @@ export async function reportFailure(program: Command, error: unknown): Promise<n
   const expected = error instanceof HandfastError;
   await print(errorLines(`error: ${expected ? error.message : inspect(error)}`), process.stderr);
   if (json) {
-    const code = expected ? error.code : 'internal';
-    await printJson({ error: { code, message: messageOf(error) } });
+    const { code, fields } = expected ? error : { code: 'internal', fields: undefined };
+    await printJson({ error: { code, message: messageOf(error), fields } });
   }
   return error instanceof UsageError ? EXIT.usage : EXIT.refused;
 }

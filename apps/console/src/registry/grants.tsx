@@ -1,3 +1,4 @@
+import { statusAt } from '@handfast/arpa/expiry';
 import type { IssuedGrant } from '@handfast/contracts';
 import { Group, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
@@ -11,9 +12,6 @@ import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { listOf } from '../ui/words.ts';
-
-const statusOf = ({ status, effective_until: until }: IssuedGrant): string =>
-  status !== 'revoked' && until && Date.parse(until) <= Date.now() ? 'expired' : status;
 
 function scopeOf(grant: IssuedGrant): string {
   const parts = {
@@ -33,7 +31,7 @@ function scopeOf(grant: IssuedGrant): string {
 }
 
 function Changes({ grant }: { grant: IssuedGrant }): ReactNode {
-  const status = statusOf(grant);
+  const status = statusAt(grant, Date.now());
   const shared = { button: SMALL, input: (): { id: string } => ({ id: grant.record_id }) };
   return (
     <Group gap="xs" justify="end" className="row-actions">
@@ -130,7 +128,7 @@ export function Grants({ agent }: { agent: string }): ReactNode {
                   <Party did={grant.subject.principal} />
                 </b>
                 &ensp;
-                <Status value={statusOf(grant)} />
+                <Status value={statusAt(grant, Date.now())} />
                 <div className="dim small">
                   <Written text={scopeOf(grant)} />
                 </div>

@@ -3,7 +3,7 @@ import { mirrorHostOf } from './hosts.ts';
 const HOST = /^([a-z0-9-]+(\.[a-z0-9-]+)*|%5B(%3A|[0-9a-f])+%5D)(%3A\d{1,5})?$/i;
 const SEGMENT = /^([\w.-]|%[0-9a-f]{2})+$/i;
 
-export function isLoopback({ hostname }: URL): boolean {
+export function isLoopback({ hostname }: Pick<URL, 'hostname'>): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 

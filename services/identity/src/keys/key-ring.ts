@@ -1,5 +1,5 @@
 import type { StoredKey } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 
 export interface AgentKey extends StoredKey {
   kid: string;
@@ -61,10 +61,11 @@ export function assertSound(ring: KeyRing, now: Date): void {
       'invalid_request',
       'This agent has had that key before. Make a new one.',
     );
-  if (liveKeysOf(ring, now).length > MAX_LIVE_KEYS) {
-    throw new HandfastError(
-      'limit_exceeded',
+  const count = liveKeysOf(ring, now).length;
+  if (count > MAX_LIVE_KEYS) {
+    throw overLimit(
       `At most ${MAX_LIVE_KEYS} keys can overlap. Wait until one retires, or rotate with no overlap.`,
+      { limit: MAX_LIVE_KEYS, count },
     );
   }
 }

@@ -1,6 +1,6 @@
 import { Handles } from '@handfast/bus';
 import { type ReplyOf, type RequestOf, Summarise } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -34,7 +34,7 @@ export class ActivityController {
     const length = Math.ceil((end - start) / stepMinutes);
     if (length > MAX_STEPS) {
       const message = `A summary has at most ${MAX_STEPS} steps. Ask for longer ones.`;
-      throw new HandfastError('limit_exceeded', message);
+      throw overLimit(message, { limit: MAX_STEPS, count: length });
     }
 
     // A summary is most wanted when a service is down, so it answers with what it has.

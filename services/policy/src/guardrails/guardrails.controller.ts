@@ -13,7 +13,7 @@ import {
   ValidatePolicy,
 } from '@handfast/contracts';
 import { examineSource, warningsOrThrow } from '@handfast/decision';
-import { HandfastError } from '@handfast/errors';
+import { overLimit } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { findUnportable } from '@handfast/json';
 import { decodeCursor, pageFrom } from '@handfast/service';
@@ -109,10 +109,11 @@ export class GuardrailsController {
     const current = await inForce.where('name', '=', name).executeTakeFirst();
     const agent = given === undefined ? (current?.agent ?? null) : given;
     const others = inForce.where('name', '<>', name).where('agent', 'is not distinct from', agent);
-    if ((await others.execute()).length < MAX_GUARDRAILS) return;
-    throw new HandfastError(
-      'limit_exceeded',
+    const count = (await others.execute()).length + 1;
+    if (count <= MAX_GUARDRAILS) return;
+    throw overLimit(
       `The limit is ${MAX_GUARDRAILS} guardrails for ${agent ?? 'all agents'}. One can hold many rules.`,
+      { limit: MAX_GUARDRAILS, count },
     );
   }
 }

@@ -60,6 +60,7 @@ export class Inbox implements OnModuleInit {
     throw new HandfastError(
       'inbox_full',
       `This agent's owner takes no more than ${limit} waiting ${kind}s (HANDFAST_PAIRING_INBOX_SIZE). Try again later.`,
+      { fields: { limit, setting: 'HANDFAST_PAIRING_INBOX_SIZE' } },
     );
   }
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MAX_IMPORTED_SCOPES, type Scope } from '@handfast/arp';
 import type { PolicyEvent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import type { Decider, Projection } from '@handfast/event-log';
 import type { JSONColumnType } from 'kysely';
 
@@ -24,11 +24,12 @@ export const importsDecider: Decider<Map<string, Scope>, Command, PolicyEvent> =
     }
     const scopes = command.scopes.filter((one) => !isDeepStrictEqual(one, imported?.get(one.id)));
     const added = scopes.filter(({ id }) => !imported?.has(id));
-    if ((imported?.size ?? 0) + added.length > MAX_IMPORTED_SCOPES)
-      throw new HandfastError(
-        'limit_exceeded',
-        `The limit is ${MAX_IMPORTED_SCOPES} imported scopes.`,
-      );
+    const count = (imported?.size ?? 0) + added.length;
+    if (count > MAX_IMPORTED_SCOPES)
+      throw overLimit(`The limit is ${MAX_IMPORTED_SCOPES} imported scopes.`, {
+        limit: MAX_IMPORTED_SCOPES,
+        count,
+      });
     return scopes.length > 0 ? [{ type: 'ScopesImported', data: { scopes } }] : [];
   },
 

@@ -23,7 +23,7 @@ import {
   type RegistryEvent,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { EventLog, newId } from '@handfast/event-log';
 import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -201,9 +201,9 @@ export class GrantsController {
       .where(sql<boolean>`terms ->> 'effective_until' > ${now}`)
       .executeTakeFirstOrThrow();
     if (live >= MAX_LIVE_GRANTS)
-      throw new HandfastError(
-        'limit_exceeded',
+      throw overLimit(
         `The agent has reached the limit of ${MAX_LIVE_GRANTS} live grants. Revoke one first.`,
+        { limit: MAX_LIVE_GRANTS, count: live + 1 },
       );
   }
 

@@ -9,7 +9,7 @@ import {
   summaryOf,
 } from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { hasCode, overLimit } from '@handfast/errors';
 import { type Database, EventLog, newId } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Injectable } from '@nestjs/common';
@@ -36,13 +36,11 @@ export function observe(
 
 /** What a publisher's card must meet, when it is published and each time that it changes. */
 export function checkListable({ card }: Observed, agentId: string): void {
-  if (
-    card.skills.size + card.extensions.size + card.flags.length + card.interfaces.size >
-    MAX_LISTED
-  )
-    throw new HandfastError(
-      'limit_exceeded',
+  const count = card.skills.size + card.extensions.size + card.flags.length + card.interfaces.size;
+  if (count > MAX_LISTED)
+    throw overLimit(
       `The card has more skills, capabilities and interfaces than the limit of ${MAX_LISTED}.`,
+      { limit: MAX_LISTED, count },
     );
   const declared = agentDeclaredBy(card) ?? agentId;
   if (declared !== agentId)

@@ -14,7 +14,7 @@ import {
   type RequestOf,
   WithdrawPublication,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { EventLog, Follower } from '@handfast/event-log';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -57,10 +57,10 @@ export class PublishingController {
     const bytes =
       supplied === undefined ? await fetchCard(this.client, url) : Buffer.from(supplied, 'base64');
     if (bytes.length > MAX_CARD_BYTES)
-      throw new HandfastError(
-        'limit_exceeded',
-        `The card is over the limit of ${MAX_CARD_BYTES} bytes.`,
-      );
+      throw overLimit(`The card is over the limit of ${MAX_CARD_BYTES} bytes.`, {
+        limit: MAX_CARD_BYTES,
+        count: bytes.length,
+      });
     const observed = observe(url, bytes);
     const { card } = observed;
     checkDeclarations(request, observed);

@@ -1,6 +1,7 @@
 import { RuntimeInterface } from '@handfast/a2a';
 import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
+import pMap from 'p-map';
 import { PeerDrivers } from '../peers/peer-drivers.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
@@ -67,11 +68,7 @@ export class Drivers {
 
   /** A few at a time, which reuses connections and does not swamp the runtime. */
   async withdrawAll(tasks: Task[]): Promise<void> {
-    const queue = tasks.values();
-    const lanes = tasks.slice(0, WITHDRAWALS_AT_ONCE).map(async () => {
-      for (const task of queue) await this.withdraw(task);
-    });
-    await Promise.all(lanes);
+    await pMap(tasks, (task) => this.withdraw(task), { concurrency: WITHDRAWALS_AT_ONCE });
   }
 
   private make(hosted: Hosted): Driver {

@@ -29,6 +29,7 @@ export class TaskTooLarge extends HandfastError {
     super(
       'limit_exceeded',
       `The task would be over the limit of ${maxSize} bytes (HANDFAST_MAX_TASK_SIZE).`,
+      { fields: { limit: maxSize, setting: 'HANDFAST_MAX_TASK_SIZE' } },
     );
   }
 }
