@@ -15,7 +15,7 @@ describe.skipIf(vectorsMissing)("ARP's audit vectors", () => {
     expect(verifyArpAuditChain(saved)).toEqual({ valid: true, entriesSeen: 4 });
   });
 
-  it('refuses an added member, which upstream overlooks', () => {
+  it('refuses an added member, which the reference ARP overlooks', () => {
     const { jsonl } = readVector('arp/upstream-weaknesses.json').cases.find(
       ({ name }) => name === 'field added to an entry',
     );

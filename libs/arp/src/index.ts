@@ -35,5 +35,5 @@ export { parameterSchemaOf } from './scopes/parameters.ts';
 export { hasPlaceholder } from './scopes/placeholders.ts';
 export { POLICY_SCHEMA } from './scopes/policy-schema.ts';
 export { SAMPLE_VALUE } from './scopes/template.ts';
-export { inUpstreamTerms } from './scopes/upstream-terms.ts';
+export { inReferenceTerms } from './scopes/reference-terms.ts';
 export * from './transports/index.ts';

@@ -16,12 +16,12 @@ describe.skipIf(vectorsMissing)("ARP's policy vectors", () => {
     expect(errors).toHaveLength(entry.expected.evaluation_errors);
   });
 
-  it('denies where upstream throws, for a policy that does not parse', () => {
+  it('denies where the reference ARP throws, for a policy that does not parse', () => {
     const results = cases.filter(({ expected }) => expected.error).map(evaluate);
     expect(results).toMatchObject([{ decision: 'deny', reason: 'policy_invalid' }]);
   });
 
-  it('parses exactly the compiled scopes that upstream parses', () => {
+  it('parses exactly the compiled scopes that the reference ARP parses', () => {
     const compiled = readVector('arp/scopes.json').cases.filter(({ expected }) => !expected.error);
     const unparsed = compiled.filter(({ name, expected: { policies } }) => {
       const { reason } = evaluate({ name: `scope ${name}`, policies, request: cases[0].request });

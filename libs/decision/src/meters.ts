@@ -12,7 +12,7 @@ export interface Gauge {
 
 const DAY = 86_400;
 
-/** The counters of ARP's scope catalog. Upstream takes the caller's word for them. */
+/** The counters of ARP's scope catalog. The reference ARP takes the caller's word for them. */
 export const COUNTERS: Record<string, Gauge> = {
   requests_last_day: { meter: 'calls', seconds: DAY },
   spend_last_30d_usd: { meter: 'cents', seconds: 30 * DAY },

@@ -6,7 +6,7 @@ import { dutiesOf, ReplyFilter } from './index.ts';
 const { cases } = readVector('arp/obligations.json');
 const isForRuntime = ({ obligations }) => /^(summarize|aggregate)_only$/.test(obligations[0].type);
 
-/** The payload as upstream would give it: it wraps text in order to mark it. */
+/** The payload as the reference ARP would give it: it wraps text in order to mark it. */
 function filtered(payload, obligations) {
   const parts = [typeof payload === 'string' ? { text: payload } : { data: payload }];
   const reply = ReplyFilter.of(obligations, {}).message({ messageId: 'm', parts });

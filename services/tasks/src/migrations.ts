@@ -12,6 +12,7 @@ export interface Tables {
     version: number;
     state: TaskState;
     updated_at: Date;
+    /** The replica that has claimed it. Stored data calls a replica a worker. */
     worker: string | null;
     waits_for: WaitsFor | null;
     lifetime: number | null;

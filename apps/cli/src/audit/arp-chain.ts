@@ -31,7 +31,7 @@ export async function writeArpChain(
         policies_fired: rules,
         obligations: terms.get(termsDigest)?.obligations,
         spend_delta_cents: spent?.cents,
-        // Upstream gives no reason for what the policy itself decided.
+        // The reference ARP gives no reason for what the policy itself decided.
         reason: reason === 'permitted' || reason === 'policy_denied' ? null : reason,
       });
     },

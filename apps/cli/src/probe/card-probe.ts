@@ -1,4 +1,4 @@
-// The card as upstream ARP reads it: asked for with no version, and signed over every member.
+// The card as the reference ARP reads it: asked for with no version, and signed over every member.
 import { arpPayloadOf } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
 import { decodeJson } from '@handfast/json';

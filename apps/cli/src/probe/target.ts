@@ -15,7 +15,7 @@ import { mirrorSuffix } from '../online.ts';
 import { UsageError } from '../usage.ts';
 import { demand, fit } from './outcome.ts';
 
-const UPSTREAM_MIRROR = '.agent.arp.run';
+const REFERENCE_MIRROR = '.agent.arp.run';
 const LIMITS = { timeoutMs: 30_000, maxBytes: 4 * 1024 * 1024 };
 
 export interface ProbeOptions {
@@ -53,7 +53,7 @@ export class Target {
     const isWholeHost = pathname === '/' && !isLoopback(url) && !isIP(hostname);
     if (!isLoopback(url)) this.did = isWholeHost ? `did:web:${hostname}` : didWebOf(url.href);
     if (options.resolver === 'mirror') {
-      this.suffix = mirrorSuffix() ?? UPSTREAM_MIRROR;
+      this.suffix = mirrorSuffix() ?? REFERENCE_MIRROR;
       const mirror = mirrorHostOf(hostname, this.suffix);
       if (!mirror) throw new UsageError('Only a .agent name has a mirror.');
       url.hostname = mirror;

@@ -1,5 +1,5 @@
-// A request that does not ask for A2A 1.0 may come from a 0.3 client, from upstream ARP, or from a
-// 1.0 client that sends no version. One card has to suit all three.
+// A request that does not ask for A2A 1.0 may come from a 0.3 client, from the reference ARP, or
+// from a 1.0 client that sends no version. One card has to suit all three.
 import type { AgentCard } from './card.ts';
 
 export type LegacyCard = AgentCard & { security?: Record<string, string[]>[] };
@@ -30,8 +30,9 @@ export function withEndpointFields(card: AgentCard): AgentCard {
 }
 
 /**
- * A scheme has the members of both versions. The requirements cannot: upstream ARP refuses 1.0's
- * shape, and Python's 1.x client reads `security` only where `securityRequirements` is absent.
+ * A scheme has the members of both versions. The requirements cannot: the reference ARP refuses
+ * 1.0's shape, and Python's 1.x client reads `security` only where `securityRequirements` is
+ * absent.
  */
 export function withLegacyFields(card: AgentCard): LegacyCard {
   const { securityRequirements, securitySchemes = {}, ...rest } = withEndpointFields(card);

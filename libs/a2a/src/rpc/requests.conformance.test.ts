@@ -6,7 +6,8 @@ const { cases } = readVector('arp/a2a-exchanges.json');
 const requestOf = (name) => cases.find((entry) => entry.name === name).request;
 
 describe.skipIf(vectorsMissing)("ARP's A2A exchanges", () => {
-  // Upstream refuses a message with no text and drops data parts. Here every part is carried.
+  // The reference ARP refuses a message with no text and drops data parts. Here every part is
+  // carried.
   it.each(cases.filter(({ request }) => request.method === 'message/send'))(
     'reads the request of: $name',
     ({ request }) => {

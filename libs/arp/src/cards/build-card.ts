@@ -28,7 +28,7 @@ function orElse(list: string[] | undefined, fallback: string): string[] {
   return list?.some(Boolean) ? list : [fallback];
 }
 
-/** Upstream ARP refuses the whole card if a link in it is not a URL. */
+/** The reference ARP refuses the whole card if a link in it is not a URL. */
 const ifUrl = (text = ''): string | undefined => (URL.canParse(text) ? text : undefined);
 
 function skillsOf(runtime: RuntimeDescription | undefined): AgentSkill[] {

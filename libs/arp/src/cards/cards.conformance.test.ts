@@ -19,7 +19,8 @@ describe.skipIf(vectorsMissing)("ARP's card vectors", () => {
     });
   });
 
-  // Upstream accepts both: it follows `jku`, and does not compare requirements with schemes.
+  // The reference ARP accepts both: it follows `jku`, and does not compare requirements with
+  // schemes.
   it.each([
     ['stranger signs a card for agent_a and points jku at its own key set', 'bad_signature'],
     ['required scheme renamed after signing', 'undeclared_scheme'],

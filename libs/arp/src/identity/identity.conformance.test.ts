@@ -54,7 +54,7 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     expect(jwt).toBe(documents.expected['representation.jwt']);
   });
 
-  // Upstream hosts `.agent` names only. Here any other host may be an identity's own name.
+  // The reference ARP hosts `.agent` names only. Here any other host may be an identity's own name.
   it.each(documents.host_to_did)('maps the host $host', ({ host, mirror_suffix, expected }) => {
     const name = arp.agentNamesOfHost(host, mirror_suffix).at(-1);
     expect(`did:web:${name}`).toBe(expected ?? `did:web:${host}`);

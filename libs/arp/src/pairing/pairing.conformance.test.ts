@@ -40,7 +40,7 @@ describe.skipIf(vectorsMissing)("ARP's token vectors", () => {
     expect(token?.connection_id ?? null).toBe(expected.connection_id);
   });
 
-  // Upstream accepts these, since it never asks who owns the subject.
+  // The reference ARP accepts these, since it never asks who owns the subject.
   it.each([
     'a stranger alone signs a token naming agent_a as subject',
     'issuer is not the owner of the subject',
@@ -106,7 +106,7 @@ describe.skipIf(vectorsMissing)("ARP's pairing vectors", () => {
     expect((await arp.checkBeforeCountersigning(proposal, catalog, options)).ok).toBe(false);
   });
 
-  // Upstream countersigns these: it compares the policies and checks nothing else.
+  // The reference ARP countersigns these: it compares the policies and checks nothing else.
   it.each([
     ['forced obligations left out of a proposal', /which a scope forces/],
     ['issuer signature is bad', /does not verify/],

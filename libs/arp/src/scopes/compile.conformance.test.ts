@@ -23,7 +23,7 @@ describe.skipIf(vectorsMissing)("ARP's scope vectors", () => {
     expect(() => compile(entry)).toThrow(expect.objectContaining({ code: 'scope_invalid' }));
   });
 
-  it('refuses a parameter that upstream would let write a policy', () => {
+  it('refuses a parameter that the reference ARP would let write a policy', () => {
     const injection = readVector('arp/upstream-weaknesses.json').cases.find(
       ({ name }) => name === 'a parameter adds its own policy',
     );

@@ -51,7 +51,10 @@ export function requestBodyOf({ parts, metadata, taskId }: Message): JsonObject 
   };
 }
 
-/** Has the members of both of upstream's forms: the hosted gateway's and the self-hosted runtime's. */
+/**
+ * Has the members of both of the reference ARP's forms: the hosted gateway's and the self-hosted
+ * runtime's.
+ */
 export function responseBodyOf(task: Task): JsonObject {
   const { denial } = arpOutcomeOf(task);
   const { state } = task.status;

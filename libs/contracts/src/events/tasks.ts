@@ -36,6 +36,7 @@ const progress = z.custom<Progress>().optional();
 const task = z.object({ taskId: z.string(), connectionId: z.string() });
 const turn = task.extend({ decisionId: z.string() });
 /** The replica that claims the turn in the same commit, if one does. */
+/** `worker` is the id of a tasks replica, and no kind of runtime. */
 const opening = turn.extend({ worker: z.string().nullable() });
 const status = turn.extend({ state: TaskState, reason: z.string().nullable() });
 

@@ -19,7 +19,7 @@ export function isLive({ retiresAt }: AgentKey, now: Date): boolean {
   return retiresAt === null || now.getTime() < Date.parse(retiresAt);
 }
 
-/** The one that signs comes first, since upstream tries only a document's first key. */
+/** The one that signs comes first, since the reference ARP tries only a document's first key. */
 export function liveKeysOf(ring: KeyRing, now: Date): KeyRing {
   const live = ring.filter((key) => isLive(key, now));
   const current =

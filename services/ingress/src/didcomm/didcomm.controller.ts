@@ -60,7 +60,7 @@ export class DidcommController {
       const outcome = await (isResponse(message)
         ? this.response(did, message)
         : this.request(did, envelope));
-      // Upstream's two kinds of receiver give the id under different names.
+      // The reference ARP's two kinds of receiver give the id under different names.
       void reply
         .status(202)
         .send({ ok: true, msg_id: message.id, messageId: message.id, ...outcome });
@@ -104,7 +104,7 @@ export class DidcommController {
     return { decision: 'allow', queued: true, a2a_task_id: taskId, record_id };
   }
 
-  /** Upstream's senders may give a scope's id, which always has a dot, as the action. */
+  /** The reference ARP's senders may give a scope's id, which always has a dot, as the action. */
   private async scopeNamedBy({ body: { action } }: DidcommMessage): Promise<Scope | undefined> {
     if (typeof action !== 'string' || !action.includes('.')) return undefined;
     const { body } = await this.bus.call(GetCatalog, {});

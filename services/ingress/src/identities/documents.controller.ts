@@ -1,5 +1,5 @@
 import { versionOf } from '@handfast/a2a';
-import { type Catalog, inUpstreamTerms } from '@handfast/arp';
+import { type Catalog, inReferenceTerms } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { DocumentName, GetCatalog, GetDocument, GetRevocations } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -50,7 +50,7 @@ export class DocumentsController {
     if (document === 'revocations.json') return this.bus.call(GetRevocations, { did });
     if (document === 'scope-catalog.json') {
       const { body } = await this.bus.call(GetCatalog, {});
-      return { body: JSON.stringify(inUpstreamTerms(JSON.parse(body) as Catalog)) };
+      return { body: JSON.stringify(inReferenceTerms(JSON.parse(body) as Catalog)) };
     }
     const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
     return this.bus.call(GetDocument, { name, document, withoutLegacyFields });

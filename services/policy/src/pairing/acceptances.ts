@@ -101,8 +101,9 @@ export class Acceptances {
   }
 
   /**
-   * Upstream grants back by amending the proposal, and expects the one bearer in both directions.
-   * We keep that as a connection of its own, so that each direction has only its callee's rules.
+   * The reference ARP grants back by amending the proposal, and expects the one bearer in both
+   * directions. We keep that as a connection of its own, so that each direction has only its
+   * callee's rules.
    */
   private async grantBackOf(
     amendment: Amendment,

@@ -79,8 +79,9 @@ export class PartnerRevocations implements OnModuleInit {
       .where('partner', '=', partner)
       .execute();
     for (const { id: connectionId } of open.filter(({ id }) => listed.has(id))) {
-      // Upstream's hosts serve the list unsigned. It comes from where the DID's keys come from, and
-      // can only take access away, so only a signature that is there and wrong discredits it.
+      // The reference ARP's hosts serve the list unsigned. It comes from where the DID's keys come
+      // from, and can only take access away, so only a signature that is there and wrong discredits
+      // it.
       const verdict =
         list.signature &&
         (await this.verify(list, partner, await this.connections.get(connectionId)));

@@ -19,7 +19,7 @@ import {
   wrap,
 } from './ids.ts';
 
-const hasAnswered = ({ delivered, worker }: Task): boolean => delivered || worker === null;
+const hasAnswered = ({ delivered, replica }: Task): boolean => delivered || replica === null;
 
 /**
  * The id under which a runtime has a caller's conversation. A runtime keys its memory by that id,

@@ -51,7 +51,7 @@ export class AnswersController {
     const task = access && (await this.store.loadInTurn(access.connectionId, taskId));
     if (!task)
       throw new HandfastError('task_not_found', 'There is no such turn, or the token is not its.');
-    if (task.decisionId !== decisionId || task.worker === null)
+    if (task.decisionId !== decisionId || task.replica === null)
       throw new HandfastError('task_not_waiting', 'The turn is over, and takes no more answers.');
 
     const status = statusOfResponse(request.response, randomUUID());

@@ -27,17 +27,17 @@ function replica(driverFor?) {
   onTestFinished(() => background.stop().then(() => db.destroy()));
   const log = new EventLog(db, [tasksProjection], () => {});
   const store = new TaskStore(settings, log, db, { notify() {}, onNotice() {} }, background);
-  const [worker, allows] = [
+  const [lease, allows] = [
     { id: randomUUID() },
     { permitFor: () => ({ async renew() {} }), async renewAll() {} },
   ];
-  const rest = [worker, background, store, allows, { for: driverFor }];
+  const rest = [lease, background, store, allows, { for: driverFor }];
   const deliveries = new Deliveries(settings, logger, ...rest);
   function stop() {
     background.beginDrain(0);
     return deliveries.beforeApplicationShutdown();
   }
-  return { store, deliveries, worker, stop };
+  return { store, deliveries, lease, stop };
 }
 
 it('answers a waiting caller although the notice of the end was lost', async () => {
@@ -59,7 +59,7 @@ it('puts back what it has not sent when it stops, and claims no more', async () 
     isSent = true;
     await job.rest(3_600_000);
   }
-  const { store, deliveries, worker, stop } = replica(async ({ id }) => {
+  const { store, deliveries, lease, stop } = replica(async ({ id }) => {
     if (id === sent.id) return { send };
     throw new HandfastError('unavailable', 'The identity service is not answering.');
   });
@@ -68,9 +68,9 @@ it('puts back what it has not sent when it stops, and claims no more', async () 
 
   await Promise.all([deliveries.start(null, late, turn), stop()]);
   expect(await Promise.all([sent, stuck, late].map(({ id }) => store.load(id)))).toMatchObject([
-    { worker: worker.id, waitsFor: null },
-    { worker: null, waitsFor: 'runtime' },
-    { worker: null, waitsFor: 'runtime' },
+    { replica: lease.id, waitsFor: null },
+    { replica: null, waitsFor: 'runtime' },
+    { replica: null, waitsFor: 'runtime' },
   ]);
   expect(() => deliveries.start(null, opening(), turn)).toThrow('is stopping');
 });

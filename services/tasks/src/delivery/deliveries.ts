@@ -43,7 +43,7 @@ export class Deliveries implements BeforeApplicationShutdown {
     contacts: Contacts,
   ) {
     this.tools = {
-      worker: lease.id,
+      replica: lease.id,
       timeoutMs: settings.HANDFAST_TASK_TIMEOUT,
       queueTimeoutMs: settings.HANDFAST_QUEUE_TIMEOUT,
       store,
@@ -58,19 +58,19 @@ export class Deliveries implements BeforeApplicationShutdown {
 
   /** Commits the turn with this replica's claim on it, and delivers it in the background. */
   start(waiting: Task | null, opening: Opening, turn: Turn): Promise<Task> {
-    const command = { type: 'Deliver', opening, turn, worker: this.lease.id } as const;
+    const command = { type: 'Deliver', opening, turn, replica: this.lease.id } as const;
     return this.claim(opening.id, waiting, command, {});
   }
 
   /** Claims and delivers a turn that waits. Throws `task_not_waiting` to all but the first. */
   resume(task: Task, driver?: Driver): Promise<Task> {
     const { id, decisionId, waitsFor } = task;
-    const claim = { worker: this.lease.id, decisionId, waitsFor: waitsFor ?? 'runtime' };
+    const claim = { replica: this.lease.id, decisionId, waitsFor: waitsFor ?? 'runtime' };
     return this.claim(id, task, { type: 'Claim', ...claim }, { driver });
   }
 
   async takeOver(task: Task, from: string): Promise<void> {
-    const command = { type: 'TakeOver', from, worker: this.lease.id } as const;
+    const command = { type: 'TakeOver', from, replica: this.lease.id } as const;
     await this.claim(task.id, task, command, { takenOver: true });
   }
 

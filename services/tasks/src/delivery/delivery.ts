@@ -27,7 +27,7 @@ import {
 import { type Report, stepsOf, withEndpoint } from '../drivers/reports.ts';
 
 export interface Tools {
-  worker: string;
+  replica: string;
   timeoutMs: number;
   queueTimeoutMs: number;
   store: TaskStore;
@@ -54,7 +54,7 @@ const waitsRemotely = (task: Task): boolean => task.remote !== undefined && isHe
 /** One replica's work on one turn of a task: see that the runtime has it, and follow it to its end. */
 export class Delivery implements Job {
   private readonly stopping = new AbortController();
-  private readonly claim: { worker: string; decisionId: string };
+  private readonly claim: { replica: string; decisionId: string };
   /** Tells this claim from a later one by the same replica. */
   private readonly claims: number;
   private deadline: number;
@@ -67,16 +67,16 @@ export class Delivery implements Job {
     private readonly tools: Tools,
     private readonly room: Room,
   ) {
-    this.claim = { worker: tools.worker, decisionId: task.decisionId };
+    this.claim = { replica: tools.replica, decisionId: task.decisionId };
     this.claims = task.claims;
     this.filter = filterOf(task);
     this.deadline = Date.parse(task.turnAt) + tools.timeoutMs;
   }
 
   get isOpen(): boolean {
-    const { worker, decisionId, claims } = this.task;
+    const { replica, decisionId, claims } = this.task;
     const { claim } = this;
-    return worker === claim.worker && decisionId === claim.decisionId && claims === this.claims;
+    return replica === claim.replica && decisionId === claim.decisionId && claims === this.claims;
   }
 
   get signal(): AbortSignal {
@@ -184,7 +184,7 @@ export class Delivery implements Job {
     if (isNews) this.task = task;
     if (this.isOpen) return isNews ? this.countGrowth() : undefined;
     // When the runtime itself ended the turn, nothing is in flight to abort.
-    if (this.task.reason !== null || this.task.worker !== null) this.stop();
+    if (this.task.reason !== null || this.task.replica !== null) this.stop();
     else this.wake?.();
   }
 

@@ -40,19 +40,19 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
     const others = this.db.selectFrom('workers').select('id').where('id', '<>', self);
     const claimed = await this.db
       .selectFrom('tasks')
-      .select(['id', 'worker'])
+      .select(['id', 'worker as replica'])
       .where('worker', 'is not', null)
       .where('worker', 'not in', others)
       .execute();
     // A claim of our own is adrift if it was committed but the commit's answer never came.
     const adrift = claimed.filter(
-      ({ id, worker }) => worker !== self || !this.deliveries.holds(id),
+      ({ id, replica }) => replica !== self || !this.deliveries.holds(id),
     );
     await Promise.all(
-      adrift.slice(0, SWEEP_SIZE).map(async ({ id, worker }) => {
+      adrift.slice(0, SWEEP_SIZE).map(async ({ id, replica }) => {
         const task = await this.store.load(id);
-        if (worker && task?.worker === worker && !this.deliveries.holds(id))
-          await this.deliveries.takeOver(task, worker);
+        if (replica && task?.replica === replica && !this.deliveries.holds(id))
+          await this.deliveries.takeOver(task, replica);
       }),
     );
     return adrift.length > SWEEP_SIZE;

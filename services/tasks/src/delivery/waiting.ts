@@ -81,7 +81,7 @@ export class Waiting implements OnApplicationBootstrap {
 
   /** It is claimed first, so that no worker can take it meanwhile. */
   private async expire(task: Task): Promise<void> {
-    const claim = { worker: this.lease.id, decisionId: task.decisionId };
+    const claim = { replica: this.lease.id, decisionId: task.decisionId };
     const { id } = task;
     const ours = await this.store.change(id, task, {
       type: 'Claim',

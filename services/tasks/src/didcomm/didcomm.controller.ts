@@ -37,7 +37,7 @@ export class DidcommController {
       task?.access.caller === access.caller &&
       task.access.callee === access.callee &&
       task.decisionId === decisionId &&
-      task.worker !== null;
+      task.replica !== null;
     if (!isAwaited || (await this.allows.confirm(task.access))) return { taken: false };
     const status = statusOfResponse(message, message.id);
     const taskId = Id.safeParse(message.body['a2a_task_id']).data;

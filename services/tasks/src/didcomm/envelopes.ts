@@ -18,7 +18,7 @@ export interface Addressed {
   body: string;
 }
 
-/** What either kind of upstream receiver answers. */
+/** What either kind of the reference ARP's receivers answers. */
 const Receipt = z
   .object({
     decision: z.string(),

@@ -92,12 +92,12 @@ export class PeerDrivers {
         ? inEitherDialect(link, card.interface, maxBytes, driverOn)
         : driverOn(new A2aClient(link, card.interface, maxBytes));
     }
-    // Upstream ARP's cards say A2A 1.0, but its hosts speak RFC-0005's form alone.
+    // The reference ARP's cards say A2A 1.0, but its hosts speak RFC-0005's form alone.
     const stated = { ...card.interface, ...(card.isDialectUnsure && { dialect: '1.0' as const }) };
-    const upstream = { ...card.interface, dialect: 'rfc-0005', streaming: false } as const;
+    const older = { ...card.interface, dialect: 'rfc-0005', streaming: false } as const;
     return new FallbackDriver(
       driverOn(new ArpClient(link, stated, maxBytes)),
-      driverOn(new ArpClient(link, upstream, maxBytes)),
+      driverOn(new ArpClient(link, older, maxBytes)),
     );
   }
 

@@ -2,7 +2,7 @@ import { agentMessage, AWAITING_APPROVAL, isTerminal, type TaskState } from '@ha
 import type { Progress, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
-import { configurePush, decidePush } from './push-slots.ts';
+import { configurePush, decidePush } from './decide-push.ts';
 import {
   assertWaiting,
   type Command,
@@ -34,12 +34,12 @@ export class TaskTooLarge extends HandfastError {
   }
 }
 
-function open(task: Task | null, opening: Opening, worker: string | null, turn?: Turn): Event {
+function open(task: Task | null, opening: Opening, replica: string | null, turn?: Turn): Event {
   const { id: taskId, access, contextId, dialect, decisionId } = opening;
   if (!task)
     return {
       type: 'TaskSubmitted',
-      data: { taskId, ...access, decisionId, dialect, worker },
+      data: { taskId, ...access, decisionId, dialect, worker: replica },
       content: { contextId, turn },
     };
   if (task.erased) throw taskNotFound();
@@ -47,20 +47,20 @@ function open(task: Task | null, opening: Opening, worker: string | null, turn?:
   assertWaiting(task);
   return {
     type: 'TaskContinued',
-    data: { taskId, connectionId: access.connectionId, decisionId, worker },
+    data: { taskId, connectionId: access.connectionId, decisionId, worker: replica },
     content: { turn },
   };
 }
 
 /** A push config is committed with its turn, so its receiver misses nothing that follows. */
-function begin(task: Task | null, opening: Opening, worker: string | null, turn: Turn): Event[] {
-  const opened = open(task, opening, worker, turn);
+function begin(task: Task | null, opening: Opening, replica: string | null, turn: Turn): Event[] {
+  const opened = open(task, opening, replica, turn);
   return opening.push ? [opened, configurePush(task, opening, opening.push)] : [opened];
 }
 
-function claim({ id: taskId, access, status, waitsFor }: Task, worker: string): Event {
+function claim({ id: taskId, access, status, waitsFor }: Task, replica: string): Event {
   const state = waitsFor === 'approval' ? 'TASK_STATE_WORKING' : status.state;
-  const data = { taskId, connectionId: access.connectionId, worker, state };
+  const data = { taskId, connectionId: access.connectionId, worker: replica, state };
   return { type: 'DeliveryClaimed', data };
 }
 
@@ -115,10 +115,10 @@ function change(task: Task, command: Exclude<Command, { opening: Opening }>): Ev
     case 'Cancel':
       return isTerminal(state) ? [] : [end(task, command.ending)];
     case 'TakeOver':
-      return task.worker === command.from ? [claim(task, command.worker)] : [];
+      return task.replica === command.from ? [claim(task, command.replica)] : [];
     case 'Claim':
       if (task.waitsFor === command.waitsFor && task.decisionId === command.decisionId)
-        return [claim(task, command.worker)];
+        return [claim(task, command.replica)];
       throw new HandfastError('task_not_waiting', 'The task is no longer waiting for this.');
     default:
       return changeTurn(task, command);
@@ -131,7 +131,7 @@ function changeTurn(
 ): Event[] {
   // The task was canceled or taken over meanwhile, and the first to be recorded wins.
   const isOpen =
-    command.worker === undefined ? task.worker !== null : task.worker === command.worker;
+    command.replica === undefined ? task.replica !== null : task.replica === command.replica;
   if (!isOpen || task.decisionId !== command.decisionId) return [];
   if (command.type === 'GiveUp') return [end(task, command.ending)];
   if (command.type === 'Defer') return [defer(task, task.status.state, command.waitsFor)];
@@ -141,7 +141,7 @@ function changeTurn(
 function eventsOf(task: Task | null, command: Command): Event[] {
   switch (command.type) {
     case 'Deliver':
-      return begin(task, command.opening, command.worker, command.turn);
+      return begin(task, command.opening, command.replica, command.turn);
     case 'Queue': {
       const { opening, turn, waitsFor, text } = command;
       const state = task ? 'TASK_STATE_WORKING' : 'TASK_STATE_SUBMITTED';

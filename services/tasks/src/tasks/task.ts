@@ -33,7 +33,7 @@ export interface Task {
   /** The decisions on all its turns. */
   decisionIds: string[];
   /** The replica that is delivering the turn. */
-  worker: string | null;
+  replica: string | null;
   /** How often the turn has been claimed since it was committed. */
   claims: number;
   /** Why the turn, although committed, is claimed by no replica. */
@@ -70,18 +70,18 @@ export interface Opening {
 
 export type Command =
   | PushCommand
-  | { type: 'Deliver'; opening: Opening; turn: Turn; worker: string }
+  | { type: 'Deliver'; opening: Opening; turn: Turn; replica: string }
   /** Commits a turn that nobody delivers yet. `text` tells the caller why. */
   | { type: 'Queue'; opening: Opening; turn: Turn; waitsFor: WaitsFor; text?: string }
   /** Takes up a turn that waits. Throws `task_not_waiting` to all but the first who tries. */
-  | { type: 'Claim'; worker: string; decisionId: string; waitsFor: WaitsFor }
+  | { type: 'Claim'; replica: string; decisionId: string; waitsFor: WaitsFor }
   /** Puts back a claimed turn that has not been sent, or may be sent again. */
-  | { type: 'Defer'; worker: string; decisionId: string; waitsFor: WaitsFor }
+  | { type: 'Defer'; replica: string; decisionId: string; waitsFor: WaitsFor }
   | { type: 'Reject'; opening: Opening; ending: Ending }
-  | { type: 'TakeOver'; from: string; worker: string }
-  /** Without `worker`, it is an answer that the runtime brought to any replica. */
-  | { type: 'Progress'; worker?: string; decisionId: string; progress: Progress | Progress[] }
-  | { type: 'GiveUp'; worker: string; decisionId: string; ending: Ending }
+  | { type: 'TakeOver'; from: string; replica: string }
+  /** Without `replica`, it is an answer that the runtime brought to any replica. */
+  | { type: 'Progress'; replica?: string; decisionId: string; progress: Progress | Progress[] }
+  | { type: 'GiveUp'; replica: string; decisionId: string; ending: Ending }
   | { type: 'Cancel'; ending: Ending };
 
 /** Whether more may come without a message. An authorisation can arrive by another route. */
@@ -119,7 +119,7 @@ type Opened = StoredEvent<Extract<TaskEvent, { type: 'TaskSubmitted' | 'TaskCont
 
 function opened(task: Task | null, event: Opened): Task | null {
   const { version, time, content } = event;
-  const { decisionId, worker } = event.data;
+  const { decisionId, worker: replica } = event.data;
   const turn = content?.turn;
   const turnState = {
     version,
@@ -129,7 +129,7 @@ function opened(task: Task | null, event: Opened): Task | null {
     turnAt: time,
     decisionId,
     decisionIds: [...(task?.decisionIds ?? []), decisionId],
-    worker,
+    replica,
     claims: 0,
     waitsFor: null,
     delivered: false,
@@ -168,8 +168,8 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
   if (event.type === 'DeliveryClaimed') {
     const status = state === task.status.state ? task.status : { state, timestamp };
     const turnAt = task.waitsFor ? timestamp : task.turnAt;
-    const { worker } = event.data;
-    return { ...task, version, status, turnAt, worker, claims: task.claims + 1, waitsFor: null };
+    const { worker: replica } = event.data;
+    return { ...task, version, status, turnAt, replica, claims: task.claims + 1, waitsFor: null };
   }
   const progress = event.content ?? {};
   const progressed = {
@@ -181,11 +181,11 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
     remote: progress.remote ?? task.remote,
   };
   if (event.type === 'DeliveryDeferred')
-    return { ...progressed, worker: null, waitsFor: event.data.waitsFor, delivered: false };
+    return { ...progressed, replica: null, waitsFor: event.data.waitsFor, delivered: false };
   return {
     ...progressed,
     reason: event.data.reason,
-    worker: isUnderWay(state) ? task.worker : null,
+    replica: isUnderWay(state) ? task.replica : null,
     waitsFor: null,
     delivered: true,
   };

@@ -2,16 +2,16 @@ import { checksumOf } from '@handfast/json';
 import { expect, it } from 'vitest';
 import { BUILT_IN_CATALOG, catalogOf } from './built-in.ts';
 import { compileScopes } from './compile.ts';
-import { inUpstreamTerms } from './upstream-terms.ts';
+import { inReferenceTerms } from './reference-terms.ts';
 
-const published = inUpstreamTerms(BUILT_IN_CATALOG);
+const published = inReferenceTerms(BUILT_IN_CATALOG);
 
-it("names only upstream's types and categories, under a checksum of its own", () => {
+it("names only the reference ARP's types and categories, under a checksum of its own", () => {
   const types = published.scopes.flatMap(({ parameters }) => parameters.map(({ type }) => type));
   expect(new Set(types)).toEqual(new Set(['AttributeList', 'Integer', 'ProjectID']));
   expect(published.checksum).toBe(checksumOf(published.scopes));
   const imported = { ...BUILT_IN_CATALOG.scopes[0], category: 'orders', description: '' };
-  expect(inUpstreamTerms(catalogOf([imported])).scopes).toMatchObject([
+  expect(inReferenceTerms(catalogOf([imported])).scopes).toMatchObject([
     { category: 'tools', description: imported.label },
   ]);
 });

@@ -2,7 +2,7 @@ import { catalogOf } from './built-in.ts';
 import type { Catalog, Scope, ScopeParameter } from './catalog.ts';
 import { isList } from './parameters.ts';
 
-// Upstream's schema closes these two lists, and one stray value fails the whole catalog.
+// The reference ARP's schema closes these two lists, and one stray value fails the whole catalog.
 const PARAMETER_TYPES = new Set([
   'AgentDID',
   'AgentDIDList',
@@ -51,6 +51,6 @@ function scopeOf(scope: Scope): Scope {
 }
 
 /** A catalog as it is published. Each scope takes the same values, and compiles to the same bytes. */
-export function inUpstreamTerms({ scopes }: Catalog): Catalog {
+export function inReferenceTerms({ scopes }: Catalog): Catalog {
   return catalogOf(scopes.map(scopeOf));
 }
