@@ -53,8 +53,8 @@ export class Visit {
   }
 
   /** Waits behind the holder's other work. The turn lasts until the reply, or `endTurn`. */
-  async takeTurn(): Promise<void> {
-    const leave = await this.stock.pace.turn(this.holder, this.held[SIZE]?.amount);
+  async takeTurn(bytes = this.held[SIZE]?.amount): Promise<void> {
+    const leave = await this.stock.pace.turn(this.holder, bytes);
     if (this.isOver) return leave();
     const lapse = setTimeout(leave, LONGEST_TURN_MS);
     this.leaveTurn = () => {

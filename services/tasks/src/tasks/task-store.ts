@@ -6,6 +6,7 @@ import {
   type Progress,
   type TaskEvent,
   TASKS_CHANGED_SUBJECT,
+  UPDATE_BYTES,
 } from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
@@ -39,7 +40,13 @@ interface Watch {
 export const streamOf = (id: string): string => `task:${id}`;
 
 const bytesOf = (progress: Progress | Progress[]): number =>
-  [progress].flat().reduce((sum, step) => sum + sizeOf(step) + EVENT_BYTES, 0);
+  [progress]
+    .flat()
+    .reduce(
+      (sum, step) =>
+        sum + sizeOf(step) + EVENT_BYTES + (step.artifacts?.length ?? 0) * UPDATE_BYTES,
+      0,
+    );
 
 /** Reads and changes tasks, and tells those who watch them, on whichever replica. */
 @Injectable()

@@ -1,6 +1,6 @@
 import { type Dialect, encodeUpdate, endsStream, type Update, withTaskIds } from '@handfast/a2a';
 import type { Bus } from '@handfast/bus';
-import { ReadUpdates, type Refusal } from '@handfast/contracts';
+import { ReadUpdates, type Refusal, UPDATE_BYTES } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { explainError, type Logger } from '@handfast/service';
 import { a2aErrorOf } from '../a2a-errors.ts';
@@ -19,6 +19,8 @@ export class TaskStream {
   /** Whether the task may have events past `position`. */
   private isStale = true;
   private isReading = false;
+  /** The next page is expected to be like the last. */
+  private pageLength = 0;
 
   constructor(
     readonly events: EventStream,
@@ -44,7 +46,7 @@ export class TaskStream {
     this.isReading = true;
     try {
       while (this.isStale && this.events.isOpen && !this.events.isBehind) {
-        await this.events.visit.takeTurn();
+        await this.events.visit.takeTurn(this.pageLength * UPDATE_BYTES);
         if (this.events.isOpen) await this.read();
         this.events.visit.endTurn();
       }
@@ -65,6 +67,7 @@ export class TaskStream {
     const page = await this.bus.call(ReadUpdates, { access, taskId, after });
     if ('refusal' in page) return this.refuse(page.refusal);
     this.position.version = page.version;
+    this.pageLength = page.updates.length;
     this.isStale ||= page.more;
     const last = page.updates.findIndex(isLast);
     const updates = last < 0 ? page.updates : page.updates.slice(0, last + 1);
