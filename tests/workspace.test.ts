@@ -57,6 +57,14 @@ describe.each(under('services'))('%s', (service) => {
     expect([...new Set(links.map((link) => link.join(' -> ')))]).toEqual([]);
   });
 
+  it('names each of its tables in its README', () => {
+    const readme = readFileSync(join(ROOT, service, 'README.md'), 'utf8');
+    const named = (verb) =>
+      sources.flatMap(({ text }) => text.match(new RegExp(`(?<=${verb} table )\\w+`, 'g')) ?? []);
+    const tables = named('create').filter((table) => !named('drop').includes(table));
+    expect(tables.filter((table) => !readme.includes(`\`${table}\``))).toEqual([]);
+  });
+
   // Only a module that is listed there has its projections applied.
   it('lists in main.ts each module that projects', () => {
     const main = sources.find(({ file }) => file === 'main.ts').text;
