@@ -1,3 +1,4 @@
+export { type ForwardedRoute, isForwarded, type Finder } from './forward.ts';
 export { openApiDocument } from './openapi.ts';
 export * from './route.ts';
 export { ROUTES } from './routes/index.ts';

@@ -21,8 +21,9 @@ export interface Route {
 }
 
 export type ArgumentsOf<R extends Route> = z.input<R['input']>;
+export type InputFrom<Schema extends z.ZodObject> = z.output<Schema> & Among & { actor: string };
 /** What a handler is given. */
-export type InputOf<R extends Route> = z.output<R['input']> & Among & { actor: string };
+export type InputOf<R extends Route> = InputFrom<R['input']>;
 export type OutputOf<R extends Route> = z.output<R['output']>;
 
 /** The role in which a route is used, if any allows it. `owner` comes last, as it reaches least. */

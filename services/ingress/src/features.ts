@@ -1,5 +1,6 @@
 import { a2a } from './a2a/feature.ts';
 import { access } from './access/feature.ts';
+import { FORWARDERS } from './admin/forwarders.ts';
 import { audit } from './audit/feature.ts';
 import { connections } from './connections/feature.ts';
 import { didcomm } from './didcomm/feature.ts';
@@ -9,9 +10,7 @@ import { operations } from './operations/feature.ts';
 import { pages } from './pages/feature.ts';
 import { peers } from './peers/feature.ts';
 import { registry } from './registry/feature.ts';
-import { rules } from './rules/feature.ts';
 import { runtimes } from './runtimes/feature.ts';
-import { tasks } from './tasks/feature.ts';
 
 export const FEATURES: Feature[] = [
   a2a,
@@ -24,7 +23,6 @@ export const FEATURES: Feature[] = [
   pages,
   peers,
   registry,
-  rules,
   runtimes,
-  tasks,
+  { admin: FORWARDERS },
 ];

@@ -1,18 +1,19 @@
 import {
   AgentReference,
-  ApiKey,
   CreateApiKey,
   KeyId,
+  ListApiKeys,
   Name,
-  pageOf,
   PageRequest,
+  RevokeApiKey,
   Role,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 export const API_KEY_ROUTES = {
-  createApiKey: {
+  createApiKey: forwardTo(CreateApiKey, {
     method: 'POST',
     path: '/v1/api-keys',
     summary: 'Make an API key. It is shown this once.',
@@ -22,21 +23,20 @@ export const API_KEY_ROUTES = {
       agent: AgentReference.optional().describe('For the roles agent and worker.'),
       owner: Name.optional().describe('For the role owner.'),
     }),
-    output: CreateApiKey.reply,
-  },
-  listApiKeys: {
+    request: ({ agent = null, tenant = null, owner = null, ...rest }, find) =>
+      find.withDid({ ...rest, agent, tenant, owner }),
+  }),
+  listApiKeys: forwardTo(ListApiKeys, {
     method: 'GET',
     path: '/v1/api-keys',
     summary: 'List the API keys, without their secrets.',
     roles: ['auditor'],
     input: PageRequest,
-    output: pageOf(ApiKey),
-  },
-  revokeApiKey: {
+  }),
+  revokeApiKey: forwardTo(RevokeApiKey, {
     method: 'POST',
     path: '/v1/api-keys/{id}/revoke',
     summary: 'Revoke an API key.',
     input: z.object({ id: KeyId }),
-    output: ApiKey,
-  },
+  }),
 } as const satisfies Record<string, Route>;

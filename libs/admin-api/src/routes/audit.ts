@@ -4,78 +4,79 @@ import {
   AuditTime,
   CloseExport,
   ConnectionId,
-  DraftEffect,
+  DeclareOrigin,
   DraftQuery,
-  Explanation,
+  ExplainDecision,
   GetLedgerKey,
+  GetSealing,
   ListRecords,
   OpenExport,
   ProveRecord,
   RecordId,
-  Sealing,
   Summarise,
   TryDraft,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { checkedFilter, forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
 
 export const AUDIT_ROUTES = {
-  listRecords: {
+  listRecords: forwardTo(ListRecords, {
     method: 'GET',
     path: '/v1/audit/records',
     summary: 'List the audit records, newest first.',
     roles: ['auditor', 'owner'],
     input: AuditQuery.extend({ agent: AgentReference.optional() }),
-    output: ListRecords.reply,
-  },
-  proveRecord: {
+    request: async ({ agent, ...query }, find) => {
+      await find.assertKnown(query.connection);
+      const found = agent === undefined ? undefined : await find.registrationOf(agent);
+      return { ...query, agent: found && [found.did, found.agent_id] };
+    },
+  }),
+  proveRecord: forwardTo(ProveRecord, {
     method: 'GET',
     path: '/v1/audit/records/{id}/receipt',
     summary: 'Give a record with the proof that a signed checkpoint covers it.',
     roles: ['auditor', 'owner'],
     input: z.object({ id: RecordId }),
-    output: ProveRecord.reply,
-  },
-  explainDecision: {
+  }),
+  explainDecision: forwardTo(ExplainDecision, {
     method: 'GET',
     path: '/v1/audit/decisions/{id}',
     summary: 'Show the rules and inputs behind a decision.',
     roles: ['auditor', 'owner'],
     input: z.object({ id: RecordId }),
-    output: Explanation,
-  },
-  summarise: {
+  }),
+  summarise: forwardTo(Summarise, {
     method: 'GET',
     path: '/v1/audit/summary',
     summary: 'Count calls, denials and outcomes over time, with latency and the state of sealing.',
     roles: ['auditor', 'owner'],
     input: Summarise.request.omit({ among: true }),
-    output: Summarise.reply,
-  },
-  showSealing: {
+  }),
+  showSealing: forwardTo(GetSealing, {
     method: 'GET',
     path: '/v1/audit/sealing',
     summary: 'Show the latest checkpoint, and when it was signed.',
     roles: ['auditor', 'owner'],
     input: z.object({}),
-    output: Sealing,
-  },
-  showLedgerKey: {
+    request: () => ({}),
+  }),
+  showLedgerKey: forwardTo(GetLedgerKey, {
     method: 'GET',
     path: '/v1/audit/key',
     summary: 'Show the key that verifies checkpoints, receipts and exports.',
     roles: ['auditor', 'owner'],
     input: z.object({}),
-    output: GetLedgerKey.reply,
-  },
-  declareOrigin: {
+    request: () => ({}),
+  }),
+  declareOrigin: forwardTo(DeclareOrigin, {
     method: 'POST',
     path: '/v1/audit/origins',
     summary: 'Let a ledger that has lost signed records go on under a new origin.',
     input: z.object({}),
-    output: GetLedgerKey.reply,
-  },
+  }),
   closeExport: {
     method: 'POST',
     path: '/v1/audit/exports',
@@ -99,14 +100,17 @@ export const AUDIT_ROUTES = {
     mediaType: 'application/jsonl',
     timeoutMs: 86_400_000,
   },
-  tryDraft: {
+  tryDraft: forwardTo(TryDraft, {
     method: 'POST',
     path: '/v1/policies/diff',
     summary: 'Find the recorded calls that a draft guardrail or policy would decide differently.',
     roles: ['auditor'],
     input: DraftQuery.extend({ agent: AgentReference.optional().describe('Only calls to it.') }),
-    output: DraftEffect,
+    request: async (input, find) => {
+      const { agent: callee, ...query } = await checkedFilter(input, find);
+      return { ...query, callee };
+    },
     timeoutMs: TryDraft.timeoutMs,
-  },
+  }),
   ...ERASURE_ROUTES,
 } as const satisfies Record<string, Route>;

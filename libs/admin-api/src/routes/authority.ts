@@ -1,54 +1,65 @@
 import { EvaluationRequest } from '@handfast/arpa';
 import {
+  ChangeGrant,
   ChangeRecognition,
   EvaluateAuthority,
   GetExecutionReceipt,
   GetGrant,
   GrantRequest,
-  IssuedGrant,
+  IssueGrant,
   ListGrants,
   ListRecognitions,
+  type RequestOf,
 } from '@handfast/contracts';
+import { type Forwarded, forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 function grantRoute(
   change: string,
+  status: RequestOf<typeof ChangeGrant>['status'],
   summary: string,
-): Route & { input: typeof GetGrant.request; output: typeof IssuedGrant } {
-  const path = `/v1/authority/grants/{id}/${change}`;
-  return { method: 'POST', path, summary, input: GetGrant.request, output: IssuedGrant };
+): Forwarded<typeof GetGrant.request, typeof ChangeGrant> {
+  return forwardTo(ChangeGrant, {
+    method: 'POST',
+    path: `/v1/authority/grants/{id}/${change}`,
+    summary,
+    input: GetGrant.request,
+    request: (input) => ({ ...input, status }),
+  });
 }
 
 export const AUTHORITY_ROUTES = {
-  issueGrant: {
+  issueGrant: forwardTo(IssueGrant, {
     method: 'POST',
     path: '/v1/authority/grants',
     summary: "Record a principal's grant to an agent, or delegate part of one.",
     input: GrantRequest,
-    output: IssuedGrant,
-  },
-  listGrants: {
+  }),
+  listGrants: forwardTo(ListGrants, {
     method: 'GET',
     path: '/v1/authority/grants',
     summary: 'List grants, newest first.',
     roles: ['auditor'],
     input: ListGrants.request,
-    output: ListGrants.reply,
-  },
-  getGrant: {
+  }),
+  getGrant: forwardTo(GetGrant, {
     method: 'GET',
     path: '/v1/authority/grants/{id}',
     summary: 'Show a grant.',
     roles: ['auditor'],
     input: GetGrant.request,
-    output: IssuedGrant,
-  },
+  }),
   suspendGrant: grantRoute(
     'suspend',
+    'suspended',
     'Stop a grant, and all that derive from it, until it is restored.',
   ),
-  restoreGrant: grantRoute('restore', "Lift a grant's suspension."),
-  revokeGrant: grantRoute('revoke', 'End a grant, and all that derive from it, for good.'),
+  restoreGrant: grantRoute('restore', 'active', "Lift a grant's suspension."),
+  revokeGrant: grantRoute(
+    'revoke',
+    'revoked',
+    'End a grant, and all that derive from it, for good.',
+  ),
   evaluateAuthority: {
     method: 'POST',
     path: '/v1/authority/evaluate',
@@ -57,34 +68,32 @@ export const AUTHORITY_ROUTES = {
     input: EvaluationRequest,
     output: EvaluateAuthority.reply,
   },
-  getExecutionReceipt: {
+  getExecutionReceipt: forwardTo(GetExecutionReceipt, {
     method: 'GET',
     path: '/v1/authority/receipts/{taskId}',
     summary: 'Get the signed execution receipt of a task that has ended.',
     roles: ['auditor'],
     input: GetExecutionReceipt.request,
-    output: GetExecutionReceipt.reply,
-  },
-  addRecognition: {
+  }),
+  addRecognition: forwardTo(ChangeRecognition, {
     method: 'POST',
     path: '/v1/recognitions/{domain}/add',
     summary: "Recognise a domain's agents and grants.",
     input: ChangeRecognition.request.pick({ domain: true, effective_until: true }),
-    output: ChangeRecognition.reply,
-  },
-  withdrawRecognition: {
+    request: (input) => ({ ...input, status: 'active' as const }),
+  }),
+  withdrawRecognition: forwardTo(ChangeRecognition, {
     method: 'POST',
     path: '/v1/recognitions/{domain}/withdraw',
     summary: "Deny whatever rests on a domain's agents and grants.",
     input: ChangeRecognition.request.pick({ domain: true }),
-    output: ChangeRecognition.reply,
-  },
-  listRecognitions: {
+    request: (input) => ({ ...input, status: 'withdrawn' as const }),
+  }),
+  listRecognitions: forwardTo(ListRecognitions, {
     method: 'GET',
     path: '/v1/recognitions',
     summary: 'List the domains whose recognition is recorded.',
     roles: ['auditor'],
     input: ListRecognitions.request,
-    output: ListRecognitions.reply,
-  },
+  }),
 } as const satisfies Record<string, Route>;

@@ -1,58 +1,61 @@
 import {
-  Connection,
+  ChangeConnection,
+  type ConnectionChange,
   ConnectionId,
   ConnectionQuery,
   DiscloseBearer,
   GetConnection,
-  pageOf,
+  ListConnections,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { type Forwarded, forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 import { PAIRING_ROUTES } from './pairing.ts';
 
 const byConnection = z.object({ connectionId: ConnectionId });
 
 function connectionRoute(
-  change: string,
+  change: ConnectionChange,
   summary: string,
-): Route & { input: typeof byConnection; output: typeof Connection } {
-  const path = `/v1/connections/{connectionId}/${change}`;
-  return {
+): Forwarded<typeof byConnection, typeof ChangeConnection> {
+  return forwardTo(ChangeConnection, {
     method: 'POST',
-    path,
+    path: `/v1/connections/{connectionId}/${change}`,
     summary,
     roles: ['owner'],
     input: byConnection,
-    output: Connection,
-  };
+    request: (input) => ({ ...input, change }),
+  });
 }
 
 export const CONNECTION_ROUTES = {
   ...PAIRING_ROUTES,
-  listConnections: {
+  listConnections: forwardTo(ListConnections, {
     method: 'GET',
     path: '/v1/connections',
     summary: 'List the connections: newest first or, with `expiresBefore`, soonest to expire.',
     roles: ['auditor', 'owner'],
     input: ConnectionQuery,
-    output: pageOf(Connection),
-  },
-  showConnection: {
+    request: async ({ agent, caller, ...query }, find) => ({
+      ...query,
+      agent: agent && (await find.didOf(agent)),
+      caller: caller && (await find.didOf(caller)),
+    }),
+  }),
+  showConnection: forwardTo(GetConnection, {
     method: 'GET',
     path: '/v1/connections/{connectionId}',
     summary: 'Show a connection and its terms.',
     roles: ['auditor', 'approver', 'owner'],
     input: byConnection,
-    output: GetConnection.reply,
-  },
-  connectionToken: {
+  }),
+  connectionToken: forwardTo(DiscloseBearer, {
     method: 'POST',
     path: '/v1/connections/{connectionId}/token',
     summary: "Get a connection's bearer. The disclosure is recorded.",
     roles: ['owner'],
     input: byConnection,
-    output: DiscloseBearer.reply,
-  },
+  }),
   suspendConnection: connectionRoute('suspend', 'Stop calls on a connection until it is resumed.'),
   resumeConnection: connectionRoute('resume', 'Allow calls on a suspended connection again.'),
   revokeConnection: connectionRoute('revoke', 'End a connection, or withdraw its invitation.'),

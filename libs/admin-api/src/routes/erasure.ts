@@ -2,13 +2,15 @@ import {
   AuditTime,
   BUS_SERVICES,
   ConnectionId,
-  LegalHold,
   ListLegalHolds,
   LONG_TIMEOUT_MS,
+  PlaceLegalHold,
   RebuiltTable,
   RecordId,
+  ReleaseLegalHold,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 /** What changes stored data in bulk, and what prevents that. */
@@ -29,7 +31,7 @@ export const ERASURE_ROUTES = {
     }),
     timeoutMs: LONG_TIMEOUT_MS,
   },
-  placeLegalHold: {
+  placeLegalHold: forwardTo(PlaceLegalHold, {
     method: 'POST',
     path: '/v1/legal-holds',
     summary: 'Stop all erasure, or that of one connection.',
@@ -37,23 +39,24 @@ export const ERASURE_ROUTES = {
       connection: ConnectionId.optional(),
       reason: z.string().trim().min(1).max(500),
     }),
-    output: LegalHold,
-  },
-  releaseLegalHold: {
+    request: async ({ connection, ...hold }, find) => {
+      await find.assertKnown(connection);
+      return { ...hold, connectionId: connection ?? null };
+    },
+  }),
+  releaseLegalHold: forwardTo(ReleaseLegalHold, {
     method: 'POST',
     path: '/v1/legal-holds/{id}/release',
     summary: 'Release a legal hold.',
     input: z.object({ id: RecordId }),
-    output: LegalHold,
-  },
-  listLegalHolds: {
+  }),
+  listLegalHolds: forwardTo(ListLegalHolds, {
     method: 'GET',
     path: '/v1/legal-holds',
     summary: 'List the legal holds that are in place.',
     roles: ['auditor'],
     input: ListLegalHolds.request,
-    output: ListLegalHolds.reply,
-  },
+  }),
   rebuild: {
     method: 'POST',
     path: '/v1/services/{service}/rebuild',

@@ -3,8 +3,11 @@ import {
   AddHolderSignatures,
   AgentKeys,
   AgentReference,
-  Connection,
+  CompleteConnection,
+  DeclineInvitation,
+  DismissInboxItem,
   DraftConnection,
+  GetAgentKeys,
   HolderSignatures,
   InboxId,
   InboxItem,
@@ -12,14 +15,14 @@ import {
   InspectParty,
   Offer,
   pageOf,
-  PartyReport,
   ProposeConnection,
   ProposeOptions,
   RequestPairing,
-  Review,
+  ReviewInvitation,
   Rotation,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { forwardTo, type Finder } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 const between = { agent: AgentReference, peer: AgentReference };
@@ -27,67 +30,73 @@ const invitation = z.object({ invitation: z.string() });
 const byAgent = z.object({ agent: AgentReference });
 const byItem = z.object({ id: InboxId });
 
+async function withParties<Input extends { agent: string; peer: string }>(
+  input: Input,
+  find: Finder,
+): Promise<Input & { subject: string; audience: string }> {
+  return {
+    ...input,
+    subject: await find.didOf(input.agent),
+    audience: await find.didOf(input.peer),
+  };
+}
+
 export const PAIRING_ROUTES = {
-  proposeConnection: {
+  proposeConnection: forwardTo(ProposeConnection, {
     method: 'POST',
     path: '/v1/connections',
     summary: 'Sign the terms on which a peer may call an agent, and get the invitation.',
     roles: ['owner'],
     input: ProposeOptions.extend(between),
-    output: ProposeConnection.reply,
-  },
-  draftConnection: {
+    request: withParties,
+  }),
+  draftConnection: forwardTo(DraftConnection, {
     method: 'POST',
     path: '/v1/connection-drafts',
     summary:
       'Get the terms that an offer gives, for an owner who holds the key. Nothing is stored.',
     roles: ['owner'],
     input: Offer.extend(between),
-    output: DraftConnection.reply,
-  },
-  reviewInvitation: {
+    request: withParties,
+  }),
+  reviewInvitation: forwardTo(ReviewInvitation, {
     method: 'POST',
     path: '/v1/invitations/review',
     summary: 'Check an invitation, and show its terms and its two parties. Nothing is stored.',
     roles: ['auditor', 'owner'],
     input: invitation,
-    output: Review,
-  },
-  acceptInvitation: {
+  }),
+  acceptInvitation: forwardTo(AcceptInvitation, {
     method: 'POST',
     path: '/v1/invitations/accept',
     summary:
       "Countersign an invitation as the peer's owner, tell its proposer, and get the bearer.",
     roles: ['owner'],
     input: AcceptInvitation.request.omit({ actor: true }),
-    output: AcceptInvitation.reply,
-  },
-  declineInvitation: {
+  }),
+  declineInvitation: forwardTo(DeclineInvitation, {
     method: 'POST',
     path: '/v1/invitations/decline',
     summary: 'Refuse an invitation for good, and tell its proposer.',
     roles: ['owner'],
     input: invitation,
-    output: Connection,
-  },
-  completeConnection: {
+  }),
+  completeConnection: forwardTo(CompleteConnection, {
     method: 'POST',
     path: '/v1/invitations/complete',
     summary:
       'Take a countersignature that came back by hand: a bearer, or a countersigned proposal.',
     roles: ['owner'],
     input: z.object({ acceptance: z.string() }),
-    output: Connection,
-  },
-  inspectParty: {
+  }),
+  inspectParty: forwardTo(InspectParty, {
     method: 'GET',
     path: '/v1/parties/{did}',
     summary: "Show who an agent is, its keys' fingerprints, and whether its card and owner verify.",
     roles: ['auditor', 'owner'],
     input: InspectParty.request,
-    output: PartyReport,
-  },
-  requestPairing: {
+  }),
+  requestPairing: forwardTo(RequestPairing, {
     method: 'POST',
     path: '/v1/pairing-requests',
     summary: "Ask a peer's owner for an invitation.",
@@ -95,8 +104,8 @@ export const PAIRING_ROUTES = {
     input: RequestPairing.request
       .omit({ from: true, actor: true })
       .extend({ agent: AgentReference }),
-    output: RequestPairing.reply,
-  },
+    request: async ({ agent, ...rest }, find) => ({ ...rest, from: await find.didOf(agent) }),
+  }),
   listInbox: {
     method: 'GET',
     path: '/v1/pairing-inbox',
@@ -113,22 +122,21 @@ export const PAIRING_ROUTES = {
     input: byItem,
     output: InboxItem,
   },
-  dismissInboxItem: {
+  dismissInboxItem: forwardTo(DismissInboxItem, {
     method: 'POST',
     path: '/v1/pairing-inbox/{id}/dismiss',
     summary: 'Take a request or an invitation out of the inbox. Nothing is sent.',
     roles: ['owner'],
     input: byItem,
-    output: InboxItem,
-  },
-  showAgentKeys: {
+  }),
+  showAgentKeys: forwardTo(GetAgentKeys, {
     method: 'GET',
     path: '/v1/agents/{agent}/keys',
     summary: "Show an agent's keys and its owner's, and who holds each.",
     roles: ['auditor', 'owner'],
     input: byAgent,
-    output: AgentKeys,
-  },
+    request: async ({ agent }, find) => ({ did: await find.didOf(agent) }),
+  }),
   rotateAgentKey: {
     method: 'POST',
     path: '/v1/agents/{agent}/keys/rotate',

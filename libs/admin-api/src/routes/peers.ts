@@ -2,12 +2,13 @@ import { Id, Message, Task } from '@handfast/a2a';
 import {
   AddedPeer,
   AgentReference,
+  ComparePeer,
   NewPeer,
-  PeerComparison,
   PeerReference,
   PeerSettings,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 const parties = z.object({
@@ -26,14 +27,14 @@ export const PEER_ROUTES = {
       baseUrl: z.string().describe("Where a stock client, with the agent's key, reaches the peer."),
     }),
   },
-  comparePeer: {
+  comparePeer: forwardTo(ComparePeer, {
     method: 'POST',
     path: '/v1/peers/compare',
     summary:
       "Say whether an agent's peer has these settings. It changes nothing, and calls nobody.",
     input: PeerSettings.extend({ agent: AgentReference }),
-    output: PeerComparison,
-  },
+    request: async (input, find) => ({ ...input, agent: (await find.hosted(input.agent)).did }),
+  }),
   sendCall: {
     method: 'POST',
     path: '/v1/calls',

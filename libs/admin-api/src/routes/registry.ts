@@ -1,12 +1,13 @@
-import { PublicationProjection, RegistrationStatus, TransitionDetails } from '@handfast/arpa';
+import { RegistrationStatus, TransitionDetails } from '@handfast/arpa';
 import {
   AgentReference,
+  ChangeStatus,
   ListObservations,
   ListPublications,
   ListRegistryEvents,
   PublicationQuery,
+  PublishCard,
   PublishRequest,
-  Registration,
   RegistryEventQuery,
   ResolveAgent,
   SearchPublications,
@@ -14,6 +15,7 @@ import {
   TransferAgent,
   WithdrawPublication,
 } from '@handfast/contracts';
+import { type Forwarded, forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 /** Each sees what its key may see on the public routes. */
@@ -23,86 +25,103 @@ const transition = TransitionDetails.extend({ agent: AgentReference });
 
 function lifecycleRoute(
   change: string,
+  status: RegistrationStatus,
   summary: string,
   roles: Route['roles'] = [],
-): Route & { input: typeof transition; output: typeof Registration } {
-  const path = `/v1/registry/agents/{agent}/${change}`;
-  return { method: 'POST', path, summary, roles, input: transition, output: Registration };
+): Forwarded<typeof transition, typeof ChangeStatus> {
+  return forwardTo(ChangeStatus, {
+    method: 'POST',
+    path: `/v1/registry/agents/{agent}/${change}`,
+    summary,
+    roles,
+    input: transition,
+    request: (input, _, writer) => ({ ...input, status, writer }),
+  });
 }
 
 export const REGISTRY_ROUTES = {
-  publishCard: {
+  publishCard: forwardTo(PublishCard, {
     method: 'POST',
     path: '/v1/registry/publications',
     summary: 'Publish a card, fetched from its URL or supplied.',
     roles: ['publisher'],
     input: PublishRequest,
-    output: PublicationProjection,
-  },
-  withdrawPublication: {
+    request: (input, _, writer) => ({ ...input, writer }),
+  }),
+  withdrawPublication: forwardTo(WithdrawPublication, {
     method: 'POST',
     path: '/v1/registry/publications/{id}/withdraw',
     summary: 'Hide a publication, and those that it replaced, from all but operators.',
     roles: ['publisher'],
     input: WithdrawPublication.request.pick({ id: true }),
-    output: PublicationProjection,
-  },
-  listPublications: {
+    request: (input, _, writer) => ({ ...input, writer }),
+  }),
+  listPublications: forwardTo(ListPublications, {
     method: 'GET',
     path: '/v1/registry/agents',
     summary: 'List the publications in the registry.',
     roles: READERS,
     input: PublicationQuery,
-    output: ListPublications.reply,
-  },
-  searchPublications: {
+    request: (input, _, viewer) => ({ ...input, viewer }),
+  }),
+  searchPublications: forwardTo(SearchPublications, {
     method: 'GET',
     path: '/v1/registry/search',
     summary: 'Search the current publications, with their names, signatures and warnings.',
     roles: READERS,
     input: SearchQuery,
-    output: SearchPublications.reply,
-  },
-  resolveAgent: {
+    request: (input, _, viewer) => ({ ...input, viewer }),
+  }),
+  resolveAgent: forwardTo(ResolveAgent, {
     method: 'GET',
     path: '/v1/registry/agents/{agent}',
     summary: "Show an agent's records, status and publications, now or at a past time.",
     roles: READERS,
     input: ResolveAgent.request.omit({ viewer: true }),
-    output: ResolveAgent.reply,
-  },
-  listObservations: {
+    request: (input, _, viewer) => ({ ...input, viewer }),
+  }),
+  listObservations: forwardTo(ListObservations, {
     method: 'GET',
     path: '/v1/registry/agents/{agent}/history',
     summary: "List an agent's cards, newest first, with what changed in each.",
     roles: READERS,
     input: ListObservations.request.omit({ viewer: true }),
-    output: ListObservations.reply,
-  },
-  listRegistryEvents: {
+    request: (input, _, viewer) => ({ ...input, viewer }),
+  }),
+  listRegistryEvents: forwardTo(ListRegistryEvents, {
     method: 'GET',
     path: '/v1/registry/events',
     summary: "List the registry's events, oldest first.",
     roles: READERS,
     input: RegistryEventQuery,
-    output: ListRegistryEvents.reply,
-  },
-  suspendAgent: lifecycleRoute('suspend', 'Stop calls to and from an agent until it is restored.'),
-  restoreAgent: lifecycleRoute('restore', 'Make an agent active.'),
+    request: (input, _, viewer) => ({ ...input, viewer }),
+  }),
+  suspendAgent: lifecycleRoute(
+    'suspend',
+    'suspended',
+    'Stop calls to and from an agent until it is restored.',
+  ),
+  restoreAgent: lifecycleRoute('restore', 'active', 'Make an agent active.'),
   revokeAgent: lifecycleRoute(
     'revoke',
+    'revoked',
     "Withdraw an agent's authority. Restoring it needs a basis.",
   ),
-  retireAgent: lifecycleRoute('retire', 'Take an agent out of service for good.', ['publisher']),
-  setAgentStatus: {
-    ...lifecycleRoute('status', 'Make any move that the lifecycle table allows.', ['publisher']),
+  retireAgent: lifecycleRoute('retire', 'retired', 'Take an agent out of service for good.', [
+    'publisher',
+  ]),
+  setAgentStatus: forwardTo(ChangeStatus, {
+    method: 'POST',
+    path: '/v1/registry/agents/{agent}/status',
+    summary: 'Make any move that the lifecycle table allows.',
+    roles: ['publisher'],
     input: transition.extend({ status: RegistrationStatus }),
-  },
-  transferAgent: {
+    request: (input, _, writer) => ({ ...input, writer }),
+  }),
+  transferAgent: forwardTo(TransferAgent, {
     method: 'POST',
     path: '/v1/registry/agents/{agent}/transfer',
     summary: 'Give an agent to another publisher.',
     input: TransferAgent.request.omit({ actor: true }),
-    output: TransferAgent.reply,
-  },
+  }),
 } as const satisfies Record<string, Route>;

@@ -1,5 +1,6 @@
-import { LinkOptions, ListSessions, Role, Session, SessionId } from '@handfast/contracts';
+import { EndSession, LinkOptions, ListSessions, Role, SessionId } from '@handfast/contracts';
 import { z } from 'zod';
+import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 const EVERYONE = Role.exclude(['admin']).options;
@@ -36,19 +37,17 @@ export const SESSION_ROUTES = {
     input: LinkOptions,
     output: z.object({ url: z.string(), expiresAt: z.string() }),
   },
-  listSessions: {
+  listSessions: forwardTo(ListSessions, {
     method: 'GET',
     path: '/v1/sessions',
     summary: 'List who is signed in, newest first.',
     roles: ['auditor'],
     input: ListSessions.request,
-    output: ListSessions.reply,
-  },
-  revokeSession: {
+  }),
+  revokeSession: forwardTo(EndSession, {
     method: 'POST',
     path: '/v1/sessions/{id}/revoke',
     summary: 'Sign a person out.',
     input: z.object({ id: SessionId }),
-    output: Session,
-  },
+  }),
 } as const satisfies Record<string, Route>;

@@ -1,21 +1,21 @@
-import { GetTaskTimeline, ListAllTasks, TaskFilter, TaskTimeline } from '@handfast/contracts';
+import { GetTaskTimeline, ListAllTasks, TaskFilter } from '@handfast/contracts';
+import { checkedFilter, forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 export const TASK_ROUTES = {
-  listTasks: {
+  listTasks: forwardTo(ListAllTasks, {
     method: 'GET',
     path: '/v1/tasks',
     summary: 'List tasks, newest first.',
     roles: ['auditor', 'owner'],
     input: TaskFilter,
-    output: ListAllTasks.reply,
-  },
-  showTask: {
+    request: checkedFilter,
+  }),
+  showTask: forwardTo(GetTaskTimeline, {
     method: 'GET',
     path: '/v1/tasks/{id}',
     summary: 'Show what happened to a task, without its content.',
     roles: ['auditor', 'owner'],
     input: GetTaskTimeline.request,
-    output: TaskTimeline,
-  },
+  }),
 } as const satisfies Record<string, Route>;

@@ -1,7 +1,7 @@
 import type { Bus } from '@handfast/bus';
 import { type Connection, GetConnection, ListOwnedAgents } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { didOf } from '../connections/references.ts';
+import { References } from '../identities/references.ts';
 
 type Parties = Pick<Connection, 'subject' | 'audience' | 'kind' | 'partner'>;
 
@@ -30,7 +30,7 @@ export class Holdings {
   }
 
   async assertAgent(reference: string): Promise<void> {
-    this.assertAny(await didOf(this.bus, reference));
+    this.assertAny(await new References(this.bus).didOf(reference));
   }
 
   /** By default, either party will do. */

@@ -1,13 +1,6 @@
 import { type InputOf, type OutputOf, roleFor, type Route, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import {
-  CreateSignInLink,
-  EndSession,
-  ListSessions,
-  type Page,
-  type PageRequest,
-  type Session,
-} from '@handfast/contracts';
+import { CreateSignInLink, EndSession } from '@handfast/contracts';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -53,15 +46,5 @@ export class SessionsController {
   ): Promise<OutputOf<typeof ROUTES.createSignInLink>> {
     const { code, expiresAt } = await this.bus.call(CreateSignInLink, input);
     return { url: `${adminUrlOf(this.settings)}/console/sign-in#code=${code}`, expiresAt };
-  }
-
-  @Serves(ROUTES.listSessions)
-  list(@Input() input: PageRequest): Promise<Page<Session>> {
-    return this.bus.call(ListSessions, input);
-  }
-
-  @Serves(ROUTES.revokeSession)
-  revoke(@Input() input: InputOf<typeof ROUTES.revokeSession>): Promise<Session> {
-    return this.bus.call(EndSession, input);
   }
 }

@@ -5,23 +5,20 @@ import {
   EraseInputs,
   EraseTasks,
   GetHeld,
-  type LegalHold,
-  ListLegalHolds,
   ListRecords,
   MAX_PAGE_SIZE,
-  type Page,
-  type PageRequest,
-  PlaceLegalHold,
-  ReleaseLegalHold,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
-import { assertKnown } from './known-connection.ts';
+import { References } from '../identities/references.ts';
 
 @Controller()
 export class ErasureController {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly find: References,
+    private readonly bus: Bus,
+  ) {}
 
   /** Each batch is committed with its record, so an erasure that is cut off can simply be repeated. */
   @Serves(ROUTES.erase)
@@ -30,7 +27,7 @@ export class ErasureController {
   ): Promise<OutputOf<typeof ROUTES.erase>> {
     if ((taskId ?? connection ?? before) === undefined)
       throw new HandfastError('invalid_request', 'Name a task, a connection or a time to erase.');
-    await assertKnown(this.bus, connection);
+    await this.find.assertKnown(connection);
     const [ofTask] = taskId === undefined ? [] : await this.recordsOf(taskId, connection);
     const connectionId = connection ?? ofTask?.connectionId ?? undefined;
     await this.assertNotHeld(connectionId);
@@ -59,24 +56,6 @@ export class ErasureController {
     // A hold that was placed meanwhile has stopped the erasure, which must not read as done.
     const held = await this.assertNotHeld(connectionId);
     return { tasks, inputs, held: connectionId === undefined ? held : [] };
-  }
-
-  @Serves(ROUTES.placeLegalHold)
-  async place(
-    @Input() { connection, ...hold }: InputOf<typeof ROUTES.placeLegalHold>,
-  ): Promise<LegalHold> {
-    await assertKnown(this.bus, connection);
-    return this.bus.call(PlaceLegalHold, { ...hold, connectionId: connection ?? null });
-  }
-
-  @Serves(ROUTES.releaseLegalHold)
-  release(@Input() input: InputOf<typeof ROUTES.releaseLegalHold>): Promise<LegalHold> {
-    return this.bus.call(ReleaseLegalHold, input);
-  }
-
-  @Serves(ROUTES.listLegalHolds)
-  list(@Input() input: PageRequest): Promise<Page<LegalHold>> {
-    return this.bus.call(ListLegalHolds, input);
   }
 
   /** Gives the other connections that are held. */

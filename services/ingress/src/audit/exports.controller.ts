@@ -16,13 +16,14 @@ import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { Controller, Inject, Res, StreamableFile } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Input, Serves } from '../admin/routing.ts';
-import { type Deferral, deferErasures } from './deferral.ts';
-import { assertKnown } from './known-connection.ts';
+import { References } from '../identities/references.ts';
+import { deferErasures, type Deferral } from './deferral.ts';
 
 /** Joins the ledger's records with what policy and the registry hold for them. */
 @Controller()
 export class ExportsController {
   constructor(
+    private readonly find: References,
     private readonly bus: Bus,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {}
@@ -33,7 +34,7 @@ export class ExportsController {
   ): Promise<OutputOf<typeof ROUTES.closeExport>> {
     if (from && until && from >= until)
       throw new HandfastError('invalid_request', 'The range ends before it starts.');
-    await assertKnown(this.bus, connection);
+    await this.find.assertKnown(connection);
     const scope = { connectionId: connection ?? null, from: from ?? null, until: until ?? null };
     const deferral = await deferErasures(this.bus, actor);
     return this.bus.call(CloseExport, { scope, actor }).finally(() => deferral.leave());

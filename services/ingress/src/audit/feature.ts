@@ -1,5 +1,4 @@
 import type { Feature } from '../feature.ts';
-import { AuditController } from './audit.controller.ts';
 import { ErasureController } from './erasure.controller.ts';
 import { ExportsController } from './exports.controller.ts';
 import { LedgerController } from './ledger.controller.ts';
@@ -7,5 +6,5 @@ import { RebuildController } from './rebuild.controller.ts';
 
 export const audit: Feature = {
   public: [LedgerController],
-  admin: [AuditController, ErasureController, ExportsController, RebuildController],
+  admin: [ErasureController, ExportsController, RebuildController],
 };

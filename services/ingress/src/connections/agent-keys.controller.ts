@@ -4,27 +4,24 @@ import {
   AddHolderSignatures,
   type AgentKeys,
   catchUpOf,
-  GetAgentKeys,
   RotateAgentKey,
 } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
-import { didOf } from './references.ts';
+import { References } from '../identities/references.ts';
 
 @Controller()
 export class AgentKeysController {
-  constructor(private readonly bus: Bus) {}
-
-  @Serves(ROUTES.showAgentKeys)
-  async show(@Input() { agent }: InputOf<typeof ROUTES.showAgentKeys>): Promise<AgentKeys> {
-    return this.bus.call(GetAgentKeys, { did: await didOf(this.bus, agent) });
-  }
+  constructor(
+    private readonly find: References,
+    private readonly bus: Bus,
+  ) {}
 
   @Serves(ROUTES.rotateAgentKey)
   async rotate(
     @Input() { agent, ...rotation }: InputOf<typeof ROUTES.rotateAgentKey>,
   ): Promise<AgentKeys> {
-    const did = await didOf(this.bus, agent);
+    const did = await this.find.didOf(agent);
     return this.published(await this.bus.call(RotateAgentKey, { ...rotation, did }));
   }
 
@@ -32,7 +29,7 @@ export class AgentKeysController {
   async sign(
     @Input() { agent, ...signatures }: InputOf<typeof ROUTES.addHolderSignatures>,
   ): Promise<AgentKeys> {
-    const did = await didOf(this.bus, agent);
+    const did = await this.find.didOf(agent);
     return this.published(await this.bus.call(AddHolderSignatures, { ...signatures, did }));
   }
 

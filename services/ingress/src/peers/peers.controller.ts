@@ -2,22 +2,15 @@ import { type Task, withReplyInBoth } from '@handfast/a2a';
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { DIDCOMM_PROTOCOL } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import {
-  AddPeer,
-  ComparePeer,
-  FindHostedAgent,
-  GetRegistration,
-  GetTask,
-  type HostedAgent,
-  SendMessage,
-} from '@handfast/contracts';
+import { AddPeer, GetTask, SendMessage } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req, UseFilters } from '@nestjs/common';
-import { refusalTaskOf } from '../a2a/refusals.ts';
 import { PassedHeaders } from '../a2a/passed-headers.ts';
+import { refusalTaskOf } from '../a2a/refusals.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
+import { References } from '../identities/references.ts';
 import type { Settings } from '../settings.ts';
 import { peerBaseUrlOf, Peers } from './peers.ts';
 import { RefusedCalls } from './refused-calls.ts';
@@ -31,6 +24,7 @@ export class PeersController {
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly peers: Peers,
     private readonly passed: PassedHeaders,
+    private readonly find: References,
     private readonly bus: Bus,
   ) {}
 
@@ -38,17 +32,10 @@ export class PeersController {
   async add(
     @Input() input: InputOf<typeof ROUTES.addPeer>,
   ): Promise<OutputOf<typeof ROUTES.addPeer>> {
-    const { did, name } = await this.hosted(input.agent);
+    const { did, name } = await this.find.hosted(input.agent);
     const connection = await this.bus.call(AddPeer, { ...input, agent: did });
     const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, connection.subject);
     return { ...connection, baseUrl };
-  }
-
-  @Serves(ROUTES.comparePeer)
-  async compare(
-    @Input() input: InputOf<typeof ROUTES.comparePeer>,
-  ): Promise<OutputOf<typeof ROUTES.comparePeer>> {
-    return this.bus.call(ComparePeer, { ...input, agent: (await this.hosted(input.agent)).did });
   }
 
   @Serves(ROUTES.sendCall)
@@ -57,7 +44,7 @@ export class PeersController {
     @Input() { from, to, message, transport, returnImmediately }: InputOf<typeof ROUTES.sendCall>,
     @Req() request: AdmittedRequest,
   ): Promise<Task> {
-    const { did } = await this.hosted(from);
+    const { did } = await this.find.hosted(from);
     const { credentials, forwardHeaders } = await this.peers.open(request.principal, did, to);
     const headers = await this.passed.of(request.headers, credentials.callee, forwardHeaders);
     const extensions = transport === 'didcomm' ? [DIDCOMM_PROTOCOL] : [];
@@ -76,17 +63,14 @@ export class PeersController {
     @Input() { from, to, taskId }: InputOf<typeof ROUTES.showCall>,
     @Req() { principal }: AdmittedRequest,
   ): Promise<Task> {
-    const { credentials } = await this.peers.open(principal, (await this.hosted(from)).did, to);
+    const { credentials } = await this.peers.open(
+      principal,
+      (await this.find.hosted(from)).did,
+      to,
+    );
     const answer = await this.bus.call(GetTask, { ...credentials, taskId });
     if ('refusal' in answer)
       throw new HandfastError('not_permitted', describeReason(answer.refusal));
     return withReplyInBoth(answer.task);
-  }
-
-  private async hosted(reference: string): Promise<HostedAgent> {
-    const { did } = await this.bus.call(GetRegistration, { agent: reference });
-    const { agent } = await this.bus.call(FindHostedAgent, { did });
-    if (!agent) throw new HandfastError('agent_not_found', `${did} is not hosted here.`);
-    return agent;
   }
 }
