@@ -14,3 +14,8 @@ export const Proof = z.union([
   z.object({ method: z.enum(['dpop', 'envelope']), fault: ProofFault }),
 ]);
 export type Proof = z.infer<typeof Proof>;
+
+/** The API key with which a call was made, if it was made with one. */
+export function actorOf(proof: Proof | undefined): string | null {
+  return proof?.method === 'agent_key' ? proof.key : null;
+}

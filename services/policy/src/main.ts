@@ -1,6 +1,7 @@
 import { busService, type Service } from '@handfast/service';
 import { AuthorityModule } from './authority/authority.module.ts';
 import { ConnectionsModule } from './connections/connections.module.ts';
+import { CredentialsModule } from './credentials/credentials.module.ts';
 import { DecisionsModule } from './decisions/decisions.module.ts';
 import { EngineModule } from './engine/engine.module.ts';
 import { EvidenceModule } from './evidence/evidence.module.ts';
@@ -11,7 +12,6 @@ import { ObligationsModule } from './obligations/obligations.module.ts';
 import { PairingModule } from './pairing/pairing.module.ts';
 import { PartnersModule } from './partners/partners.module.ts';
 import { PeersModule } from './peers/peers.module.ts';
-import { PossessionModule } from './possession/possession.module.ts';
 import { RecordsModule } from './records/records.module.ts';
 import { ScopesModule } from './scopes/scopes.module.ts';
 import { SealingModule } from './sealing/sealing.module.ts';
@@ -30,7 +30,7 @@ export const service: Service = busService({
     GuardrailsModule,
     StandingsModule,
     ObligationsModule,
-    PossessionModule,
+    CredentialsModule,
     SealingModule,
     DecisionsModule,
     EvidenceModule,

@@ -1,12 +1,12 @@
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
 import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
+import { POSSESSION_MIGRATION } from './credentials/tables.ts';
 import { EXPIRING_MESSAGES_MIGRATION } from './evidence/expiring-messages.ts';
 import { EXPORTS_MIGRATION } from './evidence/exports-under-way.ts';
 import { LEGAL_HOLDS_MIGRATION } from './evidence/legal-holds.ts';
 import { GUARDRAILS_MIGRATION } from './guardrails/guardrails.projection.ts';
 import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
-import { POSSESSION_MIGRATION } from './possession/tables.ts';
 import { SCOPES_MIGRATION } from './scopes/imports.ts';
 
 export interface Tables extends AuthorityTables, ConnectionTables {}

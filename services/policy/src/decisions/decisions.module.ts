@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AuthorityModule } from '../authority/authority.module.ts';
+import { CredentialsModule } from '../credentials/credentials.module.ts';
 import { ObligationsModule } from '../obligations/obligations.module.ts';
-import { PossessionModule } from '../possession/possession.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
 import { SealingModule } from '../sealing/sealing.module.ts';
 import { StandingsModule } from '../standings/standings.module.ts';
@@ -17,7 +17,7 @@ import { Verdicts } from './verdicts.ts';
   imports: [
     AuthorityModule,
     ObligationsModule,
-    PossessionModule,
+    CredentialsModule,
     RecordsModule,
     SealingModule,
     StandingsModule,

@@ -1,4 +1,4 @@
-import type { Access, Credentials, ReadEvent, ReadMethod } from '@handfast/contracts';
+import { type Access, actorOf, type Credentials, type ReadEvent, type ReadMethod } from '@handfast/contracts';
 import { EventLog, newId } from '@handfast/event-log';
 import { Background } from '@handfast/service';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -30,7 +30,7 @@ export class Reads implements OnApplicationShutdown {
 
   note(method: ReadMethod, { proof }: Credentials, access: Access, taskIds: string[]): void {
     const { connectionId, caller, callee } = access;
-    const actor = proof?.method === 'agent_key' ? proof.key : null;
+    const actor = actorOf(proof);
     const [key, now] = [`${connectionId} ${callee} ${method} ${actor}`, Date.now()];
     let reader = this.open.get(key);
     if (!reader) {

@@ -1,0 +1,30 @@
+import type { Access, Credentials } from '@handfast/contracts';
+import type { ProofFacts } from '@handfast/decision';
+import { Injectable } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import { isStandIn } from '../connections/peer-dids.ts';
+import type { Tables } from '../migrations.ts';
+import type { Claim, CredentialKind, ProofBy } from './credential-kind.ts';
+
+/** A hosted agent's own call, whose API key ingress has checked. */
+@Injectable()
+export class AgentKeyCredential implements CredentialKind<ProofBy<'agent_key'>> {
+  constructor(private readonly db: Kysely<Tables>) {}
+
+  claimOf({ callee }: Credentials, { connectionId, caller }: ProofBy<'agent_key'>): Claim {
+    return { access: { connectionId, caller, callee } };
+  }
+
+  async check({ method, key }: ProofBy<'agent_key'>): Promise<ProofFacts> {
+    return { method, key, check: 'valid' };
+  }
+
+  async isOutbound({ connectionId, callee }: Access): Promise<boolean> {
+    const found = await this.db
+      .selectFrom('connections')
+      .select('partner')
+      .where('id', '=', connectionId)
+      .executeTakeFirst();
+    return found?.partner === callee && !isStandIn(callee);
+  }
+}
