@@ -1,5 +1,12 @@
+import type { JsonObject } from '@handfast/a2a';
 import type { Viewer } from '@handfast/arpa';
-import type { Contract, HostedAgent, Registration, RequestOf } from '@handfast/contracts';
+import type {
+  Contract,
+  EvaluateAuthority,
+  HostedAgent,
+  Registration,
+  RequestOf,
+} from '@handfast/contracts';
 import type { z } from 'zod';
 import type { InputFrom, Route } from './route.ts';
 
@@ -13,6 +20,8 @@ export interface Finder {
   withDid<Input extends { agent?: string | null }>(input: Input): Promise<Input>;
   /** A mistyped id must not read as a connection on which nothing happened. */
   assertKnown(connectionId: string | undefined): Promise<void>;
+  /** Policy is told only of agents that the asker sees, so a hidden one is answered as an unknown one. */
+  evaluationOf(sent: JsonObject, viewer: Viewer): Promise<RequestOf<typeof EvaluateAuthority>>;
 }
 
 type RequestMaker<Input, C extends Contract> = (

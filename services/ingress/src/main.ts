@@ -11,34 +11,70 @@ import {
   type Service,
   SETTINGS,
 } from '@handfast/service';
-import { A2aErrors } from './a2a/a2a-errors.ts';
-import { refuseWhileHalted } from './access/halt-hook.ts';
-import { AdminErrors, MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
-import { RoleGuard } from './admin/role-guard.ts';
-import { FEATURES } from './features.ts';
-import { shareOut } from './http/admission.ts';
+import type { DynamicModule } from '@nestjs/common';
+import { A2aModule } from './a2a/a2a.module.ts';
+import { MAX_ADMIN_BODY_BYTES } from './admin/admin-errors.ts';
+import { AdminModule } from './admin/admin.module.ts';
+import { AdmissionModule } from './admission/admission.module.ts';
+import { AgentsModule } from './agents/agents.module.ts';
+import { AuditModule } from './audit/audit.module.ts';
+import { DidcommModule } from './didcomm/didcomm.module.ts';
+import { DocumentsModule } from './documents/documents.module.ts';
 import { corsFor } from './http/cors.ts';
-import { Holders } from './http/holders.ts';
 import { listen, type Listener } from './http/listener.ts';
-import { Metrics } from './operations/metrics.ts';
+import { InboxModule } from './inbox/inbox.module.ts';
+import { LedgerModule } from './ledger/ledger.module.ts';
+import { OperationsModule } from './operations/operations.module.ts';
+import { PagesModule } from './pages/pages.module.ts';
+import { PairingModule } from './pairing/pairing.module.ts';
+import { PeersModule } from './peers/peers.module.ts';
+import { RegistryModule } from './registry/registry.module.ts';
+import { RuntimesModule } from './runtimes/runtimes.module.ts';
+import { SessionsModule } from './sessions/sessions.module.ts';
 import { Settings } from './settings.ts';
+
+// A module that has controllers is imported only here, or its routes could reach the other listener.
+export const PUBLIC_MODULES = [
+  AdmissionModule,
+  A2aModule,
+  DidcommModule,
+  DocumentsModule,
+  LedgerModule,
+  PairingModule,
+  RegistryModule,
+  RuntimesModule,
+];
+export const ADMIN_MODULES = [
+  AdminModule,
+  AgentsModule,
+  AuditModule,
+  InboxModule,
+  OperationsModule,
+  PagesModule,
+  PeersModule,
+  SessionsModule,
+];
 
 async function start(environment: Environment): Promise<{ stop(): Promise<void> }> {
   const settings = readSettings(Settings, environment);
   const logger = createLogger('ingress', settings.HANDFAST_LOG_LEVEL);
   const bus = await connectBus(settings.NATS_URL, 'ingress');
   const background = new Background('ingress', logger);
-  const halt = new Halt('ingress', bus, logger, background);
+  // Each listener is an application of its own, and these are all that the two share.
   const providers = [
     { provide: SETTINGS, useValue: settings },
     { provide: LOGGER, useValue: logger },
     { provide: Bus, useValue: bus },
-    { provide: Halt, useValue: halt },
-    { provide: Metrics, useValue: new Metrics() },
-    ...FEATURES.flatMap((feature) => feature.providers ?? []),
+    { provide: Background, useValue: background },
+    { provide: Halt, useValue: new Halt('ingress', bus, logger, background) },
   ];
+  const resources: DynamicModule = {
+    module: class ResourcesModule {},
+    global: true,
+    providers,
+    exports: providers,
+  };
 
-  const holders = new Holders(settings, bus);
   const listeners: Listener[] = [];
   async function stop(): Promise<void> {
     await Promise.all(listeners.map((listener) => listener.close()));
@@ -51,14 +87,8 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         host: settings.HANDFAST_HOST,
         port: settings.HANDFAST_PORT,
         bodyLimit: settings.HANDFAST_MAX_REQUEST_SIZE,
-        controllers: FEATURES.flatMap((feature) => feature.public ?? []),
-        providers,
-        errors: A2aErrors,
+        modules: [resources, ...PUBLIC_MODULES],
         cors: corsFor(settings.HANDFAST_CORS_ORIGINS),
-        addHooks: (fastify) => {
-          refuseWhileHalted(fastify, halt);
-          shareOut(fastify, settings, (request) => holders.of(request));
-        },
         drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,
       }),
@@ -69,10 +99,7 @@ async function start(environment: Environment): Promise<{ stop(): Promise<void> 
         host: settings.HANDFAST_ADMIN_HOST,
         port: settings.HANDFAST_ADMIN_PORT,
         bodyLimit: MAX_ADMIN_BODY_BYTES,
-        controllers: FEATURES.flatMap((feature) => feature.admin ?? []),
-        providers,
-        errors: AdminErrors,
-        guard: RoleGuard,
+        modules: [resources, ...ADMIN_MODULES],
         drainMs: settings.HANDFAST_DRAIN_TIMEOUT,
         logger,
       }),

@@ -60,14 +60,14 @@ export const AUTHORITY_ROUTES = {
     'revoked',
     'End a grant, and all that derive from it, for good.',
   ),
-  evaluateAuthority: {
+  evaluateAuthority: forwardTo(EvaluateAuthority, {
     method: 'POST',
     path: '/v1/authority/evaluate',
     summary: 'Ask whether an agent may act for a principal now, and get a signed receipt.',
     roles: ['auditor', 'publisher', 'reader'],
     input: EvaluationRequest,
-    output: EvaluateAuthority.reply,
-  },
+    request: ({ actor: _, ...sent }, find, viewer) => find.evaluationOf(sent, viewer),
+  }),
   getExecutionReceipt: forwardTo(GetExecutionReceipt, {
     method: 'GET',
     path: '/v1/authority/receipts/{taskId}',

@@ -3,10 +3,10 @@ import { ERROR_STATUS, type ErrorCode, type HandfastError } from '@handfast/erro
 import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { type ArgumentsHost, type ExceptionFilter, Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { challengeOf } from '../callers/dpop.ts';
 import { failureOf, sendFailure } from '../http/failures.ts';
 import type { Settings } from '../settings.ts';
 import { type Binding, bindingOf } from './bindings.ts';
-import { challengeOf } from './dpop.ts';
 
 const REASONS: Partial<Record<ErrorCode, A2aReason>> = {
   invalid_request: 'INVALID_PARAMS',

@@ -4,14 +4,17 @@ import { stringifyJson } from '@handfast/json';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { All, Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Callers } from '../callers/callers.ts';
 import { visitOf } from '../http/admission.ts';
 import { isStranger } from '../http/stock.ts';
-import { Metrics } from '../operations/metrics.ts';
 import { a2aErrorOf, sendA2aError } from './a2a-errors.ts';
+import type { CallContext } from './answer.ts';
 import { bindingOf } from './bindings.ts';
 import { Calls } from './calls.ts';
 import { extensionsOf } from './headers.ts';
-import { Parties } from './parties.ts';
+import { Metrics } from './metrics.ts';
+import { PassedHeaders } from './passed-headers.ts';
+import { PeerCards } from './peer-cards.ts';
 import { HTTP_JSON_ROUTES, JSON_RPC_ROUTES } from './routes.ts';
 import { Streams } from './streams/streams.ts';
 
@@ -20,7 +23,9 @@ import { Streams } from './streams/streams.ts';
 export class A2aController {
   constructor(
     @Inject(LOGGER) private readonly logger: Logger,
-    private readonly parties: Parties,
+    private readonly callers: Callers,
+    private readonly passed: PassedHeaders,
+    private readonly peerCards: PeerCards,
     private readonly calls: Calls,
     private readonly streams: Streams,
     private readonly metrics: Metrics,
@@ -52,7 +57,7 @@ export class A2aController {
       // Fastify holds the request until the response ends, and its body may be megabytes.
       request.body = undefined;
       method = call.method;
-      const parties = await this.parties.of(request);
+      const caller = await this.callers.of(request);
       const isStream = method === 'SendStreamingMessage' || method === 'SubscribeToTask';
       if (isStream) visit.reserveStream();
       // A send may wait long for its agent. Tasks knows when it does, and so sets its pace.
@@ -60,11 +65,21 @@ export class A2aController {
 
       const { isJsonRpc } = binding;
       const share = isStranger(visit.holder) ? undefined : visit.holder;
-      const context = { ...parties, dialect, isJsonRpc, extensions, share };
+      const { credentials, peer } = caller;
+      const context: CallContext = {
+        ...caller,
+        dialect,
+        isJsonRpc,
+        extensions,
+        share,
+        passedHeaders: () =>
+          this.passed.of(request.headers, credentials.callee, peer?.forwardHeaders),
+        peerCard: peer && ((isLegacy) => this.peerCards.of(request, caller, isLegacy)),
+      };
       const answer = await visit.during(this.calls.answer(call, context));
       if (answer.challenge) reply.header('www-authenticate', answer.challenge);
       if (isStream) {
-        this.streams.open(reply, binding, dialect, answer, parties.apiKey);
+        this.streams.open(reply, binding, dialect, answer, caller.apiKey);
       } else {
         const body = stringifyJson(binding.result(answer.result));
         if (/^(Get|List)/.test(method)) visit.assertRoomFor(body.length);

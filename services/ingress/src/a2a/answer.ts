@@ -6,10 +6,14 @@ import {
   withReplyInBoth,
 } from '@handfast/a2a';
 import type { Access, Refusal } from '@handfast/contracts';
-import type { RequestParties } from './parties.ts';
+import type { Caller } from '../callers/callers.ts';
 import { refusalErrorOf } from './refusals.ts';
 
-export interface CallContext extends RequestParties {
+export interface CallContext extends Caller {
+  /** The request's headers that go on to the callee with a message. */
+  passedHeaders: () => Promise<Record<string, string> | undefined>;
+  /** Set on a per-peer endpoint. */
+  peerCard: ((isLegacy: boolean) => Promise<object>) | undefined;
   dialect: Dialect;
   isJsonRpc: boolean;
   extensions: string[];

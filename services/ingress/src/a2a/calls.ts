@@ -17,6 +17,7 @@ import {
 import { isTokenReason } from '@handfast/decision';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
+import { challengeOf } from '../callers/dpop.ts';
 import type { Settings } from '../settings.ts';
 import {
   admitted,
@@ -26,7 +27,6 @@ import {
   type Position,
   present,
 } from './answer.ts';
-import { challengeOf } from './dpop.ts';
 import { answerPush } from './push.ts';
 import { refusalErrorOf, refusalTaskOf } from './refusals.ts';
 import { RequiredExtensions } from './required-extensions.ts';

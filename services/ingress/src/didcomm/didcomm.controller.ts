@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { describeIssue, Message } from '@handfast/a2a';
 import {
   type Catalog,
@@ -21,10 +20,10 @@ import { ERROR_STATUS } from '@handfast/errors';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type Authenticated, EnvelopeCredential, EnvelopeRefused } from '../callers/envelope.ts';
 import { visitOf } from '../http/admission.ts';
 import { sendFailure } from '../http/failures.ts';
 import { Identities } from '../identities/identities.ts';
-import { type Authenticated, EnvelopeRefused, Senders } from './senders.ts';
 
 const ARP_CODES: Partial<Record<Reason, string>> = {
   proof_replayed: 'replayed_envelope',
@@ -45,21 +44,20 @@ export class DidcommController {
   constructor(
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly identities: Identities,
-    private readonly senders: Senders,
+    private readonly envelopes: EnvelopeCredential,
     private readonly bus: Bus,
   ) {}
 
   @Post(['didcomm', 'id/:name/didcomm'])
   async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     try {
-      const { did } = await this.identities.of(request);
-      const body = (request.body as Buffer | undefined) ?? Buffer.of();
-      const envelope = await this.senders.authenticate(did, body);
+      const identity = await this.identities.of(request);
+      const envelope = await this.envelopes.read(request, identity);
       visitOf(request).moveTo(envelope.connectionId);
       const { message } = envelope;
       const outcome = await (isResponse(message)
-        ? this.response(did, message)
-        : this.request(did, envelope));
+        ? this.response(identity.did, message)
+        : this.request(envelope));
       // The reference ARP's two kinds of receiver give the id under different names.
       void reply
         .status(202)
@@ -76,22 +74,13 @@ export class DidcommController {
     }
   }
 
-  private async request(callee: string, envelope: Authenticated): Promise<object> {
-    const { message: arp, connectionId, key, signature: nonce } = envelope;
+  private async request({ message: arp, credentials }: Authenticated): Promise<object> {
     const { data: message, error } = Message.safeParse(
       messageOfRequest(arp, claimOf(arp, await this.scopeNamedBy(arp))),
     );
     if (error) throw new EnvelopeRefused('invalid_envelope', `${describeIssue(error)}.`);
     const answer = await this.bus.call(SendMessage, {
-      callee,
-      proof: {
-        method: 'envelope',
-        connectionId,
-        caller: arp.from,
-        key,
-        nonce,
-        request: randomUUID(),
-      },
+      ...credentials,
       turn: { message, returnImmediately: false },
       dialect: 'rfc-0005',
       waitMs: 0,

@@ -2,11 +2,9 @@ import { HandfastError } from '@handfast/errors';
 import { stringifyJson } from '@handfast/json';
 import { type Logger, nestLoggerOf } from '@handfast/service';
 import { isTracing } from '@handfast/telemetry';
-import type { CanActivate, ExceptionFilter, Provider, Type } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, NestFactory } from '@nestjs/core';
+import type { DynamicModule, Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-
-import type { FastifyInstance } from 'fastify';
 import type { Cors } from './cors.ts';
 import { traceRequest } from './tracing.ts';
 
@@ -18,12 +16,8 @@ interface Definition {
   host: string;
   port: number;
   bodyLimit: number;
-  controllers: Type[];
-  providers: Provider[];
-  errors: Type<ExceptionFilter>;
-  guard?: Type<CanActivate>;
+  modules: (Type | DynamicModule)[];
   cors?: Cors;
-  addHooks?: (fastify: FastifyInstance) => void;
   drainMs: number;
   logger: Logger;
 }
@@ -41,12 +35,8 @@ export async function listen({
   host,
   port,
   bodyLimit,
-  controllers,
-  providers,
-  errors,
-  guard,
+  modules,
   cors,
-  addHooks,
   drainMs,
   logger,
 }: Definition): Promise<Listener> {
@@ -69,14 +59,9 @@ export async function listen({
   fastify.setReplySerializer((payload) => stringifyJson(payload));
   if (isTracing()) fastify.addHook('onRequest', traceRequest);
   if (cors) adapter.enableCors(cors);
-  addHooks?.(fastify);
 
-  const everywhere = [
-    { provide: APP_FILTER, useClass: errors },
-    ...(guard ? [{ provide: APP_GUARD, useClass: guard }] : []),
-  ];
   const app = await NestFactory.create<NestFastifyApplication>(
-    { module: class ListenerModule {}, controllers, providers: [...providers, ...everywhere] },
+    { module: class ListenerModule {}, imports: modules },
     adapter,
     { bodyParser: false, abortOnError: false, logger: nestLoggerOf(logger) },
   );

@@ -1,16 +1,22 @@
+import type { JsonObject } from '@handfast/a2a';
 import type { Finder } from '@handfast/admin-api';
+import { CALL_ACTION, EvaluationRequest, isOperator, type Viewer } from '@handfast/arpa';
 import { Bus } from '@handfast/bus';
 import {
+  type EvaluateAuthority,
   FindHostedAgent,
+  FindVisibleAgent,
   GetConnection,
   GetRegistration,
   type HostedAgent,
   type Registration,
+  type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
+import { parseInput } from '../http/input.ts';
 
-/** Finds the agents and connections that an admin request names. */
+/** Finds the agents and connections that a request names. */
 @Injectable()
 export class References implements Finder {
   constructor(private readonly bus: Bus) {}
@@ -44,5 +50,27 @@ export class References implements Finder {
 
   async assertKnown(connectionId: string | undefined): Promise<void> {
     if (connectionId !== undefined) await this.bus.call(GetConnection, { connectionId });
+  }
+
+  async evaluationOf(
+    sent: JsonObject,
+    viewer: Viewer,
+  ): Promise<RequestOf<typeof EvaluateAuthority>> {
+    const request = parseInput(EvaluationRequest, sent);
+    const { agent, action, resource } = request;
+    const [caller, callee] = await Promise.all([
+      this.bus.call(FindVisibleAgent, { agent, viewer }),
+      action === CALL_ACTION && resource
+        ? this.bus.call(FindVisibleAgent, { agent: resource, viewer })
+        : undefined,
+    ]);
+    return {
+      request,
+      sent,
+      isOperator: isOperator(viewer),
+      agentId: caller.agentId,
+      calleeId: callee?.agentId ?? null,
+      snapshots: [...caller.snapshots, ...(callee?.snapshots ?? [])],
+    };
   }
 }

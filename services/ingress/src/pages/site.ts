@@ -62,7 +62,10 @@ function tagOf(url: string): string {
   return `<link rel="${url.endsWith('.css') ? 'stylesheet' : 'icon'}" href="${url}">`;
 }
 
-/** One of the two browser applications. It serves the files that its own entry needs, and no other. */
+/**
+ * One of the two browser applications. It serves the files that its own entry needs, and no other.
+ * They are sent from memory, since a caller's share counts the bytes of a buffer and not of a stream.
+ */
 export class Site {
   private assets?: Promise<Map<string, Asset>>;
 

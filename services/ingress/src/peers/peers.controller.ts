@@ -8,11 +8,12 @@ import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req, UseFilters } from '@nestjs/common';
 import { PassedHeaders } from '../a2a/passed-headers.ts';
+import { peerBaseUrlOf } from '../a2a/peer-cards.ts';
 import { refusalTaskOf } from '../a2a/refusals.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
+import { AgentKeyCredential } from '../callers/agent-key.ts';
 import { References } from '../identities/references.ts';
 import type { Settings } from '../settings.ts';
-import { peerBaseUrlOf, Peers } from './peers.ts';
 import { RefusedCalls } from './refused-calls.ts';
 
 /** Well within what the command line waits for an answer. */
@@ -22,7 +23,7 @@ const MAX_WAIT_MS = 30_000;
 export class PeersController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
-    private readonly peers: Peers,
+    private readonly keys: AgentKeyCredential,
     private readonly passed: PassedHeaders,
     private readonly find: References,
     private readonly bus: Bus,
@@ -45,8 +46,8 @@ export class PeersController {
     @Req() request: AdmittedRequest,
   ): Promise<Task> {
     const { did } = await this.find.hosted(from);
-    const { credentials, forwardHeaders } = await this.peers.open(request.principal, did, to);
-    const headers = await this.passed.of(request.headers, credentials.callee, forwardHeaders);
+    const { credentials, peer } = await this.keys.open(request.principal, did, to);
+    const headers = await this.passed.of(request.headers, credentials.callee, peer?.forwardHeaders);
     const extensions = transport === 'didcomm' ? [DIDCOMM_PROTOCOL] : [];
     const answer = await this.bus.call(SendMessage, {
       ...credentials,
@@ -63,11 +64,7 @@ export class PeersController {
     @Input() { from, to, taskId }: InputOf<typeof ROUTES.showCall>,
     @Req() { principal }: AdmittedRequest,
   ): Promise<Task> {
-    const { credentials } = await this.peers.open(
-      principal,
-      (await this.find.hosted(from)).did,
-      to,
-    );
+    const { credentials } = await this.keys.open(principal, (await this.find.hosted(from)).did, to);
     const answer = await this.bus.call(GetTask, { ...credentials, taskId });
     if ('refusal' in answer)
       throw new HandfastError('not_permitted', describeReason(answer.refusal));

@@ -5,7 +5,7 @@ import { type ArgumentsHost, type ExceptionFilter, Inject, Injectable } from '@n
 import type { FastifyRequest } from 'fastify';
 import { AdminErrors } from '../admin/admin-errors.ts';
 import type { AdmittedRequest } from '../admin/routing.ts';
-import { Peers } from './peers.ts';
+import { AgentKeyCredential } from '../callers/agent-key.ts';
 
 type Request = FastifyRequest & Partial<Pick<AdmittedRequest, 'visitor' | 'input'>>;
 
@@ -34,7 +34,7 @@ export class RefusedCalls implements ExceptionFilter {
 
   constructor(
     @Inject(LOGGER) logger: Logger,
-    private readonly peers: Peers,
+    private readonly keys: AgentKeyCredential,
   ) {
     this.errors = new AdminErrors(logger);
   }
@@ -45,7 +45,7 @@ export class RefusedCalls implements ExceptionFilter {
     let failure = error;
     if (!input && hasCode(error, 'unauthenticated', 'not_permitted')) {
       const fault = (visitor ?? headers.authorization) ? 'wrong_key' : 'no_key';
-      await this.peers
+      await this.keys
         .refuse(fault, ...partiesIn(request), visitor)
         .catch((outage: unknown) => (failure = outage));
     }

@@ -4,6 +4,7 @@ import { Bus } from '@handfast/bus';
 import {
   checkHealthOf,
   type Contract,
+  EvaluateAuthority,
   GetRegistryRecord,
   GetStatus,
   GetVisibleSnapshot,
@@ -31,8 +32,8 @@ import {
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Principals } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
+import { References } from '../identities/references.ts';
 import type { Settings } from '../settings.ts';
-import { evaluateFor } from './evaluate.ts';
 import { Problems } from './problems.ts';
 
 const MAX_EVALUATION_BYTES = 64 * 1024;
@@ -44,6 +45,7 @@ export class RegistryController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly principals: Principals,
+    private readonly find: References,
     private readonly bus: Bus,
   ) {}
 
@@ -118,7 +120,7 @@ export class RegistryController {
     const sent = parseJson(bytes);
     if (!isObject(sent))
       throw new HandfastError('invalid_request', 'The body must be a JSON object.');
-    return evaluateFor(this.bus, viewer, sent);
+    return this.bus.call(EvaluateAuthority, await this.find.evaluationOf(sent, viewer));
   }
 
   @Post('agents')

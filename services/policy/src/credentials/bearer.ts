@@ -8,10 +8,7 @@ import type { Claim, CredentialKind, StoredConnection } from './credential-kind.
 
 const MAX_CACHED_BEARERS_LENGTH = 32 * 1024 * 1024;
 
-function isStoredToken(
-  token: ConnectionToken,
-  stored: StoredConnection,
-): boolean {
+function isStoredToken(token: ConnectionToken, stored: StoredConnection): boolean {
   try {
     return (
       termsDigestOf(token) === stored.termsDigest &&
@@ -53,7 +50,11 @@ export class BearerCredential implements CredentialKind<undefined> {
     return { access, matches };
   }
 
-  async check(_proof: undefined, _access: Access, terms: Rules['terms']): Promise<ProofFacts | undefined> {
+  async check(
+    _proof: undefined,
+    _access: Access,
+    terms: Rules['terms'],
+  ): Promise<ProofFacts | undefined> {
     return requiresDpop(terms.obligations) ? { method: 'dpop', check: 'missing' } : undefined;
   }
 }

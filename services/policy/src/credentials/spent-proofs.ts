@@ -41,9 +41,16 @@ export class SpentProofs {
     });
   }
 
-  async spend({ method, key, nonce, request }: ProofBy<'dpop' | 'envelope'>, windowMs: number): Promise<ProofFacts> {
+  async spend(
+    { method, key, nonce, request }: ProofBy<'dpop' | 'envelope'>,
+    windowMs: number,
+  ): Promise<ProofFacts> {
     const digest = sha256(`${method} ${key} ${nonce}`);
-    const first = await this.firstUse({ digest, request, seconds: (WINDOWS_KEPT * windowMs) / 1000 });
+    const first = await this.firstUse({
+      digest,
+      request,
+      seconds: (WINDOWS_KEPT * windowMs) / 1000,
+    });
     return { method, key, check: first === request ? 'valid' : 'replayed' };
   }
 }

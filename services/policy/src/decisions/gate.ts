@@ -2,7 +2,11 @@ import type { Access, Credentials } from '@handfast/contracts';
 import type { DecisionInputs } from '@handfast/decision';
 import { Halt } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
-import { type Claim, CREDENTIAL_KINDS, type CredentialKinds } from '../credentials/credential-kind.ts';
+import {
+  type Claim,
+  CREDENTIAL_KINDS,
+  type CredentialKinds,
+} from '../credentials/credential-kind.ts';
 import type { Case } from '../standings/case.ts';
 import { notRegistered, type Standing, Standings } from '../standings/standings.ts';
 
@@ -42,11 +46,13 @@ export class Gate {
   }
 
   private async caseOfClaim(callee: string, claim: Claim): Promise<Case> {
-    if ('fault' in claim) return { inputs: inputsOf(await this.standings.read(callee), { check: claim.fault }) };
+    if ('fault' in claim)
+      return { inputs: inputsOf(await this.standings.read(callee), { check: claim.fault }) };
     const { access, matches } = claim;
     const standing = await this.standings.read(callee, access.connectionId);
     if (!standing.connection) return { inputs: inputsOf(standing, { check: 'unknown' }) };
-    if (matches && !matches(standing.connection)) return { inputs: inputsOf(standing, { check: 'forged' }) };
+    if (matches && !matches(standing.connection))
+      return { inputs: inputsOf(standing, { check: 'forged' }) };
     const { status, termsDigest, caller } = standing.connection;
     if (!caller) throw notRegistered(access.caller);
     const rules = await this.standings.rulesOf(termsDigest, standing.guardrails);

@@ -1,4 +1,10 @@
-import { type Access, actorOf, type Credentials, type ReadEvent, type ReadMethod } from '@handfast/contracts';
+import {
+  type Access,
+  actorOf,
+  type Credentials,
+  type ReadEvent,
+  type ReadMethod,
+} from '@handfast/contracts';
 import { EventLog, newId } from '@handfast/event-log';
 import { Background } from '@handfast/service';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
