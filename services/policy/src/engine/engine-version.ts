@@ -6,7 +6,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 
 type Versions = Extract<PolicyEvent, { type: 'EngineChanged' }>['data'];
 
-const engineDecider: Decider<Versions, Versions, PolicyEvent> = {
+export const engineDecider: Decider<Versions, Versions, PolicyEvent> = {
   decide: (last, data) =>
     last?.handfast === data.handfast && last.cedar === data.cedar
       ? []

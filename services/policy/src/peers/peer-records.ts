@@ -23,7 +23,7 @@ interface Pair {
   peer: string;
 }
 
-const peerDecider: Decider<PeerRecord, Pair & { record: PeerRecord }, PolicyEvent> = {
+export const peerDecider: Decider<PeerRecord, Pair & { record: PeerRecord }, PolicyEvent> = {
   decide: (_, { record, ...data }) => [{ type: 'PeerAdded', data, content: record }],
   evolve: (_, event) => (event.type === 'PeerAdded' && event.content) || null,
 };
