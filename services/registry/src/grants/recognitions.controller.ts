@@ -30,7 +30,7 @@ interface Recognition {
 }
 
 /** Pairing accepts a domain without a record, so one that was never added can be withdrawn. */
-const recognitionDecider: Decider<Recognition, Omit<Recognition, 'time'>, RegistryEvent> = {
+export const recognitionDecider: Decider<Recognition, Omit<Recognition, 'time'>, RegistryEvent> = {
   decide: (known, { domain, state }) =>
     known?.state.status === state.status && known.state.effective_until === state.effective_until
       ? []

@@ -1,0 +1,147 @@
+import type { RegistrationStatus, TransitionDetails } from '@handfast/arpa';
+import { specify } from '@handfast/testing/deciders';
+import { describe, expect, it } from 'vitest';
+import { registrationDecider } from './registration.ts';
+
+const given = specify(registrationDecider);
+const agent: any = { agentId: 'urn:a', did: null, name: 'ada', controller: 'key_1', hosted: false };
+const card = (publicationId: string, more = {}): any => ({
+  publicationId,
+  disclosureClass: 'public',
+  provenance: 'supplied',
+  ...more,
+});
+const register = { type: 'Register', agent } as const;
+const publish = (publication: any, more = {}) =>
+  ({ type: 'Publish', publication, requiredExtensions: [], replaces: undefined, ...more }) as any;
+const withdraw = (publication: any) => ({ type: 'Withdraw', publication }) as const;
+const transfer = (controller: string) => ({ type: 'Transfer', controller }) as const;
+const move = (to: RegistrationStatus, details: TransitionDetails = {}) =>
+  ({ type: 'Move', to, details }) as const;
+const step = (from: string, to: string) => ({ type: 'AgentStatusChanged', data: { from, to } });
+
+it('registers an agent once, as active unless it is told otherwise', () => {
+  given()
+    .when(register)
+    .gives({ type: 'AgentRegistered', data: agent })
+    .when(register)
+    .givesNothing();
+  expect(given(register).state?.status).toBe('active');
+  const provisioned = { ...register, agent: { ...agent, status: 'provisioned' } };
+  expect(given(provisioned).state?.status).toBe('provisioned');
+});
+
+it.each([publish(card('1')), withdraw(card('1')), transfer('key_2'), move('suspended')])(
+  'refuses $type for an agent that is not registered',
+  (command) => given().when(command).refuses('agent_not_found'),
+);
+
+describe('a card', () => {
+  const published = given(register, publish(card('1')));
+
+  it('registers its agent, if that is new', () => {
+    given()
+      .when(publish(card('1'), { agent }))
+      .gives('AgentRegistered', 'CardPublished');
+    given(register)
+      .when(publish(card('1'), { agent }))
+      .gives('CardPublished');
+  });
+
+  it('replaces only the one with which it was compared', () => {
+    published.when(publish(card('2'))).refuses('version_conflict');
+    published
+      .when(publish(card('2'), { replaces: '1' }))
+      .gives({ data: { publication: card('2') } })
+      .when(publish(card('3'), { replaces: '1' }))
+      .refuses('version_conflict');
+  });
+
+  it('has a slot for each class, and for each tenant', () => {
+    const ofTenant = (tenant: string) =>
+      card(tenant, { disclosureClass: 'tenant-specific', tenant });
+    const { state } = published.and(publish(ofTenant('a')), publish(ofTenant('b')));
+    expect([...state!.current.values()]).toEqual([card('1'), ofTenant('a'), ofTenant('b')]);
+  });
+
+  it("is a publisher's to publish only while the agent is its own", () => {
+    const own = publish(card('1'), { onlyFor: 'key_1' });
+    given(register).when(own).gives('CardPublished');
+    const transferred = given(register)
+      .when(transfer('key_2'))
+      .gives({ type: 'AgentTransferred', data: { controller: 'key_2' } });
+    transferred.when(own).refuses('agent_exists');
+    transferred.when(transfer('key_2')).givesNothing();
+  });
+
+  it("only supplements a hosted agent's own", () => {
+    const hosted = given({ ...register, agent: { ...agent, hosted: true } });
+    hosted.when(publish(card('1'))).gives({ data: { supplementary: true } });
+    hosted
+      .when(publish(card('1', { provenance: 'hosted' })))
+      .gives({ data: { supplementary: undefined } });
+  });
+
+  it.each(['revoked', 'retired'] as const)('is observed, but not taken, once %s', (status) => {
+    const over = given(register, move(status));
+    for (const provenance of ['supplied', 'fetched'])
+      over
+        .when(publish(card('1', { provenance })))
+        .refuses('transition_invalid', 'never used again');
+    over.when(publish(card('1', { provenance: 'peer' }))).gives('CardPublished');
+  });
+
+  it('is withdrawn once, and not after it was replaced', () => {
+    published
+      .when(withdraw(card('1')))
+      .gives({ type: 'PublicationWithdrawn', data: { publicationId: '1', slot: 'public' } })
+      .when(withdraw(card('1')))
+      .givesNothing();
+    published
+      .and(publish(card('2'), { replaces: '1' }))
+      .when(withdraw(card('1')))
+      .refuses('version_conflict', 'replaced by 2');
+  });
+});
+
+describe('a change of status', () => {
+  it('is recorded once, with its details', () => {
+    given(register)
+      .when(move('suspended', { reasonCode: 'key_leaked' }))
+      .gives({ data: { from: 'active', to: 'suspended', reasonCode: 'key_leaked' } })
+      .when(move('suspended'))
+      .givesNothing();
+  });
+
+  it('passes through the states that lie on the way', () => {
+    given(register)
+      .when(move('revoked'))
+      .gives(step('active', 'suspended'), step('suspended', 'revoked'));
+  });
+
+  it('is refused if there is no way', () => {
+    given(register, move('retired'))
+      .when(move('active'))
+      .refuses('transition_invalid', 'ada is retired');
+  });
+
+  it.each([
+    ['active', 'superseded', 'a successor', { successor: 'urn:b' }],
+    ['revoked', 'active', 'the ruling', { basis: 'Appeal 4' }],
+    ['quarantined', 'restricted', 'its recovery', { basis: 'Audit 9' }],
+  ] as const)('from %s to %s needs %s', (from, to, need, details) => {
+    given(register, move(from)).when(move(to)).refuses('transition_invalid', need);
+    given(register, move(from)).when(move(to, details)).gives(step(from, to));
+  });
+
+  it('has restrictions only if it restricts, and is made again when they differ', () => {
+    const restrict = (...restrictions: string[]) => move('restricted', { restrictions });
+    given(register)
+      .when(move('suspended', { restrictions: ['pay'] }))
+      .refuses('invalid_request');
+    given(register, restrict('pay')).when(restrict('pay')).givesNothing();
+    given(register, restrict('pay'))
+      .when(restrict('order'))
+      .gives(step('restricted', 'restricted'));
+  });
+});
