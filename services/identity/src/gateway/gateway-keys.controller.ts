@@ -13,7 +13,7 @@ import { toJwk } from '@handfast/signing';
 import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
 import { type SealedKey, Vault } from '../keys/vault.ts';
 
-const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, IdentityEvent> = {
+export const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, IdentityEvent> = {
   decide: (existing, { purpose, key }) =>
     existing
       ? []

@@ -18,7 +18,7 @@ interface Gateway {
   keyCheck: string;
 }
 
-const gatewayDecider: Decider<Gateway, Gateway, IdentityEvent> = {
+export const gatewayDecider: Decider<Gateway, Gateway, IdentityEvent> = {
   decide: (gateway, { publicUrl, keyCheck }) =>
     gateway ? [] : [{ type: 'GatewayInitialized', data: { publicUrl }, content: keyCheck }],
   evolve: (gateway, event) =>

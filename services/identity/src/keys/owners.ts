@@ -11,7 +11,7 @@ export interface Owner {
   key: StoredKey;
 }
 
-const ownerDecider: Decider<Owner, Owner, IdentityEvent> = {
+export const ownerDecider: Decider<Owner, Owner, IdentityEvent> = {
   decide: (owner, { key, ...data }) =>
     owner ? [] : [{ type: 'OwnerCreated', data, content: key }],
   evolve: (owner, event) =>
