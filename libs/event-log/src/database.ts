@@ -49,6 +49,14 @@ function noteLostConnection(event: LogEvent): void {
     connectionFailures.add(event.error);
 }
 
+/**
+ * A statement that was prepared while its table was small keeps its plan, and would go on scanning
+ * the table until that is next analysed (`statements.int.test.ts`). Setting this around each such
+ * statement would cost every call a round trip. A scan that cannot be avoided then looks so costly
+ * that it would be compiled, hence no JIT.
+ */
+const PLANNING = { enable_seqscan: 'off', jit: 'off' };
+
 /** A pool that sees one service's schema and no other. Migrations are `unhurried`. */
 export function openDatabase<Tables>(
   url: string,
@@ -59,6 +67,7 @@ export function openDatabase<Tables>(
     config: { connectionString: url, application_name: `handfast-${schema}`, types },
     settings: {
       search_path: schema,
+      ...(!unhurried && PLANNING),
       statement_timeout: unhurried ? 0 : STATEMENT_TIMEOUT_MS,
       idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_TIMEOUT_MS,
     },

@@ -91,6 +91,7 @@ export class Pool implements PostgresPool {
       await applySettings(client, this.options.settings);
       return ownBackend(client);
     });
+    // pg has no other way to tell a silent connection, or to cut one. `pool.int.test.ts` pins it.
     const socket = client.connection.stream as Socket;
     const session: Session = { client, socket, backend, isLent: false, isRetired: false };
     this.sessions.set(client, session);
@@ -98,6 +99,10 @@ export class Pool implements PostgresPool {
     socket.setTimeout(QUIET_MS).on('timeout', () => this.onQuiet(session));
   }
 
+  /**
+   * Kysely is lent this, not pg's client, since it cannot name a statement. Short of streaming and
+   * cancelling, it calls only these two. `statements.int.test.ts` pins that.
+   */
   private loanOf(session: Session): PostgresPoolClient {
     const query = async (text: string, values: unknown[]): Promise<pg.QueryResult> => {
       session.query = { knownAt: performance.now() };

@@ -19,13 +19,10 @@ const MEANING = {
   lock_timeout: '0',
 };
 
-/** A statement prepared while its table was small must not go on scanning it once it has grown. */
-const PLANNING = { enable_seqscan: 'off', jit: 'off' };
-
 export type SessionSettings = Record<string, string | number>;
 
 export async function applySettings(client: pg.ClientBase, own: SessionSettings): Promise<void> {
   await client.query('select set_config(key, value, false) from json_each_text($1)', [
-    JSON.stringify({ ...MEANING, ...PLANNING, ...own }),
+    JSON.stringify({ ...MEANING, ...own }),
   ]);
 }
