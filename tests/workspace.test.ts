@@ -22,6 +22,24 @@ function sourcesOf(workspace) {
     .map((file) => ({ file, text: readFileSync(join(root, file), 'utf8') }));
 }
 
+// The log can change how it stores events only while nothing else knows.
+it("leaves the event log's tables to the event log", () => {
+  const table = '(events|contents|event_keys|log_head|follower)';
+  const inSql = `\\b(from|join|into|update|using|table|on|references)\\s+(\\w+,\\s*)*${table}\\b`;
+  const inKysely = `(From|Into|Table|Join|table)\\(\\[?('[^']*',\\s*)*'${table}\\b`;
+  const names = new RegExp(`${inSql}|${inKysely}`);
+  const offenders = ['apps', 'libs', 'services']
+    .flatMap(under)
+    .filter((workspace) => workspace !== 'libs/event-log')
+    .flatMap((workspace) => sourcesOf(workspace).map((source) => ({ workspace, ...source })))
+    .filter(({ file, text }) => !file.endsWith('.test.ts') && text.includes('kysely'))
+    .filter(({ text }) => names.test(text.replace(/^\s*(\/\/|\/?\*|--).*/gm, '')));
+
+  expect(offenders.map(({ workspace, file }) => `${workspace}/src/${file}`)).toEqual([]);
+  const caught = ['from chosen, events', 'delete from\n contents', "selectFrom(['a', 'follower'])"];
+  expect(caught.filter((text) => names.test(text))).toEqual(caught);
+});
+
 // Nx draws its graph from these lists, and would give a cached pass for one that is incomplete.
 it.each(['apps', 'libs', 'services'].flatMap(under))(
   '%s lists the workspaces that it imports',

@@ -1,18 +1,10 @@
-import { batched, batchedLookup } from '@handfast/batch';
-import {
-  type EventDefinitions,
-  EVENTS_OF,
-  type LogMark,
-  type LogName,
-  type LogPage,
-  type LogPageRequest,
-  upcast,
-} from '@handfast/contracts';
+import { batched } from '@handfast/batch';
+import { type EventDefinitions, EVENTS_OF, type LogName } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { type Database, isDataError, isOutage, limitLockWaits } from './database.ts';
+import { type Database, isOutage, limitLockWaits } from './database.ts';
 import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
 import { type AnyProjection, Projections, type Uncommitted } from './projections.ts';
-import { readHead, readPage, readRange, readStreams, seek } from './read.ts';
+import { LogReader } from './read.ts';
 import { type Replay } from './rebuild.ts';
 import { Turns } from './turns.ts';
 import { type Row, rowOf, writeEvents } from './write.ts';
@@ -43,22 +35,22 @@ function eventsOf<Event extends AnyEvent>(appends: Row[][]): Uncommitted<Event>[
 }
 
 /** A service's append-only log. Appends that arrive together share one commit. */
-export class EventLog<Event extends AnyEvent = AnyEvent> {
+export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event> {
   private readonly projections: Projections<Event>;
   private readonly commit: (rows: Row[]) => Promise<StoredEvent<Event>[]>;
-  private readonly lookup: (stream: string) => Promise<StoredEvent[]>;
 
   /** Commands for one stream take turns here, so that only other replicas cause conflicts. */
   private readonly turns = new Turns();
 
   constructor(
-    private readonly db: Database,
+    db: Database,
     projections: AnyProjection<Event>[],
     /** Wakes the log's followers. Call it after committing a transaction given to `execute`. */
     readonly announce: () => void,
     name?: LogName,
-    private readonly definitions: EventDefinitions = name ? EVENTS_OF[name] : {},
+    definitions: EventDefinitions = name ? EVENTS_OF[name] : {},
   ) {
+    super(db, name ?? 'log', definitions);
     this.projections = new Projections(projections);
     this.commit = batched((appends: Row[][]) => this.commitTogether(appends), {
       name: `${name ?? 'log'} commit`,
@@ -67,11 +59,6 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
       // A refused value, a conflict or a projection's failure has rolled everything back.
       isItemFault: (error) => !isOutage(error),
     });
-    this.lookup = batchedLookup(
-      (streams) => readStreams(db, streams),
-      ({ stream }) => stream,
-      { name: `${name ?? 'log'} read`, maxItems: 64, isItemFault: isDataError },
-    );
   }
 
   /** Throws `version_conflict` unless the stream holds exactly `expectedVersion` events. */
@@ -102,11 +89,6 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     if (appends.length > 0) await this.write(tx, appends);
   }
 
-  /** A stream's events, with their content. */
-  async read(stream: string, tx?: Database): Promise<StoredEvent<Event>[]> {
-    return this.upcast(await (tx ? readStreams(tx, [stream]) : this.lookup(stream)));
-  }
-
   async load<State>(
     stream: string,
     { evolve }: Pick<Decider<State, never, Event>, 'evolve'>,
@@ -129,19 +111,6 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
     return options.tx ? run() : this.turns.take(stream, run);
   }
 
-  /** Events in order of position, without their content. */
-  page(request: LogPageRequest): Promise<LogPage> {
-    return readPage(this.db, request);
-  }
-
-  seek(time: string | undefined): Promise<LogMark> {
-    return seek(this.db, time);
-  }
-
-  head(): Promise<number> {
-    return readHead(this.db);
-  }
-
   /** Makes the projections again. One that keeps no table acts on the world, and is left out. */
   replay(): Replay {
     const projections = new Projections(
@@ -152,9 +121,9 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
       tables: projections.all.flatMap(({ tables }) => tables),
       lock: 'log_head',
       advance: async (tx) => {
-        for (const head = await readHead(tx); after < head;) {
-          const events = await readRange(tx, after, REBUILD_PAGE_SIZE);
-          await projections.applyAgain(tx, this.upcast(events));
+        for (const head = await this.head(tx); after < head;) {
+          const events = await this.between(after, after + REBUILD_PAGE_SIZE, { tx });
+          await projections.applyAgain(tx, events);
           after += events.length;
         }
       },
@@ -162,10 +131,6 @@ export class EventLog<Event extends AnyEvent = AnyEvent> {
         for (const projection of projections.all) await projection.carryOver?.(tx, schema);
       },
     };
-  }
-
-  private upcast(events: StoredEvent[]): StoredEvent<Event>[] {
-    return events.map((event) => upcast(this.definitions, event) as StoredEvent<Event>);
   }
 
   private async decideAndAppend<State, Command>(

@@ -18,3 +18,8 @@ export type NewEvent<Event extends AnyEvent> = Event & { id?: string; key?: Even
 
 export type StoredEvent<Event extends AnyEvent = AnyEvent> = Event &
   Omit<LoggedEvent, 'type' | 'data'>;
+
+/** An event that is read without its content. */
+export type BareEvent<Event extends AnyEvent> = Event extends unknown
+  ? Omit<StoredEvent<Event>, 'content'>
+  : never;

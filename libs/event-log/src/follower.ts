@@ -1,7 +1,7 @@
 import { batched } from '@handfast/batch';
 import { EVENTS_OF, type LogName, LOGS, upcast } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { AnyTables, Database } from './database.ts';
 import type { AnyEvent } from './events.ts';
 import {
@@ -22,6 +22,9 @@ export interface Following<Tables = AnyTables, Event extends AnyEvent = AnyEvent
   /** Runs in the transaction that moves the positions, so each event is applied exactly once. */
   apply(tx: Database<Tables>, events: FollowedEvent<Event>[]): Promise<void>;
 }
+
+/** How far each log has been followed, for a query that must see that together with its own tables. */
+export const FOLLOWED: RawBuilder<Marks> = sql`(select positions from follower)`;
 
 async function readMarks(db: Database): Promise<Marks> {
   const { rows } = await sql<{ positions: Marks }>`select positions from follower`.execute(db);

@@ -5,12 +5,10 @@ import {
   type LogPageRequest,
   LOGS,
 } from '@handfast/contracts';
-import type { AnyEvent, StoredEvent } from './events.ts';
+import type { AnyEvent, BareEvent } from './events.ts';
 
 /** Content stays with the log's owner. */
-export type FollowedEvent<Event extends AnyEvent = AnyEvent> = Event extends unknown
-  ? Omit<StoredEvent<Event>, 'content'> & { log: LogName }
-  : never;
+export type FollowedEvent<Event extends AnyEvent = AnyEvent> = BareEvent<Event> & { log: LogName };
 export type Marks = Partial<Record<LogName, LogMark>>;
 export type ReadLog = (log: LogName, request: LogPageRequest) => Promise<LogPage>;
 

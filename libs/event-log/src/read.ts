@@ -1,85 +1,240 @@
-import type { LogMark, LogPage, LogPageRequest } from '@handfast/contracts';
+import { batchedLookup } from '@handfast/batch';
+import {
+  type EventDefinitions,
+  type LoggedEvent,
+  type LogMark,
+  type LogPage,
+  type LogPageRequest,
+  upcast,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { type RawBuilder, sql } from 'kysely';
-import type { Database } from './database.ts';
-import type { StoredEvent } from './events.ts';
+import { type Database, isOutage } from './database.ts';
+import type { AnyEvent, BareEvent, StoredEvent } from './events.ts';
 
 /** How many positions one page covers. */
 const PAGE_SIZE = 2_000;
-
-type EventRow = Omit<StoredEvent, 'content'>;
 
 const COLUMNS = sql.raw(`position, id, stream, version, type, schema_version as "schemaVersion",
   to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time,
   actor, data, content_digest as "contentDigest"`);
 
-async function readWithContent(db: Database, where: RawBuilder<unknown>): Promise<StoredEvent[]> {
-  const { rows } = await sql<EventRow & { body: string | null }>`
-    select ${COLUMNS}, body from events left join contents using (position)
-    where ${where} order by position`.execute(db);
-  return rows.map(({ body, ...event }) => ({
-    ...event,
-    content: body === null ? undefined : (JSON.parse(body) as unknown),
-  }));
-}
+const whole = (where: RawBuilder<unknown>): RawBuilder<unknown> => sql`
+  select ${COLUMNS}, body from events left join contents using (position)
+  where ${where} order by position`;
 
-export function readStreams(db: Database, streams: string[]): Promise<StoredEvent[]> {
-  return readWithContent(db, sql`stream = any(${streams})`);
-}
+/** A row for each position, until content passes `maxBytes`. `offset 0` keeps each a lookup. */
+const rowsAt = (positions: number[], maxBytes: number): RawBuilder<unknown> => sql`(
+  select ordinal, found.*, sum(octet_length(body)) over (
+    order by ordinal rows between unbounded preceding and 1 preceding
+  ) as bytes_before
+  from unnest(${positions}::bigint[]) with ordinality as wanted (position, ordinal)
+  left join lateral (
+    select * from events join contents using (position) where position = wanted.position offset 0
+  ) as found on true
+) as sized where coalesce(bytes_before, 0) < ${maxBytes}::float8`;
 
-export function readRange(db: Database, after: number, count: number): Promise<StoredEvent[]> {
-  return readWithContent(db, sql`position > ${after} and position <= ${after + count}`);
-}
+type Tailed<Event extends AnyEvent> = StoredEvent<Event> & {
+  key: string;
+  /** Of its content, in bytes. */
+  size: number;
+  /** It takes its page past the limit on bytes. */
+  isOver: boolean;
+};
 
-export async function readHead(db: Database): Promise<number> {
-  const { rows } = await sql<{ position: number }>`select position from log_head`.execute(db);
-  return rows[0]?.position ?? 0;
-}
+/** Every way to read a log. Events come in today's shape, unless a method says otherwise. */
+export class LogReader<Event extends AnyEvent> {
+  private readonly lookup: (stream: string) => Promise<StoredEvent<Event>[]>;
 
-/** The log's last position, and the id of the event at `position`. */
-async function readEnds(db: Database, position: number): Promise<{ head: number; id?: string }> {
-  const { rows } = await sql<{ head: number; id: string | null }>`
-    select position as head, (select id from events where position = ${position}) from log_head
-  `.execute(db);
-  return { head: rows[0]?.head ?? 0, id: rows[0]?.id ?? undefined };
-}
-
-export async function readPage(db: Database, request: LogPageRequest): Promise<LogPage> {
-  const { after, afterId, types } = request;
-  const { head, id } = await readEnds(db, after);
-  // A restored log may have grown past the reader's position again, so its length proves nothing.
-  if (head < after || (afterId !== undefined && afterId !== id)) {
-    throw new HandfastError(
-      'log_diverged',
-      `The event that was read at position ${after} is no longer in its log. The database has been restored to an earlier point.`,
+  constructor(
+    protected readonly db: Database,
+    name: string,
+    protected readonly definitions: EventDefinitions,
+  ) {
+    this.lookup = batchedLookup(
+      (streams) => this.select(whole(sql`stream = any(${streams})`)),
+      ({ stream }) => stream,
+      { name: `${name} read`, maxItems: 64, isItemFault: (error) => !isOutage(error) },
     );
   }
-  const through = Math.min(head, after + PAGE_SIZE);
-  if (through <= after) return { events: [], through, cutAt: null };
 
-  // The last event is read whatever its type, for its time.
-  const wanted = types ? sql`and (type = any(${types}) or position = ${through})` : sql``;
-  const { rows: events } = await sql<EventRow>`
-    select ${COLUMNS} from events
-    where position > ${after} and position <= ${through} ${wanted} order by position`.execute(db);
-  return {
-    events: types ? events.filter(({ type }) => types.includes(type)) : events,
-    through,
-    throughId: events.at(-1)?.id,
-    cutAt: through < head ? (events.at(-1)?.time ?? null) : null,
-  };
-}
-
-/** The last event before `time`, found by halving: time never runs backwards within a log. */
-export async function seek(db: Database, time: string | undefined): Promise<LogMark> {
-  let high = await readHead(db);
-  let low = time === undefined ? high : 0;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    const { rows } = await sql`
-      select from events where position = ${middle} and time < ${time}`.execute(db);
-    if (rows.length > 0) low = middle;
-    else high = middle - 1;
+  read(stream: string, tx?: Database): Promise<StoredEvent<Event>[]> {
+    return tx ? this.select(whole(sql`stream = ${stream}`), tx) : this.lookup(stream);
   }
-  return { position: low, id: (await readEnds(db, low)).id };
+
+  /** A stream's first `count` events, and its last. */
+  ends(stream: string, count: number): Promise<BareEvent<Event>[]> {
+    return this.select(sql`
+      select ${COLUMNS} from events where stream = ${stream} and (
+        version <= ${count} or
+        version > (select max(version) from events where stream = ${stream}) - ${count}
+      ) order by version`);
+  }
+
+  /**
+   * For each key, `<stream> <version>`, the events after that version. They end with the one that
+   * passes `maxBytes`, whose content is left out if it is larger than that by itself.
+   */
+  tails(keys: string[], maxEvents: number, maxBytes: number): Promise<Tailed<Event>[]> {
+    return this.select(sql`
+      select key, ${COLUMNS}, size, through > ${maxBytes} as "isOver",
+        case when size <= ${maxBytes} then body end as body
+      from unnest(${keys}::text[]) as key, lateral (
+        select *, sum(size) over (order by version) as through from (
+          select *, coalesce(octet_length(body), 0) as size
+          from events left join contents using (position)
+          where stream = split_part(key, ' ', 1) collate "C"
+            and version > split_part(key, ' ', 2)::int
+          order by version limit ${maxEvents}
+        ) as next
+      ) as page
+      where through - size <= ${maxBytes} order by key, version`);
+  }
+
+  /** The bytes of each stream's content. Postgres knows a value's length without reading it. */
+  sizes(streams: string[]): Promise<{ stream: string; bytes: number }[]> {
+    return this.rows(sql`
+      select stream, (
+        select coalesce(sum((
+          select octet_length(body) from contents where position = events.position
+        )), 0)::float8 from events where stream = asked.stream collate "C"
+      ) as bytes
+      from unnest(${streams}::text[]) as asked (stream)`);
+  }
+
+  /** The events of the streams under a prefix that `actor` began. It looks at all of those streams. */
+  begunBy(actor: string, prefix: string): Promise<BareEvent<Event>[]> {
+    return this.select(sql`
+      select ${COLUMNS} from events where stream = any(array(
+        select stream from events where stream like ${`${prefix}%`} and version = 1 and actor = ${actor}
+      )) order by stream, version`);
+  }
+
+  /** `where` gives members that `data` must have, in the shape in which it was written. */
+  between(
+    after: number,
+    through: number,
+    { type, where = {}, tx }: { type?: string; where?: object; tx?: Database } = {},
+  ): Promise<StoredEvent<Event>[]> {
+    const conditions = [
+      sql`position > ${after} and position <= ${through}`,
+      ...(type ? [sql`type = ${type}`] : []),
+      ...Object.entries(where).flatMap(([name, value]) =>
+        value === undefined ? [] : sql`data ->> ${name} = ${value}`,
+      ),
+    ];
+    return this.select(whole(sql.join(conditions, sql` and `)), tx);
+  }
+
+  /** Those of these events that have content, in this order, until it passes `maxBytes`. */
+  async at(positions: number[], maxBytes = Infinity): Promise<StoredEvent<Event>[]> {
+    if (positions.length === 0) return [];
+    return this.select(sql`
+      select ${COLUMNS}, body from ${rowsAt(positions, maxBytes)} and body is not null
+      order by ordinal`);
+  }
+
+  /** Likewise, the bytes that open each event's digest. Null for another type, or if any are gone. */
+  async openings(
+    type: Event['type'],
+    positions: number[],
+    maxBytes: number,
+  ): Promise<({ salt: string; body: string } | null)[]> {
+    const rows = await this.rows<{ type: string | null; salt: string | null; body: string }>(sql`
+      select type, salt, body from ${rowsAt(positions, maxBytes)} order by ordinal`);
+    return rows.map(({ type: its, salt, body }) => (its === type && salt ? { salt, body } : null));
+  }
+
+  /** The next events that have content to erase. */
+  erasable(after: number, limit: number, among?: number[]): Promise<BareEvent<Event>[]> {
+    return this.select(sql`
+      select event.* from (
+        select position from contents where position > ${after}
+          ${among ? sql`and position = any(${among}::bigint[])` : sql``}
+        order by position limit ${limit}
+      ) as batch, lateral (
+        select ${COLUMNS} from events where position = batch.position offset 0
+      ) as event
+      order by batch.position`);
+  }
+
+  /** The events that hold these keys. A key whose time is up is freed for another instead. */
+  holders(keys: string[]): Promise<(BareEvent<Event> & { key: string })[]> {
+    return this.select(sql`
+      with freed as (delete from event_keys where key = any(${keys}) and expires_at <= now())
+      select key, ${COLUMNS} from event_keys join events using (position)
+      where key = any(${keys}) and expires_at > now()`);
+  }
+
+  /** By the database's clock. False if there is no event at `position`. */
+  async isOlderThan(position: number, ms: number): Promise<boolean> {
+    const rows = await this.rows(sql`
+      select from events where position = ${position}
+        and time < clock_timestamp() - ${ms} * interval '1 millisecond'`);
+    return rows.length > 0;
+  }
+
+  async head(tx?: Database): Promise<number> {
+    const [head] = await this.rows<LogMark>(sql`select position from log_head`, tx);
+    return head?.position ?? 0;
+  }
+
+  /** Events in order of position, as they were written, and without their content. */
+  async page({ after, afterId, types }: LogPageRequest): Promise<LogPage> {
+    const { head, id } = await this.headAndIdAt(after);
+    // A restored log may have grown past the reader's position again, so its length proves nothing.
+    if (head < after || (afterId !== undefined && afterId !== id)) {
+      throw new HandfastError(
+        'log_diverged',
+        `The event that was read at position ${after} is no longer in its log. The database has been restored to an earlier point.`,
+      );
+    }
+    const through = Math.min(head, after + PAGE_SIZE);
+    if (through <= after) return { events: [], through, cutAt: null };
+
+    // The last event is read whatever its type, for its time.
+    const wanted = types ? sql`and (type = any(${types}) or position = ${through})` : sql``;
+    const events = await this.rows<LoggedEvent>(sql`
+      select ${COLUMNS} from events
+      where position > ${after} and position <= ${through} ${wanted} order by position`);
+    return {
+      events: types ? events.filter(({ type }) => types.includes(type)) : events,
+      through,
+      throughId: events.at(-1)?.id,
+      cutAt: through < head ? (events.at(-1)?.time ?? null) : null,
+    };
+  }
+
+  /** The last event before `time`, found by halving: time never runs backwards within a log. */
+  async seek(time: string | undefined): Promise<LogMark> {
+    let high = await this.head();
+    let low = time === undefined ? high : 0;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      const rows = await this.rows(
+        sql`select from events where position = ${middle} and time < ${time}`,
+      );
+      if (rows.length > 0) low = middle;
+      else high = middle - 1;
+    }
+    return { position: low, id: (await this.headAndIdAt(low)).id };
+  }
+
+  private async headAndIdAt(position: number): Promise<{ head: number; id?: string }> {
+    const [row] = await this.rows<{ head: number; id: string | null }>(sql`
+      select position as head, (select id from events where position = ${position}) from log_head`);
+    return { head: row?.head ?? 0, id: row?.id ?? undefined };
+  }
+
+  private async rows<Row>(query: RawBuilder<unknown>, db = this.db): Promise<Row[]> {
+    return (await query.execute(db)).rows as Row[];
+  }
+
+  private async select<Read>(query: RawBuilder<unknown>, db?: Database): Promise<Read[]> {
+    const rows = await this.rows<LoggedEvent & { body?: string | null }>(query, db);
+    return rows.map(({ body, ...event }) => {
+      const content: unknown = body ? JSON.parse(body) : undefined;
+      return upcast(this.definitions, { ...event, content }) as Read;
+    });
+  }
 }

@@ -2,7 +2,7 @@ import { type EventDefinitions, versionOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { commitTo } from '@handfast/evidence';
 import { type RawBuilder, sql } from 'kysely';
-import { type Database, isUniqueViolation } from './database.ts';
+import { type Database, isUniqueViolation, limitLockWaits } from './database.ts';
 import type { AnyEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
 import { newId } from './ids.ts';
 import { onlyIf, PREPARED, textArray } from './statements.ts';
@@ -33,6 +33,12 @@ export function rowOf(
     body,
     key,
   };
+}
+
+/** Holds up every other append until `tx` ends. It then sees all that was committed before. */
+export async function lockLog(tx: Database): Promise<void> {
+  await limitLockWaits(tx);
+  await sql`select from log_head for update`.execute(tx);
 }
 
 function versionConflict(cause?: unknown): HandfastError {

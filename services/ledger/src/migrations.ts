@@ -1,10 +1,8 @@
-import type { LogMark } from '@handfast/contracts';
 import { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, type Migrations } from '@handfast/event-log';
 import type { Tile } from '@handfast/evidence';
 import type { JSONColumnType } from 'kysely';
 
 export interface Tables {
-  follower: { positions: Record<string, LogMark> };
   records: {
     index: number;
     id: string;

@@ -2,7 +2,7 @@ import { batched } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import { type Sealing, signAs } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import { Follower } from '@handfast/event-log';
+import { FOLLOWED, Follower, type Marks } from '@handfast/event-log';
 import {
   type Checkpoint,
   checkpointTextOf,
@@ -39,7 +39,7 @@ const HALTED =
 type State = Selectable<Tables['sealing']> & {
   origin: string;
   treeSize: number;
-  followed: Tables['follower']['positions'];
+  followed: Marks;
 };
 
 /** Signs checkpoints. It signs only what has been committed, so replicas cannot disagree. */
@@ -162,9 +162,9 @@ export class Sealer {
 
   private async read(): Promise<State> {
     const state = await this.db
-      .selectFrom(['sealing', 'tree', 'follower'])
+      .selectFrom(['sealing', 'tree'])
       .selectAll('sealing')
-      .select(['tree.size as treeSize', 'follower.positions as followed'])
+      .select(['tree.size as treeSize', FOLLOWED.as('followed')])
       .executeTakeFirstOrThrow();
     return { ...state, origin: state.origin ?? this.origins.first };
   }

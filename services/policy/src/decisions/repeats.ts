@@ -1,6 +1,6 @@
 import { batchedLookup } from '@handfast/batch';
-import type { Access } from '@handfast/contracts';
-import { type EventKey, holdersOfKeys, sweepKeys } from '@handfast/event-log';
+import type { Access, PolicyEvent } from '@handfast/contracts';
+import { type EventKey, EventLog, sweepKeys } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -19,13 +19,14 @@ const SUSPECTS = 1_000;
 @Injectable()
 export class Repeats {
   private readonly holders = batchedLookup(
-    (keys) => holdersOfKeys<Decided['data']>(this.db, keys),
+    (keys) => this.log.holders(keys),
     ({ key }) => key,
   );
   private suspects = 0;
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
-    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<Extract<PolicyEvent, { type: 'CallDecided' }>>,
+    db: Kysely<Tables>,
     background: Background,
   ) {
     background.repeat('sweep keys', { everyMs: 30_000 }, () => sweepKeys(db));

@@ -1,7 +1,7 @@
 import type { EraseInputs, PolicyEvent, RequestOf } from '@handfast/contracts';
-import { type Database, EventLog, newId } from '@handfast/event-log';
+import { type Database, eraseContent, EventLog, lockLog, newId } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import { Kysely, type RawBuilder, sql } from 'kysely';
+import { Kysely } from 'kysely';
 import { patienceOf } from './exports-under-way.ts';
 import { type HoldTables, readHeld } from './legal-holds.ts';
 
@@ -15,9 +15,8 @@ export interface Erasable {
 }
 
 export interface Found extends Erasable {
-  time: Date;
-  /** An owner has yet to read its message, and approve or refuse it. */
-  isAwaited: boolean;
+  id: string;
+  time: string;
 }
 
 interface Cause {
@@ -29,10 +28,6 @@ interface Cause {
 /** Decisions wait while one batch is deleted. */
 export const BATCH_SIZE = 1_000;
 
-export const isAwaited = (id: string): RawBuilder<boolean> => sql<boolean>`exists (
-  select from approvals where approvals.id = ${sql.ref(id)}::text and status = 'pending' offset 0
-)`;
-
 /** Every erasure of decisions' inputs goes through here, so none passes a hold or goes unrecorded. */
 @Injectable()
 export class Erasures {
@@ -43,35 +38,21 @@ export class Erasures {
 
   /** One batch of the inputs in a scope. `next` is the `after` of the next, if there is one. */
   async find(scope: Scope): Promise<{ found: Found[]; next: number | null }> {
-    const { connectionId, before = null, after, positions } = scope;
-    const among = positions ? sql`and position = any(${positions}::bigint[])` : sql``;
+    const { connectionId, before, after, positions } = scope;
+    const batch = await this.log.erasable(after, BATCH_SIZE, positions);
+    const old = batch.filter(({ time }) => !before || Date.parse(time) < Date.parse(before));
     // The content of an event that is not about a call is a secret or a reason.
-    const { rows } = await sql<Found & { isOfCall: boolean; isOld: boolean }>`
-      select position, time, data ->> 'connectionId' as "connectionId",
-        data -> 'taskId' is not null as "isOfCall", ${isAwaited('event.id')} as "isAwaited",
-        time < coalesce(${before}::timestamptz, 'infinity') as "isOld"
-      from (
-        select position from contents where position > ${after} ${among}
-        order by position limit ${BATCH_SIZE}
-      ) as batch, lateral (
-        select id, data, time from events where position = batch.position offset 0
-      ) as event
-      order by position`.execute(this.db);
-    const found = rows.filter(
-      (row) => row.isOfCall && row.isOld && (connectionId ?? row.connectionId) === row.connectionId,
+    const found = old.flatMap(({ type, data, id, position, time }) =>
+      type === 'CallDecided' && (connectionId ?? data.connectionId) === data.connectionId
+        ? { id, position, time, connectionId: data.connectionId }
+        : [],
     );
     // Time never runs backwards in a log.
-    const last = rows[BATCH_SIZE - 1];
-    return { found, next: last?.isOld ? last.position : null };
+    return { found, next: old[BATCH_SIZE - 1]?.position ?? null };
   }
 
   remove(wanted: Erasable[], cause: Cause = {}): Promise<number> {
-    return this.commit(wanted, cause, async (tx, free) => {
-      const { rows } = await sql<{ position: number }>`
-        delete from contents where position = any(${free.map(({ position }) => position)}::bigint[])
-        returning position`.execute(tx);
-      return rows;
-    });
+    return this.commit(wanted, cause, eraseContent);
   }
 
   /** Content goes in the commit that records its going, so neither is ever seen without the other. */
@@ -82,8 +63,8 @@ export class Erasures {
   ): Promise<number> {
     if (wanted.length === 0) return 0;
     const erased = await this.db.transaction().execute(async (tx) => {
-      // Placing a hold takes this row too, so a hold that has returned is seen here.
-      await sql`select from log_head for update`.execute(tx);
+      // Placing a hold takes this lock too, so a hold that has returned is seen here.
+      await lockLog(tx);
       const [held, patienceMs] = [await readHeld(tx), await patienceOf(tx)];
       const free = wanted.filter(
         ({ connectionId, overdueMs = Infinity }) =>

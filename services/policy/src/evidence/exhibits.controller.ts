@@ -1,8 +1,14 @@
 import { signedTextOf } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
-import { ReadExhibit, ReadInputs, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  type PolicyEvent,
+  ReadExhibit,
+  ReadInputs,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
+import { EventLog } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
-import { Kysely, sql } from 'kysely';
 import { Standings } from '../standings/standings.ts';
 import { Guardrails } from '../guardrails/guardrails.ts';
 
@@ -12,27 +18,15 @@ const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 @Controller()
 export class ExhibitsController {
   constructor(
-    private readonly db: Kysely<unknown>,
+    private readonly log: EventLog<PolicyEvent>,
     private readonly standings: Standings,
     private readonly guardrails: Guardrails,
   ) {}
 
-  /** The content of other events holds secrets, so it is never given out. Nor is a remnant, with no salt. */
+  /** The content of other events holds secrets, so it is never given out. */
   @Handles(ReadInputs)
-  async inputs({ positions }: RequestOf<typeof ReadInputs>): Promise<ReplyOf<typeof ReadInputs>> {
-    const { rows } = await sql<{ salt: string; body: string | null }>`
-      select salt, body from (
-        select ordinal, salt, body, sum(octet_length(body)) over (
-          order by ordinal rows between unbounded preceding and 1 preceding
-        ) as bytes_before
-        from unnest(${positions}::bigint[]) with ordinality as wanted (position, ordinal)
-        left join lateral (
-          select salt, body from contents join events using (position)
-          where position = wanted.position and type = 'CallDecided' and salt <> '' offset 0
-        ) as found on true
-      ) as sized
-      where coalesce(bytes_before, 0) < ${MAX_REPLY_BYTES} order by ordinal`.execute(this.db);
-    return rows.map(({ salt, body }) => (body === null ? null : { salt, body }));
+  inputs({ positions }: RequestOf<typeof ReadInputs>): Promise<ReplyOf<typeof ReadInputs>> {
+    return this.log.openings('CallDecided', positions, MAX_REPLY_BYTES);
   }
 
   @Handles(ReadExhibit)

@@ -1,6 +1,6 @@
 // An export cannot account for inputs that are erased while it is written. Retention erases all the
 // time, so it waits for exports. It waits only so long, lest exporting put it off for ever.
-import type { Database } from '@handfast/event-log';
+import { type Database, lockLog } from '@handfast/event-log';
 import { sql } from 'kysely';
 
 export const EXPORTS_MIGRATION = `
@@ -10,13 +10,15 @@ export const EXPORTS_MIGRATION = `
 
 const MAX_WAIT_MS = 3_600_000;
 
-/** The log's head is held by whoever erases, so an erasure that has begun is in the export. */
+/** Whoever erases locks the log too, so an erasure that has begun is in the export. */
 export async function deferErasures(db: Database, id: string, forMs: number): Promise<void> {
-  await sql`
-    with lapsed as (delete from exports_under_way where until < now() and id <> ${id})
-    insert into exports_under_way
-    select ${id}, now() + ${forMs} * interval '1 millisecond' from log_head for update
-    on conflict (id) do update set until = excluded.until`.execute(db);
+  await db.transaction().execute(async (tx) => {
+    await lockLog(tx);
+    await sql`
+      with lapsed as (delete from exports_under_way where until < now() and id <> ${id})
+      insert into exports_under_way values (${id}, now() + ${forMs} * interval '1 millisecond')
+      on conflict (id) do update set until = excluded.until`.execute(tx);
+  });
 }
 
 /** How overdue an erasure that nobody asked for must be to go ahead now. */

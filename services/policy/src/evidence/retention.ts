@@ -1,10 +1,10 @@
-import type { DecisionContent } from '@handfast/contracts';
-import { textArray } from '@handfast/event-log';
+import type { DecisionContent, PolicyEvent } from '@handfast/contracts';
+import { cutContent, EventLog } from '@handfast/event-log';
 import { Background, Halt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Settings } from '../settings.ts';
-import { BATCH_SIZE, type Erasable, Erasures, isAwaited } from './erasures.ts';
+import { BATCH_SIZE, type Erasable, Erasures } from './erasures.ts';
 import { patienceOf } from './exports-under-way.ts';
 
 /** Each sweep that erases anything adds a record for each connection. */
@@ -12,12 +12,9 @@ const SWEEP_EVERY_MS = 600_000;
 const MAX_BATCH_BYTES = 8 * 2 ** 20;
 
 /** Cedar's errors can quote the message, and what was asserted comes from it. */
-function withoutMessage(body: string): string {
-  const {
-    call: _call,
-    asserted: _asserted,
-    ...inputs
-  } = (JSON.parse(body) as DecisionContent).inputs;
+function withoutMessage({
+  inputs: { call: _call, asserted: _asserted, ...inputs },
+}: DecisionContent): string {
   return JSON.stringify({ inputs, errors: [], messageErased: true } satisfies DecisionContent);
 }
 
@@ -30,6 +27,7 @@ export class Retention {
   constructor(
     @Inject(SETTINGS) { HANDFAST_INPUT_RETENTION: keepMs }: Settings,
     private readonly db: Kysely<unknown>,
+    private readonly log: EventLog<PolicyEvent>,
     private readonly erasures: Erasures,
     private readonly halt: Halt,
     background: Background,
@@ -48,54 +46,47 @@ export class Retention {
       before: before.toISOString(),
       after: this.after,
     });
+    // An owner has yet to read these messages, and approve or refuse them.
+    const { rows: awaited } = await sql<{ id: string }>`
+      select id from approvals
+      where id = any(${found.map(({ id }) => id)}::text[]) and status = 'pending'`.execute(this.db);
     await this.erasures.remove(
       found
-        .filter((row) => !row.isAwaited)
-        .map((row) => ({ ...row, overdueMs: before.getTime() - row.time.getTime() })),
+        .filter((row) => !awaited.some(({ id }) => id === row.id))
+        .map((row) => ({ ...row, overdueMs: before.getTime() - Date.parse(row.time) })),
     );
     this.after = next ?? 0;
     return next !== null;
   }
 
-  /** The salt goes too, or the record's digest would confirm a guess at the message. */
   private async eraseMessages(): Promise<boolean> {
     if (!this.halt.isLifted) return false;
-    const due = (await this.dueMessages()).map((row) => ({
-      ...row,
-      body: withoutMessage(row.body),
-    }));
-    const erased = await this.erasures.commit(due, { only: 'message' }, async (tx, free) => {
-      const positions = sql`${free.map(({ position }) => position)}::bigint[]`;
-      const { rows } = await sql<{ position: number }>`
-        update contents set salt = '', body = rest.body
-        from unnest(${positions}, ${textArray(free.map(({ body }) => body))}) as rest (position, body)
-        where contents.position = any(${positions}) and contents.position = rest.position and salt <> ''
-        returning contents.position`.execute(tx);
-      return rows;
-    });
+    const due = await this.dueMessages();
+    const erased = await this.erasures.commit(due, { only: 'message' }, cutContent);
     // It goes on at once only when it is behind, or a busy connection would get a record for each.
     return erased > 0 && due.some(({ overdueMs = 0 }) => overdueMs > 2_000);
   }
 
-  private async dueMessages(): Promise<(Erasable & { body: string })[]> {
-    const { rows } = await sql<Erasable & { body: string }>`
-      select position, connection_id as "connectionId", body,
+  private async dueMessages(): Promise<(Erasable & { remnant: string })[]> {
+    const { rows } = await sql<Erasable>`
+      select position, connection_id as "connectionId",
         extract(epoch from now() - due_at)::float8 * 1000 as "overdueMs"
-      from (
-        select due.*, body, sum(octet_length(body)) over (
-          order by due_at, position rows between unbounded preceding and 1 preceding
-        ) as bytes_before
-        from (
-          select * from expiring_messages as message
-          where due_at <= now() - ${await patienceOf(this.db)} * interval '1 millisecond'
-            and not ${isAwaited('message.id')} and not exists (
-              select from legal_holds
-              where coalesce(legal_holds.connection_id = message.connection_id, true)
-            )
-          order by due_at limit ${BATCH_SIZE}
-        ) as due, lateral (select body from contents where position = due.position offset 0) as kept
-      ) as sized
-      where coalesce(bytes_before, 0) < ${MAX_BATCH_BYTES}`.execute(this.db);
-    return rows;
+      from expiring_messages as message
+      where due_at <= now() - ${await patienceOf(this.db)} * interval '1 millisecond'
+        and not exists (
+          select from approvals where approvals.id = message.id::text and status = 'pending' offset 0
+        ) and not exists (
+          select from legal_holds
+          where coalesce(legal_holds.connection_id = message.connection_id, true)
+        )
+      order by due_at limit ${BATCH_SIZE}`.execute(this.db);
+    const due = new Map(rows.map((row) => [row.position, row]));
+    const events = await this.log.at([...due.keys()], MAX_BATCH_BYTES);
+    return events.flatMap(({ type, content, position }) => {
+      const row = due.get(position);
+      return row && type === 'CallDecided' && content
+        ? { ...row, remnant: withoutMessage(content) }
+        : [];
+    });
   }
 }

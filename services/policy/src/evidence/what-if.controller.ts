@@ -5,26 +5,20 @@ import { type DraftEffect, type PolicyEvent, type RequestOf, TryDraft } from '@h
 import {
   amendmentOf,
   decideUnder,
-  type DecisionInputs,
   type Draft,
   examineSource,
   statementOf,
   tidySource,
 } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
-import { EventLog } from '@handfast/event-log';
+import { EventLog, type StoredEvent } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
-import { Kysely, sql } from 'kysely';
 import { Standings } from '../standings/standings.ts';
 
 type Query = RequestOf<typeof TryDraft>;
 
-interface Recorded {
-  id: string;
-  data: Extract<PolicyEvent, { type: 'CallDecided' }>['data'];
-  body: string | null;
-}
+type Recorded = StoredEvent<Extract<PolicyEvent, { type: 'CallDecided' }>>;
 
 const WINDOW = 500;
 /** Live calls share this thread, and get a turn after so many. */
@@ -33,8 +27,7 @@ const CALLS_PER_TURN = 20;
 @Controller()
 export class WhatIfController {
   constructor(
-    private readonly db: Kysely<unknown>,
-    private readonly log: EventLog,
+    private readonly log: EventLog<PolicyEvent>,
     private readonly engine: CedarEngine,
     private readonly standings: Standings,
   ) {}
@@ -47,17 +40,16 @@ export class WhatIfController {
     const effect = { kind: draft.kind, ...counts, erased: 0, undecidable: 0, more: false };
     const changes = new Map<string, DraftEffect['changes'][number]>();
 
-    for await (const { id, data, body } of this.latestCalls(query)) {
+    for await (const { id, data, content } of this.latestCalls(query)) {
       effect.more = effect.calls === query.limit;
       if (effect.more) break;
       if (++effect.calls % CALLS_PER_TURN === 0) await nextTurn();
-      if (body === null) {
+      if (!content || content.messageErased) {
         effect.erased += 1;
         continue;
       }
-      const { inputs } = JSON.parse(body) as { inputs: DecisionInputs };
       const rules = amend(await this.standings.rulesOf(data.termsDigest ?? '', data.guardrails));
-      const decided = decideUnder(inputs, rules);
+      const decided = decideUnder(content.inputs, rules);
       if (!decided) effect.undecidable += 1;
       else if (decided.decision === data.decision) effect.unchanged += 1;
       else {
@@ -94,16 +86,12 @@ export class WhatIfController {
     const start = from === undefined ? 0 : (await this.log.seek(from)).position;
     const { position: end } = await this.log.seek(until);
     for (let through = end; through > start; through -= WINDOW) {
-      const { rows } = await sql<Recorded>`
-        select id, data, (
-          select body from contents where position = events.position and salt <> ''
-        ) from events
-        where position > ${Math.max(start, through - WINDOW)} and position <= ${through}
-          and type = 'CallDecided' and data ->> 'termsDigest' is not null
-          ${connection === undefined ? sql`` : sql`and data ->> 'connectionId' = ${connection}`}
-          ${callee === undefined ? sql`` : sql`and data ->> 'callee' = ${callee}`}
-        order by position desc`.execute(this.db);
-      yield* rows;
+      const events = await this.log.between(Math.max(start, through - WINDOW), through, {
+        type: 'CallDecided',
+        where: { connectionId: connection, callee },
+      });
+      for (const event of events.reverse())
+        if (event.type === 'CallDecided' && event.data.termsDigest !== null) yield event;
     }
   }
 }

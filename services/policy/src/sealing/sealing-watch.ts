@@ -4,7 +4,6 @@ import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
-import { Kysely, sql } from 'kysely';
 import type { Settings } from '../settings.ts';
 
 /**
@@ -20,7 +19,6 @@ export class SealingWatch {
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
-    private readonly db: Kysely<unknown>,
     private readonly log: EventLog,
     private readonly bus: Bus,
     background: Background,
@@ -44,12 +42,8 @@ export class SealingWatch {
     this.sealed = sealing
       ? (sealing.positions.policy ?? 0)
       : (this.sealed ?? (await this.log.head()));
-    const { rows } = await sql`
-      select from events where position = ${this.sealed + 1}
-        and time < clock_timestamp() - ${this.maxLagMs} * interval '1 millisecond'`.execute(
-      this.db,
-    );
+    const isLate = await this.log.isOlderThan(this.sealed + 1, this.maxLagMs);
     // A halt refuses the same calls, and gives the real reason.
-    this.isBehind = rows.length > 0 && !sealing?.halted;
+    this.isBehind = isLate && !sealing?.halted;
   }
 }

@@ -4,17 +4,19 @@ import {
   ListAllTasks,
   type Page,
   type RequestOf,
+  type TaskEvent,
   type TaskSummary,
   type TaskTimeline,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
 import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
-import { Kysely, sql } from 'kysely';
+import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { streamOf } from '../tasks/task-store.ts';
-import { type Entry, timelineOf } from './timeline.ts';
+import { timelineOf } from './timeline.ts';
 
 /** A timeline has this many of a task's first events, and as many of its last. */
 const EVENTS_AT_EACH_END = 500;
@@ -22,7 +24,10 @@ const EVENTS_AT_EACH_END = 500;
 /** Tasks as operators see them: those of every connection, and none of their content. */
 @Controller()
 export class OperatorsController {
-  constructor(private readonly db: Kysely<Tables>) {}
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<TaskEvent>,
+  ) {}
 
   @Handles(ListAllTasks)
   async list(filter: RequestOf<typeof ListAllTasks>): Promise<Page<TaskSummary>> {
@@ -57,17 +62,7 @@ export class OperatorsController {
 
   @Handles(GetTaskTimeline)
   async timeline({ id }: RequestOf<typeof GetTaskTimeline>): Promise<TaskTimeline> {
-    const stream = streamOf(id);
-    const { rows } = await sql<Omit<Entry, 'time'> & { time: Date }>`
-      select version, time, type, data from events
-      where stream = ${stream} and (
-        version <= ${EVENTS_AT_EACH_END} or
-        version > (select max(version) from events where stream = ${stream}) - ${EVENTS_AT_EACH_END}
-      )
-      order by version`.execute(this.db);
-    const timeline = timelineOf(
-      rows.map((row) => ({ ...row, time: row.time.toISOString() }) as Entry),
-    );
+    const timeline = timelineOf(await this.log.ends(streamOf(id), EVENTS_AT_EACH_END));
     if (!timeline) throw new HandfastError('task_not_found', `There is no task ${id}.`);
     return timeline;
   }

@@ -1,9 +1,8 @@
 import type { TaskEvent, TaskTimeline } from '@handfast/contracts';
-
-export type Entry = TaskEvent & { version: number; time: string };
+import type { BareEvent } from '@handfast/event-log';
 
 /** An operator's account of a task, from its events alone. So it outlasts the task's erasure. */
-export function timelineOf(events: Entry[]): TaskTimeline | undefined {
+export function timelineOf(events: BareEvent<TaskEvent>[]): TaskTimeline | undefined {
   const [first] = events;
   if (first?.type !== 'TaskSubmitted') return undefined;
   const { taskId: id, connectionId, caller, callee } = first.data;
@@ -17,7 +16,7 @@ export function timelineOf(events: Entry[]): TaskTimeline | undefined {
     reason: null,
     updatedAt: first.time,
     erased: events.some(({ type }) => type === 'TaskErased'),
-    events,
+    events: events.map(({ version, time, type, data }) => ({ version, time, type, data })),
     omitted: (events.at(-1)?.version ?? 0) - events.length,
   };
   for (const { type, data, time } of events) {

@@ -1,5 +1,6 @@
 import type { Dialect } from '@handfast/a2a';
-import type { Access } from '@handfast/contracts';
+import type { Access, TaskEvent } from '@handfast/contracts';
+import { EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
@@ -26,12 +27,15 @@ const later = (ms: number) => sql<Date>`now() + ${ms} * interval '1 millisecond'
 /** Each config is a cursor on its task's events, so a notification is as durable as its event. */
 @Injectable()
 export class PushQueue {
-  constructor(private readonly db: Kysely<Tables>) {}
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly log: EventLog<TaskEvent>,
+  ) {}
 
   /** Leases configs that are behind: among `taskIds` if given, and of no `busy` connection. */
   async claim(limit: number, busy: string[], taskIds?: string[]): Promise<Claim[]> {
     const among = taskIds ? sql`and task_id = any(${taskIds}::uuid[])` : sql``;
-    const { rows } = await sql<Claim>`
+    const { rows } = await sql<Omit<Claim, 'config' | 'content'>>`
       with due as (
         select task_id, slot,
           row_number() over (partition by pushes.connection_id order by due_at) as rank
@@ -42,12 +46,17 @@ export class PushQueue {
         select * from due where rank <= ${CLAIMS_PER_CONNECTION} order by rank limit ${limit}
       )
       update pushes set due_at = ${later(LEASE_MS)}
-      from chosen, events join contents using (position)
-      where (pushes.task_id, pushes.slot) = (chosen.task_id, chosen.slot)
-        and events.position = pushes.position and due_at <= now()
-      returning pushes.task_id as "taskId", pushes.slot, pushes.position, through, attempts,
-        data as config, body::json as content`.execute(this.db);
-    return rows;
+      from chosen
+      where (pushes.task_id, pushes.slot) = (chosen.task_id, chosen.slot) and due_at <= now()
+      returning pushes.task_id as "taskId", pushes.slot, position, through, attempts`.execute(
+      this.db,
+    );
+    const events = await this.log.at(rows.map(({ position }) => position));
+    return rows.flatMap((row) => {
+      const event = events.find(({ position }) => position === row.position);
+      if (event?.type !== 'PushConfigured' || !event.content) return [];
+      return { ...row, config: event.data, content: event.content };
+    });
   }
 
   /** Connections with this many deliveries under way get no more, so none can take every place. */

@@ -53,8 +53,8 @@ const bytesOf = (progress: Progress | Progress[]): number =>
 export class TaskStore {
   readonly lanes = new Lanes();
   private readonly sizes = batchedLookup(
-    (ids) => this.readSizes(ids),
-    ({ id }) => id,
+    (streams) => this.log.sizes(streams),
+    ({ stream }) => stream,
   );
   private readonly watches = new Map<string, Watch>();
   private readonly changeListeners: Listener[] = [];
@@ -93,7 +93,7 @@ export class TaskStore {
 
   /** Loads on a connection's behalf, so a large task waits for that connection's turn. */
   async loadInTurn(connectionId: string, id: string): Promise<Task | null> {
-    const [stored] = isUuid(id) ? await this.sizes(id) : [];
+    const [stored] = isUuid(id) ? await this.sizes(streamOf(id)) : [];
     return this.lanes.read(connectionId, stored?.bytes ?? 0, () => this.load(id));
   }
 
@@ -181,17 +181,6 @@ export class TaskStore {
       const leave = this.waiters.add(release);
       if (isStale) this.reload(task.id);
     });
-  }
-
-  /** Postgres knows a value's length without reading it. */
-  private async readSizes(ids: string[]): Promise<{ id: string; bytes: number }[]> {
-    const { rows } = await sql<{ id: string; bytes: number }>`
-      select id, (
-        select coalesce(sum(octet_length(body)), 0)::float8 from events join contents using (position)
-        where stream = ${streamOf('')} || asked.id collate "C"
-      ) as bytes
-      from unnest(${ids}::text[]) as asked (id)`.execute(this.db);
-    return rows;
   }
 
   private reload(id: string): void {

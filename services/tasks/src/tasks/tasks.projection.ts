@@ -1,6 +1,7 @@
 import type { TaskState } from '@handfast/a2a';
 import { TASK_EVENTS, type TaskEvent, type WaitsFor } from '@handfast/contracts';
 import {
+  eraseStreams,
   type InlineProjection,
   onlyIf,
   type Projection,
@@ -122,10 +123,9 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
 export const erasureProjection: Projection<TaskEvent, Tables> = {
   tables: [],
   types: ['TaskErased'],
-  async apply(tx, events) {
-    await sql`
-      delete from contents using events
-      where contents.position = events.position
-        and events.stream = any(${events.map(({ stream }) => stream)})`.execute(tx);
-  },
+  apply: (tx, events) =>
+    eraseStreams(
+      tx,
+      events.map(({ stream }) => stream),
+    ),
 };
