@@ -1,7 +1,11 @@
 import type { CedarEngine, CedarRequest, CedarResult, PolicySet } from '@handfast/cedar';
 import { sha256 } from '@handfast/evidence';
+import { z } from 'zod';
 import { type Decision, deny, type Reason } from './decision.ts';
-import type { GuardrailRef } from './inputs.ts';
+
+/** `digest` is the SHA-256 of its Cedar text. */
+export const GuardrailRef = z.object({ name: z.string(), version: z.int(), digest: z.string() });
+export type GuardrailRef = z.infer<typeof GuardrailRef>;
 
 /** One version of an operator's rules, which can only forbid. */
 export interface Guardrail extends GuardrailRef {

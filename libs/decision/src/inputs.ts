@@ -1,6 +1,7 @@
 import { Standing } from '@handfast/arpa';
 import { z } from 'zod';
 import { Assertions } from './assertions.ts';
+import { GuardrailRef } from './guardrails.ts';
 import { ProofFacts } from './proof.ts';
 
 export const ConnectionStatus = z.enum(['proposed', 'active', 'suspended', 'revoked']);
@@ -28,10 +29,6 @@ export const CallFacts = z.object({
   message: z.unknown().optional(),
 });
 export type CallFacts = z.infer<typeof CallFacts>;
-
-/** `digest` is the SHA-256 of its Cedar text. */
-export const GuardrailRef = z.object({ name: z.string(), version: z.int(), digest: z.string() });
-export type GuardrailRef = z.infer<typeof GuardrailRef>;
 
 /** With the signed terms and the guardrails that it names by digest, all that a decision rests on. */
 export const DecisionInputs = z.object({

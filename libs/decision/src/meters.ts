@@ -1,5 +1,4 @@
 import { dutiesOf } from '@handfast/obligations';
-import type { DecisionInputs } from './inputs.ts';
 import { policySetsOf, type Rules } from './rules.ts';
 
 /** What a connection has used of one thing, over the last `seconds`. */
@@ -57,7 +56,7 @@ export function costOf(meter: string, action: string, cents: number): number {
 }
 
 /** The counters as Cedar sees them. Dollars are rounded up, since Cedar adds only whole numbers. */
-export function countersOf(usage: NonNullable<DecisionInputs['usage']>): Record<string, number> {
+export function countersOf(usage: Record<string, number>): Record<string, number> {
   return Object.fromEntries(
     Object.entries(COUNTERS).flatMap(([name, gauge]) => {
       const used = usage[keyOfGauge(gauge)];
