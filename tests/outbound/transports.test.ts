@@ -34,11 +34,11 @@ describe.concurrent('proof of possession', () => {
       key,
       now,
     );
-  const ask = ({ baseUrl, bearer }, dpop, method, params) =>
+  const ask = async ({ baseUrl, bearer }, dpop, method, params) =>
     post({ baseUrl }, requestOf(method, params), {
       'a2a-version': '1.0',
       authorization: `DPoP ${bearer}`,
-      dpop,
+      dpop: await dpop,
     });
   const sendWith = async (callee, proof, text, rest) =>
     (await ask(callee, proof, 'SendMessage', { message: messageOf(text, rest) })).result.task;
@@ -49,7 +49,7 @@ describe.concurrent('proof of possession', () => {
     const { baseUrl, bearer } = callee;
     async function statusAt(url, provenUrl) {
       const request = { method: 'POST', url: provenUrl, tokenHash: arp.tokenHashOf(bearer) };
-      const dpop = arp.signDpopProof(request, host.keys[0], new Date());
+      const dpop = await arp.signDpopProof(request, host.keys[0], new Date());
       const headers = {
         'content-type': 'application/json',
         'a2a-version': '1.0',
@@ -135,7 +135,8 @@ describe.concurrent('DIDComm', () => {
       },
       key,
     );
-  async function deliver({ baseUrl }, body) {
+  async function deliver({ baseUrl }, envelope) {
+    const body = await envelope;
     const headers = { 'content-type': arp.ENVELOPE_TYPE };
     const response = await fetch(`${baseUrl}didcomm`, { method: 'POST', headers, body });
     return { status: response.status, ...(await response.json()) };
@@ -146,7 +147,7 @@ describe.concurrent('DIDComm', () => {
     const host = await newHost();
     const callee = await host.pairAsCaller(agent.url);
     host.didcommStatus = 503;
-    const envelope = envelopeOf(
+    const envelope = await envelopeOf(
       host,
       callee,
       { text: 'enveloped', connection_id: undefined },

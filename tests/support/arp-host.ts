@@ -1,15 +1,15 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { generateKeyPairSync, randomUUID, sign } from 'node:crypto';
 import { text as readText } from 'node:stream/consumers';
 import { signCard } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
-import { publicKeyOf, signingWith } from '@handfast/signing';
 import { type adminOf, uniqueName } from './admin.ts';
 import { listen } from './listener.ts';
 
 export function keyOf(kid: string) {
-  const seed = randomBytes(32);
-  const publicKey = publicKeyOf(seed);
-  return { kid, publicKey, sign: signingWith(seed) };
+  const { privateKey, publicKey } = generateKeyPairSync('ed25519');
+  const signNow = (text: string) => sign(null, Buffer.from(text), privateKey).toString('base64url');
+  const raw = publicKey.export({ format: 'der', type: 'spki' }).subarray(-32);
+  return { kid, publicKey: raw, signNow, sign: async (text: string) => signNow(text) };
 }
 
 /**
@@ -19,7 +19,7 @@ export function keyOf(kid: string) {
 export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
   const calls: { headers: Record<string, unknown>; body: any }[] = [];
   const envelopes: arp.Envelope[] = [];
-  const documents: Record<string, () => object> = {
+  const documents: Record<string, () => object | Promise<object>> = {
     '/.well-known/did.json': () => ({
       id: did,
       verificationMethod: host.keys.map(({ kid: id, publicKey }) => ({
@@ -86,18 +86,18 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
     } else if (url.endsWith('representation.jwt')) {
       const validity = { issuedAt: new Date(), expiresAt: new Date(Date.now() + 86_400_000) };
       response.end(
-        arp.representationJwtOf(
+        await arp.representationJwtOf(
           { agent: did, principal: owner.did, ...validity },
           (host.voucher ?? owner).sign,
         ),
       );
-    } else send(documents[url] ? 200 : 404, documents[url]?.() ?? {});
+    } else send(documents[url] ? 200 : 404, (await documents[url]?.()) ?? {});
   });
   const did = arp.didWebOf(server.url);
   const ownerKey = keyOf('');
   const owner = { ...ownerKey, did: `did:key:${arp.toMultibase(ownerKey.publicKey)}` };
   const signed = (proposal: arp.Proposal) =>
-    arp.withSignature(proposal, owner.did, owner.sign(arp.signedTextOf(arp.termsOf(proposal))));
+    arp.withSignature(proposal, owner.did, owner.signNow(arp.signedTextOf(arp.termsOf(proposal))));
 
   const host = {
     ...server,

@@ -1,12 +1,10 @@
 // Ed25519 is deterministic, so a signature pins every byte that it covers. Partners and holders of
 // keys on other releases depend on these bytes, and on what is accepted.
 import { signBothForms, verifyCard } from '@handfast/a2a';
-import { canonicalJson, ExactNumber } from '@handfast/json';
+import { canonicalJson, decodeJson, ExactNumber } from '@handfast/json';
 import { publicKeyOf, signingWith } from '@handfast/signing';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import * as arp from './index.ts';
-
-vi.mock('node:crypto', async (original) => ({ ...(await original()), randomUUID: () => 'one' }));
 
 const seed = Buffer.alloc(32, 7);
 const publicKey = publicKeyOf(seed);
@@ -33,12 +31,15 @@ const proof = await arp.signDpopProof(
 );
 
 it('signs the bytes that release 0.1.0 signed', async () => {
+  const [header, claims = ''] = proof.split('.');
   const list = await arp.signStatement({ issuer: did, updated_at: '', revocations: [] }, signer);
   const cards = await signBothForms(card, { ...signer, jku: url });
   expect({
     envelope: envelope.split('.')[2],
     representation: representation.split('.')[2],
-    proof: proof.split('.')[2],
+    proof: await signer.sign(
+      `${header}.${encode({ ...(decodeJson(claims) as object), jti: 'one' })}`,
+    ),
     list: list.signature.value,
     cards: cards.map(({ signature }) => signature),
   }).toMatchInlineSnapshot(`

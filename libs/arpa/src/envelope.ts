@@ -1,5 +1,5 @@
 import { canonicalJson, checksumOf, encodeJson } from '@handfast/json';
-import { verifyBytes } from '@handfast/signing';
+import { attach, type Signer, signJws, verifyJwsSync } from '@handfast/signing';
 import { z } from 'zod';
 
 /** ARPA defines no proof suite. This one is a detached EdDSA JWS over the record's JCS form. */
@@ -48,12 +48,12 @@ export function recordDigestOf(record: object): string {
   return checksumOf({ ...record, proof: undefined });
 }
 
-export const proofHeaderOf = (kid: string): string =>
-  encodeJson({ alg: 'EdDSA', typ: JWS_TYPE, kid });
+const headerFor = (kid: string): object => ({ alg: 'EdDSA', typ: JWS_TYPE, kid });
+const payloadOf = (record: object): string => canonicalJson({ ...record, proof: undefined });
 
-export function signingInputOf(header: string, record: object): string {
-  const payload = Buffer.from(canonicalJson({ ...record, proof: undefined }));
-  return `${header}.${payload.toString('base64url')}`;
+export async function proofValueOf(record: object, { kid, sign }: Signer): Promise<string> {
+  const jws = await signJws(headerFor(kid), payloadOf(record), sign);
+  return `${jws.protected}..${jws.signature}`;
 }
 
 /** Checks a record or receipt against the keys that its gateway serves at `/jwks.json`. */
@@ -62,7 +62,10 @@ export function verifyRecord(
   { keys }: { keys: { kid: string; x: string }[] },
 ): boolean {
   const [header = '', signature = ''] = record.proof?.value.split('..') ?? [];
-  const key = keys.find(({ kid }) => kid.startsWith('receipt') && proofHeaderOf(kid) === header);
+  const key = keys.find(
+    ({ kid }) => kid.startsWith('receipt') && encodeJson(headerFor(kid)) === header,
+  );
   if (!key) return false;
-  return verifyBytes(Buffer.from(key.x, 'base64url'), signingInputOf(header, record), signature);
+  const jws = attach({ protected: header, signature }, payloadOf(record));
+  return verifyJwsSync(jws, Buffer.from(key.x, 'base64url'));
 }

@@ -15,6 +15,9 @@ export interface Decider<State, Command, Event extends AnyEvent> {
   evolve: (state: State | null, event: StoredEvent<Event>) => State | null;
 }
 
+/** Makes a command that needs I/O, such as a signature, for the state of each attempt. */
+type Prepare<State, Command> = (state: State | null) => Promise<Command>;
+
 interface Loaded<State> {
   state: State | null;
   version: number;
@@ -103,7 +106,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event
   execute<State, Command>(
     stream: string,
     decider: Decider<State, Command, Event>,
-    command: Command,
+    command: Command | Prepare<State, Command>,
     options: ExecuteOptions<State> = {},
   ): Promise<State> {
     const run = (): Promise<State> => this.decideAndAppend(stream, decider, command, options);
@@ -136,14 +139,15 @@ export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event
   private async decideAndAppend<State, Command>(
     stream: string,
     { decide, evolve }: Decider<State, Command, Event>,
-    command: Command,
+    command: Command | Prepare<State, Command>,
     options: ExecuteOptions<State>,
   ): Promise<State> {
     for (let attempt = 1; ; attempt += 1) {
       const { state, version } =
         (attempt === 1 && options.known) || (await this.fold(stream, evolve, options.tx));
+      const ready = command instanceof Function ? await command(state) : command;
       try {
-        const added = await this.append(stream, version, decide(state, command), options);
+        const added = await this.append(stream, version, decide(state, ready), options);
         const after = added.reduce(evolve, state);
         if (after === null) throw new TypeError(`A command left ${stream} without a state.`);
         return after;

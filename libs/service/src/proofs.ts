@@ -1,4 +1,4 @@
-import { type ArpaRecord, PROOF_TYPE, proofHeaderOf, signingInputOf } from '@handfast/arpa';
+import { type ArpaRecord, PROOF_TYPE, proofValueOf } from '@handfast/arpa';
 import { Bus } from '@handfast/bus';
 import { GetGatewayKey, signAs } from '@handfast/contracts';
 import { Inject, Injectable } from '@nestjs/common';
@@ -16,14 +16,15 @@ export class Proofs {
 
   async sign<Signed extends ArpaRecord>(record: Signed): Promise<Signed> {
     this.kid ??= (await this.bus.call(GetGatewayKey, { purpose: 'receipt' })).kid;
-    const header = proofHeaderOf(this.kid);
-    const text = signingInputOf(header, record);
-    const { signature } = await this.bus.call(signAs('receipt'), { text });
+    const value = await proofValueOf(record, {
+      kid: this.kid,
+      sign: async (text) => (await this.bus.call(signAs('receipt'), { text })).signature,
+    });
     const proof = {
       type: PROOF_TYPE,
       verification_method: `${this.settings.HANDFAST_PUBLIC_URL}/jwks.json#${this.kid}`,
       created: new Date().toISOString(),
-      value: `${header}..${signature}`,
+      value,
     };
     return { ...record, proof };
   }

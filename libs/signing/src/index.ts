@@ -1,1 +1,2 @@
+export * from './jws.ts';
 export * from './keys.ts';

@@ -13,9 +13,12 @@ export interface Jwk {
   alg: 'EdDSA';
 }
 
+/** Plain Ed25519 over the UTF-8 of a text, as base64url. The private key may be on another host. */
+export type Sign = (text: string) => Promise<string>;
+
 export interface Signer {
   kid: string;
-  sign: (text: string) => string;
+  sign: Sign;
 }
 
 function privateKeyOf(seed: Uint8Array): KeyObject {
@@ -31,13 +34,16 @@ export function publicKeyOf(seed: Uint8Array): Uint8Array {
   return spki.subarray(-KEY_BYTES);
 }
 
-/** Plain Ed25519 over the UTF-8 of a text, as base64url. Reading the key costs ten signatures. */
-export function signingWith(seed: Uint8Array): (text: string) => string {
+/** For a key in this process. Reading the key costs ten signatures. */
+export function signingWith(seed: Uint8Array): Sign {
   const key = privateKeyOf(seed);
-  return (text) => sign(null, Buffer.from(text), key).toString('base64url');
+  return async (text) => sign(null, Buffer.from(text), key).toString('base64url');
 }
 
-/** A signature has one spelling only: padding or stray bits make it invalid. */
+/**
+ * ARP signs terms, notices and revocation lists as plain text, which is not JOSE. A signature has
+ * one spelling only: padding or stray bits make it invalid.
+ */
 export function verifyBytes(publicKey: Uint8Array, text: string, signature: string): boolean {
   try {
     const key = { kty: 'OKP', crv: 'Ed25519', x: base64urlnopad.encode(publicKey) };

@@ -7,14 +7,14 @@ import type { HeldKey } from './key-file.ts';
 
 const YEAR_MS = 365 * 86_400_000;
 
-function signCardOf(
+async function signCardOf(
   { card, baseUrl, keys }: AgentKeys,
   key: HeldKey,
-): Arguments<'addHolderSignatures'>['card'] {
+): Promise<Arguments<'addHolderSignatures'>['card']> {
   const kid = keys.find(({ did, status }) => did === key.did && status !== 'retired')?.kid;
   if (!kid) return undefined;
   const { signatures: _, ...content } = withoutLegacyFields(JSON.parse(card) as AgentCard);
-  const signatures = signBothForms(content, {
+  const signatures = await signBothForms(content, {
     kid,
     jku: `${baseUrl}.well-known/jwks.json`,
     sign: key.sign,
@@ -28,12 +28,12 @@ export async function signIdentity(
   key: HeldKey,
   expires?: string,
 ): Promise<AgentKeys> {
-  const card = signCardOf(agent, key);
+  const card = await signCardOf(agent, key);
   const issuedAt = new Date();
   const expiresAt = new Date(expires ?? issuedAt.getTime() + YEAR_MS);
   const claim = { agent: agent.did, principal: key.did, issuedAt, expiresAt };
   const representation =
-    agent.owner.did === key.did ? representationJwtOf(claim, key.sign) : undefined;
+    agent.owner.did === key.did ? await representationJwtOf(claim, key.sign) : undefined;
   if (card || representation)
     return call('addHolderSignatures', { agent: agent.did, card, representation });
   throw new HandfastError(

@@ -82,7 +82,7 @@ export function review(proposal: arp.Proposal): Promise<Findings> {
 export async function accept(proposal: arp.Proposal, key: HeldKey | undefined): Promise<Accepted> {
   assertInvited(proposal, key);
   const { connectionId, parties } = await review(proposal);
-  const signature = key.sign(arp.signedTextOf(arp.termsOf(proposal)));
+  const signature = await key.sign(arp.signedTextOf(arp.termsOf(proposal)));
   const bearer = arp.encodeBearer(arp.tokenOf(arp.withSignature(proposal, key.did, signature)));
   const { subject, audience } = proposal;
   const delivery = await post(subject, { type: 'acceptance', acceptance: bearer }).then(
@@ -106,7 +106,7 @@ export async function notify(
     from: key.did,
     sequence: Date.now(),
   } as const;
-  await post(notice.to, { type: 'notice', notice: arp.signStatement(whole, key) });
+  await post(notice.to, { type: 'notice', notice: await arp.signStatement(whole, key) });
 }
 
 export async function decline(

@@ -74,7 +74,7 @@ export async function accept(
 
   if (alone.isFor(proposal))
     return printResult(command, await alone.accept(proposal, key), describeAccepted);
-  const signature = key?.sign(signedTextOf(termsOf(proposal)));
+  const signature = await key?.sign(signedTextOf(termsOf(proposal)));
   const accepted = await call('acceptInvitation', { invitation, signature });
   const returned = back
     ? await signOffer({ ...back, send: true }, { key: keyFile, yes }, command)

@@ -38,7 +38,7 @@ export async function signOffer(
   if (!yes) await askConsent(command, describeTerms(shownOf(terms)));
   const signed = key && {
     connectionId: terms.connection_id,
-    signature: key.sign(signedTextOf(terms)),
+    signature: await key.sign(signedTextOf(terms)),
   };
   return call('proposeConnection', {
     ...offer,

@@ -2,9 +2,10 @@
 import { arpPayloadOf } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
 import { decodeJson } from '@handfast/json';
-import { verifyBytes } from '@handfast/signing';
+import { attach, headerOf, verifyJwsSync } from '@handfast/signing';
 import { z } from 'zod';
-import { demand, fit, type Probe } from './outcome.ts';
+import { demand, fit } from './outcome.ts';
+import type { Probe } from './target.ts';
 
 const Text = z.string().min(1);
 const Texts = z.array(z.string());
@@ -67,13 +68,13 @@ function signerOf(
   signatures: z.infer<typeof Signature>[],
   { keys }: z.infer<typeof KeySet>,
 ): { kid: string; key: Buffer } | undefined {
-  const payload = Buffer.from(arpPayloadOf(card)).toString('base64url');
-  for (const { protected: encoded, signature } of signatures) {
-    const header = Header.safeParse(decodeJson(encoded)).data;
+  const payload = arpPayloadOf(card);
+  for (const signature of signatures) {
+    const header = headerOf(signature.protected, Header);
     const jwk = keys.find(({ kid }) => kid === header?.kid);
     if (!jwk || header?.alg !== 'EdDSA') continue;
     const key = Buffer.from(jwk.x, 'base64url');
-    if (verifyBytes(key, `${encoded}.${payload}`, signature)) return { kid: jwk.kid, key };
+    if (verifyJwsSync(attach(signature, payload), key)) return { kid: jwk.kid, key };
   }
   return undefined;
 }

@@ -6,8 +6,8 @@ import { z } from 'zod';
 import { call } from '../admin/client.ts';
 import { throwawayKey } from '../keys/key-file.ts';
 import { awaitListed } from './document-probes.ts';
-import { demand, fit, type Outcome, type Probe } from './outcome.ts';
-import type { Target } from './target.ts';
+import { demand, fit, type Outcome } from './outcome.ts';
+import type { Probe, Target } from './target.ts';
 
 const NOT_ASKED: Outcome = [
   'skip',
@@ -39,7 +39,7 @@ async function withConnection<Result>(
   });
   try {
     const proposal = arp.readInvitation(invitation);
-    const signature = key.sign(arp.signedTextOf(arp.termsOf(proposal)));
+    const signature = await key.sign(arp.signedTextOf(arp.termsOf(proposal)));
     const bearer = arp.encodeBearer(arp.tokenOf(arp.withSignature(proposal, key.did, signature)));
     await call('completeConnection', { acceptance: bearer });
     return await work(bearer, connectionId);

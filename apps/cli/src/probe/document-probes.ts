@@ -5,8 +5,8 @@ import { parseJson } from '@handfast/a2a';
 import * as arp from '@handfast/arp';
 import { z } from 'zod';
 import { throwawayKey } from '../keys/key-file.ts';
-import { demand, fit, type Probe } from './outcome.ts';
-import type { Target } from './target.ts';
+import { demand, fit } from './outcome.ts';
+import type { Probe, Target } from './target.ts';
 
 const LISTED_WITHIN_MS = 10_000;
 
@@ -109,7 +109,7 @@ export const didcomm: Probe = async (target) => {
   const { status, body } = await target.request('didcomm', {
     method: 'POST',
     headers: { 'content-type': arp.ENVELOPE_TYPE },
-    body: arp.signEnvelope(ping, { ...throwawayKey(), kid: arp.keyIdOf(from) }),
+    body: await arp.signEnvelope(ping, { ...throwawayKey(), kid: arp.keyIdOf(from) }),
   });
   demand(status === 400, `A stranger's ping got HTTP ${status}, not 400.`);
   const Refusal = z.object({ error: z.object({ code: z.literal('unknown_peer') }) });

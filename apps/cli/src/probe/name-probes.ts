@@ -5,8 +5,8 @@ import { isObject } from '@handfast/a2a';
 import { Did, verifyRepresentation } from '@handfast/arp';
 import { guardedConnector } from '@handfast/outbound';
 import { z } from 'zod';
-import { demand, fit, type Outcome, type Probe } from './outcome.ts';
-import type { Target } from './target.ts';
+import { demand, fit, type Outcome } from './outcome.ts';
+import type { Probe, Target } from './target.ts';
 
 const Https = z.url({ protocol: /^https$/ });
 const Text = z.string().min(1);

@@ -1,13 +1,9 @@
 import { describeIssue } from '@handfast/a2a';
 import type { z } from 'zod';
-import type { Target } from './target.ts';
 
 export type Status = 'pass' | 'fail' | 'warn' | 'skip';
 
 export type Outcome = [status: Status, detail: string];
-
-/** A probe that throws has failed, and the message says why. */
-export type Probe = (target: Target) => Promise<Outcome>;
 
 export function demand(condition: unknown, otherwise: string): asserts condition {
   if (!condition) throw new Error(otherwise);

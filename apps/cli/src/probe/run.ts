@@ -7,8 +7,8 @@ import { a2aCard } from './card-probe.ts';
 import * as connections from './connection-probes.ts';
 import * as documents from './document-probes.ts';
 import * as names from './name-probes.ts';
-import type { Outcome, Probe, Status } from './outcome.ts';
-import { type ProbeOptions, Target } from './target.ts';
+import type { Outcome, Status } from './outcome.ts';
+import { type Probe, type ProbeOptions, Target } from './target.ts';
 
 /** By their names in ARP's testkit. */
 const PROBES: Record<string, Probe> = {

@@ -13,7 +13,7 @@ import type { Guard, GuardedClient, OutboundRequest, OutboundResponse } from '@h
 import { fetchDocument } from '@handfast/outbound/partners';
 import { mirrorSuffix } from '../online.ts';
 import { UsageError } from '../usage.ts';
-import { demand, fit } from './outcome.ts';
+import { demand, fit, type Outcome } from './outcome.ts';
 
 const REFERENCE_MIRROR = '.agent.arp.run';
 const LIMITS = { timeoutMs: 30_000, maxBytes: 4 * 1024 * 1024 };
@@ -102,3 +102,6 @@ export class Target {
     return (await fetchDocument(this.network.client, did, this.suffix)).document ?? undefined;
   };
 }
+
+/** A probe that throws has failed, and the message says why. */
+export type Probe = (target: Target) => Promise<Outcome>;

@@ -1,5 +1,4 @@
-import { encodeJson } from '@handfast/json';
-import { verifyBytes } from '@handfast/signing';
+import { attach, KeyedHeader, type Signer, signJws, verifyJwsSync } from '@handfast/signing';
 import { z } from 'zod';
 import { isObject, type JsonObject, parseJson } from '../json.ts';
 import type { AgentCard, CardSignature } from './card.ts';
@@ -8,21 +7,15 @@ import { arpPayloadOf, sdkPayloadOf, specPayloadOf } from './payloads.ts';
 
 const MAX_SIGNATURES = 8;
 
-const signingInput = (header: string, payload: string): string =>
-  `${header}.${Buffer.from(payload).toString('base64url')}`;
+type CardSigner = Signer & { jku: string };
 
-interface CardSigner {
-  kid: string;
-  jku: string;
-  sign: (text: string) => string;
-}
-
-function signEach(payloads: string[], { kid, jku, sign }: CardSigner): CardSignature[] {
-  const header = encodeJson({ alg: 'EdDSA', typ: 'JOSE', kid, jku });
-  return payloads.map((payload) => ({
-    protected: header,
-    signature: sign(signingInput(header, payload)),
-  }));
+function signEach(payloads: string[], { kid, jku, sign }: CardSigner): Promise<CardSignature[]> {
+  return Promise.all(
+    payloads.map(async (payload) => {
+      const jws = await signJws({ alg: 'EdDSA', typ: 'JOSE', kid, jku }, payload, sign);
+      return { protected: jws.protected, signature: jws.signature };
+    }),
+  );
 }
 
 /** The official SDK loses `securitySchemes` from the payload of a card that it has decoded. */
@@ -32,15 +25,15 @@ const sdkPayloadsOf = (card: AgentCard): string[] =>
 /** How many signatures `signCard` makes. */
 export const SIGNATURES_PER_KEY = 2;
 
-export function signCard(card: AgentCard, signer: CardSigner): AgentCard {
-  return { ...card, signatures: signEach(sdkPayloadsOf(card), signer) };
+export async function signCard(card: AgentCard, signer: CardSigner): Promise<AgentCard> {
+  return { ...card, signatures: await signEach(sdkPayloadsOf(card), signer) };
 }
 
 /**
  * The signatures for `withLegacyFields(card)`: one for each way in which a verifier reads it, the
  * fullest first. Those of `signCard` come last, so that the 1.0 card can be had from it.
  */
-export function signBothForms(card: AgentCard, signer: CardSigner): CardSignature[] {
+export function signBothForms(card: AgentCard, signer: CardSigner): Promise<CardSignature[]> {
   const legacy = withLegacyFields(card);
   return signEach(
     [
@@ -68,7 +61,8 @@ export type CardVerdict =
     };
 
 const Signature = z.object({ protected: z.string(), signature: z.string() });
-const Header = z.object({ alg: z.string(), kid: z.string() });
+/** Another algorithm has a verdict of its own. */
+const Header = KeyedHeader.extend({ alg: z.string() });
 
 /** Some of our signatures survive the removal of the schemes. This notices it. */
 function requiresUndeclaredScheme({
@@ -99,9 +93,7 @@ function verifyOne(
   if (header.alg !== 'EdDSA') return { ok: false, reason: 'unsupported_alg' };
   const key = keys.get(header.kid);
   if (!key) return { ok: false, reason: 'unknown_key' };
-  const payload = payloads.find((bytes) =>
-    verifyBytes(key, signingInput(jws.protected, bytes), jws.signature),
-  );
+  const payload = payloads.find((bytes) => verifyJwsSync(attach(jws, bytes), key));
   if (payload === undefined) return { ok: false, reason: 'bad_signature' };
   return { ok: true, kid: header.kid, covered: JSON.parse(payload) as JsonObject };
 }

@@ -67,7 +67,7 @@ describe.skipIf(vectorsMissing)('cards from public repositories', () => {
     expect(runtime.skills?.length).toBe(json.skills?.length);
 
     const baseUrl = 'https://ada.test/';
-    const card = signCard(
+    const card = await signCard(
       buildCard({
         name: 'ada',
         did: 'did:web:ada.agent',

@@ -34,8 +34,8 @@ function publish(json) {
   return a2a.signCard(card, signer);
 }
 
-const legacyOf = (card) =>
-  a2a.withLegacyFields({ ...card, signatures: a2a.signBothForms(card, signer) });
+const legacyOf = async (card) =>
+  a2a.withLegacyFields({ ...card, signatures: await a2a.signBothForms(card, signer) });
 
 // The SDK logs each signature that it passes over.
 vi.spyOn(console, 'debug').mockImplementation(() => {});
@@ -46,8 +46,8 @@ const resolveWithSdk = (card) =>
   );
 
 describe.each([
-  ['an untidy runtime', publish(untidy)],
-  ['an agent with no runtime', publish()],
+  ['an untidy runtime', await publish(untidy)],
+  ['an agent with no runtime', await publish()],
 ])('the card of %s', (_, card) => {
   it('is covered whole by its signature', () => {
     const { signatures: _signatures, ...covered } = card;
@@ -55,7 +55,7 @@ describe.each([
   });
 
   it("verifies with the official SDK, before and after the SDK's resolver", async () => {
-    for (const served of [card, legacyOf(card)]) {
+    for (const served of [card, await legacyOf(card)]) {
       await expect(verifyWithSdk(AgentCard.fromJSON(served))).resolves.toBeUndefined();
       await expect(verifyWithSdk(served)).resolves.toBeUndefined();
       await expect(verifyWithSdk(await resolveWithSdk(served))).resolves.toBeUndefined();
@@ -69,12 +69,12 @@ describe.each([
   });
 });
 
-describe('a published card', () => {
-  const card = publish(untidy);
+describe('a published card', async () => {
+  const card = await publish(untidy);
 
-  it("names the gateway's endpoint and terms, never the runtime's", () => {
+  it("names the gateway's endpoint and terms, never the runtime's", async () => {
     const extensions = [{ uri: ARP_EXTENSION_URI, params: { did: 'did:web:eve.agent' } }];
-    const published = publish({ ...untidy, capabilities: { streaming: true, extensions } });
+    const published = await publish({ ...untidy, capabilities: { streaming: true, extensions } });
     expect(JSON.stringify(published)).not.toContain('runtime.test');
     expect(published.capabilities).toMatchObject({
       streaming: true,
@@ -82,12 +82,12 @@ describe('a published card', () => {
     });
   });
 
-  it("has the same bytes under every reading, whatever the runtime's extensions hold", () => {
+  it("has the same bytes under every reading, whatever the runtime's extensions hold", async () => {
     const params = fc.dictionary(fc.string({ maxLength: 3 }), fc.jsonValue({ maxDepth: 2 }));
-    fc.assert(
-      fc.property(params, (value) => {
+    await fc.assert(
+      fc.asyncProperty(params, async (value) => {
         const extensions = [{ uri: 'urn:x', params: value }];
-        const built = publish({ ...untidy, capabilities: { extensions } });
+        const built = await publish({ ...untidy, capabilities: { extensions } });
         expect(a2a.specPayloadOf(built)).toBe(a2a.sdkPayloadOf(built));
         expect(a2a.arpPayloadOf(built)).toBe(a2a.sdkPayloadOf(built));
       }),
@@ -99,19 +99,19 @@ describe('a published card', () => {
     expect(card).not.toHaveProperty('iconUrl');
   });
 
-  it('states its security in the shapes of 0.3, and signs all that it adds', () => {
-    const { signatures: _signatures, ...served } = legacyOf(card);
+  it('states its security in the shapes of 0.3, and signs all that it adds', async () => {
+    const { signatures: _signatures, ...served } = await legacyOf(card);
     expect(served).toMatchObject({
       securitySchemes: { arp: { type: 'http', scheme: 'bearer' } },
       security: [{ arp: ['a2a'] }],
     });
     expect(served).not.toHaveProperty('securityRequirements');
-    expect(a2a.verifyCard(legacyOf(card), keys).covered).toEqual(served);
+    expect(a2a.verifyCard(await legacyOf(card), keys).covered).toEqual(served);
     expect(a2a.withoutLegacyFields(a2a.withLegacyFields(card))).toEqual(card);
   });
 
   it("verifies once a client has turned 0.3's security members into 1.0's", async () => {
-    const { security, securitySchemes, ...rest } = legacyOf(card) as any;
+    const { security, securitySchemes, ...rest } = (await legacyOf(card)) as any;
     const converted = {
       ...rest,
       securitySchemes: { arp: { httpAuthSecurityScheme: securitySchemes.arp } },
@@ -120,13 +120,15 @@ describe('a published card', () => {
     await expect(verifyWithSdk(converted)).resolves.toBeUndefined();
   });
 
-  it('does not vouch for a member of 0.3 that was edited, or for a scheme that was removed', () => {
-    const edited = a2a.verifyCard({ ...legacyOf(card), url: 'https://e.test' }, keys);
+  it('does not vouch for a member of 0.3 that was edited, or for a scheme that was removed', async () => {
+    const edited = a2a.verifyCard({ ...(await legacyOf(card)), url: 'https://e.test' }, keys);
     expect(edited.covered).not.toHaveProperty('url');
-    expect(a2a.verifyCard({ ...legacyOf(card), securitySchemes: undefined }, keys)).toEqual({
-      ok: false,
-      reason: 'undeclared_scheme',
-    });
+    expect(a2a.verifyCard({ ...(await legacyOf(card)), securitySchemes: undefined }, keys)).toEqual(
+      {
+        ok: false,
+        reason: 'undeclared_scheme',
+      },
+    );
   });
 
   it.each([

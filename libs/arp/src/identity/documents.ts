@@ -1,5 +1,4 @@
-import { encodeJson } from '@handfast/json';
-import { type Jwk, toJwk } from '@handfast/signing';
+import { type Jwk, type Sign, signCompact, toJwk } from '@handfast/signing';
 import { PAIRING_CAPABILITY } from '../pairing/messages.ts';
 import { type DidDocument, keyDocumentOf, type PublishedKey } from './did.ts';
 import { fromMultibase, keyIdOf } from './keys.ts';
@@ -79,8 +78,8 @@ export function arpJsonOf({ baseUrl }: AgentProfile): object {
 /** The owner's statement that the agent acts for it. `sign` signs with the owner's key. */
 export function representationJwtOf(
   claim: { agent: string; principal: string; issuedAt: Date; expiresAt: Date },
-  sign: (text: string) => string,
-): string {
+  sign: Sign,
+): Promise<string> {
   const { agent, principal } = claim;
   const header = { alg: 'EdDSA', typ: 'JWT', kid: keyIdOf(principal) };
   const payload = {
@@ -99,6 +98,5 @@ export function representationJwtOf(
       },
     },
   };
-  const signed = `${encodeJson(header)}.${encodeJson(payload)}`;
-  return `${signed}.${sign(signed)}`;
+  return signCompact(header, payload, sign);
 }

@@ -45,9 +45,9 @@ describe.skipIf(vectorsMissing)("ARP's identity vectors", () => {
     });
   });
 
-  it('signs the same representation JWT', () => {
+  it('signs the same representation JWT', async () => {
     const { iss, sub, iat, exp } = documents.expected['representation.jwt payload'];
-    const jwt = arp.representationJwtOf(
+    const jwt = await arp.representationJwtOf(
       { agent: sub, principal: iss, issuedAt: new Date(iat * 1e3), expiresAt: new Date(exp * 1e3) },
       signingWith(Buffer.from(keys.owner_a.seed_hex, 'hex')),
     );

@@ -1,4 +1,5 @@
 import { decodeJson } from '@handfast/json';
+import { headerOf, KeyedHeader, readCompact } from '@handfast/signing';
 import { z } from 'zod';
 import {
   refuse,
@@ -7,7 +8,6 @@ import {
   verifySignature,
 } from '../pairing/signatures.ts';
 
-const Header = z.object({ alg: z.literal('EdDSA'), kid: z.string() });
 const Claims = z.object({
   iss: z.string(),
   sub: z.string(),
@@ -27,14 +27,19 @@ export async function verifyRepresentation(
   { agent, principal }: { agent: string; principal: string },
   { resolveDid, now = new Date() }: VerifyOptions,
 ): Promise<Verdict> {
-  const [header = '', payload = '', value = '', ...more] = jwt.trim().split('.');
-  const kid = Header.safeParse(decodeJson(header)).data?.kid;
-  const claims = Claims.safeParse(decodeJson(payload)).data;
-  if (!kid || !claims || more.length > 0) return refuse('It is not a representation JWT.');
+  const jws = readCompact(jwt.trim(), { padded: true });
+  const kid = jws && headerOf(jws.protected, KeyedHeader)?.kid;
+  const claims = jws && Claims.safeParse(decodeJson(jws.payload)).data;
+  if (!kid || !claims) return refuse('It is not a representation JWT.');
   const { id, representedBy } = claims.vc.credentialSubject;
   if (claims.sub !== agent || id !== agent) return refuse('It is about another agent.');
   if (claims.iss !== principal || representedBy !== principal)
     return refuse(`It was not issued by ${principal}.`);
   if (claims.exp * 1000 <= now.getTime()) return refuse('It has expired.');
-  return verifySignature(principal, `${header}.${payload}`, { kid, value }, resolveDid);
+  return verifySignature(
+    principal,
+    `${jws.protected}.${jws.payload}`,
+    { kid, value: jws.signature },
+    resolveDid,
+  );
 }

@@ -16,9 +16,9 @@ const unsafe = (name) =>
   readVector('arp/upstream-weaknesses.json').cases.find((entry) => entry.name === name);
 const options = { now: new Date(now), resolveDid: async (did) => documents[did] };
 
-function signedBy({ did, seed_hex: seed }, proposal) {
+async function signedBy({ did, seed_hex: seed }, proposal) {
   const text = arp.signedTextOf(arp.termsOf(proposal));
-  return arp.withSignature(proposal, did, signingWith(Buffer.from(seed, 'hex'))(text));
+  return arp.withSignature(proposal, did, await signingWith(Buffer.from(seed, 'hex'))(text));
 }
 
 describe.skipIf(vectorsMissing)("ARP's token vectors", () => {
@@ -68,9 +68,9 @@ describe.skipIf(vectorsMissing)("ARP's pairing vectors", () => {
     const draft = { ...before, scopes: before.scope_selections, obligations: [] };
     const drafted = arp.draftProposal(draft, catalog);
     expect(arp.signedTextOf(arp.termsOf(drafted))).toBe(expected.signed_text);
-    expect(signedBy(keys.owner_a, drafted)).toEqual(before);
+    expect(await signedBy(keys.owner_a, drafted)).toEqual(before);
     expect(await arp.checkBeforeCountersigning(before, catalog, options)).toEqual({ ok: true });
-    const after = signedBy(keys.owner_b, before);
+    const after = await signedBy(keys.owner_b, before);
     expect(after).toEqual(expected.proposal_after);
     expect(JSON.stringify(arp.tokenOf(after))).toBe(JSON.stringify(expected.token));
   });

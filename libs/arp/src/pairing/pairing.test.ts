@@ -46,12 +46,13 @@ const draft = (changes = {}) =>
     catalog,
   );
 
-function signed(proposal, ...owners) {
+async function signed(proposal, ...owners) {
   const text = arp.signedTextOf(arp.termsOf(proposal));
-  return owners.reduce((last, { did, sign }) => arp.withSignature(last, did, sign(text)), proposal);
+  for (const { did, sign } of owners) proposal = arp.withSignature(proposal, did, await sign(text));
+  return proposal;
 }
 
-const token = arp.tokenOf(signed(draft(), adasOwner, bobsOwner));
+const token = arp.tokenOf(await signed(draft(), adasOwner, bobsOwner));
 const verify = (candidate, given = options) => arp.verifyConnectionToken(candidate, given);
 const refusal = (words) => ({ ok: false, reason: expect.stringContaining(words) });
 
@@ -81,17 +82,17 @@ describe('a Connection Token', () => {
     ['the issuer', [bobsOwner, stranger], adasOwner],
     ["the audience's owner", [adasOwner, stranger], bobsOwner],
   ])('is refused when a stranger signs in place of %s', async (_, signers, absent) => {
-    expect(await verify(arp.tokenOf(signed(draft(), ...signers)))).toEqual(
+    expect(await verify(arp.tokenOf(await signed(draft(), ...signers)))).toEqual(
       refusal(`${absent.did} has not signed`),
     );
     const impostor = { did: absent.did, sign: stranger.sign };
-    expect(await verify(arp.tokenOf(signed(draft(), ...signers, impostor)))).toEqual(
+    expect(await verify(arp.tokenOf(await signed(draft(), ...signers, impostor)))).toEqual(
       refusal(`${absent.did} does not verify`),
     );
   });
 
   it('is refused when its issuer does not own its subject', async () => {
-    const forged = signed(draft({ issuer: stranger.did }), stranger, bobsOwner);
+    const forged = await signed(draft({ issuer: stranger.did }), stranger, bobsOwner);
     expect(await verify(arp.tokenOf(forged))).toEqual(refusal('does not own'));
   });
 
@@ -106,7 +107,7 @@ describe('a Connection Token', () => {
   });
 
   it('needs one signature when both agents have one owner', async () => {
-    const own = arp.encodeBearer(arp.tokenOf(signed(draft(), adasOwner)));
+    const own = arp.encodeBearer(arp.tokenOf(await signed(draft(), adasOwner)));
     const shared = optionsWith({ [ADA]: adasOwner, [BOB]: adasOwner });
     expect(await verify(own, shared)).toEqual({ ok: true });
     expect(await verify(own)).toEqual(refusal('has not signed'));
@@ -139,7 +140,7 @@ describe('countersigning', () => {
 
   it("accepts the scopes' policies followed by the owner's own", async () => {
     const ownCedar = 'forbid (principal, action, resource) when { context.call.size > 9 };';
-    const proposal = signed(draft({ ownCedar }), adasOwner);
+    const proposal = await signed(draft({ ownCedar }), adasOwner);
     expect(proposal.cedar_policies).toEqual([expect.stringContaining(BOB), ownCedar]);
     expect(await check(proposal)).toEqual({ ok: true });
   });
@@ -147,23 +148,27 @@ describe('countersigning', () => {
   it('refuses a policy that no scope accounts for', async () => {
     const proposal = draft();
     proposal.cedar_policies.push('permit (principal, action, resource);');
-    expect(await check(signed(proposal, adasOwner))).toEqual(refusal('not those of the scopes'));
+    expect(await check(await signed(proposal, adasOwner))).toEqual(
+      refusal('not those of the scopes'),
+    );
   });
 
   it('refuses a proposal that was edited after it was signed', async () => {
-    const edited = { ...signed(draft(), adasOwner), purpose: 'Anything' };
+    const edited = { ...(await signed(draft(), adasOwner)), purpose: 'Anything' };
     expect(await check(edited)).toEqual(refusal('does not verify'));
   });
 
   it('refuses a proposal that leaves out a forced obligation', async () => {
     const forced = [{ type: 'notify_principal', params: {} }];
     const strict = { ...catalog, scopes: [{ ...catalog.scopes[0], obligations_forced: forced }] };
-    expect(await check(signed(draft(), adasOwner), strict)).toEqual(refusal('notify_principal'));
+    expect(await check(await signed(draft(), adasOwner), strict)).toEqual(
+      refusal('notify_principal'),
+    );
   });
 });
 
-describe('an invitation', () => {
-  const proposal = signed(draft(), adasOwner);
+describe('an invitation', async () => {
+  const proposal = await signed(draft(), adasOwner);
   const url = arp.invitationOf(proposal, 'https://gateway.test');
 
   it.each([

@@ -49,11 +49,12 @@ export type Notice = z.infer<typeof Notice>;
 export const SignedNotice = Notice.extend({ signature: KeyedSignature });
 export type SignedNotice = z.infer<typeof SignedNotice>;
 
-export function signStatement<Statement extends Notice | RevocationList>(
+export async function signStatement<Statement extends Notice | RevocationList>(
   statement: Statement,
   { kid, sign }: Signer,
-): Statement & { signature: KeyedSignature } {
-  return { ...statement, signature: { alg: 'EdDSA', kid, value: sign(canonicalJson(statement)) } };
+): Promise<Statement & { signature: KeyedSignature }> {
+  const value = await sign(canonicalJson(statement));
+  return { ...statement, signature: { alg: 'EdDSA', kid, value } };
 }
 
 /** Whether one of `signers` signed a notice or a list. No other DID is resolved. */

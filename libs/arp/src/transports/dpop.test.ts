@@ -28,14 +28,14 @@ describe('a DPoP proof', () => {
     const seed = randomBytes(32);
     const key = { publicKey: publicKeyOf(seed), sign: signingWith(seed) };
     const url = `${request.url}?page=2`;
-    const proof = signDpopProof(
+    const proof = await signDpopProof(
       { method: 'POST', url, tokenHash: tokenHashOf('the-token') },
       key,
       now,
     );
     const { payload } = await jwtVerify(proof, EmbeddedJWK, { typ: 'dpop+jwt' });
     expect(payload).toMatchObject({ htm: 'POST', htu: request.url, iat });
-    expect(verifyDpopProof(proof, request, now)).toEqual({
+    expect(await verifyDpopProof(proof, request, now)).toEqual({
       ok: true,
       key: toMultibase(key.publicKey),
       jti: payload.jti,
@@ -49,7 +49,7 @@ describe('a DPoP proof', () => {
     [{ iat: iat - 60 }, {}],
     [{ iat: iat + 60 }, {}],
   ])('is accepted with %j and %j', async (claims, header) => {
-    expect(verifyDpopProof(await proofOf(claims, header), request, now).ok).toBe(true);
+    expect((await verifyDpopProof(await proofOf(claims, header), request, now)).ok).toBe(true);
   });
 
   it.each([
@@ -65,12 +65,12 @@ describe('a DPoP proof', () => {
     ['malformed', {}, { jwk: { ...jwk, d: jwk.x } }],
     ['bad_signature', {}, { jwk: { ...jwk, x: randomBytes(32).toString('base64url') } }],
   ])('is refused as %s with %j and %j', async (fault, claims, header) => {
-    const verdict = verifyDpopProof(await proofOf(claims, header), request, now);
+    const verdict = await verifyDpopProof(await proofOf(claims, header), request, now);
     expect(verdict).toEqual({ ok: false, fault });
   });
 
   it('is refused when a request has two', async () => {
     const both = `${await proofOf()}, ${await proofOf({ jti: 'two' })}`;
-    expect(verifyDpopProof(both, request, now)).toEqual({ ok: false, fault: 'malformed' });
+    expect(await verifyDpopProof(both, request, now)).toEqual({ ok: false, fault: 'malformed' });
   });
 });

@@ -1,12 +1,18 @@
 // Proof of possession, RFC 9449. ARP's token names an agent and not a key, so the binding that the
 // RFC puts in `cnf` is made by the caller's DID document instead.
 import { createHash, randomUUID } from 'node:crypto';
-import { tryParseJson } from '@handfast/json';
-import { verifyBytes } from '@handfast/signing';
+import { decodeJson } from '@handfast/json';
+import {
+  headerOf,
+  readCompact,
+  type Sign,
+  signCompact,
+  TypedHeader,
+  verifyJws,
+} from '@handfast/signing';
 import { z } from 'zod';
 import { toMultibase } from '../identity/keys.ts';
 import type { Obligation } from '../scopes/catalog.ts';
-import { readJws, signJws } from './jws.ts';
 
 /** The obligation by which terms say that the token alone is not enough. */
 export const REQUIRE_DPOP = 'require_dpop';
@@ -14,7 +20,7 @@ export const REQUIRE_DPOP = 'require_dpop';
 export const DPOP_WINDOW_MS = 60_000;
 const MAX_PROOF_LENGTH = 8_192;
 
-const Header = z.object({
+const Header = TypedHeader.omit({ kid: true }).extend({
   typ: z.literal('dpop+jwt'),
   // The second is the name that RFC 9864 gives the same algorithm.
   alg: z.enum(['EdDSA', 'Ed25519']),
@@ -24,7 +30,6 @@ const Header = z.object({
     x: z.string().regex(/^[\w-]{43}$/),
     d: z.never().optional(),
   }),
-  crit: z.never().optional(),
 });
 const Claims = z.object({
   jti: z.string().min(1).max(256),
@@ -64,20 +69,24 @@ function targetOf(text: string): string | undefined {
 
 export function signDpopProof(
   { method, url, tokenHash }: { method: string; url: string; tokenHash: string },
-  { publicKey, sign }: { publicKey: Uint8Array; sign: (text: string) => string },
+  { publicKey, sign }: { publicKey: Uint8Array; sign: Sign },
   now: Date,
-): string {
+): Promise<string> {
   const jwk = { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(publicKey).toString('base64url') };
   const iat = Math.floor(now.getTime() / 1000);
   const claims = { jti: randomUUID(), htm: method, htu: targetOf(url), iat, ath: tokenHash };
-  return signJws({ typ: 'dpop+jwt', alg: 'EdDSA', jwk }, claims, sign);
+  return signCompact({ typ: 'dpop+jwt', alg: 'EdDSA', jwk }, claims, sign);
 }
 
 /** All of §4.3 that needs no state. */
-export function verifyDpopProof(proof: string, request: DpopRequest, now: Date): DpopVerdict {
-  const jws = proof.length <= MAX_PROOF_LENGTH ? readJws(proof) : undefined;
-  const header = Header.safeParse(jws?.header).data;
-  const claims = jws && Claims.safeParse(tryParseJson(jws.payload.toString())).data;
+export async function verifyDpopProof(
+  proof: string,
+  request: DpopRequest,
+  now: Date,
+): Promise<DpopVerdict> {
+  const jws = proof.length <= MAX_PROOF_LENGTH ? readCompact(proof) : undefined;
+  const header = jws && headerOf(jws.protected, Header);
+  const claims = jws && Claims.safeParse(decodeJson(jws.payload)).data;
   if (!header || !claims) return { ok: false, fault: 'malformed' };
   const target = targetOf(claims.htu);
   if (
@@ -91,7 +100,7 @@ export function verifyDpopProof(proof: string, request: DpopRequest, now: Date):
   if (Math.abs(claims.iat * 1000 - now.getTime()) > DPOP_WINDOW_MS)
     return { ok: false, fault: 'stale' };
   const key = Buffer.from(header.jwk.x, 'base64url');
-  return verifyBytes(key, jws.signedText, jws.signature)
+  return (await verifyJws(jws, key))
     ? { ok: true, key: toMultibase(key), jti: claims.jti }
     : { ok: false, fault: 'bad_signature' };
 }

@@ -9,7 +9,7 @@ const { scopes } = readVector('arp/scope-catalog.json', {});
 const requests = readVector('arp/pdp.json').cases.filter(({ message_body: body }) => body);
 
 describe.skipIf(vectorsMissing)("ARP's envelope vectors", () => {
-  it.each(cases)('judges "$name" alike', ({ compact, verify_with: signer, expected }) => {
+  it.each(cases)('judges "$name" alike', async ({ compact, verify_with: signer, expected }) => {
     const { did, kid, seed_hex: seed } = keys[signer];
     const envelope = readEnvelope(compact);
     const key = keysFor(documents[did], 'authentication').get(kid);
@@ -17,7 +17,7 @@ describe.skipIf(vectorsMissing)("ARP's envelope vectors", () => {
     if (!expected.ok) return;
     expect(envelope).toMatchObject({ kid: expected.header.kid, message: expected.message });
     const sign = signingWith(Buffer.from(seed, 'hex'));
-    expect(signEnvelope(envelope.message, { kid, sign })).toBe(compact);
+    expect(await signEnvelope(envelope.message, { kid, sign })).toBe(compact);
   });
 
   it('takes an envelope for five minutes, and none without a time', () => {

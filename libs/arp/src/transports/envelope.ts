@@ -1,8 +1,14 @@
 import { ExactNumber, findUnportable, tryParseJson } from '@handfast/json';
-import { verifyBytes } from '@handfast/signing';
+import {
+  headerOf,
+  readCompact,
+  signCompact,
+  type Signer,
+  TypedHeader,
+  verifyJwsSync,
+} from '@handfast/signing';
 import { z } from 'zod';
 import { Did, type DidDocument } from '../identity/did.ts';
-import { readJws, signJws } from './jws.ts';
 
 export const ENVELOPE_TYPE = 'application/didcomm-signed+json';
 /** Message types lie under it. Asked for as an A2A extension, it sends a call by DIDComm. */
@@ -31,12 +37,7 @@ export const DidcommMessage = z.object({
 });
 export type DidcommMessage = z.infer<typeof DidcommMessage>;
 
-const Header = z.object({
-  alg: z.literal('EdDSA'),
-  typ: z.literal(ENVELOPE_TYPE),
-  kid: z.string().max(1024),
-  crit: z.never().optional(),
-});
+const Header = TypedHeader.extend({ typ: z.literal(ENVELOPE_TYPE), kid: z.string().max(1024) });
 
 /** What an envelope claims. Nothing in it is to be believed unless `isSignedBy` its sender's key. */
 export interface Envelope {
@@ -46,11 +47,8 @@ export interface Envelope {
   isSignedBy: (publicKey: Uint8Array) => boolean;
 }
 
-export function signEnvelope(
-  message: DidcommMessage,
-  { kid, sign }: { kid: string; sign: (text: string) => string },
-): string {
-  return signJws({ alg: 'EdDSA', typ: ENVELOPE_TYPE, kid }, message, sign);
+export function signEnvelope(message: DidcommMessage, { kid, sign }: Signer): Promise<string> {
+  return signCompact({ alg: 'EdDSA', typ: ENVELOPE_TYPE, kid }, message, sign);
 }
 
 /** Gives the envelope, or what is wrong with its form. `parse` reads the payload's JSON. */
@@ -58,19 +56,18 @@ export function readEnvelope(
   compact: string,
   parse: (payload: Buffer) => unknown = (payload) => tryParseJson(payload.toString()),
 ): Envelope | { invalid: string } {
-  const jws = readJws(compact.trim());
+  const jws = readCompact(compact.trim());
   if (!jws) return { invalid: 'It is not a compact JWS of three segments.' };
-  const header = Header.safeParse(jws.header).data;
+  const header = headerOf(jws.protected, Header);
   if (!header) return { invalid: `Its header needs alg EdDSA, typ ${ENVELOPE_TYPE} and a kid.` };
-  const { data: message } = DidcommMessage.safeParse(parse(jws.payload));
+  const { data: message } = DidcommMessage.safeParse(parse(Buffer.from(jws.payload, 'base64url')));
   if (!message) return { invalid: 'Its payload needs id, type, from, to and body.' };
   const unportable = findUnportable(message);
   if (unportable) return { invalid: `Its payload holds ${unportable}.` };
   const { kid } = header;
   if (!kid.startsWith(`${message.from}#`))
     return { invalid: 'Its kid is not a key of its sender.' };
-  const { signedText, signature } = jws;
-  return { kid, message, signature, isSignedBy: (key) => verifyBytes(key, signedText, signature) };
+  return { kid, message, signature: jws.signature, isSignedBy: (key) => verifyJwsSync(jws, key) };
 }
 
 /** A message with no time could be replayed for ever, so it counts as out of date. */

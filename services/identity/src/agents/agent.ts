@@ -38,8 +38,6 @@ export type Command =
 export interface Context {
   name: string;
   now: Date;
-  /** Signs a card. The decider says with which keys, so that a rotation cannot slip in between. */
-  serve: (content: AgentCard, keys: KeyRing, before?: string) => string;
 }
 
 export function agentNotFound(name: string): HandfastError {
@@ -62,6 +60,8 @@ const ringOf = (did: string, key: StoredKey, signsFrom: string): KeyRing => [
   { ...key, kid: keyIdOf(did), signsFrom, retiresAt: null },
 ];
 
+const nextKeyIdOf = ({ did, keys }: Agent): string => keyIdOf(did, keys.length + 1);
+
 const secondOf = (time: string): number => Math.floor(Date.parse(time) / 1000);
 
 function republished(
@@ -75,40 +75,46 @@ function republished(
   return [{ type: 'AgentRefreshed', data, content: { upstream } }];
 }
 
-export const agentDecider: Decider<Agent, Command & Context, IdentityEvent> = {
+/** What the card says after a command, and the keys that sign it. */
+export function cardAfter(
+  agent: Agent | null,
+  command: Command & Context,
+): { content: AgentCard; keys: KeyRing } {
+  const { name, now } = command;
+  if (command.type === 'Add')
+    return { content: command.content, keys: ringOf(command.did, command.key, now.toISOString()) };
+  if (!agent) throw agentNotFound(name);
+  const { content } = command.type === 'Refresh' ? command : partsOf(agent.card);
+  if (command.type !== 'Rotate') return { content, keys: agent.keys };
+  const key = { ...command.key, kid: nextKeyIdOf(agent) };
+  const keys = rotated(agent.keys, key, scheduleOf(now, command.overlapMs));
+  assertSound(keys, now);
+  return { content, keys };
+}
+
+/** `card` is `cardAfter` the command, signed. */
+export const agentDecider: Decider<Agent, Command & Context & { card: string }, IdentityEvent> = {
   decide(agent, command) {
-    const { name, now, serve } = command;
+    const { name, now, card } = command;
     if (command.type === 'Add') {
       if (agent) return [];
       const { did, owner, key, cardUrl, upstream } = command;
-      const card = serve(command.content, ringOf(did, key, now.toISOString()));
       const runtime = summaryOf(upstream);
       const data = { name, did, owner, publicKey: key.publicKey, cardUrl, card, runtime };
       return [{ type: 'AgentAdded', data, content: { key, upstream } }];
     }
     if (!agent) throw agentNotFound(name);
-    const { did, card } = agent;
-    if (command.type === 'Refresh')
-      return republished(agent, serve(command.content, agent.keys, card), command.upstream);
-
-    const { content } = partsOf(card);
+    const { did } = agent;
+    if (command.type === 'Refresh') return republished(agent, card, command.upstream);
+    const events = republished(agent, card);
     if (command.type === 'Sign') {
       const { representation: jwt } = command;
-      const events = republished(agent, serve(content, agent.keys, card));
       return jwt ? [...events, { type: 'RepresentationSigned', data: { name, did, jwt } }] : events;
     }
-    const { key } = command;
-    const [kid, schedule] = [
-      keyIdOf(did, agent.keys.length + 1),
-      scheduleOf(now, command.overlapMs),
-    ];
-    const keys = rotated(agent.keys, { ...key, kid }, schedule);
-    assertSound(keys, now);
-    const data = { name, did, kid, publicKey: key.publicKey, ...schedule };
-    return [
-      { type: 'AgentKeyRotated', data, content: key },
-      ...republished(agent, serve(content, keys, card)),
-    ];
+    const { key, overlapMs } = command;
+    const schedule = scheduleOf(now, overlapMs);
+    const data = { name, did, kid: nextKeyIdOf(agent), publicKey: key.publicKey, ...schedule };
+    return [{ type: 'AgentKeyRotated', data, content: key }, ...events];
   },
 
   evolve(agent, event) {

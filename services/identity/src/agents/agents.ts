@@ -19,8 +19,8 @@ import {
   agentDecider,
   agentExists,
   agentNotFound,
+  cardAfter,
   type Command,
-  type Context,
 } from './agent.ts';
 import { RuntimeCards } from './runtime-cards.ts';
 import { type Wish, wishOf } from './wish.ts';
@@ -90,16 +90,17 @@ export class Agents {
   execute(name: string, command: Command, actor: string, holder?: Signer): Promise<Agent> {
     const now = new Date();
     const jku = `${this.addresses.of(name).baseUrl}.well-known/jwks.json`;
-    const serve: Context['serve'] = (content, ring, before) =>
-      servedCardOf(content, { keys: ring.filter((key) => isLive(key, now)), jku, before }, (key) =>
+    const dated = { ...command, name, now };
+    // Signed for the state that is decided on, so that a rotation cannot slip in between.
+    const withCard = async (agent: Agent | null) => {
+      const { content, keys } = cardAfter(agent, dated);
+      const live = keys.filter((key) => isLive(key, now));
+      const card = await servedCardOf(content, { keys: live, jku, before: agent?.card }, (key) =>
         key.kid === holder?.kid ? holder.sign : this.vault.signerOf(key),
       );
-    return this.log.execute(
-      streamOf(name),
-      agentDecider,
-      { ...command, name, now, serve },
-      { actor },
-    );
+      return { ...dated, card };
+    };
+    return this.log.execute(streamOf(name), agentDecider, withCard, { actor });
   }
 
   find(name: string): Promise<Agent | null> {

@@ -9,7 +9,7 @@ import {
   signAs,
 } from '@handfast/contracts';
 import { type Decider, EventLog } from '@handfast/event-log';
-import { toJwk } from '@handfast/signing';
+import { type Sign, toJwk } from '@handfast/signing';
 import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
 import { type SealedKey, Vault } from '../keys/vault.ts';
 
@@ -26,8 +26,7 @@ const streamOf = (purpose: string): string => `gateway-key:${purpose}`;
 function signingController(purpose: GatewayKeyPurpose): Type {
   @Controller()
   class SigningController implements OnModuleInit {
-    private key!: SealedKey;
-    private signer: ((text: string) => string) | undefined;
+    private signer!: Sign;
 
     constructor(
       private readonly log: EventLog<IdentityEvent>,
@@ -36,13 +35,13 @@ function signingController(purpose: GatewayKeyPurpose): Type {
 
     async onModuleInit(): Promise<void> {
       const key = this.vault.generateKey();
-      this.key = await this.log.execute(streamOf(purpose), keyDecider, { purpose, key });
+      const stored = await this.log.execute(streamOf(purpose), keyDecider, { purpose, key });
+      this.signer = this.vault.signerOf(stored);
     }
 
     @Handles(signAs(purpose))
-    sign({ text }: { text: string }): { signature: string } {
-      this.signer ??= this.vault.openSigner(this.key);
-      return { signature: this.signer(text) };
+    async sign({ text }: { text: string }): Promise<{ signature: string }> {
+      return { signature: await this.signer(text) };
     }
   }
   return SigningController;

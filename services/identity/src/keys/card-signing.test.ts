@@ -21,8 +21,8 @@ const [key] = ring;
 const coveredUnder = ({ kid, raw }, card) =>
   (verifyCard(card, new Map([[kid, raw]])) as any).covered;
 
-it('signs both forms whole with each of four overlapping keys', () => {
-  const stored = servedCardOf(content, { keys: ring, jku }, ({ sign }: any) => sign);
+it('signs both forms whole with each of four overlapping keys', async () => {
+  const stored = await servedCardOf(content, { keys: ring, jku }, ({ sign }: any) => sign);
   for (const one of ring) {
     expect(coveredUnder(one, JSON.parse(stored))).toEqual({
       ...JSON.parse(stored),
@@ -32,30 +32,30 @@ it('signs both forms whole with each of four overlapping keys', () => {
   }
 });
 
-describe('a card that release 0.1.0 signed', () => {
-  const before = JSON.stringify(withEndpointFields(signCard(content, { ...key, jku })));
+describe('a card that release 0.1.0 signed', async () => {
+  const before = JSON.stringify(withEndpointFields(await signCard(content, { ...key, jku })));
   const signAgain = (sign, stored = before) =>
     servedCardOf(partsOf(stored).content, { keys: [key], jku, before: stored }, () => sign);
 
-  it('is brought up to date by its key, once, and is the same to a 1.0 client', () => {
-    const after = signAgain(key.sign);
+  it('is brought up to date by its key, once, and is the same to a 1.0 client', async () => {
+    const after = await signAgain(key.sign);
     expect([before, after].map(isOutdated)).toEqual([true, false]);
     expect(currentFormOf(after)).toEqual(currentFormOf(before));
-    expect(signAgain(key.sign, after)).toBe(after);
-    expect(signAgain(undefined, after)).toBe(after);
+    expect(await signAgain(key.sign, after)).toBe(after);
+    expect(await signAgain(undefined, after)).toBe(after);
   });
 
-  it('stays as it is while its owner holds the key', () => {
-    expect(signAgain(undefined)).toBe(before);
+  it('stays as it is while its owner holds the key', async () => {
+    expect(await signAgain(undefined)).toBe(before);
   });
 
-  it('can still be made by a holder who runs that release', () => {
-    const replay = (text) => {
-      const signature = key.sign(text);
+  it('can still be made by a holder who runs that release', async () => {
+    const replay = async (text) => {
+      const signature = await key.sign(text);
       if (before.includes(signature)) return signature;
       throw new HandfastError('signature_invalid', 'That was not signed.');
     };
-    const unsigned = servedCardOf(content, { keys: [key], jku }, () => undefined);
-    expect(JSON.parse(signAgain(replay, unsigned))).toEqual(JSON.parse(before));
+    const unsigned = await servedCardOf(content, { keys: [key], jku }, () => undefined);
+    expect(JSON.parse(await signAgain(replay, unsigned))).toEqual(JSON.parse(before));
   });
 });

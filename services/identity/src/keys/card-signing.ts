@@ -12,7 +12,7 @@ import {
 } from '@handfast/a2a';
 import { hasCode } from '@handfast/errors';
 import { decodeJson } from '@handfast/json';
-import type { Signer } from '@handfast/signing';
+import type { Sign } from '@handfast/signing';
 import type { AgentKey } from './key-ring.ts';
 
 /** A stored card, as its 1.0 content and the signatures of each key, by the key's id. */
@@ -47,12 +47,12 @@ export function isOutdated(stored: string): boolean {
 }
 
 /** A holder who runs release 0.1.0 has signed the 1.0 card alone. */
-function signaturesBy(...signing: Parameters<typeof signCard>): CardSignature[] {
+async function signaturesBy(...signing: Parameters<typeof signCard>): Promise<CardSignature[]> {
   try {
-    return signBothForms(...signing);
+    return await signBothForms(...signing);
   } catch (error) {
     if (!hasCode(error, 'signature_invalid')) throw error;
-    return signCard(...signing).signatures ?? [];
+    return (await signCard(...signing)).signatures ?? [];
   }
 }
 
@@ -68,17 +68,19 @@ function interleaved(lists: CardSignature[][]): CardSignature[] {
  * The card to serve, signed by each of `keys` for which there is a signer. What the holder of
  * another key signed `before` is kept for as long as the card says the same.
  */
-export function servedCardOf(
+export async function servedCardOf(
   content: AgentCard,
   { keys, jku, before }: { keys: AgentKey[]; jku: string; before?: string },
-  signerOf: (key: AgentKey) => Signer['sign'] | undefined,
-): string {
+  signerOf: (key: AgentKey) => Sign | undefined,
+): Promise<string> {
   const earlier = before === undefined ? undefined : partsOf(before);
   const kept = isDeepStrictEqual(earlier?.content, content) ? earlier?.signatures : undefined;
-  const byKey = keys.map((key) => {
-    const sign = signerOf(key);
-    return sign ? signaturesBy(content, { kid: key.kid, jku, sign }) : (kept?.get(key.kid) ?? []);
-  });
+  const byKey = await Promise.all(
+    keys.map(async (key) => {
+      const sign = signerOf(key);
+      return sign ? signaturesBy(content, { kid: key.kid, jku, sign }) : (kept?.get(key.kid) ?? []);
+    }),
+  );
   const signatures = interleaved(byKey);
   if (signatures.length === 0) return JSON.stringify(withLegacyFields(content));
   // Signatures of the 1.0 card alone would not survive a change to its security members.

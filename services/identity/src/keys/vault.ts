@@ -2,7 +2,7 @@ import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:cr
 import { toMultibase } from '@handfast/arp';
 import type { StoredKey } from '@handfast/contracts';
 import { SETTINGS } from '@handfast/service';
-import { publicKeyOf, signingWith } from '@handfast/signing';
+import { publicKeyOf, type Sign, signingWith } from '@handfast/signing';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 
@@ -74,12 +74,12 @@ export class Vault {
     return held ? { publicKey: held.slice('did:key:'.length) } : this.generateKey();
   }
 
-  signerOf({ publicKey, sealedSeed }: StoredKey): ((text: string) => string) | undefined {
-    return sealedSeed ? (text) => this.openSigner({ publicKey, sealedSeed })(text) : undefined;
-  }
-
-  /** Ed25519, as base64url. The key stays open for as long as the result is kept. */
-  openSigner({ publicKey, sealedSeed }: SealedKey): (text: string) => string {
-    return signingWith(this.open(`key ${publicKey}`, sealedSeed));
+  /** The key is opened at its first signature, and stays open for as long as the result is kept. */
+  signerOf(key: SealedKey): Sign;
+  signerOf(key: StoredKey): Sign | undefined;
+  signerOf({ publicKey, sealedSeed }: StoredKey): Sign | undefined {
+    if (!sealedSeed) return undefined;
+    let sign: Sign | undefined;
+    return async (text) => (sign ??= signingWith(this.open(`key ${publicKey}`, sealedSeed)))(text);
   }
 }

@@ -15,7 +15,7 @@ import {
   type StoredKey,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { verifyBytes } from '@handfast/signing';
+import { type Sign, verifyBytes } from '@handfast/signing';
 import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';
@@ -32,9 +32,9 @@ function describeKey({ publicKey, sealedSeed }: StoredKey): AgentKeys['owner'] {
 }
 
 /** Stands in for a key that its owner holds, with the signatures that the owner has made. */
-function replaying(key: AgentKey, signatures: string[]): (text: string) => string {
+function replaying(key: AgentKey, signatures: string[]): Sign {
   const publicKey = fromMultibase(key.publicKey) ?? new Uint8Array();
-  return (text) => {
+  return async (text) => {
     const signature = signatures.find((candidate) => verifyBytes(publicKey, text, candidate));
     if (signature) return signature;
     throw new HandfastError(

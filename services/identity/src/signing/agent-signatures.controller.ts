@@ -16,12 +16,14 @@ export class AgentSignaturesController {
   }: RequestOf<typeof SignDpopProof>): Promise<{ jws: string | null }> {
     const signer = await this.signers.ofAgent(did);
     const publicKey = signer && fromMultibase(signer.publicKey);
-    return { jws: publicKey ? signDpopProof(request, { ...signer, publicKey }, new Date()) : null };
+    return {
+      jws: publicKey ? await signDpopProof(request, { ...signer, publicKey }, new Date()) : null,
+    };
   }
 
   @Handles(SignEnvelope)
   async envelope(message: RequestOf<typeof SignEnvelope>): Promise<{ jws: string | null }> {
     const signer = await this.signers.ofAgent(message.from);
-    return { jws: signer ? signEnvelope(message, signer) : null };
+    return { jws: signer ? await signEnvelope(message, signer) : null };
   }
 }

@@ -46,7 +46,7 @@ export class KeysController {
       );
     }
     const signer = await this.signers.ofOwner(agent);
-    if (signer) return { principal, signature: signer.sign(text) };
+    if (signer) return { principal, signature: await signer.sign(text) };
     throw new HandfastError(
       'signature_required',
       `The owner of ${agent.name} holds its own key. Sign with --key FILE.`,
@@ -56,7 +56,7 @@ export class KeysController {
   @Handles(SignNotice)
   async signNotice({ notice }: RequestOf<typeof SignNotice>): Promise<ReplyOf<typeof SignNotice>> {
     const signer = await this.spokesmanOf(await this.agents.getByDid(notice.from));
-    return { notice: signer ? signStatement(notice, signer) : null };
+    return { notice: signer ? await signStatement(notice, signer) : null };
   }
 
   @Handles(SignRevocations)
@@ -83,7 +83,7 @@ export class KeysController {
       revocations,
     };
     const signer = await this.spokesmanOf(agent);
-    return { body: JSON.stringify(signer ? signStatement(list, signer) : list) };
+    return { body: JSON.stringify(signer ? await signStatement(list, signer) : list) };
   }
 
   /** Stopping calls must not wait for an owner who holds the key, so the agent's key stands in. */

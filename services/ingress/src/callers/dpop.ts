@@ -51,7 +51,7 @@ export class DpopCredential implements CredentialKind {
       ? this.settings.HANDFAST_PUBLIC_URL
       : `https://${headers.host}`;
     const signed = { method, url: origin + path, token };
-    const verdict = verifyDpopProof(joined(headers['dpop']) ?? '', signed, new Date());
+    const verdict = await verifyDpopProof(joined(headers['dpop']) ?? '', signed, new Date());
     const found = verdict.ok
       ? { key: verdict.key, nonce: verdict.jti, request: randomUUID() }
       : { fault: verdict.fault };

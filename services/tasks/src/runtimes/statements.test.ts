@@ -1,5 +1,5 @@
 import { signingWith } from '@handfast/signing';
-import { expect, it, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { Statements } from './statements.ts';
 
 const sign = signingWith(Buffer.alloc(32, 7));
@@ -10,6 +10,7 @@ const identity: any = {
 
 it('signs the bytes that release 0.1.0 signed', async () => {
   vi.setSystemTime('2026-10-01T12:00:00Z');
+  onTestFinished(() => void vi.useRealTimers());
   const access = { connectionId: 'conn_1', caller: 'did:web:ada.test', callee: 'did:web:bo.test' };
   const statement = await new Statements(identity).for(
     { access, turn: { permit: { action: 'grüßen' } } } as any,

@@ -1,7 +1,7 @@
 import { Bus } from '@handfast/bus';
 import { GetGatewayKey, signAs } from '@handfast/contracts';
 import { STATEMENT_TYPE, type StatementClaims } from '@handfast/contracts/runtime';
-import { encodeJson } from '@handfast/json';
+import { signCompact } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Task } from '../tasks/task.ts';
@@ -51,8 +51,10 @@ export class Statements {
 
   private async sign(claims: StatementClaims): Promise<string> {
     const { alg, kid } = await this.bus.call(GetGatewayKey, { purpose: 'statement' });
-    const text = `${encodeJson({ alg, kid, typ: STATEMENT_TYPE })}.${encodeJson(claims)}`;
-    const { signature } = await this.bus.call(signAs('statement'), { text });
-    return `${text}.${signature}`;
+    return signCompact(
+      { alg, kid, typ: STATEMENT_TYPE },
+      claims,
+      async (text) => (await this.bus.call(signAs('statement'), { text })).signature,
+    );
   }
 }
