@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { brokenIn, compare, type Observed } from './compare.ts';
+import { brokenIn, compare, type Harm, type Observed } from './compare.ts';
 import { timeToResume, upToCalm } from './resumption.ts';
 
 const LIMITS = { resumeWithinMs: 10_000, copies: 3 };
@@ -43,6 +43,8 @@ const sound = (): Observed => ({
   surprises: [],
 });
 
+const harmed = (harm: Harm) => (observed: Observed) => (observed.faults[0].harm = harm);
+
 const SPOILERS: [string, (observed: Observed) => unknown][] = [
   ['No acknowledged task is lost', ({ readable }) => readable.pop()],
   ['No acknowledged task is lost', ({ claims }) => claims.pop()],
@@ -59,6 +61,9 @@ const SPOILERS: [string, (observed: Observed) => unknown][] = [
   ['No message is delivered twice', ({ delivered }) => delivered.push('one')],
   ['No message is allowed twice', ({ ledger: { allows } }) => allows.push(allows[0])],
   ['No delivery is claimed after a revoke returned', ({ claims }) => (claims[1].at += 1)],
+  ['No message arrives after a revoke returned', harmed({ lateMessages: 1 })],
+  ['Running calls end within a second of a revoke', harmed({ openCalls: 1 })],
+  ['Nobody else is refused for a heavy neighbour', harmed({ othersRefused: 1 })],
   ['An outage is never a denial', ({ calls }) => (calls[0].refused = true)],
   [
     'A task fails only where its outcome is unknown',

@@ -29,6 +29,16 @@ export interface Tap {
   copies: number;
 }
 
+/** What a fault has counted, of which there must be none. */
+export interface Harm {
+  /** Those that reached the agent after a revoke had returned. */
+  lateMessages?: number;
+  /** Those still open at the agent a second after it had. */
+  openCalls?: number;
+  /** Attempts that failed beside a heavy neighbour. */
+  othersRefused?: number;
+}
+
 export interface Observed {
   calls: Call[];
   /** The tasks that callers can read at the end. */
@@ -47,7 +57,7 @@ export interface Observed {
   };
   taps: Tap[];
   /** `resumeMs` is null if service did not resume. */
-  faults: { name: string; resumeMs: number | null }[];
+  faults: { name: string; resumeMs: number | null; harm?: Harm }[];
   /** Answers that are neither a result nor retryable, and processes that ended unasked. */
   surprises: string[];
 }
@@ -85,6 +95,8 @@ export function compare(observed: Observed, limits: Limits): Record<string, stri
     received.has(text) && reply?.endsWith(`: ${text}`);
   const callsWhere = (isWrong: (call: Call, task: TaskView) => boolean) =>
     calls.filter((call) => call.told.some((task) => isWrong(call, task))).map(({ text }) => text);
+  const faultsWith = (kind: keyof Harm) =>
+    faults.flatMap(({ name, harm }) => (harm?.[kind] ? `${name}: ${harm[kind]}` : []));
 
   return {
     'No acknowledged task is lost': callsWhere((call, task) => !isKept(call, task)),
@@ -103,6 +115,9 @@ export function compare(observed: Observed, limits: Limits): Record<string, stri
       .filter(({ connectionId, at }) => at > (revokedAt.get(connectionId) ?? Infinity))
       .map(({ taskId }) => taskId)
       .filter((taskId) => deliveredTasks.has(taskId)),
+    'No message arrives after a revoke returned': faultsWith('lateMessages'),
+    'Running calls end within a second of a revoke': faultsWith('openCalls'),
+    'Nobody else is refused for a heavy neighbour': faultsWith('othersRefused'),
     'An outage is never a denial': calls
       .filter(({ connectionId }) => !revokedAt.has(connectionId))
       .filter(

@@ -1,6 +1,9 @@
 import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
+import type { Harm } from './compare.ts';
+import { heavyNeighbour } from './heavy-neighbour.ts';
 import type { Load } from './load.ts';
 import type { Random } from './random.ts';
+import { revokeInHandshake, revokeSends, revokeStreams } from './revokes.ts';
 import { SERVICES, type Site } from './site.ts';
 import { retried, until } from './until.ts';
 
@@ -13,10 +16,13 @@ export interface Scene {
 }
 
 interface Inflicted {
-  /** When the time to resume starts to run. A roll has no such moment. */
+  /** When the time to resume starts to run. A fault that takes nothing away has no such moment. */
   since?: number;
   /** Puts back what the fault took away. Service must resume before that. */
   mend?(): unknown;
+  harm?: Harm;
+  /** A figure that only this fault has. */
+  note?: string;
 }
 
 export interface Fault {
@@ -200,7 +206,7 @@ const roll: Fault = {
   },
 };
 
-/** Each fault once. The kills come together, so that their restarts overlap. */
+/** Each failure of a part, once. The kills come together, so that their restarts overlap. */
 export function roundOf(random: Random): Fault[] {
   const others = [killNatsNode, freezeNatsNode, restartPostgres, wipeNats, freezePolicy, roll];
   return [
@@ -208,7 +214,15 @@ export function roundOf(random: Random): Fault[] {
     ...random.shuffled(others),
     silencePostgres,
     demotePostgres,
-    startSecondGateway,
-    ...(pgBouncerMissing ? [] : [startBehindPooler]),
   ];
 }
+
+/** What operators and callers do to a site whose parts all work. Chance has no part in these. */
+export const STRAINS = [
+  startSecondGateway,
+  ...(pgBouncerMissing ? [] : [startBehindPooler]),
+  revokeInHandshake,
+  revokeSends,
+  revokeStreams,
+  heavyNeighbour,
+];

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { Command, InvalidArgumentError } from 'commander';
-import { roundOf } from './faults.ts';
+import { roundOf, STRAINS } from './faults.ts';
 import { randomOf } from './random.ts';
 import { type FaultResult, LOGS_FOLDER, runChaos } from './run.ts';
 
@@ -15,26 +15,31 @@ function roundsOf(text: string) {
   throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_ROUNDS}.`);
 }
 
-function filterOf(text: string) {
+function filterOf(text: string, earlier?: (name: string) => boolean) {
   const only = (name: string) => name.toLowerCase().includes(text.trim().toLowerCase());
-  if (roundOf(randomOf('')).some(({ name }) => only(name))) return only;
+  if ([...roundOf(randomOf('')), ...STRAINS].some(({ name }) => only(name)))
+    return (name: string) => only(name) || !!earlier?.(name);
   throw new InvalidArgumentError("No fault's name has that in it.");
 }
 
 const { seed, rounds, only, json } = new Command('npm run chaos --')
   .description('Puts two replicas of each service through faults under load, on loopback.')
   .option('--seed <seed>', 'fixes the faults and calls', (text) => text.trim(), `${randomInt(1e6)}`)
-  .option('--rounds <count>', 'how often each fault is inflicted', roundsOf, 2)
-  .option('--only <text>', 'inflict only the faults with this in their names', filterOf)
+  .option('--rounds <count>', 'how often each part is made to fail', roundsOf, 2)
+  .option(
+    '--only <text>',
+    'inflict only the faults with this in their names (repeatable)',
+    filterOf,
+  )
   .option('--json', 'print one JSON value')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
   .opts();
 
-function printFault({ name, resumeMs, failedAttempts }: FaultResult) {
+function printFault({ name, resumeMs, failedAttempts, note }: FaultResult) {
   const time = resumeMs === null ? 'never' : `${(resumeMs / 1000).toFixed(1)} s`;
   const retries = Object.values(failedAttempts).reduce((sum, count) => sum + count, 0);
-  console.log(name.padEnd(26), time.padStart(8), `${retries}`.padStart(8));
+  console.log(name.padEnd(26), time.padStart(8), `${retries}`.padStart(8), note ? ` ${note}` : '');
 }
 
 if (!json) {

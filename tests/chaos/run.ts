@@ -5,7 +5,7 @@ import { exportOf } from '../support/evidence.ts';
 import { temporaryFolder } from '../support/gateway.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { brokenIn, compare } from './compare.ts';
-import { type Fault, roundOf, type Scene } from './faults.ts';
+import { type Fault, roundOf, type Scene, STRAINS } from './faults.ts';
 import { type Load, startLoad } from './load.ts';
 import { NATS_NODES } from './nats-cluster.ts';
 import { awaitEndOfTasks, readEvents, readLedger, readTaps, readTasks } from './observe.ts';
@@ -41,7 +41,7 @@ function tally(items: string[]) {
 async function endure({ name, inflict }: Fault, scene: Scene, rate: number) {
   const { exchanges } = scene.load;
   const began = performance.now();
-  const { since, mend } = await inflict(scene);
+  const { since, mend, harm, note } = await inflict(scene);
   const inflicted = performance.now();
   const calm = await patiently(() => upToCalm(exchanges, inflicted, rate));
   const during = (calm ?? exchanges).filter(({ endedAt = Infinity }) => endedAt > began);
@@ -50,6 +50,8 @@ async function endure({ name, inflict }: Fault, scene: Scene, rate: number) {
     name,
     resumeMs: calm ? timeToResume(during, since) : null,
     failedAttempts: tally(during.flatMap(({ failures }) => failures)),
+    harm,
+    note,
   };
 }
 
@@ -67,7 +69,7 @@ async function test(site: Site, agent: SdkAgent, load: Load, plan: Plan) {
   await until('calls are answered', () => upToCalm(load.exchanges, 0, rate));
 
   const faults: FaultResult[] = [];
-  const all = Array.from({ length: rounds }, () => roundOf(scene.random)).flat();
+  const all = [...Array.from({ length: rounds }, () => roundOf(scene.random)).flat(), ...STRAINS];
   for (const fault of all.filter(({ name }) => plan.only?.(name) ?? true)) {
     // Where time counts, the mending of one fault must not slow the recovery from the next.
     if (isTimed(plan)) await settle(scene, rate);
