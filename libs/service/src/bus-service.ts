@@ -19,6 +19,7 @@ import { cannotUse, connectBus } from './connect.ts';
 import { explainError } from './errors.ts';
 import { eventLogModule } from './event-log-module.ts';
 import { createLogger, LOGGER, nestLoggerOf } from './logger.ts';
+import { Outbox } from './outbox.ts';
 import { rebuildController, Rebuilds } from './rebuilds.ts';
 import {
   CommonSettings,
@@ -45,7 +46,7 @@ interface Definition extends Pick<Service, 'checkKeys'> {
   name: BusService;
   settings?: z.ZodObject;
   migrations: Migrations;
-  /** Every feature. Each may inject the settings, the logger, `Bus`, `Kysely`, `Background` and `EventLog`. */
+  /** Every feature. Each may inject the settings, the logger, `Bus`, `Kysely`, `Background`, `Outbox` and `EventLog`. */
   modules: Type[];
 }
 
@@ -79,9 +80,10 @@ export function busService(definition: Definition): Service {
         { provide: Bus, useValue: bus },
         { provide: Kysely, useValue: db },
         { provide: Background, useValue: background },
+        { provide: Outbox, useValue: new Outbox(db, background, logger) },
         Rebuilds,
       ],
-      exports: [SETTINGS, LOGGER, Bus, Kysely, Background, Rebuilds],
+      exports: [SETTINGS, LOGGER, Bus, Kysely, Background, Outbox, Rebuilds],
     };
     const log = LOGS.filter((log) => log === name).map((own) => eventLogModule(own, modules));
     const strategy = new BatchServer(

@@ -1,6 +1,7 @@
 export { awaitLapseOfAllows } from './allows.ts';
 export { Background } from './background.ts';
 export { busService, type Service } from './bus-service.ts';
+export type { Claim } from './claims.ts';
 export { cannotUse, connectBus } from './connect.ts';
 export { explainError } from './errors.ts';
 export { Projects } from './event-log-module.ts';
@@ -9,6 +10,7 @@ export { Halt } from './halt.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export { checkNatsAccount, claimNatsAccount } from './nats-account.ts';
 export * from './outbound.ts';
+export { Outbox, type Outcome } from './outbox.ts';
 export { decodeCursor, encodeCursor, isAmong, pageFrom } from './paging.ts';
 export * from './reach.ts';
 export * from './settings.ts';

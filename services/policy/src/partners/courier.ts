@@ -2,16 +2,17 @@ import type { Notice, PairingMessage } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { type Delivery, SignNotice } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import { Background } from '@handfast/service';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Outbox } from '@handfast/service';
+import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Connection } from '../connections/connection.ts';
 import { Connections, PARTNER } from '../connections/connections.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { PartyFinder } from './party-finder.ts';
 
-const MAX_IN_FLIGHT = 32;
-const MAX_RETRY_SECONDS = 300;
+const OWED = sql`
+  select id, partner, sequence from connections
+  where kind = 'remote' and sequence > acknowledged and expires_at > now() and partner like 'did:web:%'`;
 
 function noticeOf({ terms, partner, status, holds, reason, sequence }: Connection): Notice {
   const { subject, audience } = terms;
@@ -44,22 +45,47 @@ export async function deliveryOf(sending: Promise<unknown>): Promise<NonNullable
  * expire. What is owed follows from the log, so a crash loses nothing.
  */
 @Injectable()
-export class Courier implements OnModuleInit {
-  wake = (): void => {};
-  private readonly inFlight = new Set<string>();
+export class Courier {
+  readonly wake: () => void;
+  private readonly inFlight = new Map<string, Promise<NonNullable<Delivery>>>();
 
   constructor(
     private readonly connections: Connections,
     private readonly parties: PartyFinder,
     private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
-    private readonly background: Background,
-  ) {}
-
-  onModuleInit(): void {
-    this.wake = this.background.repeat('inform partners', { everyMs: 1_000 }, async () => {
-      // Not awaited, so that a partner that hangs delays no other. A failure is due again later.
-      for (const id of await this.claim()) this.deliver(id).catch(() => {});
+    outbox: Outbox,
+  ) {
+    this.wake = outbox.open<{ connection_id: string; attempts: number }>({
+      name: 'inform partners',
+      table: 'notice_attempts',
+      key: ['connection_id'],
+      // A new change is due at once, and before any retry.
+      gather: sql`
+        insert into notice_attempts as tried (connection_id, sequence, attempts, due_at)
+        select id, owed.sequence, 0, '-infinity'
+        from (${OWED}) as owed left join notice_attempts as last on connection_id = id
+        where last.sequence is distinct from owed.sequence order by id
+        on conflict (connection_id) do update
+        set sequence = excluded.sequence, attempts = 0, due_at = excluded.due_at
+        where tried.sequence <> excluded.sequence`,
+      ready: sql`
+        select notice_attempts.*, partner as lane
+        from notice_attempts join (${OWED}) as owed on id = connection_id`,
+      limit: 32,
+      perLane: 16,
+      leaseMs: 5_000,
+      retries: { firstMs: 1_000, longestMs: 300_000 },
+      send: async ({ row }) => {
+        const { problem } = await this.deliver(row.connection_id);
+        if (problem === undefined) return 'done';
+        await db
+          .updateTable('notice_attempts')
+          .set({ problem })
+          .where('connection_id', '=', row.connection_id)
+          .execute();
+        return { failure: problem };
+      },
     });
   }
 
@@ -72,18 +98,12 @@ export class Courier implements OnModuleInit {
     return attempt?.problem ?? null;
   }
 
-  async deliver(connectionId: string): Promise<NonNullable<Delivery>> {
-    this.inFlight.add(connectionId);
-    const delivery = await deliveryOf(this.send(connectionId)).finally(() =>
-      this.inFlight.delete(connectionId),
-    );
-    const attempts = delivery.delivered
-      ? this.db.deleteFrom('notice_attempts').where('connection_id', '=', connectionId)
-      : this.db
-          .updateTable('notice_attempts')
-          .set({ problem: delivery.problem })
-          .where('connection_id', '=', connectionId);
-    await attempts.execute();
+  /** Tries at once, or joins the attempt that this replica is making. */
+  deliver(connectionId: string): Promise<NonNullable<Delivery>> {
+    const delivery =
+      this.inFlight.get(connectionId) ??
+      deliveryOf(this.send(connectionId)).finally(() => this.inFlight.delete(connectionId));
+    this.inFlight.set(connectionId, delivery);
     return delivery;
   }
 
@@ -120,25 +140,5 @@ export class Courier implements OnModuleInit {
       'signature_required',
       'The owner holds both keys, so the gateway cannot sign a notice. The partner learns of a revocation when it next polls.',
     );
-  }
-
-  /** Takes the connections that are due, and sets when each is tried again. A new change is due at once. */
-  private async claim(): Promise<string[]> {
-    const { rows } = await sql<{ connection_id: string }>`
-      insert into notice_attempts as tried (connection_id, sequence, attempts, due_at)
-      select id, owed.sequence, 1, now() + interval '1 second'
-      from connections as owed left join notice_attempts as last on last.connection_id = id
-      where kind = 'remote' and owed.sequence > acknowledged and expires_at > now()
-        and partner like 'did:web:%' and id <> all(${[...this.inFlight]}::text[])
-        and (last.sequence is distinct from owed.sequence or last.due_at <= now())
-      order by last.attempts nulls first, id limit ${Math.max(0, MAX_IN_FLIGHT - this.inFlight.size)}
-      on conflict (connection_id) do update set
-        sequence = excluded.sequence,
-        attempts = case when tried.sequence = excluded.sequence then tried.attempts + 1 else 1 end,
-        due_at = now() + interval '1 second' * case when tried.sequence = excluded.sequence
-          then least(2 ^ least(tried.attempts, 16), ${MAX_RETRY_SECONDS}) else 1 end
-      where tried.sequence <> excluded.sequence or tried.due_at <= now()
-      returning connection_id`.execute(this.db);
-    return rows.map((row) => row.connection_id);
   }
 }

@@ -1,5 +1,6 @@
 import { DIDCOMM_PROTOCOL, responseBodyOf, threadOf } from '@handfast/arp';
-import { Background, LOGGER, type Logger } from '@handfast/service';
+import { hasCode, messageOf } from '@handfast/errors';
+import { LOGGER, type Logger, Outbox, type Outcome } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { Allows, Stopped } from '../access/allows.ts';
@@ -17,26 +18,39 @@ interface Owed {
   attempts: number;
 }
 
-const SWEEP_SIZE = 100;
-/** The first pause is longer than an attempt, so it is also the claim. Together, about 90 minutes. */
-const FIRST_PAUSE_SECONDS = 30;
-const LONGEST_PAUSE_SECONDS = 600;
-const MAX_ATTEMPTS = 13;
+/** Together, about 90 minutes. */
+const RETRIES = { firstMs: 30_000, longestMs: 600_000, attempts: 13 };
 /** A task that ends within this time is answered at once. A later one waits for the next sweep. */
 const WATCH_MS = 10_000;
 
 /** Sends each DIDComm caller the outcome of its request, through restarts, until it is taken. */
 @Injectable()
 export class OwedResponses {
+  private readonly wake: (taskId: string) => void;
+
   constructor(
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly db: Kysely<Tables>,
     private readonly store: TaskStore,
     private readonly allows: Allows,
     private readonly envelopes: Envelopes,
-    background: Background,
+    outbox: Outbox,
   ) {
-    background.repeat('send DIDComm responses', { everyMs: 1_000 }, () => this.sweep());
+    this.wake = outbox.open<Owed>({
+      name: 'send DIDComm responses',
+      table: 'owed_responses',
+      key: ['task_id'],
+      ready: sql`
+        select owed_responses.*, coalesce(connection_id, '') as lane
+        from owed_responses left join tasks on id = task_id
+        where state is null
+          or state not in ('TASK_STATE_SUBMITTED', 'TASK_STATE_WORKING', 'TASK_STATE_AUTH_REQUIRED')`,
+      limit: 1_000,
+      perLane: 100,
+      leaseMs: 30_000,
+      retries: RETRIES,
+      send: ({ row }) => this.send(row),
+    });
   }
 
   async owe(task: Task): Promise<void> {
@@ -46,42 +60,25 @@ export class OwedResponses {
       set decision_id = excluded.decision_id, attempts = 0, due_at = now()`.execute(this.db);
     this.store
       .until(task, ({ status }) => !isUnderWay(status.state), WATCH_MS, { isStale: true })
-      .then(() => this.sweep())
+      .then(() => this.wake(task.id))
       .catch(() => {});
   }
 
-  private async sweep(): Promise<boolean> {
-    const { rows } = await sql<Owed>`
-      update owed_responses set attempts = attempts + 1, due_at = now() + make_interval(
-        secs => least(${FIRST_PAUSE_SECONDS} * 2 ^ attempts, ${LONGEST_PAUSE_SECONDS}))
-      where task_id in (
-        select task_id from owed_responses where due_at <= now() and not exists (
-          select from tasks where id = task_id
-          and state in ('TASK_STATE_SUBMITTED', 'TASK_STATE_WORKING', 'TASK_STATE_AUTH_REQUIRED'))
-        limit ${SWEEP_SIZE} for update skip locked)
-      returning task_id, decision_id, attempts`.execute(this.db);
-    // A slow recipient must not hold up the others.
-    for (const owed of rows) this.settle(owed).catch(() => {});
-    return rows.length === SWEEP_SIZE;
-  }
-
-  private async settle({
-    task_id: taskId,
-    decision_id: decisionId,
-    attempts,
-  }: Owed): Promise<void> {
+  private async send({ task_id: taskId, decision_id, attempts }: Owed): Promise<Outcome> {
     try {
       const task = await this.store.load(taskId);
-      if (task?.decisionId === decisionId) await this.respond(task);
+      if (task?.decisionId === decision_id) await this.respond(task);
+      return 'done';
     } catch (err) {
-      if (!(err instanceof Stopped)) {
-        this.logger.warn({ taskId, attempts, err }, 'A DIDComm response was not taken.');
-        if (!(err instanceof Ended) && attempts < MAX_ATTEMPTS) return;
-      }
+      if (err instanceof Stopped) return 'done';
+      // Such as while the other services start. It is not the recipient's failure.
+      if (hasCode(err, 'unavailable')) return { againInMs: 1_000 };
+      this.logger.warn(
+        { taskId, attempts: attempts + 1, err },
+        'A DIDComm response was not taken.',
+      );
+      return err instanceof Ended ? 'done' : { failure: messageOf(err) };
     }
-    await sql`
-      delete from owed_responses
-      where task_id = ${taskId} and decision_id = ${decisionId}`.execute(this.db);
   }
 
   private async respond(task: Task): Promise<void> {

@@ -5,16 +5,14 @@ import { ReadsModule } from '../reads/reads.module.ts';
 import { StreamsModule } from '../streams/streams.module.ts';
 import { TasksModule } from '../tasks/tasks.module.ts';
 import { Notifier } from './notifier.ts';
-import { PushQueue } from './push-queue.ts';
 import { PushSecrets } from './push-secrets.ts';
 import { PushController } from './push.controller.ts';
-import { Pusher } from './pusher.ts';
 import { pushesProjection } from './pushes.projection.ts';
 
 @Module({
   imports: [AccessModule, ReadsModule, RemoteClientModule, StreamsModule, TasksModule],
   controllers: [PushController],
-  providers: [Notifier, Pusher, PushQueue, PushSecrets],
+  providers: [Notifier, PushSecrets],
   exports: [PushSecrets],
 })
 @Projects(pushesProjection)
