@@ -1,23 +1,16 @@
 // Nothing that the test reads may come due as time passes, and nothing here may make a restored
 // gateway contact another host.
 import assert from 'node:assert/strict';
-import { setTimeout as delay } from 'node:timers/promises';
+import { rootCertificates } from 'node:tls';
 import { expiringSoon } from '../support/expiry.ts';
 import { cardOf } from '../support/registry.ts';
-import { getTask, rpc, send, stateOf } from '../support/rpc.ts';
-import type { Site } from './site.ts';
+import { getTask, messageOf, post, requestOf, rpc, send, stateOf } from '../support/rpc.ts';
+import { type Site, until } from './site.ts';
 
 const FAR_OFF = '2999-01-01T00:00:00.000Z';
 const CREDENTIAL = 'test-only-credential';
 const forbid = (word: string) =>
   `forbid (principal, action, resource) when { context.call.text like "*${word}*" };`;
-
-async function until(isDone: () => Promise<boolean>) {
-  for (let tries = 0; !(await isDone()); tries += 1) {
-    assert(tries < 300, 'The gateway did not get there.');
-    await delay(100);
-  }
-}
 
 async function addAgents({ api }: Site, upstream: string) {
   await api('/v1/agents', { name: 'billing', owner: 'finance', upstream, credential: CREDENTIAL });
@@ -25,6 +18,16 @@ async function addAgents({ api }: Site, upstream: string) {
   await api('/v1/agents', { name: 'laptop', worker: true });
   await api('/v1/agents/laptop/refresh', { idempotent: true });
   await api('/v1/agents/laptop/keys/rotate', { overlapSeconds: 0 });
+  const secure = upstream.replace('http:', 'https:');
+  await api('/v1/agents', {
+    name: 'desk',
+    webhook: `${secure}/hook`,
+    oauthTokenUrl: `${secure}/token`,
+    oauthClientId: 'handfast',
+    credential: CREDENTIAL,
+    ca: rootCertificates[0],
+    forwardHeaders: ['x-session-id'],
+  });
 }
 
 async function addKeys({ api }: Site) {
@@ -129,6 +132,7 @@ async function connect({ api }: Site) {
     replaced,
     expired,
     supervised: await pair({ obligations: [{ type: 'require_principal_confirmation' }] }),
+    forgetful: await pair({ obligations: [{ type: 'delete_after', params: { ttl_seconds: 1 } }] }),
     suspended: await change('suspend', await pair()),
     revoked: await change('revoke', await pair()),
   };
@@ -139,7 +143,10 @@ async function connect({ api }: Site) {
   return { connections, invitation };
 }
 
-async function makeCalls({ api, request, target }: Site, { active, supervised, revoked }: any) {
+async function makeCalls(
+  { api, request, target }: Site,
+  { active, supervised, forgetful, revoked }: any,
+) {
   const tasks: { bearer: string; task: object }[] = [];
   const to = ({ bearer }: any) => target('billing', bearer);
   async function keep(connection: any, id: string, state: string) {
@@ -157,6 +164,18 @@ async function makeCalls({ api, request, target }: Site, { active, supervised, r
   };
   await rpc(to(active), 'SendMessage', { message });
   await keep(active, asked.id, 'COMPLETED');
+
+  const parts = [{ text: 'a long number' }, { data: { id: 0 } }];
+  const numbered = JSON.stringify(requestOf('SendMessage', { message: messageOf('', { parts }) }));
+  const { result } = await post(
+    to(active),
+    numbered.replace('"id":0', '"id":12345678901234567891'),
+  );
+  await keep(active, result.task.id, 'COMPLETED');
+
+  const { id: forgotten, metadata } = await send(to(forgetful), 'for a second');
+  await until(async () => (await api(`/v1/audit/decisions/${metadata.record_id}`)).messageErased);
+  await until(async () => !(await getTask(to(forgetful), forgotten)));
 
   assert.equal(stateOf(await send(to(active), 'a refund')), 'REJECTED');
   assert.equal(stateOf(await send(to(active), 'a secret')), 'REJECTED');

@@ -1,8 +1,20 @@
+import assert from 'node:assert/strict';
+import { setTimeout as delay } from 'node:timers/promises';
 import { freePort } from '@handfast/local-servers';
 import { adminOf } from '../support/admin.ts';
-import { launch, ROOT, run } from '../support/command.ts';
+import { type Launch, launch, ROOT, run } from '../support/command.ts';
 
 export const FIXTURES = `${ROOT}/tests/stored-data/fixtures`;
+
+/** Ends the name of the folder that holds a version's unfinished work. */
+export const UNDER_WAY = '-under-way';
+
+export async function until(isDone: () => Promise<boolean>) {
+  for (let tries = 0; !(await isDone()); tries += 1) {
+    assert(tries < 300, 'The gateway did not get there.');
+    await delay(100);
+  }
+}
 
 export type Site = Awaited<ReturnType<typeof startSite>>;
 
@@ -10,7 +22,7 @@ export type Site = Awaited<ReturnType<typeof startSite>>;
  * `handfast up` with the secrets that its folder holds. Data is tied to its public URL, so that is
  * a name which nothing resolves, and the ports can be any.
  */
-export async function startSite(data: string, token: string, settings: object = {}) {
+export async function startSite(data: string, token: string, { env: settings, bin }: Launch = {}) {
   const [port, adminPort] = [await freePort(), await freePort()];
   const env = {
     HANDFAST_PUBLIC_URL: 'https://gateway.invalid',
@@ -18,19 +30,25 @@ export async function startSite(data: string, token: string, settings: object = 
     ...settings,
   };
   const args = ['up', '--data', data, '--port', `${port}`, '--admin-port', `${adminPort}`];
-  const started = launch(args, { env });
+  const started = launch(args, { env, bin });
   await started.printed(/Handfast is running/);
   const adminUrl = `http://127.0.0.1:${adminPort}`;
+  const publicUrl = `http://127.0.0.1:${port}`;
   return {
+    data,
     adminUrl,
+    publicUrl,
     ...adminOf(adminUrl, token),
     target: (agent: string, bearer: string) => ({
-      baseUrl: `http://127.0.0.1:${port}/id/${agent}/`,
+      baseUrl: `${publicUrl}/id/${agent}/`,
       bearer,
     }),
     /** Runs a command that must succeed, and gives what it printed. */
     async run(...words: string[]) {
-      const { status, stdout, stderr } = await run(words, { env: { HANDFAST_DATA: data } });
+      const { status, stdout, stderr } = await run(words, {
+        env: { ...settings, HANDFAST_DATA: data },
+        bin,
+      });
       if (status !== 0) throw new Error(`handfast ${words.join(' ')}: ${stdout}${stderr}`);
       return stdout;
     },

@@ -1,53 +1,28 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
 import { BUS_SERVICES } from '@handfast/contracts';
-import { type LocalServer, startPostgres } from '@handfast/local-servers';
-import { query } from '@handfast/testing/databases';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { adminOf } from '../support/admin.ts';
-import { copyCluster } from '../support/cluster-template.ts';
-import { temporaryFolder } from '../support/gateway.ts';
 import { getTask, send, stateOf, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
-import { FIXTURES, type Site, startSite } from './site.ts';
+import { fixtureOf, FOLDERS } from './opened.ts';
+import { type Site, UNDER_WAY } from './site.ts';
 
-const versions = readdirSync(FIXTURES).filter((name) => !name.startsWith('.'));
+const versions = FOLDERS.filter((name) => !name.endsWith(UNDER_WAY));
 
 describe.each(versions)('the data that version %s wrote', (version) => {
-  const folder = `${FIXTURES}/${version}`;
-  const read = (name: string) => readFileSync(`${folder}/${name}`, 'utf8');
-  const known = JSON.parse(read('known.json'));
-  let data: string;
-  let postgres: LocalServer;
+  const fixture = fixtureOf(version);
+  const { known, read } = fixture;
   let site: Site;
   let agent: SdkAgent;
   const billing = (bearer: string) => site.target('billing', bearer);
-  const replay = async (file: string, ...flags: string[]) =>
-    JSON.parse(
-      await site.run('audit', 'replay', file, '--key', known.ledgerKey, '--json', ...flags),
-    );
 
   beforeAll(async () => {
-    [data, agent] = await Promise.all([temporaryFolder(), startSdkAgent()]);
-    await copyCluster(data);
-    await cp(`${folder}/handfast.json`, `${data}/handfast.json`);
-    postgres = await startPostgres(data);
-    await query(postgres.url, read('database.sql'));
-    site = await startSite(data, JSON.parse(read('handfast.json')).adminToken, {
-      DATABASE_URL: postgres.url,
-      HANDFAST_KNOWN_CHECKPOINT: `${folder}/checkpoint`,
-    });
+    [site, agent] = await Promise.all([fixture.open(), startSdkAgent()]);
   });
-  afterAll(async () => {
-    await site?.stop();
-    await Promise.all([postgres?.stop(), agent?.stop()]);
-    await rm(data, { recursive: true, force: true });
-  });
+  afterAll(() => Promise.all([fixture.close(), agent?.stop()]));
 
   it('reads back as it was', async () => {
-    for (const [path, view] of Object.entries<object>(known.views))
-      expect({ [path]: await site.api(`/v1/${path}`) }).toMatchObject({ [path]: view });
+    await fixture.expectViews();
     for (const { bearer, task } of known.tasks)
       expect(await getTask(billing(bearer), task.id)).toMatchObject(task);
     expect(await getTask(billing(known.bearers.active), known.erasedTask)).toBeUndefined();
@@ -55,7 +30,7 @@ describe.each(versions)('the data that version %s wrote', (version) => {
 
   it.runIf(version === '0.1.0')('is closed to that version once it is upgraded', async () => {
     for (const service of BUS_SERVICES) {
-      const rows = await query(postgres.url, `select name from ${service}.kysely_migration`);
+      const rows = await fixture.query(`select name from ${service}.kysely_migration`);
       const before = read('database.sql')
         .split(`INTO ${service}.kysely_migration `)[1]
         .split(';')[0];
@@ -82,11 +57,7 @@ describe.each(versions)('the data that version %s wrote', (version) => {
   });
 
   it('gives the same tables when its logs are replayed', async () => {
-    for (const service of BUS_SERVICES) {
-      const { tables } = await site.api(`/v1/services/${service}/rebuild`, { check: true });
-      expect(tables.some(({ rows }) => rows > 0)).toBe(true);
-      expect(tables.filter(({ missing, unexpected }) => missing + unexpected > 0)).toEqual([]);
-    }
+    expect(await fixture.driftedTables()).toEqual([]);
   });
 
   it('keeps its keys, bearers and rules in force', async () => {
@@ -103,7 +74,7 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     await site.api('/v1/agents', { ...same, ...declared, credential });
 
     await site.api('/v1/agents/billing/refresh', { upstream: agent.url, credential });
-    const { active, supervised: _, ...ended } = known.bearers;
+    const { active, supervised: _, forgetful: __, ...ended } = known.bearers;
     expect(textOf(await send(billing(active), 'PIN 9876'))).toBe('echo: PIN [redacted]');
     for (const text of ['a refund', 'a secret'])
       expect(stateOf(await send(billing(active), text))).toBe('REJECTED');
@@ -130,8 +101,7 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     const digest = createHash('sha256').update(source).digest('hex');
     // The fixture has no such rule, so this is the event that version 0.1.0 wrote for one.
     const event = JSON.stringify({ name: 'misspelt', version: 1, source, digest, agent: null });
-    await query(
-      postgres.url,
+    await fixture.query(
       `set search_path = policy;
       with head as (update log_head set position = position + 1 returning position, time)
       insert into events select position, gen_random_uuid(), 'guardrail:misspelt', 1,
@@ -146,15 +116,6 @@ describe.each(versions)('the data that version %s wrote', (version) => {
   });
 
   it('has an export that still replays, and a ledger that goes on from it', async () => {
-    const [file, since] = [`${data}/export.jsonl`, ['--since', `${folder}/checkpoint`]];
-    await site.run('audit', 'export', '--out', file, ...since);
-    const [old, current] = await Promise.all([
-      replay(`${folder}/export.jsonl`),
-      replay(file, ...since),
-    ]);
-
-    expect(old).toMatchObject({ valid: true, differing: 0, ...known.replay });
-    expect(current).toMatchObject({ valid: true, differing: 0, erased: known.replay.erased });
-    expect(current.records).toBeGreaterThan(old.records);
+    expect(await fixture.replayExports()).toBeGreaterThan(0);
   });
 });

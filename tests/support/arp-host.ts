@@ -14,9 +14,12 @@ export function keyOf(kid: string) {
 
 /**
  * An agent on a host like upstream ARP's: its card says A2A 1.0, and it speaks RFC-0005's form and
- * DIDComm alone. The test holds its keys.
+ * DIDComm alone. The test holds its keys. With `publishedUrl`, its documents name that address.
  */
-export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
+export async function startArpHost(
+  gateway: Pick<ReturnType<typeof adminOf>, 'api'>,
+  publishedUrl?: string,
+) {
   const calls: { headers: Record<string, unknown>; body: any }[] = [];
   const envelopes: arp.Envelope[] = [];
   const documents: Record<string, () => object | Promise<object>> = {
@@ -72,7 +75,7 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
       : task('SUBMITTED', 'Queued.');
   }
 
-  const server = await listen(async (request, response) => {
+  const listener = await listen(async (request, response) => {
     const send = (status: number, json: object) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(json));
     const { url = '', headers } = request;
@@ -93,6 +96,7 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
       );
     } else send(documents[url] ? 200 : 404, (await documents[url]?.()) ?? {});
   });
+  const server = { url: publishedUrl ?? listener.url };
   const did = arp.didWebOf(server.url);
   const ownerKey = keyOf('');
   const owner = { ...ownerKey, did: `did:key:${arp.toMultibase(ownerKey.publicKey)}` };
@@ -100,7 +104,7 @@ export async function startArpHost(gateway: ReturnType<typeof adminOf>) {
     arp.withSignature(proposal, owner.did, owner.signNow(arp.signedTextOf(arp.termsOf(proposal))));
 
   const host = {
-    ...server,
+    ...listener,
     did,
     calls,
     envelopes,
