@@ -49,7 +49,7 @@ export class SharedInboxClient extends ClientNats {
     const callback = this.routingMap.get(id) as Callback | undefined;
     if (!callback) return;
     if (reply.data.length === 0) {
-      return callback({ err: new NoResponders('Nobody listens.'), isDisposed: true });
+      return callback({ err: new NoResponders('No responders.'), isDisposed: true });
     }
     const packet = { id, pattern: reply.subject, data: null };
     void this.createSubscriptionHandler(packet, callback)(null, reply);
