@@ -10,7 +10,7 @@ export const external = (id: string): boolean =>
 /** What Nest and pg would load for features that we do not use. */
 const UNUSED = [
   /^@nestjs\/(platform-express|websockets)/,
-  /^@fastify\/(multipart|static|view)/,
+  /^@fastify\/(multipart|view)/,
   /^@grpc\//,
   /^(amqp|class-|ioredis|kafkajs|mqtt|pg-native)/,
 ];

@@ -1,11 +1,23 @@
-import { defineConfig } from 'vite';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { defineConfig, type Plugin } from 'vite';
 import { licences } from '../../scripts/licences.ts';
+
+/** Ingress sends the compressed copy to a browser that takes it. */
+const gzipped: Plugin = {
+  name: 'gzipped',
+  writeBundle({ dir }, bundle) {
+    for (const file of Object.keys(bundle).filter((name) => name.startsWith('assets/'))) {
+      writeFileSync(`${dir}/${file}.gz`, gzipSync(readFileSync(`${dir}/${file}`)));
+    }
+  },
+};
 
 /** There is no HTML here: ingress writes each page from the manifest, with a nonce of its own. */
 export default defineConfig({
   base: './',
   logLevel: 'warn',
-  plugins: [licences()],
+  plugins: [licences(), gzipped],
   build: {
     outDir: '../../dist/console',
     emptyOutDir: true,

@@ -38,6 +38,8 @@ describe('what ingress serves', () => {
       expect(headers.get('referrer-policy')).toBe('no-referrer');
       const script = await fetch(new URL(/src="([^"]+)"/.exec(await page.text())![1], page.url));
       expect(script.headers.get('cache-control')).toContain('immutable');
+      expect(script.headers.get('content-encoding')).toBe('gzip');
+      expect(script.headers.get('content-type')).toContain('javascript');
       await script.text();
     }
   });

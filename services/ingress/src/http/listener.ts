@@ -1,3 +1,4 @@
+import { fastifyStatic } from '@fastify/static';
 import { HandfastError } from '@handfast/errors';
 import { stringifyJson } from '@handfast/json';
 import { type Logger, nestLoggerOf } from '@handfast/service';
@@ -57,6 +58,8 @@ export async function listen({
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
   fastify.setReplySerializer((payload) => stringifyJson(payload));
+  // For `reply.sendFile` alone: it adds no route.
+  void fastify.register(fastifyStatic, { serve: false, preCompressed: true });
   if (isTracing()) fastify.addHook('onRequest', traceRequest);
   if (cors) adapter.enableCors(cors);
 

@@ -1,19 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { fileURLToPath } from 'node:url';
 import { HandfastError } from '@handfast/errors';
 import type { FastifyReply } from 'fastify';
 
 /** Beside the folder of chunks that this file is built into. */
-const FOLDER = new URL('../console/', import.meta.url);
-
-const MEDIA_TYPES: Record<string, string> = {
-  '.css': 'text/css; charset=utf-8',
-  '.js': 'text/javascript; charset=utf-8',
-  '.svg': 'image/svg+xml',
-};
+const FOLDER = fileURLToPath(new URL('../console/', import.meta.url));
 
 const HEADERS = {
   'x-content-type-options': 'nosniff',
@@ -28,11 +20,6 @@ interface Chunk {
   imports?: string[];
   css?: string[];
   assets?: string[];
-}
-
-interface Asset {
-  plain: Buffer;
-  gzipped: Buffer;
 }
 
 /** The nonce is for the style elements that the component library writes. */
@@ -62,19 +49,16 @@ function tagOf(url: string): string {
   return `<link rel="${url.endsWith('.css') ? 'stylesheet' : 'icon'}" href="${url}">`;
 }
 
-/**
- * One of the two browser applications. It serves the files that its own entry needs, and no other.
- * They are sent from memory, since a caller's share counts the bytes of a buffer and not of a stream.
- */
+/** One of the two browser applications. It serves the files that its own entry needs, and no other. */
 export class Site {
-  private assets?: Promise<Map<string, Asset>>;
+  private files?: Set<string>;
 
   constructor(private readonly name: 'console' | 'pair') {}
 
   /** `setup` is given to the page as JSON. */
   async sendPage(reply: FastifyReply, setup: object = {}): Promise<void> {
     const nonce = randomBytes(16).toString('base64');
-    const tags = [...(await this.load()).keys()].map((file) => tagOf(`/${this.name}/${file}`));
+    const tags = [...(await this.listFiles())].map((file) => tagOf(`/${this.name}/${file}`));
     const html = `<!doctype html>
 <html lang="en">
 <head>
@@ -96,34 +80,18 @@ ${tags.join('\n')}
   }
 
   async sendAsset(reply: FastifyReply, file: string): Promise<void> {
-    const asset = (await this.load()).get(`assets/${file}`);
-    if (!asset) throw new HandfastError('not_found', 'There is no such file.');
-    const takesGzip = /\bgzip\b(?!;\s*q=0(\.0*)?\s*(,|$))/i.test(
-      String(reply.request.headers['accept-encoding']),
-    );
-    void reply
-      .headers({ ...HEADERS, vary: 'Accept-Encoding' })
-      .headers(takesGzip ? { 'content-encoding': 'gzip' } : {})
-      .header('cache-control', 'public, max-age=31536000, immutable')
-      .type(MEDIA_TYPES[extname(file)] ?? 'application/octet-stream')
-      .send(takesGzip ? asset.gzipped : asset.plain);
+    const path = `assets/${file}`;
+    if (!(await this.listFiles()).has(path))
+      throw new HandfastError('not_found', 'There is no such file.');
+    await reply.headers(HEADERS).sendFile(path, FOLDER, { maxAge: '1y', immutable: true });
   }
 
-  private load(): Promise<Map<string, Asset>> {
-    return (this.assets ??= this.read().catch((error: unknown) => {
-      this.assets = undefined;
-      throw error;
-    }));
-  }
-
-  private async read(): Promise<Map<string, Asset>> {
-    const manifest = await readFile(new URL('manifest.json', FOLDER), 'utf8');
-    const files = filesOf(JSON.parse(manifest) as Record<string, Chunk>, `src/${this.name}.tsx`);
-    const assets = new Map<string, Asset>();
-    for (const file of new Set(files)) {
-      const plain = await readFile(new URL(file, FOLDER));
-      assets.set(file, { plain, gzipped: await promisify(gzip)(plain) });
-    }
-    return assets;
+  private async listFiles(): Promise<Set<string>> {
+    if (this.files) return this.files;
+    const manifest = JSON.parse(await readFile(`${FOLDER}manifest.json`, 'utf8')) as Record<
+      string,
+      Chunk
+    >;
+    return (this.files = new Set(filesOf(manifest, `src/${this.name}.tsx`)));
   }
 }
