@@ -4,7 +4,7 @@ import { LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { type ArgumentsHost, type ExceptionFilter, Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { challengeOf } from '../callers/dpop.ts';
-import { failureOf, sendFailure } from '../http/failures.ts';
+import { failureOf, requestLimitOf, sendFailure } from '../http/failures.ts';
 import type { Settings } from '../settings.ts';
 import { type Binding, bindingOf } from './bindings.ts';
 
@@ -48,8 +48,7 @@ export class A2aErrors implements ExceptionFilter {
 
   catch(error: unknown, host: ArgumentsHost): void {
     const http = host.switchToHttp();
-    const limit = `${this.settings.HANDFAST_MAX_REQUEST_SIZE} bytes (HANDFAST_MAX_REQUEST_SIZE)`;
-    const failure = failureOf(error, limit, this.logger);
+    const failure = failureOf(error, requestLimitOf(this.settings), this.logger);
     const { code, message } = failure;
     const request = http.getRequest<FastifyRequest>();
     if (request.method === 'POST' && code !== 'not_found') {

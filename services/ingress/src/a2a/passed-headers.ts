@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Bus } from '@handfast/bus';
 import { FindHostedAgent, noticeSubjectOf } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { overLimit } from '@handfast/errors';
 import { traceContextOf } from '@handfast/telemetry';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -39,7 +39,7 @@ export class PassedHeaders {
       if (value === undefined) continue;
       if (value.length > MAX_VALUE_LENGTH) {
         const message = `The header ${name} is over the limit of ${MAX_VALUE_LENGTH} characters.`;
-        throw new HandfastError('limit_exceeded', message);
+        throw overLimit(message, { limit: MAX_VALUE_LENGTH, count: value.length });
       }
       passed[name] = value;
     }

@@ -10,9 +10,9 @@ export class AdminErrors implements ExceptionFilter {
   constructor(@Inject(LOGGER) private readonly logger: Logger) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const { code, message } = failureOf(error, `${MAX_ADMIN_BODY_BYTES} bytes`, this.logger);
+    const { code, message, fields } = failureOf(error, { limit: MAX_ADMIN_BODY_BYTES }, this.logger);
     sendFailure(host.switchToHttp().getResponse(), ERROR_STATUS[code], {
-      error: { code, message },
+      error: { code, message, fields },
     });
   }
 }

@@ -1,19 +1,36 @@
 import { NO_SUCH_ROUTE } from '@handfast/admin-api';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, overLimit } from '@handfast/errors';
 import { stringifyJson } from '@handfast/json';
 import { explainError, type Logger } from '@handfast/service';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import type { Settings } from '../settings.ts';
+
+export interface BodyLimit {
+  limit: number;
+  setting?: string;
+  /** In place of the number of bytes. */
+  words?: string;
+}
+
+export function bodyOver({ words, ...fields }: BodyLimit): HandfastError {
+  const size = words ?? `${fields.limit} bytes${fields.setting ? ` (${fields.setting})` : ''}`;
+  return overLimit(`The request is over the limit of ${size}.`, fields);
+}
+
+export const requestLimitOf = (settings: Pick<Settings, 'HANDFAST_MAX_REQUEST_SIZE'>): BodyLimit => ({
+  limit: settings.HANDFAST_MAX_REQUEST_SIZE,
+  setting: 'HANDFAST_MAX_REQUEST_SIZE',
+});
 
 /** Our error for whatever was thrown, Fastify's and Nest's own refusals included. */
-export function failureOf(error: unknown, bodyLimit: string, logger: Logger): HandfastError {
+export function failureOf(error: unknown, bodyLimit: BodyLimit, logger: Logger): HandfastError {
   const status =
     error instanceof HttpException
       ? error.getStatus()
       : (error as { statusCode?: number }).statusCode;
   if (status === 404) return new HandfastError('not_found', NO_SUCH_ROUTE);
-  if (status === 413)
-    return new HandfastError('limit_exceeded', `The request is over the limit of ${bodyLimit}.`);
+  if (status === 413) return bodyOver(bodyLimit);
   if (status !== undefined && status < 500)
     return new HandfastError('invalid_request', (error as Error).message);
   return explainError(error, logger);

@@ -39,12 +39,12 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { failureOf, sendFailure } from '../http/failures.ts';
+import { bodyOver, failureOf, sendFailure } from '../http/failures.ts';
 import { parseInput } from '../http/input.ts';
 import { Site } from '../pages/site.ts';
 
 const MAX_MESSAGE_BYTES = MAX_INVITATION_LENGTH + 4 * 1024;
-const MESSAGE_LIMIT = `${MAX_MESSAGE_BYTES / 1024} KiB for a pairing message`;
+const MESSAGE_LIMIT = { limit: MAX_MESSAGE_BYTES, words: `${MAX_MESSAGE_BYTES / 1024} KiB for a pairing message` };
 
 /** The listener's own filter would answer a POST in JSON-RPC. */
 @Injectable()
@@ -80,7 +80,7 @@ const ACCEPT_INSTRUCTIONS = `This link is an invitation to pair. To read its ter
 
 function readMessage(body: Buffer = Buffer.alloc(0)): unknown {
   if (body.length <= MAX_MESSAGE_BYTES) return parseJson(body);
-  throw new HandfastError('limit_exceeded', `The request is over the limit of ${MESSAGE_LIMIT}.`);
+  throw bodyOver(MESSAGE_LIMIT);
 }
 
 /** A card's pair URL: it says who the agent is, and takes pairing messages from anyone. */

@@ -31,6 +31,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Principals } from '../access/principals.ts';
+import { bodyOver } from '../http/failures.ts';
 import { parseInput } from '../http/input.ts';
 import { References } from '../identities/references.ts';
 import type { Settings } from '../settings.ts';
@@ -113,10 +114,7 @@ export class RegistryController {
     const viewer = await this.principals.of(request);
     const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
     if (bytes.length > MAX_EVALUATION_BYTES)
-      throw new HandfastError(
-        'limit_exceeded',
-        `The request is over the limit of ${MAX_EVALUATION_BYTES} bytes.`,
-      );
+      throw bodyOver({ limit: MAX_EVALUATION_BYTES });
     const sent = parseJson(bytes);
     if (!isObject(sent))
       throw new HandfastError('invalid_request', 'The body must be a JSON object.');

@@ -19,7 +19,7 @@ import {
 import type { FastifyRequest } from 'fastify';
 import { Principals } from '../access/principals.ts';
 import { visitOf } from '../http/admission.ts';
-import { failureOf, sendFailure } from '../http/failures.ts';
+import { failureOf, requestLimitOf, sendFailure } from '../http/failures.ts';
 import { parseInput } from '../http/input.ts';
 import type { Settings } from '../settings.ts';
 
@@ -36,8 +36,7 @@ class Errors implements ExceptionFilter {
   ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const limit = `${this.settings.HANDFAST_MAX_REQUEST_SIZE} bytes (HANDFAST_MAX_REQUEST_SIZE)`;
-    const { code, message } = failureOf(error, limit, this.logger);
+    const { code, message } = failureOf(error, requestLimitOf(this.settings), this.logger);
     const reply = host.switchToHttp();
     sendFailure(reply.getResponse(), ERROR_STATUS[code], { error: { code, message } });
   }
