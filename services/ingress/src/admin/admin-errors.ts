@@ -10,7 +10,11 @@ export class AdminErrors implements ExceptionFilter {
   constructor(@Inject(LOGGER) private readonly logger: Logger) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const { code, message, fields } = failureOf(error, { limit: MAX_ADMIN_BODY_BYTES }, this.logger);
+    const { code, message, fields } = failureOf(
+      error,
+      { limit: MAX_ADMIN_BODY_BYTES },
+      this.logger,
+    );
     sendFailure(host.switchToHttp().getResponse(), ERROR_STATUS[code], {
       error: { code, message, fields },
     });

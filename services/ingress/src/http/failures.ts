@@ -18,7 +18,9 @@ export function bodyOver({ words, ...fields }: BodyLimit): HandfastError {
   return overLimit(`The request is over the limit of ${size}.`, fields);
 }
 
-export const requestLimitOf = (settings: Pick<Settings, 'HANDFAST_MAX_REQUEST_SIZE'>): BodyLimit => ({
+export const requestLimitOf = (
+  settings: Pick<Settings, 'HANDFAST_MAX_REQUEST_SIZE'>,
+): BodyLimit => ({
   limit: settings.HANDFAST_MAX_REQUEST_SIZE,
   setting: 'HANDFAST_MAX_REQUEST_SIZE',
 });

@@ -44,7 +44,10 @@ import { parseInput } from '../http/input.ts';
 import { Site } from '../pages/site.ts';
 
 const MAX_MESSAGE_BYTES = MAX_INVITATION_LENGTH + 4 * 1024;
-const MESSAGE_LIMIT = { limit: MAX_MESSAGE_BYTES, words: `${MAX_MESSAGE_BYTES / 1024} KiB for a pairing message` };
+const MESSAGE_LIMIT = {
+  limit: MAX_MESSAGE_BYTES,
+  words: `${MAX_MESSAGE_BYTES / 1024} KiB for a pairing message`,
+};
 
 /** The listener's own filter would answer a POST in JSON-RPC. */
 @Injectable()

@@ -113,8 +113,7 @@ export class RegistryController {
   async evaluate(@Req() request: FastifyRequest): Promise<object> {
     const viewer = await this.principals.of(request);
     const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
-    if (bytes.length > MAX_EVALUATION_BYTES)
-      throw bodyOver({ limit: MAX_EVALUATION_BYTES });
+    if (bytes.length > MAX_EVALUATION_BYTES) throw bodyOver({ limit: MAX_EVALUATION_BYTES });
     const sent = parseJson(bytes);
     if (!isObject(sent))
       throw new HandfastError('invalid_request', 'The body must be a JSON object.');
