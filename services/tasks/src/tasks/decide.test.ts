@@ -28,13 +28,13 @@ const turn = (text = 'the secret'): any => ({
 });
 const ending = (state: any) => ({ state, reason: 'why', text: 'It is over.' });
 /** The claim of replica A on the first turn. */
-const first = { worker: 'A', decisionId: 'd1' };
+const first = { replica: 'A', decisionId: 'd1' };
 
 const deliver = (decisionId = 'd1', more = {}): Command => ({
   type: 'Deliver',
   opening: opening(decisionId),
   turn: turn(),
-  worker: 'A',
+  replica: 'A',
   ...more,
 });
 const queue = (waitsFor: any, decisionId = 'd1'): Command => ({
@@ -61,7 +61,7 @@ const report = (...states: any[]): any => ({
 });
 const defer: Command = { type: 'Defer', ...first, waitsFor: 'runtime' };
 const giveUp: Command = { type: 'GiveUp', ...first, ending: ending('TASK_STATE_FAILED') };
-const takeOver: Command = { type: 'TakeOver', from: 'A', worker: 'B' };
+const takeOver: Command = { type: 'TakeOver', from: 'A', replica: 'B' };
 const cancel: Command = { type: 'Cancel', ending: ending('TASK_STATE_CANCELED') };
 const config = (id: string, sealed = 'sealed') => ({ id, sealed, dialect: '1.0' }) as const;
 const configure = (id: string, sealed?: string): Command => ({
@@ -85,7 +85,7 @@ it.each([claim('runtime'), report(), defer, giveUp, takeOver, cancel, configure(
 
 describe('a message', () => {
   it('starts a task, and leaves what the caller wrote in the content alone', () => {
-    const data = { taskId: 't', ...access, dialect: '1.0', ...first };
+    const data = { taskId: 't', ...access, dialect: '1.0', decisionId: 'd1', worker: 'A' };
     expect(decide(null, deliver(), MAX_SIZE)).toEqual([
       { type: 'TaskSubmitted', data, content: { contextId: 'chat', turn: turn() } },
     ]);
@@ -148,7 +148,7 @@ describe('a turn that waits', () => {
       .gives({ type: 'DeliveryClaimed', data: { worker: 'A', state: after } });
     expect(state).toMatchObject({
       status: { state: after },
-      worker: 'A',
+      replica: 'A',
       waitsFor: null,
       claims: 1,
     });
@@ -160,7 +160,7 @@ describe('a turn that waits', () => {
     held.when(claim('approval', { decisionId: 'd2' })).refuses('task_not_waiting');
     held
       .and(claim('approval'))
-      .when(claim('approval', { worker: 'B' }))
+      .when(claim('approval', { replica: 'B' }))
       .refuses('task_not_waiting');
     held.and(cancel).when(claim('approval')).refuses('task_not_waiting');
   });
@@ -168,7 +168,7 @@ describe('a turn that waits', () => {
   it('may be one that was put back', () => {
     const waiting = running.when(defer).gives('DeliveryDeferred');
     waiting.when(defer).givesNothing();
-    waiting.when(claim('runtime', { worker: 'B' })).gives({ data: { worker: 'B' } });
+    waiting.when(claim('runtime', { replica: 'B' })).gives({ data: { worker: 'B' } });
   });
 });
 
@@ -192,7 +192,7 @@ describe('a turn under way', () => {
   });
 
   it('takes an answer that was brought to any replica, while one has the turn', () => {
-    const answer = { ...report('TASK_STATE_COMPLETED'), worker: undefined };
+    const answer = { ...report('TASK_STATE_COMPLETED'), replica: undefined };
     running.and(takeOver).when(answer).gives('TaskFinished');
     running.and(defer).when(answer).givesNothing();
   });
@@ -221,7 +221,7 @@ describe('a turn under way', () => {
     expect(ended.state).toMatchObject({
       status: { state, message: { parts: [{ text }] } },
       reason,
-      worker: null,
+      replica: null,
     });
     ended.when(command).givesNothing();
     done.when(command).givesNothing();
