@@ -56,6 +56,15 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     }
   });
 
+  it('explains each of its decisions', async () => {
+    const decisions = await fixture.query(
+      "select id from policy.events where type = 'CallDecided'",
+    );
+    expect(decisions.length).toBe(known.replay.decisions);
+    for (const { id } of decisions)
+      expect(await site.api(`/v1/audit/decisions/${id}`)).toMatchObject({ id });
+  });
+
   it('gives the same tables when its logs are replayed', async () => {
     expect(await fixture.driftedTables()).toEqual([]);
   });

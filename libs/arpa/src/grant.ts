@@ -74,7 +74,10 @@ export const Link = GrantTerms.extend({
   status: GrantStatus,
   holder: RegistrationStatus,
   /** Of the principal's and the holder's domains, where one is recorded. */
-  recognitions: z.array(RecognitionState).optional(),
+  recognitions: z
+    // Recorded decisions leave out the `null` of one that has no end.
+    .array(RecognitionState.extend({ effective_until: z.string().nullable().default(null) }))
+    .optional(),
 });
 export type Link = z.infer<typeof Link>;
 
