@@ -24,7 +24,7 @@ it('narrows a busy caller while a quiet one is about, who never waits', async ()
   endQuiet();
   for (const end of busy.splice(0)) end();
   await vi.advanceTimersByTimeAsync(10_000);
-  expect(busy).toHaveLength(24);
+  expect(busy).toHaveLength(12);
   for (const end of busy.splice(0)) end();
   await vi.advanceTimersByTimeAsync(0);
   expect(busy).toHaveLength(256);

@@ -1,7 +1,7 @@
 /** This many bytes cost about as much time as one small call does. */
 const CALL_BYTES = 16 * 1024;
 /** The calls' worth of work that may be in hand at once: enough for full batches, or a short queue. */
-const WINDOW = { alone: 256, inCompany: 24 };
+const WINDOW = { alone: 256, inCompany: 12 };
 /** How long a quiet caller is expected back. */
 const COMPANY_MS = 10_000;
 /** In company, work that is larger than the window is followed by a rest so many times as long. */
