@@ -41,6 +41,11 @@ it('names a misspelt member rather than ignore it', async () => {
   expect([status, body.error.message]).toEqual([400, expect.stringContaining('upstraem')]);
 });
 
+it('gives a limit as a field beside its sentence', async () => {
+  const { status, body } = await deployment.request('/v1/agents', { name: 'a'.repeat(2 ** 20) });
+  expect([status, body.error.fields]).toEqual([413, { limit: 2 ** 20 }]);
+});
+
 it('counts calls in /metrics', async () => {
   await send(await deployment.pair(agent.url), 'counted');
   const metrics = await (await fetch(`${deployment.adminUrl}/metrics`)).text();
