@@ -5,6 +5,8 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { librariesIn, ROOT, run } from './support/command.ts';
 import { startGateway, temporaryFolder } from './support/gateway.ts';
+import { exportsOf } from './surface/library.ts';
+import { breachesSinceReleases } from './surface/releases.ts';
 
 const INSTALL_TIMEOUT_MS = 300_000;
 
@@ -27,19 +29,11 @@ beforeAll(async () => {
   for (const file of files.split('\n').filter((name) => !deleted.includes(name))) {
     await cp(join(ROOT, file), join(source, file));
   }
+  if (!process.env.TEST_GIT_INSTALL) return;
+  const author = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
   await sh(source, 'git', 'init');
   await sh(source, 'git', 'add', '.');
-  await sh(
-    source,
-    'git',
-    '-c',
-    'user.name=test',
-    '-c',
-    'user.email=test@localhost',
-    'commit',
-    '-m',
-    'Test',
-  );
+  await sh(source, 'git', ...author, 'commit', '-m', 'Test');
 });
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
@@ -107,4 +101,9 @@ it('gives a typed library that loads no Nest', async () => {
     'nodenext',
     'use.mts',
   );
+});
+
+it("still offers each release's library", async () => {
+  const installed = join(folder, 'a tarball', 'lib', 'node_modules', 'handfast');
+  expect(breachesSinceReleases('library', await exportsOf(installed))).toEqual([]);
 });

@@ -21,9 +21,17 @@ function flagsOf([term, description]: string[]): string[] {
   );
 }
 
+/** What `--help` prints after these words. */
+export type ReadHelp = (words: string[]) => string | Promise<string>;
+
+export const helpFrom =
+  (bin: string): ReadHelp =>
+  async (words) =>
+    (await run([...words, '--help'], { bin })).stdout;
+
 /** Every command that `--help` leads to. Arguments go by position, since their names are prose. */
-export async function commandsOf(bin: string, words: string[] = []): Promise<Surface> {
-  const { stdout: help } = await run([...words, '--help'], { bin });
+export async function commandsOf(helpOf: ReadHelp, words: string[] = []): Promise<Surface> {
+  const help = await helpOf(words);
   const subcommands = entriesIn(help, 'Commands')
     .map(([term]) => term.split(' ')[0])
     .filter((name) => name !== 'help');
@@ -41,6 +49,7 @@ export async function commandsOf(bin: string, words: string[] = []): Promise<Sur
       flags: flags.filter((flag) => words.length === 0 || !/^(-h|--help)$/.test(flag)).join(' '),
     },
   };
-  for (const name of subcommands) Object.assign(surface, await commandsOf(bin, [...words, name]));
+  for (const name of subcommands)
+    Object.assign(surface, await commandsOf(helpOf, [...words, name]));
   return surface;
 }

@@ -6,7 +6,8 @@ import { resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { ROOT } from '../support/command.ts';
 import { startGateway } from '../support/gateway.ts';
-import { READERS, RELEASES } from './read.ts';
+import { READERS } from './read.ts';
+import { RELEASES } from './releases.ts';
 
 const root = resolve(process.argv[2] ?? ROOT);
 const { version } = JSON.parse(await readFile(`${root}/package.json`, 'utf8'));

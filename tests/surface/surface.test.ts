@@ -1,34 +1,49 @@
-import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
+import type { Command } from 'commander';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { program } from '../../apps/cli/src/program.ts';
 import { ROOT } from '../support/command.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
-import { READERS, RELEASES } from './read.ts';
+import { commandsOf, helpFrom } from './commands.ts';
+import { READERS } from './read.ts';
+import { breachesSinceReleases } from './releases.ts';
 import { breachesOf } from './surface.ts';
 
-/** Upstream ARP refuses this member, so only the card for a client that asks for A2A 1.0 has it. */
-const GIVEN_UP = /^public GET \/snapshots\/\S+ as admin, gives:? securityRequirements\b/;
+// The library is read as it is installed, in package.test.ts.
+const { commands: _, library: __, ...parts } = READERS;
 
 describe('what each release offered', () => {
   let gateway: Gateway;
-  beforeAll(async () => {
-    const types = promisify(execFile)(process.execPath, [`${ROOT}/scripts/build.mjs`, '--types']);
-    gateway = await startGateway();
-    await types;
-  });
+  beforeAll(async () => void (gateway = await startGateway()));
   afterAll(() => gateway?.stop());
 
-  it.each(Object.keys(READERS))('is still offered: %s', { timeout: 180_000 }, async (part) => {
-    const current = await READERS[part](ROOT, gateway);
-    for (const version of readdirSync(RELEASES)) {
-      const released = parse(readFileSync(`${RELEASES}/${version}/${part}.yaml`, 'utf8'));
-      expect(released).not.toEqual({});
-      const breaches = breachesOf(released, current).filter((breach) => !GIVEN_UP.test(breach));
-      expect(breaches, `since ${version}`).toEqual([]);
-    }
+  it.each(Object.keys(parts))('is still offered: %s', { timeout: 180_000 }, async (part) => {
+    expect(breachesSinceReleases(part, await parts[part](ROOT, gateway))).toEqual([]);
   });
+});
+
+describe('the help', () => {
+  /** Read in this process, since there are well over a hundred commands. */
+  function helpOf(words: string[]) {
+    const below = (command: Command, word: string) =>
+      command.commands.find((one) => one.name() === word)!;
+    let help = '';
+    words
+      .reduce(below, program)
+      .configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 80 })
+      .outputHelp();
+    return help;
+  }
+
+  it('still offers the commands of each release', async () => {
+    expect(breachesSinceReleases('commands', await commandsOf(helpOf))).toEqual([]);
+  });
+
+  it.for([[], ['agent'], ['agent', 'add']])(
+    'is what the built command prints: %$',
+    async (words) => {
+      expect(await helpFrom(`${ROOT}/bin/handfast.js`)(words)).toBe(helpOf(words));
+    },
+  );
 });
 
 describe('a change', () => {
