@@ -1,19 +1,19 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
-import { type Gateway, startGateway } from '../support/gateway.ts';
 import { messageOf, send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { operationsOf } from './operations.ts';
 
-let gateway: Gateway;
+let gateway: SharedGateway;
 let agent: SdkAgent;
 let operations: Awaited<ReturnType<typeof operationsOf>>;
 
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
   operations = await operationsOf(gateway.adminUrl);
 });
-afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
+afterAll(() => agent.stop());
 
 const words = (text: string) => text.trim().split(/\s+/);
 const keyOf = async (scope: object) => (await gateway.api('/v1/api-keys', scope)).key as string;

@@ -1,13 +1,11 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { startDeployment } from '../support/deployment.ts';
 import { messageOf, rpc } from '../support/rpc.ts';
 import { startSdkAgent } from '../support/sdk-agent.ts';
+import { sharedGateway } from '../support/shared-gateway.ts';
 
 it('answers a crowd of repeats without trying to commit them, with or without a quota', async () => {
-  const [site, agent] = await Promise.all([startDeployment(), startSdkAgent()]);
-  onTestFinished(site.stop);
+  const [site, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
   onTestFinished(agent.stop);
-  await site.serve(['all']);
   const free = await site.pair(agent.url);
   const obligations = [{ type: 'rate_limit', params: { max: 5, window: 'hour' } }];
   const counted = await site.connect(free.callee, { obligations });
@@ -22,9 +20,9 @@ it('answers a crowd of repeats without trying to commit them, with or without a 
   expect(await sendBoth()).toEqual(ids);
 
   const blocker = await site.session();
+  onTestFinished(() => blocker.end());
   await blocker.query('begin; select from policy.log_head for update');
   const crowd = await Promise.all(Array.from({ length: 10 }, sendBoth));
-  await blocker.end();
   expect(crowd).toEqual(Array(10).fill(ids));
   expect(agent.texts()).toHaveLength(2);
 });

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '@handfast/local-servers';
+import pg from 'pg';
 import { adminOf } from './admin.ts';
 import { copyCluster } from './cluster-template.ts';
 import { type Launch, launch, run } from './command.ts';
@@ -26,6 +27,15 @@ export function handleOf(access: Access, bin?: string) {
       const { status, stdout, stderr } = await command(...words, '--json');
       if (status !== 0) throw new Error(`handfast ${words.join(' ')}: ${stderr}`);
       return JSON.parse(stdout);
+    },
+    /** A session in its Postgres. The caller ends it. */
+    async session() {
+      const read = (file: string) => readFile(join(access.data, 'postgres', file), 'utf8');
+      const port = Number((await read('data/postmaster.pid')).split('\n')[3]);
+      const account = { user: 'handfast', password: await read('password') };
+      const client = new pg.Client({ host: '127.0.0.1', port, database: 'postgres', ...account });
+      await client.connect();
+      return client;
     },
   };
 }
