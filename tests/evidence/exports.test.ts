@@ -102,17 +102,26 @@ it("discloses nothing of other connections in one connection's export", async ()
   }
 });
 
-it.concurrent.for([
-  ['empty', () => '', /is empty/],
+it.for([
   ['compressed', (text) => gzipSync(text), /compressed/],
   ['of another kind', () => '{"name":"x"}\n', /not a Handfast export/],
   ['cut at a line', (text) => text.replace(/.*\n$/, ''), /cut short/],
   ['cut within a line', (text) => text.slice(0, -20), /damaged or cut short/],
-  ['altered', (text) => text.replace('"deny"', '"okay"'), /Record \d+ .* altered/],
   ['given other inputs', (text) => text.replace('refund 1', 'refund 9'), /inputs of record \d+/],
   ['stripped of inputs', (text) => text.replace(/,"salt".*/, '}'), /no sealed erasure/],
   ['of a later version', (text) => text.replace('"version":1', '"version":2'), /Upgrade/],
-] as const)('says so of a file that is %s', async ([, change, error], { expect }) => {
+] as const)('says so of a file that is %s', async ([, change, error]) => {
+  const bytes = Buffer.from(change(await exports.whole.text()));
+  expect(await verifyExport([bytes], { key: parseKey(exports.whole.key) })).toMatchObject({
+    valid: false,
+    error: expect.stringMatching(error),
+  });
+});
+
+it.concurrent.for([
+  ['empty', () => '', /is empty/],
+  ['altered', (text) => text.replace('"deny"', '"okay"'), /Record \d+ .* altered/],
+] as const)('fails to replay a file that is %s', async ([, change, error], { expect }) => {
   const file = await saved(change(await exports.whole.text()));
   expect(await check('replay', file, exports.whole.key)).toEqual(
     expect.objectContaining({ status: 1, valid: false, error: expect.stringMatching(error) }),
