@@ -126,7 +126,7 @@ async function owePartner({ api, target }: Site, partner: Partner) {
   const { baseUrl } = target(caller.name, '');
   const post = (url: string | URL, type: string, body: string) =>
     fetch(url, { method: 'POST', headers: { 'content-type': type }, body });
-  const envelope = arp.signEnvelope(request, partner.keys[0]);
+  const envelope = await arp.signEnvelope(request, partner.keys[0]);
   assert.equal((await post(`${baseUrl}didcomm`, arp.ENVELOPE_TYPE, envelope)).status, 202);
   await until(async () => partner.envelopes.length > 0);
 
