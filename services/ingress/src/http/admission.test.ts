@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { Readable } from 'node:stream';
 import Fastify from 'fastify';
 import { expect, it, onTestFinished } from 'vitest';
 import { shareOut } from './admission.ts';
@@ -9,7 +10,7 @@ import { Sockets } from './sockets.ts';
 const MB = 1_000_000;
 const NEVER = { senderMs: 3_600_000, readerMs: 3_600_000 };
 
-/** A listener at which a header names the holder. `/hold` never answers, and `/large` gives 20 MB. */
+/** A listener at which a header names the holder. `/hold` never answers. The other two give 20 MB. */
 async function start(limits: object, patience = NEVER) {
   const fastify = Fastify({ forceCloseConnections: true });
   const settings = {
@@ -29,6 +30,9 @@ async function start(limits: object, patience = NEVER) {
   fastify.post('/', async ({ body }) => `${body.length}`);
   fastify.get('/hold', (_, reply) => void seen.held.push(reply));
   fastify.get('/large', async () => Buffer.alloc(20 * MB));
+  fastify.get('/file', (_, reply) =>
+    reply.header('content-length', 20 * MB).send(Readable.from(Buffer.alloc(20 * MB))),
+  );
   const url = await fastify.listen({ host: '127.0.0.1', port: 0 });
   onTestFinished(() => fastify.close());
 
@@ -88,9 +92,9 @@ it('gives up on a sender that falls silent', async () => {
   await once(socket, 'close');
 });
 
-it('counts a reply until it has been sent', async () => {
+it.each(['/large', '/file'])('counts the reply to %s until it has been sent', async (path) => {
   const { write, post } = await start({ HANDFAST_MAX_OPEN_SIZE: 16 * MB });
-  const reader = write(head('GET /large', 'heavy'));
+  const reader = write(head(`GET ${path}`, 'heavy'));
   await expect.poll(() => post('heavy')).toBe(503);
   expect(await post('quiet')).toBe(200);
   reader.resume();

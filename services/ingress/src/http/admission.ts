@@ -57,7 +57,9 @@ export function shareOut(
   fastify.addHook('onSend', (request, reply, payload, done) => {
     const visit = visits.get(request);
     visit?.endTurn();
-    visit?.owe(typeof payload === 'string' || Buffer.isBuffer(payload) ? payload.length : 0);
+    const isWhole = typeof payload === 'string' || Buffer.isBuffer(payload);
+    // A file comes as a stream. If it owed nothing, a reader who stalls could not be displaced.
+    visit?.owe(isWhole ? payload.length : Number(reply.getHeader('content-length') ?? 0));
     // The socket's next request may be a long wait.
     reply.raw.setTimeout(readerMs).prependOnceListener('finish', () => reply.raw.setTimeout(0));
     done();
