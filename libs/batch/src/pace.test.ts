@@ -30,6 +30,12 @@ it('narrows a busy caller while a quiet one is about, who never waits', async ()
   expect(busy).toHaveLength(256);
 });
 
+it('leaves each of several busy callers enough for a batch', async () => {
+  pace.see('quiet');
+  const busy = [await ask('first', 100), await ask('second', 100), await ask('third', 100)];
+  expect(busy.map((ends) => ends.length)).toEqual([12, 12, 12]);
+});
+
 it('slows nobody for a stranger', async () => {
   (await ask('stranger', 1))[0]();
   expect(await ask('busy', 1_000)).toHaveLength(256);

@@ -49,7 +49,8 @@ export class Pace {
   }
 
   private advance(caller: string, lane: Lane): void {
-    const window = (this.hasCompany(caller) ? WINDOW.inCompany : WINDOW.alone) / this.lanes.size;
+    const share = WINDOW.alone / this.lanes.size;
+    const window = this.hasCompany(caller) ? Math.min(WINDOW.inCompany, share) : share;
     while (lane.waiting[0] && (lane.inHand === 0 || lane.inHand + lane.waiting[0].weight <= window))
       lane.waiting.shift()?.begin();
     if (lane.inHand === 0) this.lanes.delete(caller);
