@@ -12,6 +12,7 @@ import { type Decider, EventLog } from '@handfast/event-log';
 import { type Sign, toJwk } from '@handfast/signing';
 import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
 import { type SealedKey, Vault } from '../keys/vault.ts';
+import { StartupCheck } from './startup-check.ts';
 
 export const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, IdentityEvent> = {
   decide: (existing, { purpose, key }) =>
@@ -31,9 +32,11 @@ function signingController(purpose: GatewayKeyPurpose): Type {
     constructor(
       private readonly log: EventLog<IdentityEvent>,
       private readonly vault: Vault,
+      private readonly startup: StartupCheck,
     ) {}
 
     async onModuleInit(): Promise<void> {
+      await this.startup.pass();
       const key = this.vault.generateKey();
       const stored = await this.log.execute(streamOf(purpose), keyDecider, { purpose, key });
       this.signer = this.vault.signerOf(stored);

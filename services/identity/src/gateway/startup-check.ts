@@ -28,13 +28,24 @@ export const gatewayDecider: Decider<Gateway, Gateway, IdentityEvent> = {
 /** Ties the data to the public URL and master key of its first start, and refuses any others. */
 @Injectable()
 export class StartupCheck implements OnModuleInit {
+  private checking?: Promise<void>;
+
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly log: EventLog<IdentityEvent>,
     private readonly vault: Vault,
   ) {}
 
-  async onModuleInit(): Promise<void> {
+  onModuleInit(): Promise<void> {
+    return this.pass();
+  }
+
+  /** Whatever seals a key at the start waits for this, lest it use the wrong master key. */
+  pass(): Promise<void> {
+    return (this.checking ??= this.check());
+  }
+
+  private async check(): Promise<void> {
     const publicUrl = this.settings.HANDFAST_PUBLIC_URL;
     const keyCheck = this.vault.seal(KEY_CHECK, new Uint8Array());
     const stored = await this.log.execute('gateway', gatewayDecider, { publicUrl, keyCheck });
