@@ -1,34 +1,11 @@
 import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
-import type { Harm } from './compare.ts';
+import type { Fault } from './fault.ts';
 import { heavyNeighbour } from './heavy-neighbour.ts';
 import type { Load } from './load.ts';
 import type { Random } from './random.ts';
 import { revokeInHandshake, revokeSends, revokeStreams } from './revokes.ts';
 import { SERVICES, type Site } from './site.ts';
-import { retried, until } from './until.ts';
-
-export interface Scene {
-  site: Site;
-  load: Load;
-  random: Random;
-  /** The agent that is called. */
-  callee: string;
-}
-
-interface Inflicted {
-  /** When the time to resume starts to run. A fault that takes nothing away has no such moment. */
-  since?: number;
-  /** Puts back what the fault took away. Service must resume before that. */
-  mend?(): unknown;
-  harm?: Harm;
-  /** A figure that only this fault has. */
-  note?: string;
-}
-
-export interface Fault {
-  name: string;
-  inflict(scene: Scene): Promise<Inflicted>;
-}
+import { retried, until } from '../support/until.ts';
 
 /** Waits until an outage has cost the clients several attempts. */
 async function beFelt({ exchanges }: Load) {

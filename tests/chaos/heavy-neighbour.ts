@@ -3,7 +3,7 @@ import { PassThrough } from 'node:stream';
 import { messageOf } from '../support/rpc.ts';
 import { startStallingAgent } from '../support/stalling-agent.ts';
 import { crowdOf } from './crowd.ts';
-import type { Fault } from './faults.ts';
+import type { Fault } from './fault.ts';
 
 const LOOPS = 1_000;
 const CALLS_IN_A_LOOP = 3;

@@ -5,7 +5,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheDirectory, findNats, freePort } from '@handfast/local-servers';
 import type { Reaper } from './reaper.ts';
-import { until } from './until.ts';
+import { until } from '../support/until.ts';
 
 export const NATS_NODES = 3;
 

@@ -9,7 +9,7 @@ import type { Call, Tap, TaskView } from './compare.ts';
 import { viewOf } from './load.ts';
 import { NATS_NODES } from './nats-cluster.ts';
 import type { Site } from './site.ts';
-import { patiently } from './until.ts';
+import { patiently } from '../support/until.ts';
 
 /** One that never ends is left for the comparison to find. */
 export async function awaitEndOfTasks({ api }: Site) {

@@ -4,8 +4,8 @@ import { messageOf, send } from '../support/rpc.ts';
 import { selfSigned, startSlowTls } from '../support/slow-tls.ts';
 import { startStallingAgent } from '../support/stalling-agent.ts';
 import { crowdOf } from './crowd.ts';
-import type { Fault } from './faults.ts';
-import { patiently, until } from './until.ts';
+import type { Fault } from './fault.ts';
+import { patiently, until } from '../support/until.ts';
 
 const RUNNING = 4_000;
 const WAVE = 100;

@@ -5,7 +5,8 @@ import { exportOf } from '../support/evidence.ts';
 import { temporaryFolder } from '../support/gateway.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { brokenIn, compare } from './compare.ts';
-import { type Fault, roundOf, type Scene, STRAINS } from './faults.ts';
+import type { Fault, Scene } from './fault.ts';
+import { roundOf, STRAINS } from './faults.ts';
 import { type Load, startLoad } from './load.ts';
 import { NATS_NODES } from './nats-cluster.ts';
 import { awaitEndOfTasks, readEvents, readLedger, readTaps, readTasks } from './observe.ts';
@@ -13,7 +14,7 @@ import { randomOf } from './random.ts';
 import { startReaper } from './reaper.ts';
 import { timeToResume, upToCalm } from './resumption.ts';
 import { type Site, startSite } from './site.ts';
-import { patiently, retried, until } from './until.ts';
+import { patiently, retried, until } from '../support/until.ts';
 
 export const LOGS_FOLDER = 'artifacts/chaos';
 

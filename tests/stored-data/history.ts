@@ -5,7 +5,8 @@ import { rootCertificates } from 'node:tls';
 import { expiringSoon } from '../support/expiry.ts';
 import { cardOf } from '../support/registry.ts';
 import { getTask, messageOf, post, requestOf, rpc, send, stateOf } from '../support/rpc.ts';
-import { type Site, until } from './site.ts';
+import { until } from '../support/until.ts';
+import type { Site } from './site.ts';
 
 const FAR_OFF = '2999-01-01T00:00:00.000Z';
 const CREDENTIAL = 'test-only-credential';
@@ -138,6 +139,7 @@ async function connect({ api }: Site) {
   };
   const { invitation } = await propose();
   await until(
+    'the terms have expired',
     async () => (await api(`/v1/connections/${expired.connectionId}`)).status === 'expired',
   );
   return { connections, invitation };
@@ -150,7 +152,10 @@ async function makeCalls(
   const tasks: { bearer: string; task: object }[] = [];
   const to = ({ bearer }: any) => target('billing', bearer);
   async function keep(connection: any, id: string, state: string) {
-    await until(async () => stateOf(await getTask(to(connection), id)) === state);
+    await until(
+      `the task is ${state}`,
+      async () => stateOf(await getTask(to(connection), id)) === state,
+    );
     tasks.push({ bearer: connection.bearer, task: await getTask(to(connection), id) });
   }
 
@@ -174,8 +179,11 @@ async function makeCalls(
   await keep(active, result.task.id, 'COMPLETED');
 
   const { id: forgotten, metadata } = await send(to(forgetful), 'for a second');
-  await until(async () => (await api(`/v1/audit/decisions/${metadata.record_id}`)).messageErased);
-  await until(async () => !(await getTask(to(forgetful), forgotten)));
+  await until(
+    'the message is erased',
+    async () => (await api(`/v1/audit/decisions/${metadata.record_id}`)).messageErased,
+  );
+  await until('the task is erased', async () => !(await getTask(to(forgetful), forgotten)));
 
   assert.equal(stateOf(await send(to(active), 'a refund')), 'REJECTED');
   assert.equal(stateOf(await send(to(active), 'a secret')), 'REJECTED');
@@ -195,7 +203,10 @@ async function makeCalls(
     (await request('/v1/calls', { from: 'support', to: 'laptop', message })).status,
     404,
   );
-  await until(async () => (await api('/v1/audit/records?kind=read')).items.length > 0);
+  await until(
+    'a read is recorded',
+    async () => (await api('/v1/audit/records?kind=read')).items.length > 0,
+  );
 
   const { id: erasedTask } = await send(to(active), 'forget me');
   assert.equal((await api('/v1/erasures', { task: erasedTask })).tasks, 1);

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { setTimeout as delay } from 'node:timers/promises';
 import { freePort } from '@handfast/local-servers';
 import { adminOf } from '../support/admin.ts';
 import { type Launch, launch, ROOT, run } from '../support/command.ts';
@@ -8,13 +7,6 @@ export const FIXTURES = `${ROOT}/tests/stored-data/fixtures`;
 
 /** Ends the name of the folder that holds a version's unfinished work. */
 export const UNDER_WAY = '-under-way';
-
-export async function until(isDone: () => Promise<boolean>) {
-  for (let tries = 0; !(await isDone()); tries += 1) {
-    assert(tries < 300, 'The gateway did not get there.');
-    await delay(100);
-  }
-}
 
 export type Site = Awaited<ReturnType<typeof startSite>>;
 

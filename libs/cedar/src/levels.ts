@@ -8,7 +8,7 @@ export const MAX_LEVELS = 50;
 
 /**
  * How deeply Cedar recurses to evaluate a statement's conditions, at most.
- * Runs in the trial's worker, as its source text, so it can refer to nothing outside itself.
+ * Runs in the trial's thread, as its source text, so it can refer to nothing outside itself.
  */
 export function levelsOf({ conditions }: PolicyJson): number {
   function levels(expression: unknown): number {

@@ -5,13 +5,13 @@ import { levelsOf, MAX_LEVELS } from './levels.ts';
 import { type Cedar, CEDAR_PATH } from './wasm.ts';
 
 export const TRIAL_TIMEOUT_MS = 10_000;
-/** Starting a worker costs a hundred trials, so one that has come to no harm is kept this long. */
+/** Starting a thread costs a hundred trials, so one that has come to no harm is kept this long. */
 const IDLE_MS = 30_000;
 
 export type Problem = 'empty' | 'slot' | 'deep' | 'slow';
 type Fault = { source?: number } & ({ syntax: DetailedError | undefined } | { problem: Problem });
 
-/** Runs in the worker, as its source text, so it can refer to nothing outside itself. */
+/** Runs in the thread, as its source text, so it can refer to nothing outside itself. */
 function trial(
   cedar: Cedar,
   sources: string[],
@@ -43,7 +43,7 @@ function trial(
   return null;
 }
 
-const WORKER_SOURCE = `
+const THREAD_SOURCE = `
   const { parentPort, workerData: { path, maxLevels } } = require('node:worker_threads');
   const [cedar, trial, levelsOf] = [require(path), ${trial.toString()}, ${levelsOf.toString()}];
   const isDeep = (policy) => levelsOf(policy) > maxLevels;
@@ -52,16 +52,16 @@ const WORKER_SOURCE = `
 /** What running out of V8's stack throws, and running out of the one in Cedar's own memory. */
 const OVERFLOWS = new Set(['RangeError', 'RuntimeError']);
 
-let idle: { worker: Worker; expiry: NodeJS.Timeout } | undefined;
+let idle: { thread: Worker; expiry: NodeJS.Timeout } | undefined;
 let lastTrial: Promise<unknown> = Promise.resolve();
 
-function takeWorker(): Worker {
+function takeThread(): Worker {
   const kept = idle;
   idle = undefined;
   clearTimeout(kept?.expiry);
   return (
-    kept?.worker ??
-    new Worker(WORKER_SOURCE, {
+    kept?.thread ??
+    new Worker(THREAD_SOURCE, {
       eval: true,
       execArgv: [],
       workerData: { path: CEDAR_PATH, maxLevels: MAX_LEVELS },
@@ -70,9 +70,9 @@ function takeWorker(): Worker {
   );
 }
 
-function keep(worker: Worker): void {
-  worker.unref();
-  idle = { worker, expiry: setTimeout(() => void takeWorker().terminate(), IDLE_MS).unref() };
+function keep(thread: Worker): void {
+  thread.unref();
+  idle = { thread, expiry: setTimeout(() => void takeThread().terminate(), IDLE_MS).unref() };
 }
 
 /**
@@ -88,18 +88,18 @@ function watchTrial(giveUp: () => void): NodeJS.Timeout {
 }
 
 async function runTrial(sources: string[]): Promise<Fault | null> {
-  const worker = takeWorker();
+  const thread = takeThread();
   const patience = new AbortController();
   const { signal } = patience;
   const watch = watchTrial(() => patience.abort());
   try {
-    worker.ref();
-    worker.postMessage(sources);
-    const [fault] = (await once(worker, 'message', { signal })) as [Fault | null];
-    keep(worker);
+    thread.ref();
+    thread.postMessage(sources);
+    const [fault] = (await once(thread, 'message', { signal })) as [Fault | null];
+    keep(thread);
     return fault;
   } catch (error) {
-    await worker.terminate();
+    await thread.terminate();
     if (signal.aborted) return { problem: 'slow' };
     // Only a policy far over the limit overflows, so it gets the answer that a count would give.
     if (OVERFLOWS.has((error as Error).name)) return { problem: 'deep' };
@@ -109,8 +109,8 @@ async function runTrial(sources: string[]): Promise<Fault | null> {
   }
 }
 
-/** Tries policies where a trap harms nothing. One at a time, so a burst costs one worker's memory. */
-export function tryInWorker(sources: string[]): Promise<Fault | null> {
+/** Tries policies where a trap harms nothing. One at a time, so a burst costs one thread's memory. */
+export function tryInThread(sources: string[]): Promise<Fault | null> {
   const run = (): Promise<Fault | null> => runTrial(sources);
   const result = lastTrial.then(run, run);
   lastTrial = result;

@@ -65,7 +65,7 @@ it.each([
     usage.mockRestore();
   });
   const found = findPolicyFault([PERMIT]);
-  // The trial has now begun, and the worker's answer needs a turn of the event loop.
+  // The trial has now begun, and the thread's answer needs a turn of the event loop.
   await Promise.resolve();
   expect(vi.getTimerCount()).toBe(1);
   vi.advanceTimersByTime(60_000);

@@ -1,7 +1,7 @@
 import type { DetailedError } from '@cedar-policy/cedar-wasm/nodejs';
 import { HandfastError } from '@handfast/errors';
 import { MAX_LEVELS } from './levels.ts';
-import { type Problem, TRIAL_TIMEOUT_MS, tryInWorker } from './trial.ts';
+import { type Problem, TRIAL_TIMEOUT_MS, tryInThread } from './trial.ts';
 
 const MAX_POLICY_BYTES = 32 * 1024;
 const MAX_BRACKET_DEPTH = 32;
@@ -57,7 +57,7 @@ export async function findPolicyFault(texts: string[]): Promise<PolicyFault | un
     return faultOf(`is over the limit of ${MAX_POLICY_BYTES / 1024} KiB.`);
   if (sources.some((source) => bracketDepthOf(source) > MAX_BRACKET_DEPTH))
     return faultOf(`is nested more deeply than the limit of ${MAX_BRACKET_DEPTH} brackets.`);
-  const fault = await tryInWorker(sources);
+  const fault = await tryInThread(sources);
   if (!fault) return undefined;
   const { source } = fault;
   return 'syntax' in fault

@@ -25,9 +25,10 @@ export async function signCompact(header: object, claims: object, sign: Sign): P
   return `${jws.protected}.${jws.payload}.${jws.signature}`;
 }
 
-export function readCompact(compact: string, { padded = false } = {}): Jws | undefined {
+/** `plainBase64` also takes that alphabet and its padding. */
+export function readCompact(compact: string, { plainBase64 = false } = {}): Jws | undefined {
   const [header = '', payload = '', signature, extra] = compact.split('.', 4);
-  const stray = padded ? /[^\w.=-]/ : /[^\w.-]/;
+  const stray = plainBase64 ? /[^\w.=+/-]/ : /[^\w.-]/;
   if (signature === undefined || extra !== undefined || stray.test(compact)) return undefined;
   return { protected: header, payload, signature };
 }

@@ -27,7 +27,7 @@ export async function verifyRepresentation(
   { agent, principal }: { agent: string; principal: string },
   { resolveDid, now = new Date() }: VerifyOptions,
 ): Promise<Verdict> {
-  const jws = readCompact(jwt.trim(), { padded: true });
+  const jws = readCompact(jwt.trim(), { plainBase64: true });
   const kid = jws && headerOf(jws.protected, KeyedHeader)?.kid;
   const claims = jws && Claims.safeParse(decodeJson(jws.payload)).data;
   if (!kid || !claims) return refuse('It is not a representation JWT.');
