@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { freePort } from '@handfast/local-servers';
 import { adminOf } from '../support/admin.ts';
 import { type Launch, launch, ROOT, run } from '../support/command.ts';
