@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { cp, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
+import { cp, rm, stat, writeFile } from 'node:fs/promises';
 import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
@@ -20,9 +21,13 @@ beforeAll(async () => {
   const servers = ['--postgres', 'postgres://postgres/handfast', '--nats', 'nats://nats'];
   await run(['provision', '--out', `${folder}/secrets`, ...servers]);
 
-  const mains = SERVICES.map((name) => readFile(`${ROOT}/services/${name}/src/main.ts`, 'utf8'));
-  const sources = await Promise.all(mains);
-  callers = SERVICES.filter((_, index) => /(remote|runtime)Client/.test(sources[index])).sort();
+  const reachesOut = (source: string) =>
+    readdirSync(source, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.module.ts'))
+      .some((file) =>
+        /(Remote|Runtime)ClientModule/.test(readFileSync(`${source}/${file}`, 'utf8')),
+      );
+  callers = SERVICES.filter((name) => reachesOut(`${ROOT}/services/${name}/src`)).sort();
 });
 afterAll(() => rm(folder, { recursive: true }));
 
