@@ -4,7 +4,8 @@ import { readFile } from 'node:fs/promises';
 import * as arp from '@handfast/arp';
 import type { startArpHost } from '../../support/arp-host.ts';
 import { getTask, messageOf, rpc, send, stateOf } from '../../support/rpc.ts';
-import { type Site, until } from '../site.ts';
+import { until } from '../../support/until.ts';
+import type { Site } from '../site.ts';
 import type { Neighbours } from './neighbours.ts';
 import { NEIGHBOURS, PARTNER } from './stage.ts';
 
@@ -25,7 +26,7 @@ async function openTasks(site: Site, neighbours: Neighbours) {
     const { bearer } = await pair(site, agent, terms);
     const read = () => getTask(target(agent, bearer), id);
     const { id } = await send(target(agent, bearer), text, { ...NOW, ...rest });
-    await until(async () => stateOf(await read()) === state);
+    await until(`the task is ${state}`, async () => stateOf(await read()) === state);
     return { agent, bearer, task: await read() };
   }
   const pushing = (token: string) => ({
@@ -48,12 +49,12 @@ async function openTasks(site: Site, neighbours: Neighbours) {
     hooked: await open('hook', 'hooked', 'SUBMITTED'),
     pushed: await open('billing', 'pushed', 'COMPLETED', pushing('pushed')),
   };
-  await until(async () =>
+  await until('the agent has the message', async () =>
     neighbours
       .postsTo('/push')
       .some(({ body }) => JSON.stringify(body).includes(tasks.pushed.task.id)),
   );
-  await until(async () => neighbours.postsTo('/hook').length > 0);
+  await until('the webhook has the message', async () => neighbours.postsTo('/hook').length > 0);
   const { id: taskId, contextId } = neighbours.deliveriesOf('ask')[0].body.result.task;
   return {
     tasks,
@@ -128,7 +129,7 @@ async function owePartner({ api, target }: Site, partner: Partner) {
     fetch(url, { method: 'POST', headers: { 'content-type': type }, body });
   const envelope = await arp.signEnvelope(request, partner.keys[0]);
   assert.equal((await post(`${baseUrl}didcomm`, arp.ENVELOPE_TYPE, envelope)).status, 202);
-  await until(async () => partner.envelopes.length > 0);
+  await until('a response has been tried', async () => partner.envelopes.length > 0);
 
   const pairUrl = new URL(`/pair?peer=${encodeURIComponent(caller.did)}`, baseUrl);
   const wish = JSON.stringify({ type: 'request', from: partner.did, note: 'One more, please' });
