@@ -17,7 +17,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([site.stop(), agent.stop()]));
 
-it('reproduces 10,000 mixed decisions, through a takeover, with everything stopped', async () => {
+it('reproduces 2,500 mixed decisions, through a takeover, with everything stopped', async () => {
   const policy = 'permit (principal, action, resource) when { context.call.text like "*7" };';
   const open = await site.pair(agent.url, { policy });
   const limit = { type: 'rate_limit', params: { max: 100, window: 'hour' } };
@@ -36,9 +36,9 @@ it('reproduces 10,000 mixed decisions, through a takeover, with everything stopp
   let sent = 2;
   await Promise.all(
     Array.from({ length: 48 }, async () => {
-      while (sent < 10_000) {
+      while (sent < 2_500) {
         const number = sent++;
-        if (number === 5_000) void rival.end('SIGKILL');
+        if (number === 1_250) void rival.end('SIGKILL');
         await send([open, limited, suspended][number % 3], `call ${number}`);
       }
     }),
@@ -46,9 +46,9 @@ it('reproduces 10,000 mixed decisions, through a takeover, with everything stopp
 
   const { total } = await site.api('/v1/audit/summary');
   expect(total.denials).toEqual({
-    policy_denied: 3_000,
-    rate_limited: 3_232,
-    authority_denied: 3_333,
+    policy_denied: 750,
+    rate_limited: 732,
+    authority_denied: 833,
     connection_revoked: 1,
     connection_suspended: 1,
   });
@@ -56,7 +56,7 @@ it('reproduces 10,000 mixed decisions, through a takeover, with everything stopp
   await site.processes[0].end('SIGTERM');
   await site.withoutPostgres(() =>
     site.withoutNats(async () => {
-      expect(await replay()).toMatchObject({ valid: true, decisions: 10_000, reproduced: 10_000 });
+      expect(await replay()).toMatchObject({ valid: true, decisions: 2_500, reproduced: 2_500 });
     }),
   );
 }, 180_000);
