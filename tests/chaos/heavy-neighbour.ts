@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { messageOf } from '../support/rpc.ts';
 import { startStallingAgent } from '../support/stalling-agent.ts';
+import { retried } from '../support/until.ts';
 import { crowdOf } from './crowd.ts';
 import type { Fault } from './fault.ts';
 
@@ -16,7 +17,7 @@ export const heavyNeighbour: Fault = {
   name: 'add a heavy neighbour',
   async inflict({ site, load }) {
     const agent = await startStallingAgent();
-    const heavy = await site.pair(agent.url);
+    const heavy = await retried(() => site.pair(agent.url));
     const [callers, strangers] = [crowdOf(site, heavy), crowdOf(site, { baseUrl: heavy.baseUrl })];
     const from = load.exchanges.length;
 

@@ -5,7 +5,7 @@ import { selfSigned, startSlowTls } from '../support/slow-tls.ts';
 import { startStallingAgent } from '../support/stalling-agent.ts';
 import { crowdOf } from './crowd.ts';
 import type { Fault } from './fault.ts';
-import { patiently, until } from '../support/until.ts';
+import { patiently, retried, until } from '../support/until.ts';
 
 const RUNNING = 4_000;
 const WAVE = 100;
@@ -18,12 +18,14 @@ export const revokeInHandshake: Fault = {
     const certificate = await selfSigned(site.folder);
     const agent = await startSlowTls(certificate);
     try {
-      const { name } = await site.api('/v1/agents', {
-        name: uniqueName('slow'),
-        upstream: agent.url,
-        ca: certificate.cert,
-      });
-      const doomed = await site.connect(name);
+      const { name } = await retried(() =>
+        site.api('/v1/agents', {
+          name: uniqueName('slow'),
+          upstream: agent.url,
+          ca: certificate.cert,
+        }),
+      );
+      const doomed = await retried(() => site.connect(name));
       agent.hold();
       await send(doomed, 'held back', { returnImmediately: true });
       await until('the handshake is held', agent.isHolding);
@@ -40,7 +42,7 @@ const revokeRunning = (kind: string, method: string): Fault => ({
   name: `revoke ${RUNNING} ${kind}`,
   async inflict({ site, load }) {
     const agent = await startStallingAgent();
-    const doomed = await site.pair(agent.url);
+    const doomed = await retried(() => site.pair(agent.url));
     const crowd = crowdOf(site, doomed);
     try {
       for (let sent = 0; sent < RUNNING;) {

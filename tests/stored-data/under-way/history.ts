@@ -49,7 +49,7 @@ async function openTasks(site: Site, neighbours: Neighbours) {
     hooked: await open('hook', 'hooked', 'SUBMITTED'),
     pushed: await open('billing', 'pushed', 'COMPLETED', pushing('pushed')),
   };
-  await until('the agent has the message', async () =>
+  await until('the push has come', async () =>
     neighbours
       .postsTo('/push')
       .some(({ body }) => JSON.stringify(body).includes(tasks.pushed.task.id)),
