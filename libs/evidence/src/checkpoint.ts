@@ -13,6 +13,8 @@ export interface VerifierKey {
   name: string;
   /** The 32 bytes of an Ed25519 public key. */
   publicKey: Buffer;
+  /** The keys before it. Each counts for trees of at most its `size`. */
+  retired?: { publicKey: Buffer; size: number }[];
 }
 
 const ED25519 = Uint8Array.of(1);
@@ -53,8 +55,12 @@ export function checkpointTextOf({ origin, size, root }: Checkpoint): string {
   return `${origin}\n${size}\n${toBase64(root)}\n`;
 }
 
+export function signatureLineOf(key: VerifierKey, signature: Buffer): string {
+  return `— ${key.name} ${toBase64(Buffer.concat([keyIdOf(key), signature]))}\n`;
+}
+
 export function signedNoteOf(text: string, key: VerifierKey, signature: Buffer): string {
-  return `${text}\n— ${key.name} ${toBase64(Buffer.concat([keyIdOf(key), signature]))}\n`;
+  return `${text}\n${signatureLineOf(key, signature)}`;
 }
 
 /** Undoes what editors and shells do to a saved checkpoint. The signed text has none of it. */
@@ -86,19 +92,35 @@ export function openCheckpoint(
       `${what} is from the ledger ${checkpoint.origin}, but the key is for ${key.name}.`,
     );
 
+  const retired = (key.retired ?? []).map((old) => ({ ...old, name: key.name }));
+  const old = hasLineOf(note, key) ? undefined : retired.find((one) => hasLineOf(note, one));
+  assertSigned(note, checkpointTextOf(checkpoint), old ?? key, what);
+  if (old && checkpoint.size > old.size) {
+    throw invalid(
+      `${what} covers ${checkpoint.size} records, but its key was retired after ${old.size}.`,
+    );
+  }
+  return checkpoint;
+}
+
+function signaturesIn(note: string, key: VerifierKey): Buffer[] {
   const id = keyIdOf(key);
-  const signatures = note.split('\n').flatMap((line) => {
+  return note.split('\n').flatMap((line) => {
     const [dash, name, encoded = ''] = line.split(' ');
     const bytes = fromBase64(encoded);
     const isOurs = dash === '—' && name === key.name && id.equals(bytes.subarray(0, KEY_ID_BYTES));
     return isOurs && toBase64(bytes) === encoded ? [bytes.subarray(KEY_ID_BYTES)] : [];
   });
-  if (signatures.length === 0) throw invalid(`${what} was not signed with this key.`);
+}
 
+const hasLineOf = (note: string, key: VerifierKey): boolean => signaturesIn(note, key).length > 0;
+
+/** `text` is what the note says, as it was signed. */
+export function assertSigned(note: string, text: string, key: VerifierKey, what: string): void {
+  const signatures = signaturesIn(note, key);
+  if (signatures.length === 0) throw invalid(`${what} was not signed with this key.`);
   const jwk = { kty: 'OKP', crv: 'Ed25519', x: key.publicKey.toString('base64url') };
   const publicKey = createPublicKey({ key: jwk, format: 'jwk' });
-  const text = Buffer.from(checkpointTextOf(checkpoint));
-  if (!signatures.some((signature) => verify(null, text, publicKey, signature)))
+  if (!signatures.some((signature) => verify(null, Buffer.from(text), publicKey, signature)))
     throw invalid(`${what} has been altered: its signature does not match.`);
-  return checkpoint;
 }

@@ -6,6 +6,7 @@ export { linesOf } from './export/lines.ts';
 export type { ProvenRecord, SaltedContent } from './export/record-line.ts';
 export * from './export/verify.ts';
 export { type ExportSources, writeExport } from './export/write.ts';
+export * from './key-change.ts';
 export { fromBase64, leafHashOf, toBase64 } from './merkle/hashes.ts';
 export { isConsistent, type TreeHead } from './merkle/proofs.ts';
 export * from './merkle/tree.ts';

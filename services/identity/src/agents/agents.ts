@@ -12,7 +12,7 @@ import { Addresses } from '../gateway/addresses.ts';
 import { partsOf, servedCardOf } from '../keys/card-signing.ts';
 import { isLive } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
-import { Vault } from '../keys/vault.ts';
+import { KeyStore } from '../keys/key-store.ts';
 import type { Tables } from '../migrations.ts';
 import {
   type Agent,
@@ -43,7 +43,7 @@ export class Agents {
     private readonly db: Kysely<Tables>,
     private readonly addresses: Addresses,
     private readonly owners: Owners,
-    private readonly vault: Vault,
+    private readonly keyStore: KeyStore,
     private readonly runtimeCards: RuntimeCards,
   ) {}
 
@@ -96,7 +96,7 @@ export class Agents {
       const { content, keys } = cardAfter(agent, dated);
       const live = keys.filter((key) => isLive(key, now));
       const card = await servedCardOf(content, { keys: live, jku, before: agent?.card }, (key) =>
-        key.kid === holder?.kid ? holder.sign : this.vault.signerOf(key),
+        key.kid === holder?.kid ? holder.sign : this.keyStore.signerOf(key),
       );
       return { ...dated, card };
     };
@@ -156,7 +156,7 @@ export class Agents {
     const { name, owner: ownerName = name, ownerKey, agentKey, actor } = request;
     const { did, cardUrl } = this.addresses.of(name);
     const found = wish && (await this.runtimeCards.resolve(did, wish, request, null));
-    const key = this.vault.keyFor(agentKey);
+    const key = await this.keyStore.keyFor(agentKey);
     const content = this.cardOf(name, found && (found.card ?? { name }));
     const owner = {
       name: ownerName,

@@ -19,7 +19,7 @@ import {
   withCredentialHeader,
 } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
-import { Vault } from '../keys/vault.ts';
+import { Secrets } from '../keys/secrets.ts';
 import { settleEndpoint } from './discovery.ts';
 import { findCard } from './find-card.ts';
 import type { Wish } from './wish.ts';
@@ -37,7 +37,7 @@ const calledOf = (upstream: Upstream | null): Exclude<Runtime, { kind: 'worker' 
 @Injectable()
 export class RuntimeCards {
   constructor(
-    private readonly vault: Vault,
+    private readonly secrets: Secrets,
     private readonly client: RuntimeClient,
   ) {}
 
@@ -126,10 +126,10 @@ export class RuntimeCards {
   }
 
   private seal(id: string, secret: string): string {
-    return this.vault.seal(`credential ${id}`, Buffer.from(secret));
+    return this.secrets.seal(`credential ${id}`, Buffer.from(secret));
   }
 
   private open(id: string, sealed: string): string {
-    return this.vault.open(`credential ${id}`, sealed).toString();
+    return this.secrets.open(`credential ${id}`, sealed).toString();
   }
 }

@@ -11,7 +11,7 @@ import {
 import { type Decider, EventLog } from '@handfast/event-log';
 import { type Sign, toJwk } from '@handfast/signing';
 import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
-import { type SealedKey, Vault } from '../keys/vault.ts';
+import { type SealedKey, KeyStore } from '../keys/key-store.ts';
 import { StartupCheck } from './startup-check.ts';
 
 export const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, IdentityEvent> = {
@@ -31,15 +31,15 @@ function signingController(purpose: GatewayKeyPurpose): Type {
 
     constructor(
       private readonly log: EventLog<IdentityEvent>,
-      private readonly vault: Vault,
+      private readonly keyStore: KeyStore,
       private readonly startup: StartupCheck,
     ) {}
 
     async onModuleInit(): Promise<void> {
       await this.startup.pass();
-      const key = this.vault.generateKey();
+      const key = await this.keyStore.generateKey();
       const stored = await this.log.execute(streamOf(purpose), keyDecider, { purpose, key });
-      this.signer = this.vault.signerOf(stored);
+      this.signer = this.keyStore.signerOf(stored);
     }
 
     @Handles(signAs(purpose))

@@ -4,7 +4,7 @@ import { type Database, type Decider, EventLog } from '@handfast/event-log';
 import { type Environment, readSettings, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
-import { Vault } from '../keys/vault.ts';
+import { Secrets } from '../keys/secrets.ts';
 import { Settings } from '../settings.ts';
 
 const KeySettings = z
@@ -33,7 +33,7 @@ export class StartupCheck implements OnModuleInit {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly log: EventLog<IdentityEvent>,
-    private readonly vault: Vault,
+    private readonly secrets: Secrets,
   ) {}
 
   onModuleInit(): Promise<void> {
@@ -47,9 +47,9 @@ export class StartupCheck implements OnModuleInit {
 
   private async check(): Promise<void> {
     const publicUrl = this.settings.HANDFAST_PUBLIC_URL;
-    const keyCheck = this.vault.seal(KEY_CHECK, new Uint8Array());
+    const keyCheck = this.secrets.seal(KEY_CHECK, new Uint8Array());
     const stored = await this.log.execute('gateway', gatewayDecider, { publicUrl, keyCheck });
-    assertSuits(stored, this.vault, publicUrl);
+    assertSuits(stored, this.secrets, publicUrl);
   }
 }
 
@@ -61,12 +61,12 @@ export async function checkKeys(db: Database, environment: Environment): Promise
     gatewayDecider,
   );
   if (!stored) return 'The first start will tie the data to this master key and public URL.';
-  assertSuits(stored, new Vault(settings), settings.HANDFAST_PUBLIC_URL);
+  assertSuits(stored, new Secrets(settings), settings.HANDFAST_PUBLIC_URL);
   return 'The master key opens the data, which belongs to this public URL.';
 }
 
-function assertSuits(stored: Gateway, vault: Vault, publicUrl: string): void {
-  if (!vault.tryOpen(KEY_CHECK, stored.keyCheck)) {
+function assertSuits(stored: Gateway, secrets: Secrets, publicUrl: string): void {
+  if (!secrets.tryOpen(KEY_CHECK, stored.keyCheck)) {
     throw new HandfastError(
       'cannot_start',
       'HANDFAST_MASTER_KEY is not the key under which this data is encrypted.',

@@ -1,11 +1,12 @@
 import { Module } from '@nestjs/common';
+import { KeyStore } from './key-store.ts';
 import { Owners } from './owners.ts';
 import { secretControllers } from './secrets.controller.ts';
-import { Vault } from './vault.ts';
+import { Secrets } from './secrets.ts';
 
 @Module({
   controllers: [...secretControllers],
-  providers: [Owners, Vault],
-  exports: [Owners, Vault],
+  providers: [KeyStore, Owners, Secrets],
+  exports: [KeyStore, Owners, Secrets],
 })
 export class KeysModule {}

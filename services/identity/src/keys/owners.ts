@@ -2,7 +2,7 @@ import type { IdentityEvent, StoredKey } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import { Vault } from './vault.ts';
+import { KeyStore } from './key-store.ts';
 
 /** ARP's principal: the holder of the key that signs an agent's terms. */
 export interface Owner {
@@ -22,12 +22,12 @@ export const ownerDecider: Decider<Owner, Owner, IdentityEvent> = {
 export class Owners {
   constructor(
     private readonly log: EventLog<IdentityEvent>,
-    private readonly vault: Vault,
+    private readonly keyStore: KeyStore,
   ) {}
 
   /** The owner of that name, made now if there is none. `held` is the did:key of its own key. */
   async ensure(name: string, held: string | undefined, actor: string): Promise<Owner> {
-    const key = this.vault.keyFor(held);
+    const key = await this.keyStore.keyFor(held, 'owners');
     const wanted = { name, did: `did:key:${key.publicKey}`, key };
     const owner = await this.log.execute(`owner:${name}`, ownerDecider, wanted, { actor });
     if (held === undefined || held === owner.did) return owner;

@@ -26,7 +26,7 @@ import { Controller } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { settleEndpoint } from '../agents/discovery.ts';
 import { fetchCard, findCard, type FoundCard } from '../agents/find-card.ts';
-import { Vault } from '../keys/vault.ts';
+import { Secrets } from '../keys/secrets.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
 
 const CARD_LIFETIME_MS = 300_000;
@@ -98,7 +98,7 @@ export class PeerCardsController {
   constructor(
     private readonly client: RemoteClient,
     private readonly documents: RemoteDocuments,
-    private readonly vault: Vault,
+    private readonly secrets: Secrets,
   ) {}
 
   @Handles(FetchPeerCard)
@@ -132,7 +132,7 @@ export class PeerCardsController {
 
   private opened(reach: PeerReach): Promise<Reach> {
     return openReach(reach.id, reach, (id, sealed) =>
-      this.vault.open(`credential ${id}`, sealed).toString(),
+      this.secrets.open(`credential ${id}`, sealed).toString(),
     );
   }
 

@@ -24,11 +24,12 @@ import { currentFormOf, partsOf } from '../keys/card-signing.ts';
 import { type AgentKey, isLive, liveKeysOf } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
 import { Representations } from './representations.ts';
-import { Vault } from '../keys/vault.ts';
+import { isOurs, KeyStore } from '../keys/key-store.ts';
 
-function describeKey({ publicKey, sealedSeed }: StoredKey): AgentKeys['owner'] {
+function describeKey(key: StoredKey): AgentKeys['owner'] {
+  const { publicKey } = key;
   const fingerprint = fingerprintOf(publicKey) ?? '';
-  return { did: `did:key:${publicKey}`, fingerprint, heldBy: sealedSeed ? 'gateway' : 'owner' };
+  return { did: `did:key:${publicKey}`, fingerprint, heldBy: isOurs(key) ? 'gateway' : 'owner' };
 }
 
 /** Stands in for a key that its owner holds, with the signatures that the owner has made. */
@@ -51,7 +52,7 @@ export class AgentKeysController {
     private readonly owners: Owners,
     private readonly representations: Representations,
     private readonly addresses: Addresses,
-    private readonly vault: Vault,
+    private readonly keyStore: KeyStore,
   ) {}
 
   @Handles(GetAgentKeys)
@@ -67,11 +68,11 @@ export class AgentKeysController {
     actor,
   }: RequestOf<typeof RotateAgentKey>): Promise<AgentKeys> {
     const { name, keys } = await this.agents.getByDid(did);
-    if (to === undefined && !keys[0].sealedSeed) {
+    if (to === undefined && !isOurs(keys[0])) {
       const message = `The owner of ${name} holds its key. Give the new one with --key FILE, or add --to-gateway.`;
       throw new HandfastError('signature_required', message);
     }
-    const key = this.vault.keyFor(to === 'gateway' ? undefined : to);
+    const key = await this.keyStore.keyFor(to === 'gateway' ? undefined : to);
     const command = { type: 'Rotate', key, overlapMs: overlapSeconds * 1000 } as const;
     return this.viewOf(await this.agents.execute(name, command, actor));
   }
@@ -109,7 +110,7 @@ export class AgentKeysController {
       if (index <= current) return index < current ? 'next' : 'current';
       return isLive(key, now) ? 'previous' : 'retired';
     };
-    const isHeld = liveKeysOf(keys, now).some(({ sealedSeed }) => !sealedSeed);
+    const isHeld = liveKeysOf(keys, now).some((key) => !isOurs(key));
     const representation = await this.representations.of(agent);
     return {
       name,

@@ -5,7 +5,7 @@ import type { Agent } from '../agents/agent.ts';
 import { Agents } from '../agents/agents.ts';
 import { liveKeysOf } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
-import { Vault } from '../keys/vault.ts';
+import { KeyStore } from '../keys/key-store.ts';
 
 /** Signs with a hosted identity's keys. There is no signer for a key that its owner holds. */
 @Injectable()
@@ -13,18 +13,18 @@ export class Signers {
   constructor(
     private readonly agents: Agents,
     private readonly owners: Owners,
-    private readonly vault: Vault,
+    private readonly keyStore: KeyStore,
   ) {}
 
   /** With the agent's current key. `publicKey` is multibase. */
   async ofAgent(did: string): Promise<(Signer & { publicKey: string }) | undefined> {
     const [key] = liveKeysOf((await this.agents.getByDid(did)).keys, new Date());
-    const sign = this.vault.signerOf(key);
+    const sign = this.keyStore.signerOf(key);
     return sign && { kid: key.kid, publicKey: key.publicKey, sign };
   }
 
   async ofOwner({ owner }: Agent): Promise<Signer | undefined> {
-    const sign = this.vault.signerOf((await this.owners.get(owner.name)).key);
+    const sign = this.keyStore.signerOf((await this.owners.get(owner.name)).key);
     return sign && { kid: keyIdOf(owner.did), sign };
   }
 }

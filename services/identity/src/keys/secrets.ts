@@ -1,8 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { toMultibase } from '@handfast/arp';
-import type { StoredKey } from '@handfast/contracts';
 import { SETTINGS } from '@handfast/service';
-import { publicKeyOf, type Sign, signingWith } from '@handfast/signing';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 
@@ -11,15 +8,9 @@ const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-export interface SealedKey {
-  /** Multibase. */
-  publicKey: string;
-  sealedSeed: string;
-}
-
 /** The only holder of the master key. A secret is sealed for one purpose and opens for no other. */
 @Injectable()
-export class Vault {
+export class Secrets {
   private readonly key: Buffer;
 
   constructor(@Inject(SETTINGS) settings: Pick<Settings, 'HANDFAST_MASTER_KEY'>) {
@@ -61,25 +52,5 @@ export class Vault {
     const secret = this.tryOpen(purpose, sealed);
     if (!secret) throw new TypeError(`The stored secret for "${purpose}" has been altered.`);
     return secret;
-  }
-
-  generateKey(): SealedKey {
-    const seed = randomBytes(32);
-    const publicKey = toMultibase(publicKeyOf(seed));
-    return { publicKey, sealedSeed: this.seal(`key ${publicKey}`, seed) };
-  }
-
-  /** A new key of ours or, given a did:key, the public half of one that its owner holds. */
-  keyFor(held: string | undefined): StoredKey {
-    return held ? { publicKey: held.slice('did:key:'.length) } : this.generateKey();
-  }
-
-  /** The key is opened at its first signature, and stays open for as long as the result is kept. */
-  signerOf(key: SealedKey): Sign;
-  signerOf(key: StoredKey): Sign | undefined;
-  signerOf({ publicKey, sealedSeed }: StoredKey): Sign | undefined {
-    if (!sealedSeed) return undefined;
-    let sign: Sign | undefined;
-    return async (text) => (sign ??= signingWith(this.open(`key ${publicKey}`, sealedSeed)))(text);
   }
 }
