@@ -1,4 +1,4 @@
-import type { Among, Role } from '@handfast/contracts';
+import { type Among, ErrorFields, type Role } from '@handfast/contracts';
 import { z } from 'zod';
 
 /**
@@ -40,7 +40,7 @@ export const ErrorBody = z.object({
   error: z.object({
     code: z.string(),
     message: z.string(),
-    fields: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+    fields: ErrorFields.optional(),
   }),
 });
 

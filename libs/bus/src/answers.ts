@@ -1,3 +1,4 @@
+import { ErrorFields } from '@handfast/contracts';
 import { ERROR_STATUS, type ErrorCode } from '@handfast/errors';
 import { z } from 'zod';
 import { Parcel } from './parcels.ts';
@@ -12,7 +13,7 @@ export const Answers = z.array(
     /** The reply or, with `error`, the error's message. */
     parcel: Parcel,
     error: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]).optional(),
-    fields: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+    fields: ErrorFields.optional(),
   }),
 );
 export type Answer = z.infer<typeof Answers>[number];

@@ -36,3 +36,6 @@ export function checkHealthOf(service: BusService): Contract<typeof Empty, typeo
     timeoutMs: 3_000,
   };
 }
+
+/** The figures in an error's message, by name. */
+export const ErrorFields = z.record(z.string(), z.union([z.string(), z.number()]));

@@ -107,7 +107,7 @@ export const AddPeer = {
 
 export const PeerSettings = ReachOptions.extend({ url: NewPeer.shape.url });
 
-export const PeerComparison = z.object({
+const PeerComparison = z.object({
   peer: z.string().describe('The DID that stands for it in connections.'),
   isSame: z.boolean().describe('Whether the agent has the peer, with these settings and secrets.'),
 });
