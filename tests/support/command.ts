@@ -11,7 +11,7 @@ export interface Launch {
   bin?: string;
   cwd?: string;
   input?: string;
-  /** Runs `up` with V8's own settings, as users do. For a test that puts it under load. */
+  /** Runs with V8's own settings and two threads, as users do. For a test that puts it under load. */
   optimised?: boolean;
 }
 
@@ -23,6 +23,9 @@ export interface Launch {
 const BRIEF_RUN_FLAGS = process.versions.v8.startsWith('11.')
   ? ['--interrupt-budget=4000000', '--wasm-tiering-budget=200000000', '--single-threaded-gc']
   : [];
+
+/** A command is over before work on other threads can pay off. */
+const COMMAND_FLAGS = BRIEF_RUN_FLAGS.length > 0 ? ['--single-threaded', '--v8-pool-size=1'] : [];
 
 /**
  * Whatever the developer has set for a gateway of their own must not reach a test's. Nor do their
@@ -36,10 +39,13 @@ export function cleanEnvironment() {
 
 /** Starts the built command. */
 export function launch(args: string[], { env, bin, cwd, input, optimised }: Launch = {}) {
-  const flags = ['up', 'serve'].includes(args[0]) && !optimised ? BRIEF_RUN_FLAGS : [];
+  const serves = ['up', 'serve'].includes(args[0]);
+  const flags = optimised ? [] : serves ? BRIEF_RUN_FLAGS : COMMAND_FLAGS;
+  // Each thread loads its own copy of the libraries, which is a quarter of a start.
+  const threads = optimised ? {} : { HANDFAST_THREADS: '1' };
   const child = spawn(process.execPath, [...flags, bin ?? `${ROOT}/bin/handfast.js`, ...args], {
     cwd,
-    env: { ...cleanEnvironment(), ...env },
+    env: { ...cleanEnvironment(), ...threads, ...env },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

@@ -29,13 +29,18 @@ export type Report = { failure?: { code: ErrorCode; message: string } };
 /** Tasks does about half of a call's work, so it gets a thread of its own, and a second core. */
 function plansFor(names: ServiceName[]): ThreadPlan[] {
   const processName = names.length === 1 ? `handfast-${names.join()}` : 'handfast';
-  if (names.length === 1 || !names.includes('tasks')) return [{ names, processName, isLead: true }];
+  const isShared = names.length === 1 || Number(process.env.HANDFAST_THREADS) === 1;
+  if (isShared || !names.includes('tasks')) return [{ names, processName, isLead: true }];
   const others = names.filter((name) => name !== 'tasks');
   const { port1, port2 } = new MessageChannel();
   return [
     { names: others, processName, isLead: true, sibling: port1 },
     { names: ['tasks'], processName, isLead: false, sibling: port2 },
   ];
+}
+
+function endedEarly(): never {
+  throw new Error('A thread of services ended without an answer.');
 }
 
 class ServiceThread {
@@ -53,7 +58,8 @@ class ServiceThread {
 
   async take(order: Exclude<Order, { step: 'stop' }>): Promise<void> {
     this.thread.postMessage(order);
-    const [{ failure }] = (await once(this.thread, 'message')) as [Report];
+    const answer = once(this.thread, 'message') as Promise<[Report]>;
+    const [{ failure }] = await Promise.race([answer, this.ended.then(endedEarly)]);
     if (failure) throw new HandfastError(failure.code, failure.message);
   }
 

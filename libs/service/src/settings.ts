@@ -91,6 +91,8 @@ export const ProcessSettings = z.object({
   ).default('info'),
   HANDFAST_MONITOR_HOST: z.string().default('0.0.0.0'),
   HANDFAST_MONITOR_PORT: wholeNumber(1, 65_535).optional(),
+  /** The host reads this before any service loads. */
+  HANDFAST_THREADS: wholeNumber(1, 2).default(2),
   /** How long a stopping service goes on with the work that it has taken. */
   HANDFAST_DRAIN_TIMEOUT: duration(3_600_000).prefault('5s'),
 });
