@@ -97,6 +97,11 @@ interface Choice {
   busyLanes: string[];
 }
 
+/** Whether anything is owed, now or later. It costs far less than `takeDue`. */
+export async function owesAny(db: Database, { table }: { table: string }): Promise<boolean> {
+  return (await sql`select from ${sql.id(table)} limit 1`.execute(db)).rows.length > 0;
+}
+
 /** Leases what is due, taking from the lanes in turn. */
 export async function takeDue<Row extends Owed>(
   db: Database,

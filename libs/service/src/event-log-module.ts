@@ -71,9 +71,12 @@ export function eventLogModule(name: LogName, modules: Type[]): DynamicModule {
       max_bytes: taps.HANDFAST_TAP_SIZE,
       num_replicas: taps.HANDFAST_TAP_REPLICAS,
     });
-    const wakeRelay = background.repeat('relay', { everyMs: 2_000, restMs: 200 }, () =>
-      relay.step(),
+    const wakeRelay = background.repeat(
+      'relay',
+      { everyMs: 2_000, restMs: 200 },
+      async () => (await relay.step()) || 'idle',
     );
+    bus.onNotice(noticeSubjectOf(name), background.stir);
     rebuilds.replays.push(() => log.replay());
     return log;
   };

@@ -16,10 +16,15 @@ export function followerOf(following: new (...dependencies: never[]) => Followin
     rebuilds: Rebuilds,
   ): Follower => {
     const follower = new Follower(db, (log, request) => bus.call(readLogOf(log), request), target);
-    const wake = background.repeat('follow', { everyMs: 1_000, restMs: 400 }, () =>
-      follower.catchUp(),
-    );
-    for (const log of Object.keys(target.logs)) bus.onNotice(noticeSubjectOf(log as LogName), wake);
+    const wake = background.repeat('follow', { everyMs: 1_000, restMs: 400 }, async () => {
+      await follower.catchUp();
+      return 'idle';
+    });
+    for (const log of Object.keys(target.logs))
+      bus.onNotice(noticeSubjectOf(log as LogName), () => {
+        background.stir();
+        wake();
+      });
     rebuilds.replays.push(() => follower.replay());
     return follower;
   };

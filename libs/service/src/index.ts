@@ -1,5 +1,5 @@
 export { awaitLapseOfAllows } from './allows.ts';
-export { Background } from './background.ts';
+export { Background, type Progress } from './background.ts';
 export { busService, type Service } from './bus-service.ts';
 export type { Claim } from './claims.ts';
 export { cannotUse, connectBus } from './connect.ts';

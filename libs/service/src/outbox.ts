@@ -5,7 +5,7 @@ import type { Database } from '@handfast/event-log';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { RawBuilder } from 'kysely';
 import type { Background } from './background.ts';
-import { type Claim, type OutboxTable, type Owed, takeDue } from './claims.ts';
+import { type Claim, type OutboxTable, type Owed, owesAny, takeDue } from './claims.ts';
 import type { Logger } from './logger.ts';
 
 /** The pause doubles with each failure in a row. */
@@ -90,15 +90,17 @@ export class Outbox implements BeforeApplicationShutdown {
       const isSweep = named.size === 0 || performance.now() - sweptAt >= everyMs;
       const among = isSweep ? undefined : [...named];
       named.clear();
-      if (claims.size >= limit || signal.aborted) return;
+      if (claims.size >= limit || signal.aborted) return false;
       if (isSweep) sweptAt = performance.now();
       await queue.gather?.execute(this.db);
+      if (isSweep && claims.size === 0 && !(await owesAny(this.db, queue))) return 'idle';
       const choice = { among, held: [...claims], busyLanes: busyLanes() };
       for (const claim of await takeDue(this.db, queue, choice)) {
         claims.add(claim);
         if (signal.aborted) await claim.release(0);
         else this.running.set(claim, run(claim));
       }
+      return false;
     });
     return wake;
   }

@@ -34,7 +34,7 @@ export function subjectsUsedBy(service: contracts.ServiceName): {
   const mayAsk = ({ subject, askedBy }: contracts.Contract): boolean =>
     askedBy.includes(service) && !subject.startsWith(`${service}.`);
   const asked = CONTRACTS.filter(mayAsk).map(({ subject }) => subject);
-  const logs = contracts.LOGS.filter((log) => mayAsk(contracts.readLogOf(log)));
+  const logs = contracts.LOGS.filter((log) => log === service || mayAsk(contracts.readLogOf(log)));
   return {
     requests: asked.sort().flatMap((subject) => [subject, subjectAt(subject, '*')]),
     notices: [

@@ -6,7 +6,7 @@ import {
   type Turn,
 } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { Background } from '@handfast/service';
+import { Background, type Progress } from '@handfast/service';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { Deliveries } from '../delivery/deliveries.ts';
@@ -62,7 +62,7 @@ export class HeldTurns implements OnApplicationBootstrap {
     return task;
   }
 
-  private async sweep(): Promise<void> {
+  private async sweep(): Promise<Progress> {
     const keyOf = ({ id, version }: Pick<Task, 'id' | 'version'>): string => `${id} ${version}`;
     // Taken before the query, so that a turn held meanwhile is not mistaken for one that has ended.
     const known = new Map([...this.held].map(([decisionId, task]) => [keyOf(task), decisionId]));
@@ -85,6 +85,7 @@ export class HeldTurns implements OnApplicationBootstrap {
       for (const id of ended) this.held.delete(id);
       await Promise.all(settled.map(({ id, outcome }) => this.act(id, outcome)));
     }
+    return all.length === 0 && 'idle';
   }
 
   /** A delivery confirms the caller's access before it sends, however long the turn has waited. */

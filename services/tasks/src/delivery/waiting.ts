@@ -1,6 +1,6 @@
 import type { Access } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { Background, SETTINGS } from '@handfast/service';
+import { Background, type Progress, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Kysely, type SelectQueryBuilder } from 'kysely';
 import { LRUCache } from 'lru-cache';
@@ -43,12 +43,12 @@ export class Waiting implements OnApplicationBootstrap {
     return this.db.selectFrom('tasks').where('waits_for', 'is not', null);
   }
 
-  private async sweep(): Promise<boolean> {
+  private async sweep(): Promise<Progress> {
     const samples = await this.waiting
       .distinctOn(['connection_id', 'callee'])
       .select(['id', 'connection_id', 'callee'])
       .execute();
-    if (samples.length === 0) return false;
+    if (samples.length === 0) return 'idle';
     const since = new Date(Date.now() - this.settings.HANDFAST_QUEUE_TIMEOUT);
     const overdue = this.waiting.where('waits_for', '=', 'runtime').where('updated_at', '<', since);
     const more = await Promise.all([
