@@ -25,7 +25,8 @@ const CATALOG = 'getStatus listScopes showScope validatePolicy showSealing showL
 const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspectParty
   reviewInvitation listInbox showInboxItem listConnections showConnection connectionUsage
   listApprovals showApproval listNotifications listTasks showTask listRecords proveRecord
-  explainDecision summarise closeExport readExport`;
+  explainDecision summarise closeExport readExport
+  listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
 const ALLOWED = {
@@ -33,6 +34,7 @@ const ALLOWED = {
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey
+    addIdentity removeIdentity
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
     resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall`,
@@ -83,9 +85,9 @@ describe('every admin route', () => {
 });
 
 describe('an owner', () => {
-  const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty`);
+  const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer`);
   const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
-    listNotifications listTasks listRecords`);
+    listNotifications listTasks listRecords listIdentities`);
 
   /** Two agents of one owner, with one of everything that an owner can ask about. */
   async function estateOf(owner: string) {
@@ -110,6 +112,11 @@ describe('an owner', () => {
     await api('/v1/pairing-requests', { agent: caller, peer: did });
     const [request] = (await api(`/v1/pairing-inbox?agent=${callee}`)).items;
     const exported = await api('/v1/audit/exports', { connection: connectionId });
+    const owners = { [owner]: [`${owner}:*`] };
+    const source = { issuer: `https://${owner}.test`, jwks: '{"keys": [{"kty": "OKP"}]}' };
+    await api(`/v1/issuers/${owner}`, { ...source, audience: 'roles', owners });
+    await api(`/v1/agents/${callee}/identities`, { issuer: owner, subject: 'first' });
+    const identity = { agent: caller, issuer: owner, subject: `${owner}:caller` };
     const line = { from: caller, to: connectionId };
 
     return {
@@ -123,6 +130,8 @@ describe('an owner', () => {
         rotateAgentKey: { agent: caller },
         addHolderSignatures: { agent: caller },
         showRuntime: { agent: callee },
+        addIdentity: identity,
+        removeIdentity: identity,
         proposeConnection: between,
         draftConnection: between,
         requestPairing: { agent: caller, peer: did },

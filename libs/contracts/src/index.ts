@@ -12,6 +12,7 @@ export * from './events/registry.ts';
 export * from './events/tasks.ts';
 export * from './guardrails.ts';
 export * from './identity.ts';
+export * from './issuers.ts';
 export * from './keys.ts';
 export * from './ledger.ts';
 export * from './logs.ts';

@@ -41,7 +41,7 @@ export const ForwardHeader = headerName('X-Session-Id').superRefine((name, conte
     context.addIssue({ code: 'custom', message: `${name} ${objection}, and is never passed on` });
 });
 
-const MAX_PEM_LENGTH = 64 * 1024;
+export const MAX_PEM_LENGTH = 64 * 1024;
 const Pem = z.string().min(1).max(MAX_PEM_LENGTH);
 
 /** What is left out is kept, and null removes it. */

@@ -3,14 +3,19 @@
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 
-export const SECRET_KINDS = ['bearer', 'credential', 'push'] as const;
+export const SECRET_KINDS = ['bearer', 'credential', 'issuer', 'push'] as const;
 export type SecretKind = (typeof SECRET_KINDS)[number];
 
 /** `id` names what the secret belongs to. It opens under that kind and id alone. */
 const Plain = z.object({ id: z.string(), secret: z.string() });
 const Sealed = z.object({ id: z.string(), sealed: z.string() });
 
-const SEALERS = { bearer: ['policy'], credential: ['policy'], push: ['tasks'] } as const;
+const SEALERS = {
+  bearer: ['policy'],
+  credential: ['policy'],
+  issuer: ['policy'],
+  push: ['tasks'],
+} as const;
 const OPENERS = { ...SEALERS, credential: ['policy', 'tasks'] } as const;
 
 export function sealSecretOf(kind: SecretKind): Contract<typeof Plain, typeof Sealed> {

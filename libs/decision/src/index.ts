@@ -12,7 +12,7 @@ export * from './inputs.ts';
 export * from './test-cases.ts';
 export { assertFieldsExist, assertWorkable } from './workable.ts';
 export * from './assertions.ts';
-export { ProofFacts, ProofFault } from './proof.ts';
+export { ProofFacts, ProofFault, TokenFault } from './proof.ts';
 export * from './replay.ts';
 export * from './what-if.ts';
 export { checkAssertions, withDecidingGrants } from './authority.ts';

@@ -6,6 +6,7 @@ import { DecisionsModule } from './decisions/decisions.module.ts';
 import { EngineModule } from './engine/engine.module.ts';
 import { EvidenceModule } from './evidence/evidence.module.ts';
 import { GuardrailsModule } from './guardrails/guardrails.module.ts';
+import { IssuersModule } from './issuers/issuers.module.ts';
 import { LifecycleModule } from './lifecycle/lifecycle.module.ts';
 import { migrations } from './migrations.ts';
 import { ObligationsModule } from './obligations/obligations.module.ts';
@@ -30,6 +31,7 @@ export const service: Service = busService({
     GuardrailsModule,
     StandingsModule,
     ObligationsModule,
+    IssuersModule,
     CredentialsModule,
     SealingModule,
     DecisionsModule,

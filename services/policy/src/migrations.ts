@@ -6,6 +6,7 @@ import { EXPIRING_MESSAGES_MIGRATION } from './evidence/expiring-messages.ts';
 import { EXPORTS_MIGRATION } from './evidence/exports-under-way.ts';
 import { LEGAL_HOLDS_MIGRATION } from './evidence/legal-holds.ts';
 import { GUARDRAILS_MIGRATION } from './guardrails/guardrails.projection.ts';
+import { ISSUERS_MIGRATION } from './issuers/issuers.projection.ts';
 import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
 import { SCOPES_MIGRATION } from './scopes/imports.ts';
 
@@ -23,4 +24,5 @@ export const migrations: Migrations = {
   '009-legal-holds': LEGAL_HOLDS_MIGRATION,
   // Not additive: 0.1.0 would keep messages past `delete_after`, and misread those that are erased.
   '010-retention': EXPIRING_MESSAGES_MIGRATION + EXPORTS_MIGRATION,
+  '023-issuers': ISSUERS_MIGRATION,
 };

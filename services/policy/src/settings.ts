@@ -1,8 +1,18 @@
-import { duration, MirrorSuffix, PublicUrl, RemoteSettings, wholeNumber } from '@handfast/service';
+import {
+  duration,
+  MirrorSuffix,
+  PublicUrl,
+  RemoteSettings,
+  RuntimeSettings,
+  wholeNumber,
+} from '@handfast/service';
 import { z } from 'zod';
+import { ClusterSettings } from './issuers/cluster.ts';
 
 export const Settings = z.object({
   ...RemoteSettings.shape,
+  ...RuntimeSettings.shape,
+  ...ClusterSettings.shape,
   HANDFAST_PUBLIC_URL: PublicUrl,
   HANDFAST_PAIRING_INBOX_SIZE: wholeNumber(0, 10_000).default(100),
   HANDFAST_PAIRING_INBOX_LIFETIME: duration(90 * 86_400_000).prefault('7d'),

@@ -60,10 +60,10 @@ export function readPemFile(path: string): Promise<string> {
   );
 }
 
-const orNull = (flag: string | false | undefined): string | null | undefined =>
+export const orNull = (flag: string | false | undefined): string | null | undefined =>
   flag === false ? null : flag;
 
-async function fileOf(
+export async function fileOf(
   flag: string | false | undefined,
   read: (path: string) => Promise<string>,
 ): Promise<string | null | undefined> {

@@ -4,6 +4,7 @@ import { AUDIT_ROUTES } from './audit.ts';
 import { AUTHORITY_ROUTES } from './authority.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
+import { ISSUER_ROUTES } from './issuers.ts';
 import { PEER_ROUTES } from './peers.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
 import { RULE_ROUTES } from './rules.ts';
@@ -20,6 +21,7 @@ export const ROUTES = {
   ...AUTHORITY_ROUTES,
   ...CONNECTION_ROUTES,
   ...ERASURE_ROUTES,
+  ...ISSUER_ROUTES,
   ...PEER_ROUTES,
   ...REGISTRY_ROUTES,
   ...RULE_ROUTES,

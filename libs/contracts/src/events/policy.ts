@@ -6,6 +6,7 @@ import type { Corrections, PeerReach } from '../peers.ts';
 import type { SealedReach } from '../reach.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
 import { EVIDENCE_EVENTS } from './evidence.ts';
+import { ISSUER_EVENTS } from './issuers.ts';
 import { RULE_EVENTS } from './rules.ts';
 
 export interface DecisionContent {
@@ -46,6 +47,7 @@ const hold = change.extend({ sequence: z.int().optional() });
 export const POLICY_EVENTS = {
   ...RULE_EVENTS,
   ...EVIDENCE_EVENTS,
+  ...ISSUER_EVENTS,
   ConnectionProposed: {
     data: connection.extend({
       terms: Terms,

@@ -51,6 +51,12 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   listRuntimes: narrowed,
   showRuntime: ownAgent,
 
+  listIssuers: anyone,
+  showIssuer: anyone,
+  listIdentities: narrowed,
+  addIdentity: ownAgent,
+  removeIdentity: ownAgent,
+
   proposeConnection: ownAgent,
   draftConnection: ownAgent,
   requestPairing: ownAgent,

@@ -1,0 +1,74 @@
+import type { PolicyEvent, WorkloadIdentity } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { Decider } from '@handfast/event-log';
+import { sha256 } from '@handfast/evidence';
+import type { StoredIssuer } from './issuer.ts';
+
+type Command = { of: StoredIssuer; subject: string; agent: string } & (
+  { type: 'add'; agentName: string; asOwner?: string } | { type: 'remove' }
+);
+
+/** A subject has one stream, and so maps to one agent however many ask at once. */
+export const streamOf = ({ terms, generation }: StoredIssuer, subject: string): string =>
+  `identity:${terms.name}:${generation}:${sha256(subject)}`;
+
+/** `*` stands for any text, and nothing else is special. */
+export function fits(subject: string, pattern: string): boolean {
+  const [first = '', ...between] = pattern.split('*');
+  const last = between.pop();
+  if (last === undefined) return subject === pattern;
+  if (!subject.startsWith(first)) return false;
+  let from = first.length;
+  for (const part of between) {
+    const at = subject.indexOf(part, from);
+    if (at < 0) return false;
+    from = at + part.length;
+  }
+  return subject.slice(from).endsWith(last);
+}
+
+function assertMayMap({ terms }: StoredIssuer, subject: string, owner: string | undefined): void {
+  if (terms.for === 'users')
+    throw new HandfastError(
+      'invalid_request',
+      `The issuer ${terms.name} is for users, whose tokens stand for no agent.`,
+    );
+  if (owner === undefined) return;
+  const patterns = (Object.hasOwn(terms.owners, owner) && terms.owners[owner]) || [];
+  if (patterns.some((pattern) => fits(subject, pattern))) return;
+  const given = patterns.length > 0 ? `only ${patterns.join(', ')}` : 'no subjects';
+  throw new HandfastError(
+    'not_permitted',
+    `The issuer ${terms.name} gives the owner ${owner} ${given}.`,
+  );
+}
+
+export const identityDecider: Decider<
+  WorkloadIdentity & { inForce: boolean },
+  Command,
+  PolicyEvent
+> = {
+  decide(latest, command) {
+    const { of, subject, agent } = command;
+    const data = { issuer: of.terms.name, generation: of.generation, sub: subject, agent };
+    const named = `subject ${subject} of the issuer ${data.issuer}`;
+    if (command.type === 'remove') {
+      if (latest?.agent !== agent)
+        throw new HandfastError('identity_not_found', `The agent does not have the ${named}.`);
+      return latest.inForce ? [{ type: 'IdentityRemoved', data }] : [];
+    }
+    if (latest?.inForce && latest.agent === agent) return [];
+    assertMayMap(of, subject, command.asOwner);
+    if (latest?.inForce) {
+      const holder = command.asOwner ? 'another agent' : latest.agentName;
+      throw new HandfastError('identity_taken', `The ${named} stands for ${holder}.`);
+    }
+    return [{ type: 'IdentityAdded', data: { ...data, agentName: command.agentName } }];
+  },
+
+  evolve(latest, event) {
+    if (event.type !== 'IdentityAdded') return latest && { ...latest, inForce: false };
+    const { issuer, sub: subject, agent, agentName } = event.data;
+    return { issuer, subject, agent, agentName, inForce: true };
+  },
+};

@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { IssuerTerms, KeySource, PolicyEvent } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { Decider } from '@handfast/event-log';
+
+export interface StoredIssuer {
+  terms: IssuerTerms;
+  source: KeySource;
+  generation: number;
+  inForce: boolean;
+  setAt: string;
+  setBy: string | null;
+}
+
+/** A member that is undefined stays as it is. */
+export type Change = Partial<IssuerTerms & KeySource> & { name: string };
+type Command = ({ type: 'set' } & Change) | { type: 'remove'; name: string };
+
+export const streamOf = (name: string): string => `issuer:${name}`;
+
+export const issuerNotFound = (name: string): HandfastError =>
+  new HandfastError('issuer_not_found', `There is no issuer ${name}.`);
+
+const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
+
+const isWebUrl = (text: string): boolean => /^https?:$/.test(URL.parse(text)?.protocol ?? '');
+
+export function termsAfter(current: IssuerTerms | undefined, change: Change): IssuerTerms {
+  const {
+    name,
+    issuer = current?.issuer,
+    audience = current?.audience,
+    for: purpose = current?.for ?? 'workloads',
+    owners = current?.owners ?? {},
+    groupsClaim = current?.groupsClaim ?? 'groups',
+  } = change;
+  if (!issuer || !audience) throw invalid('A new issuer needs an issuer and an audience.');
+  if (current && purpose !== current.for)
+    throw invalid(`The issuer ${name} is for ${current.for}. Remove it, or choose another name.`);
+  if (purpose === 'users' && Object.keys(owners).length > 0)
+    throw invalid('An issuer for users has no owners, since its subjects stand for no agent.');
+  return { name, issuer, audience, for: purpose, owners, groupsClaim };
+}
+
+function sourceAfter(current: StoredIssuer | undefined, issuer: string, change: Change): KeySource {
+  if (change.jwks && change.jwksUrl) throw invalid('Give the keys or their URL, and not both.');
+  const was = current?.source;
+  const {
+    jwks = change.jwksUrl ? null : (was?.jwks ?? null),
+    jwksUrl = change.jwks ? null : (was?.jwksUrl ?? null),
+    ca = was?.ca ?? null,
+  } = change;
+  const address = jwksUrl ?? issuer;
+  if (!jwks && !isWebUrl(address))
+    throw invalid(
+      `Keys cannot be fetched from ${address}. Give them, or an https:// URL for them.`,
+    );
+  // A bearer is for the host that it was given for.
+  const hasMoved =
+    URL.parse(address)?.origin !== URL.parse(was?.jwksUrl ?? current?.terms.issuer ?? '')?.origin;
+  const { sealedBearer = hasMoved ? null : (was?.sealedBearer ?? null) } = change;
+  return { jwks, jwksUrl, ca, sealedBearer };
+}
+
+export const issuerDecider: Decider<StoredIssuer, Command, PolicyEvent> = {
+  decide(latest, command) {
+    if (command.type === 'remove') {
+      if (!latest) throw issuerNotFound(command.name);
+      return latest.inForce ? [{ type: 'IssuerRemoved', data: { name: command.name } }] : [];
+    }
+    const current = latest?.inForce ? latest : undefined;
+    const terms = termsAfter(current?.terms, command);
+    const source = sourceAfter(current, terms.issuer, command);
+    if (isDeepStrictEqual([terms, source], [current?.terms, current?.source])) return [];
+    const generation = current?.generation ?? (latest?.generation ?? 0) + 1;
+    return [{ type: 'IssuerSet', data: { ...terms, generation }, content: source }];
+  },
+
+  evolve(latest, event) {
+    if (event.type !== 'IssuerSet') return latest && { ...latest, inForce: false };
+    const { generation, ...terms } = event.data;
+    const { content: source, time: setAt, actor: setBy } = event;
+    return { terms, source, generation, inForce: true, setAt, setBy };
+  },
+};

@@ -1,0 +1,120 @@
+import { Bus, Handles } from '@handfast/bus';
+import {
+  GetIssuer,
+  type Issuer,
+  ListIssuers,
+  openSecretOf,
+  type Page,
+  type PageRequest,
+  type PolicyEvent,
+  readJwks,
+  RemoveIssuer,
+  type ReplyOf,
+  type RequestOf,
+  sealSecretOf,
+  SetIssuer,
+} from '@handfast/contracts';
+import { HandfastError, messageOf, overLimit } from '@handfast/errors';
+import { EventLog } from '@handfast/event-log';
+import { readCertificates } from '@handfast/outbound';
+import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { type Change, issuerDecider, type StoredIssuer, streamOf, termsAfter } from './issuer.ts';
+import { Issuers } from './issuers.ts';
+import { KeyFetcher } from './key-fetcher.ts';
+
+const MAX_ISSUERS = 100;
+
+function viewOf({ terms, source, setAt, setBy }: StoredIssuer): Issuer {
+  const { sealedBearer, ...shown } = source;
+  return { ...terms, ...shown, hasBearer: sealedBearer !== null, setAt, setBy };
+}
+
+function assertFitsAmong(all: StoredIssuer[], change: Change): void {
+  const others = all.map(({ terms }) => terms).filter(({ name }) => name !== change.name);
+  if (others.length >= MAX_ISSUERS)
+    throw overLimit(`The limit is ${MAX_ISSUERS} issuers.`, { limit: MAX_ISSUERS });
+  const own = termsAfter(all.find(({ terms }) => terms.name === change.name)?.terms, change);
+  const rival = others.find(
+    (one) => one.issuer === own.issuer && one.audience === own.audience && one.for !== own.for,
+  );
+  if (rival)
+    throw new HandfastError(
+      'invalid_request',
+      `The issuer ${rival.name} takes the same tokens for ${rival.for}. Give ${own.for} an audience of their own.`,
+    );
+}
+
+@Controller()
+export class IssuersController {
+  constructor(
+    private readonly log: EventLog<PolicyEvent>,
+    private readonly issuers: Issuers,
+    private readonly fetcher: KeyFetcher,
+    private readonly bus: Bus,
+  ) {}
+
+  @Handles(SetIssuer)
+  async set({
+    actor,
+    jwks,
+    ca,
+    bearer,
+    ...rest
+  }: RequestOf<typeof SetIssuer>): Promise<ReplyOf<typeof SetIssuer>> {
+    const all = await this.issuers.all();
+    const before = all.find(({ terms }) => terms.name === rest.name);
+    const change: Change = {
+      ...rest,
+      jwks: typeof jwks === 'string' ? readJwks(jwks) : jwks,
+      ca: ca && readCertificates(ca, 'CA'),
+      sealedBearer: bearer && (await this.seal(rest.name, bearer, before)),
+    };
+    assertFitsAmong(all, change);
+    const command = { type: 'set', ...change } as const;
+    const stored = await this.log.execute(streamOf(rest.name), issuerDecider, command, { actor });
+    return { ...viewOf(stored), warnings: await this.warningsOf(stored) };
+  }
+
+  @Handles(RemoveIssuer)
+  async remove({ name, actor }: RequestOf<typeof RemoveIssuer>): Promise<Issuer> {
+    const command = { type: 'remove', name } as const;
+    const removed = await this.log.execute(streamOf(name), issuerDecider, command, { actor });
+    await awaitLapseOfAllows();
+    return viewOf(removed);
+  }
+
+  @Handles(GetIssuer)
+  async get({ name }: RequestOf<typeof GetIssuer>): Promise<Issuer> {
+    return viewOf(await this.issuers.get(name));
+  }
+
+  @Handles(ListIssuers)
+  async list({ cursor, limit }: PageRequest): Promise<Page<Issuer>> {
+    const after = decodeCursor(cursor, z.string()) ?? '';
+    const rest = (await this.issuers.all()).filter(({ terms }) => terms.name > after);
+    return pageFrom(rest, limit, ({ terms }) => terms.name, viewOf);
+  }
+
+  /** The same bearer keeps its sealed form, so that setting it again changes nothing. */
+  private async seal(name: string, secret: string, before?: StoredIssuer): Promise<string> {
+    const [id, sealed] = [streamOf(name), before?.source.sealedBearer];
+    if (sealed && (await this.bus.call(openSecretOf('issuer'), { id, sealed })).secret === secret)
+      return sealed;
+    return (await this.bus.call(sealSecretOf('issuer'), { id, secret })).sealed;
+  }
+
+  /** An issuer that is down is set all the same, or it would hold up whatever is applied with it. */
+  private async warningsOf(stored: StoredIssuer): Promise<string[]> {
+    const { jwks, jwksUrl } = stored.source;
+    const warnings =
+      !jwks && /^http:/i.test(jwksUrl ?? stored.terms.issuer)
+        ? ['Its keys come over plain HTTP, so whoever is on that path can forge its tokens.']
+        : [];
+    await this.fetcher
+      .keysOf(stored)
+      .catch((error: unknown) => warnings.push(`Its keys cannot be had: ${messageOf(error)}`));
+    return warnings;
+  }
+}
