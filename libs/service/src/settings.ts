@@ -82,6 +82,14 @@ export const MirrorSuffix = setting('a domain such as .agent.example.com', (text
     : undefined,
 );
 
+/**
+ * For `listen`. `::` becomes no host at all, with which Node listens on both families, or on IPv4
+ * where the kernel has no IPv6.
+ */
+export const ListenHost = z
+  .string()
+  .transform((text) => text.replace(/^\[(.*)\]$/, '$1').replace(/^::$/, ''));
+
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 /** These belong to a process, whichever services it runs. */
@@ -89,7 +97,7 @@ export const ProcessSettings = z.object({
   HANDFAST_LOG_LEVEL: setting(`one of ${LOG_LEVELS.join(', ')}`, (text) =>
     LOG_LEVELS.find((level) => level === text.toLowerCase()),
   ).default('info'),
-  HANDFAST_MONITOR_HOST: z.string().default('0.0.0.0'),
+  HANDFAST_MONITOR_HOST: ListenHost.prefault('::'),
   HANDFAST_MONITOR_PORT: wholeNumber(1, 65_535).optional(),
   /** The host reads this before any service loads. */
   HANDFAST_THREADS: wholeNumber(1, 2).default(2),

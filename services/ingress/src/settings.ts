@@ -2,6 +2,7 @@ import { MAX_REQUEST_WINDOW_MS } from '@handfast/contracts';
 import {
   CommonSettings,
   duration,
+  ListenHost,
   MirrorSuffix,
   PublicUrl,
   setting,
@@ -24,10 +25,10 @@ const Origins = setting(
 export const Settings = CommonSettings.extend({
   HANDFAST_PUBLIC_URL: PublicUrl,
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
-  HANDFAST_HOST: z.string().default('0.0.0.0'),
+  HANDFAST_HOST: ListenHost.prefault('::'),
   HANDFAST_PORT: wholeNumber(1, 65_535).default(8080),
   HANDFAST_CORS_ORIGINS: Origins.default([]),
-  HANDFAST_ADMIN_HOST: z.string().default('127.0.0.1'),
+  HANDFAST_ADMIN_HOST: ListenHost.prefault('127.0.0.1'),
   HANDFAST_ADMIN_PORT: wholeNumber(1, 65_535).default(8081),
   HANDFAST_ADMIN_URL: PublicUrl.optional(),
   HANDFAST_ADMIN_TOKEN: setting('at least 16 characters long, as `handfast init` writes', (text) =>

@@ -75,9 +75,8 @@ export async function listen({
     await app.close();
     const { code, message } = cause as NodeJS.ErrnoException;
     const problem = code === 'EADDRINUSE' ? 'the port is in use' : message;
-    throw new HandfastError('cannot_start', `Cannot listen on ${host}:${port}: ${problem}.`, {
-      cause,
-    });
+    const address = `${host || '[::]'}:${port}`;
+    throw new HandfastError('cannot_start', `Cannot listen on ${address}: ${problem}.`, { cause });
   }
 
   return {
