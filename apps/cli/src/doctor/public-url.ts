@@ -3,6 +3,20 @@ import { hasCode, messageOf } from '@handfast/errors';
 import { GuardedClient, parseAllowList } from '@handfast/outbound';
 import type { Reporter } from './findings.ts';
 
+/** Within the gateway's 64 KiB, with room for what proxies add. */
+const LONG_HEADER = { 'handfast-padding': 'x'.repeat(56 * 1024) };
+
+/** Some proxies answer with an error, and some hang up. */
+function takesLongToken(
+  client: GuardedClient,
+  request: Parameters<GuardedClient['request']>[0],
+): Promise<boolean> {
+  return client.request({ ...request, headers: LONG_HEADER }).then(
+    ({ status }) => status === 200,
+    () => false,
+  );
+}
+
 /**
  * Fetches the gateway's keys as a caller would. `ownKey`, if it can be learnt, tells this gateway
  * from another one.
@@ -26,7 +40,13 @@ export async function checkPublicUrl(
     else if (status !== 200 || !body.includes('"Ed25519"')) {
       report.fail(`What answers at ${url} is not Handfast's public listener (HTTP ${status}).`);
     } else if (ownKey && !body.includes(ownKey)) report.fail(`${url} leads to another gateway.`);
-    else report.pass(`${url} leads to ${ownKey ? 'this' : 'a'} gateway.`);
+    else if (await takesLongToken(client, request)) {
+      report.pass(`${url} leads to ${ownKey ? 'this' : 'a'} gateway.`);
+    } else {
+      report.warn(
+        `A proxy at ${url} refuses a long Connection Token. Have it allow 64 KiB of headers.`,
+      );
+    }
   } catch (error) {
     if (!hasCode(error, 'upstream_unreachable')) throw error;
     report.warn(`${messageOf(error)} That is expected only while ingress is not running.`);
