@@ -32,6 +32,12 @@ x-service: &service
     interval: 10s
     start_period: 30s
 
+# Every service but ingress reaches other hosts, which may be the one that runs Compose.
+x-reaching-service: &reaching-service
+  <<: *service
+  networks: [inside, outside]
+  extra_hosts: ['host.docker.internal:host-gateway']
+
 services:
   ingress:
     <<: *service
@@ -39,39 +45,34 @@ services:
     env_file: [settings.env, secrets/ingress.env]
     environment:
       <<: *environment
-      HANDFAST_ADMIN_HOST: 0.0.0.0
+      HANDFAST_ADMIN_HOST: '::'
     networks: [inside, outside]
     # Put a proxy that ends TLS in front of the first. Keep the second on loopback.
     ports: ['127.0.0.1:8080:8080', '127.0.0.1:8081:8081']
 
   identity:
-    <<: *service
+    <<: *reaching-service
     command: [serve, identity]
     env_file: [settings.env, secrets/identity.env]
-    networks: [inside, outside]
 
   registry:
-    <<: *service
+    <<: *reaching-service
     command: [serve, registry]
     env_file: [settings.env, secrets/registry.env]
-    networks: [inside, outside]
 
   policy:
-    <<: *service
+    <<: *reaching-service
     command: [serve, policy]
     env_file: [settings.env, secrets/policy.env]
-    networks: [inside, outside]
 
   tasks:
-    <<: *service
+    <<: *reaching-service
     command: [serve, tasks]
     env_file: [settings.env, secrets/tasks.env]
-    networks: [inside, outside]
     mem_limit: 3g
-    extra_hosts: ['host.docker.internal:host-gateway']
 
   ledger:
-    <<: *service
+    <<: *reaching-service
     command: [serve, ledger]
     env_file: [settings.env, secrets/ledger.env]
 

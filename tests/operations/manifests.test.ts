@@ -8,6 +8,7 @@ import { ROOT, run } from '../support/command.ts';
 import { temporaryFolder } from '../support/gateway.ts';
 import { execute, lacks, startProgram } from '../support/programs.ts';
 import { SERVICES } from './provisioned.ts';
+import { describeReleases } from './releases.ts';
 
 let folder: string;
 let callers: string[];
@@ -49,7 +50,10 @@ it.skipIf(lacks('docker-compose'))('Compose accepts its file, with the profile',
   const { services } = JSON.parse(await execute('docker-compose', args, { cwd: folder }));
   const all: [string, any][] = Object.entries(services);
   expectOwnSecrets(Object.fromEntries(all.map(([name, it]) => [name, it.environment ?? {}])));
-  expect(callers.filter((name) => !('outside' in services[name].networks))).toEqual([]);
+  for (const name of callers) {
+    expect(services[name].networks).toHaveProperty('outside');
+    expect(services[name].extra_hosts).toEqual(['host.docker.internal=host-gateway']);
+  }
   for (const [, { volumes = [], ports = [] }] of all) {
     for (const { host_ip } of ports) expect(host_ip).toBe('127.0.0.1');
     for (const { source } of volumes.filter(({ type }: any) => type === 'bind'))
@@ -57,9 +61,10 @@ it.skipIf(lacks('docker-compose'))('Compose accepts its file, with the profile',
   }
 });
 
-describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'openssl'))('Kubernetes', () => {
+describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('Kubernetes', () => {
   const servers: ReturnType<typeof startProgram>[] = [];
   let kubectl: (...args: string[]) => Promise<string>;
+  let helm: (...args: string[]) => Promise<string>;
   const overlayOf = (name: string) => `${folder}/deploy/k8s/overlays/${name}`;
   const dryRun = (...source: string[]) =>
     kubectl('apply', '--server-side', '--dry-run=server', '--warnings-as-errors', ...source);
@@ -107,6 +112,15 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'openssl'))('Kubernet
       `--token=${token}`,
     ];
     kubectl = (...args) => execute('kubectl', [...access, ...args]);
+    const env = {
+      PATH: process.env.PATH,
+      HOME: folder,
+      KUBECONFIG: `${folder}/kubeconfig`,
+      HELM_KUBEAPISERVER: `https://127.0.0.1:${port}`,
+      HELM_KUBECAFILE: `${folder}/certificates/apiserver.crt`,
+      HELM_KUBETOKEN: token,
+    };
+    helm = (...args) => execute('helm', args, { env });
     await vi.waitFor(() => kubectl('get', '--raw=/readyz'), { timeout: 90_000, interval: 500 });
     // A dry run makes no namespace, and pod security goes by the namespace's labels.
     await kubectl('apply', '--server-side', '-f', `${folder}/deploy/k8s/base/namespace.yaml`);
@@ -136,9 +150,12 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'openssl'))('Kubernet
     });
     expectOwnSecrets(Object.fromEntries(environments));
     const [{ values }] = find('NetworkPolicy', 'to-agents').spec.podSelector.matchExpressions;
-    expect(values.sort()).toEqual(callers);
+    expect(values).toEqual(expect.arrayContaining(callers));
+    expect(values).not.toContain('ingress');
     expect(JSON.stringify(find('Ingress', 'handfast') ?? {})).not.toContain('admin');
   });
+
+  describeReleases(() => ({ kubectl, helm }));
 
   it.each([
     ['a misspelt field', 'readinessProbe:', 'readynessProbe:', 'readynessProbe'],

@@ -3,7 +3,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: handfast
-resources: [../../base, postgres.yaml, nats.yaml]
+resources: [../../base, servers.yaml]
 images:
   - { name: handfast, newTag: local }
 configMapGenerator:

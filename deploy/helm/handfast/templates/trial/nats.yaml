@@ -1,25 +1,31 @@
+{{- if .Values.nats.bundled }}
+{{- $name := include "handfast.name" . }}
+{{- $metadata := include "handfast.metadata" (list . "nats") }}
+{{- $selector := include "handfast.selector" (list . "nats") }}
+---
 apiVersion: v1
 kind: Service
 metadata:
-  name: nats
+  {{- $metadata | nindent 2 }}
 spec:
-  selector: { app.kubernetes.io/name: nats }
+  selector: {{- $selector | nindent 4 }}
   ports:
     - { name: client, port: 4222 }
 ---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  name: nats
+  {{- $metadata | nindent 2 }}
 spec:
-  serviceName: nats
+  serviceName: {{ $name }}-nats
   selector:
-    matchLabels: { app.kubernetes.io/name: nats }
+    matchLabels: {{- $selector | nindent 6 }}
   template:
     metadata:
-      labels: { app.kubernetes.io/name: nats }
+      labels: {{- $selector | nindent 8 }}
     spec:
       automountServiceAccountToken: false
+      {{- include "handfast.anyPod" (list . .Values.defaults) | nindent 6 }}
       securityContext:
         runAsNonRoot: true
         runAsUser: 1000
@@ -27,7 +33,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: nats
-          image: nats:2.10-alpine
+          image: {{ .Values.nats.image | quote }}
           workingDir: /etc/nats
           args: [--config, nats.conf, --store_dir, /data, --http_port, '8222']
           readinessProbe:
@@ -44,23 +50,25 @@ spec:
             - { name: data, mountPath: /data }
       volumes:
         - name: files
-          secret: { secretName: nats-files }
+          secret: { secretName: {{ $name }}-nats-files }
         # The services fill an empty NATS again from Postgres.
         - name: data
           emptyDir: {}
+{{- if .Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: nats
+  {{- $metadata | nindent 2 }}
 spec:
   podSelector:
-    matchLabels: { app.kubernetes.io/name: nats }
+    matchLabels: {{- $selector | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
     - ports: [{ port: 4222 }]
       from:
         - podSelector:
-            matchLabels: { app.kubernetes.io/name: handfast }
-        - namespaceSelector:
-            matchLabels: { handfast/monitoring: 'true' }
+            matchLabels: {{- include "handfast.selector" (list . "handfast") | nindent 14 }}
+        {{- with .Values.networkPolicy.monitoringPeers }}{{ toYaml . | nindent 8 }}{{ end }}
+{{- end }}
+{{- end }}

@@ -1,25 +1,31 @@
+{{- if .Values.postgres.bundled }}
+{{- $name := include "handfast.name" . }}
+{{- $metadata := include "handfast.metadata" (list . "postgres") }}
+{{- $selector := include "handfast.selector" (list . "postgres") }}
+---
 apiVersion: v1
 kind: Service
 metadata:
-  name: postgres
+  {{- $metadata | nindent 2 }}
 spec:
-  selector: { app.kubernetes.io/name: postgres }
+  selector: {{- $selector | nindent 4 }}
   ports:
     - { name: postgres, port: 5432 }
 ---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  name: postgres
+  {{- $metadata | nindent 2 }}
 spec:
-  serviceName: postgres
+  serviceName: {{ $name }}-postgres
   selector:
-    matchLabels: { app.kubernetes.io/name: postgres }
+    matchLabels: {{- $selector | nindent 6 }}
   template:
     metadata:
-      labels: { app.kubernetes.io/name: postgres }
+      labels: {{- $selector | nindent 8 }}
     spec:
       automountServiceAccountToken: false
+      {{- include "handfast.anyPod" (list . .Values.defaults) | nindent 6 }}
       securityContext:
         runAsNonRoot: true
         runAsUser: 999
@@ -29,7 +35,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: postgres
-          image: postgres:17
+          image: {{ .Values.postgres.image | quote }}
           args:
             - --ssl=on
             - --ssl_cert_file=/docker-entrypoint-initdb.d/postgres.crt
@@ -39,7 +45,7 @@ spec:
             - --log_error_verbosity=terse
             - --log_min_error_statement=panic
           envFrom:
-            - secretRef: { name: postgres-password }
+            - secretRef: { name: {{ $name }}-postgres-password }
           env:
             - { name: POSTGRES_DB, value: handfast }
             - { name: PGDATA, value: /var/lib/postgresql/data/cluster }
@@ -59,24 +65,30 @@ spec:
       volumes:
         - name: files
           # Octal 0440. Postgres refuses a key that others can read.
-          secret: { secretName: postgres-files, defaultMode: 288 }
+          secret: { secretName: {{ $name }}-postgres-files, defaultMode: 288 }
   volumeClaimTemplates:
     - metadata: { name: data }
       spec:
         accessModes: [ReadWriteOnce]
+        {{- with .Values.postgres.storageClass }}
+        storageClassName: {{ . }}
+        {{- end }}
         resources:
-          requests: { storage: 10Gi }
+          requests: { storage: {{ .Values.postgres.storage }} }
+{{- if .Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: postgres
+  {{- $metadata | nindent 2 }}
 spec:
   podSelector:
-    matchLabels: { app.kubernetes.io/name: postgres }
+    matchLabels: {{- $selector | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
     - ports: [{ port: 5432 }]
       from:
         - podSelector:
-            matchLabels: { app.kubernetes.io/name: handfast }
+            matchLabels: {{- include "handfast.selector" (list . "handfast") | nindent 14 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,1 @@
+../../../observability/alerts.yml

@@ -1,0 +1,36 @@
+{{- /* What the schema could refuse, but not explain. */ -}}
+{{- if not .Values.publicUrl }}
+{{- fail "Set publicUrl to where callers will reach the gateway. For a port-forward, that is http://127.0.0.1:8080." }}
+{{- end }}
+
+{{- $given := deepCopy .Values.settings }}
+{{- range append (values .Values.services) .Values.defaults }}
+{{- range .env }}{{ if .value }}{{ $_ := set $given .name .value }}{{ end }}{{ end }}
+{{- end }}
+{{- range $name, $value := $given }}
+{{- if or (regexMatch `^(DATABASE|NATS)_URL$|_(MASTER_KEY|TOKEN|SECRET|PASSWORD)$|^OTEL_.*_HEADERS$` $name) (regexMatch `://[^/\s]*@` (toString $value)) }}
+{{- fail (print $name " holds a secret, which Helm would keep in the release. Put it in a Secret, and name that in services.NAME.envFrom.") }}
+{{- end }}
+{{- end }}
+
+{{- $instead := dict "HANDFAST_PUBLIC_URL" "publicUrl" "HANDFAST_DRAIN_TIMEOUT" "drainSeconds" "HANDFAST_CLUSTER_AUDIENCE" "clusterIdentities" }}
+{{- range $name, $_ := $given }}
+{{- if hasKey $instead $name }}
+{{- fail (printf "Give %s as the value %s." $name (get $instead $name)) }}
+{{- else if regexMatch `^HANDFAST_(ADMIN_|MONITOR_)?PORT$` $name }}
+{{- fail (print $name " cannot be set, since the Services, probes and network policies name the ports.") }}
+{{- end }}
+{{- end }}
+
+{{- $running := include "handfast.components" . | splitList " " }}
+{{- range $name, $own := omit .Values.services "migrate" }}
+{{- if and (not (has $name $running)) (omit $own "resources") }}
+{{- fail (printf "services.%s has no effect in the %s profile, which runs %s." $name $.Values.profile (join ", " $running)) }}
+{{- end }}
+{{- end }}
+
+{{- range $server, $port := dict "postgres" 5432 "nats" 4222 }}
+{{- if and (get $.Values $server).bundled (ne (int (get $.Values $server).port) $port) }}
+{{- fail (printf "%s.port is for a server of your own. The bundled one listens on %d." $server $port) }}
+{{- end }}
+{{- end }}

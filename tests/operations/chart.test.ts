@@ -1,0 +1,141 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { CHART, PRODUCTION, renderChart } from '../support/chart.ts';
+import { ROOT } from '../support/command.ts';
+import { execute, lacks } from '../support/programs.ts';
+
+const read = (path: string) => readFileSync(`${ROOT}/${path}`, 'utf8');
+const render = (...values: string[]) =>
+  renderChart('publicUrl=https://Agents.example.com/', ...values);
+const podOf = (object: any) => object.spec.template ?? object;
+
+function selects({ matchLabels = {}, matchExpressions = [] }: any, labels: any): boolean {
+  return (
+    Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
+    matchExpressions.every(
+      ({ key, operator, values }: any) => values.includes(labels[key]) === (operator === 'In'),
+    )
+  );
+}
+
+describe.skipIf(lacks('helm'))('the chart', () => {
+  it('is what the Kustomize files were made from', async () => {
+    await expect(execute('node', [`${ROOT}/scripts/manifests.mjs`, '--check'])).resolves.toBe('');
+  });
+
+  it('has the version of the package', () => {
+    const { version } = JSON.parse(read('package.json'));
+    const chart = parse(readFileSync(`${CHART}/Chart.yaml`, 'utf8'));
+    expect(chart).toMatchObject({ version, appVersion: version });
+  });
+
+  it.each([
+    ['publicUrl=', 'Set publicUrl'],
+    ['publicUrl=https://agents.example.com/a2a', '/publicUrl'],
+    ['ingres.enabled=true', "'ingres' not allowed"],
+    ['settings.HANDFAST_OIDC_CLIENT_SECRET=s', 'HANDFAST_OIDC_CLIENT_SECRET holds a secret'],
+    ['settings.HTTPS_PROXY=http://me:pw@proxy', 'HTTPS_PROXY holds a secret'],
+    [
+      'services.identity.env[0].name=VAULT_TOKEN,services.identity.env[0].value=s',
+      'VAULT_TOKEN holds',
+    ],
+    ['settings.HANDFAST_DRAIN_TIMEOUT=5m', 'as the value drainSeconds'],
+    ['postgres.bundled=false', 'Set secrets.generate=false'],
+    ['profile=small,services.identity.envFrom[0].secretRef.name=oidc', 'has no effect'],
+  ])('refuses %s', async (value, complaint) => {
+    // The message would also hold the command, and so the value.
+    await expect(render(value)).rejects.toMatchObject({
+      stderr: expect.stringContaining(complaint),
+    });
+  });
+
+  it.each([
+    ['full', { ingress: '53 4222 4318', migrate: '53 4318 5432', ledger: '53 4222 4318 5432 any' }],
+    ['small', { all: '53 4222 4318 5432 any', migrate: '53 4318 5432' }],
+  ])('lets each pod of the %s profile out to what it needs', async (profile, expected) => {
+    const { all } = await render(`profile=${profile}`);
+    const pods = [...all('Deployment'), ...all('Job')].map((each) => podOf(each).metadata.labels);
+    const reach = pods.map((labels) => {
+      const ports = all('NetworkPolicy')
+        .filter(({ spec }) => selects(spec.podSelector, labels))
+        .flatMap(({ spec }) => spec.egress ?? [])
+        .flatMap((rule) => rule.ports?.map(({ port }: any) => port) ?? 'any');
+      const sorted = [...new Set(ports)].sort((a, b) =>
+        `${a}`.localeCompare(`${b}`, 'en', { numeric: true }),
+      );
+      return [labels['app.kubernetes.io/component'], sorted.join(' ')];
+    });
+    expect(Object.fromEntries(reach)).toMatchObject(expected);
+
+    // The namespace may hold other pods than ours.
+    expect(all('NetworkPolicy').filter(({ spec }) => selects(spec.podSelector, {}))).toEqual([]);
+    const [{ podSelector }] = parse(read('examples/agent-network-policy.yaml')).spec.ingress[0]
+      .from;
+    const admitted = pods.filter((labels) => selects(podSelector, labels));
+    expect(admitted.map((labels): string => labels['app.kubernetes.io/component']).sort()).toEqual(
+      profile === 'small' ? ['all'] : ['identity', 'registry', 'tasks'],
+    );
+  });
+
+  it('routes the public listener alone, by whichever route fits the URL', async () => {
+    const { metadata, spec } = (await render('extraHosts={ada.example.com}')).find('Ingress');
+    const hosts = ['agents.example.com', 'ada.example.com'];
+    expect(spec).toMatchObject({ ingressClassName: 'nginx', tls: [{ hosts }] });
+    expect(spec.rules.map(({ host }: any) => host)).toEqual(hosts);
+    expect(JSON.stringify(spec)).not.toContain('admin');
+    expect(metadata.annotations['nginx.ingress.kubernetes.io/proxy-buffering']).toBe('off');
+
+    const routed = await render('httpRoute.parentRefs[0].name=edge');
+    expect(routed.all('Ingress')).toEqual([]);
+    expect(routed.find('HTTPRoute').spec).toMatchObject({
+      hostnames: ['agents.example.com'],
+      rules: [{ backendRefs: [{ name: 'handfast-public', port: 8080 }] }],
+    });
+    expect((await render('publicUrl=http://[::1]:8080')).all('Ingress')).toEqual([]);
+    const [byAddress] = (await render('publicUrl=http://192.0.2.7')).all('Ingress');
+    expect(byAddress.spec).toMatchObject({ rules: [{ host: '' }] });
+    expect(byAddress.spec.tls).toBeUndefined();
+  });
+
+  it('gives a token only to the services that use one, and each its own Secrets', async () => {
+    const { all, find } = await render(
+      PRODUCTION,
+      'clusterIdentities.enabled=true,settings.HANDFAST_VAULT_ROLE=handfast',
+      'secrets.names.identity=keys,services.identity.envFrom[0].secretRef.name=oidc',
+      '--set-json=settings.HANDFAST_MAX_STREAMS=1000000',
+    );
+    const holders = all('Deployment').filter(
+      (each) => podOf(each).spec.automountServiceAccountToken,
+    );
+    expect(holders.map(({ metadata }) => metadata.name)).toEqual([
+      'handfast-identity',
+      'handfast-policy',
+    ]);
+    const secretsOf = (each: any) =>
+      podOf(each).spec.containers[0].envFrom.flatMap(({ secretRef }: any) => secretRef?.name ?? []);
+    expect(holders.map(secretsOf)).toEqual([['keys', 'oidc'], ['handfast-policy']]);
+    expect(all('Secret')).toEqual([]);
+    expect(find('ConfigMap', 'handfast-settings').data).toMatchObject({
+      HANDFAST_CLUSTER_AUDIENCE: 'handfast',
+      HANDFAST_MAX_STREAMS: '1000000',
+    });
+  });
+
+  it('has the dashboard, and every alert kept to its own release', async () => {
+    const { find } = await render('monitoring.enabled=true');
+    const scope = 'namespace="handfast",job="handfast-monitor"';
+    const expressions = ({ groups }: any): string[] =>
+      groups.flatMap(({ rules }: any) => rules.map(({ expr }: any) => expr));
+    const scoped = expressions(find('PrometheusRule').spec);
+    expect(scoped.join().match(new RegExp(`handfast_\\w+\\b(?!\\{${scope})`))).toBeNull();
+    expect(
+      scoped.map((text) => text.replaceAll(`{${scope}}`, '').replaceAll(`${scope},`, '')),
+    ).toEqual(expressions(parse(read('deploy/observability/alerts.yml'))));
+    const { labels } = find('Service', 'handfast-monitor').metadata;
+    expect(selects(find('ServiceMonitor').spec.selector, labels)).toBe(true);
+    expect(find('ConfigMap', 'handfast-dashboard').data['handfast.json']).toBe(
+      read('deploy/observability/dashboard.json'),
+    );
+  });
+});
