@@ -26,6 +26,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   reviewInvitation listInbox showInboxItem listConnections showConnection connectionUsage
   listApprovals showApproval listNotifications listTasks showTask listRecords proveRecord
   explainDecision summarise closeExport readExport
+  listAgreements showAgreement canCall
   listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
@@ -37,7 +38,8 @@ const ALLOWED = {
     addIdentity removeIdentity
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
-    resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall`,
+    resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall
+    labelAgent setAgreement removeAgreement reinstateConnection`,
   approver: `${SELF} getStatus showConnection listApprovals showApproval approveCall refuseCall`,
   publisher: `${SELF} ${REGISTRY} evaluateAuthority publishCard withdrawPublication retireAgent
     setAgentStatus`,
@@ -87,7 +89,7 @@ describe('every admin route', () => {
 describe('an owner', () => {
   const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer`);
   const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
-    listNotifications listTasks listRecords listIdentities`);
+    listNotifications listTasks listRecords listIdentities listAgreements`);
 
   /** Two agents of one owner, with one of everything that an owner can ask about. */
   async function estateOf(owner: string) {
@@ -117,6 +119,8 @@ describe('an owner', () => {
     await api(`/v1/issuers/${owner}`, { ...source, audience: 'roles', owners });
     await api(`/v1/agents/${callee}/identities`, { issuer: owner, subject: 'first' });
     const identity = { agent: caller, issuer: owner, subject: `${owner}:caller` };
+    const agreement = { agents: { owner, names: [callee] }, peers: { owner } };
+    await api(`/v1/agreements/${owner}-team`, agreement);
     const line = { from: caller, to: connectionId };
 
     return {
@@ -126,6 +130,11 @@ describe('an owner', () => {
         addAgent: { name: `${owner}-new`, owner },
         showAgent: { agent: callee },
         refreshAgent: { agent: callee },
+        labelAgent: { agent: callee, labels: { tier: 'front' } },
+        setAgreement: { name: `${owner}-team`, ...agreement },
+        showAgreement: { name: `${owner}-team` },
+        removeAgreement: { name: `${owner}-team` },
+        canCall: { from: caller, to: callee },
         showAgentKeys: { agent: callee },
         rotateAgentKey: { agent: caller },
         addHolderSignatures: { agent: caller },
@@ -158,6 +167,7 @@ describe('an owner', () => {
         suspendConnection: { connectionId },
         resumeConnection: { connectionId },
         revokeConnection: { connectionId },
+        reinstateConnection: { connectionId },
       },
     };
   }

@@ -37,6 +37,7 @@ export const Connection = z.object({
   expires: z.string(),
   createdAt: z.string(),
   replaces: z.string().nullable(),
+  agreement: z.string().nullable().describe('The agreement from which it was signed.'),
   suspendedBy: z.array(Side),
   reason: z.string().nullable().describe('Why it was ended.'),
   partnerInformed: z

@@ -2,6 +2,7 @@ import { DidDocument, Terms } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Custody } from './keys.ts';
+import { Labels } from './labels.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 import { ReachSummary, Warnings } from './reach.ts';
 import { RuntimeOptions, RuntimeSummary } from './runtimes.ts';
@@ -23,6 +24,7 @@ export const HostedAgent = z.object({
   name: z.string(),
   did: z.string(),
   owner: z.object({ name: z.string(), did: z.string() }),
+  labels: z.record(z.string(), z.string()),
   baseUrl: z.string(),
   /** Null for an agent that only calls. */
   runtime: RuntimeSummary.extend(ReachSummary.shape).nullable(),
@@ -41,6 +43,7 @@ export const AddAgent = {
   request: RuntimeOptions.extend({
     name: Name,
     owner: Name.optional(),
+    labels: Labels.optional(),
     ...Custody.shape,
     actor: Actor,
   }),
@@ -60,6 +63,20 @@ export const RefreshAgent = {
   timeoutMs: DISCOVERY_TIMEOUT_MS,
 } satisfies Contract;
 
+export const LabelAgent = {
+  subject: 'identity.v1.agent.label',
+  askedBy: ['ingress'],
+  request: z.object({ name: Name, labels: Labels, actor: Actor }),
+  reply: HostedAgent,
+} satisfies Contract;
+
+export const FindOwner = {
+  subject: 'identity.v1.owner.find',
+  askedBy: ['policy'],
+  request: z.object({ name: z.string() }),
+  reply: z.object({ owner: z.object({ did: z.string(), holdsOwnKey: z.boolean() }).nullable() }),
+} satisfies Contract;
+
 export const FindHostedAgent = {
   subject: 'identity.v1.agent.find',
   askedBy: ['ingress', 'policy', 'registry'],
@@ -69,7 +86,7 @@ export const FindHostedAgent = {
 
 export const ListHostedAgents = {
   subject: 'identity.v1.agent.list',
-  askedBy: ['ingress'],
+  askedBy: ['ingress', 'policy'],
   request: PageRequest.extend(Among.shape),
   reply: pageOf(HostedAgent),
 } satisfies Contract;

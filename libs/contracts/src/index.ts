@@ -1,3 +1,4 @@
+export * from './agreements.ts';
 export * from './api-keys.ts';
 export * from './authority.ts';
 export * from './contract.ts';
@@ -14,6 +15,7 @@ export * from './guardrails.ts';
 export * from './identity.ts';
 export * from './issuers.ts';
 export * from './keys.ts';
+export * from './labels.ts';
 export * from './ledger.ts';
 export * from './logs.ts';
 export * from './obligations.ts';

@@ -91,6 +91,10 @@ export const GetUsage = {
       z.object({
         meter: z.string().describe('calls, cents, events, tasks or notes.'),
         seconds: z.int().describe('The length of the window, which ends now.'),
+        per: z
+          .literal('caller')
+          .optional()
+          .describe("Counted across all of an agreement's callees."),
         used: z.number(),
         max: z.number().optional().describe('Absent for a counter that a Cedar rule tests.'),
       }),

@@ -124,7 +124,8 @@ export const ComparePeer = {
 export const FindPeer = {
   subject: 'policy.v1.peer.find',
   askedBy: ['ingress'],
-  request: z.object({ caller: z.string(), peer: PeerReference }),
+  /** Given the `actor` whose call it is, a connection is signed if an agreement gives one. */
+  request: z.object({ caller: z.string(), peer: PeerReference, actor: Actor.optional() }),
   reply: z.object({
     access: Access,
     /** None for a peer hosted here, or one whose card cannot be had just now. */

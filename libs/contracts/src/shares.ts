@@ -4,7 +4,7 @@ import { Credentials } from './policy.ts';
 import { AnswerTurn } from './runtimes.ts';
 
 // Ingress asks these before it reads a body, to learn whose share of the gateway a request uses.
-// They record nothing and allow nothing: the request is judged later, like any other.
+// They record no decision and allow nothing: the request is judged later, like any other.
 
 /** Null unless the credentials would give access now. */
 export const FindConnectionOfToken = {

@@ -9,6 +9,7 @@ const TOKEN_FAULTS = {
   malformed: 'token_malformed',
   foreign: 'token_foreign',
   unknown: 'connection_unknown',
+  unpaired: 'not_connected',
   forged: 'token_forged',
 } as const;
 

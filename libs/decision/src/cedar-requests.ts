@@ -5,6 +5,7 @@ import { digitsOf } from '@handfast/json';
 import { z } from 'zod';
 import { AMOUNT_KEYS } from './amounts.ts';
 import { VARIABLES } from './fields.ts';
+import type { Membership } from './membership.ts';
 
 /** Only the gateway may set these. */
 const GATEWAY_KEYS = new Set(Object.keys(VARIABLES.context.members));
@@ -49,13 +50,15 @@ export function cedarRequestOf(
   time: string,
   content: unknown,
   counters?: Record<string, number>,
+  membership?: Membership,
 ): CedarRequest {
   const date = new Date(time);
   return {
     principal: {
       type: 'Agent',
       id: terms.audience,
-      attrs: { connection_id: terms.connection_id, owner_did: terms.issuer },
+      // `owner_did` is the callee's owner, as in the reference ARP. `owner` is the caller's.
+      attrs: { connection_id: terms.connection_id, owner_did: terms.issuer, ...membership },
     },
     action: claim.action,
     resource: claim.resource,

@@ -57,7 +57,14 @@ describe('decideCall', () => {
     });
   });
 
+  it("shows a rule the caller's owner and labels, but not in a record that has none", () => {
+    const sources = [PERMIT, forbidWhen('principal has owner || principal has labels')];
+    expect(decide({ sources }).reason).toBe('permitted');
+    expect(decide({ sources, membership: { owner: '', labels: {} } }).reason).toBe('policy_denied');
+  });
+
   it.each([
+    ['not_connected', { token: { check: 'unpaired' } }],
     ['token_missing', { token: { check: 'missing' } }],
     ['token_malformed', { token: { check: 'malformed' } }],
     ['token_foreign', { token: { check: 'foreign' } }],

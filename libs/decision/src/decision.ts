@@ -9,6 +9,8 @@ const TOKEN_REASONS = {
   token_forged: 'The Connection Token is not the one that the owners signed.',
   token_expired: 'The Connection Token has expired.',
   connection_unknown: 'The caller has no such connection that was accepted here.',
+  not_connected: 'No connection or agreement lets the caller call this agent.',
+  key_invalid: "The API key is wrong, expired or revoked, or is not an agent's.",
   connection_suspended: 'The connection is suspended.',
   connection_revoked: 'The connection has been revoked.',
   workload_token_invalid: 'The workload token is not one that this gateway accepts.',

@@ -26,6 +26,7 @@ it('knows exactly the fields that a rule is given', () => {
     time,
     content,
     UNUSED_COUNTERS,
+    { owner: '', labels: {} },
   );
   const given = (value) =>
     value?.constructor === Object

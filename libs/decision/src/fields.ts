@@ -16,7 +16,7 @@ const plain = (...names: string[]): Shape['members'] =>
 
 /** What `cedarRequestOf` gives a rule. */
 export const VARIABLES = {
-  principal: { members: plain('connection_id', 'owner_did') },
+  principal: { members: { ...plain('connection_id', 'owner_did', 'owner'), labels: OPEN } },
   action: PLAIN,
   resource: OPEN,
   context: {

@@ -3,6 +3,7 @@ export { actionOf, callFactsOf } from './call-facts.ts';
 export { decideCall } from './decide-call.ts';
 export { draftOf } from './draft.ts';
 export { type Guardrail, guardrailOf, GuardrailRef } from './guardrails.ts';
+export { Membership } from './membership.ts';
 export { COUNTERS, type Gauge, gaugesOf, keyOfGauge } from './meters.ts';
 export { type Rules, rulesOf } from './rules.ts';
 export { statementOf } from './statements.ts';

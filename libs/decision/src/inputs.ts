@@ -2,6 +2,7 @@ import { Standing } from '@handfast/arpa';
 import { z } from 'zod';
 import { Assertions } from './assertions.ts';
 import { GuardrailRef } from './guardrails.ts';
+import { Membership } from './membership.ts';
 import { ProofFacts } from './proof.ts';
 
 export const ConnectionStatus = z.enum(['proposed', 'active', 'suspended', 'revoked']);
@@ -37,7 +38,9 @@ export const DecisionInputs = z.object({
   /** Only the callee needs a snapshot. */
   callee: Party.extend({ snapshot: z.string() }),
   token: z.union([
-    z.object({ check: z.enum(['missing', 'malformed', 'foreign', 'unknown', 'forged']) }),
+    z.object({
+      check: z.enum(['missing', 'malformed', 'foreign', 'unknown', 'unpaired', 'forged']),
+    }),
     z.object({
       check: z.literal('genuine'),
       status: ConnectionStatus,
@@ -45,6 +48,8 @@ export const DecisionInputs = z.object({
       caller: Party,
     }),
   ]),
+  /** With a genuine token. What 0.1.0 decided has none, and its rules saw neither member. */
+  membership: Membership.optional(),
   /** Absent when the request carries no message, or is refused before the message matters. */
   call: CallFacts.optional(),
   // Each of the rest is there only for a call that it bears on.

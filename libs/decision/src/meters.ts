@@ -7,6 +7,8 @@ export interface Gauge {
   seconds: number;
   /** The most that an obligation allows. A Cedar rule keeps its own limit. */
   max?: number;
+  /** Counted over all that the caller does under the connection's agreement. */
+  per?: 'caller';
 }
 
 const DAY = 86_400;
@@ -32,16 +34,17 @@ const ACTION_METERS = new Map([
 ]);
 
 /** A gauge's name in a decision's `usage`. */
-export const keyOfGauge = ({ meter, seconds }: Gauge): string => `${meter}/${seconds}`;
+export const keyOfGauge = ({ meter, seconds, per }: Gauge): string =>
+  per ? `${meter}/${seconds}/${per}` : `${meter}/${seconds}`;
 
 /** What must be counted for these rules. For most connections that is nothing. */
 export function gaugesOf(rules: Rules): Gauge[] {
   const gauges: Gauge[] = [];
   for (const duty of dutiesOf(rules.terms.obligations).gateway) {
     if (duty.type === 'rate_limit')
-      gauges.push(...duty.limits.map((limit) => ({ meter: 'calls', ...limit })));
+      gauges.push(...duty.limits.map((limit) => ({ meter: 'calls', ...limit, per: duty.per })));
     if (duty.type === 'spend_cap_window')
-      gauges.push({ meter: 'cents', seconds: duty.seconds, max: duty.cents });
+      gauges.push({ meter: 'cents', seconds: duty.seconds, max: duty.cents, per: duty.per });
   }
   for (const set of policySetsOf(rules)) {
     for (const key of rules.engine.contextKeysOf(set))

@@ -32,6 +32,7 @@ export const ProofFacts = z.object({
     'missing',
     'replayed',
     'no_agent',
+    'unknown_key',
     ...ProofFault.options,
     ...TokenFault.options,
   ]),
@@ -44,6 +45,7 @@ export type ProofFacts = z.infer<typeof ProofFacts>;
 export function checkProof(proof: ProofFacts | undefined): Decision | undefined {
   if (!proof || proof.check === 'valid') return undefined;
   if (proof.check === 'missing') return deny('proof_required');
+  if (proof.check === 'unknown_key') return deny('key_invalid');
   if (proof.check === 'no_agent') return deny('identity_unknown');
   if (proof.method === 'workload')
     return deny(proof.check === 'expired' ? 'workload_token_expired' : 'workload_token_invalid');

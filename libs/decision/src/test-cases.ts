@@ -26,6 +26,8 @@ export const TestCase = z.strictObject({
   context: z.unknown().optional(),
   enforcesActions: z.boolean().default(false),
   caller: z.string().trim().pipe(Did).default('did:web:caller.example'),
+  owner: Keyword.default(''),
+  labels: z.record(Keyword, z.coerce.string().trim()).default({}),
   callee: z.string().trim().pipe(Did).default('did:web:agent.example'),
   time: z
     .string()
@@ -107,6 +109,7 @@ export function runTestCase(
     time,
     callee: partyOf(callee),
     token: { check: 'genuine', status: 'active', termsDigest, caller: partyOf(caller) },
+    membership: { owner: test.owner, labels: test.labels },
     call: callFactsOf(messageOf(test), rules, time),
     guardrails,
     runtime: { enforcesActions, obligations: [] },

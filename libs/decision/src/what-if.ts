@@ -3,8 +3,9 @@ import { decideCall } from './decide-call.ts';
 import type { Decision } from './decision.ts';
 import { guardrailOf } from './guardrails.ts';
 import type { DecisionInputs } from './inputs.ts';
+import { Membership } from './membership.ts';
 import { gaugesOf, keyOfGauge } from './meters.ts';
-import type { Rules } from './rules.ts';
+import { policySetsOf, type Rules } from './rules.ts';
 
 export interface Draft {
   kind: 'guardrail' | 'policy';
@@ -26,6 +27,14 @@ export function amendmentOf({ kind, source, replaces }: Draft): (rules: Rules) =
   });
 }
 
+function readsMembership(rules: Rules): boolean {
+  const { engine } = rules;
+  return policySetsOf(rules)
+    .flatMap((set) => engine.outlinesOf(set))
+    .flatMap((outline) => engine.readsOf(outline))
+    .some(({ path: [root, name = ''] }) => root === 'principal' && name in Membership.shape);
+}
+
 /**
  * How a recorded call would be decided under other rules. Gives nothing if its record cannot say:
  * of a large message only what the old rules tested was kept, and only what they counted was counted.
@@ -36,6 +45,7 @@ export function decideUnder(inputs: DecisionInputs, rules: Rules): Decision | un
       inputs.outbound ||
       gaugesOf(rules).every((gauge) => keyOfGauge(gauge) in (inputs.usage ?? {}));
     if (inputs.call.kept !== 'whole' || !isCounted) return undefined;
+    if (!inputs.membership && readsMembership(rules)) return undefined;
   }
   return decideCall({ ...inputs, guardrails: rules.guardrails }, rules);
 }

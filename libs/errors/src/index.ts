@@ -35,6 +35,7 @@ export const ERROR_STATUS = {
   not_permitted: 403,
   not_found: 404,
   agent_not_found: 404,
+  agreement_not_found: 404,
   api_key_not_found: 404,
   connection_not_found: 404,
   approval_not_found: 404,

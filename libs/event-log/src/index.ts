@@ -18,5 +18,6 @@ export { dataIdOf, migrate, type Migrations, pendingMigrations } from './migrate
 export { ownerOfStream, Relay } from './relay.ts';
 export { onlyIf, PREPARED, textArray } from './statements.ts';
 export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tables.ts';
+export { Turns } from './turns.ts';
 export { lockLog } from './write.ts';
 export { rebuild, type Replay } from './rebuild.ts';

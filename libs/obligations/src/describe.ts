@@ -16,6 +16,9 @@ export type RecordedMessages = keyof typeof IN_THE_RECORD;
 
 const dollars = (cents: number): string => `$${(cents / 100).toFixed(2)}`;
 
+const over = ({ per }: { per?: 'caller' }): string =>
+  per ? ', over all that the caller does under one agreement' : '';
+
 function span(seconds: number): string {
   const [unit, size] = Object.entries(WINDOW_SECONDS).findLast(
     ([, length]) => seconds % length === 0,
@@ -36,11 +39,11 @@ function describe(duty: Duty, messages: RecordedMessages): string {
     case 'no_downstream_share':
       return 'Replies are marked as not to be passed on. Only the caller can keep to that.';
     case 'rate_limit':
-      return `At most ${duty.limits.map(({ max, seconds }) => `${max} calls in ${span(seconds)}`).join(', and ')}.`;
+      return `At most ${duty.limits.map(({ max, seconds }) => `${max} calls in ${span(seconds)}`).join(', and ')}${over(duty)}.`;
     case 'spend_cap_per_txn':
       return `At most ${dollars(duty.cents)} in one call. ${AS_STATED}`;
     case 'spend_cap_window':
-      return `At most ${dollars(duty.cents)} in ${span(duty.seconds)}. ${AS_STATED}`;
+      return `At most ${dollars(duty.cents)} in ${span(duty.seconds)}${over(duty)}. ${AS_STATED}`;
     case 'time_window':
       return `Calls only on ${duty.days.join(', ')}, from ${duty.start_hour}:00 to ${duty.end_hour}:00 (${duty.timezone}).`;
     case 'require_principal_confirmation':

@@ -23,6 +23,10 @@ const Keyword = z.string().trim().toLowerCase();
 const Count = numeric(z.int().min(0));
 const Seconds = numeric(z.int().min(1).max(MAX_SECONDS));
 const Cents = numeric(z.number().min(0).max(1e12)).transform((usd) => Math.round(usd * 100));
+/** Under an agreement, `caller` counts across all its callees. Otherwise the two are the same. */
+const Per = Keyword.pipe(z.enum(['connection', 'caller']))
+  .transform((per) => (per === 'caller' ? per : undefined))
+  .optional();
 const Fields = z.array(z.string().trim().min(1).max(256)).max(256);
 
 const Pattern = z
@@ -69,16 +73,19 @@ const RateLimit = z
     max_requests_per_day: Count,
   })
   .partial()
+  .extend({ per: Per })
   .refine(
-    (params) => Object.keys(params).length > 0 && 'max' in params === 'window' in params,
+    ({ per: _, ...params }) =>
+      Object.keys(params).length > 0 && 'max' in params === 'window' in params,
     'expected max and window, or max_requests_per_minute, _hour or _day',
   )
-  .transform(({ max, window = 'hour', ...per }) => ({
+  .transform(({ max, window = 'hour', per, ...named }) => ({
+    per,
     limits: [
       { max, seconds: WINDOW_SECONDS[window] },
-      { max: per.max_requests_per_minute, seconds: WINDOW_SECONDS.minute },
-      { max: per.max_requests_per_hour, seconds: WINDOW_SECONDS.hour },
-      { max: per.max_requests_per_day, seconds: WINDOW_SECONDS.day },
+      { max: named.max_requests_per_minute, seconds: WINDOW_SECONDS.minute },
+      { max: named.max_requests_per_hour, seconds: WINDOW_SECONDS.hour },
+      { max: named.max_requests_per_day, seconds: WINDOW_SECONDS.day },
     ].flatMap(({ max, seconds }) => (max === undefined ? [] : { max, seconds })),
   }));
 
@@ -107,11 +114,11 @@ export const PARAMS = {
   no_downstream_share: z.strictObject({}),
   rate_limit: RateLimit,
   spend_cap_per_txn: z
-    .strictObject({ max_usd: Cents })
+    .strictObject({ max_usd: Cents, per: Per })
     .transform((cap) => ({ cents: cap.max_usd })),
   spend_cap_window: z
-    .strictObject({ max_usd: Cents, window_seconds: Seconds })
-    .transform((cap) => ({ cents: cap.max_usd, seconds: cap.window_seconds })),
+    .strictObject({ max_usd: Cents, window_seconds: Seconds, per: Per })
+    .transform((cap) => ({ cents: cap.max_usd, seconds: cap.window_seconds, per: cap.per })),
   time_window: z
     .strictObject({
       days: z

@@ -1,4 +1,5 @@
 import { busService, type Service } from '@handfast/service';
+import { AgreementsModule } from './agreements/agreements.module.ts';
 import { AuthorityModule } from './authority/authority.module.ts';
 import { ConnectionsModule } from './connections/connections.module.ts';
 import { CredentialsModule } from './credentials/credentials.module.ts';
@@ -41,5 +42,6 @@ export const service: Service = busService({
     PairingModule,
     LifecycleModule,
     PeersModule,
+    AgreementsModule,
   ],
 });

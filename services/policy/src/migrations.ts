@@ -1,4 +1,6 @@
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import { AGREEMENTS_MIGRATION, type AgreementTables } from './agreements/tables.ts';
+import { MEMBERS_MIGRATION } from './authority/members.ts';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
 import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
 import { POSSESSION_MIGRATION } from './credentials/tables.ts';
@@ -10,7 +12,7 @@ import { ISSUERS_MIGRATION } from './issuers/issuers.projection.ts';
 import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
 import { SCOPES_MIGRATION } from './scopes/imports.ts';
 
-export interface Tables extends AuthorityTables, ConnectionTables {}
+export interface Tables extends AgreementTables, AuthorityTables, ConnectionTables {}
 
 export const migrations: Migrations = {
   '001-log': LOG_MIGRATION,
@@ -24,5 +26,6 @@ export const migrations: Migrations = {
   '009-legal-holds': LEGAL_HOLDS_MIGRATION,
   // Not additive: 0.1.0 would keep messages past `delete_after`, and misread those that are erased.
   '010-retention': EXPIRING_MESSAGES_MIGRATION + EXPORTS_MIGRATION,
+  '022-agreements': MEMBERS_MIGRATION + AGREEMENTS_MIGRATION,
   '023-issuers': ISSUERS_MIGRATION,
 };

@@ -1,3 +1,4 @@
+import type { Labels } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
@@ -10,13 +11,19 @@ import {
   describeForeseen,
   describeRefreshed,
 } from './describe.ts';
+import { parseLabel, parseLabelChange } from './labels.ts';
 import { withReachRemovals } from './reach-options.ts';
 import { type RuntimeFlags, runtimeOf, withRuntimeFlags } from './runtime-options.ts';
 import { printWarnings } from './warnings.ts';
 
 const EXAMPLE = 'agent add billing --upstream http://127.0.0.1:9000';
 
-type AddFlags = RuntimeFlags & { owner?: string; ownerKey?: string; agentKey?: string };
+type AddFlags = RuntimeFlags & {
+  label?: Labels;
+  owner?: string;
+  ownerKey?: string;
+  agentKey?: string;
+};
 
 type RefreshFlags = RuntimeFlags & { dryRun?: boolean };
 
@@ -46,6 +53,11 @@ export function addAgentCommands(program: Command): void {
     .description('give an agent an identity and a signed card; with no runtime, it only calls')
     .argument('<name>', 'such as billing; a name with a dot, such as ada.agent, is its own host')
     .option('--owner <name>', "who signs its terms (default: an owner with the agent's name)")
+    .option(
+      '--label <key=value>',
+      'for agreements and rules to select it by; repeatable',
+      parseLabel,
+    )
     .option('--owner-key <key>', 'a key that the owner holds: its file, or its did:key')
     .option('--agent-key <key>', "the same for the agent's key; `key sign` then signs its card")
     .addHelpText(
@@ -57,6 +69,7 @@ export function addAgentCommands(program: Command): void {
       const added = await call('addAgent', {
         name,
         owner,
+        labels: flags.label,
         ownerKey: await didOfKey(ownerKey),
         agentKey: await didOfKey(agentKey),
         ...(await runtimeOf(flags)),
@@ -83,6 +96,21 @@ export function addAgentCommands(program: Command): void {
     .addHelpText('after', examples('agent show billing'))
     .action(async (agent: string, _options, command) => {
       await printResult(command, await call('showAgent', { agent }), describeAgent);
+    });
+
+  agents
+    .command('label')
+    .description("change an agent's labels; calls under an agreement that it leaves are stopped")
+    .argument('<agent>', AGENT_REFERENCE)
+    .argument('<changes...>', 'KEY=VALUE to set a label, or KEY- to remove it', parseLabelChange)
+    .addHelpText('after', examples('agent label helpdesk tier=front canary-'))
+    .action(async (agent: string, changes: Record<string, string | null>, _options, command) => {
+      const changed = Object.entries({
+        ...(await call('showAgent', { agent })).labels,
+        ...changes,
+      });
+      const labels = Object.fromEntries(changed.filter(([, value]) => value !== null));
+      await printResult(command, await call('labelAgent', { agent, labels }), describeAgent);
     });
 
   withReachRemovals(withRuntimeFlags(agents.command('refresh')))

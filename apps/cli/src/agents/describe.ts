@@ -2,6 +2,7 @@ import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';
 import { fields } from '../output/table.ts';
 import { formatTime } from '../output/text.ts';
+import { describeLabels } from './labels.ts';
 
 type Agent = Output<'showAgent'>;
 
@@ -37,6 +38,7 @@ export function describeAgent(agent: Agent): string[] {
     DID: agent.did,
     'Registry id': agent.agentId,
     Owner: `${agent.owner.name} (${agent.owner.did})`,
+    Labels: describeLabels(agent.labels) || undefined,
     'Base URL': agent.baseUrl,
     Upstream: upstreamOf(agent),
     ...runtimeFieldsOf(agent),

@@ -103,6 +103,16 @@ export function addConnectionCommands(program: Command): void {
     },
   );
 
+  commandWithId(
+    'reinstate',
+    "let agreements apply again to a stopped connection's two agents",
+  ).action(async (connectionId: string, _options, command) => {
+    const connection = await call('reinstateConnection', { connectionId });
+    await printResult(command, connection, ({ audience, subject }) => [
+      `Agreements apply again to calls from ${audience} to ${subject}.`,
+    ]);
+  });
+
   for (const [change, state, description] of CHANGES) {
     commandWithId(change, description)
       .option('--key <file>', 'your key, if you have no gateway')

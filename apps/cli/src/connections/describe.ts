@@ -60,6 +60,7 @@ export function describeConnection(connection: Output<'showConnection'>): string
         .map((side) => (side === 'owner' ? us : 'the partner'))
         .join(' and '),
       Reason: connection.reason ?? undefined,
+      Agreement: connection.agreement ?? undefined,
       'Accepted by': connection.countersigner ?? undefined,
       Partner: partnerInformed === false ? owed : undefined,
     }),

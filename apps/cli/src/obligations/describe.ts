@@ -49,12 +49,12 @@ export function describeApproval(approval: Output<'showApproval'>): string[] {
 
 export function describeUsage({ quotas }: Output<'connectionUsage'>): string[] {
   if (quotas.length === 0) return ['Nothing is counted on this connection.'];
-  const rows = quotas.map(({ meter, seconds, used, max }) => {
+  const rows = quotas.map(({ meter, seconds, per, used, max }) => {
     const shown = (amount: number): string =>
       meter === 'cents' ? `$${(amount / 100).toFixed(2)}` : `${amount}`;
     const window = seconds % 3_600 === 0 ? `${seconds / 3_600} h` : `${seconds} s`;
     return [
-      meter === 'cents' ? 'spend' : meter,
+      `${meter === 'cents' ? 'spend' : meter}${per ? ' per caller' : ''}`,
       window,
       shown(used),
       max === undefined ? 'set by a rule' : shown(max),

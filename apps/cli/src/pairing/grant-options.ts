@@ -25,7 +25,7 @@ function parseObligation(text: string): unknown {
 }
 
 /** The options of every command that writes terms. `byDefault` says what is granted without any. */
-export function withGrantFlags(
+export function withRuleFlags(
   command: Command,
   byDefault = 'a2a.converse, for plain messages',
 ): Command {
@@ -38,12 +38,16 @@ export function withGrantFlags(
     .option('--policy <file>', 'your own Cedar rules, in UTF-8')
     .option('--obligation <json>', "ARP's {type, params}; repeatable", repeatable(parseObligation))
     .option('--require-dpop', "refuse the bearer without a proof by the caller's key")
-    .option('--purpose <text>', 'what the connection is for')
-    .option(
-      '--expires <when>',
-      'a duration, or a date such as 2030-01-31, meaning 00:00 UTC (default: 30d)',
-      (text) => parseExpiry(text, Date.now()),
-    );
+    .option('--purpose <text>', 'what the connection is for');
+}
+
+/** The same, for one connection. */
+export function withGrantFlags(command: Command, byDefault?: string): Command {
+  return withRuleFlags(command, byDefault).option(
+    '--expires <when>',
+    'a duration, or a date such as 2030-01-31, meaning 00:00 UTC (default: 30d)',
+    (text) => parseExpiry(text, Date.now()),
+  );
 }
 
 export async function grantOf({

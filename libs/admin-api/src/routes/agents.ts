@@ -3,11 +3,13 @@ import {
   AgentReference,
   Custody,
   HostedAgent,
+  Labels,
   Name,
   pageOf,
   PageRequest,
   Registration,
   RuntimeOptions,
+  SETTLING_TIMEOUT_MS,
   Warnings,
 } from '@handfast/contracts';
 import { z } from 'zod';
@@ -26,6 +28,7 @@ export const AGENT_ROUTES = {
       name: Name,
       ...RuntimeOptions.shape,
       owner: Name.optional().describe('By default, an owner with the name of the agent.'),
+      labels: Labels.optional(),
       ...Custody.shape,
     }),
     output: Agent.extend({ warnings: Warnings }),
@@ -45,6 +48,15 @@ export const AGENT_ROUTES = {
     roles: ['auditor', 'owner'],
     input: byAgent,
     output: Agent,
+  },
+  labelAgent: {
+    method: 'POST',
+    path: '/v1/agents/{agent}/labels',
+    summary: "Replace an agent's labels. Calls under an agreement that it leaves are stopped.",
+    roles: ['owner'],
+    input: byAgent.extend({ labels: Labels }),
+    output: Agent,
+    timeoutMs: SETTLING_TIMEOUT_MS,
   },
   refreshAgent: {
     method: 'POST',

@@ -1,4 +1,5 @@
 import { AGENT_ROUTES } from './agents.ts';
+import { AGREEMENT_ROUTES } from './agreements.ts';
 import { API_KEY_ROUTES } from './api-keys.ts';
 import { AUDIT_ROUTES } from './audit.ts';
 import { AUTHORITY_ROUTES } from './authority.ts';
@@ -16,6 +17,7 @@ import { TAP_ROUTES } from './taps.ts';
 
 export const ROUTES = {
   ...AGENT_ROUTES,
+  ...AGREEMENT_ROUTES,
   ...API_KEY_ROUTES,
   ...AUDIT_ROUTES,
   ...AUTHORITY_ROUTES,

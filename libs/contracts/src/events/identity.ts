@@ -22,6 +22,7 @@ export interface Upstream {
   former?: A2aRuntime[];
 }
 
+const labels = z.record(z.string(), z.string());
 const key = z.custom<StoredKey>();
 const upstream = z.custom<Upstream | null>();
 /** Of a key or token. That is 256 random bits, so its plain SHA-256 gives nothing away. */
@@ -45,12 +46,14 @@ export const IDENTITY_EVENTS = {
     data: z.object({
       ...agent,
       owner: z.object({ name: z.string(), did: z.string() }),
+      labels: labels.optional(),
       publicKey: z.string(),
       cardUrl: z.string(),
       card,
     }),
     content: z.object({ key, upstream }),
   },
+  AgentLabelled: { data: z.object({ name: z.string(), did: z.string(), labels }) },
   AgentKeyRotated: {
     data: z.object({
       name: z.string(),

@@ -1,9 +1,11 @@
 import { ScopeSelection, Terms } from '@handfast/arp';
 import { Decision, type DecisionInputs, GuardrailRef, Reason } from '@handfast/decision';
 import { z } from 'zod';
+import { AgreementRef } from '../agreements.ts';
 import { ConnectionKind, Side } from '../connections.ts';
 import type { Corrections, PeerReach } from '../peers.ts';
 import type { SealedReach } from '../reach.ts';
+import { AGREEMENT_EVENTS } from './agreements.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
 import { EVIDENCE_EVENTS } from './evidence.ts';
 import { ISSUER_EVENTS } from './issuers.ts';
@@ -46,6 +48,7 @@ const hold = change.extend({ sequence: z.int().optional() });
 
 export const POLICY_EVENTS = {
   ...RULE_EVENTS,
+  ...AGREEMENT_EVENTS,
   ...EVIDENCE_EVENTS,
   ...ISSUER_EVENTS,
   ConnectionProposed: {
@@ -55,6 +58,7 @@ export const POLICY_EVENTS = {
       scopes: z.array(ScopeSelection),
       kind: ConnectionKind,
       partner: z.string().nullable(),
+      agreement: AgreementRef.optional(),
       /** Its `delete_after` reaches decisions' inputs. Owners who signed under 0.1.0 were not told so. */
       erasesMessages: z.literal(true).optional(),
     }),
@@ -63,6 +67,8 @@ export const POLICY_EVENTS = {
     data: change.extend({
       countersigner: z.string(),
       tokenDigest: z.string(),
+      /** Under an agreement, the caller's owner consents by the agent's own call: this one, or an earlier. */
+      consent: z.enum(['call', 'earlier_call']).optional(),
       /** The connection for the other direction, if the two share a bearer. */
       twin: z.string().optional(),
     }),
@@ -92,6 +98,8 @@ export const POLICY_EVENTS = {
       /** The digest of the callee's card, which the registry keeps as a snapshot. */
       snapshot: z.string(),
       guardrails: z.array(GuardrailRef).optional(),
+      /** The agreement from which the connection was signed. */
+      agreement: z.string().optional(),
       /** Of a call that reached no connection: the hosted agent in whose name it was made. */
       agent: z.string().optional(),
       /** Under `delete_after`: the seconds for which its inputs keep the message. */

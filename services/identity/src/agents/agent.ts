@@ -2,12 +2,14 @@ import type { AgentCard } from '@handfast/a2a';
 import { keyIdOf } from '@handfast/arp';
 import {
   type IdentityEvent,
+  type Labels,
   RuntimeSummary,
   type StoredKey,
   type Upstream,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
+import { canonicalJson } from '@handfast/json';
 import { partsOf } from '../keys/card-signing.ts';
 import { assertSound, type KeyRing, rotated, scheduleOf } from '../keys/key-ring.ts';
 
@@ -15,6 +17,7 @@ export interface Agent {
   name: string;
   did: string;
   owner: { name: string; did: string };
+  labels?: Labels;
   keys: KeyRing;
   /** The JWT, if an owner who holds its own key has signed one. */
   representation?: string;
@@ -29,9 +32,10 @@ export interface Agent {
 export type Command =
   | ({ type: 'Add'; key: StoredKey; content: AgentCard } & Pick<
       Agent,
-      'did' | 'owner' | 'cardUrl' | 'upstream'
+      'did' | 'owner' | 'labels' | 'cardUrl' | 'upstream'
     >)
   | { type: 'Refresh'; content: AgentCard; upstream: Upstream | null }
+  | { type: 'Label'; labels: Labels }
   | { type: 'Rotate'; key: StoredKey; overlapMs: number }
   | { type: 'Sign'; representation?: string };
 
@@ -47,7 +51,7 @@ export function agentNotFound(name: string): HandfastError {
 export function agentExists(name: string): HandfastError {
   return new HandfastError(
     'agent_exists',
-    `An agent named ${name} exists, with another owner, key or runtime. ` +
+    `An agent named ${name} exists, with another owner, key, runtime or labels. ` +
       `To change its runtime: handfast agent refresh ${name} --upstream URL`,
   );
 }
@@ -55,6 +59,9 @@ export function agentExists(name: string): HandfastError {
 export function summaryOf(upstream: Upstream | null): RuntimeSummary | null {
   return upstream && RuntimeSummary.parse(upstream.runtime);
 }
+
+export const hasLabels = (agent: Agent, labels: Labels): boolean =>
+  canonicalJson(agent.labels ?? {}) === canonicalJson(labels);
 
 const ringOf = (did: string, key: StoredKey, signsFrom: string): KeyRing => [
   { ...key, kid: keyIdOf(did), signsFrom, retiresAt: null },
@@ -98,13 +105,19 @@ export const agentDecider: Decider<Agent, Command & Context & { card: string }, 
     const { name, now, card } = command;
     if (command.type === 'Add') {
       if (agent) return [];
-      const { did, owner, key, cardUrl, upstream } = command;
+      const { did, owner, labels, key, cardUrl, upstream } = command;
       const runtime = summaryOf(upstream);
-      const data = { name, did, owner, publicKey: key.publicKey, cardUrl, card, runtime };
+      const data = { name, did, owner, labels, publicKey: key.publicKey, cardUrl, card, runtime };
       return [{ type: 'AgentAdded', data, content: { key, upstream } }];
     }
     if (!agent) throw agentNotFound(name);
     const { did } = agent;
+    if (command.type === 'Label') {
+      const { labels } = command;
+      return hasLabels(agent, labels)
+        ? []
+        : [{ type: 'AgentLabelled', data: { name, did, labels } }];
+    }
     if (command.type === 'Refresh') return republished(agent, card, command.upstream);
     const events = republished(agent, card);
     if (command.type === 'Sign') {
@@ -134,6 +147,8 @@ export const agentDecider: Decider<Agent, Command & Context & { card: string }, 
             : Math.max(secondOf(event.time), agent.cardModified + 1);
         return { ...agent, card, cardModified, ...event.content };
       }
+      case 'AgentLabelled':
+        return { ...agent, labels: event.data.labels };
       case 'AgentKeyRotated': {
         const key = { ...event.content, kid: event.data.kid };
         return { ...agent, keys: rotated(agent.keys, key, event.data) };

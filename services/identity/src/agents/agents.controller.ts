@@ -2,8 +2,10 @@ import { Handles } from '@handfast/bus';
 import {
   AddAgent,
   FindHostedAgent,
+  FindOwner,
   GetRuntime,
   type HostedAgent,
+  LabelAgent,
   ListHostedAgents,
   ListOwnedAgents,
   type Page,
@@ -15,6 +17,7 @@ import { decodeCursor, pageFrom, SETTINGS, summaryOfReach } from '@handfast/serv
 import { Controller, Inject } from '@nestjs/common';
 import { z } from 'zod';
 import { Addresses } from '../gateway/addresses.ts';
+import { Owners } from '../keys/owners.ts';
 import type { Settings } from '../settings.ts';
 import { type Agent, summaryOf } from './agent.ts';
 import { Agents, type Outcome } from './agents.ts';
@@ -24,6 +27,7 @@ export class AgentsController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly agents: Agents,
+    private readonly owners: Owners,
     private readonly addresses: Addresses,
   ) {}
 
@@ -35,6 +39,17 @@ export class AgentsController {
   @Handles(RefreshAgent)
   async refresh(request: RequestOf<typeof RefreshAgent>): Promise<ReplyOf<typeof RefreshAgent>> {
     return this.replyOf(await this.agents.refresh(request));
+  }
+
+  @Handles(LabelAgent)
+  async label({ name, labels, actor }: RequestOf<typeof LabelAgent>): Promise<HostedAgent> {
+    return this.viewOf(await this.agents.execute(name, { type: 'Label', labels }, actor));
+  }
+
+  @Handles(FindOwner)
+  async owner({ name }: RequestOf<typeof FindOwner>): Promise<ReplyOf<typeof FindOwner>> {
+    const owner = await this.owners.find(name);
+    return { owner: owner && { did: owner.did, holdsOwnKey: !owner.key.sealedSeed } };
   }
 
   @Handles(FindHostedAgent)
@@ -75,11 +90,11 @@ export class AgentsController {
     return { ...this.viewOf(agent), warnings: warnings.length > 0 ? warnings : undefined, cards };
   }
 
-  private viewOf({ name, did, owner, upstream, createdAt }: Agent): HostedAgent {
+  private viewOf({ name, did, owner, labels = {}, upstream, createdAt }: Agent): HostedAgent {
     const { baseUrl } = this.addresses.of(name);
     const summary = summaryOf(upstream);
     const called = upstream?.runtime.kind === 'worker' ? undefined : upstream?.runtime;
     const runtime = summary && { ...summary, ...summaryOfReach(called ?? {}, upstream?.endpoint) };
-    return { name, did, owner, baseUrl, runtime, upstream: called?.url ?? null, createdAt };
+    return { name, did, owner, labels, baseUrl, runtime, upstream: called?.url ?? null, createdAt };
   }
 }

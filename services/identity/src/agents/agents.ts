@@ -21,6 +21,7 @@ import {
   agentNotFound,
   cardAfter,
   type Command,
+  hasLabels,
 } from './agent.ts';
 import { RuntimeCards } from './runtime-cards.ts';
 import { type Wish, wishOf } from './wish.ts';
@@ -59,7 +60,8 @@ export class Agents {
       (!agentKey || agentKey === `did:key:${agent.keys[0].publicKey}`);
     const standing = await this.runtimeCards.wishBehind(agent.did, agent.upstream);
     const isSame = canonicalJson(standing ?? {}) === canonicalJson(wish ?? {});
-    if (agent.owner.name === ownerName && hasKeys && isSame) return outcome;
+    const isLabelled = !request.labels || hasLabels(agent, request.labels);
+    if (agent.owner.name === ownerName && isLabelled && hasKeys && isSame) return outcome;
     throw agentExists(name);
   }
 
@@ -153,7 +155,7 @@ export class Agents {
     request: RequestOf<typeof AddAgent>,
     wish: Wish | undefined,
   ): Promise<Outcome> {
-    const { name, owner: ownerName = name, ownerKey, agentKey, actor } = request;
+    const { name, owner: ownerName = name, ownerKey, agentKey, labels, actor } = request;
     const { did, cardUrl } = this.addresses.of(name);
     const found = wish && (await this.runtimeCards.resolve(did, wish, request, null));
     const key = await this.keyStore.keyFor(agentKey);
@@ -163,7 +165,7 @@ export class Agents {
       did: (await this.owners.ensure(ownerName, ownerKey, actor)).did,
     };
     const upstream = found?.upstream ?? null;
-    const command = { type: 'Add', did, owner, key, cardUrl, content, upstream } as const;
+    const command = { type: 'Add', did, owner, labels, key, cardUrl, content, upstream } as const;
     return { agent: await this.execute(name, command, actor), warnings: found?.warnings ?? [] };
   }
 

@@ -14,7 +14,7 @@ import {
 } from '@handfast/contracts';
 import { EventLog } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
-import { decodeCursor, pageFrom } from '@handfast/service';
+import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
@@ -47,7 +47,10 @@ export class ApiKeysController {
   @Handles(RevokeApiKey)
   async revoke({ id, actor }: RequestOf<typeof RevokeApiKey>): Promise<ApiKey> {
     const command = { type: 'revoke', id } as const;
-    return ApiKey.parse(await this.log.execute(streamOf(id), apiKeyDecider, command, { actor }));
+    const revoked = await this.log.execute(streamOf(id), apiKeyDecider, command, { actor });
+    // Ingress believes an agent's key for as long as an allow lasts.
+    if (revoked.role === 'agent') await awaitLapseOfAllows();
+    return ApiKey.parse(revoked);
   }
 
   @Handles(CheckApiKey)

@@ -37,8 +37,12 @@ export class Owners {
     );
   }
 
+  find(name: string): Promise<Owner | null> {
+    return this.log.load(`owner:${name}`, ownerDecider);
+  }
+
   async get(name: string): Promise<Owner> {
-    const owner = await this.log.load(`owner:${name}`, ownerDecider);
+    const owner = await this.find(name);
     if (!owner) throw new TypeError(`An agent names the owner ${name}, who does not exist.`);
     return owner;
   }

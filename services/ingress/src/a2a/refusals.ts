@@ -6,6 +6,9 @@ import { describeReason, isTokenReason, type Reason } from '@handfast/decision';
 /** What to do where the token is good, so that pairing again would mend nothing. */
 const ADVICE: Partial<Record<Reason, string>> = {
   connection_suspended: 'The same token will work again once the connection is resumed.',
+  key_invalid: "Send the calling agent's own key.",
+  not_connected:
+    "The agent's owner can give one with `handfast agreement set` or `handfast pair propose`.",
   proof_required: 'Send the request again with a proof.',
   proof_invalid: 'Send the request again with a new proof.',
   proof_replayed: 'Send the request again with a new proof.',

@@ -29,8 +29,10 @@ export class Holdings {
     throw new HandfastError('not_permitted', message);
   }
 
-  async assertAgent(reference: string): Promise<void> {
-    this.assertAny(await new References(this.bus).didOf(reference));
+  /** Any one of them will do. */
+  async assertAgent(...references: string[]): Promise<void> {
+    const find = new References(this.bus);
+    this.assertAny(...(await Promise.all(references.map((one) => find.didOf(one)))));
   }
 
   /** By default, either party will do. */

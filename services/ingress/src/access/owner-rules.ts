@@ -15,6 +15,8 @@ type Rule<Input> = (own: Holdings, input: Input) => Promise<object | void> | obj
 
 const anyone: Rule<object> = () => {};
 const narrowed: Rule<object> = (own) => ({ among: own.dids });
+/** Policy compares them with the owners that an agreement names, in the step that changes it. */
+const asOwners: Rule<object> = ({ owners }) => ({ owners });
 const ownAgent: Rule<{ agent: string }> = (own, { agent }) => own.assertAgent(agent);
 const ownCaller: Rule<{ from: string }> = (own, { from }) => own.assertAgent(from);
 
@@ -45,6 +47,7 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   listAgents: narrowed,
   showAgent: ownAgent,
   refreshAgent: ownAgent,
+  labelAgent: ownAgent,
   showAgentKeys: ownAgent,
   rotateAgentKey: ownAgent,
   addHolderSignatures: ownAgent,
@@ -81,6 +84,13 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   suspendConnection: keeper,
   resumeConnection: keeper,
   revokeConnection: eitherParty,
+
+  listAgreements: asOwners,
+  showAgreement: asOwners,
+  setAgreement: asOwners,
+  removeAgreement: asOwners,
+  reinstateConnection: keeper,
+  canCall: (own, { from, to }) => own.assertAgent(from, to),
 
   addPeer: ownAgent,
   sendCall: ownCaller,

@@ -7,8 +7,10 @@ import {
   FindVisibleAgent,
   GetRegistration,
   type HostedAgent,
+  LabelAgent,
   ListHostedAgents,
   RefreshAgent,
+  SettleAgent,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
@@ -36,6 +38,20 @@ export class AgentsController {
     const { name } = await this.show({ agent, actor: changes.actor });
     const { cards, ...refreshed } = await this.bus.call(RefreshAgent, { name, ...changes });
     return { ...(await this.published(refreshed)), ...cardChangeOf(cards, refreshed.warnings) };
+  }
+
+  @Serves(ROUTES.labelAgent)
+  async label(
+    @Input() { agent, labels, actor }: InputOf<typeof ROUTES.labelAgent>,
+  ): Promise<Agent> {
+    const shown = await this.show({ agent, actor });
+    const labelled = await this.bus.call(LabelAgent, { name: shown.name, labels, actor });
+    await this.bus.call(SettleAgent, { did: shown.did, actor }).catch((cause: unknown) => {
+      const message =
+        'The labels are recorded, but the policy service has not confirmed that they are enforced. Give the command again.';
+      throw new HandfastError('not_yet_enforced', message, { cause });
+    });
+    return { ...shown, ...labelled };
   }
 
   @Serves(ROUTES.showAgent)

@@ -2,18 +2,29 @@ import { bearerOf } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   CheckApiKey,
+  type Credentials,
+  FindConnectionOfToken,
   FindPeer,
   PeerReference,
   RefuseKey,
+  type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
+import { sha256 } from '@handfast/evidence';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { type Principal, Principals } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
-import type { Identity } from '../identities/identities.ts';
+import { Identities, type Identity } from '../identities/identities.ts';
 import type { CredentialKind, Holder, Remember, Shown } from './credential-kind.ts';
+import { Recent } from './recent.ts';
+
+const API_KEY_PREFIX = 'hf_key_';
+
+const isToPeer = ({ params }: FastifyRequest): boolean => 'peer' in (params as object);
+
+const isHosted = ({ forwardHeaders }: ReplyOf<typeof FindPeer>): boolean => !forwardHeaders;
 
 /** A DID may be pasted into the path as it is, and its own escapes are then part of it. */
 export function peerIn({ url, params }: FastifyRequest): string {
@@ -21,21 +32,35 @@ export function peerIn({ url, params }: FastifyRequest): string {
   return parseInput(PeerReference, pasted ?? (params as { peer: string }).peer);
 }
 
-/** The API key with which a hosted agent makes its own calls. */
+/** The API key with which a hosted agent makes its own calls: at `peers/`, or at the callee's URL. */
 @Injectable()
 export class AgentKeyCredential implements CredentialKind {
+  private readonly senders = new Recent<Principal | undefined>();
+  private readonly peers = new Recent<ReplyOf<typeof FindPeer>>();
+
   constructor(
     private readonly principals: Principals,
+    private readonly identities: Identities,
     private readonly bus: Bus,
   ) {}
 
-  isShownBy({ params }: FastifyRequest): boolean {
-    return 'peer' in (params as object);
+  isShownBy(request: FastifyRequest): boolean {
+    return (
+      isToPeer(request) || !!bearerOf(request.headers.authorization)?.startsWith(API_KEY_PREFIX)
+    );
   }
 
-  async holderOf({ headers, params }: FastifyRequest, remember: Remember): Promise<Holder> {
+  async holderOf(request: FastifyRequest, remember: Remember): Promise<Holder> {
+    const { headers, params } = request;
     const [key, { peer }] = [bearerOf(headers.authorization), params as { peer: string }];
     if (!key) return null;
+    if (!isToPeer(request)) {
+      const { did } = await this.identities.of(request);
+      return remember(['key at', did, key], async () => {
+        const credentials = await this.credentialsAt(did, request);
+        return (await this.bus.call(FindConnectionOfToken, credentials)).connectionId;
+      });
+    }
     return remember(['key', peer, key], async () => {
       const { role, agent } = (await this.bus.call(CheckApiKey, { key })).apiKey ?? {};
       if (role !== 'agent' || !agent) return null;
@@ -46,11 +71,13 @@ export class AgentKeyCredential implements CredentialKind {
   /** A per-peer endpoint is public, so an admin's or owner's token is no key to it. */
   async read(request: FastifyRequest, { did }: Identity): Promise<Shown> {
     const { authorization } = request.headers;
+    if (!isToPeer(request))
+      return {
+        credentials: await this.credentialsAt(did, request),
+        apiKey: bearerOf(authorization),
+      };
     const peer = peerIn(request);
-    const principal = await this.principals.of(request).catch((error: unknown) => {
-      if (!hasCode(error, 'unauthenticated')) throw error;
-      return undefined;
-    });
+    const principal = await this.senderOf(request);
     if (principal && principal.role !== 'admin' && principal.role !== 'owner')
       return { ...(await this.open(principal, did, peer)), apiKey: bearerOf(authorization) };
     await this.refuse(authorization ? 'wrong_key' : 'no_key', did, peer, principal);
@@ -64,14 +91,17 @@ export class AgentKeyCredential implements CredentialKind {
       await this.refuse('wrong_key', caller, peer, principal);
       throw new HandfastError('not_permitted', "The key is not this agent's own.");
     }
-    const { access, card, forwardHeaders } = await this.bus
-      .call(FindPeer, { caller, peer })
+    const { access, card, forwardHeaders } = await this.peers
+      .of(`${caller} ${peer}`, () => this.bus.call(FindPeer, { caller, peer, actor }), isHosted)
       .catch(async (error: unknown) => {
         if (hasCode(error, 'connection_not_found'))
           await this.refuse('no_connection', caller, peer, principal);
         throw error;
       });
-    const { callee, connectionId } = access;
+    const { callee } = access;
+    // Between hosted agents the gate chooses the connection, unless the caller has named one.
+    const connectionId =
+      forwardHeaders || peer === access.connectionId ? access.connectionId : undefined;
     const proof = { method: 'agent_key', key: actor, caller, connectionId } as const;
     return { credentials: { callee, proof }, peer: { card, forwardHeaders } };
   }
@@ -85,5 +115,22 @@ export class AgentKeyCredential implements CredentialKind {
   ): Promise<void> {
     const holder = sender && { actor: sender.actor, agent: sender.agent };
     await this.bus.call(RefuseKey, { from, to, fault, holder });
+  }
+
+  private async credentialsAt(callee: string, request: FastifyRequest): Promise<Credentials> {
+    const { role, agent: caller, actor: key } = (await this.senderOf(request)) ?? {};
+    const method = 'agent_key';
+    const isGood = role === 'agent' && caller && key;
+    return { callee, proof: isGood ? { method, key, caller } : { method, fault: 'unknown_key' } };
+  }
+
+  private senderOf(request: FastifyRequest): Promise<Principal | undefined> {
+    const ask = (): Promise<Principal | undefined> =>
+      this.principals.of(request).catch((error: unknown) => {
+        if (!hasCode(error, 'unauthenticated')) throw error;
+        return undefined;
+      });
+    const shown = sha256(request.headers.authorization ?? '');
+    return this.senders.of(shown, ask, (sender) => sender?.role === 'agent');
   }
 }

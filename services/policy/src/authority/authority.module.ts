@@ -1,3 +1,4 @@
+import { Follower } from '@handfast/event-log';
 import { followerOf, Proofs } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { RecordsModule } from '../records/records.module.ts';
@@ -11,6 +12,6 @@ import { Registrations } from './registrations.ts';
   imports: [RecordsModule],
   controllers: [EvaluationsController, ReceiptsController, RegistrationsController],
   providers: [AssertedFacts, Proofs, ...followerOf(Registrations)],
-  exports: [AssertedFacts],
+  exports: [AssertedFacts, Follower],
 })
 export class AuthorityModule {}

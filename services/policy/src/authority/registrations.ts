@@ -2,17 +2,18 @@ import { REGISTRY_EVENTS, type RegistryEvent } from '@handfast/contracts';
 import type { Database, FollowedEvent, Following } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { sql, type Updateable } from 'kysely';
+import { applyToMembers, MEMBER_EVENTS, type MemberEvent } from './members.ts';
 import type { AuthorityTables as Tables } from './tables.ts';
 
-type Event = FollowedEvent<RegistryEvent>;
+type Event = FollowedEvent<RegistryEvent | MemberEvent>;
 
 const orNull = (list: string[] | undefined): string[] | null => (list?.length ? list : null);
 
-/** The gate's copy of what the registry says: statuses, current cards, grants and recognitions. */
+/** The gate's copy of the registry's statuses, cards, grants and recognitions, and of identity's labels. */
 @Injectable()
-export class Registrations implements Following<Tables, RegistryEvent> {
-  readonly logs = { registry: Object.keys(REGISTRY_EVENTS) };
-  readonly tables = ['registrations', 'grants', 'recognitions'];
+export class Registrations implements Following<Tables, RegistryEvent | MemberEvent> {
+  readonly logs = { identity: [...MEMBER_EVENTS], registry: Object.keys(REGISTRY_EVENTS) };
+  readonly tables = ['registrations', 'grants', 'recognitions', 'members'];
 
   async apply(tx: Database<Tables>, events: Event[]): Promise<void> {
     for (const event of events) await applyOne(tx, event);
@@ -30,6 +31,9 @@ function update(
 async function applyOne(tx: Database<Tables>, event: Event): Promise<unknown> {
   const { type, data } = event;
   switch (type) {
+    case 'AgentAdded':
+    case 'AgentLabelled':
+      return applyToMembers(tx, event);
     case 'AgentRegistered': {
       const { did, agentId: agent_id, status = 'active', domain } = data;
       return tx.insertInto('registrations').values({ did, agent_id, status, domain }).execute();

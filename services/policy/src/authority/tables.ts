@@ -1,7 +1,8 @@
 import type { GrantStatus, GrantTerms, RecognitionState, RegistrationStatus } from '@handfast/arpa';
 import type { Generated, JSONColumnType } from 'kysely';
+import type { MemberTables } from './members.ts';
 
-export interface AuthorityTables {
+export interface AuthorityTables extends MemberTables {
   registrations: {
     did: string;
     agent_id: string;

@@ -50,6 +50,21 @@ export class AdminHolds {
     }
   }
 
+  /** An owner may lift only what an owner stopped. */
+  async assertMayReinstate(
+    { terms, suspension, revocation }: Connection,
+    actor: string,
+  ): Promise<void> {
+    if (await this.isAdmin(actor)) return;
+    for (const act of [suspension, revocation]) {
+      if (!act?.actor) continue;
+      const roles = await this.rolesOf(act.actor, act.time);
+      if (roles.includes('owner') && !roles.includes('admin')) continue;
+      const message = `An admin stopped ${terms.connection_id}, and only an admin can reinstate it.`;
+      throw new HandfastError('not_permitted', message);
+    }
+  }
+
   /** Renewing one that works gains nothing, and an admin may have offered these terms since. */
   private async isApartFrom({ suspension }: Connection, terms: Terms): Promise<boolean> {
     const { connection_id: id, replaces } = terms;

@@ -1,5 +1,5 @@
 import type { Notice, ScopeSelection, Terms } from '@handfast/arp';
-import type { ConnectionKind, PolicyEvent, Side } from '@handfast/contracts';
+import type { AgreementRef, ConnectionKind, PolicyEvent, Side } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
 import { advance, type Progress, PROPOSED } from './progress.ts';
@@ -15,6 +15,8 @@ export interface Offered {
   partner: string | null;
   /** Its `delete_after` reaches decisions' inputs. It is unsigned, since 0.1.0 refuses new parameters. */
   erasesMessages?: true;
+  /** The agreement from which it was signed. */
+  agreement?: AgreementRef;
 }
 
 export interface Act {
@@ -35,6 +37,7 @@ export interface Connection extends Offered, Progress {
   suspension?: Act;
   /** If it was revoked here. */
   revocation?: Act;
+  isReinstated?: true;
 }
 
 export interface Countersigned {
@@ -54,6 +57,9 @@ export type Command =
   | { type: 'suspend'; overrules: boolean }
   /** `lifts` is the suspension that its actor was found entitled to lift. An admin needs none. */
   | { type: 'resume'; isAdmin: boolean; lifts?: Act }
+  /** Its agreement gives it no more. A suspension that came first is left standing. */
+  | { type: 'lapse'; reason: string }
+  | { type: 'reinstate' }
   | { type: 'supersede'; successor: string }
   | { type: 'hear'; notice: Pick<Notice, 'state' | 'reason'> & { sequence?: number } }
   | { type: 'acknowledge'; sequence: number };
@@ -105,7 +111,8 @@ function decideOffer(
     return [...proposed, { type: 'ConnectionRevoked', data }];
   }
   const { by, countersigner, tokenDigest, twin, sealedBearer } = command;
-  const data = { connectionId, by, countersigner, tokenDigest, twin };
+  const consent = offered.agreement && (offered.terms.replaces ? 'earlier_call' : 'call');
+  const data = { connectionId, by, countersigner, tokenDigest, twin, consent } as const;
   return [...proposed, { type: 'ConnectionAccepted', data, content: sealedBearer }];
 }
 
@@ -144,6 +151,11 @@ export const connectionDecider: Decider<
       { type: 'ConnectionRevoked', data: { ...data, reason } },
     ];
     if (command.type === 'revoke') return status === 'revoked' ? [] : revoked('user_requested');
+    if (command.type === 'lapse') return status === 'active' ? revoked(command.reason) : [];
+    if (command.type === 'reinstate')
+      return connection.isReinstated
+        ? []
+        : [{ type: 'ConnectionReinstated', data: { connectionId } }];
     if (status === 'proposed' || status === 'revoked') throw wrongState(connection);
     if (command.type === 'supersede') {
       if (!holds.includes('owner')) return revoked(`superseded_by:${command.successor}`);
@@ -193,6 +205,8 @@ export const connectionDecider: Decider<
         const revocation = event.data.by === 'owner' ? act : undefined;
         return { ...advance(connection, event), revocation };
       }
+      case 'ConnectionReinstated':
+        return { ...connection, isReinstated: true };
       case 'PartnerInformed':
         return advance(connection, event);
       default:

@@ -1,9 +1,16 @@
 import type { PolicyEvent } from '@handfast/contracts';
 import type { Database, Projection, StoredEvent } from '@handfast/event-log';
-import { advance, PROGRESS_EVENTS, type ProgressEvent, PROPOSED } from './progress.ts';
+import {
+  advance,
+  type Progress,
+  PROGRESS_EVENTS,
+  type ProgressEvent,
+  PROPOSED,
+} from './progress.ts';
 import type { ConnectionTables } from './tables.ts';
 
 type Proposed = Extract<PolicyEvent, { type: 'ConnectionProposed' }>;
+type Reinstated = Extract<PolicyEvent, { type: 'ConnectionReinstated' }>;
 type Tx = Database<ConnectionTables>;
 
 async function insert(tx: Tx, { data, position, time }: StoredEvent<Proposed>): Promise<void> {
@@ -23,7 +30,25 @@ async function insert(tx: Tx, { data, position, time }: StoredEvent<Proposed>): 
       terms_digest: data.termsDigest,
       created_at: time,
       expires_at: new Date(terms.expires),
+      agreement: data.agreement?.name,
+      agreement_version: data.agreement?.version,
     })
+    .execute();
+}
+
+/** Whether it keeps its two agents out of agreements. Ending a suspended one lifts nothing. */
+function stopsPair(before: Progress & { stops_pair: boolean }, event: ProgressEvent): boolean {
+  if (event.type === 'ConnectionSuspended') return true;
+  if (event.type === 'ConnectionResumed') return false;
+  const isRevoked = event.type === 'ConnectionRevoked' && event.data.reason === 'user_requested';
+  return before.stops_pair || (isRevoked && before.status !== 'proposed');
+}
+
+async function reinstate(tx: Tx, { data }: Reinstated): Promise<void> {
+  await tx
+    .updateTable('connections')
+    .set({ stops_pair: false })
+    .where('id', '=', data.connectionId)
     .execute();
 }
 
@@ -32,12 +57,14 @@ async function update(tx: Tx, event: StoredEvent<ProgressEvent>): Promise<void> 
   const before = await tx
     .selectFrom('connections')
     .select(['status', 'holds', 'countersigner', 'sequence', 'acknowledged', 'reason'])
+    .select(['kind', 'stops_pair'])
     .where('id', '=', id)
     .executeTakeFirstOrThrow();
   await tx
     .updateTable('connections')
     .set({
       ...advance(before, event),
+      stops_pair: before.kind === 'hosted' && stopsPair(before, event),
       ...(event.type === 'ConnectionAccepted' && { token_digest: event.data.tokenDigest }),
       ...(event.type === 'ConnectionRevoked' && { revoked_at: event.time }),
     })
@@ -45,11 +72,17 @@ async function update(tx: Tx, event: StoredEvent<ProgressEvent>): Promise<void> 
     .execute();
 }
 
-export const connectionsProjection: Projection<Proposed | ProgressEvent, ConnectionTables> = {
+export const connectionsProjection: Projection<
+  Proposed | Reinstated | ProgressEvent,
+  ConnectionTables
+> = {
   tables: ['connections'],
-  types: ['ConnectionProposed', ...PROGRESS_EVENTS],
+  types: ['ConnectionProposed', 'ConnectionReinstated', ...PROGRESS_EVENTS],
   async apply(tx, events) {
-    for (const event of events)
-      await (event.type === 'ConnectionProposed' ? insert(tx, event) : update(tx, event));
+    for (const event of events) {
+      if (event.type === 'ConnectionProposed') await insert(tx, event);
+      else if (event.type === 'ConnectionReinstated') await reinstate(tx, event);
+      else await update(tx, event);
+    }
   },
 };

@@ -1,4 +1,4 @@
-import { type ConnectionToken, encodeBearer, type Terms } from '@handfast/arp';
+import { type ConnectionToken, encodeBearer } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { openSecretOf, type PolicyEvent, sealSecretOf } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
@@ -11,6 +11,7 @@ import {
   connectionDecider,
   connectionNotFound,
   type Countersigned,
+  type Offered,
   streamOf,
 } from './connection.ts';
 import { tokenDigestOf } from './digests.ts';
@@ -51,7 +52,7 @@ export class Connections {
     for (let attempt = 1; ; attempt += 1) {
       try {
         const connection = await this.db.transaction().execute(async (tx) => {
-          if (isConditional) await this.assertEarlier(tx, first.offered.terms, first.ifEarlier);
+          if (isConditional) await this.assertEarlier(tx, first.offered, first.ifEarlier);
           const result = await run(first, tx);
           for (const step of others) await run(step, tx);
           return result;
@@ -91,7 +92,7 @@ export class Connections {
   /** The lock lasts until the commit, so of two that expect one count, on any replicas, one fails. */
   private async assertEarlier(
     tx: Kysely<ConnectionTables>,
-    { subject, audience }: Terms,
+    { terms: { subject, audience }, agreement }: Offered,
     expected: number | undefined,
   ): Promise<void> {
     await lockInTurn(tx, sql`array[hashtext(${`connections ${subject} ${audience}`})]`);
@@ -100,6 +101,8 @@ export class Connections {
       .select((eb) => eb.fn.countAll<number>().as('count'))
       .where((eb) => eb.and({ subject, audience }))
       .where('countersigner', 'is not', null)
+      // Those from agreements are counted apart, so that a first call upsets no operator's count.
+      .where('agreement', agreement ? 'is not' : 'is', null)
       .executeTakeFirstOrThrow();
     if (count === expected) return;
     const message = `The connections on which ${audience} calls ${subject} have changed. Read them again.`;

@@ -18,6 +18,9 @@ export interface ConnectionTables {
     created_at: string;
     expires_at: Date;
     revoked_at: string | null;
+    agreement: string | null;
+    agreement_version: number | null;
+    stops_pair: Generated<boolean>;
   };
   notice_attempts: { connection_id: string; problem: string | null };
   pairing_inbox: Pick<InboxItem, 'id' | 'kind' | 'agent' | 'scopes' | 'note' | 'invitation'> & {

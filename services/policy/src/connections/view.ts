@@ -2,7 +2,9 @@ import type { Connection as ConnectionView } from '@handfast/contracts';
 import type { Offered } from './connection.ts';
 import type { Progress } from './progress.ts';
 
-type Shown = Omit<Offered, 'termsDigest'> & Progress & { createdAt: string };
+/** A row of the table names its agreement, and the stream gives the version too. */
+type Shown = Omit<Offered, 'termsDigest' | 'agreement'> &
+  Progress & { createdAt: string; agreement?: Offered['agreement'] | string | null };
 
 /** Whether the other party has a host to which we can post, and whose revocations we can read. */
 export function hasPartnerHost({ kind, partner }: Pick<Offered, 'kind' | 'partner'>): boolean {
@@ -15,7 +17,7 @@ function statusOf({ status, reason, terms }: Shown, now: Date): ConnectionView['
 }
 
 export function viewOf(connection: Shown, now = new Date()): ConnectionView {
-  const { terms, kind, partner, scopes, countersigner, createdAt, reason } = connection;
+  const { terms, kind, partner, scopes, countersigner, createdAt, reason, agreement } = connection;
   return {
     connectionId: terms.connection_id,
     status: statusOf(connection, now),
@@ -32,6 +34,7 @@ export function viewOf(connection: Shown, now = new Date()): ConnectionView {
     expires: terms.expires,
     createdAt,
     replaces: terms.replaces ?? null,
+    agreement: (typeof agreement === 'string' ? agreement : agreement?.name) ?? null,
     suspendedBy: connection.holds,
     reason,
     partnerInformed: hasPartnerHost(connection)

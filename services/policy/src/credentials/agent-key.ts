@@ -11,8 +11,10 @@ import type { Claim, CredentialKind, ProofBy } from './credential-kind.ts';
 export class AgentKeyCredential implements CredentialKind<ProofBy<'agent_key'>> {
   constructor(private readonly db: Kysely<Tables>) {}
 
-  claimOf({ callee }: Credentials, { connectionId, caller }: ProofBy<'agent_key'>): Claim {
-    return { access: { connectionId, caller, callee } };
+  claimOf({ callee }: Credentials, { connectionId, caller, key }: ProofBy<'agent_key'>): Claim {
+    return connectionId
+      ? { access: { connectionId, caller, callee } }
+      : { pair: { caller, actor: key } };
   }
 
   async check({ method, key }: ProofBy<'agent_key'>): Promise<ProofFacts> {

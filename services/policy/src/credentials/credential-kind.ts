@@ -12,6 +12,8 @@ export type Method = 'bearer' | Sound['method'];
 /** Whose call it says it is. `matches` is for what ingress could not verify. */
 export type Claim =
   | { access: Access; matches?: (stored: StoredConnection) => boolean }
+  /** A hosted agent's call that names no connection. `actor` is its credential, as the record names it. */
+  | { pair: { caller: string; actor: string } }
   | { fault: 'missing' | 'malformed' | 'foreign' };
 
 /** One way in which a caller shows who it is. Ingress has the other half of each. */

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { AuthorityModule } from '../authority/authority.module.ts';
 import { CredentialsModule } from '../credentials/credentials.module.ts';
 import { ObligationsModule } from '../obligations/obligations.module.ts';
@@ -15,6 +16,7 @@ import { Verdicts } from './verdicts.ts';
 
 @Module({
   imports: [
+    AgreementsModule,
     AuthorityModule,
     ObligationsModule,
     CredentialsModule,

@@ -2,6 +2,7 @@ import type { Access, Credentials } from '@handfast/contracts';
 import type { DecisionInputs } from '@handfast/decision';
 import { Halt } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
+import { AGREEMENT_ACTOR, Pairs, unsettled } from '../agreements/pairs.ts';
 import {
   type Claim,
   CREDENTIAL_KINDS,
@@ -10,12 +11,18 @@ import {
 import type { Case } from '../standings/case.ts';
 import { notRegistered, type Standing, Standings } from '../standings/standings.ts';
 
+type Sound = Exclude<Claim, { fault: string }>;
+
+const MAX_ATTEMPTS = 4;
+const NO_MEMBERSHIP = { owner: '', labels: {} };
+
 /** Gathers a decision's inputs. Policies come from the stored connection, never from the token. */
 @Injectable()
 export class Gate {
   constructor(
     @Inject(CREDENTIAL_KINDS) private readonly kinds: CredentialKinds,
     private readonly standings: Standings,
+    private readonly pairs: Pairs,
     private readonly halt: Halt,
   ) {}
 
@@ -25,7 +32,8 @@ export class Gate {
     const isFaulty = proof && 'fault' in proof;
     const sound = isFaulty ? undefined : proof;
     const kind = this.kinds[sound?.method ?? 'bearer'];
-    const found = await this.caseOfClaim(callee, kind.claimOf(credentials, sound));
+    const claim = kind.claimOf(credentials, sound);
+    const found = await this.caseOfClaim(callee, claim);
 
     const { inputs, rules, access } = found;
     const { token } = inputs;
@@ -35,33 +43,69 @@ export class Gate {
       const facts = await kind.check(sound, access, rules.terms);
       if (facts) inputs.proof = facts;
     }
-    if (access && kind.isOutbound && (await kind.isOutbound(access))) inputs.outbound = true;
+    // Both agents of a pair are hosted here.
+    if (access && 'access' in claim && kind.isOutbound && (await kind.isOutbound(access)))
+      inputs.outbound = true;
     return found;
   }
 
   /** For a caller whose credential was found genuine before. */
   async caseOfKnown(access: Access): Promise<Case> {
     await this.halt.assertLifted();
-    return this.caseOfClaim(access.callee, { access });
+    return this.caseOfClaim(access.callee, { access }, true);
   }
 
-  private async caseOfClaim(callee: string, claim: Claim): Promise<Case> {
+  /** A connection from an agreement is never decided on once the agreement would give another. */
+  private async caseOfClaim(callee: string, claim: Claim, isKnown = false): Promise<Case> {
     if ('fault' in claim)
       return { inputs: inputsOf(await this.standings.read(callee), { check: claim.fault }) };
-    const { access, matches } = claim;
-    const standing = await this.standings.read(callee, access.connectionId);
-    if (!standing.connection) return { inputs: inputsOf(standing, { check: 'unknown' }) };
-    if (matches && !matches(standing.connection))
+    const isPair = 'pair' in claim;
+    const [caller, actor] = isPair
+      ? [claim.pair.caller, claim.pair.actor]
+      : [claim.access.caller, AGREEMENT_ACTOR];
+    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt += 1) {
+      const standing = await (isPair
+        ? this.standings.between(caller, callee)
+        : this.standings.read(callee, claim.access.connectionId));
+      const found = await this.caseOfStanding(standing, claim);
+      const { access, rules, inputs, agreement } = found;
+      const { status, displaced } = standing.connection ?? {};
+      const isLive =
+        status === 'active' && rules && Date.parse(inputs.time) < Date.parse(rules.terms.expires);
+      const maySign = attempt === 1 && !isLive && (isPair || (agreement && status === 'active'));
+      if (maySign || (rules && displaced === 'outdated')) {
+        const { audience = caller, subject = callee } = rules?.terms ?? {};
+        await this.pairs.settle({ caller: audience, callee: subject }, actor);
+      } else if (access && displaced === 'by_explicit' && !isKnown) {
+        // Its running work goes on, but naming it is no way round the explicit terms.
+        await this.pairs.end(access.connectionId, 'explicit_connection', actor);
+      } else return found;
+    }
+    throw unsettled();
+  }
+
+  private async caseOfStanding(standing: Standing, claim: Sound): Promise<Case> {
+    const { connection, guardrails } = standing;
+    const callee = standing.callee.did;
+    if (!connection) {
+      if ('access' in claim) return { inputs: inputsOf(standing, { check: 'unknown' }) };
+      const sender = { ...claim.pair, agent: claim.pair.caller };
+      return { inputs: inputsOf(standing, { check: 'unpaired' }), sender };
+    }
+    if ('access' in claim && claim.matches && !claim.matches(connection))
       return { inputs: inputsOf(standing, { check: 'forged' }) };
-    const { status, termsDigest, caller } = standing.connection;
+    const { id: connectionId, status, termsDigest, caller, membership, agreement } = connection;
+    const access =
+      'access' in claim ? claim.access : { connectionId, caller: claim.pair.caller, callee };
     if (!caller) throw notRegistered(access.caller);
-    const rules = await this.standings.rulesOf(termsDigest, standing.guardrails);
+    const rules = await this.standings.rulesOf(termsDigest, guardrails);
     const parties = [rules.terms.subject, rules.terms.audience];
     if (caller.did !== access.caller || !parties.includes(callee))
       return { inputs: inputsOf(standing, { check: 'foreign' }) };
     const inputs = inputsOf(standing, { check: 'genuine', status, termsDigest, caller });
-    if (standing.guardrails) inputs.guardrails = standing.guardrails;
-    return { inputs, rules, access };
+    inputs.membership = membership ?? NO_MEMBERSHIP;
+    if (guardrails) inputs.guardrails = guardrails;
+    return { inputs, rules, access, agreement: agreement ?? undefined };
   }
 }
 

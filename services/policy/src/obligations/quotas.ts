@@ -1,6 +1,13 @@
 import { batched } from '@handfast/batch';
 import type { PolicyEvent } from '@handfast/contracts';
-import { actionOf, type Decision, gaugesOf, keyOfGauge, type Rules } from '@handfast/decision';
+import {
+  actionOf,
+  type Decision,
+  type Gauge,
+  gaugesOf,
+  keyOfGauge,
+  type Rules,
+} from '@handfast/decision';
 import { type Database, EventLog, isOutage, lockInTurn } from '@handfast/event-log';
 import { dutiesOf, isConsent } from '@handfast/obligations';
 import { Background } from '@handfast/service';
@@ -8,14 +15,14 @@ import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Entry } from '../records/decision-records.ts';
 import type { Case } from '../standings/case.ts';
-import { accountOf, actionDigestOf } from '../records/accounts.ts';
+import { accountOf, actionDigestOf, poolOf } from '../records/accounts.ts';
 import type { ObligationTables } from './tables.ts';
 import { readUsage } from './usage.ts';
 import { pruneUsage } from './usage-pruning.ts';
 
 /** A call whose decision depends on the calls before it. */
 interface Counted {
-  call: Required<Pick<Case, 'inputs' | 'rules' | 'access'>>;
+  call: Required<Pick<Case, 'inputs' | 'rules' | 'access'>> & Pick<Case, 'agreement'>;
   /** Decides on the call's inputs as they then are. It may be asked again after a rollback. */
   decide: () => Outcome;
 }
@@ -28,6 +35,12 @@ export interface Outcome {
 
 const needsConsent = ({ terms }: Rules): boolean =>
   dutiesOf(terms.obligations).gateway.some(isConsent);
+
+const accountsOf = ({ access, agreement }: Counted['call']): string[] =>
+  agreement ? [accountOf(access), poolOf(agreement, access.caller)] : [accountOf(access)];
+
+const accountFor = ({ access, agreement }: Counted['call'], { per }: Gauge): string =>
+  per && agreement ? poolOf(agreement, access.caller) : accountOf(access);
 
 export const isCounted = (rules: Rules): boolean =>
   gaugesOf(rules).length > 0 || needsConsent(rules);
@@ -60,11 +73,11 @@ export class Quotas {
 
   private async decideInTurn(tx: Database, batch: Counted[]): Promise<Outcome[]> {
     // Every replica locks in the same order, so none deadlocks.
-    const accounts = [...new Set(batch.map(({ call }) => accountOf(call.access)))].sort();
+    const accounts = [...new Set(batch.flatMap(({ call }) => accountsOf(call)))].sort();
     await lockInTurn(tx, sql`array(select hashtextextended(unnest(${accounts}::text[]), 0))`);
 
     const wanted = batch.flatMap(({ call }) =>
-      gaugesOf(call.rules).map((gauge) => ({ ...gauge, account: accountOf(call.access) })),
+      gaugesOf(call.rules).map((gauge) => ({ ...gauge, account: accountFor(call, gauge) })),
     );
     const gauges = new Map(wanted.map((gauge) => [`${gauge.account} ${keyOfGauge(gauge)}`, gauge]));
     const counts = await readUsage(tx, [...gauges.values()]);
@@ -72,26 +85,31 @@ export class Quotas {
     const consents = await this.readConsents(tx, batch);
 
     // What the allows of this batch have added, by account.
-    const added = new Map<string, Record<string, number>>();
+    const added = new Map<string, number>();
+    const addedTo = (account: string, meter: string): number =>
+      added.get(`${account} ${meter}`) ?? 0;
     const outcomes = batch.map((counted) => {
-      const { inputs, rules, access } = counted.call;
-      const account = accountOf(access);
-      const sums = added.get(account) ?? {};
-      added.set(account, sums);
+      const { call } = counted;
+      const { inputs, rules, access } = call;
       inputs.usage = Object.fromEntries(
-        gaugesOf(rules).map((gauge) => [
-          keyOfGauge(gauge),
-          (used.get(`${account} ${keyOfGauge(gauge)}`) ?? 0) + (sums[gauge.meter] ?? 0),
-        ]),
+        gaugesOf(rules).map((gauge) => {
+          const [account, key] = [accountFor(call, gauge), keyOfGauge(gauge)];
+          return [key, (used.get(`${account} ${key}`) ?? 0) + addedTo(account, gauge.meter)];
+        }),
       );
       const consent = consents.get(counted);
-      if (consent) inputs.consent = { ...consent, pending: consent.pending + (sums.held ?? 0) };
+      if (consent)
+        inputs.consent = {
+          ...consent,
+          pending: consent.pending + addedTo(accountOf(access), 'held'),
+        };
 
       const outcome = counted.decide();
       if (!outcome.entry) return outcome;
       const { spent, held } = outcome.decision;
       for (const [meter, cost] of Object.entries({ ...spent, held: held ? 1 : 0 }))
-        sums[meter] = (sums[meter] ?? 0) + cost;
+        for (const account of accountsOf(call))
+          added.set(`${account} ${meter}`, addedTo(account, meter) + cost);
       return outcome;
     });
     await this.log.begin(

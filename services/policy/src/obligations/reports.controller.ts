@@ -17,7 +17,7 @@ import { guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
 import { AllowedCalls, matching } from './allowed-calls.ts';
 import type { ObligationTables } from './tables.ts';
-import { accountOf } from '../records/accounts.ts';
+import { accountOf, poolOf } from '../records/accounts.ts';
 import { readUsage } from './usage.ts';
 
 /** What an owner is told of a connection's calls. */
@@ -45,16 +45,23 @@ export class ReportsController {
   async usage({ connectionId }: RequestOf<typeof GetUsage>): Promise<ReplyOf<typeof GetUsage>> {
     const row = await this.db
       .selectFrom('connections')
-      .select(['terms_digest', 'subject', guardrailsOf(sql`subject`).as('guardrails')])
+      .select([
+        'terms_digest',
+        'subject',
+        'audience',
+        'agreement',
+        guardrailsOf(sql`subject`).as('guardrails'),
+      ])
       .where('id', '=', connectionId)
       .executeTakeFirst();
     if (!row) throw connectionNotFound(connectionId);
     const rules = await this.standings.rulesOf(row.terms_digest, row.guardrails);
     const gauges = [...new Map(gaugesOf(rules).map((one) => [JSON.stringify(one), one])).values()];
     const account = accountOf({ connectionId, callee: row.subject });
+    const pool = row.agreement ? poolOf(row.agreement, row.audience) : account;
     const used = await readUsage(
       this.db,
-      gauges.map((gauge) => ({ ...gauge, account })),
+      gauges.map((gauge) => ({ ...gauge, account: gauge.per ? pool : account })),
     );
     return {
       connectionId,

@@ -61,4 +61,15 @@ export async function pruneUsage(
       await pruneAccount(db, account, reachOf(terms.obligations), condition);
     after = rows[ACCOUNTS_AT_ONCE - 1]?.id;
   }
+  const { rows: pools } = await sql<{ account: string; obligations: Obligation[] }>`
+    select account, coalesce(body -> 'obligations', '[]') as obligations
+    from (select distinct agreement, audience from connections where agreement is not null) as pool
+      left join agreements on name = agreement,
+      concat('agreement:', agreement, ' ', audience) as account
+    where exists (
+      select from usage where usage.account = account.account collate "C"
+        and time < now() - interval '1 day' offset 1
+    )`.execute(db);
+  for (const { account, obligations } of pools)
+    await pruneAccount(db, account, reachOf(obligations), condition);
 }

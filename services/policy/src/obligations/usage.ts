@@ -2,7 +2,7 @@ import type { PolicyEvent } from '@handfast/contracts';
 import type { Gauge } from '@handfast/decision';
 import type { Database, Projection } from '@handfast/event-log';
 import { sql } from 'kysely';
-import { accountOf } from '../records/accounts.ts';
+import { accountOf, poolOf } from '../records/accounts.ts';
 import type { ObligationTables } from './tables.ts';
 import { pruneUsage } from './usage-pruning.ts';
 
@@ -45,12 +45,10 @@ export const usageProjection: Projection<
     ),
   async apply(tx, events) {
     const spends = events.flatMap(({ data, time }) =>
-      Object.entries(data.spent ?? {}).map(([meter, cost]) => ({
-        account: accountOf(data),
-        meter,
-        time,
-        cost,
-      })),
+      [accountOf(data), ...(data.agreement ? [poolOf(data.agreement, data.caller)] : [])].flatMap(
+        (account) =>
+          Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ account, meter, time, cost })),
+      ),
     );
     await sql`
       insert into usage

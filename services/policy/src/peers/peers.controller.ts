@@ -12,6 +12,7 @@ import { HandfastError, hasCode } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
+import { Pairs } from '../agreements/pairs.ts';
 import { Connections } from '../connections/connections.ts';
 import type { Tables } from '../migrations.ts';
 import { isStandIn } from '../connections/peer-dids.ts';
@@ -20,7 +21,7 @@ import { PeerNames } from './peer-names.ts';
 import { PeerRecords, reachAt } from './peer-records.ts';
 
 const NO_CONNECTION =
-  'The agent has no connection that lets it call this peer. Accept an invitation from its owner, or, if it knows no ARP, run `handfast peer add`.';
+  'The agent has no connection or agreement that lets it call this peer. Accept an invitation from its owner, or, if it knows no ARP, run `handfast peer add`.';
 
 @Controller()
 export class PeersController {
@@ -28,13 +29,24 @@ export class PeersController {
     private readonly db: Kysely<Tables>,
     private readonly connections: Connections,
     private readonly candidates: PeerConnections,
+    private readonly pairs: Pairs,
     private readonly records: PeerRecords,
     private readonly names: PeerNames,
   ) {}
 
   @Handles(FindPeer)
-  async find({ caller, peer }: RequestOf<typeof FindPeer>): Promise<ReplyOf<typeof FindPeer>> {
-    const [found] = await this.candidates.from(caller, await this.names.meaningsOf(peer));
+  async find({
+    caller,
+    peer,
+    actor,
+  }: RequestOf<typeof FindPeer>): Promise<ReplyOf<typeof FindPeer>> {
+    const meanings = await this.names.meaningsOf(peer);
+    let [found] = await this.candidates.from(caller, meanings);
+    // Once two agents have had a connection, the gate keeps it up.
+    if (!found && actor) {
+      for (const callee of meanings) await this.pairs.settle({ caller, callee }, actor);
+      [found] = await this.candidates.from(caller, meanings);
+    }
     // Nobody here speaks for an agent that is hosted elsewhere.
     if (!found || found.partner === caller)
       throw new HandfastError('connection_not_found', NO_CONNECTION);

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { ConnectionsModule } from '../connections/connections.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
 import { StandingsModule } from '../standings/standings.module.ts';
@@ -10,7 +11,7 @@ import { PeersController } from './peers.controller.ts';
 import { RefusedKeysController } from './refused-keys.controller.ts';
 
 @Module({
-  imports: [ConnectionsModule, RecordsModule, StandingsModule],
+  imports: [AgreementsModule, ConnectionsModule, RecordsModule, StandingsModule],
   controllers: [AddPeerController, PeersController, RefusedKeysController],
   providers: [PeerConnections, PeerNames, PeerRecords],
 })

@@ -4,6 +4,10 @@ import { sha256 } from '@handfast/evidence';
 export const accountOf = (access: { connectionId: string | null; callee: string }): string =>
   `${access.connectionId} ${access.callee}`;
 
+/** It is counted again for each caller under an agreement, whichever agent that calls. */
+export const poolOf = (agreement: string, caller: string | null): string =>
+  `agreement:${agreement} ${caller}`;
+
 /** What an approval stands for until its age runs out: one action, on one connection and direction. */
 export const actionDigestOf = (account: string, action: string): string =>
   sha256(`${account} ${action}`);

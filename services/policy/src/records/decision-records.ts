@@ -73,6 +73,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       snapshot: inputs.callee.snapshot,
     };
     if (inputs.guardrails) data.guardrails = inputs.guardrails;
+    if (call.agreement) data.agreement = call.agreement;
     if (sender?.agent) data.agent = sender.agent;
     if (rules?.messageLifetime && inputs.call && !inputs.outbound)
       data.messageLifetime = rules.messageLifetime;

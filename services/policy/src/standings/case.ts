@@ -7,6 +7,8 @@ export interface Case {
   inputs: DecisionInputs;
   rules?: KeptRules;
   access?: Access;
+  /** The agreement from which the connection was signed. */
+  agreement?: string;
   /** Of a call that reached no connection: in whose name it came, and whose key it really had. */
   sender?: { agent?: string; caller?: string; actor?: string };
 }

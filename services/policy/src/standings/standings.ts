@@ -4,6 +4,7 @@ import type { PolicyEvent } from '@handfast/contracts';
 import {
   type ConnectionStatus,
   type GuardrailRef,
+  type Membership,
   type Party,
   type Rules,
   rulesOf,
@@ -24,11 +25,16 @@ export interface Standing {
   callee: Party & { snapshot: string };
   guardrails: GuardrailRef[] | null;
   connection: {
+    id: string;
     status: ConnectionStatus;
     termsDigest: string;
     tokenDigest: string;
     countersigner: string;
     caller: Party | null;
+    membership: Membership | null;
+    agreement: string | null;
+    /** For an active one from an agreement: what, if anything, should take its place. */
+    displaced: 'outdated' | 'by_explicit' | null;
   } | null;
 }
 
@@ -77,8 +83,15 @@ export class Standings {
     return standing;
   }
 
+  /** With the connection on which a call that shows no token would be decided. */
+  async between(caller: string, callee: string): Promise<Standing> {
+    const [standing] = await this.lookup(`${callee} ${caller} `);
+    if (!standing) throw notRegistered(callee);
+    return standing;
+  }
+
   async find(callee: string, connectionId = ''): Promise<Standing | undefined> {
-    return (await this.lookup(`${callee} ${connectionId}`))[0];
+    return (await this.lookup(`${callee}  ${connectionId}`))[0];
   }
 
   async rulesOf(termsDigest: string, named?: GuardrailRef[] | null): Promise<KeptRules> {
@@ -91,17 +104,29 @@ export class Standings {
     return proposed?.type === 'ConnectionProposed' && proposed.data.erasesMessages === true;
   }
 
+  /** A key is the callee, a caller and a connection's id, of which one or both are empty. */
   private async load(keys: string[]): Promise<(Standing & { key: string })[]> {
     const { rows } = await sql<Standing & { key: string }>`${PREPARED}
       select key, ${partyOf('callee')} as callee, ${guardrailsOf(sql`callee.did`)} as guardrails, (
         select json_build_object(
-          'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,
+          'id', id, 'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,
           'countersigner', countersigner, 'caller', (
             select ${partyOf('caller')} from registrations as caller
             where caller.did = case when subject = callee.did then audience else subject end
-          )
+          ),
+          'membership', (
+            select json_build_object('owner', owner, 'labels', labels) from members where did = audience
+          ),
+          'agreement', agreement, 'displaced', case
+            when agreement is null or status <> 'active' then null
+            when is_outdated(connections) then 'outdated'
+            when split_part(key, ' ', 2) <> '' then null
+            when connection_between(audience, subject) <> id then 'by_explicit' end
         )
-        from connections where id = split_part(key, ' ', 2) and token_digest is not null
+        from connections where token_digest is not null and id = (
+          select case when split_part(key, ' ', 2) = '' then split_part(key, ' ', 3)
+            else connection_between(split_part(key, ' ', 2), callee.did) end
+        )
       ) as connection
       from unnest(${textArray(keys)}) as key
       join registrations as callee on callee.did = split_part(key, ' ', 1)

@@ -51,6 +51,11 @@ function credentialsOf({ callee, bearer, proof }: Send): Credentials {
   return { callee, bearer, proof };
 }
 
+function laneOf({ proof, share }: Send): string {
+  if (!proof || !('caller' in proof)) return share ?? STRANGERS;
+  return proof.connectionId ?? share ?? proof.caller;
+}
+
 function besideOf({ metadata, acceptedOutputModes }: Turn): Record<string, unknown> | undefined {
   return metadata || acceptedOutputModes?.length ? { metadata, acceptedOutputModes } : undefined;
 }
@@ -75,8 +80,7 @@ export class Sends {
 
   /** Answers as soon as the turn is committed. Load is shed first, before anything is spent. */
   async submit(send: Send): Promise<Sent> {
-    const { proof, share = STRANGERS } = send;
-    const lane = proof && 'connectionId' in proof ? proof.connectionId : share;
+    const lane = laneOf(send);
     const bytes = sizeOf(send.turn);
     const room = this.deliveries.capacity.reserve(lane, bytes);
     try {

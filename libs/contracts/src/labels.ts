@@ -1,0 +1,30 @@
+import { portable } from '@handfast/json';
+import { z } from 'zod';
+
+const MAX_LABELS = 32;
+
+export const LabelKey = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][a-z0-9._/-]{0,62}$/, 'expected up to 63 letters, digits and . _ / -');
+
+/** YAML reads `tier: 1` and `public: true` as a number and a boolean. */
+const LabelValue = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? `${value}` : value),
+  portable(
+    z
+      .string()
+      .trim()
+      .max(63)
+      .regex(/^\P{Cc}*$/u, 'expected no control characters'),
+  ),
+);
+
+export const Labels = z
+  .record(LabelKey, LabelValue)
+  .refine(
+    (labels) => Object.keys(labels).length <= MAX_LABELS,
+    `the limit is ${MAX_LABELS} labels`,
+  );
+export type Labels = Record<string, string>;

@@ -1,0 +1,131 @@
+import { Handles } from '@handfast/bus';
+import {
+  type Agreement,
+  GetAgreement,
+  ListAgreements,
+  type Page,
+  type PolicyEvent,
+  RemoveAgreement,
+  type ReplyOf,
+  type RequestOf,
+  SetAgreement,
+  SettleAgent,
+} from '@handfast/contracts';
+import { HandfastError, overLimit } from '@handfast/errors';
+import { EventLog, Follower } from '@handfast/event-log';
+import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
+import { Controller } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import { z } from 'zod';
+import type { Tables } from '../migrations.ts';
+import { agreementDecider, agreementNotFound, assertWrittenBy, streamOf } from './agreement.ts';
+import { Drafts } from './drafts.ts';
+import { Pairs } from './pairs.ts';
+
+/** For one owner's agents. */
+const MAX_AGREEMENTS = 1_000;
+
+@Controller()
+export class AgreementsController {
+  constructor(
+    private readonly log: EventLog<PolicyEvent>,
+    private readonly db: Kysely<Tables>,
+    private readonly drafts: Drafts,
+    private readonly pairs: Pairs,
+    private readonly follower: Follower,
+  ) {}
+
+  @Handles(SetAgreement)
+  async set({
+    name,
+    owners,
+    actor,
+    ...terms
+  }: RequestOf<typeof SetAgreement>): Promise<ReplyOf<typeof SetAgreement>> {
+    assertWrittenBy(owners, terms);
+    await this.assertRoom(name, terms.agents.owner);
+    const warnings = await this.drafts.vet({ name, ...terms });
+    const command = { type: 'set', name, owners, terms } as const;
+    const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
+    await this.settle(agreement, actor);
+    return { ...agreement, warnings: warnings.length > 0 ? warnings : undefined };
+  }
+
+  @Handles(RemoveAgreement)
+  async remove({ name, owners, actor }: RequestOf<typeof RemoveAgreement>): Promise<Agreement> {
+    const command = { type: 'remove', name, owners } as const;
+    const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
+    await this.settle(agreement, actor);
+    return agreement;
+  }
+
+  @Handles(SettleAgent)
+  async settleAgent({ did, actor }: RequestOf<typeof SettleAgent>): Promise<object> {
+    await this.follower.catchUp();
+    await this.pairs.settleWhere(sql`subject = ${did} or audience = ${did}`, actor);
+    return {};
+  }
+
+  @Handles(GetAgreement)
+  async get({
+    name,
+    owners,
+  }: RequestOf<typeof GetAgreement>): Promise<ReplyOf<typeof GetAgreement>> {
+    const agreement = await this.log.load(streamOf(name), agreementDecider);
+    if (!agreement?.inForce) throw agreementNotFound(name);
+    const parties = [agreement.agents.owner, agreement.peers.owner];
+    if (owners && !parties.some((owner) => owners.includes(owner)))
+      throw new HandfastError('not_permitted', `The agreement ${name} is between other owners.`);
+    const { connections } = await this.db
+      .selectFrom('connections')
+      .select(sql<number>`count(*)::int`.as('connections'))
+      .where('agreement', '=', name)
+      .where('status', '<>', 'revoked')
+      .executeTakeFirstOrThrow();
+    return { ...agreement, connections };
+  }
+
+  @Handles(ListAgreements)
+  async list({
+    cursor,
+    limit,
+    owners,
+  }: RequestOf<typeof ListAgreements>): Promise<Page<Agreement>> {
+    const rows = await this.db
+      .selectFrom('agreements')
+      .select(['name', 'body'])
+      .where('name', '>', decodeCursor(cursor, z.string()) ?? '')
+      .where((eb) => eb.or([isAmong('callee_owner', owners), isAmong('caller_owner', owners)]))
+      .orderBy('name')
+      .limit(limit + 1)
+      .execute();
+    return pageFrom(
+      rows,
+      limit,
+      ({ name }) => name,
+      ({ body }) => body,
+    );
+  }
+
+  /** It may also take the place of another agreement between the same owners. */
+  private settle({ name, agents, peers }: Agreement, actor: string): Promise<void> {
+    return this.pairs.settleWhere(
+      sql`agreement = ${name}
+        or subject in (select did from members where owner = ${agents.owner})
+          and audience in (select did from members where owner = ${peers.owner})`,
+      actor,
+    );
+  }
+
+  private async assertRoom(name: string, owner: string): Promise<void> {
+    const { count } = await this.db
+      .selectFrom('agreements')
+      .select(sql<number>`count(*)::int + 1`.as('count'))
+      .where('callee_owner', '=', owner)
+      .where('name', '<>', name)
+      .executeTakeFirstOrThrow();
+    if (count <= MAX_AGREEMENTS) return;
+    const message = `The limit is ${MAX_AGREEMENTS} agreements for one owner's agents.`;
+    throw overLimit(message, { limit: MAX_AGREEMENTS, count });
+  }
+}

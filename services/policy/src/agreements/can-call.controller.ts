@@ -1,0 +1,100 @@
+import { type Terms, termsOf } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
+import { type Agreement, CanCall, type ReplyOf } from '@handfast/contracts';
+import { checkAccess, type ConnectionStatus, describeReason, type Party } from '@handfast/decision';
+import { Controller } from '@nestjs/common';
+import { Kysely, sql } from 'kysely';
+import type { Tables } from '../migrations.ts';
+import { partyOf } from '../standings/party-sql.ts';
+import { notRegistered, Standings } from '../standings/standings.ts';
+import { Drafts, isUnusable } from './drafts.ts';
+import { moveFor, type Pair } from './pair.ts';
+import { Pairs } from './pairs.ts';
+
+type Answer = ReplyOf<typeof CanCall>;
+type Grounds = Pick<Answer, 'connectionId' | 'agreement'>;
+
+const NONE: Grounds = { connectionId: null, agreement: null };
+
+const no = (reason: string, explanation: string, grounds = NONE): Answer => ({
+  allowed: false,
+  reason,
+  explanation,
+  ...grounds,
+});
+
+/** Finds the connection as a call would, and asks the gate's own check of access. */
+@Controller()
+export class CanCallController {
+  constructor(
+    private readonly db: Kysely<Tables>,
+    private readonly pairs: Pairs,
+    private readonly drafts: Drafts,
+    private readonly standings: Standings,
+  ) {}
+
+  @Handles(CanCall)
+  async canCall(pair: Pair): Promise<Answer> {
+    const state = await this.pairs.stateOf(pair);
+    const { agreement, explicit, stop } = state;
+    if (agreement && stop && !explicit) {
+      const why = `The agreement ${agreement.name} covers the two, but ${stop} was suspended or revoked. To lift that: handfast connection reinstate ${stop}`;
+      return no('pair_stopped', why, { connectionId: stop, agreement: agreement.name });
+    }
+    const move = moveFor(state, 'call', new Date());
+    if (move.type === 'sign') return this.underAgreement(pair, move.agreement);
+
+    const found = await this.db
+      .selectFrom('connections')
+      .select(['id as connectionId', 'agreement', 'status', 'terms'])
+      .where('id', '=', sql<string>`(select connection_between(${pair.caller}, ${pair.callee}))`)
+      .executeTakeFirst();
+    const isGone = !found || (found.agreement && !agreement && found.status !== 'suspended');
+    if (isGone) return no('not_connected', describeReason({ reason: 'not_connected' }));
+    const { status, terms, ...grounds } = found;
+    return this.judge(terms, status, grounds);
+  }
+
+  private async underAgreement(pair: Pair, agreement: Agreement): Promise<Answer> {
+    const grounds = { connectionId: null, agreement: agreement.name };
+    try {
+      return await this.judge(
+        termsOf(await this.drafts.forPair(agreement, pair)),
+        'active',
+        grounds,
+      );
+    } catch (error) {
+      if (!isUnusable(error)) throw error;
+      const why = `The agreement ${agreement.name} cannot be signed for the two. ${error.message}`;
+      return no('agreement_unusable', why, grounds);
+    }
+  }
+
+  private async judge(terms: Terms, status: ConnectionStatus, grounds: Grounds): Promise<Answer> {
+    const [{ callee }, { rows }] = await Promise.all([
+      this.standings.read(terms.subject),
+      sql<{ caller: Party }>`
+        select ${partyOf('caller')} as caller from registrations as caller
+        where did = ${terms.audience}`.execute(this.db),
+    ]);
+    const caller = rows[0]?.caller;
+    if (!caller) throw notRegistered(terms.audience);
+    const token = { check: 'genuine', status, termsDigest: '', caller } as const;
+    const denial = checkAccess({ format: 1, time: new Date().toISOString(), callee, token }, terms);
+    if (denial) return no(denial.reason, describeReason(denial), grounds);
+
+    const { connectionId, agreement } = grounds;
+    const signed = connectionId
+      ? `, on ${connectionId}`
+      : '. Its connection is signed at the next call';
+    const explanation = agreement
+      ? `The agreement ${agreement} allows it${signed}.`
+      : `The connection ${connectionId} allows it.`;
+    return {
+      allowed: true,
+      reason: agreement ? 'agreement' : 'connection',
+      explanation,
+      ...grounds,
+    };
+  }
+}

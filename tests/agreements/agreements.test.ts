@@ -1,0 +1,243 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { SendMessageRequest } from '@a2a-js/sdk';
+import { toMultibase } from '@handfast/arp';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { adminOf } from '../support/admin.ts';
+import { clientOf } from '../support/clients.ts';
+import { eventually } from '../support/eventually.ts';
+import { exportOf } from '../support/evidence.ts';
+import { getTask, messageOf, rpc, send, stateOf, type Target } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
+import { teamsOn } from './teams.ts';
+
+let gateway: SharedGateway;
+let agent: SdkAgent;
+beforeAll(async () => {
+  [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
+});
+afterAll(() => agent.stop());
+
+async function scene(terms?: object, labels?: object) {
+  const teams = teamsOn(gateway, agent.url);
+  const [billing, desk] = await Promise.all([teams.callee(), teams.caller({ labels })]);
+  if (terms) await teams.agree(terms);
+  return { ...teams, billing, desk };
+}
+
+/** `COMPLETED`, or why it was refused. */
+async function outcomeOf(target: Target): Promise<string> {
+  const { result } = await rpc(target, 'SendMessage', { message: messageOf('hi') });
+  return result.task.metadata?.reason ?? stateOf(result.task);
+}
+
+async function pairExplicitly(callee: any, caller: any, grant: object = {}) {
+  const between = { agent: callee.name, peer: caller.name, ...grant };
+  const { invitation } = await gateway.api('/v1/connections', between);
+  return gateway.api('/v1/invitations/accept', { invitation });
+}
+
+const ownerKeyOf = async (owner: string) =>
+  adminOf(gateway.adminUrl, (await gateway.api('/v1/api-keys', { role: 'owner', owner })).key);
+
+const NOTHING = 'permit (principal, action, resource) when { false };';
+
+describe.concurrent('an agreement', () => {
+  it('is signed on first use, once, with the call as consent', async () => {
+    const { billing, desk, name, finance, support } = await scene();
+    expect(await outcomeOf(desk.at(billing))).toBe('not_connected');
+    await gateway.json('agreement', 'set', name, '--agents', finance, '--peers', support);
+    expect(await desk.canCall(billing)).toMatchObject({ allowed: true, agreement: name });
+    expect(await desk.connections()).toEqual([]);
+
+    const ways = [desk.at(billing), desk.via(billing.name)];
+    const outcomes = await Promise.all(ways.flatMap((way) => [1, 2, 3].map(() => outcomeOf(way))));
+    expect(outcomes).toEqual(Array(6).fill('COMPLETED'));
+    const client = await clientOf(desk.at(billing));
+    await client.sendMessage(
+      SendMessageRequest.fromJSON({ message: messageOf('by a stock client') }),
+    );
+    expect(agent.texts()).toContain('by a stock client');
+    expect(JSON.stringify(agent.requests)).not.toContain(desk.at(billing).bearer);
+
+    const [connection, ...others] = await desk.connections();
+    expect(others).toEqual([]);
+    expect(connection).toMatchObject({
+      agreement: name,
+      purpose: `A2A calls (agreement ${name})`,
+      issuer: billing.owner.did,
+      countersigner: desk.owner.did,
+    });
+    const { connectionId } = connection;
+    await eventually(() => gateway.records({ connection: connectionId })).toContainEqual(
+      expect.objectContaining({
+        type: 'ConnectionAccepted',
+        actor: desk.keyId,
+        data: expect.objectContaining({ consent: 'call' }),
+      }),
+    );
+    const { bearer } = await gateway.api(`/v1/connections/${connectionId}/token`, {});
+    expect(await outcomeOf({ baseUrl: billing.baseUrl, bearer })).toBe('COMPLETED');
+  });
+
+  it('selects by name and label within an owner, and stops an agent that leaves', async () => {
+    const { billing, desk, agree, callee, caller, finance, support } = await scene();
+    const labels = { tier: 'front' };
+    const [ledger, outsider] = await Promise.all([callee(), caller({ owner: finance, labels })]);
+    await agree({
+      agents: { owner: finance, names: [billing.name] },
+      peers: { owner: support, labels },
+    });
+    expect(await outcomeOf(desk.at(billing))).toBe('not_connected');
+    expect(await outcomeOf(outsider.at(billing))).toBe('not_connected');
+
+    expect((await gateway.json('agent', 'label', desk.name, 'Tier=front')).labels).toEqual(labels);
+    expect(await outcomeOf(desk.at(ledger))).toBe('not_connected');
+    const task = await send(desk.at(billing), 'hold leaver', { returnImmediately: true });
+    await eventually(() => agent.isHolding('hold leaver')).toBe(true);
+
+    await gateway.api(`/v1/agents/${desk.name}/labels`, { labels: {} });
+    expect(await desk.connections()).toMatchObject([
+      { status: 'revoked', reason: 'agreement_ended' },
+    ]);
+    expect(await getTask(desk.at(billing), task.id)).toBeUndefined();
+    await eventually(async () => (await gateway.api(`/v1/tasks/${task.id}`)).state).toMatch(
+      /CANCELED/i,
+    );
+    const refused = await gateway.run(
+      'can-call',
+      '--from',
+      desk.name,
+      '--to',
+      billing.name,
+      '--json',
+    );
+    expect([refused.status, JSON.parse(refused.stdout).reason]).toEqual([1, 'not_connected']);
+
+    await gateway.api(`/v1/agents/${desk.name}/labels`, { labels });
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+  });
+
+  it('renews its connections when it changes, and ends them when it goes', async () => {
+    const { billing, desk, agree, name } = await scene({});
+    await outcomeOf(desk.at(billing));
+    await agree({ policy: NOTHING });
+    const [renewed, first] = await desk.connections();
+    expect(renewed).toMatchObject({
+      status: 'active',
+      agreement: name,
+      replaces: first.connectionId,
+    });
+    expect(await outcomeOf(desk.at(billing))).toBe('policy_denied');
+
+    await gateway.api(`/v1/agreements/${name}/remove`, {});
+    expect(await outcomeOf(desk.at(billing))).toBe('connection_revoked');
+    expect(await desk.connections()).toMatchObject([{ status: 'revoked' }, { status: 'revoked' }]);
+  });
+
+  it('renews terms that have run out', async () => {
+    const { billing, desk } = await scene({ lifetimeSeconds: 3 });
+    await outcomeOf(desk.at(billing));
+    const [first] = await desk.connections();
+    await eventually(Date.now).toBeGreaterThan(Date.parse(first.expires));
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+    expect((await desk.connections())[0].replaces).not.toBeNull();
+  });
+
+  it('gives way to an explicit connection, and to an agreement that comes first by name', async () => {
+    const { billing, desk, agree, name } = await scene({});
+    await outcomeOf(desk.at(billing));
+    await agree({ policy: NOTHING }, `z-${name}`);
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+    await agree({ purpose: 'First' }, `a-${name}`);
+    const [signed] = await desk.connections();
+    expect(signed.agreement).toBe(`a-${name}`);
+
+    const { connectionId } = await pairExplicitly(billing, desk, { policy: NOTHING });
+    expect(await desk.canCall(billing)).toMatchObject({ reason: 'connection', connectionId });
+    expect(await outcomeOf(desk.at(billing))).toBe('policy_denied');
+    expect(await outcomeOf(desk.via(billing.name))).toBe('policy_denied');
+    expect(await outcomeOf(desk.via(signed.connectionId))).toBe('connection_revoked');
+  });
+
+  it('keeps a pair stopped until it is reinstated, by one who may', async () => {
+    const { billing, desk, agree, name, finance, support } = await scene({});
+    await outcomeOf(desk.at(billing));
+    const [{ connectionId }] = await desk.connections();
+    await gateway.api(`/v1/connections/${connectionId}/revoke`, {});
+    await agree({}, `a-${name}`);
+    expect(await outcomeOf(desk.at(billing))).toBe('connection_revoked');
+    expect(await desk.canCall(billing)).toMatchObject({ reason: 'pair_stopped', connectionId });
+
+    for (const owner of [finance, support]) {
+      const asked = await (
+        await ownerKeyOf(owner)
+      ).request(`/v1/connections/${connectionId}/reinstate`, {});
+      expect(asked.status).toBe(403);
+    }
+    await gateway.json('connection', 'reinstate', connectionId);
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+  });
+
+  it('is no way round the suspension of an explicit connection', async () => {
+    const { billing, desk, finance } = await scene({});
+    await outcomeOf(desk.at(billing));
+    const [signed] = await desk.connections();
+    const { connectionId } = await pairExplicitly(billing, desk);
+    const owner = await ownerKeyOf(finance);
+    await owner.api(`/v1/connections/${connectionId}/suspend`, {});
+    expect(await outcomeOf(desk.at(billing))).toBe('connection_suspended');
+    expect(await outcomeOf(desk.via(signed.connectionId))).toBe('connection_revoked');
+    await owner.api(`/v1/connections/${connectionId}/reinstate`, {});
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+  });
+
+  it("counts a caller's calls exactly across its callees, and replays them", async () => {
+    const limit = { type: 'rate_limit', params: { max: 5, window: 'hour', per: 'caller' } };
+    const { billing, desk, agree, callee, caller, support } = await scene(undefined, {
+      tier: 'front',
+    });
+    const policy = `permit (principal, action, resource) when {
+      principal.owner == "${support}" && principal.labels.tier == "front" };`;
+    await agree({ obligations: [limit], policy });
+    const [ledger, second, back] = await Promise.all([
+      callee(),
+      caller({ labels: { tier: 'front' } }),
+      caller({ labels: { tier: 'back' } }),
+    ]);
+    const calls = [billing, ledger].flatMap((to) => [1, 2, 3, 4].map(() => outcomeOf(desk.at(to))));
+    expect((await Promise.all(calls)).sort()).toEqual([
+      ...Array(5).fill('COMPLETED'),
+      ...Array(3).fill('rate_limited'),
+    ]);
+    expect(await outcomeOf(second.at(billing))).toBe('COMPLETED');
+    expect(await outcomeOf(back.at(billing))).toBe('policy_denied');
+
+    const [{ connectionId }] = await desk.connections();
+    const { quotas } = await gateway.api(`/v1/connections/${connectionId}/usage`);
+    expect(quotas).toMatchObject([{ per: 'caller', used: 5 }]);
+    const replayed = await (await exportOf(gateway, '--connection', connectionId)).replay();
+    expect(replayed).toMatchObject({ status: 0, decisions: 4, reproduced: 4 });
+  });
+
+  it('leaves out an owner who holds its own key', async () => {
+    const { callee, caller, agree, terms, name } = teamsOn(gateway, agent.url);
+    expect((await agree()).warnings).toHaveLength(2);
+    const { x } = generateKeyPairSync('ed25519').publicKey.export({ format: 'jwk' });
+    const ownerKey = `did:key:${toMultibase(Buffer.from(x!, 'base64url'))}`;
+    const [billing, desk] = await Promise.all([callee(), caller({ ownerKey })]);
+    expect(await outcomeOf(desk.at(billing))).toBe('not_connected');
+    expect((await desk.canCall(billing)).explanation).toContain('holds its own key');
+    const { body } = await gateway.request(`/v1/agreements/${name}`, terms);
+    expect(body.error.code).toBe('signature_required');
+  });
+
+  it("takes only an agent's key, until that is revoked", async () => {
+    const { billing, desk, support } = await scene({});
+    const { key: bearer } = await gateway.api('/v1/api-keys', { role: 'owner', owner: support });
+    expect(await outcomeOf({ baseUrl: billing.baseUrl, bearer })).toBe('key_invalid');
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+    await gateway.api(`/v1/api-keys/${desk.keyId}/revoke`, {});
+    expect(await outcomeOf(desk.at(billing))).toBe('key_invalid');
+  });
+});
