@@ -1,4 +1,11 @@
-import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
+import {
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  type KeyObject,
+  sign,
+  verify,
+} from 'node:crypto';
 import { base64urlnopad } from '@scure/base';
 
 /** RFC 8410: what precedes a 32-byte seed in PKCS #8. */
@@ -34,9 +41,23 @@ export function publicKeyOf(seed: Uint8Array): Uint8Array {
   return spki.subarray(-KEY_BYTES);
 }
 
-/** For a key in this process. Reading the key costs ten signatures. */
-export function signingWith(seed: Uint8Array): Sign {
-  const key = privateKeyOf(seed);
+/** As JWKs, which OpenSSL writes without looking for an encoder. That takes most of `publicKeyOf`'s time. */
+export function generateKeyPair(): { seed: Buffer; publicKey: Buffer } {
+  // Node's types lack this format.
+  const encodings = { publicKeyEncoding: { format: 'jwk' }, privateKeyEncoding: { format: 'jwk' } };
+  const pair: unknown = generateKeyPairSync('ed25519', encodings as object);
+  const { d, x } = (pair as { privateKey: Record<'d' | 'x', string> }).privateKey;
+  return { seed: Buffer.from(d, 'base64url'), publicKey: Buffer.from(x, 'base64url') };
+}
+
+/** For a key in this process. Without its public half, reading the key costs ten signatures. */
+export function signingWith(seed: Uint8Array, publicKey?: Uint8Array): Sign {
+  const key = publicKey
+    ? createPrivateKey({
+        key: { ...toJwk(publicKey, ''), d: base64urlnopad.encode(seed) },
+        format: 'jwk',
+      })
+    : privateKeyOf(seed);
   return async (text) => sign(null, Buffer.from(text), key).toString('base64url');
 }
 

@@ -108,8 +108,12 @@ export function verifyCard(card: JsonObject, keys: ReadonlyMap<string, Uint8Arra
       return [];
     }
   });
-  const verdicts = entries.map((entry) => verifyOne(entry, payloads, keys));
-  const good = verdicts.find(({ ok }) => ok);
-  if (good && requiresUndeclaredScheme(card)) return { ok: false, reason: 'undeclared_scheme' };
-  return good ?? verdicts[0] ?? { ok: false, reason: 'no_signature' };
+  let first: CardVerdict | undefined;
+  for (const entry of entries) {
+    const verdict = verifyOne(entry, payloads, keys);
+    if (verdict.ok)
+      return requiresUndeclaredScheme(card) ? { ok: false, reason: 'undeclared_scheme' } : verdict;
+    first ??= verdict;
+  }
+  return first ?? { ok: false, reason: 'no_signature' };
 }

@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
-import { toMultibase } from '@handfast/arp';
+import { fromMultibase, toMultibase } from '@handfast/arp';
 import type { StoredKey } from '@handfast/contracts';
-import { publicKeyOf, type Sign, signingWith } from '@handfast/signing';
+import { generateKeyPair, type Sign, signingWith } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
 import { Secrets } from './secrets.ts';
 
@@ -20,8 +19,8 @@ export class KeyStore {
   constructor(private readonly secrets: Secrets) {}
 
   async generateKey(): Promise<SealedKey> {
-    const seed = randomBytes(32);
-    const publicKey = toMultibase(publicKeyOf(seed));
+    const { seed, publicKey: bytes } = generateKeyPair();
+    const publicKey = toMultibase(bytes);
     return { publicKey, sealedSeed: this.secrets.seal(`key ${publicKey}`, seed) };
   }
 
@@ -37,6 +36,9 @@ export class KeyStore {
     if (!sealedSeed) return undefined;
     let sign: Sign | undefined;
     return async (text) =>
-      (sign ??= signingWith(this.secrets.open(`key ${publicKey}`, sealedSeed)))(text);
+      (sign ??= signingWith(
+        this.secrets.open(`key ${publicKey}`, sealedSeed),
+        fromMultibase(publicKey),
+      ))(text);
   }
 }

@@ -27,8 +27,11 @@ export class Owners {
 
   /** The owner of that name, made now if there is none. `held` is the did:key of its own key. */
   async ensure(name: string, held: string | undefined, actor: string): Promise<Owner> {
-    const key = await this.keyStore.keyFor(held, 'owners');
-    const wanted = { name, did: `did:key:${key.publicKey}`, key };
+    const wanted = async (existing: Owner | null): Promise<Owner> => {
+      if (existing) return existing;
+      const key = await this.keyStore.keyFor(held, 'owners');
+      return { name, did: `did:key:${key.publicKey}`, key };
+    };
     const owner = await this.log.execute(`owner:${name}`, ownerDecider, wanted, { actor });
     if (held === undefined || held === owner.did) return owner;
     throw new HandfastError(

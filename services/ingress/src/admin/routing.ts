@@ -32,7 +32,16 @@ export function Serves(route: Route): MethodDecorator {
   );
 }
 
+/** A schema is compiled at its first use, so each is made once. */
+const STRICT_INPUTS = new Map<Route, Route['input']>();
+
 /** An unknown member is refused: it may be misspelt. */
+function strictInputOf(route: Route): Route['input'] {
+  const schema = STRICT_INPUTS.get(route) ?? route.input.strict();
+  STRICT_INPUTS.set(route, schema);
+  return schema;
+}
+
 export function inputOf(route: Route, { params, query, body }: FastifyRequest): object {
   const bytes = body as Buffer | undefined;
   const parse = route === ROUTES.sendCall ? parseExactJson : parseJson;
@@ -40,7 +49,7 @@ export function inputOf(route: Route, { params, query, body }: FastifyRequest): 
     route.method === 'GET' ? { ...(query as object) } : bytes?.length ? parse(bytes) : {};
   if (!isObject(given))
     throw new HandfastError('invalid_request', 'The body must be a JSON object.');
-  return parseInput(route.input.strict(), { ...given, ...(params as object) });
+  return parseInput(strictInputOf(route), { ...given, ...(params as object) });
 }
 
 /** The route's validated input, with its actor, and narrowed if an owner asks. */
