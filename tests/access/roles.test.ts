@@ -27,15 +27,17 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   listApprovals showApproval listNotifications listTasks showTask listRecords proveRecord
   explainDecision summarise closeExport readExport
   listAgreements showAgreement canCall
+  listApiKeys showInventory comparePeer
   listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
 const ALLOWED = {
-  auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listApiKeys listSessions tryDraft listEvents
+  auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey
     addIdentity removeIdentity
+    createApiKey revokeApiKey changeInventory pruneAgent pruneConnection
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
     resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall
@@ -89,7 +91,7 @@ describe('every admin route', () => {
 describe('an owner', () => {
   const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer`);
   const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
-    listNotifications listTasks listRecords listIdentities listAgreements`);
+    listNotifications listTasks listApiKeys listRecords listIdentities listAgreements`);
 
   /** Two agents of one owner, with one of everything that an owner can ask about. */
   async function estateOf(owner: string) {
@@ -121,6 +123,7 @@ describe('an owner', () => {
     const identity = { agent: caller, issuer: owner, subject: `${owner}:caller` };
     const agreement = { agents: { owner, names: [callee] }, peers: { owner } };
     await api(`/v1/agreements/${owner}-team`, agreement);
+    const workers = await api('/v1/api-keys', { role: 'worker', agent: callee });
     const line = { from: caller, to: connectionId };
 
     return {
@@ -139,6 +142,12 @@ describe('an owner', () => {
         rotateAgentKey: { agent: caller },
         addHolderSignatures: { agent: caller },
         showRuntime: { agent: callee },
+        createApiKey: { role: 'agent', agent: caller },
+        revokeApiKey: { id: workers.id },
+        showInventory: { owner },
+        changeInventory: { owner },
+        pruneAgent: { agent: callee, pruned: false },
+        comparePeer: { agent: caller, url: agent.url },
         addIdentity: identity,
         removeIdentity: identity,
         proposeConnection: between,
@@ -166,6 +175,7 @@ describe('an owner', () => {
         connectionToken: { connectionId },
         suspendConnection: { connectionId },
         resumeConnection: { connectionId },
+        pruneConnection: { connectionId },
         revokeConnection: { connectionId },
         reinstateConnection: { connectionId },
       },
@@ -263,6 +273,13 @@ describe('an owner', () => {
       (await operations.invoke(name, ours.key, input)).status;
     const { id } = await gateway.api('/v1/audit/exports', {});
     expect(await statusOf('closeExport', {})).toBe(403);
+    expect(await statusOf('changeInventory', {})).toBe(403);
+    for (const scope of [
+      { role: 'admin' },
+      { role: 'owner', owner: 'ours' },
+      { role: 'agent', agent: 'ours-caller', tenant: 'acme' },
+    ])
+      expect(await statusOf('createApiKey', scope)).toBe(403);
     expect(await statusOf('readExport', { id })).toBe(403);
     expect(await statusOf('addAgent', { name: 'partner.example' })).toBe(403);
     expect(await statusOf('addAgent', { name: 'theirs-caller' })).toBe(409);

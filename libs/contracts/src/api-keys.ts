@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
-import { pageOf, PageRequest } from './paging.ts';
+import { Among, pageOf, PageRequest } from './paging.ts';
 
 export const Role = z.enum([
   'admin',
@@ -32,32 +32,50 @@ export const KeyScope = z.object({
 });
 export type KeyScope = z.infer<typeof KeyScope>;
 
+export const KeyDetails = z.object({
+  label: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('What it is for. It stays in the record.'),
+  expiresAt: z.iso.datetime({ offset: true }).optional().describe('Never, if left out.'),
+});
+export type KeyDetails = z.infer<typeof KeyDetails>;
+
 export const ApiKey = KeyScope.extend({
   id: z.string(),
-  status: z.enum(['active', 'revoked']),
+  label: z.string().nullable().default(null),
+  status: z.enum(['active', 'revoked', 'expired']),
   createdAt: z.string(),
+  expiresAt: z.string().nullable().default(null),
 });
 export type ApiKey = z.infer<typeof ApiKey>;
 
 export const CreateApiKey = {
   subject: 'identity.v1.api-key.create',
   askedBy: ['ingress'],
-  request: KeyScope.extend({ actor: Actor }),
+  request: KeyScope.extend({ ...KeyDetails.shape, actor: Actor }),
   reply: ApiKey.extend({ key: z.string() }),
 } satisfies Contract;
 
 export const RevokeApiKey = {
   subject: 'identity.v1.api-key.revoke',
   askedBy: ['ingress'],
-  request: z.object({ id: KeyId, actor: Actor }),
+  request: z.object({ id: KeyId, ...Among.shape, actor: Actor }),
   reply: ApiKey,
 } satisfies Contract;
 
 export const ListApiKeys = {
   subject: 'identity.v1.api-key.list',
   askedBy: ['ingress'],
-  request: PageRequest,
-  reply: pageOf(ApiKey),
+  request: PageRequest.extend(Among.shape),
+  reply: pageOf(
+    ApiKey.extend({
+      lastUsedAt: z.string().nullable().default(null).describe('To within a minute.'),
+    }),
+  ),
 } satisfies Contract;
 
 /** Gives the key only if it is genuine and active. */

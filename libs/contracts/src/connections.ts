@@ -94,7 +94,7 @@ export const ConnectPeer = {
   timeoutMs: 30_000,
 } satisfies Contract;
 
-export const ConnectionChange = z.enum(['suspend', 'resume', 'revoke']);
+export const ConnectionChange = z.enum(['suspend', 'resume', 'revoke', 'prune']);
 export type ConnectionChange = z.infer<typeof ConnectionChange>;
 
 export const ChangeConnection = {

@@ -25,5 +25,7 @@ export const GetDocument = {
     body: z.string(),
     /** Of a card, in seconds since 1970. Changes in quick succession can put it ahead of the clock. */
     modified: z.number().optional(),
+    /** It describes a private agent, and so is not for strangers. */
+    isPrivate: z.boolean().optional(),
   }),
 } satisfies Contract;

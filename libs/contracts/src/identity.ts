@@ -20,14 +20,24 @@ export const Name = z
     'use letters, digits, hyphens and dots, such as billing or ada.agent',
   );
 
+export const AgentDisclosure = z
+  .enum(['public', 'private'])
+  .describe('`private` keeps an agent out of the public registry, and its card from strangers.');
+export type AgentDisclosure = z.infer<typeof AgentDisclosure>;
+
 export const HostedAgent = z.object({
   name: z.string(),
   did: z.string(),
   owner: z.object({ name: z.string(), did: z.string() }),
   labels: z.record(z.string(), z.string()),
   baseUrl: z.string(),
+  disclosure: AgentDisclosure.default('public'),
   /** Null for an agent that only calls. */
-  runtime: RuntimeSummary.extend(ReachSummary.shape).nullable(),
+  runtime: RuntimeSummary.extend({
+    ...ReachSummary.shape,
+    address: z.string().optional().describe('The upstream or webhook, as it was given.'),
+    credentialHeader: z.string().optional().describe('If it was given.'),
+  }).nullable(),
   /** The runtime's A2A endpoint or webhook. */
   upstream: z.string().nullable(),
   createdAt: z.string(),
@@ -44,6 +54,7 @@ export const AddAgent = {
     name: Name,
     owner: Name.optional(),
     labels: Labels.optional(),
+    disclosure: AgentDisclosure.optional(),
     ...Custody.shape,
     actor: Actor,
   }),
@@ -54,7 +65,12 @@ export const AddAgent = {
 export const RefreshAgent = {
   subject: 'identity.v1.agent.refresh',
   askedBy: ['ingress'],
-  request: RuntimeOptions.extend({ name: Name, dryRun: z.boolean().optional(), actor: Actor }),
+  request: RuntimeOptions.extend({
+    name: Name,
+    disclosure: AgentDisclosure.optional(),
+    dryRun: z.boolean().optional(),
+    actor: Actor,
+  }),
   reply: HostedAgent.extend({
     warnings: Warnings,
     /** The card that is served before and after, without its signatures, if the two differ. */

@@ -14,6 +14,7 @@ export * from './events/tasks.ts';
 export * from './guardrails.ts';
 export * from './identity.ts';
 export * from './issuers.ts';
+export * from './inventory.ts';
 export * from './keys.ts';
 export * from './labels.ts';
 export * from './ledger.ts';

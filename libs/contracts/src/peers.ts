@@ -105,7 +105,14 @@ export const AddPeer = {
   timeoutMs: CARD_TIMEOUT_MS + 25_000,
 } satisfies Contract;
 
-export const PeerSettings = ReachOptions.extend({ url: NewPeer.shape.url });
+export const PeerSettings = ReachOptions.extend({
+  url: NewPeer.shape.url,
+  unread: z
+    .array(z.enum(['credential', 'ca', 'cert']))
+    .max(3)
+    .optional()
+    .describe('What the peer must have, whatever its value. Leave those members out.'),
+});
 
 const PeerComparison = z.object({
   peer: z.string().describe('The DID that stands for it in connections.'),

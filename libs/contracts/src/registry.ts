@@ -41,6 +41,10 @@ export const Registration = z.object({
   did: z.string(),
   name: z.string(),
   status: RegistrationStatus,
+  pruned: z
+    .boolean()
+    .default(false)
+    .describe('Suspended by `apply --prune`, until its entry returns.'),
 });
 export type Registration = z.infer<typeof Registration>;
 
@@ -63,6 +67,14 @@ export const ChangeStatus = {
   subject: 'registry.v1.status.change',
   askedBy: ['ingress'],
   request: TransitionDetails.extend({ agent: AgentReference, status: RegistrationStatus, writer }),
+  reply: Registration,
+  timeoutMs: ENFORCEMENT_TIMEOUT_MS,
+} satisfies Contract;
+
+export const PruneAgent = {
+  subject: 'registry.v1.agent.prune',
+  askedBy: ['ingress'],
+  request: z.object({ agent: AgentReference, pruned: z.boolean(), actor: Actor }),
   reply: Registration,
   timeoutMs: ENFORCEMENT_TIMEOUT_MS,
 } satisfies Contract;

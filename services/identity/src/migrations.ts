@@ -3,6 +3,7 @@ import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 export interface Tables {
   agents: { name: string; did: string; owner: string };
   api_keys: { position: number; id: string };
+  api_key_uses: { id: string; used_at: Date };
   sessions: { position: number; id: string; expires_at: Date };
 }
 
@@ -16,4 +17,7 @@ export const migrations: Migrations = {
     create table sessions (position bigint primary key, id text not null unique, expires_at timestamptz not null)`,
   // Version 0.1.0 would pass over a runtime's OAuth client and certificates.
   '005-reach': 'select',
+  // Not additive: 0.1.0 would take a key that has expired, and serve a private agent's card.
+  '024-api-key-uses':
+    'create table api_key_uses (id text primary key, used_at timestamptz not null)',
 };

@@ -1,6 +1,7 @@
 import { busService, type Service } from '@handfast/service';
 import { DiscoveryModule } from './discovery/discovery.module.ts';
 import { GrantsModule } from './grants/grants.module.ts';
+import { InventoryModule } from './inventory/inventory.module.ts';
 import { LifecycleModule } from './lifecycle/lifecycle.module.ts';
 import { migrations } from './migrations.ts';
 import { PublicationsModule } from './publications/publications.module.ts';
@@ -17,5 +18,6 @@ export const service: Service = busService({
     GrantsModule,
     DiscoveryModule,
     LifecycleModule,
+    InventoryModule,
   ],
 });

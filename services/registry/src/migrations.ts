@@ -25,6 +25,7 @@ export interface Tables {
     controller: string;
     domain: string | null;
     hosted: boolean;
+    pruned: boolean;
     position: number;
   };
   agent_changes: {
@@ -172,4 +173,5 @@ export const migrations: Migrations = {
   `,
   // Version 0.1.0 cannot read the stored card of a peer that names no endpoint.
   '004-cards-without-endpoints': 'select',
+  '024-pruned-agents': 'alter table agents add column pruned boolean not null default false',
 };

@@ -1,9 +1,9 @@
 import type { Labels } from '@handfast/contracts';
-import type { Command } from 'commander';
-import { call } from '../admin/client.ts';
+import { type Command, Option } from 'commander';
+import { type Arguments, call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { print, printJson, printResult, wantsJson } from '../output/print.ts';
-import { AGENT_REFERENCE, examples } from '../usage.ts';
+import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import {
   describeAdded,
   describeAgent,
@@ -18,19 +18,21 @@ import { printWarnings } from './warnings.ts';
 
 const EXAMPLE = 'agent add billing --upstream http://127.0.0.1:9000';
 
-type AddFlags = RuntimeFlags & {
-  label?: Labels;
-  owner?: string;
-  ownerKey?: string;
-  agentKey?: string;
-};
+type Flags = RuntimeFlags & Pick<Arguments<'addAgent'>, 'disclosure'>;
 
-type RefreshFlags = RuntimeFlags & { dryRun?: boolean };
+type AddFlags = Flags & { label?: Labels; owner?: string; ownerKey?: string; agentKey?: string };
+
+type RefreshFlags = Flags & { dryRun?: boolean };
+
+const disclosureOption = (): Option =>
+  new Option('--disclosure <class>', 'public, or private to hide its card and listing').argParser(
+    parseKeyword,
+  );
 
 /** A person is warned before the change is made. A program asks for that with `--dry-run`. */
 async function refresh(agent: string, flags: RefreshFlags, command: Command): Promise<void> {
-  const { dryRun } = flags;
-  const request = { agent, ...(await runtimeOf(flags)) };
+  const { dryRun, disclosure } = flags;
+  const request = { agent, disclosure, ...(await runtimeOf(flags)) };
   if (wantsJson(command)) return printJson(await call('refreshAgent', { ...request, dryRun }));
   const foreseen = await call('refreshAgent', { ...request, dryRun: true });
   await printWarnings(command, foreseen.warnings);
@@ -58,6 +60,7 @@ export function addAgentCommands(program: Command): void {
       'for agreements and rules to select it by; repeatable',
       parseLabel,
     )
+    .addOption(disclosureOption())
     .option('--owner-key <key>', 'a key that the owner holds: its file, or its did:key')
     .option('--agent-key <key>', "the same for the agent's key; `key sign` then signs its card")
     .addHelpText(
@@ -70,6 +73,7 @@ export function addAgentCommands(program: Command): void {
         name,
         owner,
         labels: flags.label,
+        disclosure: flags.disclosure,
         ownerKey: await didOfKey(ownerKey),
         agentKey: await didOfKey(agentKey),
         ...(await runtimeOf(flags)),
@@ -116,6 +120,7 @@ export function addAgentCommands(program: Command): void {
   withReachRemovals(withRuntimeFlags(agents.command('refresh')))
     .description("read the runtime's card again, and sign the agent's card anew")
     .argument('<agent>', AGENT_REFERENCE)
+    .addOption(disclosureOption())
     .option('--no-idempotent', 'withdraw that declaration')
     .option('--no-enforces-actions', 'withdraw that declaration')
     .option('--no-honours', 'it meets no obligation itself')

@@ -34,7 +34,8 @@ function runtimeFieldsOf({ runtime }: Agent): Record<string, string> {
 export function describeAgent(agent: Agent): string[] {
   return fields({
     Name: agent.name,
-    Status: agent.status,
+    Status: agent.pruned ? `${agent.status} (pruned)` : agent.status,
+    ...(agent.disclosure === 'private' && { Disclosure: agent.disclosure }),
     DID: agent.did,
     'Registry id': agent.agentId,
     Owner: `${agent.owner.name} (${agent.owner.did})`,

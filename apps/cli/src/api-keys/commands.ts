@@ -9,7 +9,11 @@ import {
 } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { fields } from '../output/table.ts';
+import { formatTime } from '../output/text.ts';
+import { parseExpiry } from '../pairing/expiry.ts';
 import { examples, parseKeyword } from '../usage.ts';
+
+const timeOrNever = (time: string | null): string => (time ? formatTime(time) : 'never');
 
 export function addApiKeyCommands(program: Command): void {
   const keys = program
@@ -28,13 +32,23 @@ export function addApiKeyCommands(program: Command): void {
     .option('--tenant <name>', 'the tenant whose publications it sees')
     .option('--owner <name>', 'the owner whose agents an owner key reaches')
     .option('--agent <agent>', 'the hosted agent that an agent or worker key is for')
-    .addHelpText('after', examples('api-key create --role agent --agent billing'))
-    .action(async (options: Arguments<'createApiKey'>, command) => {
-      await printResult(command, await call('createApiKey', options), ({ id, role, key }) => [
-        ...fields({ Id: id, Role: role, Key: key }),
-        'Keep the key now: only its digest is stored.',
-      ]);
-    });
+    .option('--label <text>', 'what the key is for')
+    .option('--expires <when>', 'such as 30d or 2030-01-31 (default: never)', (text) =>
+      parseExpiry(text, Date.now()),
+    )
+    .addHelpText('after', examples('api-key create --role agent --agent billing --expires 30d'))
+    .action(
+      async (
+        { expires, ...options }: Arguments<'createApiKey'> & { expires?: string },
+        command,
+      ) => {
+        const created = await call('createApiKey', { ...options, expiresAt: expires });
+        await printResult(command, created, ({ id, role, key, expiresAt }) => [
+          ...fields({ Id: id, Role: role, Expires: timeOrNever(expiresAt), Key: key }),
+          'Keep the key now: only its digest is stored.',
+        ]);
+      },
+    );
 
   keys
     .command('list')
@@ -46,13 +60,16 @@ export function addApiKeyCommands(program: Command): void {
       const page = await readPages(options, (request) => call('listApiKeys', request));
       await printResult(command, page, () =>
         describePage(page, {
-          headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'FOR'],
+          headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'FOR', 'EXPIRES', 'LAST USED', 'LABEL'],
           row: (key) => [
             key.id,
             key.role,
             key.status,
             key.tenant ?? '-',
             key.agent ?? key.owner ?? '-',
+            timeOrNever(key.expiresAt),
+            key.lastUsedAt ? formatTime(key.lastUsedAt) : '-',
+            key.label ?? '-',
           ],
           empty: 'There are no API keys.',
         }),

@@ -28,18 +28,27 @@ function Keys(): ReactNode {
         columns={[
           {
             head: 'Key',
-            cell: ({ id, role, agent, owner, tenant }) => (
+            cell: ({ id, role, agent, owner, tenant, label }) => (
               <>
                 <code>{id}</code>
                 <Aside>
-                  {[sentenceOf(role), agent && nameOf(agent), owner, tenant]
+                  {[label, sentenceOf(role), agent && nameOf(agent), owner, tenant]
                     .filter(Boolean)
                     .join(' · ')}
                 </Aside>
               </>
             ),
           },
-          { head: 'Created', kind: 'extra end', cell: ({ createdAt }) => <Time at={createdAt} /> },
+          {
+            head: 'Last used',
+            kind: 'extra end',
+            cell: ({ lastUsedAt }) => lastUsedAt && <Time at={lastUsedAt} />,
+          },
+          {
+            head: 'Expires',
+            kind: 'extra end',
+            cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'Never'),
+          },
           { head: 'Status', kind: 'end', cell: ({ status }) => <Status value={status} /> },
           {
             head: 'Change',

@@ -99,6 +99,6 @@ export const SECTIONS: Section[] = [
   {
     label: 'Access',
     icon: 'M10 13a3.5 3.5 0 1 1-7 0 3.5 3.5 0 0 1 7 0M9 10.5l7-7M13.5 6l2.5 2.5',
-    pages: [['/access', AccessPage, 'listApiKeys']],
+    pages: [['/access', AccessPage, 'listSessions']],
   },
 ];

@@ -1,5 +1,6 @@
 import { Compatibility } from '@handfast/arpa';
 import {
+  AgentDisclosure,
   AgentReference,
   Custody,
   HostedAgent,
@@ -15,7 +16,10 @@ import {
 import { z } from 'zod';
 import type { Route } from '../route.ts';
 
-const Agent = HostedAgent.extend({ agentId: z.string(), status: Registration.shape.status });
+const Agent = HostedAgent.extend({
+  agentId: z.string(),
+  ...Registration.pick({ status: true, pruned: true }).shape,
+});
 const byAgent = z.object({ agent: AgentReference });
 
 export const AGENT_ROUTES = {
@@ -29,6 +33,7 @@ export const AGENT_ROUTES = {
       ...RuntimeOptions.shape,
       owner: Name.optional().describe('By default, an owner with the name of the agent.'),
       labels: Labels.optional(),
+      disclosure: AgentDisclosure.optional(),
       ...Custody.shape,
     }),
     output: Agent.extend({ warnings: Warnings }),
@@ -65,6 +70,7 @@ export const AGENT_ROUTES = {
     roles: ['owner'],
     input: byAgent.extend({
       ...RuntimeOptions.shape,
+      disclosure: AgentDisclosure.optional(),
       dryRun: z.boolean().optional().describe('Answer as if it were done, and change nothing.'),
     }),
     output: Agent.extend({

@@ -1,6 +1,7 @@
 import {
   AgentReference,
   CreateApiKey,
+  KeyDetails,
   KeyId,
   ListApiKeys,
   Name,
@@ -17,11 +18,13 @@ export const API_KEY_ROUTES = {
     method: 'POST',
     path: '/v1/api-keys',
     summary: 'Make an API key. It is shown this once.',
+    roles: ['owner'],
     input: z.object({
       role: Role,
       tenant: Name.optional(),
       agent: AgentReference.optional().describe('For the roles agent and worker.'),
       owner: Name.optional().describe('For the role owner.'),
+      ...KeyDetails.shape,
     }),
     request: ({ agent = null, tenant = null, owner = null, ...rest }, find) =>
       find.withDid({ ...rest, agent, tenant, owner }),
@@ -30,13 +33,14 @@ export const API_KEY_ROUTES = {
     method: 'GET',
     path: '/v1/api-keys',
     summary: 'List the API keys, without their secrets.',
-    roles: ['auditor'],
+    roles: ['auditor', 'owner'],
     input: PageRequest,
   }),
   revokeApiKey: forwardTo(RevokeApiKey, {
     method: 'POST',
     path: '/v1/api-keys/{id}/revoke',
     summary: 'Revoke an API key.',
+    roles: ['owner'],
     input: z.object({ id: KeyId }),
   }),
 } as const satisfies Record<string, Route>;

@@ -58,5 +58,9 @@ export const CONNECTION_ROUTES = {
   }),
   suspendConnection: connectionRoute('suspend', 'Stop calls on a connection until it is resumed.'),
   resumeConnection: connectionRoute('resume', 'Allow calls on a suspended connection again.'),
+  pruneConnection: connectionRoute(
+    'prune',
+    'End an active connection whose entry is gone. Agreements then apply to its agents.',
+  ),
   revokeConnection: connectionRoute('revoke', 'End a connection, or withdraw its invitation.'),
 } as const satisfies Record<string, Route>;

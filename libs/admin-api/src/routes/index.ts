@@ -1,6 +1,7 @@
 import { AGENT_ROUTES } from './agents.ts';
 import { AGREEMENT_ROUTES } from './agreements.ts';
 import { API_KEY_ROUTES } from './api-keys.ts';
+import { APPLY_ROUTES } from './apply.ts';
 import { AUDIT_ROUTES } from './audit.ts';
 import { AUTHORITY_ROUTES } from './authority.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
@@ -19,6 +20,7 @@ export const ROUTES = {
   ...AGENT_ROUTES,
   ...AGREEMENT_ROUTES,
   ...API_KEY_ROUTES,
+  ...APPLY_ROUTES,
   ...AUDIT_ROUTES,
   ...AUTHORITY_ROUTES,
   ...CONNECTION_ROUTES,

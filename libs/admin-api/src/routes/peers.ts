@@ -7,6 +7,7 @@ import {
   PeerReference,
   PeerSettings,
 } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { z } from 'zod';
 import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
@@ -32,8 +33,14 @@ export const PEER_ROUTES = {
     path: '/v1/peers/compare',
     summary:
       "Say whether an agent's peer has these settings. It changes nothing, and calls nobody.",
+    roles: ['auditor', 'owner'],
     input: PeerSettings.extend({ agent: AgentReference }),
-    request: async (input, find) => ({ ...input, agent: (await find.hosted(input.agent)).did }),
+    async request(input, find, { role }) {
+      // The answer would confirm a guess.
+      if (role === 'auditor' && (input.credential ?? input.key))
+        throw new HandfastError('not_permitted', 'An auditor may not compare secrets.');
+      return { ...input, agent: (await find.hosted(input.agent)).did };
+    },
   }),
   sendCall: {
     method: 'POST',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { KeyScope } from '../api-keys.ts';
+import { KeyDetails, KeyScope } from '../api-keys.ts';
+import { AgentDisclosure } from '../identity.ts';
 import { type A2aRuntime, type Runtime, RuntimeSummary } from '../runtimes.ts';
 import { SessionStart } from '../sessions.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
@@ -27,7 +28,13 @@ const key = z.custom<StoredKey>();
 const upstream = z.custom<Upstream | null>();
 /** Of a key or token. That is 256 random bits, so its plain SHA-256 gives nothing away. */
 const digest = z.string();
-const agent = { name: z.string(), did: z.string(), runtime: RuntimeSummary.nullable() };
+const agent = {
+  name: z.string(),
+  did: z.string(),
+  runtime: RuntimeSummary.nullable(),
+  /** `public`, if left out. */
+  disclosure: AgentDisclosure.optional(),
+};
 /** The signed card, exactly as it is served. */
 const card = z.string();
 
@@ -37,7 +44,10 @@ export const IDENTITY_EVENTS = {
     data: z.object({ purpose: z.string(), publicKey: z.string() }),
     content: z.custom<Required<StoredKey>>(),
   },
-  ApiKeyCreated: { data: KeyScope.extend({ id: z.string() }), content: digest },
+  ApiKeyCreated: {
+    data: KeyScope.extend({ id: z.string(), ...KeyDetails.shape }),
+    content: digest,
+  },
   ApiKeyRevoked: { data: z.object({ id: z.string() }) },
   SessionStarted: { data: SessionStart, content: z.object({ name: z.string(), digest }) },
   SessionEnded: { data: z.object({ id: z.string() }) },

@@ -7,6 +7,7 @@ import {
   TransitionDetails,
 } from '@handfast/arpa';
 import { z } from 'zod';
+import { InventoryChange } from '../inventory.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
 
 const registered = { agentId: z.string(), did: z.string() };
@@ -29,6 +30,8 @@ export const REGISTRY_EVENTS = {
       ...registered,
       from: RegistrationStatus,
       to: RegistrationStatus,
+      /** Suspended only because `apply` no longer lists it. */
+      pruned: z.literal(true).optional(),
     }),
   },
   AgentTransferred: { data: z.object({ ...registered, controller: z.string() }) },
@@ -56,6 +59,9 @@ export const REGISTRY_EVENTS = {
   },
   GrantStatusChanged: { data: z.object({ id: z.string(), agentId: z.string(), to: GrantStatus }) },
   RecognitionChanged: { data: z.object({ domain: z.string(), recognition: RecognitionState }) },
+  InventoryChanged: {
+    data: InventoryChange.extend({ owner: z.string().nullable() }),
+  },
 } satisfies EventDefinitions;
 
 export type RegistryEvent = EventOf<typeof REGISTRY_EVENTS>;

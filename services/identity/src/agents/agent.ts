@@ -1,6 +1,7 @@
 import type { AgentCard } from '@handfast/a2a';
 import { keyIdOf } from '@handfast/arp';
 import {
+  type AgentDisclosure,
   type IdentityEvent,
   type Labels,
   RuntimeSummary,
@@ -21,6 +22,7 @@ export interface Agent {
   keys: KeyRing;
   /** The JWT, if an owner who holds its own key has signed one. */
   representation?: string;
+  disclosure?: AgentDisclosure;
   cardUrl: string;
   card: string;
   /** When the card last changed, as HTTP dates count: in whole seconds, no two the same. */
@@ -32,9 +34,9 @@ export interface Agent {
 export type Command =
   | ({ type: 'Add'; key: StoredKey; content: AgentCard } & Pick<
       Agent,
-      'did' | 'owner' | 'labels' | 'cardUrl' | 'upstream'
+      'did' | 'owner' | 'labels' | 'cardUrl' | 'upstream' | 'disclosure'
     >)
-  | { type: 'Refresh'; content: AgentCard; upstream: Upstream | null }
+  | ({ type: 'Refresh'; content: AgentCard } & Pick<Agent, 'upstream' | 'disclosure'>)
   | { type: 'Label'; labels: Labels }
   | { type: 'Rotate'; key: StoredKey; overlapMs: number }
   | { type: 'Sign'; representation?: string };
@@ -51,7 +53,7 @@ export function agentNotFound(name: string): HandfastError {
 export function agentExists(name: string): HandfastError {
   return new HandfastError(
     'agent_exists',
-    `An agent named ${name} exists, with another owner, key, runtime or labels. ` +
+    `An agent named ${name} exists, with another owner, key, runtime, labels or disclosure. ` +
       `To change its runtime: handfast agent refresh ${name} --upstream URL`,
   );
 }
@@ -62,6 +64,9 @@ export function summaryOf(upstream: Upstream | null): RuntimeSummary | null {
 
 export const hasLabels = (agent: Agent, labels: Labels): boolean =>
   canonicalJson(agent.labels ?? {}) === canonicalJson(labels);
+
+export const isPrivate = ({ disclosure }: Pick<Agent, 'disclosure'>): boolean =>
+  disclosure === 'private';
 
 const ringOf = (did: string, key: StoredKey, signsFrom: string): KeyRing => [
   { ...key, kid: keyIdOf(did), signsFrom, retiresAt: null },
@@ -74,11 +79,12 @@ const secondOf = (time: string): number => Math.floor(Date.parse(time) / 1000);
 function republished(
   agent: Agent,
   card: string,
-  upstream = agent.upstream,
+  { upstream, disclosure = agent.disclosure }: Pick<Agent, 'upstream' | 'disclosure'> = agent,
 ): NewEvent<IdentityEvent>[] {
-  if (agent.card === card && JSON.stringify(agent.upstream) === JSON.stringify(upstream)) return [];
+  const isSame = agent.card === card && JSON.stringify(agent.upstream) === JSON.stringify(upstream);
+  if (isSame && isPrivate(agent) === isPrivate({ disclosure })) return [];
   const { name, did, cardUrl } = agent;
-  const data = { name, did, cardUrl, card, runtime: summaryOf(upstream) };
+  const data = { name, did, cardUrl, card, runtime: summaryOf(upstream), disclosure };
   return [{ type: 'AgentRefreshed', data, content: { upstream } }];
 }
 
@@ -105,10 +111,10 @@ export const agentDecider: Decider<Agent, Command & Context & { card: string }, 
     const { name, now, card } = command;
     if (command.type === 'Add') {
       if (agent) return [];
-      const { did, owner, labels, key, cardUrl, upstream } = command;
+      const { did, owner, labels, key, cardUrl, upstream, disclosure } = command;
       const runtime = summaryOf(upstream);
       const data = { name, did, owner, labels, publicKey: key.publicKey, cardUrl, card, runtime };
-      return [{ type: 'AgentAdded', data, content: { key, upstream } }];
+      return [{ type: 'AgentAdded', data: { ...data, disclosure }, content: { key, upstream } }];
     }
     if (!agent) throw agentNotFound(name);
     const { did } = agent;
@@ -118,7 +124,7 @@ export const agentDecider: Decider<Agent, Command & Context & { card: string }, 
         ? []
         : [{ type: 'AgentLabelled', data: { name, did, labels } }];
     }
-    if (command.type === 'Refresh') return republished(agent, card, command.upstream);
+    if (command.type === 'Refresh') return republished(agent, card, command);
     const events = republished(agent, card);
     if (command.type === 'Sign') {
       const { representation: jwt } = command;
@@ -140,12 +146,12 @@ export const agentDecider: Decider<Agent, Command & Context & { card: string }, 
     if (!agent) return null;
     switch (event.type) {
       case 'AgentRefreshed': {
-        const { card } = event.data;
+        const { card, disclosure } = event.data;
         const cardModified =
           card === agent.card
             ? agent.cardModified
             : Math.max(secondOf(event.time), agent.cardModified + 1);
-        return { ...agent, card, cardModified, ...event.content };
+        return { ...agent, card, cardModified, disclosure, ...event.content };
       }
       case 'AgentLabelled':
         return { ...agent, labels: event.data.labels };

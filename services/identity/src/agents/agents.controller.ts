@@ -90,11 +90,34 @@ export class AgentsController {
     return { ...this.viewOf(agent), warnings: warnings.length > 0 ? warnings : undefined, cards };
   }
 
-  private viewOf({ name, did, owner, labels = {}, upstream, createdAt }: Agent): HostedAgent {
+  private viewOf({
+    name,
+    did,
+    owner,
+    labels = {},
+    upstream,
+    createdAt,
+    disclosure = 'public',
+  }: Agent): HostedAgent {
     const { baseUrl } = this.addresses.of(name);
     const summary = summaryOf(upstream);
     const called = upstream?.runtime.kind === 'worker' ? undefined : upstream?.runtime;
-    const runtime = summary && { ...summary, ...summaryOfReach(called ?? {}, upstream?.endpoint) };
-    return { name, did, owner, labels, baseUrl, runtime, upstream: called?.url ?? null, createdAt };
+    const runtime = summary && {
+      ...summary,
+      ...summaryOfReach(called ?? {}, upstream?.endpoint),
+      address: upstream?.given,
+      credentialHeader: upstream?.credentialHeader,
+    };
+    return {
+      name,
+      did,
+      owner,
+      labels,
+      baseUrl,
+      disclosure,
+      runtime,
+      upstream: called?.url ?? null,
+      createdAt,
+    };
   }
 }

@@ -22,6 +22,7 @@ import {
   cardAfter,
   type Command,
   hasLabels,
+  isPrivate,
 } from './agent.ts';
 import { RuntimeCards } from './runtime-cards.ts';
 import { type Wish, wishOf } from './wish.ts';
@@ -60,14 +61,17 @@ export class Agents {
       (!agentKey || agentKey === `did:key:${agent.keys[0].publicKey}`);
     const standing = await this.runtimeCards.wishBehind(agent.did, agent.upstream);
     const isSame = canonicalJson(standing ?? {}) === canonicalJson(wish ?? {});
+    const isAsShown = !request.disclosure || isPrivate(request) === isPrivate(agent);
     const isLabelled = !request.labels || hasLabels(agent, request.labels);
-    if (agent.owner.name === ownerName && isLabelled && hasKeys && isSame) return outcome;
+    if (agent.owner.name === ownerName && isLabelled && isAsShown && hasKeys && isSame)
+      return outcome;
     throw agentExists(name);
   }
 
   /** A dry run gives the agent with the runtime that it would have, and stores nothing. */
   async refresh({
     name,
+    disclosure,
     dryRun,
     actor,
     ...options
@@ -81,8 +85,8 @@ export class Agents {
     const [before, after] = [canonicalJson(partsOf(agent.card).content), canonicalJson(content)];
     return {
       agent: dryRun
-        ? { ...agent, upstream }
-        : await this.execute(name, { type: 'Refresh', content, upstream }, actor),
+        ? { ...agent, upstream, disclosure: disclosure ?? agent.disclosure }
+        : await this.execute(name, { type: 'Refresh', content, upstream, disclosure }, actor),
       warnings: found?.warnings ?? [],
       cards: before === after ? undefined : { before, after },
     };
@@ -155,7 +159,15 @@ export class Agents {
     request: RequestOf<typeof AddAgent>,
     wish: Wish | undefined,
   ): Promise<Outcome> {
-    const { name, owner: ownerName = name, ownerKey, agentKey, labels, actor } = request;
+    const {
+      name,
+      owner: ownerName = name,
+      ownerKey,
+      agentKey,
+      labels,
+      disclosure,
+      actor,
+    } = request;
     const { did, cardUrl } = this.addresses.of(name);
     const found = wish && (await this.runtimeCards.resolve(did, wish, request, null));
     const key = await this.keyStore.keyFor(agentKey);
@@ -165,7 +177,17 @@ export class Agents {
       did: (await this.owners.ensure(ownerName, ownerKey, actor)).did,
     };
     const upstream = found?.upstream ?? null;
-    const command = { type: 'Add', did, owner, labels, key, cardUrl, content, upstream } as const;
+    const command = {
+      type: 'Add',
+      did,
+      owner,
+      labels,
+      key,
+      cardUrl,
+      content,
+      upstream,
+      disclosure,
+    } as const;
     return { agent: await this.execute(name, command, actor), warnings: found?.warnings ?? [] };
   }
 

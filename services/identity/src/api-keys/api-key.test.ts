@@ -1,6 +1,6 @@
 import { specify, TIME } from '@handfast/testing/deciders';
 import { expect, it } from 'vitest';
-import { apiKeyDecider } from './api-key.ts';
+import { apiKeyDecider, viewOf } from './api-key.ts';
 
 const given = specify(apiKeyDecider);
 const id = 'key_1';
@@ -10,6 +10,7 @@ const create = (more = {}): any => ({
   id,
   scope: { ...scope, ...more },
   digest: 'digest',
+  now: Date.parse(TIME),
 });
 const revoke = { type: 'revoke', id } as const;
 
@@ -45,4 +46,24 @@ it('is revoked once, and only if it exists', () => {
   const revoked = given(create()).when(revoke).gives({ type: 'ApiKeyRevoked', data: { id } });
   expect(revoked.state?.status).toBe('revoked');
   revoked.when(revoke).givesNothing();
+});
+
+it('expires at its time, which must be to come', () => {
+  given()
+    .when(create({ expiresAt: TIME }))
+    .refuses('invalid_request', 'in the past');
+  const end = Date.parse('2999-01-01T00:00:00Z');
+  const key = given(create({ expiresAt: '2999-01-01T02:00:00+02:00' })).state!;
+  expect([end - 1, end].map((now) => viewOf(key, now).status)).toEqual(['active', 'expired']);
+});
+
+it("is revoked by an owner only if it is one of their agents'", () => {
+  const byOwner = { ...revoke, among: ['did:a'] };
+  given(create({ role: 'agent', agent: 'did:a' }))
+    .when(byOwner)
+    .gives('ApiKeyRevoked');
+  given(create({ role: 'agent', agent: 'did:b' }))
+    .when(byOwner)
+    .refuses('not_permitted');
+  given(create()).when(byOwner).refuses('not_permitted');
 });

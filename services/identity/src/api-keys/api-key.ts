@@ -1,12 +1,33 @@
-import { AGENT_ROLES, type ApiKey, type IdentityEvent, type KeyScope } from '@handfast/contracts';
+import {
+  AGENT_ROLES,
+  ApiKey,
+  type IdentityEvent,
+  type KeyDetails,
+  type KeyScope,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
-export type StoredKey = ApiKey & { digest: string };
+export type StoredKey = KeyScope &
+  KeyDetails &
+  Pick<ApiKey, 'id' | 'createdAt'> & { status: 'active' | 'revoked'; digest: string };
 
 type Command = { id: string } & (
-  { type: 'create'; scope: KeyScope; digest: string } | { type: 'revoke' }
+  | { type: 'create'; scope: KeyScope & KeyDetails; digest: string; now: number }
+  | { type: 'revoke'; among?: string[] }
 );
+
+const hasExpired = ({ expiresAt }: KeyDetails, now: number): boolean =>
+  expiresAt !== undefined && Date.parse(expiresAt) <= now;
+
+export function viewOf(key: StoredKey, now: number): ApiKey {
+  const isExpired = key.status === 'active' && hasExpired(key, now);
+  return ApiKey.parse(isExpired ? { ...key, status: 'expired' } : key);
+}
+
+/** An owner has a say only in the keys of their own agents. */
+export const isFor = ({ agent }: KeyScope, among: string[] | undefined): boolean =>
+  !among || (agent !== null && among.includes(agent));
 
 export function assertFitsRole(scope: Omit<KeyScope, 'tenant'>): void {
   const needs = { agent: AGENT_ROLES.includes(scope.role), owner: scope.role === 'owner' };
@@ -22,10 +43,17 @@ export const apiKeyDecider: Decider<StoredKey, Command, IdentityEvent> = {
     const { id } = command;
     if (command.type === 'revoke') {
       if (!key) throw new HandfastError('api_key_not_found', `There is no API key ${id}.`);
+      if (!isFor(key, command.among))
+        throw new HandfastError(
+          'not_permitted',
+          'An owner may revoke only the keys of their own agents.',
+        );
       return key.status === 'revoked' ? [] : [{ type: 'ApiKeyRevoked', data: { id } }];
     }
     const { scope, digest } = command;
     assertFitsRole(scope);
+    if (hasExpired(scope, command.now))
+      throw new HandfastError('invalid_request', "The key's expiry is in the past.");
     return [{ type: 'ApiKeyCreated', data: { id, ...scope }, content: digest }];
   },
 

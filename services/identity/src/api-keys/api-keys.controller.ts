@@ -1,13 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Handles } from '@handfast/bus';
 import {
-  ApiKey,
+  type ApiKey,
   CheckApiKey,
   CreateApiKey,
   type IdentityEvent,
   ListApiKeys,
-  type Page,
-  type PageRequest,
   type ReplyOf,
   type RequestOf,
   RevokeApiKey,
@@ -19,9 +17,14 @@ import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
-import { apiKeyDecider } from './api-key.ts';
+import { apiKeyDecider, isFor, type StoredKey, viewOf } from './api-key.ts';
+import { LastUses } from './last-uses.ts';
 
 const KEY = /^hf_(key_[0-9a-f]{16})_[0-9a-f]{64}$/;
+
+const SCAN_SIZE = 500;
+
+type Listed = { position: number; key: StoredKey; usedAt: Date | null };
 
 const streamOf = (id: string): string => `api-key:${id}`;
 
@@ -30,6 +33,7 @@ export class ApiKeysController {
   constructor(
     private readonly log: EventLog<IdentityEvent>,
     private readonly db: Kysely<Tables>,
+    private readonly uses: LastUses,
   ) {}
 
   @Handles(CreateApiKey)
@@ -39,46 +43,71 @@ export class ApiKeysController {
   }: RequestOf<typeof CreateApiKey>): Promise<ReplyOf<typeof CreateApiKey>> {
     const id = `key_${randomBytes(8).toString('hex')}`;
     const key = `hf_${id}_${randomBytes(32).toString('hex')}`;
-    const command = { type: 'create', id, scope, digest: sha256(key) } as const;
+    const command = { type: 'create', id, scope, digest: sha256(key), now: Date.now() } as const;
     const stored = await this.log.execute(streamOf(id), apiKeyDecider, command, { actor });
-    return { ...ApiKey.parse(stored), key };
+    return { ...viewOf(stored, command.now), key };
   }
 
   @Handles(RevokeApiKey)
-  async revoke({ id, actor }: RequestOf<typeof RevokeApiKey>): Promise<ApiKey> {
-    const command = { type: 'revoke', id } as const;
+  async revoke({ id, among, actor }: RequestOf<typeof RevokeApiKey>): Promise<ApiKey> {
+    const command = { type: 'revoke', id, among } as const;
     const revoked = await this.log.execute(streamOf(id), apiKeyDecider, command, { actor });
     // Ingress believes an agent's key for as long as an allow lasts.
     if (revoked.role === 'agent') await awaitLapseOfAllows();
-    return ApiKey.parse(revoked);
+    return viewOf(revoked, Date.now());
   }
 
   @Handles(CheckApiKey)
   async check({ key }: RequestOf<typeof CheckApiKey>): Promise<ReplyOf<typeof CheckApiKey>> {
     const id = KEY.exec(key)?.[1];
     const stored = id ? await this.log.load(streamOf(id), apiKeyDecider) : null;
-    const isGood = stored?.status === 'active' && stored.digest === sha256(key);
-    return { apiKey: isGood ? ApiKey.parse(stored) : null };
+    const apiKey = stored?.digest === sha256(key) ? viewOf(stored, Date.now()) : null;
+    if (apiKey?.status !== 'active') return { apiKey: null };
+    this.uses.note(apiKey.id);
+    return { apiKey };
   }
 
   @Handles(ListApiKeys)
-  async list({ cursor, limit }: PageRequest): Promise<Page<ApiKey>> {
+  async list({
+    cursor,
+    limit,
+    among,
+  }: RequestOf<typeof ListApiKeys>): Promise<ReplyOf<typeof ListApiKeys>> {
+    const found: Listed[] = [];
+    let after = decodeCursor(cursor, z.int()) ?? 0;
+    // Whose a key is stands only in the log, so an owner's page may take several reads.
+    while (found.length <= limit) {
+      const read = await this.keysAfter(after, among ? SCAN_SIZE : limit + 1);
+      const last = read.at(-1);
+      if (!last) break;
+      found.push(...read.filter(({ key }) => isFor(key, among)));
+      after = last.position;
+    }
+    return pageFrom(
+      found,
+      limit,
+      ({ position }) => position,
+      ({ key, usedAt }) => ({
+        ...viewOf(key, Date.now()),
+        lastUsedAt: usedAt?.toISOString() ?? null,
+      }),
+    );
+  }
+
+  private async keysAfter(after: number, count: number): Promise<Listed[]> {
     const rows = await this.db
       .selectFrom('api_keys')
-      .selectAll()
-      .where('position', '>', decodeCursor(cursor, z.int()) ?? 0)
+      .leftJoin('api_key_uses', 'api_key_uses.id', 'api_keys.id')
+      .select(['position', 'api_keys.id', 'used_at'])
+      .where('position', '>', after)
       .orderBy('position')
-      .limit(limit + 1)
+      .limit(count)
       .execute();
-    const page = pageFrom(
-      rows,
-      limit,
-      (row) => row.position,
-      (row) => streamOf(row.id),
+    return Promise.all(
+      rows.map(async ({ position, id, used_at: usedAt }) => {
+        const key = (await this.log.load(streamOf(id), apiKeyDecider)) as StoredKey;
+        return { position, key, usedAt };
+      }),
     );
-    const keys = await Promise.all(
-      page.items.map((stream) => this.log.load(stream, apiKeyDecider)),
-    );
-    return { ...page, items: ApiKey.array().parse(keys) };
   }
 }

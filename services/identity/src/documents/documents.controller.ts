@@ -12,7 +12,7 @@ import { Handles } from '@handfast/bus';
 import { GetDocument, type ReplyOf, type RequestOf, ResolveDid } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
-import type { Agent } from '../agents/agent.ts';
+import { type Agent, isPrivate } from '../agents/agent.ts';
 import { Agents, OFFERED_SCOPES } from '../agents/agents.ts';
 import { Addresses } from '../gateway/addresses.ts';
 import { currentFormOf, isOutdated } from '../keys/card-signing.ts';
@@ -28,6 +28,9 @@ const JSON_DOCUMENTS = {
   'policy-schema.json': () => POLICY_SCHEMA,
 } satisfies Record<string, (profile: AgentProfile) => object>;
 
+/** The other documents hold only keys and addresses, without which no signature can be checked. */
+const CARDS = ['agent-card.json', 'arp-card.json'];
+
 @Controller()
 export class DocumentsController {
   constructor(
@@ -40,6 +43,14 @@ export class DocumentsController {
   @Handles(GetDocument)
   async get(request: RequestOf<typeof GetDocument>): Promise<ReplyOf<typeof GetDocument>> {
     const agent = await this.agents.get(request.name);
+    const document = await this.documentOf(agent, request);
+    return { ...document, isPrivate: isPrivate(agent) && CARDS.includes(request.document) };
+  }
+
+  private async documentOf(
+    agent: Agent,
+    request: RequestOf<typeof GetDocument>,
+  ): Promise<ReplyOf<typeof GetDocument>> {
     switch (request.document) {
       case 'agent-card.json':
         return request.withoutLegacyFields

@@ -1,6 +1,7 @@
 import { type InputOf, type Route, ROUTES } from '@handfast/admin-api';
 import { readAcceptance, readInvitation } from '@handfast/arp';
 import {
+  AGENT_ROLES,
   ExplainDecision,
   GetApproval,
   GetInboxItem,
@@ -36,6 +37,11 @@ const ownInboxItem: Rule<{ id: string }> = async (own, { id }) =>
 const ownApproval: Rule<{ id: string }> = async (own, { id }) =>
   own.assertConnection((await own.bus.call(GetApproval, { id })).connectionId, keeperOf);
 
+const ownScope: Rule<{ owner?: string }> = ({ owners }, { owner }) => {
+  if (!owner || !owners.includes(owner))
+    throw new HandfastError('not_permitted', `The owner must be ${owners.join(' or ')}.`);
+};
+
 const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name]>> } = {
   addAgent({ owners }, { name, owner = owners.length === 1 ? owners[0] : undefined }) {
     // Such a name would be believed here before the partner who really has that domain.
@@ -59,6 +65,20 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   listIdentities: narrowed,
   addIdentity: ownAgent,
   removeIdentity: ownAgent,
+  createApiKey(own, { role, agent, tenant }) {
+    if (AGENT_ROLES.includes(role) && agent && !tenant) return own.assertAgent(agent);
+    const message =
+      'An owner may make only an agent or worker key, for an agent of their own and with no tenant.';
+    throw new HandfastError('not_permitted', message);
+  },
+  listApiKeys: narrowed,
+  revokeApiKey: narrowed,
+
+  showInventory: ownScope,
+  changeInventory: ownScope,
+  pruneAgent: ownAgent,
+  pruneConnection: keeper,
+  comparePeer: ownAgent,
 
   proposeConnection: ownAgent,
   draftConnection: ownAgent,

@@ -56,10 +56,10 @@ export class AgentsController {
 
   @Serves(ROUTES.showAgent)
   async show(@Input() input: InputOf<typeof ROUTES.showAgent>): Promise<Agent> {
-    const { did, agent_id: agentId, status } = await this.bus.call(GetRegistration, input);
+    const { did, agent_id: agentId, status, pruned } = await this.bus.call(GetRegistration, input);
     const { agent } = await this.bus.call(FindHostedAgent, { did });
     if (!agent) throw new HandfastError('agent_not_found', `${did} is not hosted here.`);
-    return { ...agent, agentId, status };
+    return { ...agent, agentId, status, pruned };
   }
 
   @Serves(ROUTES.listAgents)
@@ -87,9 +87,13 @@ export class AgentsController {
   }
 
   private async registered(agent: HostedAgent): Promise<Agent> {
-    const { agent_id: agentId, status } = await this.bus.call(GetRegistration, {
+    const {
+      agent_id: agentId,
+      status,
+      pruned,
+    } = await this.bus.call(GetRegistration, {
       agent: agent.did,
     });
-    return { ...agent, agentId, status };
+    return { ...agent, agentId, status, pruned };
   }
 }

@@ -1,14 +1,21 @@
 import { versionOf } from '@handfast/a2a';
 import { type Catalog, inReferenceTerms } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { DocumentName, GetCatalog, GetDocument, GetRevocations } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import {
+  CheckAccess,
+  DocumentName,
+  GetCatalog,
+  GetDocument,
+  GetRevocations,
+} from '@handfast/contracts';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { versionHeaderOf } from '../a2a/headers.ts';
+import { Callers } from '../callers/callers.ts';
 import { type Document, sendDocument } from '../http/documents.ts';
-import { Identities } from '../identities/identities.ts';
+import { Identities, noAgentServed } from '../identities/identities.ts';
 
 const FileName = z.enum([...DocumentName.options, 'revocations.json', 'scope-catalog.json']);
 const LONG_LIVED = ['jwks.json', 'representation.jwt'];
@@ -17,6 +24,7 @@ const LONG_LIVED = ['jwks.json', 'representation.jwt'];
 export class DocumentsController {
   constructor(
     private readonly identities: Identities,
+    private readonly callers: Callers,
     private readonly bus: Bus,
   ) {}
 
@@ -30,6 +38,7 @@ export class DocumentsController {
     const name = FileName.safeParse(file === 'agent.json' ? 'agent-card.json' : file).data;
     if (!name) throw new HandfastError('not_found', 'There is no such document.');
     const document = await this.read(name, request);
+    if (document.isPrivate && !(await this.mayCall(request))) throw noAgentServed();
     if (name === 'agent-card.json') reply.header('vary', 'A2A-Version');
     sendDocument(reply, document, {
       type: name.endsWith('.jwt') ? 'application/jwt' : undefined,
@@ -40,6 +49,17 @@ export class DocumentsController {
   @Get('representation.jwt')
   representation(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     return this.get('representation.jwt', request, reply);
+  }
+
+  private async mayCall(request: FastifyRequest): Promise<boolean> {
+    if (!request.headers.authorization) return false;
+    try {
+      const { credentials } = await this.callers.of(request);
+      return 'access' in (await this.bus.call(CheckAccess, credentials));
+    } catch (error) {
+      if (hasCode(error, 'unauthenticated', 'not_permitted', 'connection_not_found')) return false;
+      throw error;
+    }
   }
 
   private async read(

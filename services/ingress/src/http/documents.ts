@@ -5,6 +5,8 @@ export interface Document {
   body: string;
   /** In seconds since 1970. */
   modified?: number;
+  /** Only its reader may keep it, and must ask each time whether it still may. */
+  isPrivate?: boolean;
 }
 
 /** RFC 9110 §13.2.2: where a request has both conditions, the tag decides. */
@@ -14,14 +16,17 @@ function isHeldAlready({ headers }: FastifyRequest, etag: string, modified?: num
   return modified !== undefined && Date.parse(since) >= modified * 1000;
 }
 
-/** Sends a document that anyone may cache, or 304 to a client that has it. */
+/** Sends a document, or 304 to a client that has it. */
 export function sendDocument(
   reply: FastifyReply,
-  { body, modified }: Document,
+  { body, modified, isPrivate }: Document,
   { type = 'application/json', maxAge = 60 } = {},
 ): void {
   const etag = `"${sha256(body)}"`;
-  reply.headers({ etag, 'cache-control': `public, max-age=${maxAge}` });
+  reply.headers({
+    etag,
+    'cache-control': isPrivate ? 'private, no-cache' : `public, max-age=${maxAge}`,
+  });
   // §8.8.2.1: never a time to come.
   if (modified !== undefined)
     reply.header('last-modified', new Date(Math.min(modified * 1000, Date.now())).toUTCString());

@@ -14,6 +14,9 @@ export interface Identity {
   pairUrl: string;
 }
 
+export const noAgentServed = (): HandfastError =>
+  new HandfastError('agent_not_found', 'No agent is served at this address.');
+
 /** Finds the identity that a request is for. A name keeps its DID for ever, so finds are cached. */
 @Injectable()
 export class Identities {
@@ -35,7 +38,7 @@ export class Identities {
       const identity = this.known.get(candidate) ?? (await this.find(candidate));
       if (identity) return identity;
     }
-    throw new HandfastError('agent_not_found', 'No agent is served at this address.');
+    throw noAgentServed();
   }
 
   private async find(text: string): Promise<Identity | undefined> {

@@ -20,13 +20,22 @@ export const MEMBERS_MIGRATION = `
 export const MEMBER_EVENTS = ['AgentAdded', 'AgentLabelled'] as const;
 export type MemberEvent = Extract<IdentityEvent, { type: (typeof MEMBER_EVENTS)[number] }>;
 
-export function applyToMembers(
+export async function applyToMembers(
   tx: Database<MemberTables>,
-  { type, data }: FollowedEvent<MemberEvent>,
-): Promise<unknown> {
-  const { did, name } = data;
-  const labels = JSON.stringify(data.labels ?? {});
-  return type === 'AgentAdded'
-    ? tx.insertInto('members').values({ did, name, owner: data.owner.name, labels }).execute()
-    : tx.updateTable('members').set({ labels }).where('did', '=', did).execute();
+  events: FollowedEvent<MemberEvent>[],
+): Promise<void> {
+  const added = events.flatMap(({ type, data }) => {
+    if (type !== 'AgentAdded') return [];
+    const { did, name, owner, labels = {} } = data;
+    return { did, name, owner: owner.name, labels: JSON.stringify(labels) };
+  });
+  if (added.length > 0) await tx.insertInto('members').values(added).execute();
+  for (const { type, data } of events) {
+    if (type !== 'AgentLabelled') continue;
+    await tx
+      .updateTable('members')
+      .set({ labels: JSON.stringify(data.labels) })
+      .where('did', '=', data.did)
+      .execute();
+  }
 }

@@ -1,11 +1,12 @@
 import { REGISTRY_EVENTS, type RegistryEvent } from '@handfast/contracts';
 import type { Database, FollowedEvent, Following } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
-import { sql, type Updateable } from 'kysely';
+import { type Insertable, sql, type Updateable } from 'kysely';
 import { applyToMembers, MEMBER_EVENTS, type MemberEvent } from './members.ts';
 import type { AuthorityTables as Tables } from './tables.ts';
 
-type Event = FollowedEvent<RegistryEvent | MemberEvent>;
+type OfRegistry = FollowedEvent<RegistryEvent>;
+type Event = OfRegistry | FollowedEvent<MemberEvent>;
 
 const orNull = (list: string[] | undefined): string[] | null => (list?.length ? list : null);
 
@@ -16,8 +17,46 @@ export class Registrations implements Following<Tables, RegistryEvent | MemberEv
   readonly tables = ['registrations', 'grants', 'recognitions', 'members'];
 
   async apply(tx: Database<Tables>, events: Event[]): Promise<void> {
-    for (const event of events) await applyOne(tx, event);
+    await applyToMembers(tx, events.filter(isOfMember));
+    const rest = await register(
+      tx,
+      events.filter((event): event is OfRegistry => !isOfMember(event)),
+    );
+    for (const event of rest) await applyOne(tx, event);
   }
+}
+
+const isOfMember = (event: Event): event is FollowedEvent<MemberEvent> => event.log === 'identity';
+
+function cardOf({
+  publication,
+  requiredExtensions,
+}: Extract<RegistryEvent, { type: 'CardPublished' }>['data']): Updateable<Tables['registrations']> {
+  return { snapshot: publication.cardDigest, required_extensions: orNull(requiredExtensions) };
+}
+
+/** Adds the new agents, with their cards, in one statement. Gives the events that are left. */
+async function register(tx: Database<Tables>, events: OfRegistry[]): Promise<OfRegistry[]> {
+  const rows = new Map<string, Insertable<Tables['registrations']>>();
+  const rest: OfRegistry[] = [];
+  for (const event of events) {
+    const { type, data } = event;
+    const row = type === 'CardPublished' && !data.supplementary && rows.get(data.agentId);
+    if (row) {
+      Object.assign(row, cardOf(data));
+    } else if (type === 'AgentRegistered') {
+      const { did, agentId: agent_id, status = 'active', domain } = data;
+      rows.set(agent_id, { did, agent_id, status, domain });
+    } else {
+      rest.push(event);
+    }
+  }
+  if (rows.size > 0)
+    await tx
+      .insertInto('registrations')
+      .values([...rows.values()])
+      .execute();
+  return rest;
 }
 
 function update(
@@ -28,24 +67,13 @@ function update(
   return tx.updateTable('registrations').set(change).where('agent_id', '=', agentId).execute();
 }
 
-async function applyOne(tx: Database<Tables>, event: Event): Promise<unknown> {
+async function applyOne(tx: Database<Tables>, event: OfRegistry): Promise<unknown> {
   const { type, data } = event;
   switch (type) {
-    case 'AgentAdded':
-    case 'AgentLabelled':
-      return applyToMembers(tx, event);
-    case 'AgentRegistered': {
-      const { did, agentId: agent_id, status = 'active', domain } = data;
-      return tx.insertInto('registrations').values({ did, agent_id, status, domain }).execute();
-    }
     case 'AgentStatusChanged':
       return update(tx, data.agentId, { status: data.to, restrictions: orNull(data.restrictions) });
     case 'CardPublished':
-      if (data.supplementary) return undefined;
-      return update(tx, data.agentId, {
-        snapshot: data.publication.cardDigest,
-        required_extensions: orNull(data.requiredExtensions),
-      });
+      return data.supplementary ? undefined : update(tx, data.agentId, cardOf(data));
     case 'GrantIssued':
       return addGrant(tx, event);
     case 'GrantStatusChanged':
@@ -58,8 +86,10 @@ async function applyOne(tx: Database<Tables>, event: Event): Promise<unknown> {
         .onConflict((conflict) => conflict.column('domain').doUpdateSet({ state }))
         .execute();
     }
+    case 'AgentRegistered':
     case 'PublicationWithdrawn':
     case 'AgentTransferred':
+    case 'InventoryChanged':
       return undefined;
   }
 }

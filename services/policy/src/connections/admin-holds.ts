@@ -28,6 +28,7 @@ export class AdminHolds {
 
   async stepOf(type: ConnectionChange, connectionId: string, actor: string): Promise<Step> {
     if (type === 'revoke') return { type, connectionId };
+    if (type === 'prune') return { type: 'lapse', connectionId, reason: 'pruned' };
     const [connection, isAdmin] = await Promise.all([
       this.connections.get(connectionId),
       this.isAdmin(actor),

@@ -57,7 +57,7 @@ export type Command =
   | { type: 'suspend'; overrules: boolean }
   /** `lifts` is the suspension that its actor was found entitled to lift. An admin needs none. */
   | { type: 'resume'; isAdmin: boolean; lifts?: Act }
-  /** Its agreement gives it no more. A suspension that came first is left standing. */
+  /** Its agreement or its entry gives it no more. A suspension that came first is left standing. */
   | { type: 'lapse'; reason: string }
   | { type: 'reinstate' }
   | { type: 'supersede'; successor: string }

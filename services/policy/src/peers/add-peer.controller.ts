@@ -73,6 +73,12 @@ export class AddPeerController {
     const before = await this.records.find(pair);
     if (!before) return { peer: pair.peer, isSame: false };
     const kept = await this.records.open(pair, before);
+    const has = {
+      credential: kept.credential ?? kept.oauth,
+      ca: kept.tls?.ca,
+      cert: kept.tls?.cert,
+    };
+    if (request.unread?.some((member) => !has[member])) return { peer: pair.peer, isSame: false };
     try {
       // A header that the card named is stored as if it had been given.
       const reach = withCredentialHeader(reachOf(request, kept), kept.credential?.header);

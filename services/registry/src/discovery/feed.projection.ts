@@ -4,6 +4,8 @@ import type { Projection } from '@handfast/event-log';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 
+type Fed = Exclude<RegistryEvent, { type: 'InventoryChanged' }>;
+
 interface Entry {
   type: string;
   reason: string;
@@ -20,7 +22,7 @@ const GRANT_EVENTS = {
   revoked: 'delegation.revoked',
 };
 
-function entryOf({ type, data }: RegistryEvent, isFirst: boolean): Entry {
+function entryOf({ type, data }: Fed, isFirst: boolean): Entry {
   const ofAgent = (agentId: string): Pick<Entry, 'about' | 'record'> => ({
     about: { agentId },
     record: coreRecordIdOf(agentId),
@@ -85,7 +87,7 @@ function entryOf({ type, data }: RegistryEvent, isFirst: boolean): Entry {
 }
 
 /** The writer holds the log's counter row, so the numbers taken here have no gaps. */
-export const feedProjection: Projection<RegistryEvent, Tables> = {
+export const feedProjection: Projection<Fed, Tables> = {
   tables: ['feed'],
   types: [
     'AgentRegistered',
@@ -98,24 +100,27 @@ export const feedProjection: Projection<RegistryEvent, Tables> = {
     'RecognitionChanged',
   ],
   async apply(tx, events) {
-    for (const event of events) {
-      const {
-        type,
-        reason,
-        about,
-        record,
-        publicationId = null,
-      } = entryOf(event, event.version === 1);
-      const subjects =
-        'agentId' in about
-          ? sql`select ${about.agentId}::text as agent_id`
-          : sql`select agent_id from agents where domain = ${about.domain} and position < ${event.position}`;
-      await sql`
-        insert into feed
-        select (select coalesce(max(sequence), 0) from feed) + row_number() over (order by agent_id),
-          ${event.id}::text || ${'domain' in about ? sql`':' || agent_id` : sql`''`},
-          ${type}, agent_id, ${publicationId}, ${record}, ${reason}, ${event.time}
-        from (${subjects}) as subjects`.execute(tx);
-    }
+    const entries = events.map((event, rank) => {
+      const { about, publicationId: publication, ...entry } = entryOf(event, event.version === 1);
+      const { id, time, position } = event;
+      const subject = 'agentId' in about ? { agent: about.agentId } : about;
+      return { ...entry, ...subject, publication, id, time, position, rank };
+    });
+    await sql`
+      with entries as (
+        select * from json_to_recordset(${JSON.stringify(entries)}) as rows (
+          rank int, position bigint, id text, type text, agent text, domain text,
+          publication text, record text, reason text, time text)
+      ), subjects as (
+        select rank, id, agent from entries where agent is not null
+        union all
+        select rank, id || ':' || agent_id, agent_id
+        from entries join agents on agents.domain = entries.domain and agents.position < entries.position
+      )
+      insert into feed
+      select (select coalesce(max(sequence), 0) from feed)
+          + row_number() over (order by rank, subjects.agent collate "C"),
+        subjects.id, type, subjects.agent, publication, record, reason, time
+      from subjects join entries using (rank)`.execute(tx);
   },
 };

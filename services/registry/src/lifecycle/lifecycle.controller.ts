@@ -4,6 +4,7 @@ import {
   catchUpOf,
   ChangeStatus,
   GetRegistration,
+  PruneAgent,
   type Registration,
   type RegistryEvent,
   type ReplyOf,
@@ -59,7 +60,22 @@ export class LifecycleController {
       actor: writer.actor,
     });
     await this.enforcement.confirm({ stops: status !== 'active' });
-    return { ...agent, status };
+    return { ...agent, status, pruned: false };
+  }
+
+  @Handles(PruneAgent)
+  async prune({
+    agent: reference,
+    pruned,
+    actor,
+  }: RequestOf<typeof PruneAgent>): Promise<Registration> {
+    const agent = await this.registrations.get(reference);
+    const command = { type: 'Prune', pruned } as const;
+    const { status } = await this.log.execute(agent.agent_id, registrationDecider, command, {
+      actor,
+    });
+    await this.enforcement.confirm({ stops: pruned });
+    return { ...agent, status, pruned };
   }
 
   @Handles(TransferAgent)

@@ -28,6 +28,19 @@ function signersOf({ json }: Card): string[] {
   return [...new Set(dids)].slice(0, MAX_SIGNERS);
 }
 
+/** `known` has keys in multibase, by their ids. */
+export function outcomeWith(card: Card, known: Map<string, string>): SignatureOutcome {
+  const keys = new Map<string, Uint8Array>();
+  for (const [kid, multibase] of known) {
+    const key = fromMultibase(multibase);
+    if (key) keys.set(kid, key);
+  }
+  const verdict = verifyCard(card.json, keys);
+  return verdict.ok
+    ? { outcome: 'valid', kid: verdict.kid }
+    : { outcome: OUTCOMES[verdict.reason] };
+}
+
 /** Checks a card's signature with a key from a DID document. A card's own `jku` is never fetched. */
 @Injectable()
 export class CardSignatures {
@@ -35,7 +48,7 @@ export class CardSignatures {
 
   /** Only the host that a card was `fetchedFrom` is asked for keys, so a card cannot aim a request. */
   async outcomeOf(card: Card, fetchedFrom?: string): Promise<SignatureOutcome> {
-    const keys = new Map<string, Uint8Array>();
+    const keys = new Map<string, string>();
     for (const did of signersOf(card)) {
       const isExpected =
         did.startsWith('did:key:') ||
@@ -44,13 +57,10 @@ export class CardSignatures {
       if (!isExpected) continue;
       const { document } = await this.bus.call(ResolveDid, { did, fresh: true });
       for (const { id, publicKeyMultibase = '' } of document?.verificationMethod ?? []) {
-        const [kid, key] = [id.startsWith('#') ? did + id : id, fromMultibase(publicKeyMultibase)];
-        if (key && kid.startsWith(`${did}#`)) keys.set(kid, key);
+        const kid = id.startsWith('#') ? did + id : id;
+        if (kid.startsWith(`${did}#`)) keys.set(kid, publicKeyMultibase);
       }
     }
-    const verdict = verifyCard(card.json, keys);
-    return verdict.ok
-      ? { outcome: 'valid', kid: verdict.kid }
-      : { outcome: OUTCOMES[verdict.reason] };
+    return outcomeWith(card, keys);
   }
 }

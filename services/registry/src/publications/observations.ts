@@ -15,7 +15,7 @@ import { sha256 } from '@handfast/evidence';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
-import { type Publish, registrationDecider } from '../registrations/registration.ts';
+import { type NewAgent, type Publish, registrationDecider } from '../registrations/registration.ts';
 
 const MAX_LISTED = 1_000;
 
@@ -63,7 +63,55 @@ interface Options extends Pick<Publish, 'agent' | 'onlyFor'> {
   onlyAfter?: string;
 }
 
+/** An agent that is not registered yet, with its first card. */
+export interface Newcomer {
+  agent: NewAgent;
+  observed: Observed;
+  terms: Terms;
+  actor: string | null;
+}
+
 const MAX_ATTEMPTS = 20;
+
+/** `last` is what the slot holds. */
+function publishOf(
+  observed: Observed,
+  terms: Terms,
+  last?: { publication: Publication; bytes: Buffer },
+): Publish {
+  const { uri, digest, card } = observed;
+  const observedAt = new Date().toISOString();
+  const previous = last && {
+    card: readCard(last.bytes, { needsEndpoint: false }),
+    digest: last.publication.cardDigest,
+  };
+  const publication: Publication = {
+    publicationId: `urn:uuid:${newId()}`,
+    agentCardUri: uri,
+    cardDigest: digest,
+    observedAt,
+    ...terms,
+    ...summaryOf(card),
+    compatibility: previous ? classify(previous, observed, observedAt) : null,
+  };
+  const requiredExtensions = [...card.extensions].flatMap(([name, { required }]) =>
+    required ? name : [],
+  );
+  return {
+    type: 'Publish',
+    publication,
+    requiredExtensions,
+    replaces: last?.publication.publicationId,
+  };
+}
+
+async function keepSnapshots(tx: Database<Tables>, cards: Observed[]): Promise<void> {
+  await tx
+    .insertInto('snapshots')
+    .values(cards.map(({ digest, bytes }) => ({ digest, bytes })))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
 
 /** The one way in which a card enters the registry: snapshot, classification and event together. */
 @Injectable()
@@ -94,6 +142,22 @@ export class Observations {
     }
   }
 
+  /** Registers many agents with the statements that one would take. None of their cards is watched. */
+  async introduce(tx: Database<Tables>, newcomers: Newcomer[]): Promise<void> {
+    for (const actor of new Set(newcomers.map((one) => one.actor))) {
+      const theirs = newcomers.filter((one) => one.actor === actor);
+      const streams = theirs.map(({ agent, observed, terms }) => ({
+        stream: agent.agentId,
+        events: registrationDecider.decide(null, { ...publishOf(observed, terms), agent }),
+      }));
+      await this.log.begin(tx, streams, actor);
+      await keepSnapshots(
+        tx,
+        theirs.map(({ observed }) => observed),
+      );
+    }
+  }
+
   private async write(
     tx: Database<Tables>,
     agentId: string,
@@ -101,7 +165,7 @@ export class Observations {
     terms: Terms,
     { actor, agent, onlyFor, onlyIfChanged, onlyAfter }: Options,
   ): Promise<Publication | undefined> {
-    const { uri, bytes, digest, card } = observed;
+    const { digest } = observed;
     const last = await tx
       .selectFrom('publications')
       .innerJoin('snapshots', 'snapshots.digest', 'publications.digest')
@@ -116,37 +180,10 @@ export class Observations {
       last?.publication.cardDigest === digest && last.publication.provenance === terms.provenance;
     if (onlyIfChanged && isSame) return last.publication;
 
-    const observedAt = new Date().toISOString();
-    const previous = last && {
-      card: readCard(last.bytes, { needsEndpoint: false }),
-      digest: last.publication.cardDigest,
-    };
-    const publication: Publication = {
-      publicationId: `urn:uuid:${newId()}`,
-      agentCardUri: uri,
-      cardDigest: digest,
-      observedAt,
-      ...terms,
-      ...summaryOf(card),
-      compatibility: previous ? classify(previous, observed, observedAt) : null,
-    };
-    const requiredExtensions = [...card.extensions].flatMap(([name, { required }]) =>
-      required ? name : [],
-    );
-    const command: Publish = {
-      type: 'Publish',
-      agent,
-      onlyFor,
-      publication,
-      requiredExtensions,
-      replaces,
-    };
+    const command = { ...publishOf(observed, terms, last), agent, onlyFor };
+    const { publication } = command;
     await this.log.execute(agentId, registrationDecider, command, { actor, tx });
-    await tx
-      .insertInto('snapshots')
-      .values({ digest, bytes })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+    await keepSnapshots(tx, [observed]);
     if (terms.provenance === 'fetched')
       await sql`insert into watches (publication_id) values (${publication.publicationId})`.execute(
         tx,

@@ -1,6 +1,6 @@
 import { audiencesOf, slotOf } from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
-import type { Database, Projection } from '@handfast/event-log';
+import type { Database, Projection, StoredEvent } from '@handfast/event-log';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { facetsOf } from './facets.ts';
@@ -34,27 +34,52 @@ async function vacate(
     .execute();
 }
 
+type Published = StoredEvent<Extract<RegistryEvent, { type: 'CardPublished' }>>;
+
+async function list(tx: Database<Tables>, events: Published[]): Promise<void> {
+  if (events.length === 0) return;
+  const rows = events.map(({ data: { agentId, publication }, position }) => ({
+    publication_id: publication.publicationId,
+    agent_id: agentId,
+    position,
+    slot: slotOf(publication),
+    uri: publication.agentCardUri,
+    digest: publication.cardDigest,
+    audiences: audiencesOf(publication),
+    publication: JSON.stringify(publication),
+  }));
+  await tx.insertInto('publications').values(rows).execute();
+  const facets = events.flatMap(({ data: { agentId, publication } }) =>
+    facetsOf(agentId, publication).map((facet) => ({
+      facet,
+      agent: agentId,
+      id: publication.publicationId,
+    })),
+  );
+  await sql`
+    insert into facets
+    select * from json_to_recordset(${JSON.stringify(facets)}) as rows (facet uuid, agent text, id text)`.execute(
+    tx,
+  );
+}
+
+/** A card that directly follows its agent's registration replaces none. */
+const isFirstCard = (event: StoredEvent<RegistryEvent>): event is Published =>
+  event.type === 'CardPublished' && event.version === 2;
+
 export const publicationsProjection: Projection<RegistryEvent, Tables> = {
   tables: ['facets', 'publications'],
   types: ['CardPublished', 'PublicationWithdrawn'],
   async apply(tx, events) {
-    for (const { type, data, position, time } of events) {
-      if (type === 'PublicationWithdrawn') await vacate(tx, { ...data, time }, []);
-      if (type !== 'CardPublished') continue;
-      const { agentId, publication } = data;
-      const { publicationId, agentCardUri: uri, cardDigest: digest, observedAt } = publication;
-      const [slot, audiences] = [slotOf(publication), audiencesOf(publication)];
-      await vacate(tx, { agentId, slot, time: observedAt }, audiences);
-      const keys = { publication_id: publicationId, agent_id: agentId, position };
-      await tx
-        .insertInto('publications')
-        .values({ ...keys, slot, uri, digest, audiences, publication: JSON.stringify(publication) })
-        .execute();
-      await sql`
-        insert into facets
-        select unnest(${facetsOf(agentId, publication)}::uuid[]), ${agentId}, ${publicationId}`.execute(
-        tx,
-      );
+    await list(tx, events.filter(isFirstCard));
+    for (const event of events.filter((one): boolean => !isFirstCard(one))) {
+      if (event.type === 'PublicationWithdrawn')
+        await vacate(tx, { ...event.data, time: event.time }, []);
+      if (event.type !== 'CardPublished') continue;
+      const { agentId, publication } = event.data;
+      const place = { agentId, slot: slotOf(publication), time: publication.observedAt };
+      await vacate(tx, place, audiencesOf(publication));
+      await list(tx, [event]);
     }
   },
 };

@@ -36,6 +36,34 @@ it.each([publish(card('1')), withdraw(card('1')), transfer('key_2'), move('suspe
   (command) => given().when(command).refuses('agent_not_found'),
 );
 
+describe('pruning', () => {
+  const prune = (pruned: boolean) => ({ type: 'Prune', pruned }) as const;
+  const pruned = given(register, prune(true));
+
+  it('suspends an active agent until it returns', () => {
+    given(register)
+      .when(prune(true))
+      .gives(step('active', 'suspended'))
+      .when(prune(true))
+      .givesNothing();
+    pruned.when(prune(false)).gives(step('suspended', 'active')).when(prune(false)).givesNothing();
+  });
+
+  it.each(['suspended', 'restricted', 'quarantined'] as const)(
+    'leaves an agent %s by an operator',
+    (to) => {
+      for (const wanted of [true, false])
+        given(register, move(to)).when(prune(wanted)).refuses('transition_invalid', to);
+    },
+  );
+
+  it('gives way to an operator who suspends it too', () => {
+    const taken = pruned.when(move('suspended')).gives(step('suspended', 'suspended'));
+    taken.when(prune(false)).refuses('transition_invalid');
+    taken.when(move('suspended')).givesNothing();
+  });
+});
+
 describe('a card', () => {
   const published = given(register, publish(card('1')));
 

@@ -18,6 +18,7 @@ export type NewAgent = DataOf<'AgentRegistered'>;
 export interface AgentState extends NewAgent {
   status: RegistrationStatus;
   restrictions?: string[];
+  pruned?: true;
   /** The current publication in each slot. */
   current: ReadonlyMap<string, Publication>;
 }
@@ -38,6 +39,7 @@ type Command =
   | Publish
   | { type: 'Register'; agent: NewAgent }
   | { type: 'Move'; to: RegistrationStatus; details: TransitionDetails }
+  | { type: 'Prune'; pruned: boolean }
   | { type: 'Transfer'; controller: string }
   | { type: 'Withdraw'; publication: Publication };
 
@@ -86,13 +88,26 @@ function move(
     );
   const isRestrictedAnew =
     to === 'restricted' && String(state.restrictions) !== String(details.restrictions);
-  const steps = path.length === 0 && isRestrictedAnew ? [to] : path;
+  // An operator who suspends a pruned agent takes that over, so that its entry cannot bring it back.
+  const steps = path.length === 0 && (isRestrictedAnew || state.pruned) ? [to] : path;
   const lacking = steps.length > 0 && unmetPrecondition(status, to, details);
   if (lacking) throw arpaError('transition_invalid', `To become ${to}, ${name} needs ${lacking}`);
   return steps.map((next, step) => ({
     type: 'AgentStatusChanged',
     data: { agentId, did, from: steps[step - 1] ?? status, to: next, ...details },
   }));
+}
+
+/** Only an active agent is pruned, since its return must undo nothing that an operator did. */
+function prune(state: AgentState, pruned: boolean): RegistryEvent[] {
+  const { agentId, did, name, status: from } = state;
+  if (pruned ? state.pruned : from === 'active') return [];
+  if (pruned ? from !== 'active' : !state.pruned)
+    throw arpaError('transition_invalid', `${name} is ${from}, and only an admin can change that`);
+  const change = pruned
+    ? ({ to: 'suspended', reasonCode: 'pruned', pruned } as const)
+    : ({ to: 'active', reasonCode: 'listed_again' } as const);
+  return [{ type: 'AgentStatusChanged', data: { agentId, did, from, ...change } }];
 }
 
 export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = {
@@ -103,6 +118,7 @@ export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = 
     if (!state) throw new HandfastError('agent_not_found', 'The agent is not registered.');
     const { agentId, did } = state;
     if (command.type === 'Move') return move(state, command.to, command.details);
+    if (command.type === 'Prune') return prune(state, command.pruned);
     if (command.type === 'Transfer') {
       const { controller } = command;
       return controller === state.controller
@@ -125,7 +141,7 @@ export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = 
       return { ...data, status: data.status ?? 'active', current: new Map() };
     if (!state) return null;
     if (type === 'AgentStatusChanged')
-      return { ...state, status: data.to, restrictions: data.restrictions };
+      return { ...state, status: data.to, restrictions: data.restrictions, pruned: data.pruned };
     if (type === 'AgentTransferred') return { ...state, controller: data.controller };
     const current = new Map(state.current);
     if (type === 'CardPublished') current.set(slotOf(data.publication), data.publication);

@@ -1,0 +1,27 @@
+import { ChangeInventory, GetInventory, PruneAgent } from '@handfast/contracts';
+import { forwardTo } from '../forward.ts';
+import type { Route } from '../route.ts';
+
+export const APPLY_ROUTES = {
+  showInventory: forwardTo(GetInventory, {
+    method: 'GET',
+    path: '/v1/inventory',
+    summary: 'Show what `apply` has made under one `--owner`, and so may prune.',
+    roles: ['auditor', 'owner'],
+    input: GetInventory.request,
+  }),
+  changeInventory: forwardTo(ChangeInventory, {
+    method: 'POST',
+    path: '/v1/inventory',
+    summary: 'Note what `apply` makes and prunes. The things themselves do not change.',
+    roles: ['owner'],
+    input: ChangeInventory.request.omit({ actor: true }),
+  }),
+  pruneAgent: forwardTo(PruneAgent, {
+    method: 'POST',
+    path: '/v1/agents/{agent}/pruned',
+    summary: 'Suspend an active agent whose entry is gone, or bring back one that was pruned.',
+    roles: ['owner'],
+    input: PruneAgent.request.omit({ actor: true }),
+  }),
+} as const satisfies Record<string, Route>;
