@@ -96,24 +96,25 @@ connections:
   expect(await list('agents')).toEqual([]);
 });
 
-it("places the gateway's refusal, and connects nothing after it", async () => {
+it("places the gateway's refusal, and does only what does not need that agent", async () => {
   const { status, stdout, stderr } = await apply(yaml.replace(agent.url, `${agent.url}/none.json`));
 
   expect(status).toBe(1);
   expect(stderr).toMatch(/^team\/team.yaml:9:5: agents\[0\]: No agent card was found/);
   expect(stdout).toMatch(/^not done +agent +billing\ncreate +agent +support\n/);
-  expect(await list('guardrails')).toEqual([]);
+  expect(await list('guardrails')).toHaveLength(1);
+  expect(await list('authority/grants')).toHaveLength(1);
   expect(await list('connections')).toEqual([]);
 });
 
 it('finishes that run with the example, after which a repeat records nothing', async () => {
   const before = await recorded();
   expect((await apply(yaml, '--dry-run')).stdout).toContain(
-    '5 to create, 0 to update, 2 unchanged',
+    '3 to create, 0 to update, 4 unchanged',
   );
   expect(await recorded()).toBe(before);
 
-  expect(await changes()).toHaveLength(5);
+  expect(await changes()).toHaveLength(3);
   const support = await supportsConnection();
   expect(textOf(await send(support, 'hello'))).toBe('echo: hello');
   expect(agent.requests.at(-1)?.headers['x-key']).toBe('s3cret');
@@ -143,7 +144,7 @@ it('replaces changed terms whole, and clears up after a run that was cut off', a
     .replace('- name: no-keys', '- name: no-keys\n    agent: billing');
 
   expect(await changes()).toEqual([
-    'update agent address or credential',
+    'update agent credentialHeader',
     'update guardrail agent',
     'update grant superseded grant',
     'update connection policy obligations',
@@ -182,9 +183,7 @@ it('leaves what an operator stopped, and what the file no longer lists', async (
   expect(status).toBe(0);
   expect(stdout).toContain('0 created, 0 updated, 3 unchanged, 3 held.');
   expect(stdout).toContain(`add \`reinstates: ${connectionId}\``);
-  expect(stdout).toMatch(
-    new RegExp(`deletes nothing:\n.*shop -> billing +${refunds.connectionId}`),
-  );
+  expect(stdout).toMatch(new RegExp(`still in force:\n.*shop -> billing +${refunds.connectionId}`));
   expect(await recorded()).toBe(before);
 
   yaml = `${yaml}    reinstates: ${connectionId}\n`.replace(
@@ -192,4 +191,16 @@ it('leaves what an operator stopped, and what the file no longer lists', async (
     'no-keys\n    reinstates: 2\n',
   );
   expect(await changes()).toEqual(['create guardrail', 'held grant', 'create connection']);
+});
+
+it('prunes guardrails and grants, and brings them back with their entries', async () => {
+  const [grant] = await list('authority/grants');
+  await gateway.api(`/v1/authority/grants/${grant.record_id}/restore`, {});
+  const pruned = await apply(yaml.replace(/^guardrails:[^]*(?=^connections:)/m, ''), '--prune');
+  expect(pruned.stdout).toContain('0 created, 0 updated, 3 removed, 4 unchanged');
+  expect(await list('guardrails')).toEqual([]);
+  expect(await list('authority/grants?status=active')).toEqual([]);
+  expect(await list('connections?agent=shop&status=active')).toEqual([]);
+
+  expect(await changes()).toEqual(['create guardrail', 'create grant']);
 });

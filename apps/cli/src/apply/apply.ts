@@ -1,18 +1,23 @@
-import { HandfastError } from '@handfast/errors';
+import { hasCode } from '@handfast/errors';
 import type { Command } from 'commander';
 import { printWarnings } from '../agents/warnings.ts';
 import { print, printJson, printResult, wantsJson } from '../output/print.ts';
+import { Progress } from '../output/progress.ts';
 import { execute } from './execute.ts';
+import type { ProgressOf } from './in-parallel.ts';
 import { readManifest } from './manifest/read.ts';
 import { observe } from './observe.ts';
 import { type Plan, planOf } from './plan/plan.ts';
 import { inFileOrder, type Problem } from './problems.ts';
 import { describeProblem, describeReport, reportOf, warningsIn } from './report.ts';
+import { ownerNamed, scopeOf } from './scope.ts';
 import { findCedarProblems, findUnworkable } from './vet.ts';
 
 export interface ApplyOptions {
   file: string[];
   dryRun?: boolean;
+  prune?: boolean;
+  owner?: string;
 }
 
 async function fail(
@@ -29,37 +34,41 @@ async function fail(
   process.exitCode = 1;
 }
 
-export async function apply(
-  { file, dryRun = false }: ApplyOptions,
-  command: Command,
-): Promise<void> {
-  const { manifest, problems } = await readManifest(file, process.env);
-  const asked = await Promise.all([observe(manifest), findCedarProblems(manifest)]).catch(
-    (error: unknown) => {
-      // What is wrong with the file can be told without a gateway.
-      if (problems.length === 0 || !(error instanceof HandfastError)) throw error;
-    },
-  );
-  if (!asked) return fail(command, problems, 'Nothing was changed.');
+export async function apply(options: ApplyOptions, command: Command): Promise<void> {
+  const { file: paths, dryRun = false, prune = false } = options;
+  const owner = ownerNamed(options.owner);
+  const scope = await scopeOf(owner, dryRun).catch(async (error: unknown) => {
+    // What is wrong with the files can be told without a gateway.
+    const { problems } = await readManifest(paths, { role: 'auditor', owner }, process.env);
+    if (problems.length === 0 || !hasCode(error, 'unavailable', 'invalid_setting')) throw error;
+    return problems;
+  });
+  if (Array.isArray(scope)) return fail(command, scope, 'Nothing was changed.');
 
-  const [state, cedar] = asked;
-  const plan = planOf(manifest, state, Date.now());
+  const { manifest, problems } = await readManifest(paths, scope, process.env);
+  const progressOf: ProgressOf = (label, total) =>
+    new Progress(label, total, { inLogs: !wantsJson(command) });
+  const [state, cedar] = await Promise.all([
+    observe(manifest, progressOf),
+    findCedarProblems(manifest),
+  ]);
+  const plan = planOf(manifest, state, Date.now(), prune);
   const unworkable = await findUnworkable(plan.steps, state.catalog, cedar.faultySources);
   problems.push(...cedar.problems, ...plan.problems, ...unworkable);
   if (problems.length > 0) return fail(command, problems, 'Nothing was changed.');
 
-  const foreseen = warningsIn(reportOf(plan, cedar.warnings));
-  await printWarnings(command, foreseen);
+  const foreseen = new Set(warningsIn(reportOf(plan, cedar.warnings)));
+  await printWarnings(command, [...foreseen]);
   const planAgain = async (): Promise<Plan> =>
-    planOf(manifest, await observe(manifest), Date.now());
-  const run = dryRun ? undefined : await execute(plan, planAgain);
+    planOf(manifest, await observe(manifest, progressOf), Date.now(), prune);
+  const run = dryRun ? undefined : await execute(plan, planAgain, progressOf);
   const report = reportOf(run?.plan ?? plan, cedar.warnings, run?.results);
   await printWarnings(
     command,
-    warningsIn(report).filter((one) => !foreseen.includes(one)),
+    warningsIn(report).filter((one) => !foreseen.has(one)),
   );
   const refusals = [...(run?.results.problems.values() ?? [])];
   if (refusals.length === 0) return printResult(command, report, describeReport);
   if (!wantsJson(command)) await print(describeReport(report));
-  return fail(command, refusals, 'The run stopped. The next one will do the rest.', report);
+  return fail(command, refusals, 'The next run will do what is not done.', report);
 }

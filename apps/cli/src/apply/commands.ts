@@ -5,10 +5,22 @@ import type { ApplyOptions } from './apply.ts';
 export function addApplyCommand(program: Command): void {
   program
     .command('apply')
-    .description('set up agents, guardrails, grants and connections from YAML; deletes nothing')
-    .requiredOption('-f, --file <file>', 'the YAML file; repeatable', repeatable(String))
-    .option('--dry-run', 'check the file and show the plan, but change nothing')
-    .addHelpText('after', examples('apply -f team.yaml --dry-run', 'apply -f team.yaml'))
+    .description('set up agents, and who may call whom, from YAML')
+    .requiredOption(
+      '-f, --file <file>',
+      'a YAML file, or a folder of them; repeatable',
+      repeatable(String),
+    )
+    .option('--dry-run', 'check the files and show the plan, but change nothing')
+    .option(
+      '--prune',
+      'remove what apply made under the same --owner, and the files no longer hold',
+    )
+    .option('--owner <name>', "keep to this owner's entries (default: the owner of the key)")
+    .addHelpText(
+      'after',
+      examples('apply -f team.yaml --dry-run', 'apply -f finance/ --owner finance --prune'),
+    )
     .action(async (options: ApplyOptions, command: Command) =>
       (await import('./apply.ts')).apply(options, command),
     );

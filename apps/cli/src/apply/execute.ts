@@ -1,9 +1,11 @@
+import { type InventoryChange, MAX_INVENTORY_CHANGES } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { call } from '../admin/client.ts';
-import { inParallel } from './in-parallel.ts';
-import { expiryAt } from './plan/history.ts';
+import { inParallel, MANY_AT_ONCE, type ProgressOf } from './in-parallel.ts';
+import { perform, prune, retire } from './perform.ts';
+import type { Outcome } from './plan/inventory.ts';
 import type { Plan } from './plan/plan.ts';
-import type { Kind, Step, Work } from './plan/step.ts';
+import type { Kind, Step } from './plan/step.ts';
 import { type Problem, refusalAt } from './problems.ts';
 
 export interface Results {
@@ -18,97 +20,137 @@ export interface Results {
 
 /** What limits calls comes before what allows them. */
 const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection', 'peer'];
+/** What allows calls goes before what limits them. */
+const PRUNING_ORDER: Kind[] = ['peer', 'connection', 'agent', 'grant', 'guardrail'];
+const LIMITING: Kind[] = ['guardrail', 'grant'];
+/** These fail when someone else's server is down, which is no reason to leave the rest undone. */
+const REACHING: Kind[] = ['agent', 'peer'];
 /** Enough to be overtaken twice in each kind. */
 const MAX_PLANS = 2 * ORDER.length + 1;
 
-async function perform(work: Work, warn: (warnings: string[]) => void): Promise<string> {
-  switch (work.type) {
-    case 'addAgent':
-    case 'refreshAgent': {
-      const { did, warnings = [] } = await (work.type === 'addAgent'
-        ? call('addAgent', work.input)
-        : call('refreshAgent', work.input));
-      warn(warnings);
-      return did;
-    }
-    case 'reachPeer':
-    case 'addPeer': {
-      const { connectionId, warnings = [] } = await call(
-        'addPeer',
-        'input' in work
-          ? work.input
-          : { ...work.offer, expiresAt: expiryAt(work.expires, Date.now()) },
+/** One pass over a plan. */
+class Run {
+  private isUnavailable = false;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly results: Results,
+    private readonly progressOf: ProgressOf,
+  ) {}
+
+  async carryOut(): Promise<void> {
+    const { inventory } = this.plan;
+    const steps = this.plan.steps.filter((step) => !this.results.done.has(step));
+    await this.note(inventory.beforeMaking(steps));
+    await this.make(steps.filter(({ isOrphan }) => !isOrphan));
+    if (this.failed.every(({ kind }) => REACHING.includes(kind)) && !this.isUnavailable)
+      await this.prune(steps.filter(({ action }) => action === 'remove'));
+    // The next run settles what this one cannot.
+    await this.note(inventory.after(steps, (step) => this.outcomeOf(step))).catch(
+      (error: unknown) => {
+        if (!this.isUnavailable) throw error;
+      },
+    );
+  }
+
+  private get failed(): Step[] {
+    return [...this.results.problems.keys()];
+  }
+
+  /** Stops after a failure in a kind that limits calls, so no connection starts without its guardrails. */
+  private async make(steps: Step[]): Promise<void> {
+    const { ids, done, warnings } = this.results;
+    for (const kind of ORDER) {
+      const lacking = new Set(
+        this.failed.flatMap((step) => (step.kind === 'agent' ? step.name : [])),
       );
-      warn(warnings);
-      return connectionId;
-    }
-    case 'setGuardrail':
-      return `${(await call('setGuardrail', work.input)).version}`;
-    case 'issueGrant': {
-      const effective_until = expiryAt(work.expires, Date.now());
-      return (await call('issueGrant', { ...work.input, effective_until })).record_id;
-    }
-    case 'connect': {
-      const expiresAt = expiryAt(work.expires, Date.now());
-      const { invitation } = await call('proposeConnection', { ...work.offer, expiresAt });
-      try {
-        const { ifEarlier } = work;
-        return (await call('acceptInvitation', { invitation, ifEarlier })).connectionId;
-      } catch (error) {
-        // Unlike a revocation, this leaves it alone if it was accepted after all.
-        await call('declineInvitation', { invitation }).catch(() => {});
-        throw error;
-      }
+      const ready = steps.filter(
+        (step) =>
+          step.kind === kind &&
+          (step.work ?? step.retires) &&
+          !step.needs?.some((name) => lacking.has(name)),
+      );
+      const performed = await this.attempt(
+        ready,
+        `Applying ${kind}s`,
+        kind === 'agent',
+        async (step) => {
+          const id = step.work && (await perform(step.work, (given) => warnings.set(step, given)));
+          if (id) ids.set(step, id);
+        },
+      );
+      // Only now, since several new grants may supersede one old one.
+      for (const step of await this.attempt(performed, `Retiring ${kind}s`, false, retire))
+        done.add(step);
+      if (this.failed.some((step) => LIMITING.includes(step.kind))) return;
     }
   }
-}
 
-async function retire({ kind, retires = [] }: Step): Promise<void> {
-  for (const id of retires) {
-    await (kind === 'grant'
-      ? call('revokeGrant', { id })
-      : call('revokeConnection', { connectionId: id }));
+  /** Stops after any failure, so no guardrail goes while what it limited is left. */
+  private async prune(steps: Step[]): Promise<void> {
+    await this.note(this.plan.inventory.beforePruning(steps));
+    for (const kind of PRUNING_ORDER) {
+      const some = steps.filter((step) => step.kind === kind);
+      const pruned = await this.attempt(some, `Pruning ${kind}s`, true, prune);
+      for (const step of pruned) this.results.done.add(step);
+      if (pruned.length < some.length) return;
+    }
   }
-}
-
-/** Stops after the kind in which a step fails, so no connection starts without its guardrails. */
-async function carryOut(steps: Step[], results: Results): Promise<void> {
-  let isUnavailable = false;
 
   /** Gives the steps for which it worked. */
-  async function attempt(some: Step[], act: (step: Step) => Promise<void>): Promise<Step[]> {
+  private async attempt(
+    steps: Step[],
+    label: string,
+    many: boolean,
+    act: (step: Step) => Promise<unknown>,
+  ): Promise<Step[]> {
     const succeeded: Step[] = [];
-    await inParallel(some, async (step) => {
-      if (isUnavailable) return;
+    const each = async (step: Step): Promise<void> => {
+      if (this.isUnavailable) return;
       try {
         await act(step);
         succeeded.push(step);
       } catch (error) {
-        isUnavailable ||= hasCode(error, 'unavailable');
-        results.problems.set(step, refusalAt(step.entry.at(), error));
+        this.isUnavailable ||= hasCode(error, 'unavailable');
+        this.results.problems.set(step, refusalAt(step.entry.at(), error));
       }
+    };
+    await inParallel(steps, each, {
+      atOnce: many ? MANY_AT_ONCE : undefined,
+      progress: this.progressOf(label, steps.length),
     });
     return succeeded;
   }
 
-  for (const kind of ORDER) {
-    const performed = await attempt(
-      steps.filter((step) => step.kind === kind && !results.done.has(step)),
-      async (step) => {
-        const warn = (warnings: string[]): void => void results.warnings.set(step, warnings);
-        if (step.work) results.ids.set(step, await perform(step.work, warn));
-      },
-    );
-    // Only now, since several new grants may supersede one old one.
-    for (const step of await attempt(performed, retire)) results.done.add(step);
-    if (results.problems.size > 0) break;
+  private outcomeOf(step: Step): Outcome {
+    const { ids, done, problems } = this.results;
+    if (done.has(step) || ids.has(step)) return { state: 'done', id: ids.get(step) };
+    const code = problems.get(step)?.code;
+    return {
+      state: code === 'unavailable' || code === 'not_yet_enforced' ? 'unknown' : 'not done',
+    };
+  }
+
+  private async note({ add, remove }: InventoryChange): Promise<void> {
+    const { owner } = this.plan.scope;
+    for (let from = 0; from < Math.max(add.length, remove.length); from += MAX_INVENTORY_CHANGES) {
+      const to = from + MAX_INVENTORY_CHANGES;
+      await call('changeInventory', {
+        owner,
+        add: add.slice(from, to),
+        remove: remove.slice(from, to),
+      });
+    }
   }
 }
 
-/** Whether each failed step's entry now stands for something that the plan did not know of. */
+/** Whether a failed step's entry now stands for something that the plan did not know of. */
 function isOvertaken(failed: Step[], next: Plan): boolean {
   const ids = new Map(next.steps.map(({ entry, id }) => [entry, id]));
-  return next.problems.length === 0 && failed.every(({ entry, id }) => ids.get(entry) !== id);
+  return (
+    next.problems.length === 0 &&
+    failed.some(({ entry, id, isOrphan }) => !isOrphan && ids.get(entry) !== id)
+  );
 }
 
 /**
@@ -118,6 +160,7 @@ function isOvertaken(failed: Step[], next: Plan): boolean {
 export async function execute(
   first: Plan,
   planAgain: () => Promise<Plan>,
+  progressOf: ProgressOf,
 ): Promise<{ plan: Plan; results: Results }> {
   const results: Results = {
     ids: new Map(),
@@ -127,14 +170,15 @@ export async function execute(
   };
   let plan = first;
   for (let round = 1; ; round += 1) {
-    await carryOut(plan.steps, results);
+    await new Run(plan, results, progressOf).carryOut();
     const { done, problems } = results;
     const isOutage = [...problems.values()].some(({ code }) => code === 'unavailable');
     if (problems.size === 0 || isOutage || round === MAX_PLANS) return { plan, results };
     const next = await planAgain().catch(() => undefined);
     if (!next || !isOvertaken([...problems.keys()], next)) return { plan, results };
     const finished = new Map([...done].map((step) => [step.entry, step]));
-    plan = { ...next, steps: next.steps.map((step) => finished.get(step.entry) ?? step) };
+    const steps = next.steps.map((step) => finished.get(step.entry) ?? step);
+    plan = { ...next, steps: [...steps, ...[...done].filter(({ isOrphan }) => isOrphan)] };
     problems.clear();
   }
 }

@@ -3,10 +3,11 @@ import { CALL_ACTION } from '@handfast/arpa';
 import { type ErrorCode, hasCode, messageOf } from '@handfast/errors';
 import { call } from '../admin/client.ts';
 import { readPages } from '../admin/paging.ts';
-import { inParallel } from './in-parallel.ts';
-import type { Manifest } from './manifest/manifest.ts';
-import { additionOf, reachOptionsOf, refreshOf } from './plan/agents.ts';
+import { inParallel, MANY_AT_ONCE, type ProgressOf } from './in-parallel.ts';
+import type { Manifest, WantedAgent } from './manifest/manifest.ts';
+import { additionOf, changesOf, comparisonOf, refreshOf, storedOf } from './plan/agents.ts';
 import { Directory } from './plan/directory.ts';
+import { Inventory } from './plan/inventory.ts';
 import type { State } from './state.ts';
 
 const except =
@@ -15,14 +16,31 @@ const except =
     if (!hasCode(error, ...codes)) throw error;
   };
 
+/** The warnings about an agent's change, or nothing if it is as its entry says. */
+async function foresee(entry: WantedAgent): Promise<string[] | undefined> {
+  // The gateway never gives a credential out. Adding an agent that exists only compares the two.
+  // An entry that the gateway refuses is reported at its line, when its step is carried out.
+  const same = await call('addAgent', additionOf(entry)).catch(
+    except('agent_exists', 'invalid_request', 'not_permitted'),
+  );
+  if (same) return undefined;
+  return call('refreshAgent', { ...refreshOf(entry), dryRun: true }).then(
+    (foreseen) => foreseen.warnings ?? [],
+    (error: unknown) => [`This change may fail. ${messageOf(error)}`],
+  );
+}
+
 /** Changes nothing. */
-export async function observe(manifest: Manifest): Promise<State> {
-  const [agents, guardrails, grants, connections, scopes] = await Promise.all([
+export async function observe(manifest: Manifest, progressOf: ProgressOf): Promise<State> {
+  const { role, owner } = manifest.scope;
+  const hidden = role === 'owner' ? { items: [] } : undefined;
+  const [agents, guardrails, grants, connections, scopes, inventory] = await Promise.all([
     readPages({}, (page) => call('listAgents', page)),
-    readPages({}, (page) => call('listGuardrails', page)),
-    readPages({}, (page) => call('listGrants', page)),
+    hidden ?? readPages({}, (page) => call('listGuardrails', page)),
+    hidden ?? readPages({}, (page) => call('listGrants', page)),
     readPages({}, (page) => call('listConnections', page)),
     readPages({}, (page) => call('listScopes', page)),
+    call('showInventory', { owner }),
   ]);
   const state: State = {
     agents: agents.items,
@@ -31,40 +49,42 @@ export async function observe(manifest: Manifest): Promise<State> {
     remoteAgents: new Map(),
     guardrails: guardrails.items,
     grants: grants.items,
-    connections: connections.items,
+    connections: connections.items.filter(({ agreement }) => !agreement),
     peers: new Map(),
     catalog: catalogOf(scopes.items),
+    inventory: new Inventory(inventory.items),
   };
   const directory = new Directory(manifest, state);
 
-  // The gateway never gives a credential out. Adding an agent that exists only compares the two.
-  const existing = manifest.agents.filter(({ name }) => directory.hosted(name)?.current);
-  await inParallel(existing, async (agent) => {
-    // An entry that the gateway refuses is reported at its line, when its step is carried out.
-    const same = await call('addAgent', additionOf(agent)).catch(
-      except('agent_exists', 'invalid_request'),
+  const doubtful = manifest.agents.filter((entry) => {
+    const current = directory.hosted(entry.name)?.current;
+    if (current?.owner.name !== entry.owner) return false;
+    return (
+      changesOf(entry, current).length > 0 || (role !== 'auditor' && storedOf(entry).length > 0)
     );
-    if (same) return;
-    const warnings = await call('refreshAgent', { ...refreshOf(agent), dryRun: true }).then(
-      (foreseen) => foreseen.warnings ?? [],
-      (error: unknown) => [`This change may fail. ${messageOf(error)}`],
-    );
-    state.differingAgents.set(agent.name, warnings);
   });
+  await inParallel(
+    doubtful,
+    async (entry) => {
+      const warnings = role === 'auditor' ? [] : await foresee(entry);
+      if (warnings) state.differingAgents.set(entry.name, warnings);
+    },
+    { atOnce: MANY_AT_ONCE, progress: progressOf('Comparing agents', doubtful.length) },
+  );
 
   await inParallel(manifest.peers, async (entry) => {
     const { agent, url } = entry;
     if (directory.hosted(agent)?.current)
-      state.peers.set(entry, await call('comparePeer', { agent, url, ...reachOptionsOf(entry) }));
+      state.peers.set(entry, await call('comparePeer', { agent, url, ...comparisonOf(entry) }));
   });
 
   const parties = manifest.connections.flatMap(({ agent, peer }) => [agent, peer]);
   await inParallel(
     new Set(parties.map((party) => directory.hosted(party)?.owner)),
-    async (owner) => {
-      const agent = state.agents.find((one) => one.owner.name === owner);
+    async (name) => {
+      const agent = state.agents.find((one) => one.owner.name === name);
       const keys = agent && (await call('showAgentKeys', { agent: agent.name }));
-      if (owner && keys?.owner.heldBy === 'owner') state.keyHolders.add(owner);
+      if (name && keys?.owner.heldBy === 'owner') state.keyHolders.add(name);
     },
   );
 

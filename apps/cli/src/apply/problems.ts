@@ -19,6 +19,11 @@ export function problemAt(place: Place, message: string): Problem {
   return { ...place, code: 'invalid_request', message };
 }
 
+export function outsideScope(place: Place, { owner }: { owner?: string }): Problem {
+  const message = `This run is for the owner ${owner}, and this entry is not theirs.`;
+  return { ...place, code: 'not_permitted', message };
+}
+
 /** Places a refusal. Any other error is a fault of ours, and is thrown on. */
 export function refusalAt(place: Place, error: unknown): Problem {
   if (!(error instanceof HandfastError)) throw error;

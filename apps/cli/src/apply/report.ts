@@ -19,35 +19,45 @@ interface Item {
   warnings: string[];
   /** A change that has not been made: in a dry run, or after a failure. */
   pending: boolean;
-  file: string;
-  line: number;
+  /** Null where there is no entry. */
+  file: string | null;
+  line: number | null;
 }
 
 export interface Report {
   dryRun: boolean;
-  counts: Record<Action, number>;
+  /** False for an auditor, who learns only whether a secret is there. */
+  secretsCompared: boolean;
+  /** `remove` is counted only under `--prune`. */
+  counts: Partial<Record<Action, number>>;
   items: Item[];
   unlisted: Unlisted[];
 }
 
 /** Built field by field, since a step holds credentials. A dry run has no `results`. */
 export function reportOf(
-  { steps, unlisted }: Plan,
+  { scope, prunes, steps, unlisted }: Plan,
   cedarWarnings: Map<Located, string[]>,
   results?: Results,
 ): Report {
-  const counts = { create: 0, update: 0, unchanged: 0, held: 0 };
+  const counts: Report['counts'] = {
+    create: 0,
+    update: 0,
+    unchanged: 0,
+    held: 0,
+    ...(prunes && { remove: 0 }),
+  };
   const items = steps.map((step): Item => {
     const { kind, name, action, changes = [], note = null } = step;
-    const { file, line } = step.entry.at();
+    const { file, line } = step.isOrphan ? { file: null, line: null } : step.entry.at();
     const id = results?.ids.get(step) ?? step.id ?? null;
-    const pending = (action === 'create' || action === 'update') && !results?.done.has(step);
+    const pending = action !== 'unchanged' && action !== 'held' && !results?.done.has(step);
     const given = results?.warnings.get(step) ?? step.warnings ?? [];
     const warnings = [...new Set([...given, ...(cedarWarnings.get(step.entry) ?? [])])];
-    counts[action] += 1;
+    counts[action] = (counts[action] ?? 0) + 1;
     return { kind, name, action, id, changes, note, warnings, pending, file, line };
   });
-  return { dryRun: !results, counts, items, unlisted };
+  return { dryRun: !results, secretsCompared: scope.role !== 'auditor', counts, items, unlisted };
 }
 
 export function warningsIn({ items }: Report): string[] {
@@ -61,8 +71,15 @@ function describeUnlisted(unlisted: Unlisted[]): string[] {
   const shown = unlisted.slice(0, MAX_UNLISTED_SHOWN);
   const more = unlisted.length - shown.length;
   return [
-    'Not in the file, and still in force, since `apply` deletes nothing:',
-    ...columns(shown.map(({ kind, name, id }) => [`  ${kind}`, name, idShown(kind, id)])),
+    'Not in the files, and still in force:',
+    ...columns(
+      shown.map(({ kind, name, id, prunable }) => [
+        `  ${kind}`,
+        name,
+        idShown(kind, id),
+        prunable ? '(--prune removes it)' : '',
+      ]),
+    ),
     ...(more > 0 ? [`  and ${more} more, which --json lists`] : []),
     '',
   ];
@@ -72,7 +89,8 @@ function describeUnlisted(unlisted: Unlisted[]): string[] {
 const idShown = (kind: Kind, id: string | null): string =>
   kind !== 'agent' && kind !== 'guardrail' && id ? id : '';
 
-export function describeReport({ dryRun, counts, items, unlisted }: Report): string[] {
+export function describeReport(report: Report): string[] {
+  const { dryRun, secretsCompared, counts, items, unlisted } = report;
   const rows = items.map(({ kind, name, action, id, changes, note, pending }) => [
     pending && !dryRun ? 'not done' : action,
     kind,
@@ -86,6 +104,7 @@ export function describeReport({ dryRun, counts, items, unlisted }: Report): str
   const changed = dryRun
     ? `Dry run: ${counts.create} to create, ${counts.update} to update`
     : `${done('create')} created, ${done('update')} updated`;
+  const removed = dryRun ? `${counts.remove} to remove` : `${done('remove')} removed`;
   const hasNewBearers = items.some(
     ({ kind, action, pending }) =>
       kind === 'connection' && !pending && (action === 'create' || action === 'update'),
@@ -93,7 +112,10 @@ export function describeReport({ dryRun, counts, items, unlisted }: Report): str
   return [
     ...(rows.length > 0 ? [...columns(rows), ''] : []),
     ...describeUnlisted(unlisted),
-    `${changed}, ${counts.unchanged} unchanged, ${counts.held} held.`,
+    `${changed}, ${'remove' in counts ? `${removed}, ` : ''}${counts.unchanged} unchanged, ${counts.held} held.`,
+    ...(secretsCompared
+      ? []
+      : ["Secrets and certificates were not compared: this is an auditor's key."]),
     ...(hasNewBearers ? ["For a connection's bearer: handfast connection token ID"] : []),
   ];
 }

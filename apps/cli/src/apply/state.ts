@@ -3,6 +3,7 @@ import type { RegistrationStatus } from '@handfast/arpa';
 import type { Connection, GuardrailVersion, IssuedGrant } from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
 import type { WantedPeer } from './manifest/manifest.ts';
+import type { Inventory } from './plan/inventory.ts';
 
 /** What the gateway holds, as far as a plan needs it. Grants and connections are newest first. */
 export interface State {
@@ -16,8 +17,10 @@ export interface State {
   /** Those in force, and the last versions of listed ones that were removed. */
   guardrails: GuardrailVersion[];
   grants: IssuedGrant[];
+  /** Without those that were signed from agreements. */
   connections: Connection[];
   /** The listed peers of agents that exist. */
   peers: Map<WantedPeer, Output<'comparePeer'>>;
   catalog: Catalog;
+  inventory: Inventory;
 }

@@ -1,19 +1,23 @@
 const WIDTH = 30;
 const REDRAW_MS = 100;
+const LOG_LINE_MS = 5_000;
 
-/** A bar on standard error. It shows only on a terminal. */
+/** A bar on standard error. It shows only on a terminal, unless lines are wanted `inLogs`. */
 export class Progress {
   private done = 0;
   private drawnAt = 0;
+  private loggedAt = Date.now();
 
   constructor(
     private readonly label: string,
     private readonly total: number,
+    private readonly options: { inLogs?: boolean } = {},
   ) {}
 
   advance(amount: number): void {
     this.done += amount;
-    if (!process.stderr.isTTY || this.total === 0 || Date.now() - this.drawnAt < REDRAW_MS) return;
+    if (!process.stderr.isTTY) return this.log();
+    if (this.total === 0 || Date.now() - this.drawnAt < REDRAW_MS) return;
     this.drawnAt = Date.now();
     const share = Math.min(1, this.done / this.total);
     const bar = '#'.repeat(Math.floor(share * WIDTH)).padEnd(WIDTH, '-');
@@ -22,5 +26,11 @@ export class Progress {
 
   end(): void {
     if (this.drawnAt > 0) process.stderr.write('\r\u001B[K');
+  }
+
+  private log(): void {
+    if (!this.options.inLogs || Date.now() - this.loggedAt < LOG_LINE_MS) return;
+    this.loggedAt = Date.now();
+    process.stderr.write(`${this.label}: ${this.done} of ${this.total}\n`);
   }
 }

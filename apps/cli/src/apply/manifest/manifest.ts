@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Path, Place } from '../problems.ts';
+import type { Scope } from '../scope.ts';
 import type {
   AgentEntry,
   ConnectionEntry,
@@ -21,10 +22,10 @@ export interface Cedar {
   within: (line: number, column: number) => Place | undefined;
 }
 
-/** What the files and variables that an entry names hold. */
+/** What the files and variables that an entry names hold. An auditor's run reads none of them. */
 export type Secrets = Partial<Record<'credential' | 'ca' | 'cert' | 'key', string>>;
 
-export type WantedAgent = z.output<typeof AgentEntry> & Located & Secrets;
+export type WantedAgent = z.output<typeof AgentEntry> & Located & Secrets & { owner: string };
 export type WantedGuardrail = z.output<typeof GuardrailEntry> & Located & { cedar: Cedar };
 export type WantedGrant = z.output<typeof GrantEntry> & Located;
 export type WantedConnection = z.output<typeof ConnectionEntry> & Located & { cedar?: Cedar };
@@ -32,6 +33,9 @@ export type WantedPeer = z.output<typeof PeerEntry> & Located & Secrets & { ceda
 
 /** The sound entries of all the files, with the Cedar and the credentials that they refer to. */
 export interface Manifest {
+  scope: Scope;
+  /** Stands for all the files, where there is no entry to point at. */
+  start: Place;
   agents: WantedAgent[];
   guardrails: WantedGuardrail[];
   grants: WantedGrant[];

@@ -1,6 +1,6 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { readManifest } from './read.ts';
 
@@ -8,7 +8,7 @@ async function read(text: string) {
   const folder = await mkdtemp(join(tmpdir(), 'handfast-test-'));
   onTestFinished(() => rm(folder, { recursive: true }));
   await writeFile(join(folder, 'a.yaml'), text);
-  return readManifest([join(folder, 'a.yaml')], {});
+  return readManifest([join(folder, 'a.yaml')], { role: 'admin' }, {});
 }
 
 const AGENT = 'version: 1\nagents:\n  - name: a\n';
@@ -66,4 +66,26 @@ it('reads several documents as Windows saves them, and empty sections', async ()
     ['a', 3],
     ['b', 8],
   ]);
+});
+
+it('reads the YAML of a folder at any depth, once, and passes over nothing else in silence', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'handfast-test-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  const problemsOf = async () =>
+    (await readManifest([folder], { role: 'admin' }, {})).problems.map(({ message }) => message);
+  expect(await problemsOf()).toEqual(['The folder holds no .yaml or .yml file.']);
+
+  for (const file of ['b.YML', 'a/z.yaml', '.github/ci.yaml', 'a/no.tests.yaml', 'b.yaml.bak']) {
+    await mkdir(dirname(join(folder, file)), { recursive: true });
+    await writeFile(join(folder, file), AGENT);
+  }
+  await symlink(folder, join(folder, 'a/loop'));
+  const { manifest } = await readManifest([folder], { role: 'admin' }, {});
+  expect(manifest.agents.map((agent) => relative(folder, agent.at().file))).toEqual([
+    'a/z.yaml',
+    'b.YML',
+  ]);
+
+  await symlink(join(folder, 'gone'), join(folder, 'c.yaml'));
+  expect(await problemsOf()).toEqual([expect.stringContaining('The file')]);
 });

@@ -1,6 +1,7 @@
 import { Did, Obligation, ScopeSelection } from '@handfast/arp';
 import { DelegationMode, GrantScope } from '@handfast/arpa';
 import {
+  AgentDisclosure,
   AgentReference,
   ConnectionId,
   CredentialHeader,
@@ -153,6 +154,7 @@ function checkReach(entry: ReachFields, context: z.RefinementCtx): void {
 export const AgentEntry = fields({
   name: Name,
   owner: Name.optional(),
+  disclosure: Keyword.pipe(AgentDisclosure).default('public'),
   upstream: RuntimeUrl.optional(),
   webhook: RuntimeUrl.optional(),
   worker: z.boolean().default(false),

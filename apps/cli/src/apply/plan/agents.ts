@@ -23,6 +23,26 @@ export function reachOptionsOf(entry: ReachFields & Secrets): ReachOptions {
   };
 }
 
+/** What an entry has the gateway store and never show, so that only the gateway can compare it. */
+export function storedOf(entry: ReachFields): ('credential' | 'ca' | 'cert')[] {
+  const named = {
+    credential: entry.credentialEnv ?? entry.credentialFile,
+    ca: entry.caFile,
+    cert: entry.certFile,
+  };
+  return (['credential', 'ca', 'cert'] as const).filter((member) => named[member]);
+}
+
+/** What has not been read is compared only for being there. */
+export function comparisonOf(
+  entry: ReachFields & Secrets,
+): Omit<Arguments<'comparePeer'>, 'agent' | 'url'> {
+  const options = reachOptionsOf(entry);
+  const unread = storedOf(entry).filter((member) => entry[member] === undefined);
+  for (const member of unread) delete options[member];
+  return { ...options, unread };
+}
+
 function runtimeOf(agent: WantedAgent): RuntimeOptions {
   return {
     upstream: agent.upstream,
@@ -36,11 +56,16 @@ function runtimeOf(agent: WantedAgent): RuntimeOptions {
 }
 
 export function additionOf(agent: WantedAgent): Arguments<'addAgent'> {
-  return { name: agent.name, owner: agent.owner, ...runtimeOf(agent) };
+  return {
+    name: agent.name,
+    owner: agent.owner,
+    disclosure: agent.disclosure,
+    ...runtimeOf(agent),
+  };
 }
 
 export function refreshOf(agent: WantedAgent): Arguments<'refreshAgent'> {
-  return { agent: agent.name, ...runtimeOf(agent) };
+  return { agent: agent.name, disclosure: agent.disclosure, ...runtimeOf(agent) };
 }
 
 const hrefOf = (url: string | undefined): string | undefined => url && new URL(url).href;
@@ -51,54 +76,71 @@ function kindOf({ upstream, webhook, worker }: WantedAgent): string | undefined 
   return worker ? 'worker' : undefined;
 }
 
+/** The differences that the agent's own description shows. */
+export function changesOf(
+  entry: WantedAgent,
+  { runtime, disclosure }: State['agents'][number],
+): string[] {
+  const { oauthScopes, forwardHeaders } = reachOptionsOf(entry);
+  const scopes = oauthScopes?.flatMap((text) => text.match(/\S+/g) ?? []);
+  const stored = storedOf(entry);
+  const isMoved = runtime?.kind !== kindOf(entry);
+  return differences({
+    disclosure: [disclosure, entry.disclosure],
+    runtime: [isMoved, false],
+    address: [!isMoved && runtime?.address, !isMoved && hrefOf(entry.upstream ?? entry.webhook)],
+    credential: [runtime?.hasCredential ?? false, stored.includes('credential')],
+    credentialHeader: [runtime?.credentialHeader, entry.credentialHeader],
+    endpoint: [runtime?.endpoint, hrefOf(entry.endpoint)],
+    oauthTokenUrl: [runtime?.oauth?.tokenUrl, hrefOf(entry.oauthTokenUrl)],
+    oauthClientId: [runtime?.oauth?.clientId, entry.oauthClientId],
+    oauthScope: [asSet(runtime?.oauth?.scopes), asSet(scopes)],
+    caFile: [runtime?.hasCa ?? false, stored.includes('ca')],
+    certFile: [runtime?.hasClientCertificate ?? false, stored.includes('cert')],
+    forwardHeader: [asSet(runtime?.forwardHeaders), asSet(forwardHeaders)],
+    idempotent: [runtime?.idempotent ?? false, entry.idempotent],
+    enforcesActions: [runtime?.enforcesActions ?? false, entry.enforcesActions],
+    honours: [asSet(runtime?.obligations), asSet(entry.honours)],
+  });
+}
+
+function unseenChangeOf({ credential, ca, cert }: Secrets): string {
+  const suspects = [credential && 'credential', (ca ?? cert) && 'certificate'];
+  return suspects.filter(Boolean).join(' or ') || 'runtime';
+}
+
 export function planAgent(entry: WantedAgent, state: State, directory: Directory): Planned {
-  const { name, owner = name } = entry;
-  const current = directory.hosted(name)?.current;
+  const { name, owner } = entry;
+  const party = directory.hosted(name);
+  const current = party?.current;
   if (!current) {
     const work = { type: 'addAgent', input: additionOf(entry) } as const;
     return { entry, kind: 'agent', name, action: 'create', work };
   }
 
-  const { runtime } = current;
   if (current.owner.name !== owner) {
     const message = `${name} belongs to the owner ${current.owner.name}, which cannot change. Write \`owner: ${current.owner.name}\`.`;
     return [problemAt(entry.at('owner'), message)];
   }
-  if (runtime && !kindOf(entry)) {
+  if (current.runtime && !kindOf(entry)) {
     const message = `${name} has a runtime, which cannot be taken away. Give its upstream, webhook or worker.`;
     return [problemAt(entry.at(), message)];
   }
 
   const step = { entry, kind: 'agent', name, id: current.did } as const;
-  const note = stoppedNoteOf(current);
+  const note = stoppedNoteOf(party);
   if (note) return { ...step, action: 'held', note };
-  if (!state.differingAgents.has(name)) return { ...step, action: 'unchanged' };
-  const input = refreshOf(entry);
-  const scopes = input.oauthScopes?.flatMap((text) => text.match(/\S+/g) ?? []);
-  const seen = differences({
-    runtime: [runtime?.kind, kindOf(entry)],
-    credential: [runtime?.hasCredential ?? false, entry.credential !== undefined],
-    endpoint: [runtime?.endpoint, hrefOf(entry.endpoint)],
-    oauthTokenUrl: [runtime?.oauth?.tokenUrl, hrefOf(entry.oauthTokenUrl)],
-    oauthClientId: [runtime?.oauth?.clientId, entry.oauthClientId],
-    oauthScope: [asSet(runtime?.oauth?.scopes), asSet(scopes)],
-    caFile: [runtime?.hasCa ?? false, entry.ca !== undefined],
-    certFile: [runtime?.hasClientCertificate ?? false, entry.cert !== undefined],
-    forwardHeader: [asSet(runtime?.forwardHeaders), asSet(input.forwardHeaders)],
-    idempotent: [runtime?.idempotent ?? false, entry.idempotent],
-    enforcesActions: [runtime?.enforcesActions ?? false, entry.enforcesActions],
-    honours: [asSet(runtime?.obligations), asSet(entry.honours)],
-  });
-  const unseen = [
-    'address',
-    entry.credential && 'credential',
-    (entry.ca ?? entry.cert) && 'certificate',
-  ];
+  const { pruned: returns } = current;
+  const warnings = state.differingAgents.get(name);
+  if (!warnings && !returns) return { ...step, action: 'unchanged' };
+  const seen = changesOf(entry, current);
+  const changes = warnings && seen.length === 0 ? [unseenChangeOf(entry)] : seen;
   return {
     ...step,
     action: 'update',
-    changes: seen.length > 0 ? seen : [unseen.filter(Boolean).join(' or ')],
-    warnings: state.differingAgents.get(name),
-    work: { type: 'refreshAgent', input },
+    changes: returns ? ['status', ...changes] : changes,
+    note: returns ? 'It was pruned, and returns.' : undefined,
+    warnings,
+    work: { type: 'changeAgent', agent: name, refresh: warnings && refreshOf(entry), returns },
   };
 }

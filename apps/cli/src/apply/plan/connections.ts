@@ -54,7 +54,8 @@ export function historyOf(connections: Connection[], draft: Proposal): Issued[] 
   const accepted = connections.filter(isAccepted);
   const replaced = new Set(accepted.map(({ replaces }) => replaces));
   return accepted
-    .filter(({ connectionId, reason }) => !replaced.has(connectionId) && !isSuperseded(reason))
+    .filter(({ connectionId, reason }) => !replaced.has(connectionId) && !successorIn(reason))
+    .filter(({ reason }) => reason !== 'pruned')
     .map((connection) => ({
       id: connection.connectionId,
       status: statusOf(connection),
@@ -64,7 +65,8 @@ export function historyOf(connections: Connection[], draft: Proposal): Issued[] 
     }));
 }
 
-const isSuperseded = (reason: string | null): boolean => !!reason?.startsWith('superseded_by:');
+export const successorIn = (reason: string | null): string | undefined =>
+  reason?.match(/^superseded_by:(.+)/)?.[1];
 
 type WithTerms = Omit<WantedConnection, 'peer'>;
 
@@ -117,9 +119,11 @@ export function planConnection(
 
   const step = {
     entry,
-    kind: 'connection',
+    kind: 'connection' as const,
     name: connectionNameOf(agent.name, peer.name),
-  } as const;
+    covers: ours.map(({ connectionId }) => connectionId),
+    needs: [agent.name, peer.name],
+  };
   if (verdict.action === 'held' || verdict.action === 'unchanged') return { ...step, ...verdict };
   const note = stoppedNoteOf(agent, peer);
   if (note) return { ...step, id: verdict.id, action: 'held', note };

@@ -32,7 +32,7 @@ export class Directory {
       const party = { name, did, agentId, status, owner: current.owner.name, runtime, current };
       for (const reference of [name, did, agentId]) this.byReference.set(reference, party);
     }
-    for (const { name, owner = name, enforcesActions, honours = [] } of manifest.agents) {
+    for (const { name, owner, enforcesActions, honours = [] } of manifest.agents) {
       // Until it is added it has no ids. These match nothing that exists.
       const unborn = {
         name,
@@ -42,7 +42,9 @@ export class Directory {
         status: 'active',
       } as const;
       const runtime = { enforcesActions, obligations: honours };
-      this.byReference.set(name, Object.assign(this.byReference.get(name) ?? unborn, { runtime }));
+      const party = Object.assign(this.byReference.get(name) ?? unborn, { runtime }) as HostedParty;
+      if (party.current?.pruned) party.status = 'active';
+      this.byReference.set(name, party);
     }
   }
 
@@ -62,7 +64,11 @@ export class Directory {
   /** The problem with a reference that leads nowhere. */
   missing(reference: string, entry: Located, ...path: Path): Problem[] {
     if (this.manifest.faultyAgents.includes(reference.toLowerCase())) return [];
-    const message = `No agent ${reference} is listed under agents, or hosted on the gateway.`;
+    const { role, owner } = this.manifest.scope;
+    const message =
+      role === 'owner'
+        ? `${owner} has no agent ${reference}. An owner's key signs for no other owner's agent: use an agreement, or \`handfast pair\`.`
+        : `No agent ${reference} is listed under agents, or hosted on the gateway.`;
     return [{ ...problemAt(entry.at(...path), message), code: 'agent_not_found' }];
   }
 }

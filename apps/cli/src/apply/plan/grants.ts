@@ -83,6 +83,10 @@ export function planGrant(
   const ours = ofPair.filter((grant) => grant.action_classes.some((one) => actions.includes(one)));
   const history = ours
     .filter(({ record_id: id }) => !superseded.has(id))
+    .filter(
+      ({ record_id: id, status }) =>
+        status !== 'revoked' || !state.inventory.wasPruned({ kind: 'grant', id }),
+    )
     .map((grant) => ({
       id: grant.record_id,
       status: grant.status,
@@ -99,9 +103,13 @@ export function planGrant(
 
   const step = {
     entry,
-    kind: 'grant',
+    kind: 'grant' as const,
     name: grantNameOf(holder.name, principal, actions),
-  } as const;
+    covers: ours.map(({ record_id: id }) => id),
+    needs: [entry.agent, ...delegates, ...(entry.resources ?? [])].map((one) =>
+      directory.nameOf(one),
+    ),
+  };
   if (verdict.action === 'held') return { ...step, ...verdict };
   if (verdict.action === 'unchanged') {
     if (retires.length === 0) return { ...step, ...verdict };

@@ -12,7 +12,9 @@ export function planGuardrail(entry: WantedGuardrail, state: State, directory: D
   const did = agent && directory.hosted(agent)?.did;
   if (agent && !did) return directory.missing(agent, entry, 'agent');
 
-  const step = { entry, kind: 'guardrail', name } as const;
+  const guarded = agent ? directory.hosted(agent) : undefined;
+  const needs = guarded && !guarded.current ? [guarded.name] : [];
+  const step = { entry, kind: 'guardrail' as const, name, needs };
   const latest = state.guardrails.find((guardrail) => guardrail.name === name);
   const ifVersion = latest?.inForce ? latest.version : 0;
   const work = { type: 'setGuardrail', input: { name, source, agent, ifVersion } } as const;
@@ -28,7 +30,8 @@ export function planGuardrail(entry: WantedGuardrail, state: State, directory: D
     return { ...step, id, action: 'update', changes, work };
   }
   // Rules that were taken out of force do not come back by themselves, but mended ones do.
-  if (changes.length > 0 || entry.reinstates === latest.version)
+  const wasPruned = state.inventory.wasPruned({ kind: 'guardrail', name, id });
+  if (changes.length > 0 || wasPruned || entry.reinstates === latest.version)
     return { ...step, action: 'create', work };
   const note = `It was removed, and is not in force. To undo that, add \`reinstates: ${id}\`.`;
   return { ...step, id, action: 'held', note };

@@ -30,10 +30,12 @@ export function planPeer(
   const { replaces: _, ...verdict } = verdictOf(historyOf(ours, draft), entry, now);
   const step = {
     entry,
-    kind: 'peer',
+    kind: 'peer' as const,
     name: connectionNameOf(url, agent.name),
+    covers: ours.map(({ connectionId }) => connectionId),
+    needs: [agent.name],
     ...verdict,
-  } as const;
+  };
   const isPast = Date.parse(expiryAt(expires, now)) <= now;
   const keepsTerms = verdict.action === 'unchanged';
   if (verdict.action === 'held' || (keepsTerms && (isSame || isPast))) return step;

@@ -1,21 +1,29 @@
 import type { Located, Manifest } from '../manifest/manifest.ts';
-import { type Problem, problemAt } from '../problems.ts';
+import { outsideScope, type Problem, problemAt } from '../problems.ts';
+import type { Scope } from '../scope.ts';
 import type { State } from '../state.ts';
 import { planAgent } from './agents.ts';
 import { connectionNameOf, planConnection } from './connections.ts';
 import { Directory } from './directory.ts';
-import { expiryOf, grantNameOf, planGrant } from './grants.ts';
+import { planGrant } from './grants.ts';
 import { planGuardrail } from './guardrails.ts';
+import type { Inventory } from './inventory.ts';
 import { planPeer } from './peers.ts';
+import { type Standing, standingIn } from './standing.ts';
 import type { Kind, Planned, Step } from './step.ts';
 
 export interface Unlisted {
   kind: Kind;
   name: string;
   id: string;
+  /** Whether `--prune` would remove it. */
+  prunable: boolean;
 }
 
 export interface Plan {
+  scope: Scope;
+  prunes: boolean;
+  inventory: Inventory;
   steps: Step[];
   problems: Problem[];
   /** What is in force, and no entry stands for. */
@@ -57,43 +65,43 @@ function repeatsIn(manifest: Manifest, state: State, directory: Directory): Prob
   ];
 }
 
-function unlistedOf(steps: Step[], state: State, directory: Directory, now: number): Unlisted[] {
+/** Under `--owner`, each entry is about one of that owner's agents. */
+function trespassesIn(
+  { scope, guardrails, grants, connections, peers }: Manifest,
+  directory: Directory,
+): Problem[] {
+  if (!scope.owner) return [];
+  return [...guardrails, ...grants, ...connections, ...peers].flatMap((entry) => {
+    // An agent that is nowhere is a problem of its own.
+    const isKnown = !entry.agent || directory.registered(entry.agent);
+    const isTheirs = directory.hosted(entry.agent ?? '')?.owner === scope.owner;
+    return isKnown && !isTheirs ? outsideScope(entry.at('agent'), scope) : [];
+  });
+}
+
+function withoutEntry(all: Standing[], steps: Step[]): Standing[] {
   const names = new Set(steps.map(({ kind, name }) => `${kind} ${name}`));
-  const ids = new Set(steps.flatMap(({ id, retires = [] }) => [id, ...retires]));
-  const named: Unlisted[] = [
-    ...state.agents
-      .filter(({ status }) => status === 'active')
-      .map(({ name, did }) => ({ kind: 'agent' as const, name, id: did })),
-    ...state.guardrails.map(({ name, version }) => ({
-      kind: 'guardrail' as const,
-      name,
-      id: `${version}`,
-    })),
-  ];
-  const issued: Unlisted[] = [
-    ...state.grants
-      .filter((grant) => grant.status === 'active' && !grant.derives_from && expiryOf(grant) > now)
-      .map(({ subject, action_classes: actions, record_id: id }) => ({
-        kind: 'grant' as const,
-        name: grantNameOf(directory.nameOf(subject.agent), subject.principal, actions),
-        id,
-      })),
-    ...state.connections
-      .filter(({ kind, status }) => (kind === 'hosted' || kind === 'local') && status === 'active')
-      .map(({ kind, subject, audience, connectionId: id }) => ({
-        kind: kind === 'local' ? ('peer' as const) : ('connection' as const),
-        name: connectionNameOf(directory.nameOf(subject), directory.nameOf(audience)),
-        id,
-      })),
-  ];
-  return [
-    ...named.filter(({ kind, name }) => !names.has(`${kind} ${name}`)),
-    ...issued.filter(({ id }) => !ids.has(id)),
-  ];
+  const ids = new Set(steps.flatMap(({ covers = [] }) => covers));
+  return all.filter(({ kind, name, id, lineage }) =>
+    lineage ? !ids.has(id) : !names.has(`${kind} ${name}`),
+  );
+}
+
+/** What an operator has stopped stays so. Were it pruned, its entry could bring it back. */
+function removalOf({ kind, name, id, status, lineage }: Standing, { start }: Manifest): Step {
+  const entry = { at: () => ({ ...start, field: `${kind} ${name}` }) };
+  const step = { entry, kind, name, id, covers: lineage, isOrphan: true };
+  if (status === 'active') return { ...step, action: 'remove' };
+  return {
+    ...step,
+    action: 'held',
+    note: `It has no entry, but is ${status}, and so is not pruned.`,
+  };
 }
 
 /** Pure: what must be done for the gateway to hold what the manifest lists. */
-export function planOf(manifest: Manifest, state: State, now: number): Plan {
+export function planOf(manifest: Manifest, state: State, now: number, prunes: boolean): Plan {
+  const { scope } = manifest;
   const directory = new Directory(manifest, state);
   const planned: Planned[] = [
     ...manifest.agents.map((entry) => planAgent(entry, state, directory)),
@@ -104,9 +112,30 @@ export function planOf(manifest: Manifest, state: State, now: number): Plan {
   ];
   const steps = planned.flatMap((one) => (Array.isArray(one) ? [] : one));
   const problems = planned.flatMap((one) => (Array.isArray(one) ? one : []));
+
+  // An owner can write anything in their inventory, so it never reaches another's things.
+  const inScope = standingIn(state, directory, now).filter(
+    ({ owner }) => !scope.owner || owner === scope.owner,
+  );
+  const orphans = withoutEntry(inScope, steps).map((one) => ({
+    ...one,
+    prunable: state.inventory.hasMade(one),
+  }));
+  const removals = orphans
+    .filter(({ prunable }) => prunes && prunable)
+    .map((one) => removalOf(one, manifest));
   return {
-    steps,
-    problems: [...repeatsIn(manifest, state, directory), ...problems],
-    unlisted: unlistedOf(steps, state, directory, now),
+    scope,
+    prunes,
+    inventory: state.inventory,
+    steps: [...steps, ...removals],
+    problems: [
+      ...repeatsIn(manifest, state, directory),
+      ...trespassesIn(manifest, directory),
+      ...problems,
+    ],
+    unlisted: orphans
+      .filter(({ status, prunable }) => status === 'active' && !(prunes && prunable))
+      .map(({ kind, name, id, prunable }) => ({ kind, name, id, prunable })),
   };
 }

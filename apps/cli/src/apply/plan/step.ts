@@ -9,11 +9,11 @@ import type { Problem } from '../problems.ts';
 export type Kind = 'agent' | 'guardrail' | 'grant' | 'connection' | 'peer';
 
 /** `held`: the entry is not applied, since that would undo what an operator has stopped. */
-export type Action = 'create' | 'update' | 'unchanged' | 'held';
+export type Action = 'create' | 'update' | 'unchanged' | 'held' | 'remove';
 
 export type Work =
   | { type: 'addAgent'; input: Arguments<'addAgent'> }
-  | { type: 'refreshAgent'; input: Arguments<'refreshAgent'> }
+  | { type: 'changeAgent'; agent: string; refresh?: Arguments<'refreshAgent'>; returns: boolean }
   | { type: 'setGuardrail'; input: Arguments<'setGuardrail'> }
   | { type: 'issueGrant'; input: Arguments<'issueGrant'>; expires: Expiry }
   | { type: 'reachPeer'; input: Arguments<'addPeer'> }
@@ -28,7 +28,7 @@ export type Work =
       runtime: DecisionInputs['runtime'];
     };
 
-/** What is to become of one entry. */
+/** What is to become of one entry, or of something that has lost its entry. */
 export interface Step {
   entry: Located;
   kind: Kind;
@@ -36,6 +36,12 @@ export interface Step {
   action: Action;
   /** Of what exists. */
   id?: string;
+  /** All the grants or connections that the entry stands for, ended ones too. */
+  covers?: string[];
+  /** The agents whose own steps must work first. */
+  needs?: string[];
+  /** Set where there is no entry. */
+  isOrphan?: boolean;
   /** The fields that differ. */
   changes?: string[];
   note?: string;
