@@ -104,6 +104,8 @@ function publicProbesOf({ names, wish, invitation }: Awaited<ReturnType<typeof s
     ['GET /ledger/checkpoint'],
     ['GET /ledger/key'],
     ['GET /ledger/consistency?from=1'],
+    ['GET /witness/key'],
+    ['POST /witness/add-checkpoint', undefined, {}],
     ['GET /pair?peer={did}'],
     ['GET /pair/accept'],
     ['GET /pair/requests/{request}'],

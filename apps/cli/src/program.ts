@@ -29,6 +29,7 @@ import { addSessionCommands } from './sessions/commands.ts';
 import { addTapCommands } from './taps/commands.ts';
 import { addTaskCommands } from './tasks/commands.ts';
 import { examples } from './usage.ts';
+import { addWitnessCommands } from './witnesses/commands.ts';
 
 const NOTES = `
 Commands find the gateway by HANDFAST_URL and HANDFAST_TOKEN, else through the
@@ -76,6 +77,7 @@ addGuardrailCommands(program);
 addObligationCommands(program);
 addTaskCommands(program);
 addAuditCommands(program);
+addWitnessCommands(program);
 addRegistryCommands(program);
 addAuthorityCommands(program);
 addApiKeyCommands(program);

@@ -117,7 +117,7 @@ export const ListOwnedAgents = {
 /** A hosted agent, a did:key, or a did:web elsewhere, of which the copy may be a minute old. */
 export const ResolveDid = {
   subject: 'identity.v1.did.resolve',
-  askedBy: ['ingress', 'policy', 'registry', 'tasks'],
+  askedBy: ['ingress', 'ledger', 'policy', 'registry', 'tasks'],
   /** Ask for a `fresh` copy when a signature names a key that the usual one lacks. */
   request: z.object({ did: z.string(), fresh: z.boolean().optional() }),
   reply: z.object({

@@ -39,3 +39,4 @@ export * from './task-streams.ts';
 export * from './tasks.ts';
 export * from './vault.ts';
 export * from './what-if.ts';
+export * from './witnesses.ts';

@@ -130,7 +130,12 @@ export const ProveConsistency = {
   subject: 'ledger.v1.consistency.prove',
   askedBy: ['ingress'],
   request: z.object({ from: TreeSize, to: TreeSize.optional() }),
-  reply: z.object({ from: z.int(), to: z.int(), proof: z.array(z.string()) }),
+  reply: z.object({
+    from: z.int(),
+    to: z.int(),
+    proof: z.array(z.string()),
+    root: z.string().optional().describe('At `from`.'),
+  }),
 } satisfies Contract;
 
 /** Seals the record that will end an export, and that fixes what is in it. */

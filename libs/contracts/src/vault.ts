@@ -37,7 +37,7 @@ export function openSecretOf(kind: SecretKind): Contract<typeof Sealed, typeof P
 }
 
 /** The gateway has one Ed25519 key for each kind of thing that it signs in its own name. */
-export const GatewayKeyPurpose = z.enum(['checkpoint', 'receipt', 'statement']);
+export const GatewayKeyPurpose = z.enum(['checkpoint', 'receipt', 'statement', 'witness']);
 export type GatewayKeyPurpose = z.infer<typeof GatewayKeyPurpose>;
 
 const Text = z.object({ text: z.string() });
@@ -48,6 +48,7 @@ const SIGNERS = {
   checkpoint: ['ledger'],
   receipt: ['policy', 'registry'],
   statement: ['tasks'],
+  witness: ['ledger'],
 } as const;
 
 export function signAs(purpose: GatewayKeyPurpose): Contract<typeof Text, typeof Signature> {

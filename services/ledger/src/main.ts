@@ -5,10 +5,11 @@ import { migrations } from './migrations.ts';
 import { RecordsModule } from './records/records.module.ts';
 import { SealingModule } from './sealing/sealing.module.ts';
 import { Settings } from './settings.ts';
+import { WitnessingModule } from './witnessing/witnessing.module.ts';
 
 export const service: Service = busService({
   name: 'ledger',
   settings: Settings,
   migrations,
-  modules: [RecordsModule, SealingModule, ActivityModule, ExportsModule],
+  modules: [RecordsModule, SealingModule, ActivityModule, ExportsModule, WitnessingModule],
 });

@@ -1,8 +1,9 @@
 import { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, type Migrations } from '@handfast/event-log';
 import type { Tile } from '@handfast/evidence';
 import type { JSONColumnType } from 'kysely';
+import { WITNESSING_MIGRATION, type WitnessingTables } from './witnessing/tables.ts';
 
-export interface Tables {
+export interface Tables extends WitnessingTables {
   records: {
     index: number;
     id: string;
@@ -84,4 +85,5 @@ export const migrations: Migrations = {
   `,
   // Version 0.1.0 would pass over reads for good, so it must not run beside this one.
   '003-reads': 'select',
+  '027-witnessing': WITNESSING_MIGRATION,
 };

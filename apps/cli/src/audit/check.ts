@@ -4,6 +4,7 @@ import {
   type ExportScope,
   type ExportVisitor,
   openCheckpoint,
+  parseWitnessKey,
   type Verification,
   verifyExport,
 } from '@handfast/evidence';
@@ -11,12 +12,13 @@ import type { Command } from 'commander';
 import { printResult } from '../output/print.ts';
 import { formatTime } from '../output/text.ts';
 import { UsageError } from '../usage.ts';
-import { chunksOf, readKey, readNote } from './files.ts';
+import { chunksOf, readKey, readNote, witnessKeyTextOf } from './files.ts';
 import { countOf } from './options.ts';
 
 export interface CheckOptions {
   key?: string;
   since?: string;
+  witness?: string[];
   format?: 'handfast' | 'arp';
 }
 
@@ -32,7 +34,17 @@ export async function checkExport(
     options.since === undefined
       ? undefined
       : openCheckpoint(await readNote(options.since), key, `The checkpoint in ${options.since}`);
-  return verifyExport(chunksOf(path, visitor ? 'Replaying' : 'Verifying'), { key, since, visitor });
+  const witnesses = await Promise.all(
+    (options.witness ?? []).map(async (given) =>
+      parseWitnessKey(await witnessKeyTextOf(given, '--witness')),
+    ),
+  );
+  return verifyExport(chunksOf(path, visitor ? 'Replaying' : 'Verifying'), {
+    key,
+    since,
+    witnesses,
+    visitor,
+  });
 }
 
 function describeScope({ connectionId, from, until }: ExportScope): string {
@@ -49,6 +61,10 @@ export function describeVerification(result: Verification, { since }: CheckOptio
   return [
     `Valid: ${countOf(result.records, 'record')} of ${describeScope(result.scope)}, unaltered and with none missing${(result.scope.from ?? result.scope.until) ? ' of those that the ledger signed for that time' : ''}.`,
     ...(since === undefined ? [] : [`The ledger extends the checkpoint in ${since}.`]),
+    ...(result.witnessed ?? []).map(
+      ({ name, size, time, newer = 0 }) =>
+        `Witnessed by ${name} up to record ${size - 1}, at ${formatTime(time)}. Newer, and on the ledger's word alone: ${countOf(newer, 'record')}.`,
+    ),
   ];
 }
 
@@ -65,8 +81,10 @@ async function verifyArpChain(path: string, command: Command): Promise<boolean> 
 export async function verify(path: string, options: CheckOptions, command: Command): Promise<void> {
   let valid: boolean;
   if (options.format === 'arp') {
-    if ((options.key ?? options.since) !== undefined)
-      throw new UsageError('An ARP audit chain is unsigned, so --key and --since cannot apply.');
+    if ((options.key ?? options.since ?? options.witness) !== undefined)
+      throw new UsageError(
+        'An ARP audit chain is unsigned, so --key, --since and --witness cannot apply.',
+      );
     valid = await verifyArpChain(path, command);
   } else {
     const result = await checkExport(path, options);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { examples, parseKeyword, UsageError } from '../usage.ts';
+import { examples, parseKeyword, repeatable, UsageError } from '../usage.ts';
 import type { CheckOptions } from './check.ts';
 import type { ExportOptions } from './export.ts';
 import { fromOption, untilOption } from './options.ts';
@@ -20,7 +20,12 @@ function addCheck(audit: Command, name: string, description: string): Command {
     .description(description)
     .argument('<file>', 'an export')
     .option('--key <key>', 'the key from `audit key`, or a file that holds it')
-    .option('--since <file>', 'an earlier checkpoint or export, which this one must extend');
+    .option('--since <file>', 'an earlier checkpoint or export, which this one must extend')
+    .option(
+      '--witness <key>',
+      'a witness that must have cosigned it: its key, or a file; repeatable',
+      repeatable(String),
+    );
 }
 
 export function addExportCommands(audit: Command): void {
@@ -52,6 +57,7 @@ export function addExportCommands(audit: Command): void {
       examples(
         'audit verify audit.jsonl --key ledger.key',
         'audit verify audit.jsonl --key ledger.key --since monday.checkpoint',
+        'audit verify audit.jsonl --key ledger.key --witness partner.key',
       ),
     )
     .action(async (path: string, options: CheckOptions, command: Command) =>

@@ -57,12 +57,22 @@ async function readSaved(path: string, member: string): Promise<string> {
 }
 
 /** `given` is the key, or the path of a file that holds it. */
-export async function readKey(given: string): Promise<VerifierKey> {
-  if (looksLikeKey(given)) return parseKey(given);
-  if (existsSync(given)) return parseKey(await readSaved(given, 'key'));
-  const message = 'The --key is neither a verifier key nor a file. `handfast audit key` prints it.';
+export async function keyTextOf(
+  given: string,
+  flag = '--key',
+  command = 'audit key',
+): Promise<string> {
+  if (looksLikeKey(given)) return given;
+  if (existsSync(given)) return readSaved(given, 'key');
+  const message = `The ${flag} is neither a verifier key nor a file. \`handfast ${command}\` prints it.`;
   throw new HandfastError('evidence_invalid', message);
 }
+
+export const witnessKeyTextOf = (given: string, flag: string): Promise<string> =>
+  keyTextOf(given, flag, 'witness key');
+
+export const readKey = async (given: string): Promise<VerifierKey> =>
+  parseKey(await keyTextOf(given));
 
 /** The signed checkpoint in a file of its own, or at the start of an export. */
 export async function readNote(path: string): Promise<string> {

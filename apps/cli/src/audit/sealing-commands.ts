@@ -16,8 +16,16 @@ export function addSealingCommands(audit: Command): void {
   audit
     .command('checkpoint')
     .description('print the latest signed checkpoint, to be kept somewhere else')
-    .addHelpText('after', examples('audit checkpoint > monday.checkpoint'))
-    .action(async (_options, command: Command) => {
+    .option('--witnessed', 'the latest that a witness has cosigned, with its cosignatures')
+    .addHelpText(
+      'after',
+      examples('audit checkpoint > monday.checkpoint', 'audit checkpoint --witnessed'),
+    )
+    .action(async ({ witnessed }: { witnessed?: true }, command: Command) => {
+      if (witnessed) {
+        const latest = await call('showWitnessedCheckpoint', {});
+        return printResult(command, latest, ({ checkpoint }) => checkpoint.trimEnd().split('\n'));
+      }
       const sealing = await call('showSealing', {});
       const { checkpoint, refusal } = sealing;
       if (refusal !== null) throw new HandfastError('ledger_forked', refusal);

@@ -15,6 +15,7 @@ import { SESSION_ROUTES } from './sessions.ts';
 import { TASK_ROUTES } from './tasks.ts';
 import { STATUS_ROUTES } from './status.ts';
 import { TAP_ROUTES } from './taps.ts';
+import { WITNESS_ROUTES } from './witnesses.ts';
 
 export const ROUTES = {
   ...AGENT_ROUTES,
@@ -34,4 +35,5 @@ export const ROUTES = {
   ...STATUS_ROUTES,
   ...TAP_ROUTES,
   ...TASK_ROUTES,
+  ...WITNESS_ROUTES,
 } as const;

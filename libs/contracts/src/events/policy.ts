@@ -10,6 +10,7 @@ import type { EventDefinitions, EventOf } from './event.ts';
 import { EVIDENCE_EVENTS } from './evidence.ts';
 import { ISSUER_EVENTS } from './issuers.ts';
 import { RULE_EVENTS } from './rules.ts';
+import { WITNESSING_EVENTS } from './witnessing.ts';
 
 export interface DecisionContent {
   inputs: DecisionInputs;
@@ -50,6 +51,7 @@ export const POLICY_EVENTS = {
   ...RULE_EVENTS,
   ...AGREEMENT_EVENTS,
   ...EVIDENCE_EVENTS,
+  ...WITNESSING_EVENTS,
   ...ISSUER_EVENTS,
   ConnectionProposed: {
     data: connection.extend({

@@ -1,12 +1,11 @@
 // docs/export-format.md specifies all that is here.
 import { z } from 'zod';
-import { BASE64_HASH } from '../merkle/hashes.ts';
+import { Hash } from '../merkle/hashes.ts';
 import type { LedgerRecord } from '../record.ts';
+import type { Witnessed } from '../witness/witnessed.ts';
 
 export const EXPORT_FORMAT = 'handfast-export';
 export const EXPORT_VERSION = 1;
-
-const Hash = z.string().regex(new RegExp(`^${BASE64_HASH}$`));
 
 /** What an export is of. `from` is inclusive and `until` is not. */
 export const ExportScope = z.strictObject({
@@ -36,6 +35,7 @@ export interface Closing extends ExportScope {
   count: number;
   /** SHA-256 of their indices, each in decimal and followed by a line feed. */
   indexDigest: string;
+  witnessed?: Witnessed;
 }
 
 export const ERASURE_TYPE = 'InputsErased';

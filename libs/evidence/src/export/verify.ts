@@ -5,6 +5,7 @@ import { invalid } from '../faults.ts';
 import { leafHashOf } from '../merkle/hashes.ts';
 import { Frontier, InclusionChecker } from '../merkle/proofs.ts';
 import type { LedgerRecord } from '../record.ts';
+import { testimoniesOf, type Testimony } from '../witness/witnessed.ts';
 import { Completeness } from './completeness.ts';
 import {
   ERASURE_TYPE,
@@ -31,11 +32,19 @@ export interface VerifyOptions {
   key: VerifierKey;
   /** A checkpoint, already opened, that the export must extend. */
   since?: Checkpoint;
+  /** Each must have cosigned this history, or the start of it. */
+  witnesses?: VerifierKey[];
   visitor?: ExportVisitor;
 }
 
 export type Verification =
-  | { valid: true; records: number; scope: ExportScope; checkpoint: string }
+  | {
+      valid: true;
+      records: number;
+      scope: ExportScope;
+      checkpoint: string;
+      witnessed?: Testimony[];
+    }
   /** `records` counts those found genuine. `index` is that of the record on the bad line. */
   | { valid: false; records: number; error: string; line: number; index: number | null };
 
@@ -48,6 +57,7 @@ class Body {
   private readonly frontier = new Frontier();
   private readonly exhibits = new Map<string, Exhibit['exhibit']>();
   private readonly unused = new Set<string>();
+  private last: { record: LedgerRecord; hash: Buffer } | undefined;
 
   constructor(
     readonly header: ExportHeader,
@@ -87,6 +97,7 @@ class Body {
     if (record.type === ERASURE_TYPE) this.missing.accountFor(record.data.positions as number[]);
 
     this.completeness.add(index, record, hash.toString('hex'));
+    this.last = { record, hash };
     this.options.visitor?.record?.(record, content?.body, index);
   }
 
@@ -102,6 +113,14 @@ class Body {
   close(): void {
     this.completeness.close(this.head.size);
     if (this.unused.size > 0) throw invalid('An exhibit follows the closing record.');
+  }
+
+  /** Comes after `close`, when the last record is known to be the closing one. */
+  testimonies(): Testimony[] | undefined {
+    const { witnesses } = this.options;
+    if (!witnesses?.length || !this.last) return undefined;
+    const { record, hash } = this.last;
+    return testimoniesOf(witnesses, this.header.checkpoint, record.data.witnessed, hash);
   }
 
   /** A whole export has every leaf, so it needs no proof to be held against an earlier root. */
@@ -164,7 +183,14 @@ export async function verifyExport(
       throw invalid("The decision's inputs are missing, and no sealed erasure accounts for them.");
     }
     const { scope, checkpoint } = body.header;
-    return { valid: true, records: body.completeness.count, scope, checkpoint };
+    const witnessed = body.testimonies();
+    return {
+      valid: true,
+      records: body.completeness.count,
+      scope,
+      checkpoint,
+      ...(witnessed && { witnessed }),
+    };
   } catch (error) {
     if (!hasCode(error, 'evidence_invalid')) throw error;
     const records = body?.completeness.count ?? 0;

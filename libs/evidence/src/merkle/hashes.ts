@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { z } from 'zod';
 
 // RFC 9162 §2.1.1.
 
@@ -10,6 +11,8 @@ export const EMPTY_ROOT: Buffer = hash('sha256', '', 'buffer');
 
 /** A hash in base64. The last letter has two spare bits, which must be zero. */
 export const BASE64_HASH = '[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=';
+
+export const Hash = z.string().regex(new RegExp(`^${BASE64_HASH}$`));
 
 export const toBase64 = (bytes: Buffer): string => bytes.toString('base64');
 export const fromBase64 = (text: string): Buffer => Buffer.from(text, 'base64');

@@ -58,6 +58,17 @@ export function isConsistent(earlier: TreeHead, later: TreeHead, proof: Buffer[]
   return oldRoot.equals(earlier.root) && newRoot.equals(later.root);
 }
 
+/** The earlier root that a consistency proof leads from. It leaves out that of a full subtree. */
+export function earlierRootIn(proof: Buffer[], oldSize: number, size: number): Buffer | undefined {
+  const spans = consistencySpansOf(oldSize, size);
+  if (spans[0].start === 0 || spans.length !== proof.length) return undefined;
+  return rootOfPeaks(proof.filter((_, at) => (spans[at] as Span).start < oldSize));
+}
+
+/** A tree's root, from the roots of its full subtrees, smallest first. */
+export const rootOfPeaks = ([smallest = EMPTY_ROOT, ...rest]: Buffer[]): Buffer =>
+  rest.reduce((right, left) => nodeHashOf(left, right), smallest);
+
 /** The root of all the leaves added so far, from one hash for each level. */
 export class Frontier {
   private readonly peaks: Buffer[] = [];
@@ -72,7 +83,6 @@ export class Frontier {
   }
 
   root(): Buffer {
-    if (this.size === 0) return EMPTY_ROOT;
-    return this.peaks.reduceRight((right, left) => nodeHashOf(left, right));
+    return rootOfPeaks(this.peaks.toReversed());
   }
 }

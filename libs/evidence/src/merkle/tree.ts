@@ -39,6 +39,15 @@ export function tilesFor(size: number, leaves: number[] = []): TileId[] {
   return [...tiles.values()];
 }
 
+/** Where a log of `size` serves a tile, best first: a partial one may go once it has been filled. */
+export function tilePathsOf({ level, index }: TileId, size: number): string[] {
+  const width = Math.floor(size / TILE_WIDTH ** level) - index * TILE_WIDTH;
+  const digits = `${index}`.padStart(Math.ceil(`${index}`.length / 3) * 3, '0');
+  const full = `tile/${level}/${digits.replace(/\d{3}(?!$)/g, 'x$&/')}`;
+  if (width <= 0) return [];
+  return width < TILE_WIDTH ? [`${full}.p/${width}`, full] : [full];
+}
+
 /** A Merkle tree, of which only some tiles are at hand. They may come from a later, larger tree. */
 export class Tree {
   private readonly tiles: Map<string, Tile>;

@@ -20,15 +20,17 @@ import {
   type ProvenRecord,
   readCheckpoint,
   toBase64,
+  witnessedIn,
 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { findRecord, type Found, queryOf, searchRecords } from '../records/search.ts';
+import { readCosigned } from '../sealing/cosigned.ts';
 import { Sealer } from '../sealing/sealer.ts';
 import { loadTree, proveGrowth } from '../records/tiles.ts';
-import { erasuresIn, selectionOf } from './selection.ts';
+import { erasuresIn, partiesTo, selectionOf } from './selection.ts';
 
 const PAGE_SIZE = 1_000;
 const COUNTING_PAGE_SIZE = 20_000;
@@ -63,10 +65,24 @@ export class ExportsController {
 
     // Sealing is held up only while the records that came meanwhile are counted.
     await countRecords(this.db, 0, sealed);
+    const parties =
+      scope.connectionId === null ? undefined : await partiesTo(this.db, scope.connectionId);
+    const cosigned = await readCosigned(this.db, parties);
     const id = await this.db.transaction().execute(async (tx) => {
       const size = await lockTree(tx);
       await countRecords(tx, sealed, size);
       const data: Closing = { ...scope, count, indexDigest: indices.digest('hex') };
+      if (cosigned.length > 0) {
+        const tree = await loadTree(
+          tx,
+          size,
+          cosigned.map((one) => one.size - 1),
+        );
+        data.witnessed = witnessedIn(
+          tree,
+          cosigned.map(({ checkpoint }) => checkpoint),
+        );
+      }
       return appendAction(tx, size, { type: CLOSING_TYPE, data, actor });
     });
     return { id, records: count + 1 };

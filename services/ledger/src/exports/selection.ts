@@ -10,6 +10,17 @@ export function erasuresIn({ connectionId }: ExportScope): Condition {
   return { facets: [...chain, [ERASES_INPUTS]] };
 }
 
+/** They are taken from the chain's first record, so the answer never changes. */
+export async function partiesTo(db: Database<Tables>, connectionId: string): Promise<string[]> {
+  const first = await db
+    .selectFrom('records')
+    .select('facets')
+    .where('chain', '=', connectionChainOf(connectionId))
+    .where('seq', '=', 0)
+    .executeTakeFirst();
+  return agentsIn(first?.facets ?? []);
+}
+
 /** What an export holds: the records in its scope, those that they rest on, and their erasures. */
 export async function selectionOf(db: Database<Tables>, scope: ExportScope): Promise<Condition[]> {
   const { connectionId, from, until } = scope;
@@ -17,14 +28,7 @@ export async function selectionOf(db: Database<Tables>, scope: ExportScope): Pro
   if (connectionId === null)
     return [{ facets: [], from, until }, { facets: [[GROUNDS]], until }, erasures];
 
-  // The parties are taken from the chain's first record, so the answer never changes.
   const chain = connectionChainOf(connectionId);
-  const first = await db
-    .selectFrom('records')
-    .select('facets')
-    .where('chain', '=', chain)
-    .where('seq', '=', 0)
-    .executeTakeFirst();
-  const grounds = ['all', chain, ...agentsIn(first?.facets ?? [])].map(groundsOf);
+  const grounds = ['all', chain, ...(await partiesTo(db, connectionId))].map(groundsOf);
   return [{ facets: [[chain]], from, until }, { facets: [grounds], until }, erasures];
 }

@@ -62,7 +62,7 @@ export async function appendRecords(
 export async function appendAction(
   tx: Database<Tables>,
   size: number,
-  action: { type: string; data: object; actor: string },
+  action: { type: string; data: object; actor: string | null },
 ): Promise<string> {
   const own = { log: 'ledger', position: size, schemaVersion: 1, contentDigest: null };
   const entry = entryOf({ ...action, ...own, id: newId(), time: new Date().toISOString() });

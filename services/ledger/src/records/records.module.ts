@@ -8,6 +8,6 @@ import { Sequencer } from './sequencer.ts';
 @Module({
   controllers: [RecordsController],
   providers: [RecordsReplay, ...followerOf(Sequencer)],
-  exports: [Follower],
+  exports: [Follower, Sequencer],
 })
 export class RecordsModule {}

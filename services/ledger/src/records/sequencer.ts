@@ -18,8 +18,11 @@ export class Sequencer implements Following<Tables> {
   };
   /** A record attests what was written, and its bytes must not depend on who sequenced it. */
   readonly asWritten = true;
+  /** Told when a connection has been accepted, which may mean a new partner. */
+  onPairing = (): void => {};
 
   async apply(tx: Database<Tables>, events: FollowedEvent[]): Promise<void> {
     await appendRecords(tx, await lockTree(tx), events.map(entryOf));
+    if (events.some(({ type }) => type === 'ConnectionAccepted')) this.onPairing();
   }
 }

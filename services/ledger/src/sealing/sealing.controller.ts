@@ -16,6 +16,7 @@ import {
   type LedgerRecord,
   readCheckpoint,
   type Receipt,
+  signaturesIn,
   toBase64,
 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
@@ -23,9 +24,12 @@ import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { agentsIn } from '../records/facets.ts';
 import { findRecord } from '../records/search.ts';
+import { readCosigned } from './cosigned.ts';
 import { Origins } from './origins.ts';
 import { Sealer } from './sealer.ts';
 import { loadTree, proveGrowth } from '../records/tiles.ts';
+
+const MAX_RECEIPT_CHECKPOINTS = 8;
 
 type Owner = NonNullable<RequestOf<typeof ProveRecord>['owner']>;
 
@@ -78,7 +82,8 @@ export class SealingController {
       const message = `The sizes must be in order, and at most ${size}, that of the latest checkpoint.`;
       throw new HandfastError('invalid_request', message);
     }
-    return { from, to, proof: (await proveGrowth(this.db, from, to)).proof.map(toBase64) };
+    const { proof, oldRoot } = await proveGrowth(this.db, from, to);
+    return { from, to, proof: proof.map(toBase64), root: toBase64(oldRoot) };
   }
 
   @Handles(ProveRecord)
@@ -93,9 +98,31 @@ export class SealingController {
       throw new HandfastError('record_not_found', 'No record has that id.');
 
     const { index, bytes: record } = found;
+    const prove = async (checkpoint: string): Promise<Pick<Receipt, 'proof' | 'checkpoint'>> => {
+      const tree = await loadTree(this.db, readCheckpoint(checkpoint).size, [index]);
+      return { proof: tree.inclusionProof(index).map(toBase64), checkpoint };
+    };
+    const parties = owner || among ? agentsIn(found.facets) : undefined;
+    const [cosigned, ...more] = await this.cosignedOver(index, parties);
+    const others = await Promise.all(more.map(prove));
+    const first = await prove(cosigned ?? (await this.signedOver(index)));
+    return { record, index, ...first, ...(others.length > 0 && { others }) };
+  }
+
+  private async signedOver(index: number): Promise<string> {
     const latest = await this.sealer.status();
-    const checkpoint = (index < latest.size && latest.checkpoint) || (await this.sealer.sign());
-    const tree = await loadTree(this.db, readCheckpoint(checkpoint).size, [index]);
-    return { record, index, proof: tree.inclusionProof(index).map(toBase64), checkpoint };
+    return (index < latest.size && latest.checkpoint) || this.sealer.sign();
+  }
+
+  /** Those with the most cosignatures first. One from before a rotation would not verify with today's key. */
+  private async cosignedOver(index: number, parties?: string[]): Promise<string[]> {
+    const notes = (await readCosigned(this.db, parties))
+      .filter(({ size }) => size > index)
+      .sort((one, other) => other.witnesses.length - one.witnesses.length)
+      .slice(0, MAX_RECEIPT_CHECKPOINTS)
+      .map(({ checkpoint }) => checkpoint);
+    if (notes[0] === undefined) return [];
+    const key = await this.origins.keyOf(readCheckpoint(notes[0]).origin);
+    return notes.filter((note) => signaturesIn(note, key).length > 0);
   }
 }

@@ -4,9 +4,11 @@ import { ConnectionsModule } from '../connections/connections.module.ts';
 import { Courier } from './courier.ts';
 import { PartyFinder } from './party-finder.ts';
 import { PartnerRevocations } from './revocations.ts';
+import { WitnessingController } from './witnessing.controller.ts';
 
 @Module({
   imports: [ConnectionsModule, RemoteClientModule],
+  controllers: [WitnessingController],
   providers: [Courier, PartnerRevocations, PartyFinder],
   exports: [Courier, PartnerRevocations, PartyFinder],
 })

@@ -1,0 +1,247 @@
+import { writeFile } from 'node:fs/promises';
+import { verifyReceipt } from '@handfast/evidence';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { adminOf } from '../support/admin.ts';
+import { run } from '../support/command.ts';
+import { eventually } from '../support/eventually.ts';
+import { exportOf } from '../support/evidence.ts';
+import type { Gateway } from '../support/gateway.ts';
+import { listen } from '../support/listener.ts';
+import { type Partners, startPartners } from '../support/partners.ts';
+import { send } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { startTiledLog } from './tiled-log.ts';
+
+let partners: Partners;
+let provider: Gateway;
+let customer: Gateway;
+let agent: SdkAgent;
+let pairing: Awaited<ReturnType<Partners['pair']>>;
+
+beforeAll(async () => {
+  [partners, agent] = await Promise.all([
+    startPartners({ HANDFAST_WITNESS_INTERVAL: '500ms' }),
+    startSdkAgent(),
+  ]);
+  ({ provider, customer } = partners);
+  pairing = await partners.pair(agent.url);
+});
+afterAll(() => Promise.all([partners.stop(), agent.stop()]));
+
+const hostOf = (gateway: Gateway) => new URL(gateway.publicUrl).host;
+const watched = async (origin: string, by = customer) =>
+  (await by.api('/v1/witness/logs')).items.find((log) => log.origin === origin);
+const witnessOf = async (gateway: Gateway, name: string) =>
+  (await gateway.api('/v1/witnesses')).items.find((witness) => witness.name === name);
+const alarmsOf = async (origin: string) =>
+  (await customer.records({ kind: 'admin' }))
+    .filter(({ type, data }) => type === 'LedgerAlarmRaised' && data.origin === origin)
+    .map(({ data }) => data.status);
+
+async function submit(body: string) {
+  const response = await fetch(`${customer.publicUrl}/witness/add-checkpoint`, {
+    method: 'POST',
+    body,
+  });
+  return [response.status, response.headers.get('content-type'), await response.text()];
+}
+
+async function cosignedAll() {
+  await provider.records();
+  const { size, unsealed } = await provider.api('/v1/audit/sealing');
+  await eventually(
+    async () => (await witnessOf(provider, `${hostOf(customer)}/witness`))?.size,
+  ).toBeGreaterThanOrEqual(size + unsealed);
+}
+
+describe('two gateways that have paired', () => {
+  it('cosign each other, with no step by either operator', async () => {
+    for (const [log, witness] of [
+      [provider, customer],
+      [customer, provider],
+    ]) {
+      await eventually(() => watched(`${hostOf(log)}/ledger`, witness)).toMatchObject({
+        status: 'consistent',
+        source: 'partner',
+      });
+      await eventually(
+        async () => (await witnessOf(log, `${hostOf(witness)}/witness`))?.size,
+      ).toBeGreaterThan(0);
+    }
+    const [{ key }, list, latest] = await Promise.all([
+      customer.json('witness', 'key'),
+      provider.run('witness', 'list'),
+      provider.run('audit', 'checkpoint', '--witnessed'),
+    ]);
+    expect(await (await fetch(`${customer.publicUrl}/witness/key`)).text()).toBe(`${key}\n`);
+    expect(list.stdout).toContain(key);
+    expect(latest.stdout).toContain(`\n— ${hostOf(customer)}/witness `);
+  });
+
+  it('put cosignatures in exports and receipts, and name a partner to no other caller', async () => {
+    const local = await provider.connect(pairing.callee);
+    const calls = [await send(pairing, 'hello'), await send(local, 'hello')];
+    await cosignedAll();
+    const [theirs, ours] = await Promise.all(
+      [customer, provider].map(async ({ api }) => (await api('/v1/witness/key')).key),
+    );
+
+    const exported = await exportOf(provider, '--connection', pairing.connectionId);
+    const { witnessed, checkpoint } = await exported.verify('--witness', theirs);
+    expect(witnessed).toMatchObject([{ key: theirs, newer: expect.any(Number) }]);
+    expect(witnessed[0].size + witnessed[0].newer).toBe(Number(checkpoint.split('\n')[1]));
+    expect(await exported.verify('--witness', theirs, '--witness', ours)).toMatchObject({
+      status: 1,
+      error: expect.stringContaining('no cosignature'),
+    });
+
+    const receipts = await Promise.all(
+      [pairing, local].map(async ({ baseUrl, bearer }, at) => {
+        const headers = { authorization: `Bearer ${bearer}` };
+        return (
+          await fetch(`${baseUrl}receipts/${calls[at].metadata.record_id}`, { headers })
+        ).json();
+      }),
+    );
+    expect(
+      receipts.map(
+        (receipt) => verifyReceipt(receipt, exported.key, { witnesses: [theirs] }).valid,
+      ),
+    ).toEqual([true, false]);
+    const { id } = await provider.api('/v1/audit/exports', { connection: local.connectionId });
+    const { record } = await provider.api(`/v1/audit/records/${id}/receipt`);
+    expect(JSON.stringify([receipts[1], record])).not.toContain(hostOf(customer));
+  });
+
+  it('let an auditor read, and not change', async () => {
+    const { key } = await provider.api('/v1/api-keys', { role: 'auditor' });
+    const { request } = adminOf(provider.adminUrl, key);
+    expect((await request('/v1/witness/logs')).status).toBe(200);
+    expect((await request('/v1/witnesses/remove', { witness: customer.publicUrl })).status).toBe(
+      403,
+    );
+  });
+
+  it('go on beside a witness that hangs, and keep no false cosignature', async () => {
+    let hangs = true;
+    const hostile = await listen((_, response) => hangs || response.end('— hostile AAAAAAAA\n'));
+    const key =
+      'staging.witness.transparency.goog/ring-any-bells+2e1a8dc9+BG5JTpLc3FJtwzgh1Uv+Qelz9qeOH2bfWjS1s0s+y4rL';
+    const { name } = await provider.json(
+      'witness',
+      'add',
+      `${hostile.url}/add-checkpoint`,
+      '--key',
+      key,
+    );
+    await send(pairing, 'hello');
+    await cosignedAll();
+    hangs = false;
+    await eventually(() => witnessOf(provider, name)).toMatchObject({
+      size: 0,
+      problem: expect.stringContaining('no cosignature'),
+    });
+    await provider.json('witness', 'remove', hostile.url);
+    expect(await witnessOf(provider, name)).toBeUndefined();
+    await hostile.stop();
+  });
+});
+
+describe('a log that is no Handfast', () => {
+  const TEXT = 'text/plain; charset=utf-8';
+  const entries = 'abcdefgh'.split('');
+
+  it('is answered as C2SP says, and is reported when cut short and when rewritten', async () => {
+    const log = await startTiledLog(entries.slice(0, 4));
+    const note = log.noteOf(log.entries);
+    const other = await startTiledLog(['x']);
+    await other.stop();
+    expect((await submit(`old 0\n\n${note}`))[0]).toBe(404);
+    expect(
+      (await customer.request('/v1/witness/logs', { url: log.url, key: other.key })).status,
+    ).toBe(422);
+    await customer.json('witness', 'watch', log.url, '--key', log.key);
+    await eventually(() => watched(log.origin)).toMatchObject({ size: 4, status: 'consistent' });
+
+    expect(await submit(`old 0\n\n${note}`)).toEqual([409, 'text/x.tlog.size', '4\n']);
+    expect(await submit(`old 4\n\n${note}`)).toEqual([
+      200,
+      TEXT,
+      expect.stringMatching(/^— \S+\/witness \S{104}\n$/),
+    ]);
+    const refused = [
+      `old 5\n\n${note}`,
+      'nonsense',
+      `old 4\n\n${note.replace('an extension', 'another')}`,
+      `old 4\n\n${log.noteOf(entries)}`,
+      `old 0\n\n${log.noteOf(['a'])}`,
+      'x'.repeat(200_000),
+    ];
+    const answers = await Promise.all(refused.map(submit));
+    expect(answers.map(([status]) => status)).toEqual([400, 400, 403, 422, 409, 413]);
+
+    log.entries = entries.slice(0, 6);
+    await eventually(() => watched(log.origin)).toMatchObject({
+      size: 6,
+      status: 'silent',
+      evidence: null,
+    });
+    expect((await submit(`old 6\n\n${log.noteOf(log.entries)}`))[0]).toBe(200);
+    expect(await watched(log.origin)).toMatchObject({ status: 'consistent' });
+
+    log.entries = entries.slice(0, 3);
+    await eventually(() => watched(log.origin)).toMatchObject({ size: 6, status: 'behind' });
+    log.entries = entries.with(1, 'rewritten');
+    await eventually(() => alarmsOf(log.origin)).toEqual(['behind', 'forked']);
+    expect(await watched(log.origin)).toMatchObject({ size: 6, status: 'forked' });
+
+    await customer.json('witness', 'unwatch', log.origin);
+    expect((await submit(`old 0\n\n${note}`))[0]).toBe(404);
+    await log.stop();
+  });
+
+  it('cannot have two branches cosigned at once, and is silent once its host is gone', async () => {
+    const log = await startTiledLog(entries);
+    await log.stop();
+    await customer.api('/v1/witness/logs', { url: log.url, key: log.key });
+    const branches = entries.map((first) => submit(`old 0\n\n${log.noteOf([first])}`));
+    const statuses = (await Promise.all(branches)).map(([status]) => status);
+    expect(statuses.filter((status) => status === 200)).toHaveLength(1);
+    await eventually(() => alarmsOf(log.origin)).toEqual(['forked']);
+
+    const quiet = await startTiledLog(entries);
+    await customer.api('/v1/witness/logs', { url: quiet.url, key: quiet.key });
+    await eventually(() => watched(quiet.origin)).toMatchObject({ status: 'consistent' });
+    await quiet.stop();
+    await eventually(() => watched(quiet.origin)).toMatchObject({ status: 'silent', size: 8 });
+  });
+});
+
+it('reports an operator who rewrites a record and signs again, with evidence that stands alone', async () => {
+  const origin = `${hostOf(provider)}/ledger`;
+  const { key } = await provider.api('/v1/audit/key');
+  await cosignedAll();
+  const [{ index }] = await provider.records({ decision: 'allow' });
+  const operator = await provider.session();
+  await operator.query(`
+    set session_replication_role = replica;
+    set search_path = ledger;
+    update records set bytes = replace(bytes, '"allow"', '"deny"') where index = ${index};
+    update tiles set hashes = overlay(hashes
+      placing (select sha256('\\x00' || convert_to(bytes, 'utf8')) from records where index = ${index})
+      from ${index * 32 + 1});
+    update sealing set checkpoint = null, size = 0`);
+  await operator.end();
+
+  await eventually(() => alarmsOf(origin)).toEqual(['forked']);
+  expect((await customer.run('witness', 'logs')).stdout).toMatch(
+    new RegExp(`${origin} +\\d+ +forked`),
+  );
+  const file = `${customer.data}/evidence.json`;
+  await writeFile(file, (await customer.run('witness', 'evidence', origin)).stdout);
+  expect(await run(['witness', 'verify', file, '--key', key])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('two different histories'),
+  });
+  expect(await alarmsOf(origin)).toEqual(['forked']);
+});
