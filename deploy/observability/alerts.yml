@@ -14,6 +14,13 @@ groups:
         annotations:
           summary: Signed audit records are lost, so no call is served. Run `handfast doctor`.
 
+      - alert: HandfastVaultAway
+        expr: max(handfast_vault_away) > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: Vault cannot be used, so identity cannot restart, or sign with keys that are there.
+
       - alert: HandfastCallsFailing
         expr: |
           sum(rate(handfast_a2a_request_duration_seconds_count{outcome=~"UNAVAILABLE|INTERNAL_ERROR"}[5m]))

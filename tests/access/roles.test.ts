@@ -33,6 +33,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
 /** Written out here, so that a change to a route's roles has to be made twice. */
 const ALLOWED = {
   auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
+    showMasterKey
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey

@@ -4,6 +4,7 @@ import { cp, rm, stat, writeFile } from 'node:fs/promises';
 import { freePort } from '@handfast/local-servers';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
+import { testVaultLogin } from '../keys/vault-login.ts';
 import { ROOT, run } from '../support/command.ts';
 import { temporaryFolder } from '../support/gateway.ts';
 import { execute, lacks, startProgram } from '../support/programs.ts';
@@ -63,6 +64,7 @@ it.skipIf(lacks('docker-compose'))('Compose accepts its file, with the profile',
 
 describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('Kubernetes', () => {
   const servers: ReturnType<typeof startProgram>[] = [];
+  let url: string;
   let kubectl: (...args: string[]) => Promise<string>;
   let helm: (...args: string[]) => Promise<string>;
   const overlayOf = (name: string) => `${folder}/deploy/k8s/overlays/${name}`;
@@ -111,6 +113,7 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
       `--certificate-authority=${folder}/certificates/apiserver.crt`,
       `--token=${token}`,
     ];
+    url = `https://127.0.0.1:${port}`;
     kubectl = (...args) => execute('kubectl', [...access, ...args]);
     const env = {
       PATH: process.env.PATH,
@@ -165,5 +168,9 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
     const deployment = rendered.split('\n---\n').find((text) => /^kind: Deployment$/m.test(text));
     await writeFile(`${folder}/broken.yaml`, `${deployment?.replace(right, wrong)}`);
     await expect(dryRun('-f', `${folder}/broken.yaml`)).rejects.toThrow(complaint);
+  });
+
+  describe.skipIf(lacks('vault'))('with Vault', () => {
+    testVaultLogin(() => ({ url, kubectl, caFile: `${folder}/certificates/apiserver.crt` }));
   });
 });

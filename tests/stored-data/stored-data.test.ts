@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { BUS_SERVICES } from '@handfast/contracts';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { dataKeysIn } from '../keys/scene.ts';
 import { adminOf } from '../support/admin.ts';
 import { getTask, send, stateOf, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
@@ -67,6 +68,13 @@ describe.each(versions)('the data that version %s wrote', (version) => {
 
   it('gives the same tables when its logs are replayed', async () => {
     expect(await fixture.driftedTables()).toEqual([]);
+  });
+
+  it('has no secret left in its old form after a rewrap', async () => {
+    const [before] = await dataKeysIn(fixture.query);
+    const { secrets } = await site.api('/v1/keys/rewrap', {});
+    const after = await dataKeysIn(fixture.query);
+    expect([secrets > 0, after.length, after.includes(before)]).toEqual([true, 1, false]);
   });
 
   it('keeps its keys, bearers and rules in force', async () => {

@@ -53,12 +53,26 @@ export class Bus {
     return spanning(span, () => this.exchange(contract, request, traceparentOf(span)));
   }
 
+  /** Asks every replica of the service, and fails unless all answer. */
+  async callEach<C extends Contract>(contract: C, request: RequestOf<C>): Promise<ReplyOf<C>[]> {
+    if (this.service) assertMayAsk(this.service, contract);
+    const replicas = await this.replicasOf(serviceOf(contract.subject)).all();
+    if (replicas.length === 0) return [await this.call(contract, request)];
+    return Promise.all(
+      replicas.map((replica) =>
+        this.exchange(contract, request, undefined, {
+          add: (call) => this.send(contract, [call], replica),
+        }),
+      ),
+    );
+  }
+
   private async exchange<C extends Contract>(
     contract: C,
     request: RequestOf<C>,
     trace?: string,
+    batcher: Pick<Batcher<Call>, 'add'> = this.batcherFor(contract),
   ): Promise<ReplyOf<C>> {
-    const batcher = this.batcherFor(contract);
     let answer: Answer;
     let value: unknown;
     try {
@@ -129,10 +143,17 @@ export class Bus {
     );
   }
 
-  private send({ subject, timeoutMs = DEFAULT_TIMEOUT_MS }: Contract, calls: Call[]): void {
+  private send(
+    { subject, timeoutMs = DEFAULT_TIMEOUT_MS }: Contract,
+    calls: Call[],
+    replica?: string,
+  ): void {
     const deadline = performance.now() + timeoutMs;
     const parcels = new JsonList(calls.map(({ packed }) => packed));
-    const replies = this.request(subject, parcels).pipe(
+    const sent = replica
+      ? this.client.send(subjectAt(subject, replica), parcels)
+      : this.request(subject, parcels);
+    const replies = sent.pipe(
       timeout({ each: Math.min(SILENCE_MS, timeoutMs) }),
       map((reply) => {
         const answers = Answers.parse(reply);

@@ -19,6 +19,7 @@ export * from './keys.ts';
 export * from './labels.ts';
 export * from './ledger.ts';
 export * from './logs.ts';
+export * from './master-key.ts';
 export * from './obligations.ts';
 export * from './paging.ts';
 export * from './pairing.ts';

@@ -1,4 +1,5 @@
-// The only ways in which anything that has been appended changes. The caller records the erasure.
+// But for a rewrap, the only ways in which anything that has been appended changes.
+// The caller records the erasure.
 import { sql } from 'kysely';
 import type { Database } from './database.ts';
 import { textArray } from './statements.ts';

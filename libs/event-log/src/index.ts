@@ -21,3 +21,4 @@ export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tabl
 export { Turns } from './turns.ts';
 export { lockLog } from './write.ts';
 export { rebuild, type Replay } from './rebuild.ts';
+export { rewrapContent } from './rewrap.ts';

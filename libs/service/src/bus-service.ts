@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import { BatchServer, Bus, connectionOptions, Handles, leaveWhenStale } from '@handfast/bus';
-import { type BusService, checkHealthOf, LOGS } from '@handfast/contracts';
+import { type BusService, checkHealthOf, LOGS, type MasterKeyStatus } from '@handfast/contracts';
 import {
   assertWritable,
   type Database,
@@ -36,7 +36,7 @@ export interface Service {
   settings: z.ZodObject;
   migrations?: Migrations;
   /** Says, without changing anything, that the keys in the settings suit the data. Else it throws. */
-  checkKeys?: (db: Database, environment: Environment) => Promise<string>;
+  checkKeys?: (db: Database, environment: Environment) => Promise<MasterKeyStatus | undefined>;
   /** Comes after `migrate`. Resolves once the service is serving. */
   start(environment: Environment): Promise<{ stop(): Promise<void> }>;
   migrate(environment: Environment): Promise<void>;
@@ -57,7 +57,7 @@ export function busService(definition: Definition): Service {
     ...DatabaseSettings.shape,
     ...TapSettings.shape,
     ...settings?.shape,
-  });
+  }).check(...((settings?.def.checks ?? []) as z.core.$ZodCheck<object>[]));
 
   async function migrateSchema(environment: Environment): Promise<void> {
     const { DATABASE_URL } = readSettings(DatabaseSettings, environment);

@@ -15,6 +15,7 @@ import { Controller, type DynamicModule, SetMetadata, type Type } from '@nestjs/
 import { Kysely } from 'kysely';
 import { Background } from './background.ts';
 import { Rebuilds } from './rebuilds.ts';
+import { rewrapController } from './rewrap.ts';
 import { SETTINGS, type TapSettings } from './settings.ts';
 
 /** The first commit is announced at once. Those that follow within this time share a notice. */
@@ -84,7 +85,7 @@ export function eventLogModule(name: LogName, modules: Type[]): DynamicModule {
   return {
     module: class EventLogModule {},
     global: true,
-    controllers: [LogController],
+    controllers: [LogController, rewrapController(name)],
     providers: [
       { provide: EventLog, inject: [Kysely, Bus, Background, SETTINGS, Rebuilds], useFactory },
     ],

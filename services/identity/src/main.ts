@@ -5,6 +5,8 @@ import { DocumentsModule } from './documents/documents.module.ts';
 import { GatewayModule } from './gateway/gateway.module.ts';
 import { checkKeys } from './gateway/startup-check.ts';
 import { KeysModule } from './keys/keys.module.ts';
+import { KmsModule } from './kms/kms.module.ts';
+import { MasterKeyModule } from './master-key/master-key.module.ts';
 import { migrations } from './migrations.ts';
 import { PeersModule } from './peers/peers.module.ts';
 import { ResolutionModule } from './resolution/resolution.module.ts';
@@ -18,6 +20,8 @@ export const service: Service = busService({
   migrations,
   checkKeys,
   modules: [
+    KmsModule,
+    MasterKeyModule,
     KeysModule,
     GatewayModule,
     AgentsModule,

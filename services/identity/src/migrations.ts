@@ -20,4 +20,6 @@ export const migrations: Migrations = {
   // Not additive: 0.1.0 would take a key that has expired, and serve a private agent's card.
   '024-api-key-uses':
     'create table api_key_uses (id text primary key, used_at timestamptz not null)',
+  // Version 0.1.0 can open no secret that is sealed under a data key.
+  '026-data-keys': 'select',
 };

@@ -24,6 +24,7 @@ import { corsFor } from './http/cors.ts';
 import { listen, type Listener } from './http/listener.ts';
 import { InboxModule } from './inbox/inbox.module.ts';
 import { LedgerModule } from './ledger/ledger.module.ts';
+import { KeysModule } from './keys/keys.module.ts';
 import { OperationsModule } from './operations/operations.module.ts';
 import { PagesModule } from './pages/pages.module.ts';
 import { PairingModule } from './pairing/pairing.module.ts';
@@ -49,6 +50,7 @@ export const ADMIN_MODULES = [
   AgentsModule,
   AuditModule,
   InboxModule,
+  KeysModule,
   OperationsModule,
   PagesModule,
   PeersModule,

@@ -9,6 +9,7 @@ import {
 } from '@handfast/service';
 import { call } from '../admin/client.ts';
 import { examine, type Finding } from './findings.ts';
+import { reportKeys, reportRewrap } from './keys.ts';
 import { checkAccount, checkNats } from './nats.ts';
 import { checkSchema, checkServer, withSchema } from './postgres.ts';
 import { checkPublicUrl } from './public-url.ts';
@@ -54,8 +55,8 @@ export async function examineEnvironment(
       findings.push(...schema);
       const { name, checkKeys } = service;
       if (!checkKeys || schema.some(({ status }) => status !== 'pass')) continue;
-      const keys = await examine('keys', async ({ pass }) =>
-        pass(await withSchema(url, name, (db) => checkKeys(db, environment))),
+      const keys = await examine('keys', async (report) =>
+        reportKeys(await withSchema(url, name, (db) => checkKeys(db, environment)), report),
       );
       findings.push(...keys);
     }
@@ -87,7 +88,8 @@ export async function examineEnvironment(
 export async function examineGateway(): Promise<Finding[]> {
   let running: { publicUrl: string; key: string | null } | undefined;
   const findings = await examine('gateway', async ({ pass, fail }) => {
-    const { down, halted, ...status } = await call('getStatus', {});
+    const { down, halted, vault, ...status } = await call('getStatus', {});
+    if (vault) fail(vault);
     if (halted) fail(halted);
     else running = status;
     if (down.length === 0) pass('Every service answers, and can write to Postgres.');
@@ -97,6 +99,10 @@ export async function examineGateway(): Promise<Finding[]> {
       );
   });
   if (!running) return findings;
+  // Not every role may see this, and an earlier release does not say it.
+  const masterKey = await call('showMasterKey', {}).catch(() => undefined);
+  if (masterKey)
+    findings.push(...(await examine('keys', (report) => reportRewrap(masterKey, report))));
   const { publicUrl, key } = running;
   const reached = await examine('public-url', (report) =>
     checkPublicUrl(publicUrl, key ?? undefined, report),

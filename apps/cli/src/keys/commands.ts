@@ -5,6 +5,7 @@ import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
 import { AGENT_REFERENCE, examples } from '../usage.ts';
 import { describeKey, describeKeys } from './describe.ts';
+import { addRewrapCommand } from './master-key.ts';
 
 const CREATE_EXAMPLE = 'key create --out owner.pem';
 
@@ -32,7 +33,7 @@ async function rotate(
 export function addKeyCommands(program: Command): void {
   const keys = program
     .command('key')
-    .description("hold your own keys, and rotate an agent's")
+    .description("hold your own keys, and replace the gateway's")
     .addHelpText('after', examples(CREATE_EXAMPLE, 'key rotate billing'));
 
   keys
@@ -106,4 +107,6 @@ export function addKeyCommands(program: Command): void {
     )
     .addHelpText('after', examples('key rotate billing', 'key rotate billing --overlap 0'))
     .action(rotate);
+
+  addRewrapCommand(keys);
 }

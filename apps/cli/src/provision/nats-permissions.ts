@@ -16,7 +16,11 @@ const CONTRACTS: contracts.Contract[] = [
     contracts.checkHealthOf(service),
     contracts.rebuildOf(service),
   ]),
-  ...contracts.LOGS.flatMap((log) => [contracts.readLogOf(log), contracts.seekLogOf(log)]),
+  ...contracts.LOGS.flatMap((log) => [
+    contracts.readLogOf(log),
+    contracts.seekLogOf(log),
+    contracts.rewrapLogOf(log),
+  ]),
   contracts.catchUpOf('registry'),
   contracts.catchUpOf('policy'),
   ...contracts.SECRET_KINDS.flatMap((kind) => [

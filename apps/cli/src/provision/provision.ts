@@ -3,7 +3,7 @@ import { chmod, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HandfastError, messageOf } from '@handfast/errors';
 import { SERVICE_NAMES } from '@handfast/host';
-import { readStateFile, writeStateFile } from '../run/state-file.ts';
+import { readStateFile, writeStateFile } from '@handfast/service/state-file';
 import { UsageError } from '../usage.ts';
 import { type Permissions, permissionsOf, TAP_PERMISSIONS } from './nats-permissions.ts';
 import { roleOf, rolesScript } from './postgres-roles.ts';

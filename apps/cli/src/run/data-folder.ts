@@ -1,16 +1,19 @@
 import { join } from 'node:path';
-import { readStateFile, writeStateFile } from './state-file.ts';
+import { readStateFile, writeStateFile } from '@handfast/service/state-file';
 
 /** What `handfast up` keeps beside the servers' data. */
 export interface LocalGateway {
-  masterKey: string;
+  /** There is none once it is in Vault. */
+  masterKey?: string;
+  /** Until a rewrap has finished. */
+  previousMasterKey?: string;
   adminToken: string;
   /** As of the last start that worked. */
   port?: number;
   adminPort?: number;
 }
 
-const fileIn = (directory: string): string => join(directory, 'handfast.json');
+export const fileIn = (directory: string): string => join(directory, 'handfast.json');
 
 export function readLocalGateway(directory: string): Promise<LocalGateway | undefined> {
   return readStateFile(fileIn(directory));

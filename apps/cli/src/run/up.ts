@@ -11,6 +11,7 @@ import {
 import type { Environment } from '@handfast/service';
 import { call } from '../admin/client.ts';
 import { loopbackUrlOf, readLocalGateway, writeLocalGateway } from './data-folder.ts';
+import { masterKeySettings } from './master-key.ts';
 import { assertFree } from './ports.ts';
 import { newSecrets } from './secrets.ts';
 
@@ -44,7 +45,10 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
   keep({ stop: () => lock.release() });
 
   const stored = await readLocalGateway(directory);
-  const secrets = stored ?? newSecrets();
+  const fresh = newSecrets();
+  const masterKey =
+    stored?.masterKey ?? (setting('HANDFAST_VAULT_KEY') ? undefined : fresh.masterKey);
+  const secrets = { ...fresh, ...stored, masterKey };
   // The key must be safe before anything is encrypted under it.
   if (!stored) await writeLocalGateway(directory, secrets);
   const port = options.port ?? stored?.port ?? 8080;
@@ -70,7 +74,7 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
     DATABASE_URL: await urlOf('DATABASE_URL', startPostgres),
     NATS_URL: await urlOf('NATS_URL', startNats),
     HANDFAST_PUBLIC_URL: publicUrl,
-    HANDFAST_MASTER_KEY: setting('HANDFAST_MASTER_KEY') ?? secrets.masterKey,
+    ...masterKeySettings(directory, secrets, setting),
     HANDFAST_ADMIN_TOKEN: adminToken,
     HANDFAST_HOST: '127.0.0.1',
     HANDFAST_PORT: `${port}`,
@@ -84,7 +88,8 @@ async function start(options: UpOptions, keep: Keep): Promise<LocalServer[]> {
   // Whoever sees /readyz answer must find the folder naming this gateway.
   await writeLocalGateway(directory, { ...secrets, adminToken, adminPort });
   keep(await host.start(environment));
-  await writeLocalGateway(directory, { ...secrets, adminToken, adminPort, port });
+  // The keys in the folder are identity's to change from here on.
+  await writeLocalGateway(directory, { adminToken, ...(await readLocalGateway(directory)), port });
 
   // From here on, the gateway is found as any other command would find it.
   Object.assign(process.env, {

@@ -10,7 +10,14 @@ import { SECTIONS } from './sections.ts';
 import { Sidebar } from './sidebar.tsx';
 
 function Outage(): ReactNode {
-  const down = useRead('getStatus', {}, { live: true }).data?.down ?? [];
+  const { down = [], vault } = useRead('getStatus', {}, { live: true }).data ?? {};
+  if (vault && down.length === 0) {
+    return (
+      <Notice tone="bad" title="Vault cannot be used">
+        {vault}
+      </Notice>
+    );
+  }
   return (
     down.length > 0 && (
       <Notice tone="bad" title={`Not answering: ${down.join(', ')}`}>

@@ -7,6 +7,7 @@ import { AUTHORITY_ROUTES } from './authority.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
 import { ISSUER_ROUTES } from './issuers.ts';
+import { KEY_ROUTES } from './keys.ts';
 import { PEER_ROUTES } from './peers.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
 import { RULE_ROUTES } from './rules.ts';
@@ -27,6 +28,7 @@ export const ROUTES = {
   ...CONNECTION_ROUTES,
   ...ERASURE_ROUTES,
   ...ISSUER_ROUTES,
+  ...KEY_ROUTES,
   ...PEER_ROUTES,
   ...REGISTRY_ROUTES,
   ...RULE_ROUTES,

@@ -15,6 +15,7 @@ export const STATUS_ROUTES = {
         .nullable()
         .default(null)
         .describe('Why no call is served, after a restore.'),
+      vault: z.string().nullable().default(null).describe('Why Vault cannot be used.'),
       publicUrl: z.string(),
       key: z.string().nullable().describe("The checkpoint key's `x`, unless identity is down."),
     }),

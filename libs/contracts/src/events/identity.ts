@@ -5,11 +5,21 @@ import { type A2aRuntime, type Runtime, RuntimeSummary } from '../runtimes.ts';
 import { SessionStart } from '../sessions.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
 
-/** A key that has no `sealedSeed` is held by its owner. */
+/** A key that has neither `sealedSeed` nor `vaultKey` is held by its owner. */
 export interface StoredKey {
   /** Multibase. */
   publicKey: string;
   sealedSeed?: string;
+  /** `MOUNT/NAME`, of a key that was made in Vault. */
+  vaultKey?: string;
+}
+
+/** The data keys, encrypted under a master key. Both are named by their ids. */
+export interface WrappedKeys {
+  masterKey: string;
+  /** The one that seals. */
+  dataKey: string;
+  wrapped: string;
 }
 
 /** A runtime, and how the operator named it. Internal addresses stay out of the log. */
@@ -25,6 +35,7 @@ export interface Upstream {
 
 const labels = z.record(z.string(), z.string());
 const key = z.custom<StoredKey>();
+const rewrap = z.object({ masterKey: z.string(), dataKey: z.string() });
 const upstream = z.custom<Upstream | null>();
 /** Of a key or token. That is 256 random bits, so its plain SHA-256 gives nothing away. */
 const digest = z.string();
@@ -39,10 +50,16 @@ const agent = {
 const card = z.string();
 
 export const IDENTITY_EVENTS = {
-  GatewayInitialized: { data: z.object({ publicUrl: z.string() }), content: z.string() },
+  /** In 0.1.0 the content was a key check. A rewrap erases it, and that of each earlier rewrap. */
+  GatewayInitialized: {
+    data: z.object({ publicUrl: z.string() }),
+    content: z.custom<WrappedKeys | string>(),
+  },
+  RewrapStarted: { data: rewrap, content: z.custom<WrappedKeys>() },
+  RewrapFinished: { data: rewrap.extend({ secrets: z.int() }) },
   GatewayKeyCreated: {
     data: z.object({ purpose: z.string(), publicKey: z.string() }),
-    content: z.custom<Required<StoredKey>>(),
+    content: key,
   },
   ApiKeyCreated: {
     data: KeyScope.extend({ id: z.string(), ...KeyDetails.shape }),

@@ -83,7 +83,7 @@ export class RuntimeCards {
       const sealedCallbackKey =
         old?.kind === 'webhook'
           ? old.sealedCallbackKey
-          : this.seal(callbackKeyIdOf(did), randomBytes(32).toString('base64url'));
+          : await this.seal(callbackKeyIdOf(did), randomBytes(32).toString('base64url'));
       const sealed = await this.sealed(did, withCredentialHeader(reach, undefined), old);
       const runtime = { kind, ...declared, url: given, ...sealed, sealedCallbackKey };
       // A webhook would take any request for a message, so only its OAuth client can be tried.
@@ -118,18 +118,18 @@ export class RuntimeCards {
   /** Secrets that have not changed keep their sealed form, so that a repeat changes nothing. */
   private async sealed(did: string, reach: Reach, old: SealedReach = {}): Promise<SealedReach> {
     const forms = new Map<string, string>();
-    await openReach(did, old, (id, sealed) => {
-      forms.set(`${id}\n${this.open(id, sealed)}`, sealed);
+    await openReach(did, old, async (id, sealed) => {
+      forms.set(`${id}\n${await this.open(id, sealed)}`, sealed);
       return sealed;
     });
     return sealReach(did, reach, (id, text) => forms.get(`${id}\n${text}`) ?? this.seal(id, text));
   }
 
-  private seal(id: string, secret: string): string {
+  private seal(id: string, secret: string): Promise<string> {
     return this.secrets.seal(`credential ${id}`, Buffer.from(secret));
   }
 
-  private open(id: string, sealed: string): string {
-    return this.secrets.open(`credential ${id}`, sealed).toString();
+  private async open(id: string, sealed: string): Promise<string> {
+    return (await this.secrets.open(`credential ${id}`, sealed)).toString();
   }
 }

@@ -11,15 +11,15 @@ import {
 import { type Decider, EventLog } from '@handfast/event-log';
 import { type Sign, toJwk } from '@handfast/signing';
 import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
-import { type SealedKey, KeyStore } from '../keys/key-store.ts';
+import { KeyStore, type OurKey } from '../keys/key-store.ts';
 import { StartupCheck } from './startup-check.ts';
 
-export const keyDecider: Decider<SealedKey, { purpose: string; key: SealedKey }, IdentityEvent> = {
+export const keyDecider: Decider<OurKey, { purpose: string; key: OurKey }, IdentityEvent> = {
   decide: (existing, { purpose, key }) =>
     existing
       ? []
       : [{ type: 'GatewayKeyCreated', data: { purpose, publicKey: key.publicKey }, content: key }],
-  evolve: (key, event) => (event.type === 'GatewayKeyCreated' ? event.content : key),
+  evolve: (key, event) => (event.type === 'GatewayKeyCreated' ? (event.content as OurKey) : key),
 };
 
 const streamOf = (purpose: string): string => `gateway-key:${purpose}`;
@@ -37,8 +37,11 @@ function signingController(purpose: GatewayKeyPurpose): Type {
 
     async onModuleInit(): Promise<void> {
       await this.startup.pass();
-      const key = await this.keyStore.generateKey();
-      const stored = await this.log.execute(streamOf(purpose), keyDecider, { purpose, key });
+      const use = purpose === 'checkpoint' ? 'ledger' : undefined;
+      const stored = await this.log.execute(streamOf(purpose), keyDecider, async (existing) => ({
+        purpose,
+        key: existing ?? (await this.keyStore.generateKey(use)),
+      }));
       this.signer = this.keyStore.signerOf(stored);
     }
 

@@ -1,29 +1,19 @@
-import type { IdentityEvent } from '@handfast/contracts';
+import type { IdentityEvent, MasterKeyStatus } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { type Database, type Decider, EventLog } from '@handfast/event-log';
-import { type Environment, readSettings, SETTINGS } from '@handfast/service';
+import { type Database, EventLog } from '@handfast/event-log';
+import { type Environment, PublicUrl, readSettings, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { z } from 'zod';
-import { Secrets } from '../keys/secrets.ts';
-import { Settings } from '../settings.ts';
+import { VaultTransit } from '../kms/vault-transit.ts';
+import { DataKeys } from '../master-key/data-keys.ts';
+import { type Gateway, GATEWAY_STREAM, gatewayDecider } from '../master-key/gateway.ts';
+import { Keychain } from '../master-key/keychain.ts';
+import { MasterKeys } from '../master-key/master-keys.ts';
+import { MASTER_KEY_CHECKS, MasterKeySettings } from '../master-key/settings.ts';
+import type { Settings } from '../settings.ts';
 
-const KeySettings = z
-  .object(Settings.shape)
-  .pick({ HANDFAST_MASTER_KEY: true, HANDFAST_PUBLIC_URL: true });
-
-const KEY_CHECK = 'master key check';
-
-interface Gateway {
-  publicUrl: string;
-  keyCheck: string;
-}
-
-export const gatewayDecider: Decider<Gateway, Gateway, IdentityEvent> = {
-  decide: (gateway, { publicUrl, keyCheck }) =>
-    gateway ? [] : [{ type: 'GatewayInitialized', data: { publicUrl }, content: keyCheck }],
-  evolve: (gateway, event) =>
-    event.type === 'GatewayInitialized' ? { ...event.data, keyCheck: event.content } : gateway,
-};
+const KeySettings = MasterKeySettings.extend({ HANDFAST_PUBLIC_URL: PublicUrl }).check(
+  ...MASTER_KEY_CHECKS,
+);
 
 /** Ties the data to the public URL and master key of its first start, and refuses any others. */
 @Injectable()
@@ -33,7 +23,8 @@ export class StartupCheck implements OnModuleInit {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly log: EventLog<IdentityEvent>,
-    private readonly secrets: Secrets,
+    private readonly masterKeys: MasterKeys,
+    private readonly keychain: Keychain,
   ) {}
 
   onModuleInit(): Promise<void> {
@@ -47,36 +38,45 @@ export class StartupCheck implements OnModuleInit {
 
   private async check(): Promise<void> {
     const publicUrl = this.settings.HANDFAST_PUBLIC_URL;
-    const keyCheck = this.secrets.seal(KEY_CHECK, new Uint8Array());
-    const stored = await this.log.execute('gateway', gatewayDecider, { publicUrl, keyCheck });
-    assertSuits(stored, this.secrets, publicUrl);
+    const stored =
+      (await this.log.load(GATEWAY_STREAM, gatewayDecider)) ??
+      (await this.log.execute(GATEWAY_STREAM, gatewayDecider, {
+        type: 'Initialize',
+        publicUrl,
+        keys: await this.masterKeys.wrap(new DataKeys()),
+      }));
+    await this.keychain.unwrap(stored);
+    assertBelongs(stored, publicUrl);
   }
 }
 
-/** The same check for `handfast doctor`, which writes nothing. */
-export async function checkKeys(db: Database, environment: Environment): Promise<string> {
+/** The same check for `handfast doctor`, which writes nothing. Before the first start it gives nothing. */
+export async function checkKeys(
+  db: Database,
+  environment: Environment,
+): Promise<MasterKeyStatus | undefined> {
   const settings = readSettings(KeySettings, environment);
-  const stored = await new EventLog<IdentityEvent>(db, [], () => {}, 'identity').load(
-    'gateway',
-    gatewayDecider,
-  );
-  if (!stored) return 'The first start will tie the data to this master key and public URL.';
-  assertSuits(stored, new Secrets(settings), settings.HANDFAST_PUBLIC_URL);
-  return 'The master key opens the data, which belongs to this public URL.';
+  const log = new EventLog<IdentityEvent>(db, [], () => {}, 'identity');
+  const kms = new VaultTransit(settings);
+  try {
+    const masterKeys = new MasterKeys(settings, kms);
+    // The key that a rewrap would move to must work too.
+    await masterKeys.wrap(new DataKeys());
+    const stored = await log.load(GATEWAY_STREAM, gatewayDecider);
+    if (!stored) return undefined;
+    const status = await new Keychain(log, masterKeys).status();
+    assertBelongs(stored, settings.HANDFAST_PUBLIC_URL);
+    return status;
+  } finally {
+    await kms.close();
+  }
 }
 
-function assertSuits(stored: Gateway, secrets: Secrets, publicUrl: string): void {
-  if (!secrets.tryOpen(KEY_CHECK, stored.keyCheck)) {
-    throw new HandfastError(
-      'cannot_start',
-      'HANDFAST_MASTER_KEY is not the key under which this data is encrypted.',
-    );
-  }
-  if (stored.publicUrl !== publicUrl) {
-    throw new HandfastError(
-      'cannot_start',
-      `This data belongs to the public URL ${stored.publicUrl}, not ${publicUrl}. Its DIDs, ` +
-        'cards and signed terms embed that URL, so start with it, or with new data.',
-    );
-  }
+function assertBelongs(stored: Gateway, publicUrl: string): void {
+  if (stored.publicUrl === publicUrl) return;
+  throw new HandfastError(
+    'cannot_start',
+    `This data belongs to the public URL ${stored.publicUrl}, not ${publicUrl}. Its DIDs, ` +
+      'cards and signed terms embed that URL, so start with it, or with new data.',
+  );
 }

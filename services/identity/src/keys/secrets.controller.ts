@@ -10,13 +10,25 @@ export const secretControllers: Type[] = SECRET_KINDS.map((kind) => {
     constructor(private readonly secrets: Secrets) {}
 
     @Handles(sealSecretOf(kind))
-    seal({ id, secret }: { id: string; secret: string }): { id: string; sealed: string } {
-      return { id, sealed: this.secrets.seal(`${kind} ${id}`, Buffer.from(secret)) };
+    async seal({
+      id,
+      secret,
+    }: {
+      id: string;
+      secret: string;
+    }): Promise<{ id: string; sealed: string }> {
+      return { id, sealed: await this.secrets.seal(`${kind} ${id}`, Buffer.from(secret)) };
     }
 
     @Handles(openSecretOf(kind))
-    open({ id, sealed }: { id: string; sealed: string }): { id: string; secret: string } {
-      return { id, secret: this.secrets.open(`${kind} ${id}`, sealed).toString() };
+    async open({
+      id,
+      sealed,
+    }: {
+      id: string;
+      sealed: string;
+    }): Promise<{ id: string; secret: string }> {
+      return { id, secret: (await this.secrets.open(`${kind} ${id}`, sealed)).toString() };
     }
   }
   return SecretsController;

@@ -131,8 +131,8 @@ export class PeerCardsController {
   }
 
   private opened(reach: PeerReach): Promise<Reach> {
-    return openReach(reach.id, reach, (id, sealed) =>
-      this.secrets.open(`credential ${id}`, sealed).toString(),
+    return openReach(reach.id, reach, async (id, sealed) =>
+      (await this.secrets.open(`credential ${id}`, sealed)).toString(),
     );
   }
 

@@ -37,7 +37,7 @@ export class LinksController {
 
   @Handles(RedeemSignInLink)
   async redeem({ code }: RequestOf<typeof RedeemSignInLink>): Promise<OpenedSession> {
-    const link = this.tickets.read('link', code);
+    const link = await this.tickets.read('link', code);
     if (!link) throw linkRefused();
     const name = [...link.roles, ...link.owners].join(' ');
     return this.sessions.start({ actor: `link:${link.id}`, name }, link);

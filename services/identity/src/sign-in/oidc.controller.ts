@@ -65,13 +65,13 @@ export class OidcController {
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: 'S256',
     });
-    const { code } = this.tickets.issue('attempt', { state, nonce, verifier, returnTo });
+    const { code } = await this.tickets.issue('attempt', { state, nonce, verifier, returnTo });
     return { url: url.href, attempt: code };
   }
 
   @Handles(FinishSignIn)
   async finish(request: RequestOf<typeof FinishSignIn>): Promise<ReplyOf<typeof FinishSignIn>> {
-    const attempt = this.tickets.read('attempt', request.attempt);
+    const attempt = await this.tickets.read('attempt', request.attempt);
     if (!attempt)
       throw new HandfastError('unauthenticated', 'Sign-in took too long, or began elsewhere.');
     const claims = await this.claimsOf(await this.provider(), new URL(request.callbackUrl), {

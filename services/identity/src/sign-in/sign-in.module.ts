@@ -1,6 +1,6 @@
 import { Projects, RuntimeClientModule } from '@handfast/service';
 import { Module } from '@nestjs/common';
-import { KeysModule } from '../keys/keys.module.ts';
+import { MasterKeyModule } from '../master-key/master-key.module.ts';
 import { LinksController } from './links.controller.ts';
 import { OidcController } from './oidc.controller.ts';
 import { RolesController } from './roles.controller.ts';
@@ -10,7 +10,7 @@ import { Sessions } from './sessions.ts';
 import { Tickets } from './tickets.ts';
 
 @Module({
-  imports: [KeysModule, RuntimeClientModule],
+  imports: [MasterKeyModule, RuntimeClientModule],
   controllers: [LinksController, OidcController, RolesController, SessionsController],
   providers: [Sessions, Tickets],
 })

@@ -13,7 +13,7 @@ import {
   SignRevocations,
   SignTerms,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import type { Signer } from '@handfast/signing';
 import { Controller } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
@@ -55,8 +55,8 @@ export class KeysController {
 
   @Handles(SignNotice)
   async signNotice({ notice }: RequestOf<typeof SignNotice>): Promise<ReplyOf<typeof SignNotice>> {
-    const signer = await this.spokesmanOf(await this.agents.getByDid(notice.from));
-    return { notice: signer ? await signStatement(notice, signer) : null };
+    const agent = await this.agents.getByDid(notice.from);
+    return { notice: await this.speakFor(agent, (signer) => signStatement(notice, signer)) };
   }
 
   @Handles(SignRevocations)
@@ -82,12 +82,22 @@ export class KeysController {
       ),
       revocations,
     };
-    const signer = await this.spokesmanOf(agent);
-    return { body: JSON.stringify(signer ? await signStatement(list, signer) : list) };
+    const signed = await this.speakFor(agent, (signer) => signStatement(list, signer));
+    return { body: JSON.stringify(signed ?? list) };
   }
 
-  /** Stopping calls must not wait for an owner who holds the key, so the agent's key stands in. */
-  private async spokesmanOf(agent: Agent): Promise<Signer | undefined> {
-    return (await this.signers.ofOwner(agent)) ?? this.signers.ofAgent(agent.did);
+  /** Stopping calls must not wait for an owner who holds the key, or for Vault: the agent's stands in. */
+  private async speakFor<Signed>(
+    agent: Agent,
+    sign: (signer: Signer) => Promise<Signed>,
+  ): Promise<Signed | null> {
+    const owner = await this.signers.ofOwner(agent);
+    try {
+      if (owner) return await sign(owner);
+    } catch (error) {
+      if (!hasCode(error, 'unavailable')) throw error;
+    }
+    const own = await this.signers.ofAgent(agent.did);
+    return own ? sign(own) : null;
   }
 }

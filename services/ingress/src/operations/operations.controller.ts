@@ -5,7 +5,7 @@ import { METRICS_CONTENT_TYPE, renderMetrics } from '@handfast/telemetry/sdk';
 import { Controller, Get, Header, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Open } from '../admin/role-guard.ts';
-import { servicesDown } from './status.controller.ts';
+import { servicesDown, vaultOutage } from './status.controller.ts';
 /** For probes and scrapers. Nothing here names an agent or a call, so it needs no token. */
 @Controller()
 @Open()
@@ -22,11 +22,18 @@ export class OperationsController {
 
   @Get('readyz')
   async ready(@Res() reply: FastifyReply): Promise<void> {
-    const [down, halted] = await Promise.all([servicesDown(this.bus), this.halt.reason()]);
+    const [down, halted, vault] = await Promise.all([
+      servicesDown(this.bus),
+      this.halt.reason(),
+      vaultOutage(this.bus),
+    ]);
     const isReady = down.length === 0 && this.halt.isLifted;
-    void reply
-      .status(isReady ? 200 : 503)
-      .send({ status: isReady ? 'ready' : 'unavailable', down, halted: halted ?? undefined });
+    void reply.status(isReady ? 200 : 503).send({
+      status: isReady ? 'ready' : 'unavailable',
+      down,
+      halted: halted ?? undefined,
+      vault: vault ?? undefined,
+    });
   }
 
   @Get('metrics')

@@ -1,6 +1,12 @@
 import { type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { BUS_SERVICES, type BusService, checkHealthOf, GetGatewayKey } from '@handfast/contracts';
+import {
+  BUS_SERVICES,
+  type BusService,
+  checkHealthOf,
+  GetGatewayKey,
+  GetVaultHealth,
+} from '@handfast/contracts';
 import { Halt, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Serves } from '../admin/routing.ts';
@@ -14,6 +20,11 @@ export async function servicesDown(bus: Bus): Promise<BusService[]> {
   return BUS_SERVICES.filter((_, index) => checks[index]?.status === 'rejected');
 }
 
+/** Calls go on without Vault, so its absence is named, and does not make the gateway unready. */
+export async function vaultOutage(bus: Bus): Promise<string | null> {
+  return (await bus.call(GetVaultHealth, {}).catch(() => undefined))?.outage ?? null;
+}
+
 @Controller()
 export class StatusController {
   constructor(
@@ -24,11 +35,18 @@ export class StatusController {
 
   @Serves(ROUTES.getStatus)
   async status(): Promise<OutputOf<typeof ROUTES.getStatus>> {
-    const [down, halted, key] = await Promise.all([
+    const [down, halted, vault, key] = await Promise.all([
       servicesDown(this.bus),
       this.halt.reason(),
+      vaultOutage(this.bus),
       this.bus.call(GetGatewayKey, { purpose: 'checkpoint' }).catch(() => undefined),
     ]);
-    return { down, halted, publicUrl: this.settings.HANDFAST_PUBLIC_URL, key: key?.x ?? null };
+    return {
+      down,
+      halted,
+      vault,
+      publicUrl: this.settings.HANDFAST_PUBLIC_URL,
+      key: key?.x ?? null,
+    };
   }
 }

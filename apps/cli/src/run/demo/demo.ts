@@ -7,7 +7,7 @@ import { describeRecords } from '../../audit/describe.ts';
 import { print } from '../../output/print.ts';
 import { columns } from '../../output/table.ts';
 import { shellWord } from '../../usage.ts';
-import { readStateFile, writeStateFile } from '../state-file.ts';
+import { readStateFile, writeStateFile } from '@handfast/service/state-file';
 import { startAgent } from './agent.ts';
 
 const [CALLEE, CALLER] = ['ada.agent', 'bob.agent'];

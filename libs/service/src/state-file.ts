@@ -1,4 +1,5 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { open, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { HandfastError, messageOf } from '@handfast/errors';
 
 const FORMAT = 1;
@@ -23,4 +24,7 @@ export async function writeStateFile(path: string, state: object): Promise<void>
   const text = `${JSON.stringify({ format: FORMAT, ...state }, null, 2)}\n`;
   await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
   await rename(`${path}.new`, path);
+  // The file may hold a new master key, which must be on disk before anything depends on it.
+  const folder = await open(dirname(path));
+  await folder.sync().finally(() => folder.close());
 }

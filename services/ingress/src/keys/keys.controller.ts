@@ -1,0 +1,15 @@
+import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
+import { Bus } from '@handfast/bus';
+import { Controller } from '@nestjs/common';
+import { Input, Serves } from '../admin/routing.ts';
+import { rewrap } from './rewrap.ts';
+
+@Controller()
+export class KeysController {
+  constructor(private readonly bus: Bus) {}
+
+  @Serves(ROUTES.rewrap)
+  rewrap(@Input() input: InputOf<typeof ROUTES.rewrap>): Promise<OutputOf<typeof ROUTES.rewrap>> {
+    return rewrap(this.bus, input);
+  }
+}
