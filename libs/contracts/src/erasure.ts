@@ -76,6 +76,12 @@ export const EraseInputs = {
   timeoutMs: 60_000,
 } satisfies Contract;
 
+/** Likewise, the clients of reads. `after` and `positions` are in the log of tasks. */
+export const EraseReads = {
+  ...EraseInputs,
+  subject: 'tasks.v1.reads.erase',
+} satisfies Contract;
+
 /** Has the retention of inputs wait for an export. A later request with the same `id` replaces it. */
 export const DeferErasures = {
   subject: 'policy.v1.erasure.defer',

@@ -1,6 +1,7 @@
 export * from './agreements.ts';
 export * from './api-keys.ts';
 export * from './authority.ts';
+export * from './clients.ts';
 export * from './contract.ts';
 export * from './didcomm.ts';
 export * from './documents.ts';

@@ -1,5 +1,6 @@
 import { ExportHeader, ExportScope, Receipt, RecordKind } from '@handfast/evidence';
 import { z } from 'zod';
+import { Client } from './clients.ts';
 import { Actor, type Contract, Empty } from './contract.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 import { ConnectionId } from './policy.ts';
@@ -26,6 +27,7 @@ export const AuditItem = z.object({
   connectionId: z.string().nullable(),
   decision: z.enum(['allow', 'deny']).optional().describe('On decisions only.'),
   reason: z.string().optional(),
+  client: Client.optional().describe('Of a decision or a read, until it is erased.'),
   data: z.record(z.string(), z.unknown()).describe("The event's data."),
   format: z.int(),
   schemaVersion: z.int(),
@@ -41,7 +43,17 @@ export type AuditItem = z.infer<typeof AuditItem>;
 export const AuditQuery = PageRequest.extend({
   connection: ConnectionId.optional(),
   task: RecordId.optional(),
-  kind: RecordKind.optional().describe('Reads are listed only when they are asked for.'),
+  kind: RecordKind.optional().describe(
+    'Reads are listed only when they are asked for, or with `by`, `source` or `user`.',
+  ),
+  /** `actor` is taken: ingress adds the asker's own to every input. */
+  by: z.string().trim().pipe(Actor).optional().describe("An actor: an API key's id, or a person."),
+  withBearers: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe('Also the calls and reads on each connection since that actor got its bearer.'),
+  source: z.string().trim().min(1).max(128).optional().describe("The caller's IP address."),
+  user: z.string().trim().min(1).max(255).optional().describe("An end user's subject."),
   decision: z.enum(['allow', 'deny']).optional(),
   reason: z.string().trim().toLowerCase().min(1).max(128).optional(),
   from: AuditTime.optional().describe('At or after this time.'),

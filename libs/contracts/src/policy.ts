@@ -2,6 +2,7 @@ import { Message } from '@handfast/a2a';
 import { Obligation } from '@handfast/arp';
 import { Assertions, Decision, DecisionInputs } from '@handfast/decision';
 import { z } from 'zod';
+import { Client } from './clients.ts';
 import { type Contract, Empty } from './contract.ts';
 import { Proof } from './proofs.ts';
 
@@ -17,6 +18,7 @@ export const Credentials = z.object({
   callee: z.string(),
   bearer: z.string().optional(),
   proof: Proof.optional(),
+  client: Client.optional(),
 });
 export type Credentials = z.infer<typeof Credentials>;
 
@@ -96,6 +98,7 @@ export const RefuseKey = {
     fault: z.enum(['no_key', 'wrong_key', 'no_connection']),
     /** Whose key it was, if it was anyone's, and the agent that it speaks for. */
     holder: z.object({ actor: z.string(), agent: z.string().nullable() }).optional(),
+    client: Client.optional(),
   }),
   reply: Empty,
 } satisfies Contract;
@@ -107,6 +110,7 @@ export const Explanation = Decision.omit({ rules: true }).extend({
   connectionId: z.string().nullable(),
   taskId: z.string().nullable(),
   rules: z.array(z.object({ id: z.string(), text: z.string() })),
+  client: Client.optional().describe('Absent once erased.'),
   inputs: DecisionInputs.nullable().describe('Null once erased.'),
   messageErased: z
     .literal(true)

@@ -15,9 +15,10 @@ import type { AnyEvent, BareEvent, StoredEvent } from './events.ts';
 /** How many positions one page covers. */
 const PAGE_SIZE = 2_000;
 
-const COLUMNS = sql.raw(`position, id, stream, version, type, schema_version as "schemaVersion",
-  to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time,
-  actor, data, content_digest as "contentDigest"`);
+const TIME = sql.raw(`to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time`);
+
+const COLUMNS = sql`position, id, stream, version, type, schema_version as "schemaVersion", ${TIME},
+  actor, data, content_digest as "contentDigest"`;
 
 const whole = (where: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   select ${COLUMNS}, body from events left join contents using (position)
@@ -143,6 +144,39 @@ export class LogReader<Event extends AnyEvent> {
     const rows = await this.rows<{ type: string | null; salt: string | null; body: string }>(sql`
       select type, salt, body from ${rowsAt(positions, maxBytes)} order by ordinal`);
     return rows.map(({ type: its, salt, body }) => (its === type && salt ? { salt, body } : null));
+  }
+
+  /** How the content of each of these events begins. The rest, however large, is not read. */
+  beginnings(positions: number[], length: number): Promise<{ position: number; text: string }[]> {
+    return this.rows(sql`
+      select position, substr(body, 1, ${length}::int) as text from contents
+      where position = any(${positions}::bigint[])`);
+  }
+
+  /**
+   * The latest events between two positions whose content has all of `texts` in its beginning, which
+   * opens with `prefix` and stops at `end` or after `length`. No index helps, so keep the range short.
+   */
+  beginningWith(
+    { prefix, end, length }: { prefix: string; end: string; length: number },
+    texts: string[],
+    { after, before, limit }: { after: number; before: number; limit: number },
+  ): Promise<Pick<LoggedEvent, 'id' | 'position' | 'time'>[]> {
+    const beginning = sql`split_part(substr(body, 1, ${length}::int), ${end}, 1)`;
+    const tests = texts.map((text) => sql`and strpos(${beginning}, ${text}) > 0`);
+    return this.rows(sql`
+      select id, found.position, ${TIME} from (
+        select position from contents
+        where position > ${after} and position < ${before} and starts_with(body, ${prefix})
+          ${sql.join(tests, sql` `)}
+        order by position desc limit ${limit}
+      ) as found, lateral (select id, time from events where position = found.position offset 0) as event
+      order by found.position desc`);
+  }
+
+  async timeAt(position: number): Promise<string | undefined> {
+    const query = sql`select ${TIME} from events where position = ${position}`;
+    return (await this.rows<{ time: string }>(query))[0]?.time;
   }
 
   /** The next events that have content to erase. */

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP, isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 export type AllowList = [ipaddr.IPv4 | ipaddr.IPv6, number][];
@@ -24,15 +24,26 @@ export function parseAllowList(text: string): AllowList | undefined {
   return valid ? ranges.map((range) => ipaddr.parseCIDR(range)) : undefined;
 }
 
+/** One spelling for each address: an IPv4-mapped one is IPv4, and a zone is dropped. */
+export function canonicalAddress(text: string): string | undefined {
+  if (isIPv4(text)) return text;
+  const [bare = ''] = text.split('%');
+  return isIPv6(bare) ? ipaddr.process(bare).toString() : undefined;
+}
+
+export function isWithin(ip: string, ranges: AllowList): boolean {
+  if (ranges.length === 0 || !isIP(ip) || !ipaddr.isValid(ip)) return false;
+  const address = ipaddr.process(ip);
+  return ranges.some((range) => range[0].kind() === address.kind() && address.match(range));
+}
+
 /** Whether an IP address is public, or on the list. */
 export function isAllowed(ip: string, allowList: AllowList): boolean {
   // Node takes zone names that ipaddr.js does not, and ipaddr.js takes octal and hex forms.
   if (!isIP(ip) || !ipaddr.isValid(ip)) return false;
   // An IPv4-mapped address is judged as the IPv4 address that it reaches.
   const address = ipaddr.process(ip);
-  const within = (range: AllowList[number]): boolean =>
-    range[0].kind() === address.kind() && address.match(range);
   const isPublic =
-    address.range() === 'unicast' && (address.kind() === 'ipv4' || within(GLOBAL_IPV6));
-  return isPublic || allowList.some(within);
+    address.range() === 'unicast' && (address.kind() === 'ipv4' || isWithin(ip, [GLOBAL_IPV6]));
+  return isPublic || isWithin(ip, allowList);
 }

@@ -1,4 +1,10 @@
-export { type AllowList, isAllowed, parseAllowList } from './addresses.ts';
+export {
+  type AllowList,
+  canonicalAddress,
+  isAllowed,
+  isWithin,
+  parseAllowList,
+} from './addresses.ts';
 export * from './client.ts';
 export { type Guard, guardedConnector } from './connector.ts';
 export { fetchThrough } from './fetch-through.ts';

@@ -17,3 +17,4 @@ export * from './settings.ts';
 export { Proofs } from './proofs.ts';
 export { Rebuilds } from './rebuilds.ts';
 export { VERSION } from './version.ts';
+export { clientsControllerOf } from './clients.ts';

@@ -1,4 +1,5 @@
 import { MAX_REQUEST_WINDOW_MS } from '@handfast/contracts';
+import { parseAllowList } from '@handfast/outbound';
 import {
   CommonSettings,
   duration,
@@ -28,6 +29,10 @@ export const Settings = CommonSettings.extend({
   HANDFAST_HOST: ListenHost.prefault('::'),
   HANDFAST_PORT: wholeNumber(1, 65_535).default(8080),
   HANDFAST_CORS_ORIGINS: Origins.default([]),
+  HANDFAST_TRUSTED_PROXIES: setting(
+    'addresses, CIDR ranges, loopback or private, with commas between',
+    parseAllowList,
+  ).default([]),
   HANDFAST_ADMIN_HOST: ListenHost.prefault('127.0.0.1'),
   HANDFAST_ADMIN_PORT: wholeNumber(1, 65_535).default(8081),
   HANDFAST_ADMIN_URL: PublicUrl.optional(),

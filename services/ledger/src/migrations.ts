@@ -1,6 +1,7 @@
 import { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, type Migrations } from '@handfast/event-log';
 import type { Tile } from '@handfast/evidence';
 import type { JSONColumnType } from 'kysely';
+import { ACTOR_SQL } from './records/facets.ts';
 import { WITNESSING_MIGRATION, type WitnessingTables } from './witnessing/tables.ts';
 
 export interface Tables extends WitnessingTables {
@@ -85,5 +86,14 @@ export const migrations: Migrations = {
   `,
   // Version 0.1.0 would pass over reads for good, so it must not run beside this one.
   '003-reads': 'select',
+  '025-actors': `
+    update blocks set facets = array(select distinct unnest(facets || found.actors) order by 1)
+    from (
+      select index / 256 as index, array_agg(distinct 'actor:' || actor) as actors
+      from (select index, ${ACTOR_SQL} as actor from records) as named
+      where actor <> 'null' group by 1
+    ) as found
+    where blocks.index = found.index;
+  `,
   '027-witnessing': WITNESSING_MIGRATION,
 };

@@ -15,12 +15,16 @@ const DEFAULT_LIMIT = { people: 50, json: 1000 };
 const EXPLAIN_EXAMPLE = 'audit explain "$RECORD_ID"';
 const KINDS = 'decision, count, outcome, erasure, admin, registry, or read (listed only so)';
 
-type ListOptions = PagingOptions & Omit<Arguments<'listRecords'>, keyof PagingOptions>;
+type ListOptions = PagingOptions &
+  Omit<Arguments<'listRecords'>, keyof PagingOptions> & { actor?: string };
 
-async function list({ limit, cursor, ...filters }: ListOptions, command: Command): Promise<void> {
+async function list(
+  { limit, cursor, actor, ...filters }: ListOptions,
+  command: Command,
+): Promise<void> {
   limit ??= DEFAULT_LIMIT[wantsJson(command) ? 'json' : 'people'];
   const page = await readPages({ limit, cursor }, (request) =>
-    call('listRecords', { ...filters, ...request }),
+    call('listRecords', { ...filters, by: actor, ...request }),
   );
   await printResult(command, page, describeRecords);
 }
@@ -48,6 +52,9 @@ export function addAuditCommands(program: Command): void {
     .option('--connection <id>', "only this connection's records")
     .option('--agent <agent>', `only those of one agent and its connections: ${AGENT_REFERENCE}`)
     .option('--task <id>', "only this task's records")
+    .option('--actor <actor>', "only what one API key or person did: the key's id, or as listed")
+    .option('--with-bearers', 'and the calls and reads with each bearer since the actor got it')
+    .option('--source <address>', 'only the decisions and reads that came from this IP address')
     .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
     .option('--decision <decision>', 'only allow, or only deny', parseKeyword)
     .option('--reason <code>', 'only those with this reason, such as policy_denied')
@@ -59,6 +66,7 @@ export function addAuditCommands(program: Command): void {
       'after',
       examples(
         'audit list --agent billing --decision deny --from 1h',
+        'audit list --actor "$KEY_ID" --with-bearers',
         'audit list --connection "$CONNECTION_ID" --json',
       ),
     )

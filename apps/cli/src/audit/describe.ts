@@ -20,12 +20,14 @@ function summaryOf({ data }: AuditItem): string {
 
 export function describeRecords(page: Page<AuditItem>): string[] {
   const lines = describePage(page, {
-    headers: ['TIME', 'ID', 'EVENT', 'CONNECTION', 'DETAIL'],
+    headers: ['TIME', 'ID', 'EVENT', 'CONNECTION', 'ACTOR', 'SOURCE', 'DETAIL'],
     row: (item) => [
       formatTime(item.time),
       item.id,
       item.type,
       item.connectionId ?? '-',
+      item.actor ?? '-',
+      item.client?.address ?? '-',
       summaryOf(item),
     ],
     empty: 'There are no such records.',
@@ -43,7 +45,7 @@ function section(heading: string, texts: string[]): string[] {
   return texts.length > 0 ? ['', heading, ...texts.flatMap(indented)] : [];
 }
 
-function describeInputs(inputs: Explanation['inputs']): string[] {
+function describeInputs({ inputs, client = {} }: Explanation): string[] {
   if (!inputs) return ['The inputs have been erased.'];
   const { time, callee, token, proof, peer, call } = inputs;
   const genuine = token.check === 'genuine' ? token : undefined;
@@ -55,6 +57,9 @@ function describeInputs(inputs: Explanation['inputs']): string[] {
       Caller: genuine && describeParty(genuine.caller),
       Callee: describeParty(callee),
       'Asked for': peer,
+      Source: client.unnamedProxy ? `${client.address}, perhaps a proxy` : client.address,
+      'User agent': client.userAgent,
+      Credential: client.credential,
       Token: token.check,
       Proof: proof && [proof.method, proof.check, proof.key].filter(Boolean).join(', '),
       Connection: genuine && `${genuine.status}, terms ${genuine.termsDigest}`,
@@ -66,7 +71,7 @@ function describeInputs(inputs: Explanation['inputs']): string[] {
 }
 
 export function describeExplanation(explanation: Explanation, reason: string): string[] {
-  const { decision, rules, errors, inputs } = explanation;
+  const { decision, rules, errors } = explanation;
   const byDefault = explanation.reason === 'policy_denied' && rules.length === 0;
   return [
     `${decision === 'allow' ? 'Allowed' : 'Denied'}. ${reason}`,
@@ -74,7 +79,7 @@ export function describeExplanation(explanation: Explanation, reason: string): s
     ...rules.flatMap(({ id, text }) => section(`Settled by the rule ${id}:`, [text])),
     ...section('Cedar reported:', errors),
     '',
-    ...describeInputs(inputs),
+    ...describeInputs(explanation),
     ...(explanation.messageErased ? ['', 'The message has been erased, under delete_after.'] : []),
   ];
 }

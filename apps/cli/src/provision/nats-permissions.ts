@@ -21,6 +21,10 @@ const CONTRACTS: contracts.Contract[] = [
     contracts.seekLogOf(log),
     contracts.rewrapLogOf(log),
   ]),
+  ...contracts.CLIENT_LOGS.flatMap((log) => [
+    contracts.findClientsIn(log),
+    contracts.readClientsIn(log),
+  ]),
   contracts.catchUpOf('registry'),
   contracts.catchUpOf('policy'),
   ...contracts.SECRET_KINDS.flatMap((kind) => [

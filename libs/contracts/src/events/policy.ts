@@ -2,6 +2,7 @@ import { ScopeSelection, Terms } from '@handfast/arp';
 import { Decision, type DecisionInputs, GuardrailRef, Reason } from '@handfast/decision';
 import { z } from 'zod';
 import { AgreementRef } from '../agreements.ts';
+import type { Client } from '../clients.ts';
 import { ConnectionKind, Side } from '../connections.ts';
 import type { Corrections, PeerReach } from '../peers.ts';
 import type { SealedReach } from '../reach.ts';
@@ -13,6 +14,8 @@ import { RULE_EVENTS } from './rules.ts';
 import { WITNESSING_EVENTS } from './witnessing.ts';
 
 export interface DecisionContent {
+  /** It comes first in the JSON, where a search looks for it. */
+  client?: Client;
   inputs: DecisionInputs;
   errors: string[];
   messageErased?: true;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Client } from '../clients.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
 
 /** A2A's name for a request that shows a task with no decision of its own. A send is a repeat. */
@@ -30,7 +31,10 @@ export const READ_EVENTS = {
       /** How many more were shown, past the limit on those named in a minute. */
       unnamed: z.int().optional(),
     }),
+    content: z.object({ client: Client }).optional(),
   },
+  /** `positions` are those of the reads in this log whose clients are gone. */
+  ReadsErased: { data: z.object({ connectionId: z.string(), positions: z.array(z.int()) }) },
 } satisfies EventDefinitions;
 
 export type ReadEvent = EventOf<typeof READ_EVENTS>;

@@ -3,10 +3,13 @@ import { Bus } from '@handfast/bus';
 import {
   type AuditItem,
   EraseInputs,
+  EraseReads,
   EraseTasks,
   GetHeld,
   ListRecords,
   MAX_PAGE_SIZE,
+  type ReplyOf,
+  type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
@@ -29,33 +32,47 @@ export class ErasureController {
       throw new HandfastError('invalid_request', 'Name a task, a connection or a time to erase.');
     await this.find.assertKnown(connection);
     const [ofTask] = taskId === undefined ? [] : await this.recordsOf(taskId, connection);
+    if (taskId !== undefined && !ofTask)
+      throw new HandfastError('task_not_found', 'No record names that task.');
     const connectionId = connection ?? ofTask?.connectionId ?? undefined;
     await this.assertNotHeld(connectionId);
 
     // Tasks go first, so that no call is still being decided on when its inputs go.
     const scope = { taskId, connectionId, before, actor };
-    let [tasks, inputs] = [0, 0];
+    let tasks = 0;
     for (let more = true; more;) {
       const batch = await this.bus.call(EraseTasks, scope);
       [tasks, more] = [tasks + batch.erased, batch.more];
     }
-    const positions =
+    const positionsIn = async (log: string, kind?: 'read'): Promise<number[] | undefined> =>
       taskId === undefined
         ? undefined
-        : (await this.recordsOf(taskId, connection))
-            .filter(({ source }) => source.log === 'policy')
+        : (await this.recordsOf(taskId, connection, kind))
+            .filter(({ source }) => source.log === log)
             .map(({ source }) => source.position);
-    for (let after: number | null = 0; after !== null;) {
-      const batch: { erased: number; next: number | null } = await this.bus.call(EraseInputs, {
-        ...scope,
-        positions,
-        after,
-      });
-      [inputs, after] = [inputs + batch.erased, batch.next];
-    }
+    const inputs = await this.eraseContent(EraseInputs, {
+      ...scope,
+      positions: await positionsIn('policy'),
+    });
+    await this.eraseContent(EraseReads, {
+      ...scope,
+      positions: await positionsIn('tasks', 'read'),
+    });
     // A hold that was placed meanwhile has stopped the erasure, which must not read as done.
     const held = await this.assertNotHeld(connectionId);
     return { tasks, inputs, held: connectionId === undefined ? held : [] };
+  }
+
+  private async eraseContent(
+    contract: typeof EraseInputs,
+    scope: Omit<RequestOf<typeof EraseInputs>, 'after'>,
+  ): Promise<number> {
+    let erased = 0;
+    for (let after: number | null = 0; after !== null;) {
+      const batch: ReplyOf<typeof contract> = await this.bus.call(contract, { ...scope, after });
+      [erased, after] = [erased + batch.erased, batch.next];
+    }
+    return erased;
   }
 
   /** Gives the other connections that are held. */
@@ -68,16 +85,19 @@ export class ErasureController {
     );
   }
 
-  private async recordsOf(task: string, connection: string | undefined): Promise<AuditItem[]> {
+  private async recordsOf(
+    task: string,
+    connection: string | undefined,
+    kind?: 'read',
+  ): Promise<AuditItem[]> {
     const records: AuditItem[] = [];
     let cursor: string | undefined;
     do {
-      const query = { task, connection, cursor, limit: MAX_PAGE_SIZE };
+      const query = { task, connection, kind, cursor, limit: MAX_PAGE_SIZE };
       const page = await this.bus.call(ListRecords, query);
       records.push(...page.items);
       cursor = page.next_cursor ?? undefined;
     } while (cursor !== undefined);
-    if (records.length > 0) return records;
-    throw new HandfastError('task_not_found', 'No record names that task.');
+    return records;
   }
 }

@@ -17,6 +17,7 @@ import type { FastifyRequest } from 'fastify';
 import { type Principal, Principals } from '../access/principals.ts';
 import { parseInput } from '../http/input.ts';
 import { Identities, type Identity } from '../identities/identities.ts';
+import { Clients } from './clients.ts';
 import type { CredentialKind, Holder, Remember, Shown } from './credential-kind.ts';
 import { Recent } from './recent.ts';
 
@@ -41,6 +42,7 @@ export class AgentKeyCredential implements CredentialKind {
   constructor(
     private readonly principals: Principals,
     private readonly identities: Identities,
+    private readonly clients: Clients,
     private readonly bus: Bus,
   ) {}
 
@@ -79,23 +81,31 @@ export class AgentKeyCredential implements CredentialKind {
     const peer = peerIn(request);
     const principal = await this.senderOf(request);
     if (principal && principal.role !== 'admin' && principal.role !== 'owner')
-      return { ...(await this.open(principal, did, peer)), apiKey: bearerOf(authorization) };
-    await this.refuse(authorization ? 'wrong_key' : 'no_key', did, peer, principal);
+      return {
+        ...(await this.open(request, principal, did, peer)),
+        apiKey: bearerOf(authorization),
+      };
+    await this.refuse(request, authorization ? 'wrong_key' : 'no_key', did, peer, principal);
     throw new HandfastError('unauthenticated', 'The token is missing, wrong or revoked.');
   }
 
-  async open(principal: Principal, caller: string, peer: string): Promise<Shown> {
+  async open(
+    request: FastifyRequest,
+    principal: Principal,
+    caller: string,
+    peer: string,
+  ): Promise<Shown> {
     const { role, agent, actor } = principal;
     // The guard has kept an owner to their own agents.
     if (role !== 'admin' && role !== 'owner' && (role !== 'agent' || agent !== caller)) {
-      await this.refuse('wrong_key', caller, peer, principal);
+      await this.refuse(request, 'wrong_key', caller, peer, principal);
       throw new HandfastError('not_permitted', "The key is not this agent's own.");
     }
     const { access, card, forwardHeaders } = await this.peers
       .of(`${caller} ${peer}`, () => this.bus.call(FindPeer, { caller, peer, actor }), isHosted)
       .catch(async (error: unknown) => {
         if (hasCode(error, 'connection_not_found'))
-          await this.refuse('no_connection', caller, peer, principal);
+          await this.refuse(request, 'no_connection', caller, peer, principal);
         throw error;
       });
     const { callee } = access;
@@ -108,13 +118,14 @@ export class AgentKeyCredential implements CredentialKind {
 
   /** Has a call recorded as denied that policy would otherwise never hear of. */
   async refuse(
+    request: FastifyRequest,
     fault: RequestOf<typeof RefuseKey>['fault'],
     from: string,
     to: string,
     sender: Pick<Principal, 'actor' | 'agent'> | undefined,
   ): Promise<void> {
     const holder = sender && { actor: sender.actor, agent: sender.agent };
-    await this.bus.call(RefuseKey, { from, to, fault, holder });
+    await this.bus.call(RefuseKey, { from, to, fault, holder, client: this.clients.of(request) });
   }
 
   private async credentialsAt(callee: string, request: FastifyRequest): Promise<Credentials> {

@@ -5,6 +5,7 @@ import { Identities } from '../identities/identities.ts';
 import { AgentKeyCredential } from './agent-key.ts';
 import { BearerCredential } from './bearer.ts';
 import { Callers } from './callers.ts';
+import { Clients } from './clients.ts';
 import type { CredentialKind } from './credential-kind.ts';
 import { DpopCredential } from './dpop.ts';
 import { EnvelopeCredential } from './envelope.ts';
@@ -21,13 +22,14 @@ const KINDS: Type<CredentialKind>[] = [
   imports: [AccessModule, IdentitiesModule],
   providers: [
     ...KINDS,
+    Clients,
     {
       provide: Callers,
-      inject: [Identities, ...KINDS],
-      useFactory: (identities: Identities, ...kinds: CredentialKind[]) =>
-        new Callers(identities, kinds),
+      inject: [Identities, Clients, ...KINDS],
+      useFactory: (identities: Identities, clients: Clients, ...kinds: CredentialKind[]) =>
+        new Callers(identities, clients, kinds),
     },
   ],
-  exports: [AgentKeyCredential, Callers, EnvelopeCredential],
+  exports: [AgentKeyCredential, Callers, Clients, EnvelopeCredential],
 })
 export class CallersModule {}

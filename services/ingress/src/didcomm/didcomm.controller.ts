@@ -9,6 +9,7 @@ import {
 } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
+  type Credentials,
   GetCatalog,
   OweResponse,
   type Refusal,
@@ -20,7 +21,8 @@ import { ERROR_STATUS } from '@handfast/errors';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Authenticated, EnvelopeCredential, EnvelopeRefused } from '../callers/envelope.ts';
+import { Clients } from '../callers/clients.ts';
+import { EnvelopeCredential, EnvelopeRefused } from '../callers/envelope.ts';
 import { visitOf } from '../http/admission.ts';
 import { sendFailure } from '../http/failures.ts';
 import { Identities } from '../identities/identities.ts';
@@ -45,6 +47,7 @@ export class DidcommController {
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly identities: Identities,
     private readonly envelopes: EnvelopeCredential,
+    private readonly clients: Clients,
     private readonly bus: Bus,
   ) {}
 
@@ -57,7 +60,7 @@ export class DidcommController {
       const { message } = envelope;
       const outcome = await (isResponse(message)
         ? this.response(identity.did, message)
-        : this.request(envelope));
+        : this.request(message, this.clients.addTo(envelope.credentials, request)));
       // The reference ARP's two kinds of receiver give the id under different names.
       void reply
         .status(202)
@@ -74,7 +77,7 @@ export class DidcommController {
     }
   }
 
-  private async request({ message: arp, credentials }: Authenticated): Promise<object> {
+  private async request(arp: DidcommMessage, credentials: Credentials): Promise<object> {
     const { data: message, error } = Message.safeParse(
       messageOfRequest(arp, claimOf(arp, await this.scopeNamedBy(arp))),
     );

@@ -54,6 +54,8 @@ export async function listen({
     },
   });
   const fastify = adapter.getInstance();
+  // Node keeps the address once it is read, and has none to read after the client has hung up.
+  fastify.server.on('connection', (socket) => socket.remoteAddress);
   // Handlers get the bytes, and read them under our own limits.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));

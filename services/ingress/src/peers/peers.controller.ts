@@ -12,6 +12,7 @@ import { peerBaseUrlOf } from '../a2a/peer-cards.ts';
 import { refusalTaskOf } from '../a2a/refusals.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
 import { AgentKeyCredential } from '../callers/agent-key.ts';
+import { Clients } from '../callers/clients.ts';
 import { References } from '../identities/references.ts';
 import type { Settings } from '../settings.ts';
 import { RefusedCalls } from './refused-calls.ts';
@@ -24,6 +25,7 @@ export class PeersController {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly keys: AgentKeyCredential,
+    private readonly clients: Clients,
     private readonly passed: PassedHeaders,
     private readonly find: References,
     private readonly bus: Bus,
@@ -46,11 +48,11 @@ export class PeersController {
     @Req() request: AdmittedRequest,
   ): Promise<Task> {
     const { did } = await this.find.hosted(from);
-    const { credentials, peer } = await this.keys.open(request.principal, did, to);
+    const { credentials, peer } = await this.keys.open(request, request.principal, did, to);
     const headers = await this.passed.of(request.headers, credentials.callee, peer?.forwardHeaders);
     const extensions = transport === 'didcomm' ? [DIDCOMM_PROTOCOL] : [];
     const answer = await this.bus.call(SendMessage, {
-      ...credentials,
+      ...this.clients.addTo(credentials, request),
       turn: { message, extensions, headers, returnImmediately },
       dialect: '1.0',
       waitMs: returnImmediately ? 0 : Math.min(MAX_WAIT_MS, this.settings.HANDFAST_REQUEST_WINDOW),
@@ -62,10 +64,14 @@ export class PeersController {
   @UseFilters(RefusedCalls)
   async show(
     @Input() { from, to, taskId }: InputOf<typeof ROUTES.showCall>,
-    @Req() { principal }: AdmittedRequest,
+    @Req() request: AdmittedRequest,
   ): Promise<Task> {
-    const { credentials } = await this.keys.open(principal, (await this.find.hosted(from)).did, to);
-    const answer = await this.bus.call(GetTask, { ...credentials, taskId });
+    const { did } = await this.find.hosted(from);
+    const { credentials } = await this.keys.open(request, request.principal, did, to);
+    const answer = await this.bus.call(GetTask, {
+      ...this.clients.addTo(credentials, request),
+      taskId,
+    });
     if ('refusal' in answer)
       throw new HandfastError('not_permitted', describeReason(answer.refusal));
     return withReplyInBoth(answer.task);

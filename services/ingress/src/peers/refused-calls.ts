@@ -46,7 +46,7 @@ export class RefusedCalls implements ExceptionFilter {
     if (!input && hasCode(error, 'unauthenticated', 'not_permitted')) {
       const fault = (visitor ?? headers.authorization) ? 'wrong_key' : 'no_key';
       await this.keys
-        .refuse(fault, ...partiesIn(request), visitor)
+        .refuse(request, fault, ...partiesIn(request), visitor)
         .catch((outage: unknown) => (failure = outage));
     }
     this.errors.catch(failure, host);

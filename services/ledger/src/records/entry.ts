@@ -14,6 +14,7 @@ const KINDS: Record<string, RecordKind> = {
   TaskFinished: 'outcome',
   TasksRead: 'read',
   TaskErased: 'erasure',
+  ReadsErased: 'erasure',
   [ERASURE_TYPE]: 'erasure',
 };
 

@@ -11,6 +11,12 @@ export const agentFacetOf = (agent: string): string => AGENT + agent;
 export const agentsIn = (facets: string[]): string[] =>
   facets.flatMap((facet) => (facet.startsWith(AGENT) ? facet.slice(AGENT.length) : []));
 
+/** Only blocks have this one. A record's own bytes say who its actor is. */
+export const actorFacetOf = (actor: string): string => `actor:${JSON.stringify(actor)}`;
+
+/** SQL for a record's actor, as JSON. No member before it holds anyone's text. */
+export const ACTOR_SQL = `split_part(split_part(bytes, ',"source":', 1), '"actor":', 2)`;
+
 /** A record that later decisions rest on. It goes into an export even from before its range. */
 export const GROUNDS = 'grounds';
 /** `of` is a chain, an agent's DID, or `all`. */

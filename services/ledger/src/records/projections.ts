@@ -1,5 +1,6 @@
 import type { Database } from '@handfast/event-log';
 import { sql } from 'kysely';
+import { actorFacetOf } from './facets.ts';
 import { measuresOf } from './measures.ts';
 import type { Tables } from '../migrations.ts';
 import { growTree } from './tiles.ts';
@@ -33,13 +34,14 @@ export async function projectRecords(
 
 async function describeBlocks(tx: Database, size: number, records: Sequenced[]): Promise<void> {
   const blocks = new Map<number, { earliest: string; latest: string; facets: Set<string> }>();
-  records.forEach(({ entry: { time }, facets }, offset) => {
+  records.forEach(({ entry: { time, actor }, facets }, offset) => {
     const index = Math.floor((size + offset) / BLOCK_SIZE);
     const block = blocks.get(index) ?? { earliest: time, latest: time, facets: new Set() };
     blocks.set(index, block);
     if (time < block.earliest) block.earliest = time;
     if (time > block.latest) block.latest = time;
     for (const facet of facets) block.facets.add(facet);
+    if (actor !== null) block.facets.add(actorFacetOf(actor));
   });
   const rows = [...blocks].map(([index, block]) => ({
     ...block,

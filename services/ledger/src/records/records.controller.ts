@@ -6,19 +6,34 @@ import {
   RecordAction,
   type RequestOf,
 } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import { connectionChainOf, hashOf, type LedgerRecord, RecordKind } from '@handfast/evidence';
-import { decodeCursor, pageFrom } from '@handfast/service';
+import { canonicalAddress } from '@handfast/outbound';
+import { decodeCursor, encodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from './append.ts';
+import { bearersGivenTo, USES_OF_A_BEARER } from './bearers.ts';
+import { Clients, Places } from './clients.ts';
 import { agentFacetOf } from './facets.ts';
 import { type Found, type Search, searchRecords } from './search.ts';
 
 /** The command line of 0.1.0 refuses a page that holds a kind which it does not know. */
 const LISTED_UNASKED = RecordKind.exclude(['read']).options.map((kind) => `kind:${kind}`);
+
+type Query = RequestOf<typeof ListRecords>;
+
+/** After this long, a search by client hands over what it has, with a cursor. */
+const SEARCH_MS = 5_000;
+
+function addressOf(source: string): string {
+  const address = canonicalAddress(source.replace(/^\[(.*)\]$/, '$1'));
+  if (address) return address;
+  throw new HandfastError('invalid_request', 'The source must be one IP address, with no port.');
+}
 
 function itemOf({ index, bytes }: Found): AuditItem {
   const record = JSON.parse(bytes) as LedgerRecord;
@@ -38,36 +53,74 @@ export class RecordsController {
   constructor(
     private readonly db: Kysely<Tables>,
     private readonly follower: Follower,
+    private readonly clients: Clients,
   ) {}
 
   @Handles(ListRecords)
-  async list(query: RequestOf<typeof ListRecords>): Promise<Page<AuditItem>> {
-    const { connection, agent, among, task, from, until, limit } = query;
-    const before = decodeCursor(query.cursor, z.int());
-    if (before === undefined) await this.follower.catchUp();
-
-    const facets = (['kind', 'decision', 'reason'] as const).flatMap((name) =>
-      query[name] === undefined ? [] : [[`${name}:${query[name]}`]],
-    );
-    if (query.kind === undefined) facets.push(LISTED_UNASKED);
-    if (connection !== undefined) facets.push([connectionChainOf(connection)]);
-    if (agent !== undefined) facets.push(agent.map(agentFacetOf));
-    if (among !== undefined) facets.push(among.map(agentFacetOf));
-    const search: Search = { anyOf: [{ facets, from, until }], before, task };
-    if (query.kind === 'read' && task !== undefined) {
-      // A read names many tasks, so it is looked for on the task's chain, from the task's start.
-      const [first] = await searchRecords(this.db, { anyOf: [{ facets: [] }], task }, 'asc', 1);
-      if (!first) return { items: [], next_cursor: null };
-      facets.push([itemOf(first).chain]);
-      Object.assign(search, { task: undefined, after: first.index, mentions: task });
-    }
-    const rows = await searchRecords(this.db, search, 'desc', limit + 1);
-    return pageFrom(rows, limit, ({ index }) => index, itemOf);
+  async list(query: Query): Promise<Page<AuditItem>> {
+    if (query.cursor === undefined) await this.follower.catchUp();
+    const search = await this.searchOf(query);
+    if (!search) return { items: [], next_cursor: null };
+    const isByClient = (query.source ?? query.user) !== undefined;
+    const page = await (isByClient ? this.byClient(search, query) : this.inOrder(search, query));
+    await this.clients.addTo(page.items);
+    return page;
   }
 
   @Handles(RecordAction)
   async add(action: RequestOf<typeof RecordAction>): Promise<object> {
     await this.db.transaction().execute(async (tx) => appendAction(tx, await lockTree(tx), action));
     return {};
+  }
+
+  private async searchOf(query: Query): Promise<Search | undefined> {
+    const { connection, agent, among, task, from, until, by: actor, source, user } = query;
+    const facets = (['kind', 'decision', 'reason'] as const).flatMap((name) =>
+      query[name] === undefined ? [] : [[`${name}:${query[name]}`]],
+    );
+    if ((query.kind ?? actor ?? source ?? user) === undefined) facets.push(LISTED_UNASKED);
+    if (connection !== undefined) facets.push([connectionChainOf(connection)]);
+    if (agent !== undefined) facets.push(agent.map(agentFacetOf));
+    if (among !== undefined) facets.push(among.map(agentFacetOf));
+    const search: Search = { anyOf: [{ facets, from, until, actor }], task };
+    if (query.kind === 'read' && task !== undefined) {
+      // A read names many tasks, so it is looked for on the task's chain, from the task's start.
+      const [first] = await searchRecords(this.db, { anyOf: [{ facets: [] }], task }, 'asc', 1);
+      if (!first) return undefined;
+      facets.push([itemOf(first).chain]);
+      Object.assign(search, { task: undefined, after: first.index, mentions: task });
+    }
+    if (query.withBearers) {
+      if (actor === undefined)
+        throw new HandfastError('invalid_request', 'Name the actor whose bearers to follow.');
+      const chains = await bearersGivenTo(this.db, actor);
+      search.anyOf.push({ facets: [...facets, USES_OF_A_BEARER], from, until, chains });
+    }
+    return search;
+  }
+
+  private async inOrder(search: Search, { cursor, limit }: Query): Promise<Page<AuditItem>> {
+    const before = decodeCursor(cursor, z.int());
+    const rows = await searchRecords(this.db, { ...search, before }, 'desc', limit + 1);
+    return pageFrom(rows, limit, ({ index }) => index, itemOf);
+  }
+
+  private async byClient(search: Search, query: Query): Promise<Page<AuditItem>> {
+    const { source, user, from, until, limit } = query;
+    const like = { address: source && addressOf(source), user };
+    const items: AuditItem[] = [];
+    let places = decodeCursor(query.cursor, Places);
+    const deadline = performance.now() + SEARCH_MS;
+    do {
+      const step = await this.clients.find(
+        { like, from, until, limit: limit - items.length },
+        places,
+      );
+      const rows = await searchRecords(this.db, { ...search, ids: step.ids }, 'desc', limit);
+      items.push(...rows.map(itemOf));
+      places = step.places;
+      if (places.every((place) => place === null)) return { items, next_cursor: null };
+    } while (items.length < limit && performance.now() < deadline);
+    return { items, next_cursor: encodeCursor(places) };
   }
 }

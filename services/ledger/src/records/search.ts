@@ -3,6 +3,7 @@ import type { LedgerRecord } from '@handfast/evidence';
 import { type RawBuilder, sql } from 'kysely';
 import { validate as isUuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
+import { ACTOR_SQL, actorFacetOf } from './facets.ts';
 import { BLOCK_SIZE } from './projections.ts';
 
 /** Met by a record that is in the time range and has a facet from each of the lists. */
@@ -10,6 +11,9 @@ export interface Condition {
   facets: string[][];
   from?: string | null;
   until?: string | null;
+  actor?: string;
+  /** The record must be on one of these chains, and no older than the time given for it. */
+  chains?: Record<string, string>;
 }
 
 export interface Search {
@@ -19,20 +23,35 @@ export interface Search {
   after?: number;
   before?: number;
   task?: string;
+  /** Only among the records with these ids. */
+  ids?: string[];
   /** Text that the record has. No index helps, so the conditions must be narrow. */
   mentions?: string;
 }
 
 export type Found = Pick<Tables['records'], 'index' | 'bytes'>;
 
-function testOf(anyOf: Condition[], earliest: string, latest: string): RawBuilder<unknown> {
-  const tests = anyOf.map(({ facets, from, until }) =>
+/** Of a block, it tests whether any of its records may match. */
+function testOf(anyOf: Condition[], of: 'block' | 'record'): RawBuilder<unknown> {
+  const isBlock = of === 'block';
+  const [earliest, latest] = isBlock ? [sql`earliest`, sql`latest`] : [sql`time`, sql`time`];
+  const byActor = (actor: string): RawBuilder<unknown> =>
+    isBlock
+      ? sql`facets && ${[actorFacetOf(actor)]}::text[]`
+      : sql`${sql.raw(ACTOR_SQL)} = ${JSON.stringify(actor)}`;
+  const onChains = (chains: Record<string, string>): RawBuilder<unknown> =>
+    isBlock
+      ? sql`facets && ${Object.keys(chains)}::text[]`
+      : sql`time >= (${JSON.stringify(chains)}::jsonb ->> chain)::timestamptz`;
+  const tests = anyOf.map(({ facets, from, until, actor, chains }) =>
     sql.join(
       [
         sql`true`,
         ...facets.map((list) => sql`facets && ${list}::text[]`),
-        ...(from ? [sql`${sql.ref(latest)} >= ${from}::timestamptz`] : []),
-        ...(until ? [sql`${sql.ref(earliest)} < ${until}::timestamptz`] : []),
+        ...(from ? [sql`${latest} >= ${from}::timestamptz`] : []),
+        ...(until ? [sql`${earliest} < ${until}::timestamptz`] : []),
+        ...(actor ? [byActor(actor)] : []),
+        ...(chains ? [onChains(chains)] : []),
       ],
       sql` and `,
     ),
@@ -42,20 +61,24 @@ function testOf(anyOf: Condition[], earliest: string, latest: string): RawBuilde
 
 /** The query for the `columns` of the first matches in `order`. */
 export function queryOf(
-  { anyOf, after = -1, before = Number.MAX_SAFE_INTEGER, task, mentions }: Search,
+  { anyOf, after = -1, before = Number.MAX_SAFE_INTEGER, task, ids, mentions }: Search,
   columns: string[],
   order: 'asc' | 'desc',
   limit: number,
 ): RawBuilder<Found> {
   const [wanted, direction] = [sql.join(columns.map((name) => sql.ref(name))), sql.raw(order)];
   const has = mentions === undefined ? sql`` : sql`and strpos(bytes, ${mentions}) > 0`;
-  const matches = sql`${testOf(anyOf, 'time', 'time')} ${has}`;
-  if (task !== undefined) {
+  const matches = sql`${testOf(anyOf, 'record')} ${has}`;
+  const keys = [
+    ...(task === undefined ? [] : [sql`task = ${isUuid(task) ? task : null}`]),
+    ...(ids ? [sql`id = any(${ids}::uuid[])`] : []),
+  ];
+  if (keys.length > 0) {
     // The offset keeps the planner from walking the whole ledger in order instead.
     return sql`
       select ${wanted} from (
-        select * from records where task = ${isUuid(task) ? task : null} offset 0
-      ) as of_task
+        select * from records where ${sql.join(keys, sql` and `)} offset 0
+      ) as keyed
       where ${matches} and index > ${after} and index < ${before}
       order by index ${direction} limit ${limit}`;
   }
@@ -63,7 +86,7 @@ export function queryOf(
     select found.* from (
       select index as number from blocks
       where index between ${Math.floor((after + 1) / BLOCK_SIZE)} and ${Math.floor(before / BLOCK_SIZE)}
-        and ${testOf(anyOf, 'earliest', 'latest')}
+        and ${testOf(anyOf, 'block')}
       order by index ${direction}
     ) as block, lateral (
       select ${wanted} from records

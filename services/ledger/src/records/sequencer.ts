@@ -14,7 +14,7 @@ export class Sequencer implements Following<Tables> {
     identity: undefined,
     registry: undefined,
     policy: undefined,
-    tasks: ['TaskFinished', 'TaskErased', 'TasksRead'],
+    tasks: ['TaskFinished', 'TaskErased', 'TasksRead', 'ReadsErased'],
   };
   /** A record attests what was written, and its bytes must not depend on who sequenced it. */
   readonly asWritten = true;

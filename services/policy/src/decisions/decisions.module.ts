@@ -1,3 +1,4 @@
+import { clientsControllerOf } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { AuthorityModule } from '../authority/authority.module.ts';
@@ -24,7 +25,13 @@ import { Verdicts } from './verdicts.ts';
     SealingModule,
     StandingsModule,
   ],
-  controllers: [AccessController, CallsController, ExplainController, SharesController],
+  controllers: [
+    AccessController,
+    CallsController,
+    ExplainController,
+    SharesController,
+    clientsControllerOf('policy'),
+  ],
   providers: [Gate, Repeats, Verdicts],
 })
 export class DecisionsModule {}

@@ -27,6 +27,7 @@ export class ExplainController {
       id,
       rules: fired.map((rule) => ({ id: rule, text: rules ? statementOf(rules, rule) : '' })),
       errors: found.content?.errors ?? [],
+      client: found.content?.client,
       inputs: found.content?.inputs ?? null,
       messageErased: found.content?.messageErased,
     };

@@ -34,6 +34,7 @@ export class Gate {
     const kind = this.kinds[sound?.method ?? 'bearer'];
     const claim = kind.claimOf(credentials, sound);
     const found = await this.caseOfClaim(callee, claim);
+    found.client = credentials.client;
 
     const { inputs, rules, access } = found;
     const { token } = inputs;

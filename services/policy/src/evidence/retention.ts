@@ -13,9 +13,15 @@ const MAX_BATCH_BYTES = 8 * 2 ** 20;
 
 /** Cedar's errors can quote the message, and what was asserted comes from it. */
 function withoutMessage({
+  client,
   inputs: { call: _call, asserted: _asserted, ...inputs },
 }: DecisionContent): string {
-  return JSON.stringify({ inputs, errors: [], messageErased: true } satisfies DecisionContent);
+  return JSON.stringify({
+    client,
+    inputs,
+    errors: [],
+    messageErased: true,
+  } satisfies DecisionContent);
 }
 
 /** Erases what decisions have kept for long enough. It waits in a halt, since holds may be lost. */

@@ -32,7 +32,7 @@ export class RefusedKeysController {
   /** A record names only registered agents, so names that a sender makes up share one tally. */
   @Handles(RefuseKey)
   async refuse(refused: Refused): Promise<object> {
-    const { from, to, fault, holder } = refused;
+    const { from, to, fault, holder, client } = refused;
     const [agent, peer] = await Promise.all([this.registered(from), this.registered(to)]);
     const callee = peer ?? agent ?? (holder?.agent && (await this.registered(holder.agent)));
     if (!callee) return {};
@@ -46,7 +46,7 @@ export class RefusedKeysController {
     const caller = (fault === 'no_connection' ? agent?.did : holder?.agent) ?? undefined;
     const sender = { agent: agent?.did, caller, actor: holder?.actor };
     const decision = decideCall(inputs, undefined);
-    await this.records.recordRefusal({ inputs, sender }, decision, null);
+    await this.records.recordRefusal({ inputs, sender, client }, decision, null);
     this.decisions.add(1, { decision: 'deny', reason: decision.reason });
     return {};
   }

@@ -33,11 +33,15 @@ interface Tally extends Pick<
 > {
   recorded: number;
   counted: number;
+  /** The addresses of those that were recorded. */
+  sources: Set<string>;
   /** The latest that was recorded. */
   like: Promise<string>;
 }
 
 const MINUTE_MS = 60_000;
+/** The first refusal from each of so many addresses is recorded, past the rate. */
+const MAX_SOURCES = 16;
 
 /** Commits decisions. Callers cannot fill the log: past a rate, their refusals are only counted. */
 @Injectable()
@@ -61,7 +65,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     taskId: string | null,
     key?: EventKey,
   ): Entry {
-    const { inputs, rules, access, sender } = call;
+    const { inputs, rules, access, sender, client } = call;
     const id = newId();
     const data: DataOf<'CallDecided'> = {
       ...decision,
@@ -77,7 +81,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     if (sender?.agent) data.agent = sender.agent;
     if (rules?.messageLifetime && inputs.call && !inputs.outbound)
       data.messageLifetime = rules.messageLifetime;
-    const content = { inputs: withDecidingGrants(inputs), errors };
+    const content = { client, inputs: withDecidingGrants(inputs), errors };
     const events: Entry['events'] = [{ id, type: 'CallDecided', data, content, key }];
     if (decision.obligations && taskId) {
       const timeoutMs = this.settings.HANDFAST_APPROVAL_TIMEOUT;
@@ -111,8 +115,17 @@ export class DecisionRecords implements OnApplicationShutdown {
     // Each key has its own tally, so that no flood hides which agents a stolen one has tried.
     const key = `${callee} ${connectionId} ${reason} ${sender && `${sender.actor} ${sender.caller}`}`;
     const tally = this.tallies.get(key);
+    // A partner that goes on calling with a revoked bearer must not hide who else has it.
+    const source = refused.client?.address;
+    const isNewSource =
+      tally &&
+      (connectionId ?? sender?.actor) &&
+      source &&
+      tally.sources.size < MAX_SOURCES &&
+      !tally.sources.has(source);
     if (
       tally &&
+      !isNewSource &&
       tally.recorded >= (isTokenReason(reason) ? 1 : this.settings.HANDFAST_DENIALS_PER_MINUTE)
     ) {
       const recordId = await tally.like;
@@ -131,8 +144,10 @@ export class DecisionRecords implements OnApplicationShutdown {
       since: refused.inputs.time,
       recorded: 0,
       counted: 0,
+      sources: new Set<string>(),
       like,
     };
+    if (source && open.sources.size < MAX_SOURCES) open.sources.add(source);
     this.tallies.set(key, Object.assign(open, { like, recorded: open.recorded + 1 }));
     try {
       return { recordId: await like, isOwn: true };

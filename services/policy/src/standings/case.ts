@@ -1,4 +1,4 @@
-import type { Access } from '@handfast/contracts';
+import type { Access, Client } from '@handfast/contracts';
 import type { DecisionInputs } from '@handfast/decision';
 import type { KeptRules } from './standings.ts';
 
@@ -9,6 +9,7 @@ export interface Case {
   access?: Access;
   /** The agreement from which the connection was signed. */
   agreement?: string;
+  client?: Client;
   /** Of a call that reached no connection: in whose name it came, and whose key it really had. */
   sender?: { agent?: string; caller?: string; actor?: string };
 }

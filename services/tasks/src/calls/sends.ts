@@ -47,8 +47,8 @@ function assertTakes(task: Task, { contextId = task.contextId, messageId }: Mess
   if (!contentOf(task).history.some((said) => said.messageId === messageId)) assertWaiting(task);
 }
 
-function credentialsOf({ callee, bearer, proof }: Send): Credentials {
-  return { callee, bearer, proof };
+function credentialsOf({ callee, bearer, proof, client }: Send): Credentials {
+  return { callee, bearer, proof, client };
 }
 
 function laneOf({ proof, share }: Send): string {

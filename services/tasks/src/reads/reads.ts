@@ -8,7 +8,9 @@ import {
 import { EventLog, newId } from '@handfast/event-log';
 import { Background } from '@handfast/service';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { Tally } from './tally.ts';
+import { Tallies } from './tallies.ts';
+
+type Read = Extract<ReadEvent, { type: 'TasksRead' }>;
 
 interface Reader {
   about: Access & { method: ReadMethod };
@@ -18,9 +20,9 @@ interface Reader {
 /** Records who was shown which tasks. A read only adds to a tally, and waits for no commit. */
 @Injectable()
 export class Reads implements OnApplicationShutdown {
-  private readonly open = new Map<string, Reader & { tally: Tally }>();
+  private readonly open = new Map<string, Reader & { tallies: Tallies }>();
   /** Kept through an outage, until they are committed. */
-  private readonly due = new Set<{ data: ReadEvent['data']; actor: string | null }>();
+  private readonly due = new Set<{ event: Read; actor: string | null }>();
   private recording: Promise<void> | undefined;
 
   constructor(
@@ -34,16 +36,21 @@ export class Reads implements OnApplicationShutdown {
     );
   }
 
-  note(method: ReadMethod, { proof }: Credentials, access: Access, taskIds: string[]): void {
+  note(
+    method: ReadMethod,
+    { proof, client }: Credentials,
+    access: Access,
+    taskIds: string[],
+  ): void {
     const { connectionId, caller, callee } = access;
     const actor = actorOf(proof);
     const [key, now] = [`${connectionId} ${callee} ${method} ${actor}`, Date.now()];
     let reader = this.open.get(key);
     if (!reader) {
-      reader = { about: { connectionId, caller, callee, method }, actor, tally: new Tally(now) };
+      reader = { about: { connectionId, caller, callee, method }, actor, tallies: new Tallies() };
       this.open.set(key, reader);
     }
-    reader.tally.add(taskIds, now);
+    reader.tallies.of(client, now).add(taskIds, now);
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -53,16 +60,24 @@ export class Reads implements OnApplicationShutdown {
   }
 
   private async record(now: number): Promise<void> {
-    for (const [key, { about, actor, tally }] of this.open) {
-      const report = tally.take(now);
-      if (report) this.due.add({ data: { ...about, ...report }, actor });
-      if (tally.isOver(now)) this.open.delete(key);
+    for (const [key, { about, actor, tallies }] of this.open) {
+      for (const [its, { client, tally }] of tallies) {
+        const report = tally.take(now);
+        const content = client && { client };
+        if (report)
+          this.due.add({
+            event: { type: 'TasksRead', data: { ...about, ...report }, content },
+            actor,
+          });
+        if (tally.isOver(now)) tallies.delete(its);
+      }
+      if (tallies.size === 0) this.open.delete(key);
     }
     const commits = [...this.due].map(async (read) => {
-      const { data, actor } = read;
+      const { event, actor } = read;
       this.due.delete(read);
       try {
-        await this.log.append(`reads:${newId()}`, 0, [{ type: 'TasksRead', data }], { actor });
+        await this.log.append(`reads:${newId()}`, 0, [event], { actor });
       } catch (error) {
         this.due.add(read);
         throw error;

@@ -1,6 +1,9 @@
 import type { ReadEvent } from '@handfast/contracts';
 
-type Report = Pick<ReadEvent['data'], 'count' | 'since' | 'taskIds' | 'unnamed'>;
+type Report = Pick<
+  Extract<ReadEvent, { type: 'TasksRead' }>['data'],
+  'count' | 'since' | 'taskIds' | 'unnamed'
+>;
 
 const MINUTE_MS = 60_000;
 const REST_MS = 5_000;

@@ -1,6 +1,6 @@
 import { isTerminal, TaskState } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import { GetHeld, type TaskEvent } from '@handfast/contracts';
+import { GetHeld, type Held, type TaskEvent } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { type Database, EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
@@ -34,9 +34,7 @@ export class Erasures {
   /** Erases one batch of those that are finished and not held. Retention has no `actor`. */
   async erase(tasks: TaskSelection, actor: string | null): Promise<number> {
     try {
-      const erased = await this.db.transaction().execute((tx) => this.eraseIn(tx, tasks, actor));
-      this.log.announce();
-      return erased;
+      return await this.sparingHeld(actor, (tx, held) => this.eraseIn(tx, tasks, held, actor));
     } catch (error) {
       // One of them had a push config changed meanwhile. The next batch has them all again.
       if (hasCode(error, 'version_conflict')) return 0;
@@ -44,15 +42,31 @@ export class Erasures {
     }
   }
 
+  /** Runs `work` with what is held, unless everything is. */
+  async sparingHeld(
+    actor: string | null,
+    work: (tx: Database, held: Held) => Promise<number>,
+  ): Promise<number> {
+    const erased = await this.db.transaction().execute(async (tx) => {
+      await takeTurn(tx);
+      const held = await this.bus.call(GetHeld, { unattended: actor === null });
+      return held.everything ? 0 : work(tx, held);
+    });
+    this.log.announce();
+    return erased;
+  }
+
   async awaitThoseBegun(): Promise<void> {
     await takeTurn(this.db);
   }
 
   /** A finished task has nothing left to decide, so its content need not be read to be erased. */
-  private async eraseIn(tx: Database, tasks: TaskSelection, actor: string | null): Promise<number> {
-    await takeTurn(tx);
-    const held = await this.bus.call(GetHeld, { unattended: actor === null });
-    if (held.everything) return 0;
+  private async eraseIn(
+    tx: Database,
+    tasks: TaskSelection,
+    held: Held,
+    actor: string | null,
+  ): Promise<number> {
     const { rows } = await tx.executeQuery(
       finished(tasks)
         .where(sql<boolean>`connection_id <> all(${held.connections}::text[])`)

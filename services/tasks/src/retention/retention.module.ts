@@ -3,11 +3,12 @@ import { DeliveryModule } from '../delivery/delivery.module.ts';
 import { TasksModule } from '../tasks/tasks.module.ts';
 import { ErasureController } from './erasure.controller.ts';
 import { Erasures } from './erasures.ts';
+import { ReadErasureController } from './reads.controller.ts';
 import { Retention } from './retention.ts';
 
 @Module({
   imports: [DeliveryModule, TasksModule],
-  controllers: [ErasureController],
+  controllers: [ErasureController, ReadErasureController],
   providers: [Erasures, Retention],
 })
 export class RetentionModule {}

@@ -1,0 +1,64 @@
+import { Handles } from '@handfast/bus';
+import {
+  type Client,
+  type ClientLog,
+  type ClientMatches,
+  type ClientSearch,
+  findClientsIn,
+  readClientsIn,
+} from '@handfast/contracts';
+import { EventLog } from '@handfast/event-log';
+import { Controller, type Type } from '@nestjs/common';
+
+/**
+ * A client is the first member of its event's content, and holds no object. JSON escapes the quotes
+ * in a string, so nothing that a caller writes can pass for one of its members, or for its end.
+ */
+const CLIENT = { prefix: '{"client":', end: ',"inputs":', length: 4_096 };
+
+/** How many positions one search looks through. */
+const STRETCH = 100_000;
+
+function clientIn(beginning: string): Client {
+  const [own = ''] = beginning.slice(CLIENT.prefix.length).split(CLIENT.end);
+  // That of a read is the whole content, whose closing brace follows it.
+  return JSON.parse(own.endsWith('}}') ? own.slice(0, -1) : own) as Client;
+}
+
+/**
+ * Finds a log's events by their clients, in the erasable content itself. An index would cost every
+ * call a write, and would be a second copy to erase.
+ */
+export function clientsControllerOf(name: ClientLog): Type {
+  @Controller()
+  class ClientsController {
+    constructor(private readonly log: EventLog) {}
+
+    @Handles(findClientsIn(name))
+    async find({ like, from, until, limit, ...search }: ClientSearch): Promise<ClientMatches> {
+      const before = search.before ?? (await this.log.seek(until)).position + 1;
+      const floor = from === undefined ? 0 : (await this.log.seek(from)).position;
+      const after = Math.max(floor, before - 1 - STRETCH);
+      const members = Object.entries(like).flatMap(([member, value]) =>
+        value === undefined ? [] : `"${member}":${JSON.stringify(value)}`,
+      );
+      const found = await this.log.beginningWith(CLIENT, members, { after, before, limit });
+      if (found.length < limit && after === floor) return { found, reached: null };
+      const position = found[limit - 1]?.position ?? after + 1;
+      const time = await this.log.timeAt(position);
+      return { found, reached: time === undefined ? null : { position, time } };
+    }
+
+    @Handles(readClientsIn(name))
+    async read({
+      positions,
+    }: {
+      positions: number[];
+    }): Promise<{ position: number; client: Client }[]> {
+      return (await this.log.beginnings(positions, CLIENT.length))
+        .filter(({ text }) => text.startsWith(CLIENT.prefix))
+        .map(({ position, text }) => ({ position, client: clientIn(text) }));
+    }
+  }
+  return ClientsController;
+}
