@@ -33,7 +33,7 @@ const COMMAND_FLAGS = BRIEF_RUN_FLAGS.length > 0 ? ['--single-threaded', '--v8-p
  */
 export function cleanEnvironment() {
   const isSetting = (name: string) =>
-    /^(HANDFAST_|OTEL_|VAULT_|DATABASE_URL$|NATS_URL$|NODE_EXTRA_CA_CERTS$)/.test(name);
+    /^(HANDFAST_|OTEL_|VAULT_|DATABASE_URL$|NATS_URL$|NODE_EXTRA_CA_CERTS$|HTTPS_PROXY$)/i.test(name);
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting(name)));
 }
 

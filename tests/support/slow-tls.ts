@@ -1,21 +1,10 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { createServer as createHttpsServer } from 'node:https';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { promisify } from 'node:util';
+import type { Certificate } from '@handfast/testing/certificates';
 
-export type Certificate = Awaited<ReturnType<typeof selfSigned>>;
-
-/** For 127.0.0.1. */
-export async function selfSigned(folder: string) {
-  const [keyFile, file] = [join(folder, 'loopback.key'), join(folder, 'loopback.crt')];
-  const words = 'req -x509 -newkey ed25519 -nodes -subj /CN=x -addext subjectAltName=IP:127.0.0.1';
-  await promisify(execFile)('openssl', [...words.split(' '), '-keyout', keyFile, '-out', file]);
-  return { file, key: await readFile(keyFile, 'utf8'), cert: await readFile(file, 'utf8') };
-}
+export { type Certificate, selfSigned } from '@handfast/testing/certificates';
 
 /** An A2A agent, webhook or push receiver whose TLS handshakes can be held back. */
 export async function startSlowTls({ key, cert }: Certificate) {

@@ -7,6 +7,7 @@ export {
 } from './addresses.ts';
 export * from './client.ts';
 export { type Guard, guardedConnector } from './connector.ts';
+export { egressProxyIn } from './egress-proxy.ts';
 export { fetchThrough } from './fetch-through.ts';
 export { Link } from './link.ts';
 export { LinkingClient, type LinkSettings } from './links.ts';

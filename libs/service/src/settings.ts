@@ -101,6 +101,11 @@ export const ProcessSettings = z.object({
   HANDFAST_MONITOR_PORT: wholeNumber(1, 65_535).optional(),
   /** The host reads this before any service loads. */
   HANDFAST_THREADS: wholeNumber(1, 2).default(2),
+  /** The guarded client reads this, beside `HTTPS_PROXY`. */
+  HANDFAST_PROXY_RESOLVES: setting(
+    'true or false',
+    (text) => /^(true|false)$/i.exec(text)?.[0],
+  ).optional(),
   /** How long a stopping service goes on with the work that it has taken. */
   HANDFAST_DRAIN_TIMEOUT: duration(3_600_000).prefault('5s'),
 });
