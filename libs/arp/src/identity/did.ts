@@ -17,6 +17,29 @@ export const DidDocument = z.looseObject({
 });
 export type DidDocument = z.infer<typeof DidDocument>;
 
+const Ed25519Jwk = z.object({
+  kty: z.literal('OKP'),
+  crv: z.literal('Ed25519'),
+  x: z.string().regex(/^[\w-]{43}$/),
+  // DID Core 5.2.1 forbids the private key here, and anyone could sign with one that is published.
+  d: z.never().optional(),
+});
+
+/** A DID URL may be given relative to its document (DID Core 3.2.2). */
+export const absoluteIn = ({ id }: DidDocument, reference: string): string =>
+  reference.startsWith('#') ? id + reference : reference;
+
+/** A document's Ed25519 keys with their ids, whether written in multibase or as JWKs. */
+export function publicKeysOf(document: DidDocument): [string, Uint8Array][] {
+  return document.verificationMethod.flatMap(({ id, publicKeyMultibase, publicKeyJwk }) => {
+    const x = Ed25519Jwk.safeParse(publicKeyJwk).data?.x;
+    const key = publicKeyMultibase
+      ? fromMultibase(publicKeyMultibase)
+      : x && Buffer.from(x, 'base64url');
+    return key ? [[absoluteIn(document, id), key]] : [];
+  });
+}
+
 export interface PublishedKey {
   kid: string;
   /** Multibase. */

@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
-import type { DidDocument } from './did.ts';
+import { type DidDocument, publicKeysOf } from './did.ts';
 import { fromMultibase } from './keys.ts';
+
+const digestOf = (key: Uint8Array): string =>
+  `sha256:${createHash('sha256').update(key).digest('hex')}`;
 
 /** SHA-256 of a multibase key's 32 bytes, as revocation lists write it. */
 export function fingerprintOf(publicKey: string): string | undefined {
   const key = fromMultibase(publicKey);
-  return key && `sha256:${createHash('sha256').update(key).digest('hex')}`;
+  return key && digestOf(key);
 }
 
 export function fingerprintsOf(document: DidDocument | undefined): string[] {
-  return (document?.verificationMethod ?? []).flatMap(
-    ({ publicKeyMultibase = '' }) => fingerprintOf(publicKeyMultibase) ?? [],
-  );
+  return document ? publicKeysOf(document).map(([, key]) => digestOf(key)) : [];
 }

@@ -1,6 +1,5 @@
 import { verifyBytes } from '@handfast/signing';
-import { DidDocument, resolveDidKey } from '../identity/did.ts';
-import { fromMultibase } from '../identity/keys.ts';
+import { absoluteIn, DidDocument, publicKeysOf, resolveDidKey } from '../identity/did.ts';
 import { signedTextOf, type Terms } from './terms.ts';
 
 /** Promises a DID's document, or nothing. It is not asked about a did:key. */
@@ -44,10 +43,10 @@ export async function verifySignature(
   if (!signature) return refuse(`${signer} has not signed.`);
   const document = await documentOf(signer, resolveDid);
   if (!document) return refuse(`${signer} cannot be resolved.`);
-  const ok = document.verificationMethod.some(({ id, publicKeyMultibase = '' }) => {
-    const key = (signature.kid ?? id) === id && fromMultibase(publicKeyMultibase);
-    return key && verifyBytes(key, text, signature.value);
-  });
+  const { kid, value } = signature;
+  const ok = publicKeysOf(document).some(
+    ([id, key]) => absoluteIn(document, kid ?? id) === id && verifyBytes(key, text, value),
+  );
   return ok ? { ok } : refuse(`The signature of ${signer} does not verify.`);
 }
 

@@ -3,7 +3,7 @@ import {
   type DidDocument,
   documentOf,
   fingerprintsOf,
-  fromMultibase,
+  publicKeysOf,
   ownerIn,
   type ResolveDid,
   verifyRepresentation,
@@ -42,10 +42,10 @@ function checkCard({
     // Reported below, like any other card that is not an object.
   }
   if (!isObject(json)) return { card: 'invalid', ...nameless };
-  const keys = document.verificationMethod.flatMap(({ id, publicKeyMultibase = '' }) => {
-    const key = fromMultibase(publicKeyMultibase);
-    return key ? [[id, key] as const] : [];
-  });
+  // A card may name a key by the relative id that its document gives it.
+  const keys = publicKeysOf(document).flatMap(([id, key]) =>
+    [id, id.replace(`${document.id}#`, '#')].map((kid) => [kid, key] as const),
+  );
   const verdict = verifyCard(json, new Map(keys));
   if (!verdict.ok && verdict.reason !== 'no_signature') return { card: 'invalid', ...nameless };
   const textOf = (value: unknown): string | null =>

@@ -1,5 +1,5 @@
 import { isObject, verifyCard } from '@handfast/a2a';
-import { Did, fromMultibase } from '@handfast/arp';
+import { Did, fromMultibase, publicKeysOf, toMultibase } from '@handfast/arp';
 import { type Card, domainOf, type SignatureOutcome } from '@handfast/arpa';
 import { Bus } from '@handfast/bus';
 import { FindHostedAgent, ResolveDid } from '@handfast/contracts';
@@ -56,10 +56,8 @@ export class CardSignatures {
         (await this.bus.call(FindHostedAgent, { did })).agent;
       if (!isExpected) continue;
       const { document } = await this.bus.call(ResolveDid, { did, fresh: true });
-      for (const { id, publicKeyMultibase = '' } of document?.verificationMethod ?? []) {
-        const kid = id.startsWith('#') ? did + id : id;
-        if (kid.startsWith(`${did}#`)) keys.set(kid, publicKeyMultibase);
-      }
+      for (const [kid, key] of document ? publicKeysOf(document) : [])
+        if (kid.startsWith(`${did}#`)) keys.set(kid, toMultibase(key));
     }
     return outcomeWith(card, keys);
   }
