@@ -13,7 +13,7 @@ import { LRUCache } from 'lru-cache';
 import * as oidc from 'openid-client';
 import type { Settings } from '../settings.ts';
 import { type Claims, isComplete, mergeClaims, trustedClaim } from './claims.ts';
-import { personOf, standingOf } from './people.ts';
+import { personOf, standingOf, whyNoRole } from './people.ts';
 import { discoverProvider } from './provider.ts';
 import { newSessionId, Sessions } from './sessions.ts';
 import { Tickets } from './tickets.ts';
@@ -83,10 +83,8 @@ export class OidcController {
     const { HANDFAST_OIDC_GROUPS_CLAIM: groups, HANDFAST_OIDC_ROLES: mapping = [] } = this.settings;
     const person = personOf(claims, this.settings.HANDFAST_OIDC_ACTOR_CLAIM);
     const standing = standingOf(trustedClaim(claims, groups), mapping);
-    if (standing.roles.length === 0) {
-      const message = `No group in the claim ${groups} of ${person.actor} is in HANDFAST_OIDC_ROLES. Letter case counts.`;
-      throw new HandfastError('not_permitted', message);
-    }
+    if (standing.roles.length === 0)
+      throw new HandfastError('not_permitted', whyNoRole(claims, groups, person.actor));
     const session = { id: newSessionId(), linkedBy: null, ...standing };
     return { ...(await this.sessions.start(person, session)), returnTo: attempt.returnTo };
   }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { parseGroupRoles, personOf, standingOf } from './people.ts';
+import { parseGroupRoles, personOf, standingOf, whyNoRole } from './people.ts';
 
 it('reads the roles of groups however they are typed', () => {
   const clean = parseGroupRoles('Site Admins=admin,billing=owner:billing');
@@ -34,4 +34,23 @@ it('records and shows a person under an email address only if it is verified', (
     'oidc:owner@example.com',
   );
   expect(() => personOf({ sub: 'a\nb' }, 'sub')).toThrow('unusable');
+});
+
+it('reads a group that is named by an LDAP DN, in quotes', () => {
+  const text = `"CN=Site Admins,OU=Groups,DC=corp" = admin,\r\n'cn=admin,dc=corp'=owner:billing, o'clock=auditor`;
+  expect(parseGroupRoles(text)).toEqual([
+    { group: 'CN=Site Admins,OU=Groups,DC=corp', role: 'admin' },
+    { group: 'cn=admin,dc=corp', role: 'owner', owner: 'billing' },
+    { group: "o'clock", role: 'auditor' },
+  ]);
+  expect(parseGroupRoles('cn=admin,dc=corp=auditor,dc=x')).toBeUndefined();
+});
+
+it.each([
+  [{ _claim_names: { groups: 'src1' }, _claim_sources: { src1: {} } }, 'too many'],
+  [{ hasgroups: true }, 'too many'],
+  [{ hd: 'example.com' }, 'sent no claim groups'],
+  [{ groups: ['other'] }, 'HANDFAST_OIDC_ROLES'],
+])('says why the claims %j give no role', (claims, reason) => {
+  expect(whyNoRole(claims, 'groups', 'oidc:1')).toContain(reason);
 });

@@ -3,6 +3,12 @@ import { fetchThrough, type GuardedClient } from '@handfast/outbound';
 import * as oidc from 'openid-client';
 import type { SignInSettings } from './settings.ts';
 
+/** Google advertises `basic`, but does not undo the form encoding that RFC 6749 2.3.1 asks of it. */
+export function clientAuthOf(settings: SignInSettings): 'basic' | 'post' {
+  const isGoogle = URL.parse(settings.HANDFAST_OIDC_ISSUER ?? '')?.host === 'accounts.google.com';
+  return settings.HANDFAST_OIDC_CLIENT_AUTH ?? (isGoogle ? 'post' : 'basic');
+}
+
 /** Reads the provider's metadata. Every request to it goes through the guarded client. */
 export async function discoverProvider(
   settings: SignInSettings,
@@ -14,7 +20,7 @@ export async function discoverProvider(
   const url = new URL(issuer);
   const secret = settings.HANDFAST_OIDC_CLIENT_SECRET;
   const methods = { basic: oidc.ClientSecretBasic, post: oidc.ClientSecretPost };
-  const authenticate = secret ? methods[settings.HANDFAST_OIDC_CLIENT_AUTH](secret) : oidc.None();
+  const authenticate = secret ? methods[clientAuthOf(settings)](secret) : oidc.None();
   return oidc.discovery(url, clientId, undefined, authenticate, {
     [oidc.customFetch]: fetchThrough(client),
     execute: [

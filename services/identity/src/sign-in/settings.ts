@@ -1,10 +1,11 @@
+import { isLoopback } from '@handfast/arp';
 import { duration, setting } from '@handfast/service';
 import { z } from 'zod';
 import { parseGroupRoles } from './people.ts';
 
 const Issuer = setting('an https URL, or an http one on loopback', (text) => {
   const url = URL.parse(text);
-  const isLocal = url?.protocol === 'http:' && /^(127\.0\.0\.1|\[::1\])$/.test(url.hostname);
+  const isLocal = url?.protocol === 'http:' && isLoopback(url);
   return url && (url.protocol === 'https:' || isLocal) ? text : undefined;
 });
 
@@ -15,12 +16,12 @@ export const SignInSettings = z.object({
   HANDFAST_OIDC_CLIENT_SECRET: z.string().optional(),
   HANDFAST_OIDC_CLIENT_AUTH: setting('basic or post', (text) =>
     (['basic', 'post'] as const).find((method) => method === text.toLowerCase()),
-  ).default('basic'),
+  ).optional(),
   HANDFAST_OIDC_SCOPES: z.string().default('profile email'),
   HANDFAST_OIDC_GROUPS_CLAIM: z.string().default('groups'),
   HANDFAST_OIDC_ACTOR_CLAIM: z.string().default('sub'),
   HANDFAST_OIDC_ROLES: setting(
-    'a list such as platform=admin, security=auditor, finance=approver, billing-team=owner:billing',
+    'a list such as platform=admin, security=auditor, finance=approver, billing-team=owner:billing, with quotes around a group that has a comma',
     parseGroupRoles,
   ).optional(),
 });
