@@ -26,7 +26,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'integration',
-          include: ['{libs,services}/**/*.int.test.ts'],
+          include: ['{apps,libs,services}/**/*.int.test.ts'],
           globalSetup: 'libs/testing/src/global-servers.ts',
         },
       },

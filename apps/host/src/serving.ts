@@ -8,6 +8,7 @@ import {
   ProcessSettings,
   readSettings,
   type Service,
+  warningsOf,
 } from '@handfast/service';
 import { gauge } from '@handfast/telemetry';
 import { shareMetricsWith, startTelemetry } from '@handfast/telemetry/sdk';
@@ -34,6 +35,8 @@ async function startObserving(environment: Environment): Promise<void> {
   });
   if (sibling) shareMetricsWith(sibling);
   if (!isLead) return;
+  const ofSettings = createLogger('settings', settings.HANDFAST_LOG_LEVEL);
+  for (const warning of warningsOf(environment)) ofSettings.warn(warning);
   gauge('memory_bytes', "This process's resident memory.", (result) =>
     result.observe(process.memoryUsage.rss()),
   );

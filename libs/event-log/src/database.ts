@@ -1,6 +1,7 @@
 import { Kysely, type LogEvent, PostgresDialect, type RawBuilder, sql } from 'kysely';
 import pg from 'pg';
 import { Pool } from './pool.ts';
+import { transportOf } from './ssl-modes.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Kysely's way to accept any schema
 export type AnyTables = any;
@@ -63,8 +64,10 @@ export function openDatabase<Tables>(
   schema: string,
   { unhurried = false } = {},
 ): Database<Tables> {
+  const { url: connectionString, fallbackUrl } = transportOf(url, process.env);
   const pool = new Pool({
-    config: { connectionString: url, application_name: `handfast-${schema}`, types },
+    fallbackUrl,
+    config: { connectionString, application_name: `handfast-${schema}`, types },
     settings: {
       search_path: schema,
       ...(!unhurried && PLANNING),

@@ -16,6 +16,7 @@ export { FOLLOWED, Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
 export { dataIdOf, migrate, type Migrations, pendingMigrations } from './migrate.ts';
 export { ownerOfStream, Relay } from './relay.ts';
+export { transportOf } from './ssl-modes.ts';
 export { onlyIf, PREPARED, textArray } from './statements.ts';
 export { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, LOG_MIGRATION } from './tables.ts';
 export { Turns } from './turns.ts';

@@ -19,6 +19,12 @@ const ON_ITS_WAY_MS = 1_000;
 const REPLACE_EVERY_MS = 1_000;
 
 const READ_ONLY = '25006';
+/** pg gives this no code. `ssl-modes.int.test.ts` pins it. */
+const NO_TLS = 'The server does not support SSL connections';
+
+/** 28000 is given where `pg_hba.conf` has no line for a connection with TLS, or for one without. */
+const isOfTransport = ({ message, code = '' }: NodeJS.ErrnoException): boolean =>
+  message === NO_TLS || /^(28000|EPROTO|ERR_SSL_)/.test(code);
 
 interface Session {
   client: pg.PoolClient;
@@ -33,6 +39,8 @@ interface Session {
 
 export interface PoolOptions {
   config: pg.ClientConfig;
+  /** In place of the config's URL, for a server that turns TLS down. */
+  fallbackUrl?: string;
   settings: SessionSettings;
   /** How long a query may be silent while the server cannot be asked about it. */
   patienceMs: number;
@@ -54,8 +62,15 @@ export class Pool implements PostgresPool {
 
   constructor(private readonly options: PoolOptions) {
     this.config = { ...options.config, connectionTimeoutMillis: PROMPT_MS, keepAlive: true };
+    const { config } = this;
     this.pool = new pg.Pool({
-      ...this.config,
+      ...config,
+      // pg's pool would keep the URL that it began with.
+      Client: class extends pg.Client {
+        constructor() {
+          super(config);
+        }
+      },
       max: POOL_SIZE,
       idleTimeoutMillis: UNUSED_MS,
       // oxlint-disable-next-line typescript/no-misused-promises -- pg awaits it, though its types do not say so
@@ -66,7 +81,7 @@ export class Pool implements PostgresPool {
   }
 
   async connect(): Promise<PostgresPoolClient> {
-    const client = await this.pool.connect();
+    const client = await this.open();
     const session = this.sessions.get(client);
     if (!session || session.isRetired) {
       client.release(true);
@@ -78,6 +93,22 @@ export class Pool implements PostgresPool {
 
   end(): Promise<void> {
     return this.pool.end();
+  }
+
+  /** Keeps to whichever of its two URLs last worked, so that a connection is seldom made twice. */
+  private async open(): Promise<pg.PoolClient> {
+    const { config, fallbackUrl } = this.options;
+    const tried = this.config.connectionString;
+    try {
+      return await this.pool.connect();
+    } catch (error) {
+      if (!fallbackUrl || !isOfTransport(error as Error)) throw error;
+      this.config.connectionString = tried === fallbackUrl ? config.connectionString : fallbackUrl;
+      return this.pool.connect().catch((second: Error) => {
+        this.config.connectionString = config.connectionString;
+        throw second.message === NO_TLS ? error : second;
+      });
+    }
   }
 
   private async adopt(client: pg.PoolClient): Promise<void> {

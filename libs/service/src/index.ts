@@ -18,3 +18,4 @@ export { Proofs } from './proofs.ts';
 export { Rebuilds } from './rebuilds.ts';
 export { VERSION } from './version.ts';
 export { clientsControllerOf } from './clients.ts';
+export { warningsOf } from './warnings.ts';

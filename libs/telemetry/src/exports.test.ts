@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { protocolFor } from './exports.ts';
+import { exportsIn } from './exports.ts';
 
 const endpoint = { OTEL_EXPORTER_OTLP_ENDPOINT: 'http://collector:4318' };
 
@@ -20,13 +20,17 @@ it.each([
     'http/json',
   ],
 ])('with %o, traces are pushed in %s', (environment, protocol) => {
-  expect(protocolFor('TRACES', environment)).toBe(protocol);
+  expect(exportsIn(environment).traces).toBe(protocol);
 });
 
 it.each([
-  ['OTEL_EXPORTER_OTLP_PROTOCOL', 'grpc'],
-  ['OTEL_EXPORTER_OTLP_ENDPOINT', 'collector:4318'],
-  ['OTEL_TRACES_EXPORTER', 'zipkin'],
-])('names %s when it is %s', (name, value) => {
-  expect(() => protocolFor('TRACES', { ...endpoint, [name]: value })).toThrow(`${name} must be`);
+  ['OTEL_EXPORTER_OTLP_PROTOCOL', 'grpc', 'http/protobuf'],
+  ['OTEL_EXPORTER_OTLP_ENDPOINT', 'collector:4318', undefined],
+  ['OTEL_TRACES_EXPORTER', 'zipkin', 'http/protobuf'],
+  ['OTEL_TRACES_EXPORTER', 'console,none', undefined],
+])('warns once of %s=%s, and goes on', (name, value, traces) => {
+  expect(exportsIn({ ...endpoint, [name]: value })).toMatchObject({
+    traces,
+    warnings: [expect.stringContaining(name)],
+  });
 });

@@ -1,41 +1,49 @@
-import { HandfastError } from '@handfast/errors';
-
 export type Protocol = 'http/protobuf' | 'http/json';
 type Environment = Readonly<Record<string, string | undefined>>;
 
 const EXPORTERS = { TRACES: ['otlp', 'none'], METRICS: ['otlp', 'prometheus', 'none'] };
 
-/**
- * The protocol in which a signal is to be pushed, if it is. Unlike the specification's default,
- * nothing is sent until an endpoint or an exporter is named.
- */
-export function protocolFor(
-  signal: 'TRACES' | 'METRICS',
-  environment: Environment,
-): Protocol | undefined {
+export interface Exports {
+  /** The protocol in which each signal is to be pushed, if it is. */
+  traces?: Protocol;
+  metrics?: Protocol;
+  /** The specification has a value that is not understood reported, and ignored. */
+  warnings: string[];
+}
+
+/** Unlike the specification's default, nothing is sent until an endpoint or an exporter is named. */
+export function exportsIn(environment: Environment): Exports {
+  const warnings = new Set<string>();
   const read = (name: string): string | undefined =>
     environment[name]?.trim().toLowerCase() || undefined;
-  const mostSpecific = (suffix: string): string | undefined =>
-    [`OTEL_EXPORTER_OTLP_${signal}_${suffix}`, `OTEL_EXPORTER_OTLP_${suffix}`].find(read);
-  const refuse = (name: string | undefined, expected: string): never => {
-    throw new HandfastError('invalid_setting', `${name} must be ${expected}.`);
-  };
-  if (read('OTEL_SDK_DISABLED') === 'true') return undefined;
 
-  const choice = `OTEL_${signal}_EXPORTER`;
-  const exporters = read(choice)?.split(/\s*,\s*/);
-  if (exporters?.some((name) => !EXPORTERS[signal].includes(name))) {
-    refuse(choice, `one of ${EXPORTERS[signal].join(', ')}`);
-  }
-  const endpoint = mostSpecific('ENDPOINT');
-  if (exporters ? !exporters.includes('otlp') : !endpoint) return undefined;
-  // The exporters would fall back to localhost in silence.
-  if (endpoint && !/^https?:$/.test(URL.parse(read(endpoint) ?? '')?.protocol ?? '')) {
-    refuse(endpoint, 'an http or https URL');
+  function protocolFor(signal: 'TRACES' | 'METRICS'): Protocol | undefined {
+    const mostSpecific = (suffix: string): string | undefined =>
+      [`OTEL_EXPORTER_OTLP_${signal}_${suffix}`, `OTEL_EXPORTER_OTLP_${suffix}`].find(read);
+
+    const choice = `OTEL_${signal}_EXPORTER`;
+    const named = read(choice)?.split(/\s*,\s*/) ?? [];
+    const exporters = named.filter((name) => EXPORTERS[signal].includes(name));
+    if (exporters.length < named.length)
+      warnings.add(`${choice} may name ${EXPORTERS[signal].join(', ')}. The rest is ignored.`);
+    const endpoint = mostSpecific('ENDPOINT');
+    if (exporters.length > 0 ? !exporters.includes('otlp') : !endpoint) return undefined;
+    // The exporters would fall back to localhost.
+    if (endpoint && !/^https?:$/.test(URL.parse(read(endpoint) ?? '')?.protocol ?? '')) {
+      warnings.add(`${endpoint} is not an http or https URL, so nothing is pushed to it.`);
+      return undefined;
+    }
+
+    const setting = mostSpecific('PROTOCOL');
+    const protocol = setting ? read(setting) : 'http/protobuf';
+    if (protocol === 'http/protobuf' || protocol === 'http/json') return protocol;
+    warnings.add(
+      `${setting} may be http/protobuf or http/json. The first is used, which a collector takes on port 4318.`,
+    );
+    return 'http/protobuf';
   }
 
-  const named = mostSpecific('PROTOCOL');
-  const protocol = named ? read(named) : 'http/protobuf';
-  if (protocol === 'http/protobuf' || protocol === 'http/json') return protocol;
-  return refuse(named, "http/protobuf or http/json (a collector's port 4318)");
+  if (read('OTEL_SDK_DISABLED') === 'true') return { warnings: [] };
+  const [traces, metrics] = [protocolFor('TRACES'), protocolFor('METRICS')];
+  return { traces, metrics, warnings: [...warnings] };
 }

@@ -14,11 +14,11 @@ import {
   type MetricReader,
   PeriodicExportingMetricReader,
 } from '@opentelemetry/sdk-metrics';
-import { type Protocol, protocolFor } from './exports.ts';
+import { exportsIn, type Protocol } from './exports.ts';
 import { scraped } from './scrape.ts';
 import { traceWith } from './spans.ts';
 
-export { protocolFor };
+export { exportsIn };
 export { METRICS_CONTENT_TYPE, renderMetrics, shareMetricsWith } from './scrape.ts';
 
 /** A collector that is away must not hold up a shutdown. */
@@ -29,8 +29,7 @@ export async function startTelemetry(
   serviceName: string,
   onError: (error: unknown) => void,
 ): Promise<{ stop(): Promise<void> }> {
-  const traceProtocol = protocolFor('TRACES', process.env);
-  const metricProtocol = protocolFor('METRICS', process.env);
+  const { traces: traceProtocol, metrics: metricProtocol } = exportsIn(process.env);
   setGlobalErrorHandler(onError);
   const instance = `${hostname()}-${process.pid}`;
   const resource = defaultResource()

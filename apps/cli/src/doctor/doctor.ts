@@ -66,7 +66,7 @@ export async function examineEnvironment(
   const [settings, data, nats] = await Promise.all([
     examine('settings', (report) => checkSettings(environment, services, all, report)),
     databaseUrl ? examineData(databaseUrl) : [],
-    natsUrl ? examine('nats', (report) => checkNats(natsUrl, names, report)) : [],
+    natsUrl ? examine('nats', (report) => checkNats(natsUrl, names, environment, report)) : [],
   ]);
   const findings = [...settings, ...data, ...nats];
   if (!hasFailed(findings)) {

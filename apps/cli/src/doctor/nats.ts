@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isLoopback } from '@handfast/arp';
 import { connectionOptions, inboxPrefixOf } from '@handfast/bus';
+import { LOGS } from '@handfast/contracts';
 import type { ServiceName } from '@handfast/host';
 import {
   cannotUse,
@@ -10,10 +11,12 @@ import {
   type Environment,
   readSettings,
   type Service,
+  TapSettings,
 } from '@handfast/service';
 import { connect, type NatsConnection, PermissionViolationError } from '@nats-io/transport-node';
 import { subjectsUsedBy } from '../provision/nats-permissions.ts';
 import type { Reporter } from './findings.ts';
+import { checkTaps } from './taps.ts';
 
 const OLDEST_VERSION = '2.9';
 const NEEDED_PAYLOAD_BYTES = 2 ** 20;
@@ -47,9 +50,10 @@ async function refusedSubjects(nats: NatsConnection, services: ServiceName[]): P
 export async function checkNats(
   url: string,
   services: ServiceName[],
+  environment: Environment,
   report: Reporter,
 ): Promise<void> {
-  const { tls, ...options } = connectionOptions(url, 'doctor');
+  const { tls, ...options } = connectionOptions(url, services[0] ?? 'doctor');
   const nats = await connect({ ...options, tls, timeout: CONNECT_TIMEOUT_MS }).catch(
     cannotUse('NATS', 'NATS_URL'),
   );
@@ -73,6 +77,9 @@ export async function checkNats(
         `The user may not use ${refused.join(', ')}. Run \`handfast provision\` again, reload NATS, and restart the service.`,
       );
     }
+    const logs = LOGS.filter((log) => services.includes(log));
+    if (jetstream && refused.length === 0 && logs.length > 0)
+      await checkTaps(nats, logs, readSettings(TapSettings, environment), report);
   } finally {
     await nats.close();
   }

@@ -1,5 +1,5 @@
-import { type Environment, readSettings, type Service } from '@handfast/service';
-import { protocolFor } from '@handfast/telemetry/sdk';
+import { egressProxyIn } from '@handfast/outbound';
+import { type Environment, readSettings, type Service, warningsOf } from '@handfast/service';
 import { z } from 'zod';
 import type { Reporter } from './findings.ts';
 
@@ -34,7 +34,7 @@ export function checkSettings(
   const shapes = services.flatMap(({ settings }) => Object.entries(settings.shape));
   readSettings(z.object(Object.fromEntries(shapes)), environment);
   for (const { settings } of services) readSettings(settings, environment);
-  protocolFor('TRACES', environment);
-  protocolFor('METRICS', environment);
+  egressProxyIn(environment);
+  for (const warning of warningsOf(environment)) report.warn(warning);
   report.pass(`Valid for ${services.map(({ name }) => name).join(', ')}.`);
 }
