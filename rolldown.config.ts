@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { defineConfig } from 'rolldown';
-import { licences } from './scripts/licences.ts';
+import manifest from './package.json' with { type: 'json' };
+import { inventory } from './scripts/inventory.ts';
 import { sharedShapes } from './scripts/shared-shapes.ts';
 
 /** For the builds that inline only our workspaces and the compiler's helpers. */
@@ -28,7 +29,7 @@ export default defineConfig({
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: UNUSED,
-  plugins: [sharedShapes(), licences('dist/console')],
+  plugins: [sharedShapes(), inventory({ earlier: ['dist/console'], installed: Object.keys(manifest.dependencies) })],
   // So that a command loads only the libraries that it uses.
   treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },
   // Even the default pass for dead code would undo `sharedShapes`.

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cp, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -106,4 +106,17 @@ it('gives a typed library that loads no Nest', async () => {
 it("still offers each release's library", async () => {
   const installed = join(folder, 'a tarball', 'lib', 'node_modules', 'handfast');
   expect(breachesSinceReleases('library', await exportsOf(installed))).toEqual([]);
+});
+
+it('lists what it bundles and installs in an SBOM', async () => {
+  const installed = join(folder, 'a tarball', 'lib', 'node_modules', 'handfast');
+  const read = async (path) => JSON.parse(await readFile(join(installed, path), 'utf8'));
+  const { dependencies, devDependencies } = await read('package.json');
+  const versions = { ...dependencies, ...devDependencies };
+  const purls = (await read('dist/sbom.cdx.json')).components.map(({ purl }) => purl);
+  const expected = ['fastify', '@nestjs/core', 'pg', 'undici', 'react', '@cedar-policy/cedar-wasm'];
+  expect(purls).toEqual(
+    expect.arrayContaining(expected.map((name) => `pkg:npm/${name.replace('@', '%40')}@${versions[name]}`)),
+  );
+  expect(purls.filter((purl) => /vitest|typescript|playwright/.test(purl))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { defineConfig, type Plugin } from 'vite';
-import { licences } from '../../scripts/licences.ts';
+import { inventory } from '../../scripts/inventory.ts';
 
 /** Ingress sends the compressed copy to a browser that takes it. */
 const gzipped: Plugin = {
@@ -17,7 +17,7 @@ const gzipped: Plugin = {
 export default defineConfig({
   base: './',
   logLevel: 'warn',
-  plugins: [licences(), gzipped],
+  plugins: [inventory(), gzipped],
   build: {
     outDir: '../../dist/console',
     emptyOutDir: true,
