@@ -5,15 +5,16 @@ import { ROUTES } from './routes/index.ts';
 
 /** The tables that the console's page is given, since a browser cannot load the modules they are in. */
 export interface ConsoleSetup {
-  publicUrl: string;
+  /** The current one is first. */
+  publicUrls: string[];
   routes: Record<keyof typeof ROUTES, Pick<Route, 'method' | 'path'>>;
   reasons: typeof REASONS;
   transitions: typeof TRANSITIONS;
 }
 
-export function consoleSetupOf(publicUrl: string): ConsoleSetup {
+export function consoleSetupOf(publicUrls: string[]): ConsoleSetup {
   const routes = Object.fromEntries(
     Object.entries<Route>(ROUTES).map(([name, { method, path }]) => [name, { method, path }]),
   ) as ConsoleSetup['routes'];
-  return { publicUrl, routes, reasons: REASONS, transitions: TRANSITIONS };
+  return { publicUrls, routes, reasons: REASONS, transitions: TRANSITIONS };
 }

@@ -20,6 +20,8 @@ export const GetDocument = {
     document: DocumentName,
     /** Leaves the A2A 0.3 members out of the card, for a client that asked for 1.0. */
     withoutLegacyFields: z.boolean(),
+    /** The request's `Host`. If it is one of the gateway's, the card leads calls there. */
+    host: z.string().optional(),
   }),
   reply: z.object({
     body: z.string(),

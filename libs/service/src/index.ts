@@ -19,3 +19,4 @@ export { Rebuilds } from './rebuilds.ts';
 export { VERSION } from './version.ts';
 export { clientsControllerOf } from './clients.ts';
 export { warningsOf } from './warnings.ts';
+export * from './public-urls.ts';

@@ -1,4 +1,4 @@
-import { MirrorSuffix, PublicUrl, RemoteSettings, RuntimeSettings } from '@handfast/service';
+import { MirrorSuffix, RemoteSettings, RuntimeSettings, UrlSettings } from '@handfast/service';
 import type { z } from 'zod';
 import { MASTER_KEY_CHECKS, MasterKeySettings } from './master-key/settings.ts';
 import { checkOidcSettings, SignInSettings } from './sign-in/settings.ts';
@@ -7,7 +7,7 @@ export const Settings = RuntimeSettings.extend({
   ...RemoteSettings.shape,
   ...MasterKeySettings.shape,
   ...SignInSettings.shape,
-  HANDFAST_PUBLIC_URL: PublicUrl,
+  ...UrlSettings.shape,
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
 })
   .superRefine(checkOidcSettings)

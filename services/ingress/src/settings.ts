@@ -6,6 +6,7 @@ import {
   ListenHost,
   MirrorSuffix,
   PublicUrl,
+  UrlSettings,
   setting,
   size,
   wholeNumber,
@@ -24,7 +25,7 @@ const Origins = setting(
 );
 
 export const Settings = CommonSettings.extend({
-  HANDFAST_PUBLIC_URL: PublicUrl,
+  ...UrlSettings.shape,
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
   HANDFAST_HOST: ListenHost.prefault('::'),
   HANDFAST_PORT: wholeNumber(1, 65_535).default(8080),

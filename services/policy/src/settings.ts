@@ -1,7 +1,7 @@
 import {
   duration,
   MirrorSuffix,
-  PublicUrl,
+  UrlSettings,
   RemoteSettings,
   RuntimeSettings,
   wholeNumber,
@@ -13,7 +13,7 @@ export const Settings = z.object({
   ...RemoteSettings.shape,
   ...RuntimeSettings.shape,
   ...ClusterSettings.shape,
-  HANDFAST_PUBLIC_URL: PublicUrl,
+  ...UrlSettings.shape,
   HANDFAST_PAIRING_INBOX_SIZE: wholeNumber(0, 10_000).default(100),
   HANDFAST_PAIRING_INBOX_LIFETIME: duration(90 * 86_400_000).prefault('7d'),
   /** Zero when off. */

@@ -53,7 +53,7 @@ export function AgentPage(): ReactNode {
                 'Pair page': (
                   <Copyable
                     label="Pair page"
-                    text={pathWith(`${SETUP.publicUrl}/pair`, { peer: agent.did })}
+                    text={pathWith(`${SETUP.publicUrls[0]}/pair`, { peer: agent.did })}
                   />
                 ),
               }}

@@ -6,10 +6,10 @@ import { SETUP } from '../api/setup.ts';
 import { revealed } from '../ui/words.ts';
 import { hostedNameOf, shortNameOf } from './names.ts';
 
-export const nameOf = (did: string): string => revealed(shortNameOf(did, SETUP.publicUrl));
+export const nameOf = (did: string): string => revealed(shortNameOf(did, SETUP.publicUrls));
 
 /** An agent as it would be typed into a field. */
-export const referenceOf = (did = ''): string => hostedNameOf(did, SETUP.publicUrl) ?? did;
+export const referenceOf = (did = ''): string => hostedNameOf(did, SETUP.publicUrls) ?? did;
 
 interface LinkProps {
   to: string;
@@ -23,7 +23,7 @@ export function LinkIf({ to, needs, children }: LinkProps): ReactNode {
 }
 
 export function Party({ did, linked }: { did: string; linked?: boolean }): ReactNode {
-  const name = linked && hostedNameOf(did, SETUP.publicUrl);
+  const name = linked && hostedNameOf(did, SETUP.publicUrls);
   const shown = <bdi title={did}>{nameOf(did)}</bdi>;
   return name ? (
     <LinkIf to={`/agents/${name}`} needs="showAgent">

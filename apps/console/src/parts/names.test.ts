@@ -9,5 +9,5 @@ it.each([
   ['did:web:billing', 'did:web:billing'],
   ['did:web:ada.agent', 'ada.agent'],
 ])('gives a bare name only to an agent hosted here: %s', (did, name) => {
-  expect(shortNameOf(did, 'http://gw.test:8080')).toBe(name);
+  expect(shortNameOf(did, ['https://new.test', 'http://gw.test:8080'])).toBe(name);
 });

@@ -1,14 +1,15 @@
-/** The name of an agent that is hosted at `publicUrl` under a DID of the gateway's own domain. */
-export function hostedNameOf(did: string, publicUrl: string): string | undefined {
-  const prefix = `did:web:${encodeURIComponent(new URL(publicUrl).host)}:id:`;
-  const name = did.slice(prefix.length);
-  return did.startsWith(prefix) && /^[a-z0-9-]+$/.test(name) ? name : undefined;
+/** The name of an agent whose DID is under one of the gateway's own URLs. */
+export function hostedNameOf(did: string, publicUrls: string[]): string | undefined {
+  const [, host, name] = /^did:web:([^:]+):id:([a-z0-9-]+)$/.exec(did) ?? [];
+  return publicUrls.some((url) => encodeURIComponent(new URL(url).host) === host)
+    ? name
+    : undefined;
 }
 
 /** A short name for a party. Only an agent hosted here goes by a bare word, so none can pose as one. */
-export function shortNameOf(did: string, publicUrl: string): string {
+export function shortNameOf(did: string, publicUrls: string[]): string {
   const [, host, name] = /^did:web:([^:]+):id:([a-z0-9-]+)$/.exec(did) ?? [];
-  if (host) return hostedNameOf(did, publicUrl) ?? `${name}@${host.replace(/%3A/i, ':')}`;
+  if (host) return hostedNameOf(did, publicUrls) ?? `${name}@${host.replace(/%3A/i, ':')}`;
   if (did.startsWith('did:key:')) return `key:…${did.slice(-10)}`;
   return /^did:web:([\w-]+(?:\.[\w-]+)+)$/.exec(did)?.[1] ?? did;
 }

@@ -1,7 +1,11 @@
+import { generateKeyPairSync, sign } from 'node:crypto';
 import { publicKeyOf } from '@handfast/signing';
 import { base58 } from '@scure/base';
 import { describe, expect, it } from 'vitest';
 import * as arp from '../index.ts';
+import { verifySignature } from '../pairing/signatures.ts';
+import { keysFor } from '../transports/document-keys.ts';
+import { fingerprintsOf } from './fingerprints.ts';
 
 describe('keys', () => {
   const key = publicKeyOf(Buffer.alloc(32, 7));
@@ -41,4 +45,21 @@ describe('hosts', () => {
       'did:web:a.test%3A8443:agents:ada',
     );
   });
+});
+
+it('reads Ed25519 keys that a document gives as JWKs, and no others', async () => {
+  const jwkOf = (type, half = 'publicKey') => generateKeyPairSync(type)[half].export({ format: 'jwk' });
+  const { publicKey, privateKey } = generateKeyPairSync('ed25519');
+  const id = 'did:web:partner.test';
+  const jwks = [publicKey.export({ format: 'jwk' }), jwkOf('x25519'), jwkOf('ed25519', 'privateKey'), 'text'];
+  const document = {
+    id,
+    verificationMethod: jwks.map((publicKeyJwk, n) => ({ id: `#${n}`, type: 'JsonWebKey2020', publicKeyJwk })),
+    authentication: ['#0', '#1', '#2'],
+  };
+  expect([...keysFor(document, 'authentication').keys()]).toEqual([`${id}#0`]);
+  expect(fingerprintsOf(document)).toHaveLength(1);
+  const signature = { kid: `${id}#0`, value: sign(null, Buffer.from('terms'), privateKey).toString('base64url') };
+  const verdictOn = (text) => verifySignature(id, text, signature, async () => document);
+  expect([await verdictOn('terms'), await verdictOn('other')]).toMatchObject([{ ok: true }, { ok: false }]);
 });

@@ -92,6 +92,7 @@ export class AgentsController {
 
   private viewOf({
     name,
+    cardUrl,
     did,
     owner,
     labels = {},
@@ -99,7 +100,7 @@ export class AgentsController {
     createdAt,
     disclosure = 'public',
   }: Agent): HostedAgent {
-    const { baseUrl } = this.addresses.of(name);
+    const { baseUrl } = this.addresses.of({ name, cardUrl });
     const summary = summaryOf(upstream);
     const called = upstream?.runtime.kind === 'worker' ? undefined : upstream?.runtime;
     const runtime = summary && {

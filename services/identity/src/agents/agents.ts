@@ -80,7 +80,7 @@ export class Agents {
     const wish = wishOf(options, await this.runtimeCards.wishBehind(agent.did, agent.upstream));
     const found =
       wish && (await this.runtimeCards.resolve(agent.did, wish, options, agent.upstream));
-    const content = this.cardOf(name, found && (found.card ?? { name }));
+    const content = this.cardOf(agent, found && (found.card ?? { name }));
     const upstream = found?.upstream ?? null;
     const [before, after] = [canonicalJson(partsOf(agent.card).content), canonicalJson(content)];
     return {
@@ -95,11 +95,12 @@ export class Agents {
   /** `holder` signs for a key that the gateway does not hold. */
   execute(name: string, command: Command, actor: string, holder?: Signer): Promise<Agent> {
     const now = new Date();
-    const jku = `${this.addresses.of(name).baseUrl}.well-known/jwks.json`;
     const dated = { ...command, name, now };
     // Signed for the state that is decided on, so that a rotation cannot slip in between.
     const withCard = async (agent: Agent | null) => {
       const { content, keys } = cardAfter(agent, dated);
+      const { baseUrl } = agent ? this.addresses.of(agent) : this.addresses.forNew(name);
+      const jku = `${baseUrl}.well-known/jwks.json`;
       const live = keys.filter((key) => isLive(key, now));
       const card = await servedCardOf(content, { keys: live, jku, before: agent?.card }, (key) =>
         key.kid === holder?.kid ? holder.sign : this.keyStore.signerOf(key),
@@ -168,10 +169,10 @@ export class Agents {
       disclosure,
       actor,
     } = request;
-    const { did, cardUrl } = this.addresses.of(name);
+    const { did, cardUrl } = this.addresses.forNew(name);
     const found = wish && (await this.runtimeCards.resolve(did, wish, request, null));
     const key = await this.keyStore.keyFor(agentKey);
-    const content = this.cardOf(name, found && (found.card ?? { name }));
+    const content = this.cardOf({ name, cardUrl }, found && (found.card ?? { name }));
     const owner = {
       name: ownerName,
       did: (await this.owners.ensure(ownerName, ownerKey, actor)).did,
@@ -191,8 +192,11 @@ export class Agents {
     return { agent: await this.execute(name, command, actor), warnings: found?.warnings ?? [] };
   }
 
-  private cardOf(name: string, runtime: RuntimeDescription | undefined): AgentCard {
-    const { did, baseUrl, pairUrl } = this.addresses.of(name);
+  private cardOf(
+    { name, cardUrl }: Pick<Agent, 'name' | 'cardUrl'>,
+    runtime: RuntimeDescription | undefined,
+  ): AgentCard {
+    const { did, baseUrl, pairUrl } = this.addresses.of({ name, cardUrl });
     return buildCard({ name, did, baseUrl, pairUrl, scopes: OFFERED_SCOPES, runtime });
   }
 }

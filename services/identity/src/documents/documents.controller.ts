@@ -19,6 +19,7 @@ import { currentFormOf, isOutdated } from '../keys/card-signing.ts';
 import { liveKeysOf } from '../keys/key-ring.ts';
 import { Representations } from '../signing/representations.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
+import { OtherCards } from './other-cards.ts';
 
 const JSON_DOCUMENTS = {
   'did.json': didDocumentOf,
@@ -37,6 +38,7 @@ export class DocumentsController {
     private readonly agents: Agents,
     private readonly representations: Representations,
     private readonly addresses: Addresses,
+    private readonly otherCards: OtherCards,
     private readonly remote: RemoteDocuments,
   ) {}
 
@@ -53,9 +55,7 @@ export class DocumentsController {
   ): Promise<ReplyOf<typeof GetDocument>> {
     switch (request.document) {
       case 'agent-card.json':
-        return request.withoutLegacyFields
-          ? { body: JSON.stringify(currentFormOf(agent.card)), modified: agent.cardModified }
-          : this.legacyCardOf(agent);
+        return this.cardOf(agent, request);
       case 'representation.jwt':
         return { body: await this.representationOf(agent) };
       default:
@@ -70,6 +70,17 @@ export class DocumentsController {
     if (!agent) return this.remote.resolve(did, fresh);
     const profile = this.profileOf(agent);
     return { document: didDocumentOf(profile), baseUrl: profile.baseUrl };
+  }
+
+  private async cardOf(
+    agent: Agent,
+    { host, withoutLegacyFields }: RequestOf<typeof GetDocument>,
+  ): Promise<ReplyOf<typeof GetDocument>> {
+    const baseUrl = this.addresses.elsewhere(agent, host);
+    if (!baseUrl && !withoutLegacyFields) return this.legacyCardOf(agent);
+    const card = baseUrl ? await this.otherCards.at(baseUrl, agent) : agent.card;
+    const body = withoutLegacyFields ? JSON.stringify(currentFormOf(card)) : card;
+    return { body, modified: agent.cardModified };
   }
 
   /**
@@ -92,7 +103,7 @@ export class DocumentsController {
   private profileOf(agent: Agent): AgentProfile {
     const { name, description } = JSON.parse(agent.card) as AgentCard;
     return {
-      ...this.addresses.of(agent.name),
+      ...this.addresses.of(agent),
       name,
       description,
       keys: liveKeysOf(agent.keys, new Date()),

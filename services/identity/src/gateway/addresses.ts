@@ -1,6 +1,6 @@
 import { didWebOf, mirrorHostOf } from '@handfast/arp';
 import { pairUrlOf } from '@handfast/contracts';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, ownUrlAt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 
@@ -12,22 +12,36 @@ export interface AgentAddresses {
   alsoKnownAs?: string[];
 }
 
-/** Where an identity is published. It follows from settings alone, never from a request's Host. */
+const CARD_PATH = '.well-known/agent-card.json';
+
+/** Where an identity is published. That is settled when it is made, and outlasts a move. */
 @Injectable()
 export class Addresses {
   constructor(@Inject(SETTINGS) private readonly settings: Settings) {}
 
-  of(name: string): AgentAddresses {
-    const { HANDFAST_PUBLIC_URL: publicUrl, HANDFAST_MIRROR_SUFFIX: suffix } = this.settings;
-    const baseUrl = `${publicUrl}/id/${name}/`;
+  forNew(name: string): AgentAddresses {
+    return this.of({ name, cardUrl: `${currentUrlOf(this.settings)}/id/${name}/${CARD_PATH}` });
+  }
+
+  of({ name, cardUrl }: { name: string; cardUrl: string }): AgentAddresses {
+    const baseUrl = cardUrl.slice(0, -CARD_PATH.length);
     const did = name.includes('.') ? `did:web:${name}` : didWebOf(baseUrl);
-    const mirror = mirrorHostOf(name, suffix);
+    const mirror = mirrorHostOf(name, this.settings.HANDFAST_MIRROR_SUFFIX);
     return {
       did,
       baseUrl,
-      cardUrl: `${baseUrl}.well-known/agent-card.json`,
-      pairUrl: pairUrlOf(publicUrl, did),
+      cardUrl,
+      pairUrl: pairUrlOf(currentUrlOf(this.settings), did),
       ...(mirror && { alsoKnownAs: [`https://${mirror}`] }),
     };
+  }
+
+  /** The agent's base URL at `host`, if that is one of the gateway's but not the agent's own. */
+  elsewhere(
+    agent: { name: string; cardUrl: string },
+    host: string | undefined,
+  ): string | undefined {
+    const url = ownUrlAt(this.settings, host);
+    return url && !agent.cardUrl.startsWith(`${url}/`) ? `${url}/id/${agent.name}/` : undefined;
   }
 }

@@ -77,6 +77,6 @@ function assertBelongs(stored: Gateway, publicUrl: string): void {
   throw new HandfastError(
     'cannot_start',
     `This data belongs to the public URL ${stored.publicUrl}, not ${publicUrl}. Its DIDs, ` +
-      'cards and signed terms embed that URL, so start with it, or with new data.',
+      'cards and signed terms embed that URL, so keep it. To move, set HANDFAST_MOVED_TO.',
   );
 }

@@ -115,7 +115,7 @@ export class AgentKeysController {
     return {
       name,
       did,
-      baseUrl: this.addresses.of(name).baseUrl,
+      baseUrl: this.addresses.of(agent).baseUrl,
       owner: describeKey((await this.owners.get(agent.owner.name)).key),
       keys: keys.map((key, index) => ({
         ...describeKey(key),

@@ -74,6 +74,7 @@ export class A2aController {
         share,
         passedHeaders: () =>
           this.passed.of(request.headers, credentials.callee, peer?.forwardHeaders),
+        host: request.headers.host,
         peerCard: peer && ((isLegacy) => this.peerCards.of(request, caller, isLegacy)),
       };
       const answer = await visit.during(this.calls.answer(call, context));

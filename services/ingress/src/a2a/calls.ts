@@ -148,6 +148,7 @@ export class Calls {
       name: identity.name,
       document: 'agent-card.json',
       withoutLegacyFields: dialect !== '0.3',
+      host: context.host,
     } as const;
     return { result: JSON.parse((await this.bus.call(GetDocument, request)).body) as object };
   }

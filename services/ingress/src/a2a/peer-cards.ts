@@ -2,7 +2,7 @@ import { type AgentCard, parseJson, readDescription, withLegacyFields } from '@h
 import { ARP_EXTENSION_URI, buildCard } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { FindHostedAgent, GetDocument } from '@handfast/contracts';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, ownUrlAt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { peerIn } from '../callers/agent-key.ts';
@@ -30,7 +30,8 @@ export class PeerCards {
     isLegacy: boolean,
   ): Promise<AgentCard> {
     const { name, did, pairUrl } = await this.identities.of(request);
-    const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, peerIn(request));
+    const url = ownUrlAt(this.settings, request.headers.host) ?? currentUrlOf(this.settings);
+    const baseUrl = peerBaseUrlOf(url, name, peerIn(request));
     const bytes = shown && (await this.ownCardOf(shown));
     const runtime = bytes
       ? readDescription(parseJson(bytes))

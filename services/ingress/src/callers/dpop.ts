@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { verifyDpopProof } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { FindConnectionOfToken } from '@handfast/contracts';
-import { SETTINGS } from '@handfast/service';
+import { ownUrlAt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { joined } from '../http/input.ts';
@@ -48,7 +48,7 @@ export class DpopCredential implements CredentialKind {
     const token = tokenOf(request) ?? '';
     // Without a name in the path, `Host` has been found to be one of the agent's own.
     const origin = (params as { name?: string }).name
-      ? this.settings.HANDFAST_PUBLIC_URL
+      ? (ownUrlAt(this.settings, headers.host) ?? this.settings.HANDFAST_PUBLIC_URL)
       : `https://${headers.host}`;
     const signed = { method, url: origin + path, token };
     const verdict = await verifyDpopProof(joined(headers['dpop']) ?? '', signed, new Date());

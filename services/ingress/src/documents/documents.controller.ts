@@ -73,6 +73,11 @@ export class DocumentsController {
       return { body: JSON.stringify(inReferenceTerms(JSON.parse(body) as Catalog)) };
     }
     const withoutLegacyFields = versionOf(versionHeaderOf(request)) === '1.0';
-    return this.bus.call(GetDocument, { name, document, withoutLegacyFields });
+    return this.bus.call(GetDocument, {
+      name,
+      document,
+      withoutLegacyFields,
+      host: request.headers.host,
+    });
   }
 }

@@ -2,7 +2,7 @@ import { agentNamesOfHost } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { FindHostedAgent, Name, pairUrlOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
@@ -48,7 +48,7 @@ export class Identities {
     const identity = {
       name,
       did: agent.did,
-      pairUrl: pairUrlOf(this.settings.HANDFAST_PUBLIC_URL, agent.did),
+      pairUrl: pairUrlOf(currentUrlOf(this.settings), agent.did),
     };
     this.known.set(name, identity);
     return identity;

@@ -1,5 +1,5 @@
 import { consoleSetupOf } from '@handfast/admin-api';
-import { SETTINGS } from '@handfast/service';
+import { ownUrlsOf, SETTINGS } from '@handfast/service';
 import { Controller, Get, Inject, Param, Redirect, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Open } from '../admin/role-guard.ts';
@@ -25,6 +25,6 @@ export class ConsoleController {
 
   @Get(['console', 'console/*'])
   page(@Res() reply: FastifyReply): Promise<void> {
-    return this.site.sendPage(reply, consoleSetupOf(this.settings.HANDFAST_PUBLIC_URL));
+    return this.site.sendPage(reply, consoleSetupOf(ownUrlsOf(this.settings)));
   }
 }

@@ -5,7 +5,7 @@ import { Bus } from '@handfast/bus';
 import { AddPeer, GetTask, SendMessage } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req, UseFilters } from '@nestjs/common';
 import { PassedHeaders } from '../a2a/passed-headers.ts';
 import { peerBaseUrlOf } from '../a2a/peer-cards.ts';
@@ -37,7 +37,7 @@ export class PeersController {
   ): Promise<OutputOf<typeof ROUTES.addPeer>> {
     const { did, name } = await this.find.hosted(input.agent);
     const connection = await this.bus.call(AddPeer, { ...input, agent: did });
-    const baseUrl = peerBaseUrlOf(this.settings.HANDFAST_PUBLIC_URL, name, connection.subject);
+    const baseUrl = peerBaseUrlOf(currentUrlOf(this.settings), name, connection.subject);
     return { ...connection, baseUrl };
   }
 

@@ -3,7 +3,14 @@ import { invitationOf, type Proposal } from '@handfast/arp';
 import type { InboxItem, ListInbox, Page, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { lockInTurn } from '@handfast/event-log';
-import { Background, decodeCursor, isAmong, pageFrom, SETTINGS } from '@handfast/service';
+import {
+  Background,
+  currentUrlOf,
+  decodeCursor,
+  isAmong,
+  pageFrom,
+  SETTINGS,
+} from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { Kysely, type Selectable, sql } from 'kysely';
 import { z } from 'zod';
@@ -87,7 +94,7 @@ export class Inbox implements OnModuleInit {
       sender: proposal.subject,
       scopes: proposal.scope_selections.map(({ id }) => id),
       note: proposal.purpose,
-      invitation: invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL),
+      invitation: invitationOf(proposal, currentUrlOf(this.settings)),
       connection_id: proposal.connection_id,
     });
   }

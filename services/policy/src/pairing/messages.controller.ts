@@ -18,7 +18,7 @@ import {
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { viewOf } from '../connections/view.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
@@ -59,7 +59,7 @@ export class PairingMessagesController {
       });
       return {
         acknowledged: true,
-        statusUrl: `${this.settings.HANDFAST_PUBLIC_URL}/pair/requests/${id}`,
+        statusUrl: `${currentUrlOf(this.settings)}/pair/requests/${id}`,
       };
     }
     if (message.type === 'invitation') await this.keepInvitation(agent, message.invitation);

@@ -13,7 +13,7 @@ import {
 } from '@handfast/contracts';
 import { draftOf, examineSource, warningsOrThrow } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { AdminHolds } from '../connections/admin-holds.ts';
 import { Connections } from '../connections/connections.ts';
@@ -84,7 +84,7 @@ export class ProposalsController {
     });
 
     const proposal = withSignature(draft, principal, signature);
-    const invitation = invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL);
+    const invitation = invitationOf(proposal, currentUrlOf(this.settings));
     // Where one owner signs for both agents, the invitation holds every signature that the bearer
     // will. An agent elsewhere can have this owner only if the owner holds the key.
     const peerOwner = hosted?.owner.did ?? (signed && (await this.ownerOf(audience)));

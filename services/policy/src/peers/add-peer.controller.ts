@@ -20,6 +20,7 @@ import {
   changed,
   formerAddresses,
   httpUrlOf,
+  ownUrlsOf,
   reachOf,
   SETTINGS,
   withCredentialHeader,
@@ -57,7 +58,7 @@ export class AddPeerController {
   @Handles(AddPeer)
   async add(request: RequestOf<typeof AddPeer>): Promise<ReplyOf<typeof AddPeer>> {
     const url = peerUrlOf(request.url);
-    if (hostedNameAt(url)?.publicUrl === this.settings.HANDFAST_PUBLIC_URL)
+    if (ownUrlsOf(this.settings).includes(hostedNameAt(url)?.publicUrl ?? ''))
       throw invalid('That agent is hosted here. Connect the two with `handfast pair propose`.');
     const peer = standInDidOf(url);
     const found = await this.remember(peer, url, request);

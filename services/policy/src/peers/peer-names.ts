@@ -1,7 +1,7 @@
 import { Bus } from '@handfast/bus';
 import { FindHostedAgent, GetRegistration } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
-import { SETTINGS } from '@handfast/service';
+import { ownUrlsOf, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import { hostedNameAt, partiesAt, peerUrlOf } from '../connections/peer-dids.ts';
@@ -18,10 +18,10 @@ export class PeerNames {
   async meaningsOf(peer: string): Promise<string[]> {
     if (/^(did:|conn_)/.test(peer)) return [peer];
     if (/^https?:/i.test(peer)) {
-      const { HANDFAST_PUBLIC_URL: publicUrl, HANDFAST_MIRROR_SUFFIX: suffix } = this.settings;
+      const { HANDFAST_MIRROR_SUFFIX: suffix } = this.settings;
       const url = peerUrlOf(peer);
       const hosted = hostedNameAt(url);
-      if (hosted?.publicUrl === publicUrl) {
+      if (hosted && ownUrlsOf(this.settings).includes(hosted.publicUrl)) {
         const { agent } = await this.bus.call(FindHostedAgent, { name: hosted.name });
         return agent ? [agent.did] : [];
       }
