@@ -29,7 +29,10 @@ export default defineConfig({
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: UNUSED,
-  plugins: [sharedShapes(), inventory({ earlier: ['dist/console'], installed: Object.keys(manifest.dependencies) })],
+  plugins: [
+    sharedShapes(),
+    inventory({ earlier: ['dist/console'], installed: Object.keys(manifest.dependencies) }),
+  ],
   // So that a command loads only the libraries that it uses.
   treeshake: { moduleSideEffects: (id) => (id.includes('node_modules') ? undefined : false) },
   // Even the default pass for dead code would undo `sharedShapes`.

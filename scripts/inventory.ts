@@ -51,10 +51,15 @@ function sbomOf(folders: string[], earlier: string[]): object {
  * scanners, which cannot see into a bundle. The lists of `earlier` builds' folders are taken in, and
  * the SBOM also has the packages that are `installed` beside the bundle.
  */
-export const inventory = ({ earlier = [], installed = [] }: Record<string, string[]> = {}): Plugin => ({
+export const inventory = ({
+  earlier = [],
+  installed = [],
+}: Record<string, string[]> = {}): Plugin => ({
   name: 'inventory',
   generateBundle(_, bundle) {
-    const ids = Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+    const ids = Object.values(bundle).flatMap((file) =>
+      file.type === 'chunk' ? file.moduleIds : [],
+    );
     const folders = [...new Set(ids.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []))];
     const notices = [...new Set(folders.map(noticeOf))].sort();
     const others = earlier.map((folder) => read(folder, LICENCES));

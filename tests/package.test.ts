@@ -116,7 +116,9 @@ it('lists what it bundles and installs in an SBOM', async () => {
   const purls = (await read('dist/sbom.cdx.json')).components.map(({ purl }) => purl);
   const expected = ['fastify', '@nestjs/core', 'pg', 'undici', 'react', '@cedar-policy/cedar-wasm'];
   expect(purls).toEqual(
-    expect.arrayContaining(expected.map((name) => `pkg:npm/${name.replace('@', '%40')}@${versions[name]}`)),
+    expect.arrayContaining(
+      expected.map((name) => `pkg:npm/${name.replace('@', '%40')}@${versions[name]}`),
+    ),
   );
   expect(purls.filter((purl) => /vitest|typescript|playwright/.test(purl))).toEqual([]);
 });

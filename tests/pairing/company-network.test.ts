@@ -19,7 +19,11 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
 
   beforeAll(async () => {
     tls = await selfSigned((folder = await temporaryFolder()));
-    [proxy, issuer, agent] = await Promise.all([startEgressProxy(), startProvider(), startSdkAgent()]);
+    [proxy, issuer, agent] = await Promise.all([
+      startEgressProxy(),
+      startProvider(),
+      startSdkAgent(),
+    ]);
     fronts = {
       old: await startTlsFront(tls, () => provider.publicUrl),
       moved: await startTlsFront(tls, () => provider.publicUrl),
@@ -40,7 +44,10 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
       HANDFAST_OIDC_ROLES: '"CN=Shop,DC=corp"=owner:shop',
       OTEL_TRACES_EXPORTER: 'zipkin',
     };
-    [provider, customer] = await Promise.all([startGateway({ env: providerSettings }), startGateway({ env })]);
+    [provider, customer] = await Promise.all([
+      startGateway({ env: providerSettings }),
+      startGateway({ env }),
+    ]);
     await customer.api('/v1/agents', { name: 'shop' });
     customerKey = (await customer.api('/v1/api-keys', { role: 'agent', agent: 'shop' })).key;
   });
@@ -84,7 +91,9 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
     expect(await callAcross(before.connectionId)).toBe('COMPLETED');
 
     await provider.api('/v1/agents/billing/refresh', {});
-    expect(await fetchJson(`${fronts.old.url}/id/billing/did.json`)).toMatchObject({ id: before.did });
+    expect(await fetchJson(`${fronts.old.url}/id/billing/did.json`)).toMatchObject({
+      id: before.did,
+    });
     expect(await provider.api('/v1/agents/billing')).toMatchObject({ baseUrl: before.baseUrl });
     const { origin } = await provider.json('audit', 'checkpoint');
     expect(origin).toBe(`127.0.0.1:${fronts.old.port}/ledger`);
@@ -100,7 +109,9 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
       [fronts.moved.url, await fetchJson(fronts.moved.url + path)],
       [fronts.old.url, await fetchJson(fronts.old.url + path)],
     ]) {
-      expect(new Set(card.supportedInterfaces.map((one) => one.url))).toEqual(new Set([`${url}/id/billing/a2a`]));
+      expect(new Set(card.supportedInterfaces.map((one) => one.url))).toEqual(
+        new Set([`${url}/id/billing/a2a`]),
+      );
       await expect(verify(card)).resolves.toBeUndefined();
     }
   });
@@ -110,26 +121,29 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
     expect(stdout + stderr).toContain('OTEL_TRACES_EXPORTER may name');
   });
 
-  it.skipIf(lacksBrowser())('keep an invitation through a sign-in at an HTTPS admin URL', async () => {
-    const { invitation, connectionId } = await invite('shipping');
-    const browser = await startBrowser();
-    onTestFinished(() => browser.close());
-    const context = await browser.newContext({ ignoreHTTPSErrors: true });
-    const page = await context.newPage();
-    const requested = [];
-    page.on('request', (request) => requested.push(request.url()));
+  it.skipIf(lacksBrowser())(
+    'keep an invitation through a sign-in at an HTTPS admin URL',
+    async () => {
+      const { invitation, connectionId } = await invite('shipping');
+      const browser = await startBrowser();
+      onTestFinished(() => browser.close());
+      const context = await browser.newContext({ ignoreHTTPSErrors: true });
+      const page = await context.newPage();
+      const requested = [];
+      page.on('request', (request) => requested.push(request.url()));
 
-    const { hash } = new URL(invitation);
-    await page.goto(`${fronts.admin.url}/console/invitation${hash}`);
-    await page.getByRole('link', { name: /sign in/i }).click();
-    await page.getByLabel('Account').fill('CN=Shop,DC=corp');
-    await page.keyboard.press('Enter');
-    await page.getByRole('button', { name: 'Accept', exact: true }).click();
-    await page.getByText('The agents are paired').waitFor();
+      const { hash } = new URL(invitation);
+      await page.goto(`${fronts.admin.url}/console/invitation${hash}`);
+      await page.getByRole('link', { name: /sign in/i }).click();
+      await page.getByLabel('Account').fill('CN=Shop,DC=corp');
+      await page.keyboard.press('Enter');
+      await page.getByRole('button', { name: 'Accept', exact: true }).click();
+      await page.getByText('The agents are paired').waitFor();
 
-    expect(await callAcross(connectionId)).toBe('COMPLETED');
-    expect(requested.join()).not.toContain(hash.slice(1, 200));
-    const ours = (await context.cookies()).filter(({ name }) => name.includes('handfast'));
-    expect(ours).toMatchObject([{ secure: true, httpOnly: true }]);
-  });
+      expect(await callAcross(connectionId)).toBe('COMPLETED');
+      expect(requested.join()).not.toContain(hash.slice(1, 200));
+      const ours = (await context.cookies()).filter(({ name }) => name.includes('handfast'));
+      expect(ours).toMatchObject([{ secure: true, httpOnly: true }]);
+    },
+  );
 });

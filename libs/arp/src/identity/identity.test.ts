@@ -48,18 +48,34 @@ describe('hosts', () => {
 });
 
 it('reads Ed25519 keys that a document gives as JWKs, and no others', async () => {
-  const jwkOf = (type, half = 'publicKey') => generateKeyPairSync(type)[half].export({ format: 'jwk' });
+  const jwkOf = (type, half = 'publicKey') =>
+    generateKeyPairSync(type)[half].export({ format: 'jwk' });
   const { publicKey, privateKey } = generateKeyPairSync('ed25519');
   const id = 'did:web:partner.test';
-  const jwks = [publicKey.export({ format: 'jwk' }), jwkOf('x25519'), jwkOf('ed25519', 'privateKey'), 'text'];
+  const jwks = [
+    publicKey.export({ format: 'jwk' }),
+    jwkOf('x25519'),
+    jwkOf('ed25519', 'privateKey'),
+    'text',
+  ];
   const document = {
     id,
-    verificationMethod: jwks.map((publicKeyJwk, n) => ({ id: `#${n}`, type: 'JsonWebKey2020', publicKeyJwk })),
+    verificationMethod: jwks.map((publicKeyJwk, n) => ({
+      id: `#${n}`,
+      type: 'JsonWebKey2020',
+      publicKeyJwk,
+    })),
     authentication: ['#0', '#1', '#2'],
   };
   expect([...keysFor(document, 'authentication').keys()]).toEqual([`${id}#0`]);
   expect(fingerprintsOf(document)).toHaveLength(1);
-  const signature = { kid: `${id}#0`, value: sign(null, Buffer.from('terms'), privateKey).toString('base64url') };
+  const signature = {
+    kid: `${id}#0`,
+    value: sign(null, Buffer.from('terms'), privateKey).toString('base64url'),
+  };
   const verdictOn = (text) => verifySignature(id, text, signature, async () => document);
-  expect([await verdictOn('terms'), await verdictOn('other')]).toMatchObject([{ ok: true }, { ok: false }]);
+  expect([await verdictOn('terms'), await verdictOn('other')]).toMatchObject([
+    { ok: true },
+    { ok: false },
+  ]);
 });
