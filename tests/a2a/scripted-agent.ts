@@ -85,7 +85,7 @@ export async function startScriptedAgent(capabilities: object = { streaming: tru
       const { parts } = message;
       const words = parts[0].text.split(' ');
       received.push(parts[0].text);
-      contexts.set(taskId, contextId);
+      contexts.set(taskId, contextId).set(parts[0].text, contextId);
       const opening = task
         ? { ...(Task.toJSON(task) as object), status: { state: 'TASK_STATE_WORKING' } }
         : { id: taskId, contextId, status: { state: 'TASK_STATE_SUBMITTED' }, history: [message] };
@@ -149,6 +149,7 @@ export async function startScriptedAgent(capabilities: object = { streaming: tru
     ...server,
     baseUrl: `${server.url}/`,
     timesReceived: (text: string) => received.filter((other) => other === text).length,
+    contextOf: (text: string) => contexts.get(text),
     release: (text: string) => gateOf(text).open(),
   };
 }

@@ -19,6 +19,19 @@ export type ConnectionKind = z.infer<typeof ConnectionKind>;
 export const Side = z.enum(['owner', 'partner']);
 export type Side = z.infer<typeof Side>;
 
+export const Renew = z.enum(['auto', 'manual']);
+export type Renew = z.infer<typeof Renew>;
+
+export const OverlapSeconds = z
+  .int()
+  .min(0)
+  .max(90 * 86_400)
+  .describe('How long the old bearer goes on working, under the new terms and until it expires.');
+
+/** What an owner has said of a line's renewals. */
+export const Renewal = z.object({ renew: Renew, overlapSeconds: OverlapSeconds.default(0) });
+export type Renewal = z.infer<typeof Renewal>;
+
 const ShownStatus = z.enum([...ConnectionStatus.options, 'declined', 'expired']);
 
 export const Connection = z.object({
@@ -38,6 +51,13 @@ export const Connection = z.object({
   createdAt: z.string(),
   replaces: z.string().nullable(),
   agreement: z.string().nullable().describe('The agreement from which it was signed.'),
+  line: z.string().describe('The first of the connections that this one renews, or else itself.'),
+  replacedBy: z.string().nullable(),
+  overlapUntil: z.string().nullable().describe('Until when its bearer works, though replaced.'),
+  bearerRetiredAt: z.string().nullable().describe('From when a rotation has stopped its bearer.'),
+  renew: Renew,
+  overlapSeconds: z.int().describe('That of its automatic renewals. With 0, until it expires.'),
+  renewsAt: z.string().nullable().describe('When this gateway will renew it, or offer to.'),
   suspendedBy: z.array(Side),
   reason: z.string().nullable().describe('Why it was ended.'),
   partnerInformed: z

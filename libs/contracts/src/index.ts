@@ -30,6 +30,7 @@ export * from './proofs.ts';
 export * from './rebuild.ts';
 export * from './reach.ts';
 export * from './registry.ts';
+export * from './renewal.ts';
 export * from './runtimes.ts';
 export * from './scopes.ts';
 export * from './sessions.ts';

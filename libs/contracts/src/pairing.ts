@@ -11,7 +11,14 @@ import {
   Terms,
 } from '@handfast/arp';
 import { z } from 'zod';
-import { Connection, ConnectionId, Grant, IfEarlier, PlainTerms } from './connections.ts';
+import {
+  Connection,
+  ConnectionId,
+  Grant,
+  IfEarlier,
+  OverlapSeconds,
+  PlainTerms,
+} from './connections.ts';
 import { Actor, type Contract } from './contract.ts';
 import { CedarWarnings } from './guardrails.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
@@ -64,6 +71,7 @@ export const ProposeOptions = Offer.extend({
     .boolean()
     .default(false)
     .describe("Also put the invitation in the peer's inbox, here or on its own gateway."),
+  overlapSeconds: OverlapSeconds.optional(),
   reviewed: z
     .string()
     .max(128)

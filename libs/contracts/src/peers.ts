@@ -155,8 +155,8 @@ export type PeerRoute = z.infer<typeof PeerRoute>;
 export const OpenPeer = {
   subject: 'policy.v1.peer.open',
   askedBy: ['tasks'],
-  /** `at` is the endpoint at which the task was begun. */
-  request: Access.extend({ at: z.string().optional() }),
+  /** `at` is the endpoint at which the task was begun. The peer has `refused` that connection's bearer. */
+  request: Access.extend({ at: z.string().optional(), refused: z.string().optional() }),
   reply: z.object({ route: PeerRoute.nullable() }),
   timeoutMs: CARD_TIMEOUT_MS + 5_000,
 } satisfies Contract;

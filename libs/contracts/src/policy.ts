@@ -22,13 +22,21 @@ export const Credentials = z.object({
 });
 export type Credentials = z.infer<typeof Credentials>;
 
-/** Whose call it is. A task belongs to its connection and its callee, which fixes the direction. */
+/** Whose call it is. A task belongs to its line and its callee, which fixes the direction. */
 export const Access = z.object({
   connectionId: z.string(),
   caller: z.string(),
   callee: z.string(),
+  /** The first connection of the line, if that is another. */
+  line: z.string().optional(),
+  /** The connection whose bearer was shown. What is held through it ends when it is rotated. */
+  via: z.string().optional(),
 });
 export type Access = z.infer<typeof Access>;
+
+/** A connection and its renewals are one line, which has the id of the first. */
+export const lineOf = <Id>(of: { connectionId: Id; line?: string | null }): string | Id =>
+  of.line ?? of.connectionId;
 
 export const Refusal = Decision.pick({ reason: true, authority: true, obligation: true }).extend({
   recordId: z.string(),
@@ -78,7 +86,7 @@ export const CheckAccess = {
   reply: z.union([z.object({ access: Access }), z.object({ refusal: Refusal })]),
 } satisfies Contract;
 
-/** Renews an allow that has lapsed. It spends nothing. */
+/** Renews an allow that has lapsed, for as long as its line stands. It spends nothing. */
 export const ConfirmAccess = {
   subject: 'policy.v1.access.confirm',
   askedBy: ['ingress', 'tasks'],

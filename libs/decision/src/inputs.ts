@@ -46,6 +46,8 @@ export const DecisionInputs = z.object({
       status: ConnectionStatus,
       termsDigest: z.string(),
       caller: Party,
+      /** In an overlap: the replaced connection whose bearer was shown. */
+      via: z.string().optional(),
     }),
   ]),
   /** With a genuine token. What 0.1.0 decided has none, and its rules saw neither member. */

@@ -15,6 +15,7 @@ import { PairingModule } from './pairing/pairing.module.ts';
 import { PartnersModule } from './partners/partners.module.ts';
 import { PeersModule } from './peers/peers.module.ts';
 import { RecordsModule } from './records/records.module.ts';
+import { RenewalModule } from './renewal/renewal.module.ts';
 import { ScopesModule } from './scopes/scopes.module.ts';
 import { SealingModule } from './sealing/sealing.module.ts';
 import { Settings } from './settings.ts';
@@ -41,6 +42,7 @@ export const service: Service = busService({
     ScopesModule,
     PairingModule,
     LifecycleModule,
+    RenewalModule,
     PeersModule,
     AgreementsModule,
   ],

@@ -2,7 +2,11 @@ import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/ev
 import { AGREEMENTS_MIGRATION, type AgreementTables } from './agreements/tables.ts';
 import { MEMBERS_MIGRATION } from './authority/members.ts';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
-import { CONNECTIONS_MIGRATION, type ConnectionTables } from './connections/tables.ts';
+import {
+  CONNECTIONS_MIGRATION,
+  type ConnectionTables,
+  LINES_MIGRATION,
+} from './connections/tables.ts';
 import { POSSESSION_MIGRATION } from './credentials/tables.ts';
 import { EXPIRING_MESSAGES_MIGRATION } from './evidence/expiring-messages.ts';
 import { EXPORTS_MIGRATION } from './evidence/exports-under-way.ts';
@@ -26,6 +30,8 @@ export const migrations: Migrations = {
   '009-legal-holds': LEGAL_HOLDS_MIGRATION,
   // Not additive: 0.1.0 would keep messages past `delete_after`, and misread those that are erased.
   '010-retention': EXPIRING_MESSAGES_MIGRATION + EXPORTS_MIGRATION,
+  // Not additive: 0.1.0 would go on admitting a bearer that has been rotated.
+  '021-lines': LINES_MIGRATION,
   '022-agreements': MEMBERS_MIGRATION + AGREEMENTS_MIGRATION,
   '023-issuers': ISSUERS_MIGRATION,
 };

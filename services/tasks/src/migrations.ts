@@ -6,7 +6,9 @@ import type { Generated } from 'kysely';
 export interface Tables {
   tasks: {
     id: string;
+    /** That on which it was begun, and the first of its line if that is another. */
     connection_id: string;
+    line: string | null;
     callee: string;
     context_digest: string;
     version: number;
@@ -102,5 +104,9 @@ export const migrations: Migrations = {
       wrapped bytea not null,
       used_at timestamptz not null default now()
     );
+  `,
+  '021-lines': `
+    alter table tasks add column line text collate "C";
+    create index tasks_of_line on tasks (line, updated_at, id) where line is not null;
   `,
 };

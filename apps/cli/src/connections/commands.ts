@@ -1,12 +1,18 @@
-import type { Connection } from '@handfast/contracts';
+import type { Connection, Renew } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { describeUsage } from '../obligations/describe.ts';
 import { printResult } from '../output/print.ts';
-import { parseExpiry } from '../pairing/expiry.ts';
+import { parseExpiry, parseSeconds } from '../pairing/expiry.ts';
 import { examples, parseKeyword, UsageError } from '../usage.ts';
-import { describeChanged, describeConnection, describeConnections } from './describe.ts';
+import {
+  describeChanged,
+  describeConnection,
+  describeConnections,
+  describeRenewal,
+  describeRotated,
+} from './describe.ts';
 
 const CHANGES = [
   ['suspend', 'suspended', 'stop calls on a connection until it is resumed'],
@@ -45,7 +51,7 @@ async function changeAlone(
 export function addConnectionCommands(program: Command): void {
   const connections = program
     .command('connection')
-    .description('look up, suspend and end connections')
+    .description('look up, renew, suspend and end connections')
     .addHelpText('after', examples('connection list', 'connection suspend "$CONNECTION_ID"'));
 
   const commandWithId = (name: string, description: string): Command =>
@@ -112,6 +118,36 @@ export function addConnectionCommands(program: Command): void {
       `Agreements apply again to calls from ${audience} to ${subject}.`,
     ]);
   });
+  commandWithId('rotate', 'replace a leaked bearer on the same terms; the work goes on')
+    .option(
+      '--overlap <duration>',
+      'how long the old bearer goes on working (default: 0)',
+      parseSeconds,
+    )
+    .action(async (connectionId: string, { overlap }: { overlap?: number }, command) => {
+      const rotated = await call('rotateConnection', { connectionId, overlapSeconds: overlap });
+      await printResult(command, rotated, describeRotated);
+    });
+
+  connections
+    .command('renewal')
+    .description("say whether a connection renews itself, or accepts its partner's renewals")
+    .argument('<id>', "the connection's id, as `connection list` shows it")
+    .argument('<renew>', 'auto or manual', parseKeyword)
+    .option(
+      '--overlap <duration>',
+      'how long each old bearer goes on working (default: until it expires)',
+      parseSeconds,
+    )
+    .addHelpText('after', examples('connection renewal "$CONNECTION_ID" auto --overlap 24h'))
+    .action(
+      async (connectionId: string, renew: Renew, { overlap }: { overlap?: number }, command) => {
+        const set = await call('setRenewal', { connectionId, renew, overlapSeconds: overlap });
+        await printResult(command, set, (connection) => [
+          `${connection.connectionId} ${describeRenewal(connection)}.`,
+        ]);
+      },
+    );
 
   for (const [change, state, description] of CHANGES) {
     commandWithId(change, description)

@@ -48,9 +48,38 @@ export function describeTerms(terms: Shown, consent: string[] = []): string[] {
   ];
 }
 
+export function describeRenewal({ renew, renewsAt, partner, subject, kind }: Connection): string {
+  if (renew === 'manual') return 'is renewed only by a person';
+  if (kind === 'remote' && partner === subject)
+    return "accepts the partner's renewals of the same terms";
+  const when = renewsAt ? `at ${formatTime(renewsAt)}` : 'while it is active';
+  return kind === 'remote' ? `offers the partner a renewal ${when}` : `renews itself ${when}`;
+}
+
+export function describeRotated(rotated: Output<'rotateConnection'>): string[] {
+  const { connectionId, replaces, status, bearer, invitation, delivery } = rotated;
+  const retired = `The bearer of ${replaces} is retired, and its work goes on.`;
+  if (bearer) return [retired, `${connectionId} is ${status}. Its bearer is:`, '', bearer];
+  if (status !== 'proposed')
+    return [
+      retired,
+      `${connectionId} is ${status}. The caller's owner gets its bearer with \`handfast connection token\`.`,
+    ];
+  if (!invitation) return [retired, `${connectionId} waits in the partner's inbox.`];
+  const problem = delivery ? `It is being tried again. ${delivery.problem}` : 'It has no gateway.';
+  return [
+    retired,
+    `The offer of ${connectionId} has not reached the partner. ${problem}`,
+    'Its owner can accept this:',
+    '',
+    invitation,
+  ];
+}
+
 export function describeConnection(connection: Output<'showConnection'>): string[] {
   const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } =
     connection;
+  const bearerEnd = connection.bearerRetiredAt ?? connection.overlapUntil;
   const us = connection.suspendedByAdmin ? 'an admin here' : 'us';
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
   return [
@@ -61,6 +90,12 @@ export function describeConnection(connection: Output<'showConnection'>): string
         .join(' and '),
       Reason: connection.reason ?? undefined,
       Agreement: connection.agreement ?? undefined,
+      Line: connection.line === connectionId ? undefined : connection.line,
+      Renewal:
+        connection.renew === 'auto' && status !== 'revoked'
+          ? describeRenewal(connection)
+          : undefined,
+      'Bearer works until': bearerEnd ? formatTime(bearerEnd) : undefined,
       'Accepted by': connection.countersigner ?? undefined,
       Partner: partnerInformed === false ? owed : undefined,
     }),

@@ -1,19 +1,12 @@
-import { parseDuration } from '@handfast/service/units';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { call } from '../admin/client.ts';
 import { printResult } from '../output/print.ts';
-import { parseExpiry } from '../pairing/expiry.ts';
+import { parseExpiry, parseSeconds } from '../pairing/expiry.ts';
 import { AGENT_REFERENCE, examples } from '../usage.ts';
 import { describeKey, describeKeys } from './describe.ts';
 import { addRewrapCommand } from './master-key.ts';
 
 const CREATE_EXAMPLE = 'key create --out owner.pem';
-
-function parseSeconds(text: string): number {
-  const ms = text.trim() === '0' ? 0 : parseDuration(text);
-  if (ms === undefined) throw new InvalidArgumentError('Give a duration such as 24h, or 0.');
-  return Math.ceil(ms / 1000);
-}
 
 async function rotate(
   agent: string,

@@ -4,6 +4,7 @@ import { cursorOption, limitOption, type PagingOptions, readPages } from '../adm
 import { printResult } from '../output/print.ts';
 import { examples, parseKeyword, repeatable } from '../usage.ts';
 import { describeInbox, describeParty } from './describe.ts';
+import { parseSeconds } from './expiry.ts';
 import { withGrantFlags } from './grant-options.ts';
 
 const PROPOSE_EXAMPLE = 'pair propose --agent billing --peer support';
@@ -43,7 +44,12 @@ function addOfferingCommands(pair: Command): void {
   withSigningFlags(withGrantFlags(pair.command('renew'), 'the same as before'))
     .description('offer terms that replace a connection once the peer accepts them')
     .argument('<id>', "the connection's id")
-    .addHelpText('after', examples('pair renew "$CONNECTION_ID" --expires 90d'))
+    .option(
+      '--overlap <duration>',
+      'how long the old bearer goes on working (default: 0)',
+      parseSeconds,
+    )
+    .addHelpText('after', examples('pair renew "$CONNECTION_ID" --expires 90d --overlap 24h'))
     .action(async (id, flags, command) => (await offering()).renew(id, flags, command));
 
   pair

@@ -39,3 +39,10 @@ export function parseSince(text: string, now: number): string {
   if (duration === undefined) return parseExpiry(text, now);
   return new Date(Math.max(0, now - duration)).toISOString();
 }
+
+/** A duration, or 0. */
+export function parseSeconds(text: string): number {
+  const ms = text.trim() === '0' ? 0 : parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('Give a duration such as 24h, or 0.');
+  return Math.ceil(ms / 1000);
+}

@@ -23,12 +23,12 @@ type Flags = GrantFlags & SigningFlags;
  * does one who answers a request, whose scopes a stranger chose.
  */
 export async function signOffer(
-  { send, request, ...offer }: Arguments<'proposeConnection'>,
+  { send, request, overlapSeconds, ...offer }: Arguments<'proposeConnection'>,
   { key: keyFile, yes }: SigningFlags,
   command: Command,
 ): Promise<Output<'proposeConnection'>> {
   if (keyFile === undefined && request === undefined) {
-    const proposed = await call('proposeConnection', { ...offer, send });
+    const proposed = await call('proposeConnection', { ...offer, send, overlapSeconds });
     await printWarnings(command, proposed.warnings);
     return proposed;
   }
@@ -45,6 +45,7 @@ export async function signOffer(
     expiresAt: terms.expires,
     send,
     request,
+    overlapSeconds,
     reviewed,
     signed,
   });
@@ -59,14 +60,27 @@ export async function propose(
   await printResult(command, await signOffer(offer, flags, command), describeProposed);
 }
 
-export async function renew(connectionId: string, flags: Flags, command: Command): Promise<void> {
+export async function renew(
+  given: string,
+  flags: Flags & { overlap?: number },
+  command: Command,
+): Promise<void> {
   const grant = await grantOf(flags);
-  const { subject, audience, partner } = await call('showConnection', { connectionId });
+  let old = await call('showConnection', { connectionId: given });
+  while (old.replacedBy) old = await call('showConnection', { connectionId: old.replacedBy });
+  const { connectionId: replaces, subject, audience, partner } = old;
   if (partner === subject)
     throw new UsageError(
       `Only the owner of ${subject} can renew its grant. Ask with \`handfast pair request\`.`,
     );
-  const offer = { ...grant, agent: subject, peer: audience, replaces: connectionId, send: true };
+  const offer = {
+    ...grant,
+    agent: subject,
+    peer: audience,
+    replaces,
+    overlapSeconds: flags.overlap,
+    send: true,
+  };
   await printResult(command, await signOffer(offer, flags, command), describeProposed);
 }
 

@@ -1,4 +1,5 @@
 import {
+  BearerRotation,
   ChangeConnection,
   type ConnectionChange,
   ConnectionId,
@@ -6,6 +7,9 @@ import {
   DiscloseBearer,
   GetConnection,
   ListConnections,
+  Renewal,
+  RotateConnection,
+  SetRenewal,
 } from '@handfast/contracts';
 import { z } from 'zod';
 import { type Forwarded, forwardTo } from '../forward.ts';
@@ -55,6 +59,20 @@ export const CONNECTION_ROUTES = {
     summary: "Get a connection's bearer. The disclosure is recorded.",
     roles: ['owner'],
     input: byConnection,
+  }),
+  setRenewal: forwardTo(SetRenewal, {
+    method: 'POST',
+    path: '/v1/connections/{connectionId}/renewal',
+    summary: "Say whether a line renews itself, or accepts its partner's renewals by itself.",
+    roles: ['owner'],
+    input: byConnection.extend(Renewal.shape),
+  }),
+  rotateConnection: forwardTo(RotateConnection, {
+    method: 'POST',
+    path: '/v1/connections/{connectionId}/rotation',
+    summary: 'Replace a bearer on the same terms, and end what the old one has open.',
+    roles: ['owner'],
+    input: BearerRotation,
   }),
   suspendConnection: connectionRoute('suspend', 'Stop calls on a connection until it is resumed.'),
   resumeConnection: connectionRoute('resume', 'Allow calls on a suspended connection again.'),

@@ -20,7 +20,12 @@ const Payload = z.string().max(MAX_INVITATION_LENGTH);
 
 export const PairingMessage = z.discriminatedUnion('type', [
   PairingRequest.extend({ type: z.literal('request') }),
-  z.object({ type: z.literal('invitation'), invitation: Payload }),
+  z.object({
+    type: z.literal('invitation'),
+    invitation: Payload,
+    /** Of a renewal: the old bearer has an overlap, or has been stopped already. */
+    sparesBearer: z.boolean().optional(),
+  }),
   z.object({ type: z.literal('acceptance'), acceptance: Payload }),
   z.object({ type: z.literal('notice'), notice: SignedNotice }),
 ]);

@@ -3,7 +3,7 @@ import { Decision, type DecisionInputs, GuardrailRef, Reason } from '@handfast/d
 import { z } from 'zod';
 import { AgreementRef } from '../agreements.ts';
 import type { Client } from '../clients.ts';
-import { ConnectionKind, Side } from '../connections.ts';
+import { ConnectionKind, Renewal, Side } from '../connections.ts';
 import type { Corrections, PeerReach } from '../peers.ts';
 import type { SealedReach } from '../reach.ts';
 import { AGREEMENT_EVENTS } from './agreements.ts';
@@ -66,6 +66,10 @@ export const POLICY_EVENTS = {
       agreement: AgreementRef.optional(),
       /** Its `delete_after` reaches decisions' inputs. Owners who signed under 0.1.0 were not told so. */
       erasesMessages: z.literal(true).optional(),
+      /** Of a renewal: how long the old bearer will go on working. */
+      overlapSeconds: z.int().optional(),
+      /** Of terms that were signed again as they were: how long they were first given for. */
+      lifetimeSeconds: z.int().optional(),
     }),
   },
   ConnectionAccepted: {
@@ -76,12 +80,34 @@ export const POLICY_EVENTS = {
       consent: z.enum(['call', 'earlier_call']).optional(),
       /** The connection for the other direction, if the two share a bearer. */
       twin: z.string().optional(),
+      /** The line that it continues, and what was said of that line's renewals. */
+      line: z.string().optional(),
+      renewal: Renewal.optional(),
+      /** The gateway accepted it by itself, and gave nobody the bearer. */
+      unattended: z.literal(true).optional(),
     }),
     content: sealedBearer.optional(),
   },
-  ConnectionSuspended: { data: hold },
+  ConnectionSuspended: {
+    data: hold.extend({
+      /** The suspension of the connection that this one replaces, which goes on. */
+      carried: z.object({ actor: z.string().nullable(), time: z.string() }).optional(),
+    }),
+  },
   ConnectionResumed: { data: hold },
-  ConnectionRevoked: { data: change.extend({ reason: z.string() }) },
+  ConnectionRevoked: {
+    data: change.extend({
+      reason: z.string(),
+      /** The connection in which its line goes on. */
+      successor: z.string().optional(),
+      overlapUntil: z.string().optional(),
+    }),
+  },
+  RenewalSet: { data: connection.extend(Renewal.shape) },
+  /** A renewal has been offered to the partner, or accepted from it. This one is still in force. */
+  RenewalBegun: { data: connection.extend({ successor: z.string() }) },
+  /** Its bearer, and all earlier ones of the line, stop with whatever they have open. */
+  BearerRetired: { data: connection.extend({ overlapUntil: z.string().optional() }) },
   /** The partner's gateway has acknowledged this many of our changes. */
   PartnerInformed: { data: connection.extend({ sequence: z.int() }) },
   PairingRequested: { data: z.object({ agent: z.string(), peer: z.string() }) },
@@ -100,6 +126,8 @@ export const POLICY_EVENTS = {
       caller: z.string().nullable(),
       termsDigest: z.string().nullable(),
       taskId: z.string().nullable(),
+      /** The first connection of the line, if that is another. */
+      line: z.string().optional(),
       /** The digest of the callee's card, which the registry keeps as a snapshot. */
       snapshot: z.string(),
       guardrails: z.array(GuardrailRef).optional(),

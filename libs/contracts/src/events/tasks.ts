@@ -33,7 +33,12 @@ export interface Progress {
 }
 
 const progress = z.custom<Progress>().optional();
-const task = z.object({ taskId: z.string(), connectionId: z.string() });
+/** The connection is that of the turn. `line` is the first of its line, if that is another. */
+const task = z.object({
+  taskId: z.string(),
+  connectionId: z.string(),
+  line: z.string().optional(),
+});
 const turn = task.extend({ decisionId: z.string() });
 /** The replica that claims the turn in the same commit, if one does. */
 /** `worker` is the id of a tasks replica, and no kind of runtime. */
@@ -65,6 +70,8 @@ export const TASK_EVENTS = {
     data: task.extend({
       caller: z.string(),
       callee: z.string(),
+      /** The connection whose bearer set it, if that is another. Null if a key did. */
+      via: z.string().nullable().optional(),
       slot: z.int(),
       dialect: Dialect,
       /** False when the task was over already, and so has nothing more to tell. */

@@ -4,6 +4,7 @@ import {
   AGENT_ROLES,
   ExplainDecision,
   GetApproval,
+  GetConnection,
   GetInboxItem,
   GetTaskTimeline,
   OpenExport,
@@ -101,6 +102,12 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   connectionUsage: eitherParty,
   connectionToken: (own, { connectionId }) =>
     own.assertConnection(connectionId, ({ audience }) => audience),
+  setRenewal: keeper,
+  async rotateConnection(own, { connectionId }) {
+    const { subject, audience } = await own.bus.call(GetConnection, { connectionId });
+    own.assertAny(subject, audience);
+    return { withholdsBearer: !own.dids.includes(audience) };
+  },
   suspendConnection: keeper,
   resumeConnection: keeper,
   revokeConnection: eitherParty,

@@ -1,6 +1,3 @@
-import { termsOf } from '@handfast/arp';
-import { Bus } from '@handfast/bus';
-import { SignTerms } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { Turns } from '@handfast/event-log';
 import { awaitLapseOfAllows } from '@handfast/service';
@@ -8,6 +5,8 @@ import { Injectable } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
 import { Connections } from '../connections/connections.ts';
 import { offeredOf } from '../connections/digests.ts';
+import { HostedPairs } from '../connections/hosted-pairs.ts';
+import { stepsOf } from '../connections/succession.ts';
 import type { Tables } from '../migrations.ts';
 import { Drafts, isUnusable } from './drafts.ts';
 import { type Ending, type Move, moveFor, type Pair, type PairState } from './pair.ts';
@@ -33,7 +32,7 @@ export class Pairs {
     private readonly db: Kysely<Tables>,
     private readonly connections: Connections,
     private readonly drafts: Drafts,
-    private readonly bus: Bus,
+    private readonly hosted: HostedPairs,
   ) {}
 
   async stateOf({ caller, callee }: Pair): Promise<PairState> {
@@ -94,28 +93,12 @@ export class Pairs {
     const { agreement, replaces } = move;
     try {
       const draft = { ...(await this.drafts.forPair(agreement, pair)), replaces };
-      const terms = termsOf(draft);
-      const [issuer, peer] = await Promise.all([
-        this.bus.call(SignTerms, { terms, as: 'subject' }),
-        this.bus.call(SignTerms, { terms, as: 'audience' }),
-      ]);
-      const sigs = { [issuer.principal]: issuer.signature, [peer.principal]: peer.signature };
-      const connectionId = terms.connection_id;
       const { name, version } = agreement;
-      await this.connections.execute(
-        actor,
-        {
-          type: 'accept',
-          connectionId,
-          offered: { ...offeredOf(draft, 'hosted', null), agreement: { name, version } },
-          by: 'owner',
-          ifEarlier: signed,
-          ...(await this.connections.seal(connectionId, { ...terms, sigs }, peer.principal)),
-        },
-        ...(replaces
-          ? [{ type: 'supersede', connectionId: replaces, successor: connectionId } as const]
-          : []),
-      );
+      const offered = { ...offeredOf(draft, 'hosted', null), agreement: { name, version } };
+      const accept = { ...(await this.hosted.acceptanceOf(offered)), ifEarlier: signed };
+      const old = replaces && (await this.connections.get(replaces));
+      const [first, ...others] = old ? stepsOf({ old, accept, now: new Date() }) : [accept];
+      await this.connections.execute(actor, first, ...others);
     } catch (error) {
       if (!isUnusable(error)) throw error;
       if (replaces) await this.end(replaces, 'agreement_unusable', actor);

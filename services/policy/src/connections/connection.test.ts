@@ -175,3 +175,45 @@ describe('what the partner has yet to hear', () => {
     expect(owed(active.and(suspend, hear('revoked')))).toBe(0);
   });
 });
+
+describe('a line', () => {
+  const offer = (after: string | null) =>
+    ({ type: 'offer-renewal', successor: 'conn_next', after }) as const;
+  const take = { type: 'take-renewal', successor: 'conn_next' } as const;
+
+  it('has one offer from any number of replicas', () => {
+    active.when(offer(null)).gives('RenewalBegun').when(offer(null)).refuses('connection_state');
+    active.and(offer(null)).when(offer('conn_next')).gives('RenewalBegun');
+  });
+
+  it.each([supersede, take])('is not brought back by $type', (renewal) => {
+    active.and(suspend).when(renewal).refuses('not_permitted', 'suspended');
+    active.and(revoke).when(renewal).refuses('connection_state', 'revoked');
+  });
+
+  it('goes on only in the renewal that was accepted here, whatever the partner says', () => {
+    const terms = { ...offered.terms, subject: 'did:web:far' };
+    const theirs = { ...offered, terms, kind: 'remote', partner: terms.subject };
+    const renewing = given({ ...accept, offered: theirs }, take);
+    const successorAfter = (id: string) =>
+      renewing.and(hear('revoked', 2, `superseded_by:${id}`)).state?.successor;
+    expect([successorAfter('conn_next'), successorAfter('conn_other')]).toEqual([
+      'conn_next',
+      null,
+    ]);
+  });
+
+  it('never gives a retired bearer more time', () => {
+    const retire = (overlapUntil?: string) => ({ type: 'retire', overlapUntil }) as const;
+    active.and(retire()).when(retire('9999-01-01T00:00:00.000Z')).givesNothing();
+    active.and(retire('9999-01-01T00:00:00.000Z')).when(retire()).gives('BearerRetired');
+  });
+
+  it('knows whether its bearer has been handed out', () => {
+    const unattended = given(propose, { ...accept, unattended: true });
+    const copied = [active, unattended, unattended.and(disclose)].map(
+      ({ state }) => state?.isCopied,
+    );
+    expect(copied).toEqual([true, false, true]);
+  });
+});

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Notice, ScopeSelection, Terms } from '@handfast/arp';
-import type { AgreementRef, ConnectionKind, PolicyEvent, Side } from '@handfast/contracts';
+import type { AgreementRef, ConnectionKind, PolicyEvent, Renewal, Side } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
 import { advance, type Progress, PROPOSED } from './progress.ts';
+import { isPartnersGrant } from './schedule.ts';
 
 /** What is fixed when a connection is proposed. */
 export interface Offered {
@@ -17,6 +19,17 @@ export interface Offered {
   erasesMessages?: true;
   /** The agreement from which it was signed. */
   agreement?: AgreementRef;
+  /** Of a renewal: how long the old bearer will go on working. */
+  overlapSeconds?: number;
+  /** Of terms that were signed again as they were: how long they were first given for. */
+  lifetimeSeconds?: number;
+}
+
+export function offeredIn(connection: Offered): Offered {
+  const { terms, termsDigest, scopes, kind, partner, erasesMessages } = connection;
+  const { agreement, overlapSeconds, lifetimeSeconds } = connection;
+  const origin = { agreement, overlapSeconds, lifetimeSeconds };
+  return { terms, termsDigest, scopes, kind, partner, erasesMessages, ...origin };
 }
 
 export interface Act {
@@ -32,6 +45,8 @@ export interface Connection extends Offered, Progress {
   heard: number;
   /** The other direction of an amended connection. They share a bearer, and so their fate. */
   twin?: string;
+  /** Whether its bearer has been handed to anyone here. */
+  isCopied?: boolean;
   proposal: Act;
   /** The latest suspension made here, unless it has been resumed. It outlasts a revocation. */
   suspension?: Act;
@@ -47,24 +62,48 @@ export interface Countersigned {
   twin?: string;
 }
 
+/** What a renewal takes over from the connection that it replaces. */
+export interface Inherited {
+  line?: string;
+  renewal?: Renewal;
+}
+
 /** Accepting or declining records the offer too, if it was made on another gateway. */
 export type Command =
   | { type: 'propose'; offered: Offered }
-  | ({ type: 'accept'; offered: Offered; by: Side; ifEarlier?: number } & Countersigned)
+  | ({
+      type: 'accept';
+      offered: Offered;
+      by: Side;
+      ifEarlier?: number;
+      unattended?: true;
+    } & Countersigned &
+      Inherited)
   | { type: 'decline'; offered: Offered }
-  | { type: 'revoke' | 'disclose' }
+  | { type: 'revoke'; reason?: string }
+  | { type: 'disclose' }
   /** One that `overrules` takes the place of a suspension that stands. */
-  | { type: 'suspend'; overrules: boolean }
+  | { type: 'suspend'; overrules: boolean; carried?: Act }
   /** `lifts` is the suspension that its actor was found entitled to lift. An admin needs none. */
   | { type: 'resume'; isAdmin: boolean; lifts?: Act }
   /** Its agreement or its entry gives it no more. A suspension that came first is left standing. */
   | { type: 'lapse'; reason: string }
   | { type: 'reinstate' }
-  | { type: 'supersede'; successor: string }
+  /** `carries` is the suspension that the successor takes over. A line `ends` without one of its own. */
+  | { type: 'supersede'; successor: string; overlapUntil?: string; carries?: Act; ends?: true }
+  | { type: 'set-renewal'; renewal: Renewal }
+  /** An offer is made only `after` the one that its maker saw, so replicas make one between them. */
+  | { type: 'offer-renewal'; successor: string; after: string | null }
+  | { type: 'take-renewal'; successor: string; carries?: Act }
+  | { type: 'retire'; overlapUntil?: string }
   | { type: 'hear'; notice: Pick<Notice, 'state' | 'reason'> & { sequence?: number } }
   | { type: 'acknowledge'; sequence: number };
 
 type Events = NewEvent<PolicyEvent>[];
+
+const MANUAL: Renewal = { renew: 'manual', overlapSeconds: 0 };
+
+export const supersededBy = (successor: string): string => `superseded_by:${successor}`;
 
 export const streamOf = (connectionId: string): string => `connection:${connectionId}`;
 
@@ -110,9 +149,18 @@ function decideOffer(
     const data = { connectionId, by: 'owner', reason: 'declined' } as const;
     return [...proposed, { type: 'ConnectionRevoked', data }];
   }
-  const { by, countersigner, tokenDigest, twin, sealedBearer } = command;
+  const { by, countersigner, tokenDigest, twin, line, renewal, unattended, sealedBearer } = command;
   const consent = offered.agreement && (offered.terms.replaces ? 'earlier_call' : 'call');
-  const data = { connectionId, by, countersigner, tokenDigest, twin, consent } as const;
+  const signing = {
+    connectionId,
+    by,
+    countersigner,
+    tokenDigest,
+    twin,
+    consent,
+    unattended,
+  } as const;
+  const data = { ...signing, line, renewal };
   return [...proposed, { type: 'ConnectionAccepted', data, content: sealedBearer }];
 }
 
@@ -122,12 +170,64 @@ function decideNotice(
 ): Events {
   const data = { connectionId: connection.terms.connection_id, by: 'partner' } as const;
   if (connection.status === 'revoked') return [];
-  if (state === 'revoked') return [{ type: 'ConnectionRevoked', data: { ...data, reason } }];
+  if (state === 'revoked') {
+    // A partner's word continues a line only in the renewal that was accepted here.
+    const { pending } = connection;
+    const isRenewed = pending && isPartnersGrant(connection) && reason === supersededBy(pending);
+    const end = { ...data, reason, ...(isRenewed && { successor: pending }) };
+    return [{ type: 'ConnectionRevoked', data: end }];
+  }
   if (connection.status === 'proposed') throw wrongState(connection);
   if (sequence <= connection.heard) return [];
   const type = state === 'suspended' ? 'ConnectionSuspended' : 'ConnectionResumed';
   return [{ type, data: { ...data, sequence } }];
 }
+
+/** Otherwise whoever may accept a renewal could lift a suspension with it. */
+function assertCarried({ terms, holds, suspension }: Connection, carries: Act | undefined): void {
+  if (carries?.time === (holds.includes('owner') ? suspension?.time : undefined)) return;
+  const id = terms.connection_id;
+  if (carries) throw new HandfastError('connection_state', `${id} has changed. Try again.`);
+  const message = `${id} is suspended, and cannot be renewed until it is resumed.`;
+  throw new HandfastError('not_permitted', message);
+}
+
+type Renewing = Extract<Command, { type: 'supersede' | 'retire' | `${string}-renewal` }>;
+
+function decideRenewal(connection: Connection, command: Renewing): Events {
+  const { terms, status, renewal, pending, retired } = connection;
+  const connectionId = terms.connection_id;
+  if (status === 'revoked' || (status === 'proposed' && command.type !== 'set-renewal'))
+    throw wrongState(connection);
+  switch (command.type) {
+    case 'set-renewal':
+      return isDeepStrictEqual(renewal ?? MANUAL, command.renewal)
+        ? []
+        : [{ type: 'RenewalSet', data: { connectionId, ...command.renewal } }];
+    case 'retire': {
+      const { overlapUntil } = command;
+      // A second rotation can only bring the end forward.
+      if (retired && overlapUntil && retired <= overlapUntil) return [];
+      return [{ type: 'BearerRetired', data: { connectionId, overlapUntil } }];
+    }
+    case 'supersede': {
+      const { successor, overlapUntil, carries, ends } = command;
+      assertCarried(connection, carries);
+      const end = { connectionId, by: 'owner', reason: supersededBy(successor) } as const;
+      return [
+        { type: 'ConnectionRevoked', data: ends ? end : { ...end, successor, overlapUntil } },
+      ];
+    }
+    default:
+      if (command.type === 'take-renewal') assertCarried(connection, command.carries);
+      else if (pending !== command.after)
+        throw new HandfastError('connection_state', `${pending} is on offer already.`);
+      return [{ type: 'RenewalBegun', data: { connectionId, successor: command.successor } }];
+  }
+}
+
+const isRenewing = (command: Command): command is Renewing =>
+  ['supersede', 'retire'].includes(command.type) || command.type.endsWith('-renewal');
 
 export const connectionDecider: Decider<
   Connection,
@@ -139,6 +239,7 @@ export const connectionDecider: Decider<
     const { connectionId } = command;
     if (!connection) throw connectionNotFound(connectionId);
     if (command.type === 'hear') return decideNotice(connection, command.notice);
+    if (isRenewing(command)) return decideRenewal(connection, command);
     if (command.type === 'acknowledge') {
       const { sequence } = command;
       if (sequence <= connection.acknowledged) return [];
@@ -150,19 +251,14 @@ export const connectionDecider: Decider<
     const revoked = (reason: string): Events => [
       { type: 'ConnectionRevoked', data: { ...data, reason } },
     ];
-    if (command.type === 'revoke') return status === 'revoked' ? [] : revoked('user_requested');
+    if (command.type === 'revoke')
+      return status === 'revoked' ? [] : revoked(command.reason ?? 'user_requested');
     if (command.type === 'lapse') return status === 'active' ? revoked(command.reason) : [];
     if (command.type === 'reinstate')
       return connection.isReinstated
         ? []
         : [{ type: 'ConnectionReinstated', data: { connectionId } }];
     if (status === 'proposed' || status === 'revoked') throw wrongState(connection);
-    if (command.type === 'supersede') {
-      if (!holds.includes('owner')) return revoked(`superseded_by:${command.successor}`);
-      // Otherwise the peer could lift the suspension by accepting a renewal.
-      const message = `${connectionId} is suspended, and cannot be renewed until it is resumed.`;
-      throw new HandfastError('not_permitted', message);
-    }
     if (command.type === 'disclose') {
       if (connection.sealedBearer) return [{ type: 'BearerDisclosed', data: { connectionId } }];
       throw new HandfastError('connection_state', `The connection ${connectionId} has no bearer.`);
@@ -170,7 +266,7 @@ export const connectionDecider: Decider<
     if (command.type === 'suspend')
       return holds.includes('owner') && !command.overrules
         ? []
-        : [{ type: 'ConnectionSuspended', data }];
+        : [{ type: 'ConnectionSuspended', data: { ...data, carried: command.carried } }];
     if (command.type === 'resume' && holds.includes('owner')) {
       if (command.isAdmin || command.lifts?.actor === connection.suspension?.actor)
         return [{ type: 'ConnectionResumed', data }];
@@ -191,23 +287,31 @@ export const connectionDecider: Decider<
     if (!connection) return null;
     switch (event.type) {
       case 'ConnectionAccepted': {
-        const sealedBearer = event.content;
-        return { ...advance(connection, event), sealedBearer, twin: event.data.twin };
+        const { by, twin, unattended } = event.data;
+        const isCopied = by === 'owner' && !unattended;
+        return { ...advance(connection, event), sealedBearer: event.content, twin, isCopied };
       }
+      case 'BearerDisclosed':
+        return { ...connection, isCopied: true };
       case 'ConnectionSuspended':
       case 'ConnectionResumed': {
         const next = advance(connection, event);
         if (event.data.by === 'partner')
           return { ...next, heard: event.data.sequence ?? next.heard };
-        return { ...next, suspension: event.type === 'ConnectionSuspended' ? act : undefined };
+        if (event.type === 'ConnectionResumed') return { ...next, suspension: undefined };
+        return { ...next, suspension: event.data.carried ?? act };
       }
       case 'ConnectionRevoked': {
         const revocation = event.data.by === 'owner' ? act : undefined;
-        return { ...advance(connection, event), revocation };
+        const suspension = event.data.successor ? undefined : connection.suspension;
+        return { ...advance(connection, event), revocation, suspension };
       }
       case 'ConnectionReinstated':
         return { ...connection, isReinstated: true };
       case 'PartnerInformed':
+      case 'RenewalSet':
+      case 'RenewalBegun':
+      case 'BearerRetired':
         return advance(connection, event);
       default:
         return connection;

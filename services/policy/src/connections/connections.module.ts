@@ -3,10 +3,12 @@ import { Module } from '@nestjs/common';
 import { AdminHolds } from './admin-holds.ts';
 import { connectionsProjection } from './connections.projection.ts';
 import { Connections } from './connections.ts';
+import { HostedPairs } from './hosted-pairs.ts';
+import { Lines } from './lines.ts';
 
 @Module({
-  providers: [AdminHolds, Connections],
-  exports: [AdminHolds, Connections],
+  providers: [AdminHolds, Connections, HostedPairs, Lines],
+  exports: [AdminHolds, Connections, HostedPairs, Lines],
 })
 @Projects(connectionsProjection)
 export class ConnectionsModule {}

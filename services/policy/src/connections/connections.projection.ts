@@ -7,6 +7,7 @@ import {
   type ProgressEvent,
   PROPOSED,
 } from './progress.ts';
+import { renewalTimeOf } from './schedule.ts';
 import type { ConnectionTables } from './tables.ts';
 
 type Proposed = Extract<PolicyEvent, { type: 'ConnectionProposed' }>;
@@ -32,6 +33,7 @@ async function insert(tx: Tx, { data, position, time }: StoredEvent<Proposed>): 
       expires_at: new Date(terms.expires),
       agreement: data.agreement?.name,
       agreement_version: data.agreement?.version,
+      lifetime: data.lifetimeSeconds,
     })
     .execute();
 }
@@ -40,6 +42,8 @@ async function insert(tx: Tx, { data, position, time }: StoredEvent<Proposed>): 
 function stopsPair(before: Progress & { stops_pair: boolean }, event: ProgressEvent): boolean {
   if (event.type === 'ConnectionSuspended') return true;
   if (event.type === 'ConnectionResumed') return false;
+  // A suspension that stands goes on in the successor.
+  if (event.type === 'ConnectionRevoked' && event.data.successor) return false;
   const isRevoked = event.type === 'ConnectionRevoked' && event.data.reason === 'user_requested';
   return before.stops_pair || (isRevoked && before.status !== 'proposed');
 }
@@ -54,17 +58,28 @@ async function reinstate(tx: Tx, { data }: Reinstated): Promise<void> {
 
 async function update(tx: Tx, event: StoredEvent<ProgressEvent>): Promise<void> {
   const id = event.data.connectionId;
-  const before = await tx
+  const {
+    terms,
+    kind,
+    partner,
+    created_at: createdAt,
+    lifetime,
+    ...before
+  } = await tx
     .selectFrom('connections')
     .select(['status', 'holds', 'countersigner', 'sequence', 'acknowledged', 'reason'])
-    .select(['kind', 'stops_pair'])
+    .select(['line', 'renewal', 'pending', 'successor', 'overlap', 'retired'])
+    .select(['terms', 'kind', 'partner', 'created_at', 'lifetime', 'stops_pair'])
     .where('id', '=', id)
     .executeTakeFirstOrThrow();
+  const after = advance(before, event);
+  const lifetimeSeconds = lifetime ?? undefined;
   await tx
     .updateTable('connections')
     .set({
-      ...advance(before, event),
-      stops_pair: before.kind === 'hosted' && stopsPair(before, event),
+      ...after,
+      stops_pair: kind === 'hosted' && stopsPair(before, event),
+      renews_at: renewalTimeOf({ ...after, terms, kind, partner, createdAt, lifetimeSeconds }),
       ...(event.type === 'ConnectionAccepted' && { token_digest: event.data.tokenDigest }),
       ...(event.type === 'ConnectionRevoked' && { revoked_at: event.time }),
     })

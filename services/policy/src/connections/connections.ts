@@ -18,20 +18,31 @@ import { tokenDigestOf } from './digests.ts';
 import type { ConnectionTables } from './tables.ts';
 
 export type Step = Command & { connectionId: string };
+export type Accept = Extract<Step, { type: 'accept' }>;
 
 /** The actor of what the other party of a connection did. */
 export const PARTNER = 'partner';
+
+/** The actor of what the gateway renews, or accepts, because an owner has said `renew: auto`. */
+export const RENEWAL = 'renewal';
 
 const MAX_ATTEMPTS = 5;
 
 /** The connections' streams, and the bearers that are sealed in them. */
 @Injectable()
 export class Connections {
+  private readonly listeners: ((changed: Connection) => void)[] = [];
+
   constructor(
     private readonly log: EventLog<PolicyEvent>,
     private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
   ) {}
+
+  /** Of the changes that this replica commits. */
+  onChange(listener: (changed: Connection) => void): void {
+    this.listeners.push(listener);
+  }
 
   find(connectionId: string): Promise<Connection | null> {
     return this.log.load(streamOf(connectionId), connectionDecider);
@@ -48,7 +59,7 @@ export class Connections {
     const run = (step: Step, tx?: Kysely<ConnectionTables>): Promise<Connection> =>
       this.log.execute(streamOf(step.connectionId), connectionDecider, step, { actor, tx });
     const isConditional = first.type === 'accept' && first.ifEarlier !== undefined;
-    if (others.length === 0 && !isConditional) return run(first);
+    if (others.length === 0 && !isConditional) return this.tell(await run(first));
     for (let attempt = 1; ; attempt += 1) {
       try {
         const connection = await this.db.transaction().execute(async (tx) => {
@@ -58,7 +69,7 @@ export class Connections {
           return result;
         });
         this.log.announce();
-        return connection;
+        return this.tell(connection);
       } catch (error) {
         if (!hasCode(error, 'version_conflict') || attempt === MAX_ATTEMPTS) throw error;
       }
@@ -87,6 +98,11 @@ export class Connections {
   async bearerOf(id: string): Promise<string | undefined> {
     const { sealedBearer: sealed } = await this.get(id);
     return sealed && (await this.bus.call(openSecretOf('bearer'), { id, sealed })).secret;
+  }
+
+  private tell(changed: Connection): Connection {
+    for (const listener of this.listeners) listener(changed);
+    return changed;
   }
 
   /** The lock lasts until the commit, so of two that expect one count, on any replicas, one fails. */

@@ -21,6 +21,8 @@ export interface ConnectionTables {
     agreement: string | null;
     agreement_version: number | null;
     stops_pair: Generated<boolean>;
+    lifetime: number | null;
+    renews_at: Date | null;
   };
   notice_attempts: { connection_id: string; problem: string | null };
   pairing_inbox: Pick<InboxItem, 'id' | 'kind' | 'agent' | 'scopes' | 'note' | 'invitation'> & {
@@ -87,4 +89,26 @@ export const CONNECTIONS_MIGRATION = `
   );
   create index on pairing_inbox (agent, kind);
   create index on pairing_inbox (expires_at);
+`;
+
+export const LINES_MIGRATION = `
+  alter table connections
+    add line text collate "C",
+    add renewal jsonb,
+    add pending text collate "C",
+    add successor text collate "C",
+    add overlap text,
+    add retired text,
+    add lifetime bigint,
+    add renews_at timestamptz;
+  create index on connections (line, position) where line is not null;
+  create index on connections (renews_at) where renews_at is not null;
+  create index on connections (pending) where pending is not null;
+
+  -- Transient: when to try a renewal next.
+  create table renewal_attempts (
+    connection_id text collate "C" primary key,
+    attempts integer not null,
+    due_at timestamptz not null
+  );
 `;

@@ -1,6 +1,7 @@
 import type { Connection as ConnectionView } from '@handfast/contracts';
 import type { Offered } from './connection.ts';
 import type { Progress } from './progress.ts';
+import { renewalTimeOf } from './schedule.ts';
 
 /** A row of the table names its agreement, and the stream gives the version too. */
 type Shown = Omit<Offered, 'termsDigest' | 'agreement'> &
@@ -35,6 +36,12 @@ export function viewOf(connection: Shown, now = new Date()): ConnectionView {
     createdAt,
     replaces: terms.replaces ?? null,
     agreement: (typeof agreement === 'string' ? agreement : agreement?.name) ?? null,
+    line: connection.line ?? terms.connection_id,
+    replacedBy: connection.successor,
+    overlapUntil: connection.overlap,
+    bearerRetiredAt: connection.retired,
+    ...(connection.renewal ?? { renew: 'manual', overlapSeconds: 0 }),
+    renewsAt: renewalTimeOf(connection)?.toISOString() ?? null,
     suspendedBy: connection.holds,
     reason,
     partnerInformed: hasPartnerHost(connection)

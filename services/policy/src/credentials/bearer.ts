@@ -40,7 +40,8 @@ export class BearerCredential implements CredentialKind<undefined> {
     if (!token) return { fault: 'malformed' };
     const { connection_id: connectionId, subject, audience } = token;
     if (callee !== subject && callee !== audience) return { fault: 'foreign' };
-    const access = { connectionId, callee, caller: callee === subject ? audience : subject };
+    const caller = callee === subject ? audience : subject;
+    const access = { connectionId, callee, caller, via: connectionId };
     if (!unchecked) return { access };
     const matches = (stored: StoredConnection): boolean => {
       if (!isStoredToken(unchecked, stored)) return false;

@@ -53,7 +53,7 @@ export class CallsController {
     inputs.call = callFactsOf(message, rules, inputs.time, beside);
     if (this.assertedFacts.areNeeded(inputs, message))
       inputs.asserted = await this.assertedFacts.of(message);
-    const key = this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
+    const key = await this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
     const admitted = { ...call, rules, access };
     const verdict =
       (undelivered && (await this.verdicts.review(admitted, key))) ||

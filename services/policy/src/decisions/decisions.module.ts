@@ -2,6 +2,7 @@ import { clientsControllerOf } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { AuthorityModule } from '../authority/authority.module.ts';
+import { ConnectionsModule } from '../connections/connections.module.ts';
 import { CredentialsModule } from '../credentials/credentials.module.ts';
 import { ObligationsModule } from '../obligations/obligations.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
@@ -20,6 +21,7 @@ import { Verdicts } from './verdicts.ts';
     AgreementsModule,
     AuthorityModule,
     ObligationsModule,
+    ConnectionsModule,
     CredentialsModule,
     RecordsModule,
     SealingModule,

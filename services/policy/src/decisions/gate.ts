@@ -9,6 +9,7 @@ import {
   type CredentialKinds,
 } from '../credentials/credential-kind.ts';
 import type { Case } from '../standings/case.ts';
+import { Sequels } from '../standings/sequels.ts';
 import { notRegistered, type Standing, Standings } from '../standings/standings.ts';
 
 type Sound = Exclude<Claim, { fault: string }>;
@@ -23,6 +24,7 @@ export class Gate {
     @Inject(CREDENTIAL_KINDS) private readonly kinds: CredentialKinds,
     private readonly standings: Standings,
     private readonly pairs: Pairs,
+    private readonly sequels: Sequels,
     private readonly halt: Halt,
   ) {}
 
@@ -50,10 +52,11 @@ export class Gate {
     return found;
   }
 
-  /** For a caller whose credential was found genuine before. */
+  /** For a caller whose credential was found genuine before. What it began outlasts a renewal. */
   async caseOfKnown(access: Access): Promise<Case> {
     await this.halt.assertLifted();
-    return this.caseOfClaim(access.callee, { access }, true);
+    const connectionId = access.via ?? access.connectionId;
+    return this.caseOfClaim(access.callee, { access: { ...access, connectionId } }, true);
   }
 
   /** A connection from an agreement is never decided on once the agreement would give another. */
@@ -65,9 +68,15 @@ export class Gate {
       ? [claim.pair.caller, claim.pair.actor]
       : [claim.access.caller, AGREEMENT_ACTOR];
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt += 1) {
-      const standing = await (isPair
+      const named = await (isPair
         ? this.standings.between(caller, callee)
         : this.standings.read(callee, claim.access.connectionId));
+      if (!isPair && named.connection && claim.matches?.(named.connection) === false)
+        return { inputs: inputsOf(named, { check: 'forged' }) };
+      const standing =
+        !isPair && named.connection?.hasSequel
+          ? await this.sequels.follow(named, claim.access, { isUnderWay: isKnown })
+          : named;
       const found = await this.caseOfStanding(standing, claim);
       const { access, rules, inputs, agreement } = found;
       const { status, displaced } = standing.connection ?? {};
@@ -93,17 +102,17 @@ export class Gate {
       const sender = { ...claim.pair, agent: claim.pair.caller };
       return { inputs: inputsOf(standing, { check: 'unpaired' }), sender };
     }
-    if ('access' in claim && claim.matches && !claim.matches(connection))
-      return { inputs: inputsOf(standing, { check: 'forged' }) };
     const { id: connectionId, status, termsDigest, caller, membership, agreement } = connection;
-    const access =
-      'access' in claim ? claim.access : { connectionId, caller: claim.pair.caller, callee };
+    const claimed = 'access' in claim ? claim.access : { caller: claim.pair.caller, callee };
+    const access: Access = { ...claimed, connectionId, line: connection.line ?? undefined };
     if (!caller) throw notRegistered(access.caller);
     const rules = await this.standings.rulesOf(termsDigest, guardrails);
     const parties = [rules.terms.subject, rules.terms.audience];
     if (caller.did !== access.caller || !parties.includes(callee))
       return { inputs: inputsOf(standing, { check: 'foreign' }) };
-    const inputs = inputsOf(standing, { check: 'genuine', status, termsDigest, caller });
+    const token = { check: 'genuine', status, termsDigest, caller } as const;
+    const { via } = access;
+    const inputs = inputsOf(standing, via && via !== connectionId ? { ...token, via } : token);
     inputs.membership = membership ?? NO_MEMBERSHIP;
     if (guardrails) inputs.guardrails = guardrails;
     return { inputs, rules, access, agreement: agreement ?? undefined };

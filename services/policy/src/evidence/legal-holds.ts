@@ -1,6 +1,8 @@
 import type { Held, LegalHold, PolicyEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Database, Decider, Projection } from '@handfast/event-log';
+import { sql } from 'kysely';
+import { idsInLineOf } from '../connections/lines.ts';
 
 export interface HoldTables {
   /** Those that are in place. */
@@ -45,8 +47,11 @@ export const legalHoldsProjection: Projection<HoldEvent, HoldTables> = {
   },
 };
 
+/** A hold on a connection covers its line, whose tasks may span several. */
 export async function readHeld(db: Database<HoldTables>): Promise<Held> {
-  const rows = await db.selectFrom('legal_holds').select('connection_id').distinct().execute();
-  const connections = rows.flatMap(({ connection_id: id }) => id ?? []);
+  const { rows } = await sql<{ id: string | null }>`
+    select distinct coalesce(covered.id, connection_id) as id from legal_holds
+    left join lateral (${idsInLineOf(sql`connection_id`)}) as covered on true`.execute(db);
+  const connections = rows.flatMap(({ id }) => id ?? []);
   return { everything: connections.length < rows.length, connections };
 }

@@ -3,6 +3,7 @@ import { cutContent, EventLog } from '@handfast/event-log';
 import { Background, Halt, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
+import { idsInLineOf } from '../connections/lines.ts';
 import type { Settings } from '../settings.ts';
 import { BATCH_SIZE, type Erasable, Erasures } from './erasures.ts';
 import { patienceOf } from './exports-under-way.ts';
@@ -83,7 +84,8 @@ export class Retention {
           select from approvals where approvals.id = message.id::text and status = 'pending' offset 0
         ) and not exists (
           select from legal_holds
-          where coalesce(legal_holds.connection_id = message.connection_id, true)
+          where legal_holds.connection_id is null
+            or message.connection_id in (${idsInLineOf(sql`legal_holds.connection_id`)})
         )
       order by due_at limit ${BATCH_SIZE}`.execute(this.db);
     const due = new Map(rows.map((row) => [row.position, row]));

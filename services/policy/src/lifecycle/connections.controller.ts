@@ -20,6 +20,7 @@ import { Courier } from '../partners/courier.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { AdminHolds } from '../connections/admin-holds.ts';
 import { Connections } from '../connections/connections.ts';
+import { Lines } from '../connections/lines.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { viewOf } from '../connections/view.ts';
@@ -28,6 +29,7 @@ import { viewOf } from '../connections/view.ts';
 export class ConnectionsController {
   constructor(
     private readonly connections: Connections,
+    private readonly lines: Lines,
     private readonly holds: AdminHolds,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
@@ -85,7 +87,11 @@ export class ConnectionsController {
       rows,
       limit,
       (row) => row.position,
-      (row) => viewOf({ ...row, createdAt: row.created_at }, now),
+      (row) =>
+        viewOf(
+          { ...row, createdAt: row.created_at, lifetimeSeconds: row.lifetime ?? undefined },
+          now,
+        ),
     );
   }
 
@@ -96,12 +102,12 @@ export class ConnectionsController {
     change,
     actor,
   }: RequestOf<typeof ChangeConnection>): Promise<Connection> {
-    await this.connections.change(actor, await this.holds.stepOf(change, connectionId, actor));
+    await this.lines.change(actor, connectionId, (id) => this.holds.stepOf(change, id, actor));
     this.courier.wake();
     if (change === 'revoke')
       await this.inbox.settle({ connection_id: connectionId }, { status: 'dismissed' });
     if (change !== 'resume') await awaitLapseOfAllows();
-    return viewOf(await this.connections.get(connectionId));
+    return viewOf(await this.lines.newestOf(connectionId));
   }
 
   @Handles(DiscloseBearer)

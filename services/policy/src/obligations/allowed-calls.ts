@@ -5,6 +5,7 @@ import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
+import { idsInLineOf } from '../connections/lines.ts';
 import { DecisionRecords } from '../records/decision-records.ts';
 import type { CallRow } from './tables.ts';
 
@@ -21,7 +22,7 @@ export function matching({ connection, agent, cursor, among }: CallQuery): RawBu
   const callsOut = sql`${isAmong('caller', among)} and exists (
     select from connections where connections.id = connection_id and partner = callee)`;
   return sql`position < ${decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER}
-    and ${connection ? sql`connection_id = ${connection}` : sql`true`}
+    and ${connection ? sql`connection_id in (${idsInLineOf(connection)})` : sql`true`}
     and ${agent ? sql`callee = ${agent}` : sql`true`}
     and ${among ? sql`(${isAmong('callee', among)} or ${callsOut})` : sql`true`}`;
 }

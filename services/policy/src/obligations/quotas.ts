@@ -1,5 +1,5 @@
 import { batched } from '@handfast/batch';
-import type { PolicyEvent } from '@handfast/contracts';
+import { lineOf, type PolicyEvent } from '@handfast/contracts';
 import {
   actionOf,
   type Decision,
@@ -13,6 +13,7 @@ import { dutiesOf, isConsent } from '@handfast/obligations';
 import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
+import { isInLine } from '../connections/lines.ts';
 import type { Entry } from '../records/decision-records.ts';
 import type { Case } from '../standings/case.ts';
 import { accountOf, actionDigestOf, poolOf } from '../records/accounts.ts';
@@ -131,8 +132,11 @@ export class Quotas {
     const { rows } = await sql<{ approvedAt: string | null; pending: number }>`
       select
         (select max(settled_at) from approvals where status = 'approved' and action_digest = asked.digest) as "approvedAt",
-        (select count(*)::int from approvals where status = 'pending' and connection_id = asked.id) as pending
-      from unnest(${asking.map(({ call }) => call.access.connectionId)}::text[], ${digests}::text[])
+        (
+          select count(*)::int from connections join approvals on connection_id = connections.id
+          where approvals.status = 'pending' and ${isInLine('connections', sql`asked.id`)}
+        ) as pending
+      from unnest(${asking.map(({ call }) => lineOf(call.access))}::text[], ${digests}::text[])
         with ordinality as asked (id, digest, index)
       order by index`.execute(tx);
     return new Map(asking.map((counted, index) => [counted, rows[index]]));

@@ -50,6 +50,7 @@ export class ReportsController {
         'subject',
         'audience',
         'agreement',
+        'line',
         guardrailsOf(sql`subject`).as('guardrails'),
       ])
       .where('id', '=', connectionId)
@@ -57,7 +58,7 @@ export class ReportsController {
     if (!row) throw connectionNotFound(connectionId);
     const rules = await this.standings.rulesOf(row.terms_digest, row.guardrails);
     const gauges = [...new Map(gaugesOf(rules).map((one) => [JSON.stringify(one), one])).values()];
-    const account = accountOf({ connectionId, callee: row.subject });
+    const account = accountOf({ connectionId, line: row.line, callee: row.subject });
     const pool = row.agreement ? poolOf(row.agreement, row.audience) : account;
     const used = await readUsage(
       this.db,

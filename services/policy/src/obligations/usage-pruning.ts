@@ -51,8 +51,8 @@ export async function pruneUsage(
   for (let after: string | undefined = ''; after !== undefined;) {
     const page: RawBuilder<{ id: string; account: string; terms: { obligations: Obligation[] } }> =
       sql`
-      select id, account, terms from connections, concat(id, ' ', subject) as account
-      where id > ${after} and exists (
+      select id, account, terms from connections, concat(coalesce(line, id), ' ', subject) as account
+      where id > ${after} and successor is null and exists (
         select from usage where usage.account = account.account collate "C"
           and time < now() - interval '1 day' offset 1
       ) order by id limit ${ACCOUNTS_AT_ONCE}`;

@@ -13,15 +13,15 @@ import { assertFitToPair } from '@handfast/outbound/partners';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { AdminHolds } from '../connections/admin-holds.ts';
-import { type Connection, wrongState } from '../connections/connection.ts';
-import { Connections, PARTNER, type Step } from '../connections/connections.ts';
+import { type Connection, offeredIn, wrongState } from '../connections/connection.ts';
+import { type Accept, Connections, PARTNER, type Step } from '../connections/connections.ts';
 import { NO_TOKEN, termsDigestOf } from '../connections/digests.ts';
+import { isPartnersGrant } from '../connections/schedule.ts';
+import { stepsOf } from '../connections/succession.ts';
 import { Courier } from '../partners/courier.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { assertVerified, invalidInvitation } from './invitations.ts';
-
-type Accept = Extract<Step, { type: 'accept' }>;
 
 /** Puts countersigned terms into force. */
 @Injectable()
@@ -34,20 +34,20 @@ export class Acceptances {
     private readonly courier: Courier,
   ) {}
 
-  /**
-   * The callee's gateway ends a replaced connection in the commit that starts its successor, and
-   * then tells the caller's. So the caller always holds at least one that works.
-   */
-  async activate(actor: string, accept: Accept, ...others: Accept[]): Promise<Connection> {
+  /** `back` is the other direction of an amended connection. */
+  async activate(actor: string, accept: Accept, back?: Accept): Promise<Connection> {
+    const others = back ? [back] : [];
     for (const step of [accept, ...others])
       await this.holds.assertMayConnect(step.offered.terms, actor);
-    const { terms, partner } = accept.offered;
-    if (terms.replaces === undefined || partner === terms.subject)
-      return this.connections.execute(actor, accept, ...others);
-    const successor = accept.connectionId;
-    const supersede = { type: 'supersede', connectionId: terms.replaces, successor } as const;
-    const ended = [supersede, ...(await this.connections.twinStepsOf(supersede))];
-    const connection = await this.connections.execute(actor, accept, ...others, ...ended);
+    const { replaces } = accept.offered.terms;
+    if (replaces === undefined) return this.connections.execute(actor, accept, ...others);
+    const old = await this.connections.get(replaces);
+    const connection = await this.connections.execute(
+      actor,
+      ...stepsOf({ old, accept, now: new Date() }),
+      ...(await this.twinStepsOf(old, accept, back)),
+    );
+    if (isPartnersGrant(old)) return connection;
     this.courier.wake();
     await awaitLapseOfAllows();
     return connection;
@@ -71,7 +71,7 @@ export class Acceptances {
     assertVerified(await verifyConnectionToken(given, { resolveDid: this.parties.resolveDid }));
     if (stored.status !== 'proposed') return stored;
 
-    const { terms, termsDigest, scopes, kind, partner } = stored;
+    const { terms, partner } = stored;
     const audience = await this.parties.inspect(partner ?? '');
     const role = amendment ? 'callee' : 'caller';
     assertFitToPair(audience.report, role);
@@ -83,21 +83,31 @@ export class Acceptances {
     // The owner may have changed between the two looks at the partner's document.
     if (!token.sigs[countersigner]) throw invalidInvitation(`${countersigner} has not signed.`);
 
-    const back = amendment ? [await this.grantBackOf(amendment, token, countersigner)] : [];
+    const back = amendment && (await this.grantBackOf(amendment, token, countersigner));
     await this.parties.register(audience, role, actor ?? PARTNER);
     const accept: Accept = {
       type: 'accept',
       connectionId,
-      offered: { terms, termsDigest, scopes, kind, partner },
+      offered: offeredIn(stored),
       by: 'partner',
       ...(await this.connections.seal(connectionId, token, countersigner)),
-      twin: back[0]?.connectionId,
+      twin: back?.connectionId,
     };
-    return this.activate(actor ?? PARTNER, accept, ...back).catch((error: unknown) => {
+    return this.activate(actor ?? PARTNER, accept, back).catch((error: unknown) => {
       // The same acceptance came twice at once, as when a retry overtakes the first attempt.
       if (hasCode(error, 'connection_exists')) return this.connections.get(connectionId);
       throw error;
     });
+  }
+
+  /** The other direction goes on only if the renewal grants it again. */
+  private async twinStepsOf({ twin }: Connection, accept: Accept, back?: Accept): Promise<Step[]> {
+    if (!twin) return back ? [back] : [];
+    if (!back)
+      return [
+        { type: 'supersede', connectionId: twin, successor: accept.connectionId, ends: true },
+      ];
+    return stepsOf({ old: await this.connections.get(twin), accept: back, now: new Date() });
   }
 
   /**

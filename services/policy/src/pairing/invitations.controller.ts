@@ -1,5 +1,5 @@
-import { encodeBearer, termsOf, tokenOf, verifyTerms, withSignature } from '@handfast/arp';
-import { Bus, Handles } from '@handfast/bus';
+import { termsOf, verifyTerms } from '@handfast/arp';
+import { Handles } from '@handfast/bus';
 import {
   AcceptInvitation,
   type Connection,
@@ -8,9 +8,7 @@ import {
   type RequestOf,
   type Review,
   ReviewInvitation,
-  SignTerms,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
@@ -19,7 +17,7 @@ import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
-import { Acceptances } from './acceptances.ts';
+import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, Invitations } from './invitations.ts';
 
@@ -28,13 +26,12 @@ import { assertVerified, Invitations } from './invitations.ts';
 export class InvitationsController {
   constructor(
     private readonly invitations: Invitations,
-    private readonly acceptances: Acceptances,
+    private readonly countersignatures: Countersignatures,
     private readonly connections: Connections,
     private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
-    private readonly bus: Bus,
   ) {}
 
   @Handles(ReviewInvitation)
@@ -56,49 +53,10 @@ export class InvitationsController {
 
   @Handles(AcceptInvitation)
   async accept({
-    invitation: text,
-    signature,
-    ifEarlier,
-    actor,
+    invitation,
+    ...given
   }: RequestOf<typeof AcceptInvitation>): Promise<ReplyOf<typeof AcceptInvitation>> {
-    const invitation = await this.invitations.open(text);
-    const { proposal, offered } = invitation;
-    const subject = await this.invitations.vet(invitation);
-    const signed = await this.bus.call(SignTerms, {
-      terms: offered.terms,
-      as: 'audience',
-      signature,
-    });
-    const token = tokenOf(withSignature(proposal, signed.principal, signed.signature));
-    const connectionId = token.connection_id;
-
-    const isRemote = offered.kind === 'remote';
-    if (isRemote) await this.parties.register(subject, 'callee', actor);
-    const countersigned = await this.connections.seal(connectionId, token, signed.principal);
-    await this.acceptances.activate(actor, {
-      type: 'accept',
-      connectionId,
-      offered,
-      by: 'owner',
-      ifEarlier,
-      ...countersigned,
-    });
-    await this.inbox.settle({ connection_id: connectionId }, { status: 'answered' });
-
-    // It is on record before it is sent, so the proposer never holds a connection that we do not.
-    const delivery = isRemote ? await this.courier.deliver(connectionId) : null;
-    const connection = await this.connections.get(connectionId);
-    if (connection.status === 'revoked')
-      throw new HandfastError(
-        'connection_state',
-        `The invitation ${connectionId} has been withdrawn.`,
-      );
-    return {
-      ...viewOf(connection),
-      bearer: encodeBearer(token),
-      baseUrl: subject.baseUrl ?? null,
-      delivery,
-    };
+    return this.countersignatures.give(await this.invitations.open(invitation), given);
   }
 
   /** Only the issuer's signature is checked: terms that could never be accepted can be declined. */

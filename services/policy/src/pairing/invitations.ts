@@ -9,7 +9,7 @@ import { vetPolicies } from '@handfast/cedar';
 import { HandfastError } from '@handfast/errors';
 import { assertFitToPair } from '@handfast/outbound/partners';
 import { Injectable } from '@nestjs/common';
-import { assertOpen, type Offered } from '../connections/connection.ts';
+import { assertOpen, type Offered, offeredIn } from '../connections/connection.ts';
 import { Connections } from '../connections/connections.ts';
 import { offeredOf } from '../connections/digests.ts';
 import { PartyFinder, type Party } from '../partners/party-finder.ts';
@@ -56,7 +56,7 @@ export class Invitations {
     else if (offered.kind === 'hosted') throw invalidInvitation('It was not made on this gateway.');
     return {
       proposal,
-      offered: { ...offered, erasesMessages: (stored ?? offered).erasesMessages },
+      offered: stored ? { ...offeredIn(stored), scopes: offered.scopes } : offered,
     };
   }
 

@@ -25,6 +25,7 @@ import { PartyFinder } from '../partners/party-finder.ts';
 import { PartnerRevocations } from '../partners/revocations.ts';
 import type { Settings } from '../settings.ts';
 import { Acceptances } from './acceptances.ts';
+import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, invalidInvitation, Invitations } from './invitations.ts';
 
@@ -35,6 +36,7 @@ export class PairingMessagesController {
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly log: EventLog<PolicyEvent>,
     private readonly acceptances: Acceptances,
+    private readonly countersignatures: Countersignatures,
     private readonly invitations: Invitations,
     private readonly revocations: PartnerRevocations,
     private readonly parties: PartyFinder,
@@ -62,7 +64,7 @@ export class PairingMessagesController {
         statusUrl: `${currentUrlOf(this.settings)}/pair/requests/${id}`,
       };
     }
-    if (message.type === 'invitation') await this.keepInvitation(agent, message.invitation);
+    if (message.type === 'invitation') await this.keepInvitation(agent, message);
     else if (message.type === 'acceptance') await this.acceptances.complete(message.acceptance);
     else await this.revocations.hear(agent, message.notice);
     return { acknowledged: true };
@@ -113,10 +115,16 @@ export class PairingMessagesController {
   }
 
   /** A stranger gets its signature checked, and no more: the rest waits until an owner looks. */
-  private async keepInvitation(agent: string, text: string): Promise<void> {
-    await this.inbox.assertRoom({ agent, kind: 'invitation' });
-    const { proposal } = await this.invitations.open(text);
+  private async keepInvitation(
+    agent: string,
+    { invitation: text, sparesBearer }: { invitation: string; sparesBearer?: boolean },
+  ): Promise<void> {
+    const invitation = await this.invitations.open(text);
+    const { proposal } = invitation;
     if (proposal.audience !== agent) throw invalidInvitation('It is for another agent.');
+    // Before the inbox, which strangers may have filled.
+    if (await this.countersignatures.giveUnattended(invitation, sparesBearer)) return;
+    await this.inbox.assertRoom({ agent, kind: 'invitation' });
     const { resolveDid } = this.parties;
     assertVerified(
       await verifyTerms(termsOf(proposal), ['subject'], (owner) => proposal.sigs[owner], {

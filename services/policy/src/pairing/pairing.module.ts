@@ -4,6 +4,7 @@ import { EngineModule } from '../engine/engine.module.ts';
 import { PartnersModule } from '../partners/partners.module.ts';
 import { ScopesModule } from '../scopes/scopes.module.ts';
 import { Acceptances } from './acceptances.ts';
+import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { InvitationsController } from './invitations.controller.ts';
 import { Invitations } from './invitations.ts';
@@ -19,7 +20,7 @@ import { ProposalsController } from './proposals.controller.ts';
     PreviewsController,
     ProposalsController,
   ],
-  providers: [Acceptances, Inbox, Invitations],
+  providers: [Acceptances, Countersignatures, Inbox, Invitations],
   exports: [Inbox],
 })
 export class PairingModule {}

@@ -19,8 +19,9 @@ import { AdminHolds } from '../connections/admin-holds.ts';
 import { Connections } from '../connections/connections.ts';
 import { NO_TOKEN, offeredOf, rulesDigestOf } from '../connections/digests.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
+import { stepsOf } from '../connections/succession.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
-import { deliveryOf } from '../partners/courier.ts';
+import { Courier, deliveryOf } from '../partners/courier.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import type { Settings } from '../settings.ts';
@@ -39,6 +40,7 @@ export class ProposalsController {
     private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
     private readonly inbox: Inbox,
+    private readonly courier: Courier,
     private readonly engine: CedarEngine,
     private readonly bus: Bus,
   ) {}
@@ -57,7 +59,9 @@ export class ProposalsController {
   async propose(
     offer: RequestOf<typeof ProposeConnection>,
   ): Promise<ReplyOf<typeof ProposeConnection>> {
-    const { subject, audience, request, reviewed, signed, actor } = offer;
+    const { subject, audience, request, reviewed, signed, overlapSeconds, actor } = offer;
+    if (overlapSeconds && offer.replaces === undefined)
+      throw new HandfastError('invalid_request', 'Only a renewal can have an overlap.');
     if (request !== undefined) await this.assertAnswers(request, offer);
     const warnings = await this.examine(offer);
     const draft = await this.draft(offer, subject, signed?.connectionId);
@@ -80,7 +84,7 @@ export class ProposalsController {
     const connection = await this.connections.execute(actor, {
       type: 'propose',
       connectionId,
-      offered,
+      offered: { ...offered, overlapSeconds },
     });
 
     const proposal = withSignature(draft, principal, signature);
@@ -96,9 +100,7 @@ export class ProposalsController {
     }
     let delivery: Delivery = null;
     if (offer.send && hasPartnerHost(offered))
-      delivery = await deliveryOf(
-        this.parties.hostOf(audience).then((host) => host.post({ type: 'invitation', invitation })),
-      );
+      delivery = await this.courier.invite(connection, invitation);
     else if (offer.send && hosted && !isSecret)
       delivery = await deliveryOf(this.inbox.addInvitation(proposal));
     return { ...viewOf(connection), invitation, isSecret, delivery, warnings };
@@ -131,8 +133,9 @@ export class ProposalsController {
       tokenDigest: NO_TOKEN,
       ifEarlier,
     } as const;
-    const ends = follows ? [{ type: 'supersede', connectionId: follows, successor } as const] : [];
-    return { ...viewOf(await this.connections.execute(actor, accept, ...ends)), warnings };
+    const old = follows && (await this.connections.get(follows));
+    const [first, ...others] = old ? stepsOf({ old, accept, now: new Date() }) : [accept];
+    return { ...viewOf(await this.connections.execute(actor, first, ...others)), warnings };
   }
 
   /** Judges the owner's text as written, so that an error names its own line. Gives the warnings. */

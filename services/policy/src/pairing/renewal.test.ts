@@ -1,7 +1,7 @@
 import { BUILT_IN_CATALOG, type Obligation } from '@handfast/arp';
 import { expect, it } from 'vitest';
 import type { Connection } from '../connections/connection.ts';
-import { renewedGrant } from './renewal.ts';
+import { isWelcome, renewedGrant } from './renewal.ts';
 
 const own = { type: 'require_principal_confirmation', params: {} };
 const forced = { type: 'notify_principal', params: {} };
@@ -19,4 +19,23 @@ it.each<[string, Obligation[], Obligation[], Obligation[]]>([
   } as Connection;
   const catalog = { ...BUILT_IN_CATALOG, scopes: [scope] };
   expect(renewedGrant(old, { scopes: [], obligations: [] }, catalog).obligations).toEqual(kept);
+});
+
+it.each<[string, object, object, boolean, boolean]>([
+  ['the same terms', {}, {}, false, true],
+  ['no word from the owner', { renewal: null }, {}, true, false],
+  ['a suspension', { status: 'suspended' }, {}, true, false],
+  ['another obligation', {}, { obligations: [own] }, true, false],
+  ['other rules', {}, { cedar_policies: ['forbid'] }, true, false],
+  ['another issuer', {}, { issuer: 'did:key:other' }, true, false],
+  ['an earlier expiry', {}, { expires: '2030-01-02T00:00:00Z' }, true, false],
+  ['a copied bearer that would stop', { isCopied: true }, {}, false, false],
+  ['a copied bearer that is spared', { isCopied: true }, {}, true, true],
+])('with %s, a renewal is welcome or not', (_, state, changes, sparesBearer, expected) => {
+  const parties = { issuer: 'did:key:one', subject: 'did:web:a', audience: 'did:web:b' };
+  const rules = { purpose: 'Calls', cedar_policies: ['permit'], obligations: [] };
+  const terms: any = { ...parties, ...rules, expires: '2030-02-01T00:00:00Z' };
+  const old = { terms, status: 'active', renewal: { renew: 'auto' }, ...state } as Connection;
+  const now = new Date('2030-01-01');
+  expect(isWelcome(old, { ...terms, ...changes }, { sparesBearer, now })).toBe(expected);
 });

@@ -44,3 +44,30 @@ export function renewedGrant(
     obligations: [...kept, ...given.obligations],
   };
 }
+
+const substanceOf = ({
+  issuer,
+  subject,
+  audience,
+  purpose,
+  cedar_policies,
+  obligations,
+}: Terms): string =>
+  canonicalJson([issuer, subject, audience, purpose, cedar_policies, obligations]);
+
+/** Whether the caller's gateway may accept a partner's renewal with no person at hand. */
+export function isWelcome(
+  { terms, status, renewal, isCopied }: Connection,
+  offered: Terms,
+  { sparesBearer, now }: { sparesBearer: boolean; now: Date },
+): boolean {
+  const expiry = Date.parse(terms.expires);
+  const cutsOffCopy = isCopied && !sparesBearer && now.getTime() < expiry;
+  return (
+    renewal?.renew === 'auto' &&
+    status === 'active' &&
+    !cutsOffCopy &&
+    substanceOf(offered) === substanceOf(terms) &&
+    Date.parse(offered.expires) >= expiry
+  );
+}

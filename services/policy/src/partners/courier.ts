@@ -5,7 +5,7 @@ import { HandfastError, hasCode } from '@handfast/errors';
 import { Outbox } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import type { Connection } from '../connections/connection.ts';
+import { type Connection, supersededBy } from '../connections/connection.ts';
 import { Connections, PARTNER } from '../connections/connections.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { PartyFinder } from './party-finder.ts';
@@ -98,6 +98,17 @@ export class Courier {
     return attempt?.problem ?? null;
   }
 
+  /** One try. The partner is told whether accepting a renewal would cut off a bearer in use. */
+  async invite(
+    { terms, overlapSeconds }: Connection,
+    invitation: string,
+  ): Promise<NonNullable<Delivery>> {
+    const old = terms.replaces === undefined ? null : await this.connections.get(terms.replaces);
+    const spares = old && { sparesBearer: !!overlapSeconds || old.retired !== null };
+    const message = { type: 'invitation', invitation, ...spares } as const;
+    return deliveryOf(this.parties.hostOf(terms.audience).then((host) => host.post(message)));
+  }
+
   /** Tries at once, or joins the attempt that this replica is making. */
   deliver(connectionId: string): Promise<NonNullable<Delivery>> {
     const delivery =
@@ -107,6 +118,13 @@ export class Courier {
     return delivery;
   }
 
+  /** The callee has the renewal in force. It would send no notice of an old one that has expired. */
+  private async endReplaced({ terms: { connection_id: id, replaces } }: Connection): Promise<void> {
+    if (replaces === undefined) return;
+    const notice = { state: 'revoked', reason: supersededBy(id) } as const;
+    await this.connections.change(PARTNER, { type: 'hear', connectionId: replaces, notice });
+  }
+
   private async send(connectionId: string): Promise<void> {
     const connection = await this.connections.get(connectionId);
     const { partner, terms, status, sequence, acknowledged } = connection;
@@ -114,6 +132,7 @@ export class Courier {
     const host = await this.parties.hostOf(partner);
     const tell = async (message: PairingMessage, through: number): Promise<void> => {
       await host.post(message);
+      if (message.type === 'acceptance') await this.endReplaced(connection);
       await this.connections.execute(null, {
         type: 'acknowledge',
         connectionId,

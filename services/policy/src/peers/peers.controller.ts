@@ -63,6 +63,7 @@ export class PeersController {
     caller,
     callee,
     at,
+    refused,
   }: RequestOf<typeof OpenPeer>): Promise<ReplyOf<typeof OpenPeer>> {
     const { partner, terms } = await this.connections.get(connectionId);
     if (partner !== callee || terms.audience !== caller) return { route: null };
@@ -70,7 +71,7 @@ export class PeersController {
     const record = await this.records.of(pair);
     if (!isStandIn(callee)) {
       const card = await this.records.cardOf(callee, record);
-      return { route: { card, token: await this.connections.bearerOf(connectionId) } };
+      return { route: { card, token: await this.bearerFor(connectionId, refused) } };
     }
     // A task stays where it was begun, whatever has become of the card.
     const card = await this.records.cardOf(callee, record).catch((error: unknown) => {
@@ -92,6 +93,13 @@ export class PeersController {
       this.candidates.from(agent, [sender]),
     ]);
     return { granted, held };
+  }
+
+  /** The partner puts a renewal into force before it says so, so a refusal may be the first news. */
+  private async bearerFor(connectionId: string, refused?: string): Promise<string | undefined> {
+    const { successor, pending } = await this.connections.get(connectionId);
+    if (successor) return this.bearerFor(successor, refused);
+    return this.connections.bearerOf(pending && refused === connectionId ? pending : connectionId);
   }
 
   /**

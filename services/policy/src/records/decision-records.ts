@@ -76,6 +76,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       taskId,
       snapshot: inputs.callee.snapshot,
     };
+    if (access?.line) data.line = access.line;
     if (inputs.guardrails) data.guardrails = inputs.guardrails;
     if (call.agreement) data.agreement = call.agreement;
     if (sender?.agent) data.agent = sender.agent;

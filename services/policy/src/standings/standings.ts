@@ -35,6 +35,9 @@ export interface Standing {
     agreement: string | null;
     /** For an active one from an agreement: what, if anything, should take its place. */
     displaced: 'outdated' | 'by_explicit' | null;
+    line: string | null;
+    /** It has been replaced, or its bearer retired, so its line has more to say. */
+    hasSequel: boolean;
   } | null;
 }
 
@@ -110,6 +113,7 @@ export class Standings {
       select key, ${partyOf('callee')} as callee, ${guardrailsOf(sql`callee.did`)} as guardrails, (
         select json_build_object(
           'id', id, 'status', status, 'termsDigest', terms_digest, 'tokenDigest', token_digest,
+          'line', line, 'hasSequel', successor is not null or retired is not null,
           'countersigner', countersigner, 'caller', (
             select ${partyOf('caller')} from registrations as caller
             where caller.did = case when subject = callee.did then audience else subject end

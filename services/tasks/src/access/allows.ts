@@ -18,8 +18,8 @@ const AHEAD_MS = 400;
 
 type Asked = RequestOf<typeof ConfirmAccess> & { decisionId?: string };
 
-const keyOf = ({ connectionId, callee, decisionId = '' }: Asked): string =>
-  `${connectionId} ${callee} ${decisionId}`;
+const keyOf = ({ connectionId, callee, via = '', decisionId = '' }: Asked): string =>
+  `${connectionId} ${callee} ${via} ${decisionId}`;
 
 /** The delivery of a turn may also rest on grants that its message named. */
 export function allowOf({ access, turn, decisionId }: Task): Asked {
@@ -50,6 +50,8 @@ export class Allows {
   note(access: Access, askedAt: number): void {
     const key = keyOf(access);
     this.askedAt.set(key, Math.max(askedAt, this.askedAt.get(key) ?? -Infinity));
+    // While a bearer is good, so is the work of its line.
+    if (access.via) this.note({ ...access, via: undefined }, askedAt);
   }
 
   /** Resolves to nothing at a moment when an allow is live, having asked again if need be. */

@@ -1,21 +1,30 @@
 import { Bus } from '@handfast/bus';
 import {
   type Access,
+  ALLOW_LIFETIME_MS,
   CheckAccess,
   type Credentials,
   type ReadMethod,
   type Refusal,
   type TaskOrRefusal,
 } from '@handfast/contracts';
+import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Allows } from './allows.ts';
 import { Reads } from '../reads/reads.ts';
+import { Roster } from '../tasks/roster.ts';
 import { type Task, taskNotFound } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { viewOf } from '../tasks/view.ts';
 
 export interface Refused {
   refusal: Refusal;
+}
+
+/** A task, and the access of the caller who is to see it, which may be newer than the task's. */
+export interface Found {
+  task: Task;
+  access: Access;
 }
 
 export interface Read {
@@ -26,12 +35,19 @@ export interface Read {
 /** Every way from a caller's token to a task leads through here. */
 @Injectable()
 export class Callers {
+  private readonly waiting = new Roster<{ access: Access; refuse: (refused: Refused) => void }>();
+
   constructor(
     private readonly store: TaskStore,
     private readonly allows: Allows,
     private readonly reads: Reads,
     private readonly bus: Bus,
-  ) {}
+    background: Background,
+  ) {
+    background.repeat('end refused waits', { everyMs: ALLOW_LIFETIME_MS / 2 }, () =>
+      this.endRefusedWaits(),
+    );
+  }
 
   /** Null for a good token in the wrong direction, which has no tasks and learns no more. */
   async admit(credentials: Credentials): Promise<Access | Refused | null> {
@@ -43,12 +59,21 @@ export class Callers {
     return checked.access;
   }
 
-  async find(credentials: Credentials, id: string): Promise<Task | Refused> {
+  async find(credentials: Credentials, id: string): Promise<Found | Refused> {
     const access = await this.admit(credentials);
     if (access && 'refusal' in access) return access;
     const task = access && (await this.store.loadFor(access, id));
-    if (!task) throw taskNotFound();
-    return task;
+    if (!access || !task) throw taskNotFound();
+    return { task, access };
+  }
+
+  /** A rotation lets the work go on, so a wait for it must be ended for its own sake. */
+  waitFor(outcome: Promise<Task>, access: Access): Promise<Task | Refused> {
+    if (!access.via) return outcome;
+    return new Promise((resolve, reject) => {
+      const leave = this.waiting.add({ access, refuse: resolve });
+      outcome.then(resolve, reject).finally(leave);
+    });
   }
 
   /** However long the request has taken, it is answered only under a live allow. */
@@ -70,10 +95,18 @@ export class Callers {
   }
 
   /** Only the answer to a message that has just been decided on is no `read`. */
-  show(task: Task, read: Read | undefined): Promise<TaskOrRefusal> {
+  show({ task, access }: Found, read: Read | undefined): Promise<TaskOrRefusal> {
     const answer = { task: viewOf(task), createdIn: task.dialect };
-    return read
-      ? this.disclose(read, task.access, [task.id], answer)
-      : this.release(task.access, answer);
+    return read ? this.disclose(read, access, [task.id], answer) : this.release(access, answer);
+  }
+
+  private async endRefusedWaits(): Promise<void> {
+    const byBearer = new Map(this.waiting.list().map(({ access }) => [access.via, access]));
+    const checks = Array.from(byBearer, async ([via, access]) => {
+      const refusal = await this.allows.confirm(access);
+      if (!refusal) return;
+      for (const wait of this.waiting.list()) if (wait.access.via === via) wait.refuse({ refusal });
+    });
+    await Promise.all(checks);
   }
 }

@@ -19,7 +19,7 @@ import { newContextId } from '../contexts/ids.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
 import { HeldTurns } from '../approvals/held-turns.ts';
 import { PushSecrets } from '../push/push-secrets.ts';
-import { Callers, type Refused } from '../access/callers.ts';
+import { Callers, type Found, type Refused } from '../access/callers.ts';
 import { RepeatedTurn } from '../tasks/decide.ts';
 import { STRANGERS } from '../tasks/lanes.ts';
 import { assertWaiting, type Opening, sizeOf, type Task, taskNotFound } from '../tasks/task.ts';
@@ -32,13 +32,12 @@ type Allowed = Extract<Decided, { decision: 'allow' }>;
 
 export type Sent =
   | Refused
-  | {
-      task: Task;
+  | (Found & {
       /** The task is rejected, and is shown although no allow is live. */
       denied?: true;
       /** Another request committed the turn, so the task may have moved on since it was read. */
       repeat?: true;
-    };
+    });
 
 function assertTakes(task: Task, { contextId = task.contextId, messageId }: Message): void {
   if (contextId !== task.contextId)
@@ -95,7 +94,8 @@ export class Sends {
 
       const first = await this.store.loadInTurn(lane, sent.taskId);
       if (first?.erased) throw taskNotFound();
-      if (first?.decisionIds.includes(sent.recordId)) return { task: first, repeat: true };
+      if (first?.decisionIds.includes(sent.recordId))
+        return { task: first, access: sent.access, repeat: true };
       // The first request died between the decision and the task, and its allow has lapsed.
       return await this.store.lanes.run(lane, bytes, async () =>
         this.conclude(send, first, await this.decide(send, first, { undelivered: true })),
@@ -108,12 +108,12 @@ export class Sends {
   /** Gives the task that the message continues, if it names one. */
   private async vet(send: Send): Promise<Task | Refused | null> {
     const [{ message }, credentials] = [send.turn, credentialsOf(send)];
-    const waiting =
+    const found =
       message.taskId === undefined ? null : await this.callers.find(credentials, message.taskId);
-    if (waiting && 'refusal' in waiting) return waiting;
-    if (waiting) assertTakes(waiting, message);
+    if (found && 'refusal' in found) return found;
+    if (found) assertTakes(found.task, message);
     if (send.push) await this.vetPush(send.push, credentials);
-    return waiting;
+    return found && found.task;
   }
 
   private async decide(
@@ -161,10 +161,10 @@ export class Sends {
         send.dialect,
       );
     try {
-      if (allowed.held) return { task: await this.heldTurns.hold(known, opening, turn) };
-      return { task: await this.deliveries.start(known, opening, turn) };
+      if (allowed.held) return { task: await this.heldTurns.hold(known, opening, turn), access };
+      return { task: await this.deliveries.start(known, opening, turn), access };
     } catch (error) {
-      if (error instanceof RepeatedTurn) return { task: error.task, repeat: true };
+      if (error instanceof RepeatedTurn) return { task: error.task, access, repeat: true };
       throw error;
     }
   }
@@ -176,6 +176,7 @@ export class Sends {
       text: describeReason(refusal),
     } as const;
     const command = { type: 'Reject', opening, ending } as const;
-    return { task: await this.deliveries.end(opening.id, waiting, command), denied: true };
+    const task = await this.deliveries.end(opening.id, waiting, command);
+    return { task, access: opening.access, denied: true };
   }
 }

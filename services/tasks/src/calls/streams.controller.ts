@@ -2,6 +2,7 @@ import { isTerminal } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
 import {
   FindChangedTasks,
+  lineOf,
   ReadUpdates,
   type ReplyOf,
   type RequestOf,
@@ -11,18 +12,18 @@ import {
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
-import { Callers, type Refused } from '../access/callers.ts';
+import { Callers, type Found, type Refused } from '../access/callers.ts';
 import { type Send, Sends } from './sends.ts';
-import { type Task, taskNotFound } from '../tasks/task.ts';
+import { taskNotFound } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { viewOf } from '../tasks/view.ts';
 import { Tails } from '../streams/tails.ts';
 import { closesStreams, updatesOf } from '../streams/updates.ts';
 
-const snapshotOf = (task: Task): Snapshot => ({
+const snapshotOf = ({ task, access }: Found): Snapshot => ({
   task: viewOf(task),
   version: task.version,
-  access: task.access,
+  access,
 });
 
 /** Ingress holds the open streams and pulls from here, so any replica can answer for any of them. */
@@ -39,7 +40,7 @@ export class StreamsController {
   async send(send: Send): Promise<Snapshot | Refused> {
     const sent = await this.sends.submit(send);
     if ('refusal' in sent) return sent;
-    const snapshot = snapshotOf(sent.task);
+    const snapshot = snapshotOf(sent);
     if (sent.denied) return snapshot;
     if (!sent.repeat) return this.callers.release(snapshot.access, snapshot);
     const read = { method: 'SendStreamingMessage', credentials: send } as const;
@@ -51,12 +52,12 @@ export class StreamsController {
     taskId,
     ...credentials
   }: RequestOf<typeof SubscribeToTask>): Promise<Snapshot | Refused> {
-    const task = await this.callers.find(credentials, taskId);
-    if ('refusal' in task) return task;
-    if (isTerminal(task.status.state))
+    const found = await this.callers.find(credentials, taskId);
+    if ('refusal' in found) return found;
+    if (isTerminal(found.task.status.state))
       throw new HandfastError('task_not_waiting', 'The task is over. Get it instead.');
     const read = { method: 'SubscribeToTask', credentials } as const;
-    return this.callers.disclose(read, task.access, [task.id], snapshotOf(task));
+    return this.callers.disclose(read, found.access, [found.task.id], snapshotOf(found));
   }
 
   @Handles(ReadUpdates)
@@ -67,7 +68,7 @@ export class StreamsController {
   }: RequestOf<typeof ReadUpdates>): Promise<ReplyOf<typeof ReadUpdates>> {
     const { events, more } = await this.tails.read(taskId, after);
     const isGone = events.some(
-      ({ type, data }) => type === 'TaskErased' || data.connectionId !== access.connectionId,
+      ({ type, data }) => type === 'TaskErased' || lineOf(data) !== lineOf(access),
     );
     if (isGone) throw taskNotFound();
     const version = events.at(-1)?.version ?? after;

@@ -28,27 +28,33 @@ export class TasksController {
     const deadline = performance.now() + waitMs;
     const sent = await this.sends.submit(send);
     if ('refusal' in sent) return sent;
-    const { task, denied, repeat } = sent;
+    const { task, access, denied, repeat } = sent;
     if (denied) return { task: viewOf(task), createdIn: task.dialect };
     const left = deadline - performance.now();
     // A repeat waits with a copy of the task of its own.
-    const room = repeat && this.deliveries.capacity.reserve(task.access.connectionId, task.size);
-    const outcome = await this.outcomes
-      .of(task, send.dialect, left, { isStale: repeat })
-      .finally(() => room?.free());
-    return this.callers.show(outcome, repeat && { method: 'SendMessage', credentials: send });
+    const room = repeat && this.deliveries.capacity.reserve(access.connectionId, task.size);
+    const settled = this.outcomes.of(task, send.dialect, left, { isStale: repeat });
+    const outcome = await this.callers.waitFor(settled, access).finally(() => room?.free());
+    if ('refusal' in outcome) return outcome;
+    return this.callers.show(
+      { task: outcome, access },
+      repeat && { method: 'SendMessage', credentials: send },
+    );
   }
 
   @Handles(GetTask)
   async get({ taskId, ...credentials }: RequestOf<typeof GetTask>): Promise<TaskOrRefusal> {
-    const task = await this.callers.find(credentials, taskId);
-    return 'refusal' in task ? task : this.callers.show(task, { method: 'GetTask', credentials });
+    const found = await this.callers.find(credentials, taskId);
+    return 'refusal' in found
+      ? found
+      : this.callers.show(found, { method: 'GetTask', credentials });
   }
 
   @Handles(CancelTask)
   async cancel({ taskId, ...credentials }: RequestOf<typeof CancelTask>): Promise<TaskOrRefusal> {
-    const task = await this.callers.find(credentials, taskId);
-    if ('refusal' in task) return task;
+    const found = await this.callers.find(credentials, taskId);
+    if ('refusal' in found) return found;
+    const { task, access } = found;
     const ending = {
       state: 'TASK_STATE_CANCELED',
       reason: 'canceled_by_caller',
@@ -57,6 +63,6 @@ export class TasksController {
     const ended = await this.deliveries.end(task.id, task, { type: 'Cancel', ending });
     if (ended.status.state !== ending.state)
       throw new HandfastError('task_not_cancelable', 'The task is over.');
-    return this.callers.show(ended, { method: 'CancelTask', credentials });
+    return this.callers.show({ task: ended, access }, { method: 'CancelTask', credentials });
   }
 }

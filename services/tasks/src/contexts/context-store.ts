@@ -4,6 +4,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
+import { isOfLine } from '../tasks/tasks.projection.ts';
 import { grainOf } from './grain.ts';
 
 type Claim = Pick<Tables['contexts'], 'digest' | 'owner'>;
@@ -112,12 +113,12 @@ export class ContextStore {
 
   /** The earliest of a context's running tasks, if it began before the one given. */
   async runningBefore(
-    task: Pick<Tables['tasks'], 'id' | 'connection_id' | 'context_digest'>,
+    task: Pick<Tables['tasks'], 'id' | 'context_digest'> & { line: string },
   ): Promise<string | undefined> {
     const { rows } = await sql<{ id: string }>`
       with running as materialized (select * from tasks where worker is not null)
       select id from running
-      where connection_id = ${task.connection_id} and context_digest = ${task.context_digest}
+      where ${isOfLine(task.line)} and context_digest = ${task.context_digest}
         and id < ${task.id}
       order by id limit 1`.execute(this.db);
     return rows[0]?.id;

@@ -1,4 +1,4 @@
-import type { Access } from '@handfast/contracts';
+import { type Access, lineOf } from '@handfast/contracts';
 import { sha256 } from '@handfast/evidence';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -23,8 +23,8 @@ const hasAnswered = ({ delivered, replica }: Task): boolean => delivered || repl
 
 /**
  * The id under which a runtime has a caller's conversation. A runtime keys its memory by that id,
- * and cannot tell our callers apart. So an id belongs to one connection: that to which the agent
- * issued it, or else the first to use it there. Any other connection's is renamed on the way in.
+ * and cannot tell our callers apart. So an id belongs to one line: that to which the agent
+ * issued it, or else the first to use it there. Any other line's is renamed on the way in.
  */
 @Injectable()
 export class Contexts {
@@ -59,15 +59,13 @@ export class Contexts {
       digest: aliasDigestOf(access, contextId),
       claim: claimDigestOf(access, issued),
       wrapped: wrap(access, contextId, issued),
-      owner: access.connectionId,
+      owner: lineOf(access),
     });
   }
 
   private async issuedFor({ access, contextId }: Task): Promise<string | undefined> {
     const alias = await this.store.aliasOf(aliasDigestOf(access, contextId));
-    return alias?.owner === access.connectionId
-      ? unwrap(access, contextId, alias.wrapped)
-      : undefined;
+    return alias?.owner === lineOf(access) ? unwrap(access, contextId, alias.wrapped) : undefined;
   }
 
   private async claimed(
@@ -79,14 +77,14 @@ export class Contexts {
     if (isGatewayId(contextId)) return renamed(access, contextId);
     const [usual, literal] = [claimDigestOf(access, contextId), literalDigestOf(access, contextId)];
     const digest = literal !== usual && (await this.store.isClaimed(literal)) ? literal : usual;
-    const { owner, claimed_at } = await this.store.claim({ digest, owner: access.connectionId });
-    if (owner === access.connectionId) return contextId;
+    const { owner, claimed_at } = await this.store.claim({ digest, owner: lineOf(access) });
+    if (owner === lineOf(access)) return contextId;
     // Conversations from 0.1.0 keep the name under which the agent has them.
     return claimed_at ? reshape(renamed(access, contextId)) : renamed(access, contextId);
   }
 
   private async awaitOpening({ id, access, contextId }: Task): Promise<void> {
-    const row = { id, connection_id: access.connectionId, context_digest: sha256(contextId) };
+    const row = { id, line: lineOf(access), context_digest: sha256(contextId) };
     const openingId = await this.store.runningBefore(row);
     const opening = openingId && (await this.tasks.load(openingId));
     const waitMs = this.settings.HANDFAST_TASK_TIMEOUT;

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hash, randomUUID } from 'node:crypto';
-import type { Access } from '@handfast/contracts';
+import { type Access, lineOf } from '@handfast/contracts';
 import { sha256 } from '@handfast/evidence';
 import { v5 as nameUuid } from 'uuid';
 
@@ -7,9 +7,9 @@ const OURS = /^ctx_[0-9a-f]{16}_/;
 /** Version 0.1.0 sent its ids to A2A agents, which still know them. Those lack the `v2`. */
 const OURS_ALONE = /^ctx_[0-9a-f]{16}_v2_/;
 
-const prefixOf = ({ connectionId }: Access): string => `ctx_${sha256(connectionId).slice(0, 16)}_`;
+const prefixOf = (access: Access): string => `ctx_${sha256(lineOf(access)).slice(0, 16)}_`;
 
-/** For a caller who gave none. It names its connection, so it needs no claim. */
+/** For a caller who gave none. It names its line, so it needs no claim. */
 export const newContextId = (access: Access): string => `${prefixOf(access)}v2_${randomUUID()}`;
 
 export const isGatewayId = (contextId: string): boolean => OURS.test(contextId);
@@ -32,17 +32,17 @@ export const literalDigestOf = ({ callee }: Access, contextId: string): string =
 export const claimDigestOf = (access: Access, contextId: string): string =>
   literalDigestOf(access, usualSpellingOf(contextId));
 
-/** What a runtime sees in place of an id that belongs to another connection. */
+/** What a runtime sees in place of an id that belongs to another line. */
 export const renamed = (access: Access, contextId: string): string =>
   prefixOf(access) + literalDigestOf(access, contextId);
 
 /** Many A2A agents take only UUIDs. */
 export const asUuid = (name: string): string => nameUuid(name, nameUuid.URL);
 
-const secretOf = (use: string, { connectionId, callee }: Access, contextId: string): Buffer =>
-  hash('sha256', `${use} ${connectionId} ${callee} ${contextId}`, 'buffer');
+const secretOf = (use: string, access: Access, contextId: string): Buffer =>
+  hash('sha256', `${use} ${lineOf(access)} ${access.callee} ${contextId}`, 'buffer');
 
-/** Stands for a caller's id on one connection. */
+/** Stands for a caller's id in one line. */
 export const aliasDigestOf = (access: Access, contextId: string): string =>
   secretOf('alias', access, contextId).toString('base64url');
 

@@ -1,4 +1,4 @@
-import type { Access } from '@handfast/contracts';
+import { type Access, lineOf } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { Background, type Progress, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
@@ -9,6 +9,7 @@ import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
+import { isOfLine } from '../tasks/tasks.projection.ts';
 import { Deliveries } from './deliveries.ts';
 import { NEVER_TAKEN, stoppedBy } from '../drivers/endings.ts';
 import { Runtimes } from '../runtimes/runtimes.ts';
@@ -60,13 +61,13 @@ export class Waiting implements OnApplicationBootstrap {
     return more.includes(true);
   }
 
-  /** Looks at all that waits on one connection, of which `sampleId` is one task. */
+  /** Looks at all that waits in one line, of which `sampleId` is one task. */
   private async tend(key: string, sampleId: string): Promise<boolean> {
     const access = this.accesses.get(key) ?? (await this.store.load(sampleId))?.access;
     if (!access) return false;
     this.accesses.set(key, access);
-    const { connectionId, callee } = access;
-    const all = this.waiting.where('connection_id', '=', connectionId).where('callee', '=', callee);
+    const { callee } = access;
+    const all = this.waiting.where(isOfLine(lineOf(access))).where('callee', '=', callee);
     const refusal = await this.allows.confirm(access);
     if (refusal) {
       const command = { type: 'Cancel', ending: stoppedBy(refusal) } as const;

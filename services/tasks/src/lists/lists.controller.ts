@@ -5,7 +5,7 @@ import {
   withReplyInBoth,
 } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
-import { type Access, ListTasks, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import { type Access, lineOf, ListTasks, type ReplyOf, type RequestOf } from '@handfast/contracts';
 import { sha256 } from '@handfast/evidence';
 import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
@@ -15,6 +15,7 @@ import type { Tables } from '../migrations.ts';
 import { Callers } from '../access/callers.ts';
 import { sizeOf, type Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
+import { isOfLine } from '../tasks/tasks.projection.ts';
 import { viewOf } from '../tasks/view.ts';
 
 /** A page of large tasks ends early, with the one that takes it past this size. */
@@ -57,7 +58,7 @@ export class ListsController {
     const { contextId, status, statusTimestampAfter: since, pageSize, pageToken } = query;
     let matching = this.db
       .selectFrom('tasks')
-      .where('connection_id', '=', access.connectionId)
+      .where(isOfLine(lineOf(access)))
       .where('callee', '=', access.callee);
     if (contextId) matching = matching.where('context_digest', '=', sha256(contextId));
     if (status) matching = matching.where('state', '=', status);

@@ -6,31 +6,82 @@ import {
   type StreamEvent,
 } from '@handfast/a2a';
 import { ARP_EXTENSION_URI } from '@handfast/arp';
+import { ALLOW_LIFETIME_MS } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { A2aClient, type Limits } from '../drivers/a2a/client.ts';
-import { answeredWithError, Ended } from '../drivers/endings.ts';
+import { answeredWithError, CREDENTIAL_REFUSED, Ended } from '../drivers/endings.ts';
 import { UnknownMethod } from '../drivers/fallback-driver.ts';
 import { refusedByPeer } from '../drivers/peer-endings.ts';
+import type { PeerToken } from './peer-token.ts';
 
 const METHOD_NOT_FOUND = -32601;
 
+type Made = ConstructorParameters<typeof A2aClient>;
+
+const isRefusal = (error: unknown): boolean =>
+  error instanceof Ended &&
+  (error.ending === CREDENTIAL_REFUSED || error.ending.reason === 'peer_refused');
+
 /** Calls a peer that has the ARP extension, and reads the two answers that mean more there. */
 export class ArpClient extends A2aClient {
-  private readonly subscriptions = new WeakSet<EncodedCall>();
+  private readonly methods = new WeakMap<EncodedCall, OutboundCall['method']>();
+
+  constructor(
+    client: Made[0],
+    endpoint: Made[1],
+    maxBytes: number,
+    private readonly token?: PeerToken,
+  ) {
+    super(client, endpoint, maxBytes);
+  }
 
   override encode(call: OutboundCall, extensions?: string[]): EncodedCall {
     const request = super.encode(call, [ARP_EXTENSION_URI, ...(extensions ?? [])]);
-    if (call.method === 'SubscribeToTask') this.subscriptions.add(request);
+    this.methods.set(request, call.method);
     return request;
   }
 
   override async call(request: EncodedCall, limits: Limits): Promise<Reply> {
-    return screened(await super.call(request, limits));
+    const sentAt = performance.now();
+    try {
+      return screened(await super.call(request, limits));
+    } catch (error) {
+      return this.call(await this.afterRefusal(error, request, sentAt), limits);
+    }
   }
 
   override async *stream(request: EncodedCall, limits: Limits): AsyncGenerator<StreamEvent[]> {
+    const sentAt = performance.now();
     // A refused subscription only means polling.
-    for await (const events of super.stream(request, limits))
-      yield this.subscriptions.has(request) ? events : events.map(screened);
+    const isSubscription = this.methods.get(request) === 'SubscribeToTask';
+    try {
+      for await (const events of super.stream(request, limits))
+        yield isSubscription ? events : events.map(screened);
+    } catch (error) {
+      yield* this.stream(await this.afterRefusal(error, request, sentAt), limits);
+    }
+  }
+
+  /** Gives the request to make again under a renewal, or else throws. */
+  private async afterRefusal(
+    error: unknown,
+    request: EncodedCall,
+    sentAt: number,
+  ): Promise<EncodedCall> {
+    const method = this.methods.get(request);
+    if (!this.token || !method || !isRefusal(error)) throw error;
+    const isSend = method.startsWith('Send');
+    // A gateway that has allowed a message refuses its sender only once that allow has lapsed. So
+    // a later refusal may be of a message that the agent has.
+    if (isSend && performance.now() - sentAt >= ALLOW_LIFETIME_MS) throw error;
+    const again = await this.token.renew(request);
+    if (again) this.methods.set(again, method);
+    if (again) return again;
+    if (isSend) throw error;
+    // After a rotation the partner goes on with the task, and its new bearer is on the way.
+    throw new HandfastError('upstream_unreachable', 'The peer refuses the token.', {
+      cause: error,
+    });
   }
 }
 

@@ -1,13 +1,7 @@
-import { credentialHeaders, type EncodedCall, linkSettingsOf, type Message } from '@handfast/a2a';
-import {
-  ARP_EXTENSION_URI,
-  decodeBearer,
-  DIDCOMM_PROTOCOL,
-  requiresDpop,
-  tokenHashOf,
-} from '@handfast/arp';
+import { linkSettingsOf, type Message } from '@handfast/a2a';
+import { ARP_EXTENSION_URI, DIDCOMM_PROTOCOL } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { OpenPeer, type PeerRoute, SignDpopProof } from '@handfast/contracts';
+import { OpenPeer, type PeerRoute } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -23,8 +17,8 @@ import { DidcommDriver } from '../didcomm/didcomm-driver.ts';
 import { Envelopes } from '../didcomm/envelopes.ts';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
-import { KEY_NOT_HELD } from '../drivers/peer-endings.ts';
 import { ArpClient } from './peer-client.ts';
+import { PeerToken } from './peer-token.ts';
 
 /** What ARP's hosts expect beside the message. */
 function withArpMembers(message: Message, from: string, connectionId: string): Message {
@@ -52,23 +46,18 @@ export class PeerDrivers {
   async for(task: Task): Promise<Driver | null> {
     const route = await this.routeOf(task);
     if (!route) return null;
-    const { card, token, ...reach } = route;
+    const { card, token: bearer, ...reach } = route;
     const { HANDFAST_MAX_REPLY_SIZE: maxBytes, HANDFAST_RUNTIME_SILENCE: silenceMs } =
       this.settings;
-    const terms = token === undefined ? undefined : decodeBearer(token);
-    const connectionId = terms?.connection_id ?? task.access.connectionId;
+    const token = bearer
+      ? new PeerToken(this.bus, task.access, bearer, !!card?.arp?.dpop)
+      : undefined;
     if (task.turn?.extensions?.includes(DIDCOMM_PROTOCOL))
-      return new DidcommDriver(this.envelopes, this.briefs, connectionId);
+      return new DidcommDriver(this.envelopes, this.briefs, (token ?? task.access).connectionId);
 
-    const needsProof = requiresDpop(terms?.obligations ?? []);
     const link = this.client.linkWith(linkSettingsOf(reach));
-    const tokenFor = async (request: EncodedCall): Promise<Record<string, string>> => {
-      if (!token) return {};
-      const proof = (needsProof || card?.arp?.dpop) && (await this.prove(task, request, token));
-      if (proof) return { authorization: `DPoP ${token}`, dpop: proof };
-      if (needsProof) throw new Ended(KEY_NOT_HELD);
-      return credentialHeaders(token);
-    };
+    const arpClientAt = (endpoint: A2aClient['endpoint']): A2aClient =>
+      new ArpClient(link, endpoint, maxBytes, token);
     const driverOn = (client: A2aClient): Driver =>
       new A2aDriver({
         client,
@@ -77,15 +66,16 @@ export class PeerDrivers {
         contexts: this.briefs.contexts,
         headersFor: async (now, request) => {
           await authorize(link);
-          return { ...passedOn(now, reach.forwardHeaders), ...(await tokenFor(request)) };
+          return { ...passedOn(now, reach.forwardHeaders), ...(await token?.headersFor(request)) };
         },
         messageFor: async (now, sent) => {
           const message = await this.briefs.a2aMessage(now, sent);
-          return token ? withArpMembers(message, task.access.caller, connectionId) : message;
+          return token ? withArpMembers(message, task.access.caller, token.connectionId) : message;
         },
       });
     const begun = task.remote?.endpoint;
-    if (begun) return driverOn(new (card?.arp ? ArpClient : A2aClient)(link, begun, maxBytes));
+    if (begun)
+      return driverOn(card?.arp ? arpClientAt(begun) : new A2aClient(link, begun, maxBytes));
     if (!card) throw new TypeError('A route has no card, and its task no endpoint.');
     if (!card.arp) {
       return card.isDialectUnsure
@@ -95,19 +85,7 @@ export class PeerDrivers {
     // The reference ARP's cards say A2A 1.0, but its hosts speak RFC-0005's form alone.
     const stated = { ...card.interface, ...(card.isDialectUnsure && { dialect: '1.0' as const }) };
     const older = { ...card.interface, dialect: 'rfc-0005', streaming: false } as const;
-    return new FallbackDriver(
-      driverOn(new ArpClient(link, stated, maxBytes)),
-      driverOn(new ArpClient(link, older, maxBytes)),
-    );
-  }
-
-  private async prove(
-    { access }: Task,
-    { method, url }: EncodedCall,
-    token: string,
-  ): Promise<string | null> {
-    const request = { did: access.caller, method, url, tokenHash: tokenHashOf(token) };
-    return (await this.bus.call(SignDpopProof, request)).jws;
+    return new FallbackDriver(driverOn(arpClientAt(stated)), driverOn(arpClientAt(older)));
   }
 
   private async routeOf(task: Task): Promise<PeerRoute | null> {

@@ -1,6 +1,6 @@
 import { type Dialect, PushConfig } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import { type Access, openSecretOf, sealSecretOf } from '@handfast/contracts';
+import { type Access, lineOf, openSecretOf, sealSecretOf } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -9,7 +9,7 @@ import type { SealedPush } from '../tasks/push-slots.ts';
 const SEAL = sealSecretOf('push');
 const OPEN = openSecretOf('push');
 
-/** Checks a config and encrypts it, so that it opens for its own connection alone. */
+/** Checks a config and encrypts it, so that it opens for its own line alone. */
 @Injectable()
 export class PushSecrets {
   constructor(
@@ -25,17 +25,17 @@ export class PushSecrets {
   }
 
   async seal(
-    { connectionId }: Access,
+    access: Access,
     { id, ...config }: PushConfig & { id: string },
     dialect: Dialect,
   ): Promise<SealedPush> {
     const secret = JSON.stringify(config);
-    const { sealed } = await this.bus.call(SEAL, { id: connectionId, secret });
+    const { sealed } = await this.bus.call(SEAL, { id: lineOf(access), secret });
     return { id, sealed, dialect };
   }
 
-  async open({ connectionId }: Access, sealed: string): Promise<PushConfig> {
-    const { secret } = await this.bus.call(OPEN, { id: connectionId, sealed });
+  async open(access: Access, sealed: string): Promise<PushConfig> {
+    const { secret } = await this.bus.call(OPEN, { id: lineOf(access), sealed });
     return PushConfig.parse(JSON.parse(secret));
   }
 }

@@ -37,13 +37,14 @@ export class PushController {
   @Handles(SetPushConfig)
   async set(request: RequestOf<typeof SetPushConfig>): Promise<ConfigsOrRefusal> {
     const { taskId, config, dialect, ...credentials } = request;
-    const task = await this.callers.find(credentials, taskId);
-    if ('refusal' in task) return task;
+    const found = await this.callers.find(credentials, taskId);
+    if ('refusal' in found) return found;
+    const { task, access } = found;
     await this.secrets.check(config);
     const id = config.id ?? randomUUID();
-    const push = await this.secrets.seal(task.access, { ...config, id }, dialect);
-    await this.store.change(task.id, task, { type: 'ConfigurePush', push });
-    this.reads.note('CreateTaskPushNotificationConfig', credentials, task.access, [task.id]);
+    const push = await this.secrets.seal(access, { ...config, id }, dialect);
+    await this.store.change(task.id, task, { type: 'ConfigurePush', access, push });
+    this.reads.note('CreateTaskPushNotificationConfig', credentials, access, [task.id]);
     return { configs: [shown(config, id, task.id)] };
   }
 
@@ -52,22 +53,24 @@ export class PushController {
     taskId,
     ...credentials
   }: RequestOf<typeof ListPushConfigs>): Promise<ConfigsOrRefusal> {
-    const task = await this.callers.find(credentials, taskId);
-    if ('refusal' in task) return task;
+    const found = await this.callers.find(credentials, taskId);
+    if ('refusal' in found) return found;
+    const { task, access } = found;
     const configs = await Promise.all(
       task.pushes.map(async ({ id, sealed }) =>
-        shown(await this.secrets.open(task.access, sealed), id, task.id),
+        shown(await this.secrets.open(access, sealed), id, task.id),
       ),
     );
     const read = { method: 'ListTaskPushNotificationConfigs', credentials } as const;
-    return this.callers.disclose(read, task.access, [task.id], { configs });
+    return this.callers.disclose(read, access, [task.id], { configs });
   }
 
   @Handles(DeletePushConfig)
   async delete(request: RequestOf<typeof DeletePushConfig>): Promise<ConfigsOrRefusal> {
     const { taskId, id, ...credentials } = request;
-    const task = await this.callers.find(credentials, taskId);
-    if ('refusal' in task) return task;
+    const found = await this.callers.find(credentials, taskId);
+    if ('refusal' in found) return found;
+    const { task } = found;
     const push = task.pushes.find((known) => known.id === id);
     if (push)
       await this.store.change(task.id, task, {

@@ -3,7 +3,7 @@ import type { TaskEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
 import type { PushCommand, SealedPush } from './push-slots.ts';
-import type { Opening, Task } from './task.ts';
+import { idsOf, type Opening, type Task } from './task.ts';
 
 const MAX_PUSH_CONFIGS = 10;
 
@@ -21,17 +21,20 @@ export function configurePush(
     );
   const slot = replaced?.slot ?? task?.version ?? 0;
   const isLive = !task || !isTerminal(task.status.state);
+  const { connectionId, caller, callee, via = null } = access;
+  const setter = via === connectionId ? {} : { via };
   return {
     type: 'PushConfigured',
-    data: { taskId, ...access, slot, dialect, isLive },
+    data: { ...idsOf(taskId, access), caller, callee, ...setter, slot, dialect, isLive },
     content: { ...push, contextId: task?.contextId ?? contextId },
   };
 }
 
 export function decidePush(task: Task, command: PushCommand): NewEvent<TaskEvent>[] {
-  if (command.type === 'ConfigurePush') return [configurePush(task, task, command.push)];
+  if (command.type === 'ConfigurePush')
+    return [configurePush(task, { ...task, access: command.access }, command.push)];
   const { slot, reason } = command;
   if (!task.pushes.some((push) => push.slot === slot)) return [];
-  const data = { taskId: task.id, connectionId: task.access.connectionId, slot, reason };
+  const data = { ...idsOf(task.id, task.access), slot, reason };
   return [{ type: 'PushEnded', data }];
 }

@@ -66,6 +66,7 @@ const cancel: Command = { type: 'Cancel', ending: ending('TASK_STATE_CANCELED') 
 const config = (id: string, sealed = 'sealed') => ({ id, sealed, dialect: '1.0' }) as const;
 const configure = (id: string, sealed?: string): Command => ({
   type: 'ConfigurePush',
+  access,
   push: config(id, sealed),
 });
 const endPush = (slot: number, reason: any = 'deleted'): Command => ({

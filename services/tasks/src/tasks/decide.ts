@@ -7,6 +7,7 @@ import {
   assertWaiting,
   type Command,
   type Ending,
+  idsOf,
   isUnderWay,
   type Opening,
   sizeOf,
@@ -36,10 +37,11 @@ export class TaskTooLarge extends HandfastError {
 
 function open(task: Task | null, opening: Opening, replica: string | null, turn?: Turn): Event {
   const { id: taskId, access, contextId, dialect, decisionId } = opening;
+  const { caller, callee } = access;
   if (!task)
     return {
       type: 'TaskSubmitted',
-      data: { taskId, ...access, decisionId, dialect, worker: replica },
+      data: { ...idsOf(taskId, access), caller, callee, decisionId, dialect, worker: replica },
       content: { contextId, turn },
     };
   if (task.erased) throw taskNotFound();
@@ -47,7 +49,7 @@ function open(task: Task | null, opening: Opening, replica: string | null, turn?
   assertWaiting(task);
   return {
     type: 'TaskContinued',
-    data: { taskId, connectionId: access.connectionId, decisionId, worker: replica },
+    data: { ...idsOf(taskId, access), decisionId, worker: replica },
     content: { turn },
   };
 }
@@ -60,7 +62,7 @@ function begin(task: Task | null, opening: Opening, replica: string | null, turn
 
 function claim({ id: taskId, access, status, waitsFor }: Task, replica: string): Event {
   const state = waitsFor === 'approval' ? 'TASK_STATE_WORKING' : status.state;
-  const data = { taskId, connectionId: access.connectionId, worker: replica, state };
+  const data = { ...idsOf(taskId, access), worker: replica, state };
   return { type: 'DeliveryClaimed', data };
 }
 
@@ -73,7 +75,7 @@ function defer(subject: Subject, current: TaskState, waitsFor: WaitsFor, text?: 
     text === undefined ? undefined : { ...agentMessage(`${decisionId}-wait`, text), metadata };
   return {
     type: 'DeliveryDeferred',
-    data: { taskId, connectionId: access.connectionId, decisionId, state, waitsFor },
+    data: { ...idsOf(taskId, access), decisionId, state, waitsFor },
     content: message || state !== current ? { status: { state, message } } : undefined,
   };
 }
@@ -84,7 +86,7 @@ function report(
   progress: Progress,
   reason: string | null,
 ): Event {
-  const data = { taskId, connectionId: access.connectionId, decisionId, state, reason };
+  const data = { ...idsOf(taskId, access), decisionId, state, reason };
   return { type: isTerminal(state) ? 'TaskFinished' : 'TaskProgressed', data, content: progress };
 }
 

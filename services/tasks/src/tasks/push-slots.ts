@@ -1,5 +1,5 @@
 import type { Dialect } from '@handfast/a2a';
-import type { PushEnd, TaskEvent } from '@handfast/contracts';
+import type { Access, PushEnd, TaskEvent } from '@handfast/contracts';
 import type { StoredEvent } from '@handfast/event-log';
 
 /** A config as it is stored. All but its id is encrypted, since a URL may be a secret too. */
@@ -13,7 +13,8 @@ export interface SealedPush {
 export type PushSlot = SealedPush & { slot: number };
 
 export type PushCommand =
-  { type: 'ConfigurePush'; push: SealedPush } | { type: 'EndPush'; slot: number; reason: PushEnd };
+  | { type: 'ConfigurePush'; access: Access; push: SealedPush }
+  | { type: 'EndPush'; slot: number; reason: PushEnd };
 
 export type PushEvent = Extract<TaskEvent, { type: 'PushConfigured' | 'PushEnded' }>;
 

@@ -3,6 +3,7 @@ import { batchedLookup, Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import {
   type Access,
+  lineOf,
   type Progress,
   type TaskEvent,
   TASKS_CHANGED_SUBJECT,
@@ -97,12 +98,12 @@ export class TaskStore {
     return this.lanes.read(connectionId, stored?.bytes ?? 0, () => this.load(id));
   }
 
-  /** To any other connection, or the other direction, a task does not exist. */
+  /** To any other line, or the other direction, a task does not exist. */
   async loadFor(access: Access, id: string): Promise<Task | null> {
     const task = await this.loadInTurn(access.connectionId, id);
     if (!task || task.erased) return null;
-    const { connectionId, callee } = task.access;
-    return connectionId === access.connectionId && callee === access.callee ? task : null;
+    const isOwn = lineOf(task.access) === lineOf(access) && task.access.callee === access.callee;
+    return isOwn ? task : null;
   }
 
   /** The ids of those that are no longer at the version given. */

@@ -17,6 +17,7 @@ export interface Task {
   id: string;
   /** How many events it has. */
   version: number;
+  /** That of its latest turn. It names no bearer, so the work outlasts a rotation. */
   access: Access;
   contextId: string;
   /** The dialect of the request that made it. */
@@ -88,6 +89,13 @@ export type Command =
 export const isUnderWay = (state: TaskState): boolean =>
   isActive(state) || state === 'TASK_STATE_AUTH_REQUIRED';
 
+/** How every event names its task, and the terms of its turn. */
+export const idsOf = (
+  taskId: string,
+  { connectionId, line }: Access,
+): { taskId: string; connectionId: string; line?: string } =>
+  line ? { taskId, connectionId, line } : { taskId, connectionId };
+
 export function taskNotFound(): HandfastError {
   return new HandfastError('task_not_found', 'Task not found.');
 }
@@ -119,7 +127,8 @@ type Opened = StoredEvent<Extract<TaskEvent, { type: 'TaskSubmitted' | 'TaskCont
 
 function opened(task: Task | null, event: Opened): Task | null {
   const { version, time, content } = event;
-  const { decisionId, worker: replica } = event.data;
+  const { decisionId, worker: replica, connectionId, line } = event.data;
+  const under = line ? { connectionId, line } : { connectionId };
   const turn = content?.turn;
   const turnState = {
     version,
@@ -137,13 +146,13 @@ function opened(task: Task | null, event: Opened): Task | null {
   };
   if (event.type === 'TaskContinued') {
     const status = { state: 'TASK_STATE_WORKING', timestamp: time } as const;
-    return task && { ...task, ...turnState, status };
+    return task && { ...task, ...turnState, access: { ...task.access, ...under }, status };
   }
-  const { taskId: id, connectionId, caller, callee, dialect } = event.data;
+  const { taskId: id, caller, callee, dialect } = event.data;
   return {
     ...turnState,
     id,
-    access: { connectionId, caller, callee },
+    access: { ...under, caller, callee },
     contextId: event.content?.contextId ?? '',
     dialect,
     status: { state: 'TASK_STATE_SUBMITTED', timestamp: time },

@@ -16,7 +16,8 @@ import { isUnderWay } from './task.ts';
 
 interface Change {
   id: string;
-  connection_id: string;
+  connection_id?: string;
+  line?: string;
   version: number;
   callee?: string;
   context_digest?: string;
@@ -47,6 +48,8 @@ function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<
     const { contextId = '', turn } = content ?? {};
     return {
       ...claimOf(data.worker),
+      connection_id: data.connectionId,
+      line: data.line,
       callee: data.callee,
       lifetime: lifetimeUnder(turn?.permit?.obligations ?? []),
       context_digest: sha256(contextId),
@@ -65,9 +68,9 @@ function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<
 const idsOf = (changes: Change[]): RawBuilder<unknown> => textArray(changes.map(({ id }) => id));
 
 const INSERT_NEW = sql.raw(`, new_tasks as (
-  insert into tasks (id, connection_id, callee, context_digest, version, state, updated_at,
+  insert into tasks (id, connection_id, line, callee, context_digest, version, state, updated_at,
     worker, waits_for, lifetime, erase_at)
-  select id, connection_id, callee, context_digest, version, state, updated_at,
+  select id, connection_id, line, callee, context_digest, version, state, updated_at,
     worker, waits_for, lifetime, updated_at + lifetime * interval '1 second'
   from change where callee is not null
   -- A task that exists is a conflict of versions, which is for the log to report.
@@ -91,15 +94,19 @@ const deleteOf = (changes: Change[]): RawBuilder<unknown> => sql`, erased_tasks 
   delete from tasks where id = any(${idsOf(changes)}::uuid[]) and exists (select from input)
 )`;
 
+/** Whether a row of `tasks` belongs to the line with this id. */
+export const isOfLine = (line: string): RawBuilder<boolean> =>
+  sql`(connection_id = ${line} or line = ${line})`;
+
 export const tasksProjection: InlineProjection<TaskEvent> = {
   tables: ['tasks'],
   types: Object.keys(TASK_EVENTS) as TaskEvent['type'][],
   steps(events) {
     const changes = new Map<string, Change>();
     for (const event of events) {
-      const { taskId: id, connectionId: connection_id } = event.data;
+      const { taskId: id } = event.data;
       const { version } = event;
-      changes.set(id, { ...changes.get(id), ...changeOf(event), id, connection_id, version });
+      changes.set(id, { ...changes.get(id), ...changeOf(event), id, version });
     }
     const kept = [...changes.values()].filter(({ erased }) => !erased);
     const changed = kept.filter(({ callee }) => !callee);
@@ -109,7 +116,8 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
         select given.*, input.time as updated_at
         from json_to_recordset(${JSON.stringify(kept)}) as given (
           id uuid, connection_id text, callee text, context_digest text, version int, state text,
-          status_event uuid, worker uuid, waits_for text, sets_claim boolean, lifetime int
+          status_event uuid, worker uuid, waits_for text, sets_claim boolean, lifetime int,
+          line text
         ) left join input on input.id = given.status_event
         where exists (select from input)
       )

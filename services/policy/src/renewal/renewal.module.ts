@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { ConnectionsModule } from '../connections/connections.module.ts';
+import { PartnersModule } from '../partners/partners.module.ts';
+import { AutoRenewal } from './auto-renewal.ts';
+import { RenewalController } from './renewal.controller.ts';
+import { Renewals } from './renewals.ts';
+
+@Module({
+  imports: [ConnectionsModule, PartnersModule],
+  controllers: [RenewalController],
+  providers: [AutoRenewal, Renewals],
+  exports: [Renewals],
+})
+export class RenewalModule {}
