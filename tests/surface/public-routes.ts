@@ -103,6 +103,7 @@ function publicProbesOf({ names, wish, invitation }: Awaited<ReturnType<typeof s
     ['GET /jwks.json'],
     ['GET /ledger/checkpoint'],
     ['GET /ledger/key'],
+    ['GET /ledger/key-changes'],
     ['GET /ledger/consistency?from=1'],
     ['GET /witness/key'],
     ['POST /witness/add-checkpoint', undefined, {}],

@@ -113,6 +113,13 @@ describe('two gateways that have paired', () => {
     expect(JSON.stringify([receipts[1], record])).not.toContain(hostOf(customer));
   });
 
+  it("follow a change of the other's key, with no alarm", async () => {
+    const { key, origin } = await provider.api('/v1/audit/key/rotate', {});
+    await cosignedAll();
+    expect(await watched(origin)).toMatchObject({ key, status: 'consistent' });
+    expect(await alarmsOf(origin)).toEqual([]);
+  });
+
   it('let an auditor read, and not change', async () => {
     const { key } = await provider.api('/v1/api-keys', { role: 'auditor' });
     const { request } = adminOf(provider.adminUrl, key);

@@ -127,6 +127,25 @@ export const GetLedgerKey = {
   reply: z.object({ key: z.string().describe('The verifier key, as text.'), origin: z.string() }),
 } satisfies Contract;
 
+export const GetKeyChanges = {
+  subject: 'ledger.v1.key.changes',
+  askedBy: ['ingress'],
+  request: Empty,
+  reply: z.object({ changes: z.array(z.string()) }),
+} satisfies Contract;
+
+export const RotateLedgerKey = {
+  subject: 'ledger.v1.key.rotate',
+  askedBy: ['ingress'],
+  request: z.object({ actor: Actor }),
+  reply: GetLedgerKey.reply.extend({
+    previous: z.string(),
+    declaration: z.string().describe('The note that both keys have signed.'),
+    index: z.int().describe('Of its record. The previous key counts for the records before it.'),
+  }),
+  timeoutMs: CATCH_UP_TIMEOUT_MS,
+} satisfies Contract;
+
 export const DeclareOrigin = {
   subject: 'ledger.v1.origin.declare',
   askedBy: ['ingress'],

@@ -1,7 +1,8 @@
 // Only identity holds the master key. Each use of it has a subject of its own, so that NATS
 // permissions can give a service just the uses that it needs.
 import { z } from 'zod';
-import type { Contract } from './contract.ts';
+import { Actor, type Contract, Empty } from './contract.ts';
+import { RotateAgentKey } from './keys.ts';
 
 export const SECRET_KINDS = ['bearer', 'credential', 'issuer', 'push'] as const;
 export type SecretKind = (typeof SECRET_KINDS)[number];
@@ -40,7 +41,8 @@ export function openSecretOf(kind: SecretKind): Contract<typeof Sealed, typeof P
 export const GatewayKeyPurpose = z.enum(['checkpoint', 'receipt', 'statement', 'witness']);
 export type GatewayKeyPurpose = z.infer<typeof GatewayKeyPurpose>;
 
-const Text = z.object({ text: z.string() });
+/** `x` names the key, so that a rotation cannot come between a header and its signature. */
+const Text = z.object({ x: z.string(), text: z.string() });
 /** Base64url, over the UTF-8 of the text. */
 const Signature = z.object({ signature: z.string() });
 
@@ -60,6 +62,7 @@ export function signAs(purpose: GatewayKeyPurpose): Contract<typeof Text, typeof
   };
 }
 
+/** The one that signs now. */
 export const GetGatewayKey = {
   subject: 'identity.v1.gateway-key.get',
   askedBy: ['ingress', 'ledger', 'policy', 'registry', 'tasks'],
@@ -72,4 +75,46 @@ export const GetGatewayKey = {
     kid: z.string(),
     x: z.string(),
   }),
+} satisfies Contract;
+
+/** Every key that is published: those that sign, will sign, or are in their overlap. */
+export const ListGatewayKeys = {
+  subject: 'identity.v1.gateway-key.list',
+  askedBy: ['ingress'],
+  request: Empty,
+  reply: z.array(GetGatewayKey.reply),
+} satisfies Contract;
+
+/** A notice, for whoever keeps what a key has signed. */
+export const GATEWAY_KEY_CHANGED_SUBJECT = 'identity.v1.gateway-key.changed';
+
+export const RotateGatewayKeys = {
+  subject: 'identity.v1.gateway-key.rotate',
+  askedBy: ['ingress'],
+  request: z.object({
+    purposes: z.array(GatewayKeyPurpose.exclude(['checkpoint'])),
+    overlapSeconds: RotateAgentKey.request.shape.overlapSeconds,
+    actor: Actor,
+  }),
+  reply: z.object({
+    keys: z.array(
+      z.object({ kid: z.string(), signsFrom: z.string(), previousRetiresAt: z.string() }),
+    ),
+  }),
+} satisfies Contract;
+
+/** The one that the ledger signs with until it declares another. */
+export const GetFirstLedgerKey = {
+  subject: 'identity.v1.ledger-key.first',
+  askedBy: ['ledger'],
+  request: Empty,
+  reply: GetGatewayKey.reply,
+} satisfies Contract;
+
+export const MakeLedgerKey = {
+  subject: 'identity.v1.ledger-key.make',
+  askedBy: ['ledger'],
+  request: z.object({ actor: Actor }),
+  reply: GetGatewayKey.reply,
+  timeoutMs: 30_000,
 } satisfies Contract;

@@ -3,6 +3,7 @@ import { assertSigned, formatKey, parseKey, type VerifierKey } from './checkpoin
 import { invalid } from './faults.ts';
 import { BASE64_HASH, fromBase64, toBase64 } from './merkle/hashes.ts';
 import type { TreeHead } from './merkle/proofs.ts';
+import type { LedgerRecord } from './record.ts';
 
 export const KEY_CHANGE_TYPE = 'LedgerKeyRotated';
 
@@ -65,4 +66,12 @@ export function withHistory(key: VerifierKey, notes: string[]): VerifierKey {
     successor = from;
   }
   return { ...key, retired };
+}
+
+/** For the record of a key change, in a history that `key` has signed. */
+export function assertOutlives(key: VerifierKey, { data }: LedgerRecord, index: number): void {
+  const { from, size } = openKeyChange(String(data.declaration));
+  if (size !== index) throw invalid(`Record ${index} declares a new key for another place.`);
+  if (isSameKey(from, key))
+    throw invalid(`This key was retired at record ${index}, and counts for nothing from there on.`);
 }

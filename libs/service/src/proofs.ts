@@ -7,22 +7,20 @@ import { SETTINGS } from './settings.ts';
 /** Signs ARPA records and receipts with the gateway's key, when they are asked for. */
 @Injectable()
 export class Proofs {
-  private kid: string | undefined;
-
   constructor(
     @Inject(SETTINGS) private readonly settings: { HANDFAST_PUBLIC_URL: string },
     private readonly bus: Bus,
   ) {}
 
   async sign<Signed extends ArpaRecord>(record: Signed): Promise<Signed> {
-    this.kid ??= (await this.bus.call(GetGatewayKey, { purpose: 'receipt' })).kid;
+    const { kid, x } = await this.bus.call(GetGatewayKey, { purpose: 'receipt' });
     const value = await proofValueOf(record, {
-      kid: this.kid,
-      sign: async (text) => (await this.bus.call(signAs('receipt'), { text })).signature,
+      kid,
+      sign: async (text) => (await this.bus.call(signAs('receipt'), { x, text })).signature,
     });
     const proof = {
       type: PROOF_TYPE,
-      verification_method: `${this.settings.HANDFAST_PUBLIC_URL}/jwks.json#${this.kid}`,
+      verification_method: `${this.settings.HANDFAST_PUBLIC_URL}/jwks.json#${kid}`,
       created: new Date().toISOString(),
       value,
     };

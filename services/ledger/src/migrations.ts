@@ -20,6 +20,8 @@ export interface Tables extends WitnessingTables {
   sealing: {
     origin: string | null;
     retired_origins: string[];
+    /** The declarations of each new key, oldest first. */
+    key_changes: string[];
     known_checkpoint: string | null;
     checkpoint: string | null;
     size: number;
@@ -95,5 +97,6 @@ export const migrations: Migrations = {
     ) as found
     where blocks.index = found.index;
   `,
+  '026-key-changes': `alter table sealing add key_changes text[] not null default '{}'`,
   '027-witnessing': WITNESSING_MIGRATION,
 };

@@ -3,7 +3,6 @@ import { verifyArpAuditChain } from '@handfast/arp';
 import {
   type ExportScope,
   type ExportVisitor,
-  openCheckpoint,
   parseWitnessKey,
   type Verification,
   verifyExport,
@@ -12,7 +11,7 @@ import type { Command } from 'commander';
 import { printResult } from '../output/print.ts';
 import { formatTime } from '../output/text.ts';
 import { UsageError } from '../usage.ts';
-import { chunksOf, readKey, readNote, witnessKeyTextOf } from './files.ts';
+import { chunksOf, readEarlier, readKey, witnessKeyTextOf } from './files.ts';
 import { countOf } from './options.ts';
 
 export interface CheckOptions {
@@ -31,9 +30,7 @@ export async function checkExport(
     throw new UsageError("Give the ledger's key with --key. `handfast audit key` prints it.");
   const key = await readKey(options.key);
   const since =
-    options.since === undefined
-      ? undefined
-      : openCheckpoint(await readNote(options.since), key, `The checkpoint in ${options.since}`);
+    options.since === undefined ? undefined : await readEarlier(options.since, key, path);
   const witnesses = await Promise.all(
     (options.witness ?? []).map(async (given) =>
       parseWitnessKey(await witnessKeyTextOf(given, '--witness')),

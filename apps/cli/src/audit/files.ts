@@ -3,13 +3,18 @@ import { stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { HandfastError } from '@handfast/errors';
 import {
+  type Checkpoint,
   EXPORT_FORMAT,
+  type ExportHeader,
   linesOf,
   looksLikeKey,
   noteFromFile,
+  openCheckpoint,
+  opensWith,
   parseHeader,
   parseKey,
   type VerifierKey,
+  withHistory,
 } from '@handfast/evidence';
 import { Progress } from '../output/progress.ts';
 import { readTextFile } from '../text-file.ts';
@@ -74,12 +79,28 @@ export const witnessKeyTextOf = (given: string, flag: string): Promise<string> =
 export const readKey = async (given: string): Promise<VerifierKey> =>
   parseKey(await keyTextOf(given));
 
-/** The signed checkpoint in a file of its own, or at the start of an export. */
-export async function readNote(path: string): Promise<string> {
+/** Nothing, unless the file is an export. */
+async function readHeader(path: string): Promise<ExportHeader | undefined> {
   for await (const lines of linesOf(chunksOf(path))) {
     const first = lines.find((line) => line.length > 0);
-    if (first?.includes(`"${EXPORT_FORMAT}"`)) return parseHeader(first).checkpoint;
+    if (first?.includes(`"${EXPORT_FORMAT}"`)) return parseHeader(first);
     if (first) break;
   }
-  return noteFromFile(await readSaved(path, 'checkpoint'));
+  return undefined;
+}
+
+/** The signed checkpoint in a file of its own, or at the start of an export. */
+export async function readNote(path: string): Promise<string> {
+  return (await readHeader(path))?.checkpoint ?? noteFromFile(await readSaved(path, 'checkpoint'));
+}
+
+/** The checkpoint in `path`, signed by `key` or by one that the export shows to have come before it. */
+export async function readEarlier(
+  path: string,
+  key: VerifierKey,
+  exportPath: string,
+): Promise<Checkpoint> {
+  const note = await readNote(path);
+  const keyChanges = opensWith(note, key) ? [] : ((await readHeader(exportPath))?.keyChanges ?? []);
+  return openCheckpoint(note, withHistory(key, keyChanges), `The checkpoint in ${path}`);
 }

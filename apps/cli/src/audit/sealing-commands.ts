@@ -14,6 +14,17 @@ export function addSealingCommands(audit: Command): void {
     );
 
   audit
+    .command('rotate-key')
+    .description("replace the ledger's key; its history goes on, and witnesses follow")
+    .addHelpText('after', examples('audit rotate-key'))
+    .action(async (_options, command: Command) =>
+      printResult(command, await call('rotateLedgerKey', {}), ({ key, index }) => [
+        `Both keys have signed record ${index}. Give your auditors the new one:`,
+        key,
+      ]),
+    );
+
+  audit
     .command('checkpoint')
     .description('print the latest signed checkpoint, to be kept somewhere else')
     .option('--witnessed', 'the latest that a witness has cosigned, with its cosignatures')

@@ -48,6 +48,7 @@ export function subjectsUsedBy(service: contracts.ServiceName): {
     notices: [
       presenceSubjectOf('*'),
       ...logs.map(contracts.noticeSubjectOf),
+      ...(service === 'tasks' ? [contracts.GATEWAY_KEY_CHANGED_SUBJECT] : []),
       ...(service === 'ingress' ? [contracts.TASKS_CHANGED_SUBJECT] : []),
     ],
   };

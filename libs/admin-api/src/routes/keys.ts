@@ -1,4 +1,10 @@
-import { GetMasterKey, LONG_TIMEOUT_MS, MasterKeyStatus } from '@handfast/contracts';
+import {
+  GetMasterKey,
+  LONG_TIMEOUT_MS,
+  MasterKeyStatus,
+  RotateGatewayKeys,
+  RotateLedgerKey,
+} from '@handfast/contracts';
 import { z } from 'zod';
 import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
@@ -26,4 +32,18 @@ export const KEY_ROUTES = {
     output: Rewrapped,
     timeoutMs: LONG_TIMEOUT_MS,
   },
+  rotateLedgerKey: forwardTo(RotateLedgerKey, {
+    method: 'POST',
+    path: '/v1/audit/key/rotate',
+    summary: "Replace the ledger's key, by a record that both keys sign.",
+    input: z.object({}),
+    timeoutMs: RotateLedgerKey.timeoutMs,
+  }),
+  rotateGatewayKeys: forwardTo(RotateGatewayKeys, {
+    method: 'POST',
+    path: '/v1/keys/gateway/rotate',
+    summary: 'Replace the keys that sign statements for runtimes, and registry records.',
+    input: RotateGatewayKeys.request.pick({ overlapSeconds: true }),
+    request: (input) => ({ ...input, purposes: ['statement' as const, 'receipt' as const] }),
+  }),
 } as const satisfies Record<string, Route>;

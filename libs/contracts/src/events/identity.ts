@@ -61,6 +61,16 @@ export const IDENTITY_EVENTS = {
     data: z.object({ purpose: z.string(), publicKey: z.string() }),
     content: key,
   },
+  GatewayKeyRotated: {
+    data: z.object({
+      purpose: z.string(),
+      kid: z.string(),
+      publicKey: z.string(),
+      signsFrom: z.string(),
+      retiresAt: z.string(),
+    }),
+    content: key,
+  },
   ApiKeyCreated: {
     data: KeyScope.extend({ id: z.string(), ...KeyDetails.shape }),
     content: digest,

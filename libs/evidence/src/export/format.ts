@@ -23,6 +23,8 @@ export const ExportHeader = z.strictObject({
   version: z.literal(EXPORT_VERSION),
   scope: ExportScope,
   checkpoint: z.string(),
+  /** The declarations of each new key, oldest first. Left out until there is one. */
+  keyChanges: z.array(z.string()).optional(),
   /** An earlier state of the tree, and the proof that the checkpoint extends it. */
   since: z.strictObject({ size: z.int().min(0), root: Hash, proof: z.array(Hash) }).nullable(),
 });

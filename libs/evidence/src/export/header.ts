@@ -1,5 +1,12 @@
-import { type Checkpoint, openCheckpoint, type VerifierKey } from '../checkpoint.ts';
+import {
+  type Checkpoint,
+  formatKey,
+  openCheckpoint,
+  opensWith,
+  type VerifierKey,
+} from '../checkpoint.ts';
 import { invalid } from '../faults.ts';
+import { followKey } from '../key-change.ts';
 import { fromBase64 } from '../merkle/hashes.ts';
 import { isConsistent } from '../merkle/proofs.ts';
 import { EXPORT_FORMAT, EXPORT_VERSION, ExportHeader, isWhole } from './format.ts';
@@ -38,12 +45,22 @@ export function parseHeader(line: Buffer): ExportHeader {
 export const REWRITTEN =
   'History has been rewritten: the ledger no longer starts with the records that the earlier checkpoint covered.';
 
+/** A retired key may have leaked, so it is never followed to its successor unasked. */
+function assertInForce(key: VerifierKey, keyChanges: string[], checkpoint: string): void {
+  const { key: latest, changes } = followKey(key, keyChanges);
+  if (!changes[0] || opensWith(checkpoint, key)) return;
+  throw invalid(
+    `This key was retired at record ${changes[0].size}. The export names ${formatKey(latest)} in its place: confirm that with the ledger's operator, and verify with it.`,
+  );
+}
+
 /** Checks the header's signature and proof, and as far as it can that it extends `earlier`. */
 export function openHeader(
-  { checkpoint, since, scope }: ExportHeader,
+  { checkpoint, keyChanges = [], since, scope }: ExportHeader,
   key: VerifierKey,
   earlier: Checkpoint | undefined,
 ): Checkpoint {
+  assertInForce(key, keyChanges, checkpoint);
   const head = openCheckpoint(checkpoint, key, "The export's checkpoint");
   const proven = since && { size: since.size, root: fromBase64(since.root) };
   if (proven && !isConsistent(proven, head, since.proof.map(fromBase64)))

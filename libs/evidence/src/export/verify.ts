@@ -2,6 +2,7 @@ import { hasCode } from '@handfast/errors';
 import type { Checkpoint, VerifierKey } from '../checkpoint.ts';
 import { contentDigestOf, sha256 } from '../digests.ts';
 import { invalid } from '../faults.ts';
+import { assertOutlives, KEY_CHANGE_TYPE } from '../key-change.ts';
 import { leafHashOf } from '../merkle/hashes.ts';
 import { Frontier, InclusionChecker } from '../merkle/proofs.ts';
 import type { LedgerRecord } from '../record.ts';
@@ -79,6 +80,7 @@ class Body {
     if (record.format !== 1)
       throw invalid(`Record ${index} has a newer format. Upgrade Handfast to read it.`);
     this.compareWithEarlier(hash);
+    if (record.type === KEY_CHANGE_TYPE) assertOutlives(this.options.key, record, index);
 
     for (const { exhibit, digest } of exhibitsOf(record)) {
       if (this.exhibits.get(digest) !== exhibit)

@@ -1,72 +1,78 @@
-import { fromMultibase } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import {
   GatewayKeyPurpose,
+  GetFirstLedgerKey,
   GetGatewayKey,
-  type IdentityEvent,
+  ListGatewayKeys,
+  MakeLedgerKey,
   type ReplyOf,
   type RequestOf,
+  RotateGatewayKeys,
   signAs,
 } from '@handfast/contracts';
-import { type Decider, EventLog } from '@handfast/event-log';
-import { type Sign, toJwk } from '@handfast/signing';
-import { Controller, type OnModuleInit, type Type } from '@nestjs/common';
-import { KeyStore, type OurKey } from '../keys/key-store.ts';
-import { StartupCheck } from './startup-check.ts';
-
-export const keyDecider: Decider<OurKey, { purpose: string; key: OurKey }, IdentityEvent> = {
-  decide: (existing, { purpose, key }) =>
-    existing
-      ? []
-      : [{ type: 'GatewayKeyCreated', data: { purpose, publicKey: key.publicKey }, content: key }],
-  evolve: (key, event) => (event.type === 'GatewayKeyCreated' ? (event.content as OurKey) : key),
-};
-
-const streamOf = (purpose: string): string => `gateway-key:${purpose}`;
+import type { Jwk } from '@handfast/signing';
+import { Controller, type Type } from '@nestjs/common';
+import { type AgentKey, liveKeysOf } from '../keys/key-ring.ts';
+import { GatewayKeys, jwkOf } from './gateway-keys.ts';
 
 function signingController(purpose: GatewayKeyPurpose): Type {
   @Controller()
-  class SigningController implements OnModuleInit {
-    private signer!: Sign;
-
-    constructor(
-      private readonly log: EventLog<IdentityEvent>,
-      private readonly keyStore: KeyStore,
-      private readonly startup: StartupCheck,
-    ) {}
-
-    async onModuleInit(): Promise<void> {
-      await this.startup.pass();
-      const use = purpose === 'checkpoint' ? 'ledger' : undefined;
-      const stored = await this.log.execute(streamOf(purpose), keyDecider, async (existing) => ({
-        purpose,
-        key: existing ?? (await this.keyStore.generateKey(use)),
-      }));
-      this.signer = this.keyStore.signerOf(stored);
-    }
+  class SigningController {
+    constructor(private readonly keys: GatewayKeys) {}
 
     @Handles(signAs(purpose))
-    async sign({ text }: { text: string }): Promise<{ signature: string }> {
-      return { signature: await this.signer(text) };
+    async sign({ x, text }: { x: string; text: string }): Promise<{ signature: string }> {
+      return { signature: await this.keys.sign(purpose, x, text) };
     }
   }
   return SigningController;
 }
 
 @Controller()
-class PublicKeysController {
-  constructor(private readonly log: EventLog<IdentityEvent>) {}
+class GatewayKeysController {
+  constructor(private readonly keys: GatewayKeys) {}
 
   @Handles(GetGatewayKey)
-  async get({ purpose }: RequestOf<typeof GetGatewayKey>): Promise<ReplyOf<typeof GetGatewayKey>> {
-    const stored = await this.log.load(streamOf(purpose), keyDecider);
-    const key = stored && fromMultibase(stored.publicKey);
-    if (!key) throw new TypeError(`The gateway has no ${purpose} key.`);
-    return toJwk(key, `${purpose}-1`);
+  async get({ purpose }: RequestOf<typeof GetGatewayKey>): Promise<Jwk> {
+    return jwkOf(liveKeysOf(await this.keys.ringOf(purpose), new Date())[0]);
+  }
+
+  @Handles(ListGatewayKeys)
+  async list(): Promise<Jwk[]> {
+    const rings = await Promise.all(GatewayKeyPurpose.options.map((one) => this.keys.ringOf(one)));
+    return rings.flatMap((ring) => liveKeysOf(ring, new Date()).map(jwkOf));
+  }
+
+  @Handles(RotateGatewayKeys)
+  async rotate({
+    purposes,
+    overlapSeconds,
+    actor,
+  }: RequestOf<typeof RotateGatewayKeys>): Promise<ReplyOf<typeof RotateGatewayKeys>> {
+    const keys: ReplyOf<typeof RotateGatewayKeys>['keys'] = [];
+    for (const purpose of purposes) {
+      const [{ kid, signsFrom }, old] = await this.keys.rotate(
+        purpose,
+        overlapSeconds * 1000,
+        actor,
+      );
+      keys.push({ kid, signsFrom, previousRetiresAt: old?.retiresAt ?? signsFrom });
+    }
+    return { keys };
+  }
+
+  @Handles(GetFirstLedgerKey)
+  async first(): Promise<Jwk> {
+    return jwkOf((await this.keys.ringOf('checkpoint')).at(-1) as AgentKey);
+  }
+
+  @Handles(MakeLedgerKey)
+  async make({ actor }: RequestOf<typeof MakeLedgerKey>): Promise<Jwk> {
+    return jwkOf((await this.keys.rotate('checkpoint', 0, actor))[0]);
   }
 }
 
 export const gatewayKeyControllers: Type[] = [
-  PublicKeysController,
+  GatewayKeysController,
   ...GatewayKeyPurpose.options.map(signingController),
 ];

@@ -1,5 +1,5 @@
 import { Bus } from '@handfast/bus';
-import { GatewayKeyPurpose, GetGatewayKey } from '@handfast/contracts';
+import { ListGatewayKeys } from '@handfast/contracts';
 import { Controller, Get, Header } from '@nestjs/common';
 
 @Controller()
@@ -10,9 +10,6 @@ export class GatewayKeysController {
   @Get('jwks.json')
   @Header('cache-control', 'public, max-age=300')
   async keys(): Promise<object> {
-    const asked = GatewayKeyPurpose.options.map((purpose) =>
-      this.bus.call(GetGatewayKey, { purpose }),
-    );
-    return { keys: await Promise.all(asked) };
+    return { keys: await this.bus.call(ListGatewayKeys, {}) };
   }
 }

@@ -1,6 +1,7 @@
 import { Bus } from '@handfast/bus';
 import {
   CheckAccess,
+  GetKeyChanges,
   GetLedgerKey,
   GetSealing,
   ProveConsistency,
@@ -15,6 +16,9 @@ import { Controller, Get, Header, Param, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Callers } from '../callers/callers.ts';
 import { parseInput } from '../http/input.ts';
+
+/** A witness reads at most 32 KiB of them. */
+const MAX_KEY_CHANGES = 24;
 
 /** What anyone may learn of the ledger, and what a caller may of its own calls. */
 @Controller()
@@ -35,6 +39,13 @@ export class LedgerController {
   @Get('ledger/key')
   async key(): Promise<string> {
     return `${(await this.bus.call(GetLedgerKey, {})).key}\n`;
+  }
+
+  @Get('ledger/key-changes')
+  @Header('cache-control', 'no-cache')
+  async keyChanges(): Promise<ReplyOf<typeof GetKeyChanges>> {
+    const { changes } = await this.bus.call(GetKeyChanges, {});
+    return { changes: changes.slice(-MAX_KEY_CHANGES) };
   }
 
   @Get('ledger/consistency')

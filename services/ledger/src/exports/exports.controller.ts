@@ -28,6 +28,7 @@ import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { findRecord, type Found, queryOf, searchRecords } from '../records/search.ts';
 import { readCosigned } from '../sealing/cosigned.ts';
+import { LedgerKeys } from '../sealing/ledger-keys.ts';
 import { Sealer } from '../sealing/sealer.ts';
 import { loadTree, proveGrowth } from '../records/tiles.ts';
 import { erasuresIn, partiesTo, selectionOf } from './selection.ts';
@@ -42,6 +43,7 @@ export class ExportsController {
     private readonly db: Kysely<Tables>,
     private readonly follower: Follower,
     private readonly sealer: Sealer,
+    private readonly keys: LedgerKeys,
   ) {}
 
   @Handles(CloseExport)
@@ -93,7 +95,14 @@ export class ExportsController {
     const { scope, index } = await this.closingOf(id);
     const size = index + 1;
     const checkpoint = await this.sealer.signAt(size);
-    const header = { format: EXPORT_FORMAT, version: EXPORT_VERSION, scope, checkpoint } as const;
+    const keyChanges = await this.keys.changes();
+    const header = {
+      format: EXPORT_FORMAT,
+      version: EXPORT_VERSION,
+      scope,
+      checkpoint,
+      ...(keyChanges.length > 0 && { keyChanges }),
+    } as const;
     // A ledger that was rolled back has no proof to give. The verifier says so.
     if (since === undefined || since > size) return { ...header, since: null };
     const { oldRoot, proof } = await proveGrowth(this.db, since, size);

@@ -1,11 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { Bus } from '@handfast/bus';
-import { GetGatewayKey } from '@handfast/contracts';
 import { HandfastError, messageOf } from '@handfast/errors';
 import {
   noteFromFile,
   openCheckpoint,
   readCheckpoint,
+  signaturesIn,
   toBase64,
   type VerifierKey,
 } from '@handfast/evidence';
@@ -15,6 +14,7 @@ import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import type { Settings } from '../settings.ts';
+import { LedgerKeys } from './ledger-keys.ts';
 
 const SETTING = 'HANDFAST_KNOWN_CHECKPOINT';
 
@@ -25,14 +25,13 @@ const SETTING = 'HANDFAST_KNOWN_CHECKPOINT';
 @Injectable()
 export class Origins implements OnModuleInit {
   readonly first: string;
-  private publicKey: Buffer | undefined;
   private supplied: string | undefined;
   private readonly loaded: Promise<void>;
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
     private readonly db: Kysely<Tables>,
-    private readonly bus: Bus,
+    private readonly keys: LedgerKeys,
   ) {
     this.first = `${new URL(settings.HANDFAST_PUBLIC_URL).host}/ledger`;
     this.loaded = this.load(settings.HANDFAST_KNOWN_CHECKPOINT);
@@ -44,11 +43,7 @@ export class Origins implements OnModuleInit {
   }
 
   async keyOf(origin: string): Promise<VerifierKey> {
-    this.publicKey ??= Buffer.from(
-      (await this.bus.call(GetGatewayKey, { purpose: 'checkpoint' })).x,
-      'base64url',
-    );
-    return { name: origin, publicKey: this.publicKey };
+    return this.keys.after(await this.keys.changes(), origin);
   }
 
   /** Stores the operator's checkpoint if it is ours, so that it binds every replica from now on. */
@@ -57,7 +52,8 @@ export class Origins implements OnModuleInit {
     const note = this.supplied;
     if (note === undefined) return;
     const { origin } = readCheckpoint(note);
-    openCheckpoint(note, await this.keyOf(origin), `The checkpoint in ${SETTING}`);
+    const { retired_origins: retired } = await this.db.selectFrom('sealing').select('retired_origins').executeTakeFirstOrThrow();
+    if (!retired.includes(origin)) this.assertOurs(note, await this.keyOf(origin));
     await this.db
       .updateTable('sealing')
       .set({ known_checkpoint: note })
@@ -90,6 +86,19 @@ export class Origins implements OnModuleInit {
       const data = { origin, previous, abandoned };
       await appendAction(tx, size, { type: 'OriginDeclared', data, actor });
     });
+  }
+
+  /** A backup from before a rotation has lost the key of later checkpoints, with their records. */
+  private assertOurs(note: string, key: VerifierKey): void {
+    const what = `The checkpoint in ${SETTING}`;
+    const signers = [key, ...(key.retired ?? []).map((old) => ({ ...old, name: key.name }))];
+    if (key.name.startsWith(this.first) && signers.every((one) => signaturesIn(note, one).length === 0)) {
+      throw new HandfastError(
+        'ledger_forked',
+        `${what} was not signed with this key. Either it is another gateway's, or this database is from before the ledger's key was replaced. Then restore a later backup, or else repeat the lost revocations and run \`handfast audit new-origin\`.`,
+      );
+    }
+    openCheckpoint(note, key, what);
   }
 
   private async load(path: string | undefined): Promise<void> {

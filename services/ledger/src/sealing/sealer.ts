@@ -1,6 +1,5 @@
 import { batched } from '@handfast/batch';
-import { Bus } from '@handfast/bus';
-import { type Sealing, signAs } from '@handfast/contracts';
+import type { Sealing } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { FOLLOWED, Follower, type Marks } from '@handfast/event-log';
 import {
@@ -14,6 +13,7 @@ import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, type Selectable } from 'kysely';
 import type { Tables } from '../migrations.ts';
+import { LedgerKeys } from './ledger-keys.ts';
 import { Origins } from './origins.ts';
 import { loadTree, proveGrowth } from '../records/tiles.ts';
 
@@ -56,7 +56,7 @@ export class Sealer {
 
   constructor(
     private readonly db: Kysely<Tables>,
-    private readonly bus: Bus,
+    private readonly keys: LedgerKeys,
     private readonly follower: Follower,
     private readonly origins: Origins,
     background: Background,
@@ -75,7 +75,8 @@ export class Sealer {
   /** The checkpoint of the tree as it was at `size`. Ed25519 gives the same one each time. */
   async signAt(size: number): Promise<string> {
     const { origin } = readCheckpoint(await this.sign());
-    return this.noteOf({ origin, size, root: (await loadTree(this.db, size)).root() });
+    const root = (await loadTree(this.db, size)).root();
+    return this.noteOf({ origin, size, root }, await this.keys.changes());
   }
 
   async status(): Promise<Sealing> {
@@ -129,7 +130,7 @@ export class Sealer {
     const root = last
       ? await this.rootAfter(readCheckpoint(last), state)
       : (await loadTree(this.db, size)).root();
-    const checkpoint = await this.noteOf({ origin, size, root });
+    const checkpoint = await this.noteOf({ origin, size, root }, state.key_changes);
     const followed = Object.entries(state.followed).map(([log, mark]) => [log, mark.position]);
     const positions = JSON.stringify(Object.fromEntries(followed));
     await this.db
@@ -153,11 +154,11 @@ export class Sealer {
     );
   }
 
-  private async noteOf(checkpoint: Checkpoint): Promise<string> {
+  /** `keyChanges` must have been read with the size or after it, lest a retired key sign too much. */
+  private async noteOf(checkpoint: Checkpoint, keyChanges: string[]): Promise<string> {
     const text = checkpointTextOf(checkpoint);
-    const key = await this.origins.keyOf(checkpoint.origin);
-    const { signature } = await this.bus.call(signAs('checkpoint'), { text });
-    return signedNoteOf(text, key, Buffer.from(signature, 'base64url'));
+    const key = await this.keys.after(keyChanges, checkpoint.origin);
+    return signedNoteOf(text, key, await this.keys.sign(key, text));
   }
 
   private async read(): Promise<State> {

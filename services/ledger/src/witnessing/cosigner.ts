@@ -50,8 +50,10 @@ export class Cosigner {
     changes: Updateable<Tables['watched_logs']>,
   ): Promise<string | undefined> {
     const now = new Date();
-    const line = await cosign(note, await this.key(), now, async (text) => {
-      const { signature } = await this.bus.call(signAs('witness'), { text });
+    const key = await this.key();
+    const x = key.publicKey.toString('base64url');
+    const line = await cosign(note, key, now, async (text) => {
+      const { signature } = await this.bus.call(signAs('witness'), { x, text });
       return Buffer.from(signature, 'base64url');
     });
     const { numUpdatedRows } = await this.db

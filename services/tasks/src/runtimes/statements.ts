@@ -1,5 +1,5 @@
 import { Bus } from '@handfast/bus';
-import { GetGatewayKey, signAs } from '@handfast/contracts';
+import { GATEWAY_KEY_CHANGED_SUBJECT, GetGatewayKey, signAs } from '@handfast/contracts';
 import { STATEMENT_TYPE, type StatementClaims } from '@handfast/contracts/runtime';
 import { signCompact } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
@@ -18,7 +18,9 @@ const MAX_OBLIGATIONS_LENGTH = 4_096;
 export class Statements {
   private readonly signed = new LRUCache<string, Promise<string>>({ max: 20_000, ttl: REUSE_MS });
 
-  constructor(private readonly bus: Bus) {}
+  constructor(private readonly bus: Bus) {
+    bus.onNotice(GATEWAY_KEY_CHANGED_SUBJECT, () => this.signed.clear());
+  }
 
   for({ access, turn }: Task, { runtime, publicUrl }: Hosted): Promise<string> {
     const { action = '', obligations: all = [] } = turn?.permit ?? {};
@@ -50,11 +52,11 @@ export class Statements {
   }
 
   private async sign(claims: StatementClaims): Promise<string> {
-    const { alg, kid } = await this.bus.call(GetGatewayKey, { purpose: 'statement' });
+    const { alg, kid, x } = await this.bus.call(GetGatewayKey, { purpose: 'statement' });
     return signCompact(
       { alg, kid, typ: STATEMENT_TYPE },
       claims,
-      async (text) => (await this.bus.call(signAs('statement'), { text })).signature,
+      async (text) => (await this.bus.call(signAs('statement'), { x, text })).signature,
     );
   }
 }
