@@ -95,6 +95,78 @@ describe('the statement and registry keys', () => {
     await gateway.api('/v1/keys/gateway/rotate', { overlapSeconds: 0 });
     await eventually(() => statementKid().catch(String)).toBe('statement-3');
     const keys = await published('jwks.json');
-    expect([record, await signedRecord()].map((it) => verifyRecord(it, keys))).toEqual([false, true]);
+    expect([record, await signedRecord()].map((it) => verifyRecord(it, keys))).toEqual([
+      false,
+      true,
+    ]);
+  });
+});
+
+describe('a stolen master key and database', () => {
+  const callbackKeys = async () => {
+    const session = await gateway.session();
+    const query = `select distinct substring(body from 'sealedCallbackKey":"[^"]+')
+      from identity.contents where body like '%sealedCallbackKey%'`;
+    return (await session.query(query).finally(() => session.end())).rows;
+  };
+  const redeem = (url: string) =>
+    fetch(`${gateway.adminUrl}/auth/link`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', origin: gateway.adminUrl },
+      body: JSON.stringify({ code: url.split('#code=')[1] }),
+    });
+
+  it('is answered by one command, which lists what it cannot replace', async () => {
+    const { api } = gateway;
+    const { did: held } = await gateway.json('key', 'create', '--out', `${gateway.data}/own.pem`);
+    await api('/v1/agents', { name: 'hook', webhook: `${agent.url}/hook` });
+    await api('/v1/agents', { name: 'own', ownerKey: held, agentKey: held });
+    await api('/v1/peers', { agent: 'hook', url: agent.url, credential: 'for-the-peer' });
+    const apiKey = await api('/v1/api-keys', { role: 'auditor' });
+    const [used, unused] = [await api('/v1/sign-in-links', {}), await api('/v1/sign-in-links', {})];
+    const cookie = (await redeem(used.url)).headers.getSetCookie()[0].split(';')[0];
+    const publicKeys = async () => {
+      const { keys, owner } = await api(`/v1/agents/${scene.callee}/keys`);
+      const live = keys.filter(({ status }) => status !== 'retired');
+      const { masterKey } = await api('/v1/keys/master');
+      const own = (await published('jwks.json')).keys.map(({ x }) => x);
+      return [masterKey, ...own, ...live.map(({ did }) => did), owner.did];
+    };
+    const stolen = await publicKeys();
+
+    const report = JSON.parse(
+      (await gateway.run('key', 'rotate', '--all', '--compromised', '--json')).stdout,
+    );
+    expect(report.failed.filter(({ kind }) => kind !== 'owner')).toEqual([]);
+    const fresh = await publicKeys();
+    expect([fresh.length, fresh.filter((key) => stolen.includes(key))]).toEqual([
+      7,
+      stolen.slice(-1),
+    ]);
+    expect(report.held).toEqual([
+      { kind: 'agent', name: 'own' },
+      { kind: 'owner', name: 'own' },
+    ]);
+    expect(await callbackKeys()).toHaveLength(2);
+    expect((await redeem(unused.url)).status).toBe(401);
+    expect((await fetch(`${gateway.adminUrl}/v1/session`, { headers: { cookie } })).status).toBe(
+      401,
+    );
+
+    const { items: live } = await api('/v1/connections?status=active');
+    expect(new Set(report.replace.map(({ kind, name }) => `${kind} ${name}`))).toEqual(
+      new Set([
+        `api-key ${apiKey.id}`,
+        ...live.map(({ connectionId }) => `bearer ${connectionId}`),
+        `peer ${agent.url}/ for hook`,
+        `push ${scene.connectionId}`,
+        `runtime ${scene.callee}`,
+      ]),
+    );
+    const { connectionId } = live.find(({ subject }) => subject.endsWith(scene.callee));
+    const { bearer } = await api(`/v1/connections/${connectionId}/rotation`, {});
+    expect(await statementKid({ ...scene, bearer })).toBe('statement-4');
+    const exported = await exportOf(gateway);
+    expect([exported.key, await exported.replay()]).toMatchObject([report.key, { status: 0 }]);
   });
 });

@@ -4,3 +4,4 @@ export * from './route.ts';
 export { ROUTES } from './routes/index.ts';
 export { asyncApiDocument } from './asyncapi.ts';
 export { type ConsoleSetup, consoleSetupOf } from './console-setup.ts';
+export type { Exposed } from './routes/keys.ts';

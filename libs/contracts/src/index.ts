@@ -13,6 +13,7 @@ export * from './events/reads.ts';
 export * from './events/registry.ts';
 export * from './events/tasks.ts';
 export * from './guardrails.ts';
+export * from './held-keys.ts';
 export * from './identity.ts';
 export * from './issuers.ts';
 export * from './inventory.ts';

@@ -5,6 +5,9 @@ import type { LogName } from './logs.ts';
 export const MasterKeyStatus = z.object({
   masterKey: z.string().describe('`local:` and a fingerprint, or `vault:MOUNT/NAME`.'),
   previous: z.array(z.string()).describe('The earlier master keys that identity is still given.'),
+  isReplaceable: z
+    .boolean()
+    .describe('Whether a rewrap can make a new one, as under `handfast up`.'),
   rewrap: z
     .enum(['needed', 'unfinished', 'done'])
     .describe('The earlier keys can go once it is `done`.'),

@@ -2,7 +2,7 @@
 // permissions can give a service just the uses that it needs.
 import { z } from 'zod';
 import { Actor, type Contract, Empty } from './contract.ts';
-import { RotateAgentKey } from './keys.ts';
+import { Rotation } from './keys.ts';
 
 export const SECRET_KINDS = ['bearer', 'credential', 'issuer', 'push'] as const;
 export type SecretKind = (typeof SECRET_KINDS)[number];
@@ -93,7 +93,7 @@ export const RotateGatewayKeys = {
   askedBy: ['ingress'],
   request: z.object({
     purposes: z.array(GatewayKeyPurpose.exclude(['checkpoint'])),
-    overlapSeconds: RotateAgentKey.request.shape.overlapSeconds,
+    overlapSeconds: Rotation.shape.overlapSeconds,
     actor: Actor,
   }),
   reply: z.object({

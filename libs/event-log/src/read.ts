@@ -127,6 +127,21 @@ export class LogReader<Event extends AnyEvent> {
     return this.select(whole(sql.join(conditions, sql` and `)), tx);
   }
 
+  /** It looks at the whole log, so it is for rare work on a rare type. */
+  everyOf<Type extends Event['type']>(
+    type: Type,
+  ): Promise<StoredEvent<Extract<Event, { type: Type }>>[]> {
+    return this.select(whole(sql`type = ${type}`));
+  }
+
+  /** The values that a member of `data` has in such events, of those that still have content. Likewise rare. */
+  async valuesOf(type: Event['type'], member: string): Promise<string[]> {
+    const rows = await this.rows<{ value: string }>(sql`
+      select distinct data ->> ${member} as value from events join contents using (position)
+      where type = ${type} order by value`);
+    return rows.map(({ value }) => value);
+  }
+
   /** Those of these events that have content, in this order, until it passes `maxBytes`. */
   async at(positions: number[], maxBytes = Infinity): Promise<StoredEvent<Event>[]> {
     if (positions.length === 0) return [];

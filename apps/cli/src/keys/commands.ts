@@ -2,17 +2,38 @@ import { type Command, Option } from 'commander';
 import { call } from '../admin/client.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry, parseSeconds } from '../pairing/expiry.ts';
-import { AGENT_REFERENCE, examples } from '../usage.ts';
+import { AGENT_REFERENCE, examples, UsageError } from '../usage.ts';
 import { describeKey, describeKeys } from './describe.ts';
+import { rotateAllKeys, rotateGatewayKeys } from './gateway-keys.ts';
 import { addRewrapCommand } from './master-key.ts';
 
 const CREATE_EXAMPLE = 'key create --out owner.pem';
 
-async function rotate(
-  agent: string,
-  options: { overlap?: number; key?: string; toGateway?: boolean },
+interface RotateOptions {
+  overlap?: number;
+  key?: string;
+  toGateway?: boolean;
+  gateway?: boolean;
+  all?: boolean;
+  compromised?: boolean;
+}
+
+function rotate(
+  agent: string | undefined,
+  options: RotateOptions,
   command: Command,
 ): Promise<void> {
+  const { gateway, all, compromised } = options;
+  if ([agent, gateway, all].filter((chosen) => chosen !== undefined).length !== 1)
+    throw new UsageError('Say whose key to replace: one agent, --gateway or --all.');
+  const overlap = compromised ? 0 : options.overlap;
+  if (agent !== undefined) return rotateAgent(agent, { ...options, overlap }, command);
+  return all
+    ? rotateAllKeys({ compromised, overlapSeconds: overlap }, command)
+    : rotateGatewayKeys(overlap, command);
+}
+
+async function rotateAgent(agent: string, options: RotateOptions, command: Command): Promise<void> {
   const [{ readKeyFile }, { signIdentity }] = await Promise.all([
     import('./key-file.ts'),
     import('./signing.ts'),
@@ -87,8 +108,23 @@ export function addKeyCommands(program: Command): void {
 
   keys
     .command('rotate')
-    .description("replace an agent's key; its connections and bearers stay as they are")
-    .argument('<agent>', AGENT_REFERENCE)
+    .description("replace an agent's key, or the gateway's own; names and URLs stay as they are")
+    .argument('[agent]', AGENT_REFERENCE)
+    .addOption(
+      new Option('--gateway', 'the keys that sign statements and registry records').conflicts([
+        'key',
+        'toGateway',
+      ]),
+    )
+    .addOption(
+      new Option('--all', 'every key that the gateway holds').conflicts(['key', 'toGateway']),
+    )
+    .addOption(
+      new Option(
+        '--compromised',
+        'the old key is stolen: it ends now, and vouches for nothing',
+      ).conflicts('overlap'),
+    )
     .option(
       '--overlap <duration>',
       'how long the old key stays valid; 0 if it has leaked (default: 24h)',
@@ -98,7 +134,14 @@ export function addKeyCommands(program: Command): void {
     .addOption(
       new Option('--to-gateway', 'have the gateway make and hold the new key').conflicts('key'),
     )
-    .addHelpText('after', examples('key rotate billing', 'key rotate billing --overlap 0'))
+    .addHelpText(
+      'after',
+      examples(
+        'key rotate billing',
+        'key rotate billing --overlap 0',
+        'key rotate --all --compromised',
+      ),
+    )
     .action(rotate);
 
   addRewrapCommand(keys);

@@ -4,6 +4,7 @@ import {
   MasterKeyStatus,
   RotateGatewayKeys,
   RotateLedgerKey,
+  Rotation,
 } from '@handfast/contracts';
 import { z } from 'zod';
 import { forwardTo } from '../forward.ts';
@@ -13,6 +14,10 @@ const Rewrapped = MasterKeyStatus.extend({
   secrets: z.int().describe('How many this request sealed again.'),
   resumed: z.boolean().describe('Whether it finished a rewrap that was cut off.'),
 });
+
+const Named = z.object({ kind: z.string(), name: z.string() });
+const Exposed = Named.extend({ remedy: z.string() });
+export type Exposed = z.infer<typeof Exposed>;
 
 export const KEY_ROUTES = {
   showMasterKey: forwardTo(GetMasterKey, {
@@ -43,7 +48,23 @@ export const KEY_ROUTES = {
     method: 'POST',
     path: '/v1/keys/gateway/rotate',
     summary: 'Replace the keys that sign statements for runtimes, and registry records.',
-    input: RotateGatewayKeys.request.pick({ overlapSeconds: true }),
+    input: Rotation.pick({ overlapSeconds: true }),
     request: (input) => ({ ...input, purposes: ['statement' as const, 'receipt' as const] }),
   }),
+  rotateAllKeys: {
+    method: 'POST',
+    path: '/v1/keys/rotate',
+    summary: 'Replace every key that the gateway holds.',
+    input: Rotation.pick({ overlapSeconds: true }).extend({
+      compromised: z.boolean().default(false).describe('They are stolen, so nothing overlaps.'),
+    }),
+    output: z.object({
+      key: z.string().nullable().describe("The ledger's new key."),
+      rotated: z.array(Named),
+      held: z.array(Named).describe('Left alone, since their owners hold them.'),
+      failed: z.array(Named.extend({ error: z.string() })),
+      replace: z.array(Exposed).describe('If they are stolen: what must be replaced elsewhere.'),
+    }),
+    timeoutMs: LONG_TIMEOUT_MS,
+  },
 } as const satisfies Record<string, Route>;

@@ -92,6 +92,21 @@ export class Agents {
     };
   }
 
+  async rotateCallbackKey(name: string, actor: string): Promise<void> {
+    const { did, card, upstream } = await this.get(name);
+    if (upstream?.runtime.kind !== 'webhook') return;
+    const runtime = {
+      ...upstream.runtime,
+      sealedCallbackKey: await this.runtimeCards.newCallbackKey(did),
+    };
+    const { content } = partsOf(card);
+    await this.execute(
+      name,
+      { type: 'Refresh', content, upstream: { ...upstream, runtime } },
+      actor,
+    );
+  }
+
   /** `holder` signs for a key that the gateway does not hold. */
   execute(name: string, command: Command, actor: string, holder?: Signer): Promise<Agent> {
     const now = new Date();

@@ -81,9 +81,7 @@ export class RuntimeCards {
 
     if (kind === 'webhook') {
       const sealedCallbackKey =
-        old?.kind === 'webhook'
-          ? old.sealedCallbackKey
-          : await this.seal(callbackKeyIdOf(did), randomBytes(32).toString('base64url'));
+        old?.kind === 'webhook' ? old.sealedCallbackKey : await this.newCallbackKey(did);
       const sealed = await this.sealed(did, withCredentialHeader(reach, undefined), old);
       const runtime = { kind, ...declared, url: given, ...sealed, sealedCallbackKey };
       // A webhook would take any request for a message, so only its OAuth client can be tried.
@@ -113,6 +111,10 @@ export class RuntimeCards {
       isDialectUnsure: settled.isDialectUnsure || undefined,
     };
     return { upstream: upstreamOf(runtime), card, warnings };
+  }
+
+  newCallbackKey(did: string): Promise<string> {
+    return this.seal(callbackKeyIdOf(did), randomBytes(32).toString('base64url'));
   }
 
   /** Secrets that have not changed keep their sealed form, so that a repeat changes nothing. */

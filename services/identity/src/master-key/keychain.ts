@@ -51,11 +51,12 @@ export class Keychain {
 
   async status(): Promise<MasterKeyStatus> {
     const { gateway, masterKey: wrappedBy } = await this.latest();
-    const { current, previous } = this.masterKeys;
+    const { current, previous, isReplaceable } = this.masterKeys;
     const begun = gateway.isRewrapping ? 'unfinished' : 'done';
     return {
       masterKey: current.id,
       previous: previous.map(({ id }) => id),
+      isReplaceable,
       rewrap: wrappedBy === current.id ? begun : 'needed',
     };
   }

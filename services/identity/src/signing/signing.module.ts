@@ -4,13 +4,14 @@ import { GatewayModule } from '../gateway/gateway.module.ts';
 import { KeysModule } from '../keys/keys.module.ts';
 import { AgentKeysController } from './agent-keys.controller.ts';
 import { AgentSignaturesController } from './agent-signatures.controller.ts';
+import { HeldKeysController } from './held-keys.controller.ts';
 import { KeysController } from './keys.controller.ts';
 import { Representations } from './representations.ts';
 import { Signers } from './signers.ts';
 
 @Module({
   imports: [AgentsModule, GatewayModule, KeysModule],
-  controllers: [AgentKeysController, AgentSignaturesController, KeysController],
+  controllers: [HeldKeysController, AgentKeysController, AgentSignaturesController, KeysController],
   providers: [Representations, Signers],
   exports: [Representations],
 })

@@ -52,7 +52,10 @@ export class Origins implements OnModuleInit {
     const note = this.supplied;
     if (note === undefined) return;
     const { origin } = readCheckpoint(note);
-    const { retired_origins: retired } = await this.db.selectFrom('sealing').select('retired_origins').executeTakeFirstOrThrow();
+    const { retired_origins: retired } = await this.db
+      .selectFrom('sealing')
+      .select('retired_origins')
+      .executeTakeFirstOrThrow();
     if (!retired.includes(origin)) this.assertOurs(note, await this.keyOf(origin));
     await this.db
       .updateTable('sealing')
@@ -92,10 +95,13 @@ export class Origins implements OnModuleInit {
   private assertOurs(note: string, key: VerifierKey): void {
     const what = `The checkpoint in ${SETTING}`;
     const signers = [key, ...(key.retired ?? []).map((old) => ({ ...old, name: key.name }))];
-    if (key.name.startsWith(this.first) && signers.every((one) => signaturesIn(note, one).length === 0)) {
+    if (
+      key.name.startsWith(this.first) &&
+      signers.every((one) => signaturesIn(note, one).length === 0)
+    ) {
       throw new HandfastError(
         'ledger_forked',
-        `${what} was not signed with this key. Either it is another gateway's, or this database is from before the ledger's key was replaced. Then restore a later backup, or else repeat the lost revocations and run \`handfast audit new-origin\`.`,
+        `${what} was not signed with this key, so the ledger signs nothing. Either it is another gateway's, or this database is from before the ledger's key was replaced. Then restore a later backup, or else repeat the lost revocations and run \`handfast audit new-origin\`.`,
       );
     }
     openCheckpoint(note, key, what);

@@ -7,12 +7,13 @@ import { AddPeerController } from './add-peer.controller.ts';
 import { PeerConnections } from './peer-connections.ts';
 import { PeerNames } from './peer-names.ts';
 import { PeerRecords } from './peer-records.ts';
+import { PeerSecretsController } from './peer-secrets.controller.ts';
 import { PeersController } from './peers.controller.ts';
 import { RefusedKeysController } from './refused-keys.controller.ts';
 
 @Module({
   imports: [AgreementsModule, ConnectionsModule, RecordsModule, StandingsModule],
-  controllers: [AddPeerController, PeersController, RefusedKeysController],
+  controllers: [PeerSecretsController, AddPeerController, PeersController, RefusedKeysController],
   providers: [PeerConnections, PeerNames, PeerRecords],
 })
 export class PeersModule {}

@@ -1,0 +1,83 @@
+import type { Exposed } from '@handfast/admin-api';
+import type { Bus } from '@handfast/bus';
+import {
+  ListHostedAgents,
+  ListApiKeys,
+  ListConnections,
+  ListIssuers,
+  ListPeerSecrets,
+  ListPushSecrets,
+  type SecretKind,
+} from '@handfast/contracts';
+import { everyItemOf } from './pages.ts';
+
+type Finder = (bus: Bus) => Promise<Exposed[]>;
+
+/** By kind, so that a new kind of secret cannot be stored without being listed here. */
+const FINDERS: Record<SecretKind, Finder> = {
+  async credential(bus) {
+    const agents = await everyItemOf((page) => bus.call(ListHostedAgents, page));
+    const peers = await bus.call(ListPeerSecrets, {});
+    return [
+      ...agents
+        .filter(({ runtime }) => runtime?.hasCredential || runtime?.hasClientCertificate)
+        .map(({ name }) => ({
+          kind: 'runtime',
+          name,
+          remedy:
+            'Revoke its credential or client certificate at the runtime, and give the new one to `handfast agent refresh`.',
+        })),
+      ...peers.map(({ agent, url }) => ({
+        kind: 'peer',
+        name: `${url} for ${agents.find(({ did }) => did === agent)?.name ?? agent}`,
+        remedy:
+          'Have the peer revoke its credential or client certificate, and give the new one to `handfast peer add`.',
+      })),
+    ];
+  },
+
+  async bearer(bus) {
+    const live = await Promise.all(
+      (['active', 'suspended'] as const).map((status) =>
+        everyItemOf((page) => bus.call(ListConnections, { ...page, status })),
+      ),
+    );
+    return live.flat().map(({ connectionId, partner, subject }) => ({
+      kind: 'bearer',
+      name: connectionId,
+      remedy:
+        partner === subject
+          ? 'Ask the partner to replace the bearer that we call it with.'
+          : 'Run `handfast connection rotate`, and give the caller the new bearer.',
+    }));
+  },
+
+  async issuer(bus) {
+    const issuers = await everyItemOf((page) => bus.call(ListIssuers, page));
+    const remedy =
+      'Revoke the bearer that fetches its keys, and give the new one to `handfast issuer set`.';
+    return issuers.flatMap(({ name, hasBearer }) =>
+      hasBearer ? { kind: 'issuer', name, remedy } : [],
+    );
+  },
+
+  async push(bus) {
+    const remedy = "Tell the connection's caller to replace the secrets in its push configs.";
+    return (await bus.call(ListPushSecrets, {})).map((name) => ({ kind: 'push', name, remedy }));
+  },
+};
+
+/** Only their digests are stored. But the master key makes sign-in links, and so could make these. */
+const apiKeys: Finder = async (bus) => {
+  const keys = await everyItemOf((page) => bus.call(ListApiKeys, page));
+  const remedy =
+    'It was not exposed, but the thief could make keys. Revoke it unless you know who made it.';
+  return keys.flatMap(({ id: name, status }) =>
+    status === 'active' ? { kind: 'api-key', name, remedy } : [],
+  );
+};
+
+/** What a thief of the master key and the database has, and the gateway cannot replace by itself. */
+export async function findExposed(bus: Bus): Promise<Exposed[]> {
+  return (await Promise.all([...Object.values(FINDERS), apiKeys].map((find) => find(bus)))).flat();
+}
