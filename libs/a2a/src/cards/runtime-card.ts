@@ -82,6 +82,9 @@ export type RuntimeCard = RuntimeDescription & {
   asksFor: SchemeKind[][];
 };
 
+/** A schema is compiled at its first use, so this is not made for each card. */
+const WholeCard = Endpoints.loose();
+
 const BINDINGS = [
   ['JSONRPC', /^json-?rpc$/i],
   ['HTTP+JSON', /^(http[+_-]json|rest)$/i],
@@ -147,7 +150,7 @@ export function readDescription(json: unknown): RuntimeDescription {
 /** Picks the interface to call an agent on: the one at `endpoint`, if the operator has named one. */
 export function readRuntimeCard(json: unknown, endpoint?: string): RuntimeCard {
   const description = readDescription(json);
-  const card = parsed(Endpoints.loose(), json);
+  const card = parsed(WholeCard, json);
   const chosen = chosenOf(offersOf(card), endpoint);
   if (!chosen)
     throw invalid('names no JSON-RPC or HTTP+JSON endpoint in supportedInterfaces or url');
