@@ -37,7 +37,8 @@ connections:
       - type: rate_limit
         params: { max: 100, window: hour }
     expires: 90d
-    renewBefore: 7d
+    renew: auto
+    overlap: 24h
 
   - agent: billing
     peer: shop

@@ -155,12 +155,18 @@ it('replaces changed terms whole, and clears up after a run that was cut off', a
     { connectionId: abandoned.connectionId, status: 'revoked' },
     { connectionId: old.connectionId, status: 'revoked' },
   ]);
+  expect(await gateway.api(`/v1/connections/${renewed.connectionId}`)).toMatchObject({
+    renew: 'auto',
+    overlapSeconds: 86_400,
+  });
+  expect(textOf(await send(old, 'in the overlap'))).toBe('echo: in the overlap');
   expect(textOf(await send(renewed, 'password'))).toBe('echo: password');
   expect(agent.requests.at(-1)?.headers['authorization']).toBe('Bearer s3cret');
 
   // Going back to terms that were superseded undoes no operator's revocation.
-  yaml = yaml.replace('perTransaction: 50', 'perTransaction: 500');
-  expect(await changes()).toEqual(['update grant perTransaction']);
+  yaml = yaml.replace('perTransaction: 50', 'perTransaction: 500').replace('24h', '0');
+  expect(await changes()).toEqual(['update grant perTransaction', 'update connection overlap']);
+  expect((await supportsConnection()).connectionId).toBe(renewed.connectionId);
   expect(await list('authority/grants?status=active')).toMatchObject([
     { limits: { per_transaction: 500 } },
   ]);

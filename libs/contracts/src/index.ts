@@ -36,6 +36,7 @@ export * from './runtimes.ts';
 export * from './scopes.ts';
 export * from './sessions.ts';
 export * from './shares.ts';
+export * from './subjects.ts';
 export * from './taps.ts';
 export * from './task-lists.ts';
 export * from './task-push.ts';

@@ -17,6 +17,7 @@ export interface ApplyOptions {
   file: string[];
   dryRun?: boolean;
   prune?: boolean;
+  reinstate?: boolean;
   owner?: string;
 }
 
@@ -35,7 +36,7 @@ async function fail(
 }
 
 export async function apply(options: ApplyOptions, command: Command): Promise<void> {
-  const { file: paths, dryRun = false, prune = false } = options;
+  const { file: paths, dryRun = false, prune: prunes, reinstate: reinstates } = options;
   const owner = ownerNamed(options.owner);
   const scope = await scopeOf(owner, dryRun).catch(async (error: unknown) => {
     // What is wrong with the files can be told without a gateway.
@@ -45,14 +46,17 @@ export async function apply(options: ApplyOptions, command: Command): Promise<vo
   });
   if (Array.isArray(scope)) return fail(command, scope, 'Nothing was changed.');
 
-  const { manifest, problems } = await readManifest(paths, scope, process.env);
+  const { manifest, problems } = await readManifest(paths, scope, process.env, {
+    prunes,
+    reinstates,
+  });
   const progressOf: ProgressOf = (label, total) =>
     new Progress(label, total, { inLogs: !wantsJson(command) });
   const [state, cedar] = await Promise.all([
     observe(manifest, progressOf),
     findCedarProblems(manifest),
   ]);
-  const plan = planOf(manifest, state, Date.now(), prune);
+  const plan = planOf(manifest, state, Date.now());
   const unworkable = await findUnworkable(plan.steps, state.catalog, cedar.faultySources);
   problems.push(...cedar.problems, ...plan.problems, ...unworkable);
   if (problems.length > 0) return fail(command, problems, 'Nothing was changed.');
@@ -60,7 +64,7 @@ export async function apply(options: ApplyOptions, command: Command): Promise<vo
   const foreseen = new Set(warningsIn(reportOf(plan, cedar.warnings)));
   await printWarnings(command, [...foreseen]);
   const planAgain = async (): Promise<Plan> =>
-    planOf(manifest, await observe(manifest, progressOf), Date.now(), prune);
+    planOf(manifest, await observe(manifest, progressOf), Date.now());
   const run = dryRun ? undefined : await execute(plan, planAgain, progressOf);
   const report = reportOf(run?.plan ?? plan, cedar.warnings, run?.results);
   await printWarnings(

@@ -16,6 +16,10 @@ export function addApplyCommand(program: Command): void {
       '--prune',
       'remove what apply made under the same --owner, and the files no longer hold',
     )
+    .option(
+      '--reinstate',
+      'set again the issuers, identities, agreements and channels that an operator removed',
+    )
     .option('--owner <name>', "keep to this owner's entries (default: the owner of the key)")
     .addHelpText(
       'after',

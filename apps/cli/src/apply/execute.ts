@@ -2,7 +2,7 @@ import { type InventoryChange, MAX_INVENTORY_CHANGES } from '@handfast/contracts
 import { hasCode } from '@handfast/errors';
 import { call } from '../admin/client.ts';
 import { inParallel, MANY_AT_ONCE, type ProgressOf } from './in-parallel.ts';
-import { perform, prune, retire } from './perform.ts';
+import { map, perform, prune, retire, setRenewal, unmap } from './perform.ts';
 import type { Outcome } from './plan/inventory.ts';
 import type { Plan } from './plan/plan.ts';
 import type { Kind, Step } from './plan/step.ts';
@@ -19,10 +19,19 @@ export interface Results {
 }
 
 /** What limits calls comes before what allows them. */
-const ORDER: Kind[] = ['agent', 'guardrail', 'grant', 'connection', 'peer'];
-/** What allows calls goes before what limits them. */
-const PRUNING_ORDER: Kind[] = ['peer', 'connection', 'agent', 'grant', 'guardrail'];
 const LIMITING: Kind[] = ['guardrail', 'grant'];
+const ALLOWING: Kind[] = ['agreement', 'connection', 'peer'];
+const ORDER: Kind[] = ['issuer', 'agent', ...LIMITING, ...ALLOWING];
+/** What allows calls goes before what limits them. */
+const PRUNING_ORDER: Kind[] = [
+  'peer',
+  'connection',
+  'agreement',
+  'agent',
+  'issuer',
+  'grant',
+  'guardrail',
+];
 /** These fail when someone else's server is down, which is no reason to leave the rest undone. */
 const REACHING: Kind[] = ['agent', 'peer'];
 /** Enough to be overtaken twice in each kind. */
@@ -59,31 +68,48 @@ class Run {
 
   /** Stops after a failure in a kind that limits calls, so no connection starts without its guardrails. */
   private async make(steps: Step[]): Promise<void> {
-    const { ids, done, warnings } = this.results;
+    const mapping = steps.filter(({ identities }) => identities);
+    await this.attempt(
+      mapping.filter(({ identities }) => identities?.remove.length),
+      'Removing identities',
+      true,
+      unmap,
+    );
     for (const kind of ORDER) {
-      const lacking = new Set(
-        this.failed.flatMap((step) => (step.kind === 'agent' ? step.name : [])),
-      );
-      const ready = steps.filter(
-        (step) =>
-          step.kind === kind &&
-          (step.work ?? step.retires) &&
-          !step.needs?.some((name) => lacking.has(name)),
-      );
-      const performed = await this.attempt(
-        ready,
-        `Applying ${kind}s`,
-        kind === 'agent',
-        async (step) => {
-          const id = step.work && (await perform(step.work, (given) => warnings.set(step, given)));
-          if (id) ids.set(step, id);
-        },
-      );
-      // Only now, since several new grants may supersede one old one.
-      for (const step of await this.attempt(performed, `Retiring ${kind}s`, false, retire))
-        done.add(step);
+      if (kind === ALLOWING[0]) {
+        const sound = mapping.filter((step) => !this.results.problems.has(step));
+        for (const step of await this.attempt(sound, 'Adding identities', true, map))
+          this.results.done.add(step);
+      }
+      await this.makeAll(kind, steps);
       if (this.failed.some((step) => LIMITING.includes(step.kind))) return;
     }
+  }
+
+  private async makeAll(kind: Kind, steps: Step[]): Promise<void> {
+    const { ids, done, warnings } = this.results;
+    const lacking = new Set(
+      this.failed.flatMap((step) => (step.kind === 'agent' ? step.name : [])),
+    );
+    const ready = steps.filter(
+      (step) =>
+        step.kind === kind &&
+        (step.work ?? step.retires ?? step.renewal) &&
+        !step.needs?.some((name) => lacking.has(name)),
+    );
+    const performed = await this.attempt(
+      ready,
+      `Applying ${kind}s`,
+      kind === 'agent',
+      async (step) => {
+        const id = step.work && (await perform(step.work, (given) => warnings.set(step, given)));
+        if (id) ids.set(step, id);
+        await setRenewal(step, id);
+      },
+    );
+    // Only now, since several new grants may supersede one old one.
+    for (const step of await this.attempt(performed, `Retiring ${kind}s`, false, retire))
+      if (!step.identities) done.add(step);
   }
 
   /** Stops after any failure, so no guardrail goes while what it limited is left. */
@@ -124,7 +150,8 @@ class Run {
 
   private outcomeOf(step: Step): Outcome {
     const { ids, done, problems } = this.results;
-    if (done.has(step) || ids.has(step)) return { state: 'done', id: ids.get(step) };
+    if (done.has(step) || ids.has(step))
+      return { state: 'done', id: ids.get(step), isWhole: done.has(step) };
     const code = problems.get(step)?.code;
     return {
       state: code === 'unavailable' || code === 'not_yet_enforced' ? 'unknown' : 'not done',

@@ -1,8 +1,9 @@
 import { catalogOf } from '@handfast/arp';
 import { CALL_ACTION } from '@handfast/arpa';
+import type { Page } from '@handfast/contracts';
 import { type ErrorCode, hasCode, messageOf } from '@handfast/errors';
 import { call } from '../admin/client.ts';
-import { readPages } from '../admin/paging.ts';
+import { type PagingOptions, readPages } from '../admin/paging.ts';
 import { inParallel, MANY_AT_ONCE, type ProgressOf } from './in-parallel.ts';
 import type { Manifest, WantedAgent } from './manifest/manifest.ts';
 import { additionOf, changesOf, comparisonOf, refreshOf, storedOf } from './plan/agents.ts';
@@ -15,6 +16,9 @@ const except =
   (error: unknown): undefined => {
     if (!hasCode(error, ...codes)) throw error;
   };
+
+const all = async <Item>(readPage: (page: PagingOptions) => Promise<Page<Item>>): Promise<Item[]> =>
+  (await readPages({}, readPage)).items;
 
 /** The warnings about an agent's change, or nothing if it is as its entry says. */
 async function foresee(entry: WantedAgent): Promise<string[] | undefined> {
@@ -33,25 +37,41 @@ async function foresee(entry: WantedAgent): Promise<string[] | undefined> {
 /** Changes nothing. */
 export async function observe(manifest: Manifest, progressOf: ProgressOf): Promise<State> {
   const { role, owner } = manifest.scope;
-  const hidden = role === 'owner' ? { items: [] } : undefined;
-  const [agents, guardrails, grants, connections, scopes, inventory] = await Promise.all([
-    readPages({}, (page) => call('listAgents', page)),
-    hidden ?? readPages({}, (page) => call('listGuardrails', page)),
-    hidden ?? readPages({}, (page) => call('listGrants', page)),
-    readPages({}, (page) => call('listConnections', page)),
-    readPages({}, (page) => call('listScopes', page)),
+  const isOwner = role === 'owner';
+  const [
+    agents,
+    issuers,
+    identities,
+    guardrails,
+    grants,
+    agreements,
+    connections,
+    scopes,
+    inventory,
+  ] = await Promise.all([
+    all((page) => call('listAgents', page)),
+    all((page) => call('listIssuers', page)),
+    all((page) => call('listIdentities', page)),
+    isOwner ? [] : all((page) => call('listGuardrails', page)),
+    isOwner ? [] : all((page) => call('listGrants', page)),
+    all((page) => call('listAgreements', page)),
+    all((page) => call('listConnections', page)),
+    all((page) => call('listScopes', page)),
     call('showInventory', { owner }),
   ]);
   const state: State = {
-    agents: agents.items,
+    agents,
+    issuers,
+    identities,
     differingAgents: new Map(),
     keyHolders: new Set(),
     remoteAgents: new Map(),
-    guardrails: guardrails.items,
-    grants: grants.items,
-    connections: connections.items.filter(({ agreement }) => !agreement),
+    guardrails,
+    grants,
+    agreements,
+    connections: connections.filter(({ agreement }) => !agreement),
     peers: new Map(),
-    catalog: catalogOf(scopes.items),
+    catalog: catalogOf(scopes),
     inventory: new Inventory(inventory.items),
   };
   const directory = new Directory(manifest, state);

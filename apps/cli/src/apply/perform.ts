@@ -9,13 +9,25 @@ export async function perform(
   warn: (warnings: string[]) => void,
 ): Promise<string | undefined> {
   switch (work.type) {
+    case 'setIssuer': {
+      const { name, warnings = [] } = await call('setIssuer', work.input);
+      warn(warnings);
+      return name;
+    }
+    case 'setAgreement': {
+      const { version, warnings = [] } = await call('setAgreement', work.offer);
+      warn(warnings);
+      return `${version}`;
+    }
     case 'addAgent': {
       const { did, warnings = [] } = await call('addAgent', work.input);
       warn(warnings);
       return did;
     }
     case 'changeAgent': {
-      const { agent, refresh, returns } = work;
+      const { agent, labels, refresh, returns } = work;
+      // First, so that a runtime that is down cannot keep its agent in a group.
+      if (labels) await call('labelAgent', { agent, labels });
       if (refresh) warn((await call('refreshAgent', refresh)).warnings ?? []);
       if (returns) await call('pruneAgent', { agent, pruned: false });
       return undefined;
@@ -52,6 +64,10 @@ export async function perform(
   }
 }
 
+export async function setRenewal({ renewal, id }: Step, connectionId = id): Promise<void> {
+  if (renewal && connectionId) await call('setRenewal', { connectionId, ...renewal });
+}
+
 export async function retire({ kind, retires = [] }: Step): Promise<void> {
   for (const id of retires) {
     await (kind === 'grant'
@@ -60,9 +76,27 @@ export async function retire({ kind, retires = [] }: Step): Promise<void> {
   }
 }
 
-export async function prune({ kind, name, id = '' }: Step): Promise<unknown> {
+export async function unmap({ name: agent, identities }: Step): Promise<void> {
+  for (const identity of identities?.remove ?? [])
+    await call('removeIdentity', { agent, ...identity });
+}
+
+export async function map({ name: agent, identities }: Step): Promise<void> {
+  for (const { from, ...identity } of identities?.add ?? []) {
+    if (from) await call('removeIdentity', { agent: from, ...identity });
+    await call('addIdentity', { agent, ...identity });
+  }
+}
+
+export async function prune(step: Step): Promise<unknown> {
+  const { kind, name, id = '' } = step;
   switch (kind) {
+    case 'issuer':
+      return call('removeIssuer', { name });
+    case 'agreement':
+      return call('removeAgreement', { name });
     case 'agent':
+      await unmap(step);
       return call('pruneAgent', { agent: name, pruned: true });
     case 'guardrail':
       return call('removeGuardrail', { name });

@@ -3,7 +3,7 @@ import { columns } from '../output/table.ts';
 import type { Results } from './execute.ts';
 import type { Located } from './manifest/manifest.ts';
 import type { Plan, Unlisted } from './plan/plan.ts';
-import type { Action, Kind } from './plan/step.ts';
+import { type Action, isNamed, type Kind } from './plan/step.ts';
 import type { Problem } from './problems.ts';
 
 const MAX_UNLISTED_SHOWN = 20;
@@ -12,7 +12,7 @@ interface Item {
   kind: Kind;
   name: string;
   action: Action;
-  /** An agent's DID, a guardrail's version, or the id of a grant or a connection. */
+  /** An agent's DID, a guardrail's or an agreement's version, a name, or the id of a grant or a connection. */
   id: string | null;
   changes: string[];
   note: string | null;
@@ -86,8 +86,7 @@ function describeUnlisted(unlisted: Unlisted[]): string[] {
 }
 
 /** The other kinds go by their names. */
-const idShown = (kind: Kind, id: string | null): string =>
-  kind !== 'agent' && kind !== 'guardrail' && id ? id : '';
+const idShown = (kind: Kind, id: string | null): string => (!isNamed(kind) && id ? id : '');
 
 export function describeReport(report: Report): string[] {
   const { dryRun, secretsCompared, counts, items, unlisted } = report;

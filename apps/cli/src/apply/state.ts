@@ -1,12 +1,22 @@
 import type { Catalog } from '@handfast/arp';
 import type { RegistrationStatus } from '@handfast/arpa';
-import type { Connection, GuardrailVersion, IssuedGrant } from '@handfast/contracts';
+import type {
+  Agreement,
+  Connection,
+  GuardrailVersion,
+  IssuedGrant,
+  Issuer,
+  WorkloadIdentity,
+} from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
 import type { WantedPeer } from './manifest/manifest.ts';
 import type { Inventory } from './plan/inventory.ts';
 
 /** What the gateway holds, as far as a plan needs it. Grants and connections are newest first. */
 export interface State {
+  issuers: Issuer[];
+  identities: WorkloadIdentity[];
+  agreements: Agreement[];
   agents: Output<'showAgent'>[];
   /** The listed agents that exist, but not as their entries say, each with any warnings about the change. */
   differingAgents: Map<string, string[]>;

@@ -9,14 +9,19 @@ import { placeOfRefusal } from './plan/connections.ts';
 import type { Step } from './plan/step.ts';
 import { type Problem, refusalAt } from './problems.ts';
 
-export async function findCedarProblems({ guardrails, connections, peers }: Manifest): Promise<{
+export async function findCedarProblems({
+  guardrails,
+  agreements,
+  connections,
+  peers,
+}: Manifest): Promise<{
   problems: Problem[];
   faultySources: Set<string>;
   warnings: Map<Located, string[]>;
 }> {
   const uses = [
     ...guardrails.map((entry) => ({ ...entry.cedar, entry, kind: 'guardrail' as const })),
-    ...[...connections, ...peers].flatMap((entry) =>
+    ...[...agreements, ...connections, ...peers].flatMap((entry) =>
       entry.cedar ? { ...entry.cedar, entry, kind: 'policy' as const } : [],
     ),
   ];

@@ -1,5 +1,4 @@
 import type { Issuer } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
 import {
@@ -14,21 +13,13 @@ import { printWarnings } from '../agents/warnings.ts';
 import { readCredentialFile } from '../credential-file.ts';
 import { printResult } from '../output/print.ts';
 import { fields } from '../output/table.ts';
-import { readTextFile } from '../text-file.ts';
 import { examples, parseKeyword, repeatable } from '../usage.ts';
+import { readJwksFile } from './jwks-file.ts';
 
 type Flags = Pick<Arguments<'setIssuer'>, 'issuer' | 'audience' | 'for' | 'groupsClaim'> &
   Partial<Record<'jwksFile' | 'jwksUrl' | 'caFile' | 'bearerFile', string | false>> & {
     owner?: [owner: string, pattern: string][] | false;
   };
-
-const MAX_JWKS_BYTES = 256 * 1024;
-
-function readJwksFile(path: string): Promise<string> {
-  const invalid = (fault: string): HandfastError =>
-    new HandfastError('invalid_request', `The key set ${path} ${fault}.`);
-  return readTextFile(path, MAX_JWKS_BYTES, invalid);
-}
 
 function parseOwner(text: string): [owner: string, pattern: string] {
   const [, owner, pattern] = /^([^=]+)=(.+)$/.exec(text) ?? [];

@@ -1,4 +1,4 @@
-import type { PolicyEvent, WorkloadIdentity } from '@handfast/contracts';
+import { assertGivenTo, type PolicyEvent, type WorkloadIdentity } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
@@ -12,35 +12,13 @@ type Command = { of: StoredIssuer; subject: string; agent: string } & (
 export const streamOf = ({ terms, generation }: StoredIssuer, subject: string): string =>
   `identity:${terms.name}:${generation}:${sha256(subject)}`;
 
-/** `*` stands for any text, and nothing else is special. */
-export function fits(subject: string, pattern: string): boolean {
-  const [first = '', ...between] = pattern.split('*');
-  const last = between.pop();
-  if (last === undefined) return subject === pattern;
-  if (!subject.startsWith(first)) return false;
-  let from = first.length;
-  for (const part of between) {
-    const at = subject.indexOf(part, from);
-    if (at < 0) return false;
-    from = at + part.length;
-  }
-  return subject.slice(from).endsWith(last);
-}
-
 function assertMayMap({ terms }: StoredIssuer, subject: string, owner: string | undefined): void {
   if (terms.for === 'users')
     throw new HandfastError(
       'invalid_request',
       `The issuer ${terms.name} is for users, whose tokens stand for no agent.`,
     );
-  if (owner === undefined) return;
-  const patterns = (Object.hasOwn(terms.owners, owner) && terms.owners[owner]) || [];
-  if (patterns.some((pattern) => fits(subject, pattern))) return;
-  const given = patterns.length > 0 ? `only ${patterns.join(', ')}` : 'no subjects';
-  throw new HandfastError(
-    'not_permitted',
-    `The issuer ${terms.name} gives the owner ${owner} ${given}.`,
-  );
+  if (owner !== undefined) assertGivenTo(owner, terms, subject);
 }
 
 export const identityDecider: Decider<

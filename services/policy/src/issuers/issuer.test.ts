@@ -1,7 +1,8 @@
 import { readJwks } from '@handfast/contracts';
+import { fits } from '@handfast/contracts';
 import { specify } from '@handfast/testing/deciders';
 import { describe, expect, it } from 'vitest';
-import { fits, identityDecider } from './identity.ts';
+import { identityDecider } from './identity.ts';
 import { issuerDecider } from './issuer.ts';
 
 const set = (change: object = {}) => ({ type: 'set', name: 'corp', ...change }) as const;

@@ -13,6 +13,8 @@ async function read(text: string) {
 
 const AGENT = 'version: 1\nagents:\n  - name: a\n';
 const CONNECTION = 'version: 1\nconnections:\n  - agent: a\n    peer: b\n';
+const AGREEMENT = 'version: 1\nagreements:\n  - name: a\n    agents: { owner: a }\n    peers:';
+const ISSUER = 'version: 1\nissuers:\n  - name: a\n';
 const BOMB = Array.from(
   { length: 9 },
   (_, n) => `x-${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`,
@@ -40,11 +42,28 @@ it.each([
     `x-a: &a\n  idempotent: 1\n${AGENT}    <<: *a`,
     '2 agents[0].idempotent: Expected true or false',
   ],
+  [`${AGREEMENT} { labels: { a: b } }`, '5 agreements[0].peers.owner: A group needs an owner'],
+  [`${AGREEMENT} { owner: b, label: {} }`, '5 agreements[0].peers.label: Unknown field'],
+  [
+    `${AGREEMENT} { owner: b }\n    expires: 2030-01-31`,
+    '6 agreements[0].expires: Expected a duration',
+  ],
+  [`${ISSUER}    issuer: https://a.test`, '4 issuers[0].issuer: This needs an audience'],
+  [
+    `${ISSUER}    issuer: i\n    audience: a\n    jwksFile: a.yaml`,
+    '6 issuers[0].jwksFile: The key set is not a JWKS',
+  ],
   [`${CONNECTION}    policy:`, '5 connections[0].policy: Expected text, but found no value'],
   [`${CONNECTION}    scopes: []`, '5 connections[0].scopes: This cannot be empty'],
   [`${CONNECTION}    policyFile: none.cedar`, '5 connections[0].policyFile: The policy file'],
   [`${CONNECTION}    expires: 01/02/2030`, '5 connections[0].expires: Give a duration'],
   [`${CONNECTION}    renewBefore: 30d`, '5 connections[0].renewBefore: This needs `expires`'],
+  [
+    `${CONNECTION}    renew: auto\n    expires: 2999-01-31`,
+    '5 connections[0].renew: This needs `expires`',
+  ],
+  [`${CONNECTION}    overlap: 24`, '5 connections[0].overlap: Expected a duration'],
+  [`${CONNECTION}    overlap: 91d`, '5 connections[0].overlap: The limit is 90d'],
   [`${CONNECTION}    scopes: &a [*a]`, '3 connections[0]: This holds more than 64 levels'],
   [['x-0: &a0 [x]', ...BOMB].join('\n'), '1 : Aliases expand an anchor more than the limit'],
   ['#'.repeat(1_024_001), '1 : The file is over 1000 KiB'],

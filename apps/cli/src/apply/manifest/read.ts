@@ -13,13 +13,15 @@ import type { Scope } from '../scope.ts';
 import { check } from './check.ts';
 import { filesAt } from './files.ts';
 import { type LocatedDocument, parseLocated } from './located-yaml.ts';
-import type { Cedar, Located, Manifest, Secrets } from './manifest.ts';
-import { cedarOf, credentialOf, pemOf } from './references.ts';
+import type { Cedar, Intent, Located, Manifest, Secrets } from './manifest.ts';
+import { cedarOf, certificatesOf, jwksOf, pemOf, secretOf } from './references.ts';
 import {
   AgentEntry,
+  AgreementEntry,
   ConnectionEntry,
   GrantEntry,
   GuardrailEntry,
+  IssuerEntry,
   PeerEntry,
   Portable,
   type ReachFields,
@@ -29,16 +31,21 @@ import {
 
 type Section = keyof typeof Sections.shape;
 
+/** The field that refers to something, and the reading of that. */
+type Read<Found> = [field: string, found: Promise<Found>];
+
+type SecretName = 'credential' | 'bearer';
+type SecretFields = Partial<Record<`${SecretName}${'File' | 'Env'}`, string>>;
+
 interface Reading {
   manifest: Manifest;
   problems: Problem[];
 }
 
-/** What an owner's key can neither read nor change. */
-const FOR_ADMINS: Section[] = ['guardrails', 'grants'];
+/** What an owner's key cannot change. */
+const FOR_ADMINS: Section[] = ['issuers', 'guardrails', 'grants'];
 
 const Named = z.object({ name: z.string().trim().toLowerCase() });
-const FAILED = Symbol('failed');
 
 async function readDocument(
   document: LocatedDocument,
@@ -87,53 +94,82 @@ async function readDocument(
     });
   }
 
-  const reportAt =
-    (entry: Located, field: string) =>
-    (error: unknown): typeof FAILED => {
-      problems.push(refusalAt(entry.at(field), error));
-      return FAILED;
+  /** Gives the entry with what it refers to, unless some of that cannot be read. */
+  async function withRead<Entry extends Located, Found extends Record<string, unknown>>(
+    entry: Entry,
+    reads: { [Member in keyof Found]: Read<Found[Member]> },
+  ): Promise<(Entry & Found)[]> {
+    const before = problems.length;
+    const members = Object.entries<Read<unknown>>(reads).map(async ([member, [field, found]]) => [
+      member,
+      await found.catch((error: unknown) => problems.push(refusalAt(entry.at(field), error))),
+    ]);
+    const found = Object.fromEntries(await Promise.all(members)) as Found;
+    return problems.length === before ? [{ ...entry, ...found }] : [];
+  }
+
+  const unlessAuditor = <Found>(read: () => Promise<Found>): Promise<Found | undefined> =>
+    scope.role === 'auditor' ? Promise.resolve(undefined) : read();
+
+  /** The fields `NAMEFile` and `NAMEEnv` say where the secret is. */
+  function secretIn(entry: Located & SecretFields, name: SecretName): Read<string | undefined> {
+    const [file, variable] = [entry[`${name}File`], entry[`${name}Env`]];
+    return [
+      `${name}${file ? 'File' : 'Env'}`,
+      unlessAuditor(() => secretOf(entry, { file, variable }, environment)),
+    ];
+  }
+
+  function reachIn(entry: Located & ReachFields): Record<keyof Secrets, Read<string | undefined>> {
+    const pemIn = (field: 'caFile' | 'certFile' | 'keyFile'): Read<string | undefined> => [
+      field,
+      unlessAuditor(() => pemOf(entry, entry[field])),
+    ];
+    return {
+      credential: secretIn(entry, 'credential'),
+      ca: pemIn('caFile'),
+      cert: pemIn('certFile'),
+      key: pemIn('keyFile'),
     };
-
-  async function secretsOf(entry: Located & ReachFields): Promise<Secrets | undefined> {
-    if (scope.role === 'auditor') return {};
-    const source = entry.credentialFile ? 'credentialFile' : 'credentialEnv';
-    const credential = await credentialOf(entry, environment).catch(reportAt(entry, source));
-    const pemIn = (
-      field: 'caFile' | 'certFile' | 'keyFile',
-    ): Promise<string | undefined | typeof FAILED> =>
-      pemOf(entry, entry[field]).catch(reportAt(entry, field));
-    const ca = await pemIn('caFile');
-    const cert = await pemIn('certFile');
-    const key = await pemIn('keyFile');
-    const isRead = credential !== FAILED && ca !== FAILED && cert !== FAILED && key !== FAILED;
-    return isRead ? { credential, ca, cert, key } : undefined;
   }
 
-  for (const agent of entriesOf('agents', AgentEntry)) {
-    const { owner = scope.owner ?? agent.name } = agent;
-    const secrets = await secretsOf(agent);
-    if (scope.owner && owner !== scope.owner) problems.push(outsideScope(agent.at('owner'), scope));
-    else if (secrets) manifest.agents.push({ ...agent, owner, ...secrets });
+  const cedarIn = (
+    entry: Parameters<typeof cedarOf>[0] & { inPolicy: Cedar['within'] },
+  ): Read<Cedar | undefined> => ['policyFile', cedarOf(entry, entry.inPolicy)];
+
+  function faultyIn(section: 'agents' | 'issuers'): string[] {
+    const sound = new Set(manifest[section].map(({ name }) => name));
+    return valuesOf(section)
+      .flatMap((value) => Named.safeParse(value).data?.name ?? [])
+      .filter((name) => !sound.has(name));
   }
-  const sound = new Set(manifest.agents.map(({ name }) => name));
-  for (const value of valuesOf('agents')) {
-    const name = Named.safeParse(value).data?.name;
-    if (name && !sound.has(name)) manifest.faultyAgents.push(name);
+
+  for (const entry of entriesOf('issuers', IssuerEntry)) {
+    const read = await withRead(entry, {
+      jwks: ['jwksFile', jwksOf(entry, entry.jwksFile)],
+      ca: ['caFile', certificatesOf(entry, entry.caFile)],
+      bearer: secretIn(entry, 'bearer'),
+    });
+    manifest.issuers.push(...read);
   }
+  for (const entry of entriesOf('agents', AgentEntry)) {
+    const { owner = scope.owner ?? entry.name } = entry;
+    if (scope.owner && owner !== scope.owner) problems.push(outsideScope(entry.at('owner'), scope));
+    else manifest.agents.push(...(await withRead({ ...entry, owner }, reachIn(entry))));
+  }
+  manifest.faultyIssuers.push(...faultyIn('issuers'));
+  manifest.faultyAgents.push(...faultyIn('agents'));
   for (const entry of entriesOf('guardrails', GuardrailEntry)) {
-    const cedar = await cedarOf(entry, entry.inPolicy).catch(reportAt(entry, 'policyFile'));
-    if (cedar && cedar !== FAILED) manifest.guardrails.push({ ...entry, cedar });
+    const [read] = await withRead(entry, { cedar: cedarIn(entry) });
+    if (read?.cedar) manifest.guardrails.push({ ...read, cedar: read.cedar });
   }
   manifest.grants.push(...entriesOf('grants', GrantEntry));
-  for (const entry of entriesOf('connections', ConnectionEntry)) {
-    const cedar = await cedarOf(entry, entry.inPolicy).catch(reportAt(entry, 'policyFile'));
-    if (cedar !== FAILED) manifest.connections.push({ ...entry, cedar });
-  }
-  for (const entry of entriesOf('peers', PeerEntry)) {
-    const secrets = await secretsOf(entry);
-    const cedar = await cedarOf(entry, entry.inPolicy).catch(reportAt(entry, 'policyFile'));
-    if (secrets && cedar !== FAILED) manifest.peers.push({ ...entry, ...secrets, cedar });
-  }
+  for (const entry of entriesOf('agreements', AgreementEntry))
+    manifest.agreements.push(...(await withRead(entry, { cedar: cedarIn(entry) })));
+  for (const entry of entriesOf('connections', ConnectionEntry))
+    manifest.connections.push(...(await withRead(entry, { cedar: cedarIn(entry) })));
+  for (const entry of entriesOf('peers', PeerEntry))
+    manifest.peers.push(...(await withRead(entry, { ...reachIn(entry), cedar: cedarIn(entry) })));
 }
 
 const startOf = (file: string): Place => ({ file, line: 1, column: 1, field: '' });
@@ -159,16 +195,21 @@ export async function readManifest(
   paths: string[],
   scope: Scope,
   environment: NodeJS.ProcessEnv,
+  intent: Intent = {},
 ): Promise<Reading> {
   const manifest = {
     scope,
+    intent,
     start: startOf(paths[0] ?? ''),
+    issuers: [],
     agents: [],
     guardrails: [],
     grants: [],
+    agreements: [],
     connections: [],
     peers: [],
     faultyAgents: [],
+    faultyIssuers: [],
   };
   const reading: Reading = { manifest, problems: [] };
   const reportAt = (path: string) => (error: unknown) =>

@@ -1,13 +1,13 @@
-// What an entry names but does not hold: Cedar files, credentials and certificates.
+// What an entry names but does not hold: Cedar files, secrets, certificates and key sets.
 import { dirname, isAbsolute, join } from 'node:path';
-import { Credential } from '@handfast/contracts';
+import { Credential, readJwks } from '@handfast/contracts';
 import { tidySource } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { readPemFile } from '../../agents/reach-options.ts';
 import { readCredentialFile } from '../../credential-file.ts';
+import { readJwksFile } from '../../issuers/jwks-file.ts';
 import { readPolicyFile } from '../../pairing/policy-file.ts';
 import type { Cedar, Located } from './manifest.ts';
-import type { ReachFields } from './schema.ts';
 
 const beside = (entry: Located, path: string): string =>
   isAbsolute(path) ? path : join(dirname(entry.at().file), path);
@@ -24,13 +24,14 @@ export async function cedarOf(
   return { source, place, within: (line, column) => ({ ...place, file, line, column }) };
 }
 
-export async function credentialOf(
-  entry: Located & ReachFields,
+export async function secretOf(
+  entry: Located,
+  { file, variable }: { file?: string; variable?: string },
   environment: NodeJS.ProcessEnv,
 ): Promise<string | undefined> {
-  if (entry.credentialFile) return readCredentialFile(beside(entry, entry.credentialFile));
-  if (!entry.credentialEnv) return undefined;
-  const text = environment[entry.credentialEnv];
+  if (file) return readCredentialFile(beside(entry, file));
+  if (!variable) return undefined;
+  const text = environment[variable];
   const { data } = Credential.safeParse(text);
   if (data) return data;
   // The name is not repeated, in case the secret itself was written in its place.
@@ -40,4 +41,22 @@ export async function credentialOf(
 
 export async function pemOf(entry: Located, path: string | undefined): Promise<string | undefined> {
   return path && readPemFile(beside(entry, path));
+}
+
+/** As the gateway stores them, so that the two can be compared. */
+export async function certificatesOf(
+  entry: Located,
+  path: string | undefined,
+): Promise<string | undefined> {
+  const text = await pemOf(entry, path);
+  return text === undefined
+    ? undefined
+    : (await import('@handfast/outbound')).readCertificates(text, 'CA');
+}
+
+export async function jwksOf(
+  entry: Located,
+  path: string | undefined,
+): Promise<string | undefined> {
+  return path && JSON.stringify(readJwks(await readJwksFile(beside(entry, path))));
 }

@@ -3,14 +3,23 @@ import { DelegationMode, GrantScope } from '@handfast/arpa';
 import {
   AgentDisclosure,
   AgentReference,
+  AgreementName,
+  AgreementTerms,
   ConnectionId,
   CredentialHeader,
   Declarations,
   Grant,
   GrantId,
+  Group,
   GuardrailName,
+  IssuedSubject,
+  IssuerOptions,
+  Labels,
   Name,
+  OverlapSeconds,
   ReachOptions,
+  Renew,
+  TokenPurpose,
   UpstreamUrl,
 } from '@handfast/contracts';
 import { messageOf } from '@handfast/errors';
@@ -88,6 +97,7 @@ function checkPeriod({ expires, renewBefore }: Period, context: z.RefinementCtx)
 
 const Keyword = z.string().trim().toLowerCase();
 const FilePath = z.string().trim().min(1);
+const Variable = z.string().trim().regex(/^\w+$/, 'expected the name of an environment variable');
 const cedar = { policy: z.string().min(1).optional(), policyFile: FilePath.optional() };
 
 const RuntimeUrl = UpstreamUrl.refine(
@@ -117,11 +127,7 @@ function needsOf<Entry extends object>(
 /** How a runtime or a peer is reached. */
 const reach = {
   endpoint: RuntimeUrl.optional(),
-  credentialEnv: z
-    .string()
-    .trim()
-    .regex(/^\w+$/, 'expected the name of an environment variable')
-    .optional(),
+  credentialEnv: Variable.optional(),
   credentialFile: FilePath.optional(),
   credentialHeader: CredentialHeader.optional(),
   oauthTokenUrl: RuntimeUrl.optional(),
@@ -151,10 +157,41 @@ function checkReach(entry: ReachFields, context: z.RefinementCtx): void {
   need(entry.certFile, 'certFile', 'keyFile');
 }
 
+export const IssuerEntry = fields({
+  name: Name,
+  ...IssuerOptions.pick({ issuer: true, audience: true, owners: true, groupsClaim: true }).shape,
+  for: Keyword.pipe(TokenPurpose).optional(),
+  jwksFile: FilePath.optional(),
+  jwksUrl: RuntimeUrl.optional(),
+  caFile: FilePath.optional(),
+  bearerEnv: Variable.optional(),
+  bearerFile: FilePath.optional(),
+})
+  .superRefine(atMostOneOf('jwksFile', 'jwksUrl'))
+  .superRefine(atMostOneOf('bearerEnv', 'bearerFile'))
+  .superRefine((entry, context) => {
+    const need = needsOf(entry, context);
+    need(entry.audience, 'an audience', 'issuer');
+    need(
+      entry.issuer,
+      'an issuer',
+      'audience',
+      'for',
+      'groupsClaim',
+      'jwksFile',
+      'jwksUrl',
+      'caFile',
+      'bearerEnv',
+      'bearerFile',
+    );
+  });
+
 export const AgentEntry = fields({
   name: Name,
   owner: Name.optional(),
   disclosure: Keyword.pipe(AgentDisclosure).default('public'),
+  labels: Labels.default({}),
+  identities: z.array(fields(IssuedSubject.shape)).max(100).default([]),
   upstream: RuntimeUrl.optional(),
   webhook: RuntimeUrl.optional(),
   worker: z.boolean().default(false),
@@ -213,28 +250,70 @@ const Scope = z.preprocess(
   fields({ ...ScopeSelection.shape, id: Keyword.pipe(ScopeSelection.shape.id) }),
 );
 
-const terms = {
+const granted = {
   purpose: Grant.shape.purpose,
   scopes: z.array(Scope).min(1).max(64).default([]),
   ...cedar,
   obligations: z.array(fields(Obligation.shape)).max(64).default([]),
+};
+const terms = {
+  ...granted,
   ...period,
+  renew: Keyword.pipe(Renew).default('manual'),
   reinstates: ConnectionId.optional(),
 };
 
-export const ConnectionEntry = fields({ agent: AgentReference, peer: AgentReference, ...terms })
+function checkRenewal(entry: Period & { renew: Renew }, context: z.RefinementCtx): void {
+  checkPeriod(entry, context);
+  const need = needsOf(entry, context);
+  if (entry.renew === 'manual') return;
+  need('lifetimeMs' in entry.expires, '`expires` to be a duration', 'renew');
+  need(false, '`renew: manual`', 'renewBefore');
+}
+
+const secondsOf = (expected: string): z.ZodType<number, string> =>
+  z
+    .string(expected)
+    .transform(parseDuration)
+    .pipe(z.number(expected))
+    .transform((ms) => Math.round(ms / 1000));
+
+const GroupFields = fields({ ...Group.shape, names: oneOrMore(Group.shape.names) });
+
+export const AgreementEntry = fields({
+  name: AgreementName,
+  agents: GroupFields,
+  peers: GroupFields,
+  ...granted,
+  expires: secondsOf('expected a duration such as 30d. An agreement has no last day')
+    .pipe(AgreementTerms.shape.lifetimeSeconds.unwrap())
+    .prefault('30d'),
+}).superRefine(atMostOneOf('policy', 'policyFile'));
+
+export const ConnectionEntry = fields({
+  agent: AgentReference,
+  peer: AgentReference,
+  ...terms,
+  overlap: z
+    .preprocess(
+      (value) => (value === 0 || value === '0' ? '0s' : value),
+      secondsOf('expected a duration such as 24h'),
+    )
+    .pipe(z.number().max(OverlapSeconds.maxValue ?? 0, 'the limit is 90d'))
+    .default(0),
+})
   .superRefine(atMostOneOf('policy', 'policyFile'))
-  .superRefine(checkPeriod);
+  .superRefine(checkRenewal);
 
 export const PeerEntry = fields({ agent: AgentReference, url: RuntimeUrl, ...reach, ...terms })
   .superRefine(checkReach)
   .superRefine(atMostOneOf('policy', 'policyFile'))
-  .superRefine(checkPeriod);
+  .superRefine(checkRenewal);
 
 /** Checked apart from the rest, since a later version's fields would all look misspelt. */
 export const Versioned = z.object(
   { version: z.literal([1, '1'], 'this release reads `version: 1`') },
-  'expected `version: 1`, then agents, guardrails, grants, connections or peers',
+  'expected `version: 1`, then lists such as agents and connections',
 );
 
 const Section = z
@@ -249,6 +328,8 @@ export const Sections = fields({
   grants: Section,
   connections: Section,
   peers: Section,
+  issuers: Section,
+  agreements: Section,
 });
 
 /** What the gateway could not store unchanged. An alias within its own anchor is caught here too. */

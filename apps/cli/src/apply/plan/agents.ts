@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ReachOptions, RuntimeOptions } from '@handfast/contracts';
 import type { Arguments } from '../../admin/client.ts';
 import type { Secrets, WantedAgent } from '../manifest/manifest.ts';
@@ -114,7 +115,10 @@ export function planAgent(entry: WantedAgent, state: State, directory: Directory
   const party = directory.hosted(name);
   const current = party?.current;
   if (!current) {
-    const work = { type: 'addAgent', input: additionOf(entry) } as const;
+    const work = {
+      type: 'addAgent',
+      input: { ...additionOf(entry), labels: entry.labels },
+    } as const;
     return { entry, kind: 'agent', name, action: 'create', work };
   }
 
@@ -132,15 +136,22 @@ export function planAgent(entry: WantedAgent, state: State, directory: Directory
   if (note) return { ...step, action: 'held', note };
   const { pruned: returns } = current;
   const warnings = state.differingAgents.get(name);
-  if (!warnings && !returns) return { ...step, action: 'unchanged' };
+  const labels = isDeepStrictEqual(current.labels, entry.labels) ? undefined : entry.labels;
+  if (!warnings && !returns && !labels) return { ...step, action: 'unchanged' };
   const seen = changesOf(entry, current);
   const changes = warnings && seen.length === 0 ? [unseenChangeOf(entry)] : seen;
   return {
     ...step,
     action: 'update',
-    changes: returns ? ['status', ...changes] : changes,
+    changes: [...(returns ? ['status'] : []), ...(labels ? ['labels'] : []), ...changes],
     note: returns ? 'It was pruned, and returns.' : undefined,
     warnings,
-    work: { type: 'changeAgent', agent: name, refresh: warnings && refreshOf(entry), returns },
+    work: {
+      type: 'changeAgent',
+      agent: name,
+      labels,
+      refresh: warnings && refreshOf(entry),
+      returns,
+    },
   };
 }

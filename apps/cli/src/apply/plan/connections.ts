@@ -1,5 +1,5 @@
 import { OWN_CEDAR, type Proposal } from '@handfast/arp';
-import type { Connection, Grant } from '@handfast/contracts';
+import type { Connection, Grant, Renew } from '@handfast/contracts';
 import { draftOf } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
 import type { Located, WantedConnection } from '../manifest/manifest.ts';
@@ -7,7 +7,7 @@ import { type Place, type Problem, problemAt, refusalAt } from '../problems.ts';
 import type { State } from '../state.ts';
 import { type Directory, stoppedNoteOf } from './directory.ts';
 import { expiryAt, type Issued, verdictOf } from './history.ts';
-import { differences, type Planned } from './step.ts';
+import { differences, type Planned, type Step } from './step.ts';
 
 export const connectionNameOf = (agent: string, peer: string): string => `${peer} -> ${agent}`;
 
@@ -49,6 +49,29 @@ const isAccepted = ({ countersigner }: Connection): boolean => countersigner !==
 export const countAccepted = (connections: Connection[]): number =>
   connections.filter(isAccepted).length;
 
+/** A rotation gives a new connection the old one's expiry, which does not shorten its terms. */
+function issueOf({ line, expires, createdAt }: Connection, all: Connection[]): number {
+  const first = all.findLast((one) => one.line === line && one.expires === expires);
+  return Date.parse(first?.createdAt ?? createdAt);
+}
+
+/** Adds to a step how its line is to be renewed, which changes no terms. */
+export function withRenewal(
+  step: Step,
+  ours: Connection[],
+  { renew, overlap }: { renew: Renew; overlap?: number },
+): Step {
+  if (step.action === 'held') return step;
+  const current = ours.find(({ connectionId }) => connectionId === step.id);
+  const { overlapSeconds: was = 0, renew: is = 'manual' } = current ?? {};
+  const overlapSeconds = overlap ?? was;
+  const changes = differences({ renew: [is, renew], overlap: [was, overlapSeconds] });
+  if (changes.length === 0) return step;
+  const renewal = { renew, overlapSeconds };
+  if (!current) return { ...step, renewal };
+  return { ...step, renewal, action: 'update', changes: [...(step.changes ?? []), ...changes] };
+}
+
 /** How each of those that came into force, and that nothing has replaced, differs from `draft`. */
 export function historyOf(connections: Connection[], draft: Proposal): Issued[] {
   const accepted = connections.filter(isAccepted);
@@ -59,7 +82,7 @@ export function historyOf(connections: Connection[], draft: Proposal): Issued[] 
     .map((connection) => ({
       id: connection.connectionId,
       status: statusOf(connection),
-      issuedAt: Date.parse(connection.createdAt),
+      issuedAt: issueOf(connection, accepted),
       expiresAt: Date.parse(connection.expires),
       changes: changesOf(connection, draft),
     }));
@@ -68,7 +91,7 @@ export function historyOf(connections: Connection[], draft: Proposal): Issued[] 
 export const successorIn = (reason: string | null): string | undefined =>
   reason?.match(/^superseded_by:(.+)/)?.[1];
 
-type WithTerms = Omit<WantedConnection, 'peer'>;
+type WithTerms = Located & Pick<WantedConnection, 'purpose' | 'scopes' | 'obligations' | 'cedar'>;
 
 export function termsOf({ purpose, scopes, obligations, cedar }: WithTerms): Grant {
   return { purpose, scopes, obligations, policy: cedar?.source };
@@ -124,7 +147,8 @@ export function planConnection(
     covers: ours.map(({ connectionId }) => connectionId),
     needs: [agent.name, peer.name],
   };
-  if (verdict.action === 'held' || verdict.action === 'unchanged') return { ...step, ...verdict };
+  if (verdict.action === 'held' || verdict.action === 'unchanged')
+    return withRenewal({ ...step, ...verdict }, ours, entry);
   const note = stoppedNoteOf(agent, peer);
   if (note) return { ...step, id: verdict.id, action: 'held', note };
 
@@ -145,6 +169,7 @@ export function planConnection(
     agent: agent.name,
     peer: peer.name,
     replaces: replaces[0],
+    overlapSeconds: replaces[0] ? entry.overlap : undefined,
     afresh: true,
   };
   // A run that was cut off between the two signatures leaves an invitation that nobody has.
@@ -159,5 +184,5 @@ export function planConnection(
     draft,
     runtime: agent.runtime,
   } as const;
-  return { ...step, ...verdict, work, retires };
+  return withRenewal({ ...step, ...verdict, work, retires }, ours, entry);
 }

@@ -52,6 +52,10 @@ export class Directory {
     return this.byReference.get(reference) ?? this.byReference.get(reference.toLowerCase());
   }
 
+  ownedBy(owner: string): HostedParty[] {
+    return [...new Set(this.byReference.values())].filter((party) => party.owner === owner);
+  }
+
   registered(reference: string): Party | undefined {
     const remote = this.state.remoteAgents.get(reference);
     return this.hosted(reference) ?? (remote && { name: reference, ...remote });

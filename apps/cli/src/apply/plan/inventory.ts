@@ -1,19 +1,23 @@
 // The gateway keeps an inventory for each `--owner`. It is all that tells what a run may prune.
 import { hash } from 'node:crypto';
-import { type InventoryChange, type InventoryItem, inventoryKeyOf } from '@handfast/contracts';
-import type { Kind, Step } from './step.ts';
+import {
+  credentialOf,
+  type IssuedSubject,
+  type InventoryChange,
+  type InventoryItem,
+  inventoryKeyOf,
+} from '@handfast/contracts';
+import { isNamed, type Kind, type Step } from './step.ts';
 
 type Thing = { kind: Kind; name?: string; id?: string };
 
-/** The others never change, so each has an id of its own and successors with theirs. */
-const isNamed = (kind: Kind): boolean =>
-  kind !== 'grant' && kind !== 'connection' && kind !== 'peer';
+const digestOf = (text: string): string => hash('sha256', text).slice(0, 16);
 
 /** A peer's name holds its address, which stays out of the log. */
 const plannedOf = ({ kind, name = '' }: Thing): InventoryItem => ({
   state: 'planned',
   kind,
-  id: hash('sha256', name).slice(0, 16),
+  id: digestOf(name),
 });
 
 const madeOf = ({ kind, name = '', id = '' }: Thing): InventoryItem => ({
@@ -29,15 +33,30 @@ const prunedOf = ({ kind, name = '', id = '' }: Thing): InventoryItem => ({
   id: isNamed(kind) ? `${name}@${id}` : id,
 });
 
-/** An agent's status, and a connection's reason, say so themselves. */
+const mappedOf = (agent: string, identity: IssuedSubject): InventoryItem => ({
+  state: 'made',
+  kind: 'identity',
+  id: digestOf(`${agent} ${credentialOf(identity)}`),
+});
+
+/** The gateway remembers these once they have ended, but not why they did. */
 const leavesTrace = ({ kind, action }: Step): boolean =>
-  action === 'remove' && !['agent', 'connection', 'peer'].includes(kind);
+  action === 'remove' && (kind === 'guardrail' || kind === 'grant');
 
 const isMaking = ({ action, work }: Step): boolean =>
   action === 'create' || (work?.type === 'changeAgent' && work.returns);
 
+function noteIdentities({ name, identities }: Step, change: InventoryChange): void {
+  for (const one of identities?.remove ?? []) change.remove.push(mappedOf(name, one));
+  for (const one of identities?.add ?? []) {
+    change.add.push(mappedOf(name, one));
+    if (one.from) change.remove.push(mappedOf(one.from, one));
+  }
+}
+
 /** How a step went. `unknown`: the gateway did not answer. */
-export type Outcome = { state: 'done'; id?: string } | { state: 'not done' | 'unknown' };
+export type Outcome =
+  { state: 'done'; id?: string; isWhole?: boolean } | { state: 'not done' | 'unknown' };
 
 export class Inventory {
   private readonly keys: Set<string>;
@@ -48,6 +67,11 @@ export class Inventory {
 
   hasMade(thing: Thing & { lineage?: string[] }): boolean {
     return this.madeAmong(thing).length > 0;
+  }
+
+  /** If so and the agent lacks it, an operator has removed it. */
+  hasMapped(agent: string, identity: IssuedSubject): boolean {
+    return this.has(mappedOf(agent, identity));
   }
 
   /** If so, it was no operator who ended it, and its entry may bring it back. */
@@ -69,6 +93,7 @@ export class Inventory {
     for (const step of steps) {
       const outcome = outcomeOf(step);
       if (outcome.state === 'unknown') continue;
+      if (outcome.state === 'done' && outcome.isWhole) noteIdentities(step, change);
       if (step.action === 'remove') {
         if (outcome.state === 'done')
           change.remove.push(...this.madeAmong({ ...step, lineage: step.covers }));

@@ -2,7 +2,14 @@ import type { WantedPeer } from '../manifest/manifest.ts';
 import { problemAt } from '../problems.ts';
 import type { State } from '../state.ts';
 import { reachOptionsOf } from './agents.ts';
-import { connectionNameOf, countAccepted, draftFor, historyOf, termsOf } from './connections.ts';
+import {
+  connectionNameOf,
+  countAccepted,
+  draftFor,
+  historyOf,
+  termsOf,
+  withRenewal,
+} from './connections.ts';
 import { type Directory, stoppedNoteOf } from './directory.ts';
 import { expiryAt, verdictOf } from './history.ts';
 import type { Planned } from './step.ts';
@@ -38,7 +45,8 @@ export function planPeer(
   };
   const isPast = Date.parse(expiryAt(expires, now)) <= now;
   const keepsTerms = verdict.action === 'unchanged';
-  if (verdict.action === 'held' || (keepsTerms && (isSame || isPast))) return step;
+  if (verdict.action === 'held' || (keepsTerms && (isSame || isPast)))
+    return withRenewal(step, ours, entry);
   const note = stoppedNoteOf(agent);
   if (note) return { ...step, action: 'held', changes: [], note };
   if (isPast) return [problemAt(entry.at('expires'), 'This expiry is in the past.')];
@@ -46,7 +54,12 @@ export function planPeer(
   const input = { agent: agent.name, url, ...reachOptionsOf(entry) };
   const isMoved = !isSame && verdict.action !== 'create';
   const changes = [...(verdict.changes ?? []), ...(isMoved ? ['how it is reached'] : [])];
-  if (keepsTerms) return { ...step, action: 'update', changes, work: { type: 'reachPeer', input } };
+  if (keepsTerms)
+    return withRenewal(
+      { ...step, action: 'update', changes, work: { type: 'reachPeer', input } },
+      ours,
+      entry,
+    );
   const offer = {
     ...input,
     ...termsOf(entry),
@@ -54,5 +67,9 @@ export function planPeer(
     afresh: true,
     ifEarlier: countAccepted(ours),
   };
-  return { ...step, changes, work: { type: 'addPeer', offer, expires, draft } };
+  return withRenewal(
+    { ...step, changes, work: { type: 'addPeer', offer, expires, draft } },
+    ours,
+    entry,
+  );
 }

@@ -3,11 +3,14 @@ import { outsideScope, type Problem, problemAt } from '../problems.ts';
 import type { Scope } from '../scope.ts';
 import type { State } from '../state.ts';
 import { planAgent } from './agents.ts';
+import { planAgreement } from './agreements.ts';
 import { connectionNameOf, planConnection } from './connections.ts';
 import { Directory } from './directory.ts';
 import { planGrant } from './grants.ts';
 import { planGuardrail } from './guardrails.ts';
+import { withIdentities } from './identities.ts';
 import type { Inventory } from './inventory.ts';
+import { planIssuer } from './issuers.ts';
 import { planPeer } from './peers.ts';
 import { type Standing, standingIn } from './standing.ts';
 import type { Kind, Planned, Step } from './step.ts';
@@ -51,7 +54,12 @@ function repeatsIn(manifest: Manifest, state: State, directory: Directory): Prob
   const idOf = (agent: string): string =>
     directory.hosted(agent)?.name ?? directory.registered(agent)?.agentId ?? agent;
   return [
-    ...repeatsAmong(manifest.agents, ({ name }) => [`agent ${name}`]),
+    ...repeatsAmong(manifest.issuers, ({ name }) => [`issuer ${name}`]),
+    ...repeatsAmong(manifest.agents, ({ name, identities }) => [
+      `agent ${name}`,
+      ...identities.map(({ issuer, subject }) => `subject ${subject} of ${issuer}`),
+    ]),
+    ...repeatsAmong(manifest.agreements, ({ name }) => [`agreement ${name}`]),
     ...repeatsAmong(manifest.guardrails, ({ name }) => [`guardrail ${name}`]),
     ...repeatsAmong(manifest.grants, ({ agent, principal, actions }) =>
       actions.map((action) => `grant of ${action} to ${idOf(agent)} for ${principal}`),
@@ -66,17 +74,27 @@ function repeatsIn(manifest: Manifest, state: State, directory: Directory): Prob
 }
 
 /** Under `--owner`, each entry is about one of that owner's agents. */
-function trespassesIn(
-  { scope, guardrails, grants, connections, peers }: Manifest,
-  directory: Directory,
-): Problem[] {
+function trespassesIn(manifest: Manifest, state: State, directory: Directory): Problem[] {
+  const { scope, issuers, guardrails, grants, connections, peers } = manifest;
   if (!scope.owner) return [];
-  return [...guardrails, ...grants, ...connections, ...peers].flatMap((entry) => {
-    // An agent that is nowhere is a problem of its own.
-    const isKnown = !entry.agent || directory.registered(entry.agent);
-    const isTheirs = directory.hosted(entry.agent ?? '')?.owner === scope.owner;
-    return isKnown && !isTheirs ? outsideScope(entry.at('agent'), scope) : [];
-  });
+  const isTheirs = (agent: string | null | undefined): boolean =>
+    directory.hosted(agent ?? '')?.owner === scope.owner;
+  const taken = new Set(
+    state.guardrails.flatMap(({ name, agent, inForce }) =>
+      inForce && !isTheirs(agent) ? name : [],
+    ),
+  );
+  const places = [
+    ...issuers.map((entry) => entry.at()),
+    ...guardrails
+      .filter(({ name, agent }) => isTheirs(agent) && taken.has(name))
+      .map((entry) => entry.at('name')),
+    ...[...guardrails, ...grants, ...connections, ...peers]
+      // An agent that is nowhere is a problem of its own.
+      .filter(({ agent }) => (!agent || directory.registered(agent)) && !isTheirs(agent))
+      .map((entry) => entry.at('agent')),
+  ];
+  return places.map((place) => outsideScope(place, scope));
 }
 
 function withoutEntry(all: Standing[], steps: Step[]): Standing[] {
@@ -100,13 +118,18 @@ function removalOf({ kind, name, id, status, lineage }: Standing, { start }: Man
 }
 
 /** Pure: what must be done for the gateway to hold what the manifest lists. */
-export function planOf(manifest: Manifest, state: State, now: number, prunes: boolean): Plan {
-  const { scope } = manifest;
+export function planOf(manifest: Manifest, state: State, now: number): Plan {
+  const {
+    scope,
+    intent: { prunes = false },
+  } = manifest;
   const directory = new Directory(manifest, state);
   const planned: Planned[] = [
+    ...manifest.issuers.map((entry) => planIssuer(entry, state, manifest)),
     ...manifest.agents.map((entry) => planAgent(entry, state, directory)),
     ...manifest.guardrails.map((entry) => planGuardrail(entry, state, directory)),
     ...manifest.grants.map((entry) => planGrant(entry, state, directory, now)),
+    ...manifest.agreements.map((entry) => planAgreement(entry, state, directory, manifest, now)),
     ...manifest.connections.map((entry) => planConnection(entry, state, directory, now)),
     ...manifest.peers.map((entry) => planPeer(entry, state, directory, now)),
   ];
@@ -124,14 +147,16 @@ export function planOf(manifest: Manifest, state: State, now: number, prunes: bo
   const removals = orphans
     .filter(({ prunable }) => prunes && prunable)
     .map((one) => removalOf(one, manifest));
+  const whole = withIdentities([...steps, ...removals], manifest, state);
   return {
     scope,
     prunes,
     inventory: state.inventory,
-    steps: [...steps, ...removals],
+    steps: whole.steps,
     problems: [
       ...repeatsIn(manifest, state, directory),
-      ...trespassesIn(manifest, directory),
+      ...trespassesIn(manifest, state, directory),
+      ...whole.problems,
       ...problems,
     ],
     unlisted: orphans

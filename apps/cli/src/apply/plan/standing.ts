@@ -34,6 +34,20 @@ export function standingIn(state: State, directory: Directory, now: number): Sta
     if (successor) earlier.set(successor, [connectionId]);
   }
   return [
+    ...state.issuers.map(({ name }) => ({
+      kind: 'issuer' as const,
+      name,
+      id: name,
+      status: 'active',
+      owner: undefined,
+    })),
+    ...state.agreements.map(({ name, version, agents }) => ({
+      kind: 'agreement' as const,
+      name,
+      id: `${version}`,
+      status: 'active',
+      owner: agents.owner,
+    })),
     ...state.agents
       .filter(({ status, pruned }) => !pruned && !isTerminal(status))
       .map(({ name, did, status, owner }) => ({

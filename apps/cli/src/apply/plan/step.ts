@@ -1,4 +1,5 @@
 import type { Proposal } from '@handfast/arp';
+import type { IssuedSubject, Labels, Renewal } from '@handfast/contracts';
 import type { DecisionInputs } from '@handfast/decision';
 import { isDeepStrictEqual } from 'node:util';
 import type { Arguments } from '../../admin/client.ts';
@@ -6,14 +7,31 @@ import type { Located } from '../manifest/manifest.ts';
 import type { Expiry } from '../manifest/schema.ts';
 import type { Problem } from '../problems.ts';
 
-export type Kind = 'agent' | 'guardrail' | 'grant' | 'connection' | 'peer';
+export type Kind = 'issuer' | 'agent' | 'guardrail' | 'grant' | 'agreement' | 'connection' | 'peer';
+
+/** The others never change, so each has an id of its own and successors with theirs. */
+export const isNamed = (kind: Kind): boolean =>
+  kind !== 'grant' && kind !== 'connection' && kind !== 'peer';
 
 /** `held`: the entry is not applied, since that would undo what an operator has stopped. */
 export type Action = 'create' | 'update' | 'unchanged' | 'held' | 'remove';
 
 export type Work =
+  | { type: 'setIssuer'; input: Arguments<'setIssuer'> }
+  | {
+      type: 'setAgreement';
+      offer: Arguments<'setAgreement'>;
+      draft: Proposal;
+      runtime: DecisionInputs['runtime'];
+    }
   | { type: 'addAgent'; input: Arguments<'addAgent'> }
-  | { type: 'changeAgent'; agent: string; refresh?: Arguments<'refreshAgent'>; returns: boolean }
+  | {
+      type: 'changeAgent';
+      agent: string;
+      labels?: Labels;
+      refresh?: Arguments<'refreshAgent'>;
+      returns: boolean;
+    }
   | { type: 'setGuardrail'; input: Arguments<'setGuardrail'> }
   | { type: 'issueGrant'; input: Arguments<'issueGrant'>; expires: Expiry }
   | { type: 'reachPeer'; input: Arguments<'addPeer'> }
@@ -27,6 +45,9 @@ export type Work =
       draft: Proposal;
       runtime: DecisionInputs['runtime'];
     };
+
+/** `from` is the agent that has it now, and is to lose it. */
+export type Mapping = IssuedSubject & { from?: string };
 
 /** What is to become of one entry, or of something that has lost its entry. */
 export interface Step {
@@ -48,6 +69,10 @@ export interface Step {
   /** What the gateway foresees for the change. */
   warnings?: string[];
   work?: Work;
+  /** For the connection that the work leaves in force. */
+  renewal?: Renewal;
+  /** An agent's. */
+  identities?: { add: Mapping[]; remove: IssuedSubject[] };
   /** Superseded grants, or abandoned invitations, to revoke once the work is done. */
   retires?: string[];
 }
@@ -61,3 +86,5 @@ export function differences(pairs: Record<string, [unknown, unknown]>): string[]
 
 /** For a list whose order means nothing. */
 export const asSet = (items: string[] = []): Set<string> => new Set(items);
+
+export const REMOVED_NOTE = 'It was removed. To undo that, apply with --reinstate.';

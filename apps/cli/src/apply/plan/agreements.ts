@@ -1,0 +1,59 @@
+import type { Group } from '@handfast/contracts';
+import type { Manifest, WantedAgreement } from '../manifest/manifest.ts';
+import { outsideScope } from '../problems.ts';
+import type { State } from '../state.ts';
+import { draftFor, termsOf } from './connections.ts';
+import type { Directory } from './directory.ts';
+import { asSet, differences, type Planned, REMOVED_NOTE } from './step.ts';
+
+/** The terms are tried on these, which match nothing that exists. */
+const SAMPLE = { subject: 'did:new:agent', audience: 'did:new:peer' };
+
+const meaningOf = ({ owner, names, labels = {} }: Group): unknown => [owner, asSet(names), labels];
+
+export function planAgreement(
+  entry: WantedAgreement,
+  state: State,
+  directory: Directory,
+  { scope, intent }: Manifest,
+  now: number,
+): Planned {
+  const { name, agents, peers, expires: lifetimeSeconds } = entry;
+  const current = state.agreements.find((one) => one.name === name);
+  if (scope.owner && agents.owner !== scope.owner)
+    return [outsideScope(entry.at('agents', 'owner'), scope)];
+  if (scope.owner && current && current.agents.owner !== scope.owner)
+    return [outsideScope(entry.at('name'), scope)];
+
+  const draft = draftFor(entry, SAMPLE, state, now);
+  if (Array.isArray(draft)) return draft;
+  // As the gateway does, take terms that any of the callees can meet.
+  const runtimes = directory.ownedBy(agents.owner).flatMap(({ runtime }) => runtime ?? []);
+  const runtime = {
+    enforcesActions: runtimes.length === 0 || runtimes.some((one) => one.enforcesActions),
+    obligations: runtimes.flatMap(({ obligations }) => obligations),
+  };
+  const offer = { name, agents, peers, ...termsOf(entry), lifetimeSeconds };
+  const work = { type: 'setAgreement', offer, draft, runtime } as const;
+  const step = { entry, kind: 'agreement', name } as const;
+  if (!current) {
+    const isHeld = state.inventory.hasMade(step) && !intent.reinstates;
+    return isHeld
+      ? { ...step, action: 'held', note: REMOVED_NOTE }
+      : { ...step, action: 'create', work };
+  }
+
+  const changes = differences({
+    agents: [meaningOf(current.agents), meaningOf(agents)],
+    peers: [meaningOf(current.peers), meaningOf(peers)],
+    purpose: [current.purpose, offer.purpose],
+    scopes: [current.scopes, offer.scopes],
+    policy: [current.policy?.trim(), offer.policy?.trim()],
+    obligations: [current.obligations, offer.obligations],
+    expires: [current.lifetimeSeconds, lifetimeSeconds],
+  });
+  const id = `${current.version}`;
+  return changes.length > 0
+    ? { ...step, id, action: 'update', changes, work }
+    : { ...step, id, action: 'unchanged' };
+}
