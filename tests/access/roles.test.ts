@@ -31,7 +31,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
-const ALLOWED = {
+const ALLOWED: Record<string, string> = {
   auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
     showMasterKey
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
@@ -50,6 +50,10 @@ const ALLOWED = {
   agent: `${SELF} sendCall showCall`,
   worker: SELF,
 };
+ALLOWED.responder = `${ALLOWED.auditor} freeze suspendConnection revokeConnection suspendAgent
+  revokeAgent setAgentStatus withdrawPublication suspendGrant revokeGrant withdrawRecognition
+  revokeApiKey revokeSession refuseCall dismissInboxItem removeAgreement removeIssuer removeIdentity
+  placeLegalHold`;
 
 describe('every admin route', () => {
   /** The input is wrong, so a route that admits the token answers 400 and does nothing. */

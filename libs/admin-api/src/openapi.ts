@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ErrorBody, pathParametersOf, type Route } from './route.ts';
+import { ErrorBody, pathParametersOf, rolesOf, type Route } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 
 function schemaOf(schema: z.ZodType, io: 'input' | 'output'): object {
@@ -19,7 +19,7 @@ function operationOf(operationId: string, route: Route): object {
   return {
     operationId,
     summary: route.summary,
-    security: ['admin', ...(route.roles ?? [])].map((role) => ({ bearer: [role] })),
+    security: rolesOf(route).map((role) => ({ bearer: [role] })),
     parameters: members
       .filter(([name]) => isParameter(name))
       .map(([name, schema]) => ({

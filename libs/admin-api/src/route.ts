@@ -26,9 +26,22 @@ export type InputFrom<Schema extends z.ZodObject> = z.output<Schema> & Among & {
 export type InputOf<R extends Route> = InputFrom<R['input']>;
 export type OutputOf<R extends Route> = z.output<R['output']>;
 
+/** Who may use a route. A responder finds things as an auditor does. */
+export function rolesOf({ roles = [] }: Route): Role[] {
+  return [
+    ...new Set<Role>([
+      'admin',
+      ...roles,
+      ...(roles.includes('auditor') ? ['responder' as const] : []),
+    ]),
+  ];
+}
+
 /** The role in which a route is used, if any allows it. `owner` comes last, as it reaches least. */
 export function roleFor(route: Route, held: readonly Role[]): Role | undefined {
-  const usable = ['admin' as const, ...(route.roles ?? [])].filter((role) => held.includes(role));
+  const usable = ['admin' as const, ...(route.roles ?? [])].filter(
+    (role) => held.includes(role) || (role === 'auditor' && held.includes('responder')),
+  );
   return usable.find((role) => role !== 'owner') ?? usable[0];
 }
 

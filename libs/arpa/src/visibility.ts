@@ -15,7 +15,7 @@ export type Viewer = z.infer<typeof Viewer>;
 
 /** Operators see everything, so they need no audience. */
 export function isOperator(viewer: Viewer): boolean {
-  return viewer?.role === 'admin' || viewer?.role === 'auditor';
+  return ['admin', 'auditor', 'responder'].includes(viewer?.role ?? '');
 }
 
 export function audiencesOfViewer(viewer: Viewer): string[] {

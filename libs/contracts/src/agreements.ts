@@ -61,7 +61,8 @@ export const SetAgreement = {
 export const RemoveAgreement = {
   subject: 'policy.v1.agreement.remove',
   askedBy: ['ingress'],
-  request: named.extend({ actor: Actor }),
+  /** With `onlyStops`, it is refused if another agreement could take its place. */
+  request: named.extend({ actor: Actor, onlyStops: z.boolean().optional() }),
   reply: Agreement,
   timeoutMs: SETTLING_TIMEOUT_MS,
 } satisfies Contract;

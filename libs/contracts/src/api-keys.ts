@@ -5,6 +5,7 @@ import { Among, pageOf, PageRequest } from './paging.ts';
 export const Role = z.enum([
   'admin',
   'auditor',
+  'responder',
   'approver',
   'owner',
   'publisher',

@@ -95,7 +95,7 @@ export const FindOwner = {
 
 export const FindHostedAgent = {
   subject: 'identity.v1.agent.find',
-  askedBy: ['ingress', 'policy', 'registry'],
+  askedBy: ['ingress', 'ledger', 'policy', 'registry'],
   request: z.union([z.object({ name: z.string() }), z.object({ did: z.string() })]),
   reply: z.object({ agent: HostedAgent.nullable() }),
 } satisfies Contract;
@@ -109,7 +109,7 @@ export const ListHostedAgents = {
 
 export const ListOwnedAgents = {
   subject: 'identity.v1.agent.list-owned',
-  askedBy: ['ingress'],
+  askedBy: ['ingress', 'registry'],
   request: z.object({ owners: z.array(z.string()) }),
   reply: z.object({ dids: z.array(z.string()) }),
 } satisfies Contract;

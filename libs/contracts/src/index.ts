@@ -12,6 +12,7 @@ export * from './events/policy.ts';
 export * from './events/reads.ts';
 export * from './events/registry.ts';
 export * from './events/tasks.ts';
+export * from './freezes.ts';
 export * from './guardrails.ts';
 export * from './held-keys.ts';
 export * from './identity.ts';

@@ -218,6 +218,22 @@ export const Activity = z.object({
 });
 export type Activity = z.infer<typeof Activity>;
 
+export const Breakdown = z.enum(['owner', 'caller']);
+export type Breakdown = z.infer<typeof Breakdown>;
+
+export const ActivityGroup = Activity.pick({
+  calls: true,
+  allowed: true,
+  denied: true,
+  denials: true,
+}).extend({
+  name: z
+    .string()
+    .nullable()
+    .describe('A DID for a caller elsewhere, and null for one that is unknown.'),
+});
+export type ActivityGroup = z.infer<typeof ActivityGroup>;
+
 export const Summarise = {
   subject: 'ledger.v1.activity.summarise',
   askedBy: ['ingress'],
@@ -225,14 +241,22 @@ export const Summarise = {
     from: AuditTime.optional().describe('A day before `until`, if left out.'),
     until: AuditTime.optional().describe('Now, if left out.'),
     stepMinutes: z.coerce.number().int().min(1).max(1_000_000).optional(),
+    by: Breakdown.optional().describe(
+      "The owner is the callee's, or the caller's if that is elsewhere.",
+    ),
     ...Among.shape,
   }),
   reply: z.object({
     from: z.string(),
     until: z.string(),
     stepMinutes: z.int(),
-    partial: z.boolean().describe("An owner's summary counts only the latest 10,000 records."),
+    partial: z
+      .boolean()
+      .describe(
+        "An owner's summary counts only the latest 10,000 records, and groups the latest million.",
+      ),
     total: Activity,
+    groups: z.array(ActivityGroup).optional().describe('With `by`: the busiest first.'),
     steps: z.array(Activity.extend({ time: z.string() })),
     sealing: Sealing,
   }),

@@ -5,7 +5,7 @@ import { Name } from './identity.ts';
 import { pageOf, PageRequest } from './paging.ts';
 
 /** The roles that a person can sign in with. */
-export const PersonRole = Role.extract(['admin', 'auditor', 'approver', 'owner']);
+export const PersonRole = Role.extract(['admin', 'auditor', 'responder', 'approver', 'owner']);
 export type PersonRole = z.infer<typeof PersonRole>;
 
 export const Standing = z.object({

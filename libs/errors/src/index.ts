@@ -48,6 +48,7 @@ export const ERROR_STATUS = {
   agent_exists: 409,
   connection_exists: 409,
   connection_state: 409,
+  frozen: 409,
   identity_taken: 409,
   legal_hold: 409,
   ledger_forked: 409,

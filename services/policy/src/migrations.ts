@@ -2,6 +2,7 @@ import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/ev
 import { AGREEMENTS_MIGRATION, type AgreementTables } from './agreements/tables.ts';
 import { MEMBERS_MIGRATION } from './authority/members.ts';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
+import { FREEZES_MIGRATION } from './connections/freezes.ts';
 import {
   CONNECTIONS_MIGRATION,
   type ConnectionTables,
@@ -34,4 +35,5 @@ export const migrations: Migrations = {
   '021-lines': LINES_MIGRATION,
   '022-agreements': MEMBERS_MIGRATION + AGREEMENTS_MIGRATION,
   '023-issuers': ISSUERS_MIGRATION,
+  '025-freezes': FREEZES_MIGRATION,
 };

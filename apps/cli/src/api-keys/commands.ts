@@ -26,7 +26,7 @@ export function addApiKeyCommands(program: Command): void {
     .description('make a key; it is shown this once')
     .requiredOption(
       '--role <role>',
-      'admin, auditor, approver, owner, publisher, reader, agent or worker',
+      'admin, auditor, responder, approver, owner, publisher, reader, agent or worker',
       parseKeyword,
     )
     .option('--tenant <name>', 'the tenant whose publications it sees')

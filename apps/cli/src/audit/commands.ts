@@ -6,7 +6,7 @@ import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import { describeExplanation, describeRecords } from './describe.ts';
 import { addErasureCommands } from './erasure-commands.ts';
 import { addExportCommands } from './export-commands.ts';
-import { fromOption, type RangeOptions, untilOption } from './options.ts';
+import { fromOption, untilOption } from './options.ts';
 import { addRebuildCommand } from './rebuild-command.ts';
 import { addSealingCommands } from './sealing-commands.ts';
 import { describeSummary } from './summary.ts';
@@ -84,8 +84,12 @@ export function addAuditCommands(program: Command): void {
     .description('count calls, denials and outcomes, by default over the last day')
     .addOption(fromOption())
     .addOption(untilOption())
-    .addHelpText('after', examples('audit summary --from 7d'))
-    .action(async (range: RangeOptions, command: Command) =>
+    .option('--by <what>', 'break the calls down by owner, or by caller', parseKeyword)
+    .addHelpText(
+      'after',
+      examples('audit summary --from 7d', 'audit summary --from 1h --by caller'),
+    )
+    .action(async (range: Arguments<'summarise'>, command: Command) =>
       printResult(command, await call('summarise', range), describeSummary),
     );
 

@@ -14,7 +14,11 @@ export function addSessionCommands(program: Command): void {
   program
     .command('console')
     .description('print a link that signs one browser in to the console')
-    .option('--role <role>', 'admin, auditor, approver or owner (default: admin)', parseKeyword)
+    .option(
+      '--role <role>',
+      'admin, auditor, responder, approver or owner (default: admin)',
+      parseKeyword,
+    )
     .option('--owner <name>', 'the owner whose agents the role owner reaches')
     .addHelpText('after', examples('console', 'console --role owner --owner billing'))
     .action(async (options: Arguments<'createSignInLink'>, command) => {

@@ -9,6 +9,7 @@ import { sentenceOf } from '../ui/words.ts';
 
 const ROLES: Record<Role, string> = {
   auditor: 'Reads everything, and changes nothing.',
+  responder: 'Finds and stops anything, and starts nothing.',
   approver: 'Approves and refuses held calls.',
   owner: "Manages one owner's agents and their connections.",
   agent: "Makes one hosted agent's calls.",

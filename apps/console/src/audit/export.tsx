@@ -40,7 +40,9 @@ function Download({ id, records }: Output<'closeExport'>): ReactNode {
 }
 
 export function Export({ connection, from, until }: Partial<Record<string, string>>): ReactNode {
-  const seesAll = useSession().roles.some((role) => role === 'admin' || role === 'auditor');
+  const seesAll = useSession().roles.some((role) =>
+    ['admin', 'auditor', 'responder'].includes(role),
+  );
   return (
     <Action
       operation="closeExport"

@@ -45,8 +45,9 @@ export const AGREEMENT_ROUTES = {
     method: 'POST',
     path: '/v1/agreements/{name}/remove',
     summary: 'Remove an agreement, and stop the calls that rest on it.',
-    roles: ['owner'],
+    roles: ['responder', 'owner'],
     input: byName,
+    request: (input, _, { role }) => ({ ...input, onlyStops: role === 'responder' }),
     timeoutMs: SETTLING_TIMEOUT_MS,
   }),
   reinstateConnection: forwardTo(ReinstateConnection, {

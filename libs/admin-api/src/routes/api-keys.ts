@@ -40,7 +40,7 @@ export const API_KEY_ROUTES = {
     method: 'POST',
     path: '/v1/api-keys/{id}/revoke',
     summary: 'Revoke an API key.',
-    roles: ['owner'],
+    roles: ['responder', 'owner'],
     input: z.object({ id: KeyId }),
   }),
 } as const satisfies Record<string, Route>;

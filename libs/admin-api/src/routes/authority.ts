@@ -23,6 +23,7 @@ function grantRoute(
     method: 'POST',
     path: `/v1/authority/grants/{id}/${change}`,
     summary,
+    roles: status === 'active' ? [] : ['responder'],
     input: GetGrant.request,
     request: (input) => ({ ...input, status }),
   });
@@ -86,6 +87,7 @@ export const AUTHORITY_ROUTES = {
     method: 'POST',
     path: '/v1/recognitions/{domain}/withdraw',
     summary: "Deny whatever rests on a domain's agents and grants.",
+    roles: ['responder'],
     input: ChangeRecognition.request.pick({ domain: true }),
     request: (input) => ({ ...input, status: 'withdrawn' as const }),
   }),

@@ -26,7 +26,7 @@ function connectionRoute(
     method: 'POST',
     path: `/v1/connections/{connectionId}/${change}`,
     summary,
-    roles: ['owner'],
+    roles: change === 'suspend' || change === 'revoke' ? ['responder', 'owner'] : ['owner'],
     input: byConnection,
     request: (input) => ({ ...input, change }),
   });

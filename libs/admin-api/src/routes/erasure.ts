@@ -35,6 +35,7 @@ export const ERASURE_ROUTES = {
     method: 'POST',
     path: '/v1/legal-holds',
     summary: 'Stop all erasure, or that of one connection.',
+    roles: ['responder'],
     input: z.object({
       connection: ConnectionId.optional(),
       reason: z.string().trim().min(1).max(500),

@@ -6,6 +6,7 @@ import { AUDIT_ROUTES } from './audit.ts';
 import { AUTHORITY_ROUTES } from './authority.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
+import { FREEZE_ROUTES } from './freezes.ts';
 import { ISSUER_ROUTES } from './issuers.ts';
 import { KEY_ROUTES } from './keys.ts';
 import { PEER_ROUTES } from './peers.ts';
@@ -27,6 +28,7 @@ export const ROUTES = {
   ...AUTHORITY_ROUTES,
   ...CONNECTION_ROUTES,
   ...ERASURE_ROUTES,
+  ...FREEZE_ROUTES,
   ...ISSUER_ROUTES,
   ...KEY_ROUTES,
   ...PEER_ROUTES,

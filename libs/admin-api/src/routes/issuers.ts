@@ -41,6 +41,7 @@ export const ISSUER_ROUTES = {
     method: 'POST',
     path: '/v1/issuers/{name}/remove',
     summary: 'Remove an issuer with its identities, and stop their calls.',
+    roles: ['responder'],
     input: GetIssuer.request,
   }),
   listIdentities: forwardTo(ListIdentities, {
@@ -67,7 +68,7 @@ export const ISSUER_ROUTES = {
     method: 'POST',
     path: '/v1/agents/{agent}/identities/remove',
     summary: 'Take a subject from an agent, and stop its calls.',
-    roles: ['owner'],
+    roles: ['responder', 'owner'],
     input: Identity,
     request: (input, find) => find.withDid(input),
   }),

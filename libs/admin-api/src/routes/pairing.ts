@@ -126,7 +126,7 @@ export const PAIRING_ROUTES = {
     method: 'POST',
     path: '/v1/pairing-inbox/{id}/dismiss',
     summary: 'Take a request or an invitation out of the inbox. Nothing is sent.',
-    roles: ['owner'],
+    roles: ['responder', 'owner'],
     input: byItem,
   }),
   showAgentKeys: forwardTo(GetAgentKeys, {

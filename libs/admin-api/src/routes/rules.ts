@@ -125,7 +125,7 @@ export const RULE_ROUTES = {
     method: 'POST',
     path: '/v1/approvals/{id}/refuse',
     summary: 'Reject a held call.',
-    roles: ['approver', 'owner'],
+    roles: ['responder', 'approver', 'owner'],
     input: GetApproval.request,
     request: (input) => ({ ...input, outcome: 'refused' as const }),
   }),

@@ -48,6 +48,7 @@ export const SESSION_ROUTES = {
     method: 'POST',
     path: '/v1/sessions/{id}/revoke',
     summary: 'Sign a person out.',
+    roles: ['responder'],
     input: z.object({ id: SessionId }),
   }),
 } as const satisfies Record<string, Route>;

@@ -91,7 +91,15 @@ export const POLICY_EVENTS = {
   ConnectionSuspended: {
     data: hold.extend({
       /** The suspension of the connection that this one replaces, which goes on. */
-      carried: z.object({ actor: z.string().nullable(), time: z.string() }).optional(),
+      carried: z
+        .object({
+          actor: z.string().nullable(),
+          time: z.string(),
+          frozen: z.literal(true).optional(),
+        })
+        .optional(),
+      /** Only because one of its parties is frozen. */
+      frozen: z.literal(true).optional(),
     }),
   },
   ConnectionResumed: { data: hold },
@@ -110,6 +118,8 @@ export const POLICY_EVENTS = {
   BearerRetired: { data: connection.extend({ overlapUntil: z.string().optional() }) },
   /** The partner's gateway has acknowledged this many of our changes. */
   PartnerInformed: { data: connection.extend({ sequence: z.int() }) },
+  PartnerFrozen: { data: z.object({ did: z.string() }) },
+  PartnerUnfrozen: { data: z.object({ did: z.string() }) },
   PairingRequested: { data: z.object({ agent: z.string(), peer: z.string() }) },
   InboxItemDismissed: { data: z.object({ agent: z.string(), kind: z.string() }) },
   BearerDisclosed: { data: connection },

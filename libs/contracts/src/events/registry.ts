@@ -32,6 +32,8 @@ export const REGISTRY_EVENTS = {
       to: RegistrationStatus,
       /** Suspended only because `apply` no longer lists it. */
       pruned: z.literal(true).optional(),
+      /** Suspended only because its owner is frozen. */
+      frozen: z.literal(true).optional(),
     }),
   },
   AgentTransferred: { data: z.object({ ...registered, controller: z.string() }) },
@@ -59,6 +61,8 @@ export const REGISTRY_EVENTS = {
   },
   GrantStatusChanged: { data: z.object({ id: z.string(), agentId: z.string(), to: GrantStatus }) },
   RecognitionChanged: { data: z.object({ domain: z.string(), recognition: RecognitionState }) },
+  OwnerFrozen: { data: z.object({ owner: z.string() }) },
+  OwnerUnfrozen: { data: z.object({ owner: z.string() }) },
   InventoryChanged: {
     data: InventoryChange.extend({ owner: z.string().nullable() }),
   },

@@ -7,6 +7,7 @@ import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { Sealer } from '../sealing/sealer.ts';
 import { countAll, countAmong } from './counts.ts';
+import { Groups } from './groups.ts';
 import { activityOf } from '../records/measures.ts';
 
 const MINUTE_MS = 60_000;
@@ -20,6 +21,7 @@ export class ActivityController {
     private readonly db: Kysely<Tables>,
     private readonly follower: Follower,
     private readonly sealer: Sealer,
+    private readonly groups: Groups,
   ) {}
 
   @Handles(Summarise)
@@ -45,11 +47,13 @@ export class ActivityController {
     const { rows, partial } = await (query.among
       ? countAmong(this.db, range, query.among)
       : countAll(this.db, range));
+    const broken = query.by && (await this.groups.of(query.by, { from, until }, query.among));
     const steps = Array.from({ length }, (): typeof rows => []);
     for (const row of rows) steps[row.step]?.push(row);
     return {
       ...range,
-      partial,
+      partial: partial || !!broken?.partial,
+      groups: broken?.groups,
       total: activityOf(rows),
       steps: steps.map((counts, step) => ({
         time: timeOf(start + step * stepMinutes),

@@ -52,7 +52,13 @@ export class AgreementsController {
   }
 
   @Handles(RemoveAgreement)
-  async remove({ name, owners, actor }: RequestOf<typeof RemoveAgreement>): Promise<Agreement> {
+  async remove({
+    name,
+    owners,
+    actor,
+    onlyStops,
+  }: RequestOf<typeof RemoveAgreement>): Promise<Agreement> {
+    if (onlyStops) await this.assertLast(name);
     const command = { type: 'remove', name, owners } as const;
     const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
     await this.settle(agreement, actor);
@@ -127,5 +133,15 @@ export class AgreementsController {
     if (count <= MAX_AGREEMENTS) return;
     const message = `The limit is ${MAX_AGREEMENTS} agreements for one owner's agents.`;
     throw overLimit(message, { limit: MAX_AGREEMENTS, count });
+  }
+
+  /** A pair falls to the next agreement by name, whose terms may be wider. */
+  private async assertLast(name: string): Promise<void> {
+    const { rows } = await sql<{ name: string }>`
+      select next.name from agreements as this join agreements as next using (callee_owner, caller_owner)
+      where this.name = ${name} and next.name > this.name limit 1`.execute(this.db);
+    if (!rows[0]) return;
+    const message = `${rows[0].name} could take the place of ${name}. Remove that first, or freeze an owner.`;
+    throw new HandfastError('not_permitted', message);
   }
 }

@@ -90,6 +90,8 @@ async function applyOne(tx: Database<Tables>, event: OfRegistry): Promise<unknow
     case 'PublicationWithdrawn':
     case 'AgentTransferred':
     case 'InventoryChanged':
+    case 'OwnerFrozen':
+    case 'OwnerUnfrozen':
       return undefined;
   }
 }

@@ -8,7 +8,10 @@ import type { Act, Connection } from './connection.ts';
 import { Connections, type Step } from './connections.ts';
 import type { ConnectionTables } from './tables.ts';
 
-/** Keeps owners from undoing an admin's suspension, by resuming it or by going round it. */
+const outranksOwners = (roles: Role[]): boolean =>
+  roles.includes('admin') || roles.includes('responder');
+
+/** Keeps owners from undoing an admin's or a responder's suspension, by resuming it or by going round it. */
 @Injectable()
 export class AdminHolds {
   constructor(
@@ -20,21 +23,28 @@ export class AdminHolds {
   /** Whether an admin suspended it, and no admin has resumed or revoked it since. */
   async isHeld({ suspension, revocation }: Connection): Promise<boolean> {
     if (!suspension?.actor) return false;
+    // Its actor is whoever made the connection, if that was during the freeze.
+    if (suspension.frozen) return revocation === undefined;
     // No role is found if the session ended as it suspended, and that must not favour an owner.
     const roles = await this.rolesOf(suspension.actor, suspension.time);
-    if (roles.length > 0 && !roles.includes('admin')) return false;
+    if (roles.length > 0 && !outranksOwners(roles)) return false;
     return !(await this.isByAdmin(revocation));
   }
 
   async stepOf(type: ConnectionChange, connectionId: string, actor: string): Promise<Step> {
     if (type === 'revoke') return { type, connectionId };
     if (type === 'prune') return { type: 'lapse', connectionId, reason: 'pruned' };
-    const [connection, isAdmin] = await Promise.all([
+    const [connection, roles] = await Promise.all([
       this.connections.get(connectionId),
-      this.isAdmin(actor),
+      this.rolesOf(actor, undefined),
     ]);
+    const isAdmin = roles.includes('admin');
     if (type === 'suspend')
-      return { type, connectionId, overrules: isAdmin && !(await this.isHeld(connection)) };
+      return {
+        type,
+        connectionId,
+        overrules: outranksOwners(roles) && !(await this.isHeld(connection)),
+      };
     const lifts = isAdmin || (await this.isHeld(connection)) ? undefined : connection.suspension;
     return { type, connectionId, isAdmin, lifts };
   }
@@ -60,7 +70,7 @@ export class AdminHolds {
     for (const act of [suspension, revocation]) {
       if (!act?.actor) continue;
       const roles = await this.rolesOf(act.actor, act.time);
-      if (roles.includes('owner') && !roles.includes('admin')) continue;
+      if (roles.includes('owner') && !outranksOwners(roles)) continue;
       const message = `An admin stopped ${terms.connection_id}, and only an admin can reinstate it.`;
       throw new HandfastError('not_permitted', message);
     }

@@ -217,3 +217,21 @@ describe('a line', () => {
     expect(copied).toEqual([true, false, true]);
   });
 });
+
+describe('a freeze', () => {
+  const [freeze, thaw] = [{ type: 'freeze' }, { type: 'thaw' }] as const;
+
+  it('suspends what is live until the thaw', () => {
+    const frozen = active.when(freeze).gives('ConnectionSuspended');
+    frozen.when(freeze).givesNothing();
+    frozen.when(thaw).gives('ConnectionResumed').when(thaw).givesNothing();
+    given(propose).when(freeze).givesNothing();
+    active.and(freeze, revoke).when(thaw).givesNothing();
+  });
+
+  it('leaves a suspension that came before it, or during it', () => {
+    active.and(suspend, freeze).when(thaw).givesNothing();
+    active.and(freeze).when(suspend).gives('ConnectionSuspended').when(thaw).givesNothing();
+    expect(active.and(hear('suspended', 1), freeze, thaw).state?.holds).toEqual(['partner']);
+  });
+});

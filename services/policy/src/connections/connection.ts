@@ -35,6 +35,8 @@ export function offeredIn(connection: Offered): Offered {
 export interface Act {
   actor: string | null;
   time: string;
+  /** Of a suspension: a freeze made it, and its thaw lifts it. */
+  frozen?: true;
 }
 
 export interface Connection extends Offered, Progress {
@@ -96,6 +98,7 @@ export type Command =
   | { type: 'offer-renewal'; successor: string; after: string | null }
   | { type: 'take-renewal'; successor: string; carries?: Act }
   | { type: 'retire'; overlapUntil?: string }
+  | { type: 'freeze' | 'thaw' }
   | { type: 'hear'; notice: Pick<Notice, 'state' | 'reason'> & { sequence?: number } }
   | { type: 'acknowledge'; sequence: number };
 
@@ -229,6 +232,17 @@ function decideRenewal(connection: Connection, command: Renewing): Events {
 const isRenewing = (command: Command): command is Renewing =>
   ['supersede', 'retire'].includes(command.type) || command.type.endsWith('-renewal');
 
+/** A suspension that stood before the freeze, or took it over, outlasts the thaw. */
+function decideFreeze(connection: Connection, type: 'freeze' | 'thaw'): Events {
+  const { terms, status, holds, suspension } = connection;
+  const data = { connectionId: terms.connection_id, by: 'owner' } as const;
+  if (status === 'proposed' || status === 'revoked') return [];
+  if (type === 'thaw') return suspension?.frozen ? [{ type: 'ConnectionResumed', data }] : [];
+  return holds.includes('owner')
+    ? []
+    : [{ type: 'ConnectionSuspended', data: { ...data, frozen: true } }];
+}
+
 export const connectionDecider: Decider<
   Connection,
   Command & { connectionId: string },
@@ -240,6 +254,8 @@ export const connectionDecider: Decider<
     if (!connection) throw connectionNotFound(connectionId);
     if (command.type === 'hear') return decideNotice(connection, command.notice);
     if (isRenewing(command)) return decideRenewal(connection, command);
+    if (command.type === 'freeze' || command.type === 'thaw')
+      return decideFreeze(connection, command.type);
     if (command.type === 'acknowledge') {
       const { sequence } = command;
       if (sequence <= connection.acknowledged) return [];
@@ -264,7 +280,7 @@ export const connectionDecider: Decider<
       throw new HandfastError('connection_state', `The connection ${connectionId} has no bearer.`);
     }
     if (command.type === 'suspend')
-      return holds.includes('owner') && !command.overrules
+      return holds.includes('owner') && !command.overrules && !connection.suspension?.frozen
         ? []
         : [{ type: 'ConnectionSuspended', data: { ...data, carried: command.carried } }];
     if (command.type === 'resume' && holds.includes('owner')) {
@@ -299,7 +315,7 @@ export const connectionDecider: Decider<
         if (event.data.by === 'partner')
           return { ...next, heard: event.data.sequence ?? next.heard };
         if (event.type === 'ConnectionResumed') return { ...next, suspension: undefined };
-        return { ...next, suspension: event.data.carried ?? act };
+        return { ...next, suspension: event.data.carried ?? { ...act, frozen: event.data.frozen } };
       }
       case 'ConnectionRevoked': {
         const revocation = event.data.by === 'owner' ? act : undefined;

@@ -3,6 +3,7 @@ import { Module } from '@nestjs/common';
 import { AdminHolds } from './admin-holds.ts';
 import { connectionsProjection } from './connections.projection.ts';
 import { Connections } from './connections.ts';
+import { freezesProjection } from './freezes.ts';
 import { HostedPairs } from './hosted-pairs.ts';
 import { Lines } from './lines.ts';
 
@@ -10,5 +11,5 @@ import { Lines } from './lines.ts';
   providers: [AdminHolds, Connections, HostedPairs, Lines],
   exports: [AdminHolds, Connections, HostedPairs, Lines],
 })
-@Projects(connectionsProjection)
+@Projects(connectionsProjection, freezesProjection)
 export class ConnectionsModule {}

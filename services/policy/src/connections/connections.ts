@@ -15,6 +15,7 @@ import {
   streamOf,
 } from './connection.ts';
 import { tokenDigestOf } from './digests.ts';
+import { isFrozen } from './freezes.ts';
 import type { ConnectionTables } from './tables.ts';
 
 export type Step = Command & { connectionId: string };
@@ -27,6 +28,16 @@ export const PARTNER = 'partner';
 export const RENEWAL = 'renewal';
 
 const MAX_ATTEMPTS = 5;
+
+/** Under a freeze, a new connection begins suspended, and only an admin can resume one. */
+const startsCalls = (step: Step): boolean =>
+  step.type === 'accept' || step.type === 'thaw' || (step.type === 'resume' && !step.isAdmin);
+
+const frozen = (connectionId: string): HandfastError =>
+  new HandfastError(
+    'frozen',
+    `A party to ${connectionId} is frozen, and only an admin can lift that.`,
+  );
 
 /** The connections' streams, and the bearers that are sealed in them. */
 @Injectable()
@@ -59,13 +70,21 @@ export class Connections {
     const run = (step: Step, tx?: Kysely<ConnectionTables>): Promise<Connection> =>
       this.log.execute(streamOf(step.connectionId), connectionDecider, step, { actor, tx });
     const isConditional = first.type === 'accept' && first.ifEarlier !== undefined;
-    if (others.length === 0 && !isConditional) return this.tell(await run(first));
+    if (others.length === 0 && !startsCalls(first)) return this.tell(await run(first));
     for (let attempt = 1; ; attempt += 1) {
       try {
         const connection = await this.db.transaction().execute(async (tx) => {
           if (isConditional) await this.assertEarlier(tx, first.offered, first.ifEarlier);
-          const result = await run(first, tx);
+          let result = await run(first, tx);
           for (const step of others) await run(step, tx);
+          // The steps hold the log, so no freeze can be committed unseen.
+          for (const step of [first, ...others].filter(startsCalls)) {
+            const { type, connectionId } = step;
+            if (!(await isFrozen(tx, connectionId))) continue;
+            if (type !== 'accept') throw frozen(connectionId);
+            const suspended = await run({ type: 'freeze', connectionId }, tx);
+            if (step === first) result = suspended;
+          }
           return result;
         });
         this.log.announce();

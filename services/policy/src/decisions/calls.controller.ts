@@ -15,6 +15,7 @@ import { SealingWatch } from '../sealing/sealing-watch.ts';
 import { DecisionRecords } from '../records/decision-records.ts';
 import type { Case } from '../standings/case.ts';
 import { Gate } from './gate.ts';
+import { PartyMetrics } from './party-metrics.ts';
 import { Repeats } from './repeats.ts';
 import { Verdicts } from './verdicts.ts';
 
@@ -33,6 +34,7 @@ export class CallsController {
     private readonly verdicts: Verdicts,
     private readonly assertedFacts: AssertedFacts,
     private readonly sealing: SealingWatch,
+    private readonly parties: PartyMetrics,
   ) {}
 
   @Handles(DecideCall)
@@ -60,6 +62,7 @@ export class CallsController {
       (await this.verdicts.reach(admitted, taskId, key));
     if ('decision' in verdict) return this.refuse(call, verdict, taskId);
     this.decisions.add(1, ALLOWED);
+    this.parties.count(call, 'allow');
     return {
       decision: 'allow',
       access,
@@ -83,6 +86,7 @@ export class CallsController {
       owner ? taskId : null,
     );
     this.decisions.add(1, { decision: 'deny', reason });
+    this.parties.count(call, 'deny');
     return {
       decision: 'deny',
       access: owner && isOwn ? owner : null,

@@ -12,6 +12,7 @@ import { AccessController } from './access.controller.ts';
 import { CallsController } from './calls.controller.ts';
 import { ExplainController } from './explain.controller.ts';
 import { Gate } from './gate.ts';
+import { PartyMetrics } from './party-metrics.ts';
 import { Repeats } from './repeats.ts';
 import { SharesController } from './shares.controller.ts';
 import { Verdicts } from './verdicts.ts';
@@ -34,6 +35,6 @@ import { Verdicts } from './verdicts.ts';
     SharesController,
     clientsControllerOf('policy'),
   ],
-  providers: [Gate, Repeats, Verdicts],
+  providers: [Gate, PartyMetrics, Repeats, Verdicts],
 })
 export class DecisionsModule {}

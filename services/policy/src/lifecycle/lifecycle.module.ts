@@ -4,9 +4,10 @@ import { PairingModule } from '../pairing/pairing.module.ts';
 import { PartnersModule } from '../partners/partners.module.ts';
 import { ScopesModule } from '../scopes/scopes.module.ts';
 import { ConnectionsController } from './connections.controller.ts';
+import { FreezeController } from './freeze.controller.ts';
 
 @Module({
   imports: [ConnectionsModule, PairingModule, PartnersModule, ScopesModule],
-  controllers: [ConnectionsController],
+  controllers: [ConnectionsController, FreezeController],
 })
 export class LifecycleModule {}

@@ -4,7 +4,7 @@ import type { Projection } from '@handfast/event-log';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 
-type Fed = Exclude<RegistryEvent, { type: 'InventoryChanged' }>;
+type Fed = Exclude<RegistryEvent, { type: 'InventoryChanged' | 'OwnerFrozen' | 'OwnerUnfrozen' }>;
 
 interface Entry {
   type: string;

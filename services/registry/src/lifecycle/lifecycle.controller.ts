@@ -1,4 +1,4 @@
-import { effectOfTransfer } from '@handfast/arpa';
+import { effectOfTransfer, mayAct, type RegistrationStatus } from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
 import {
   catchUpOf,
@@ -21,6 +21,10 @@ import { Enforcement } from '../registrations/enforcement.ts';
 import { registrationDecider } from '../registrations/registration.ts';
 import { Registrations } from '../registrations/registrations.ts';
 
+/** Those that stop an agent, and that an admin can undo. */
+const isStop = (status: RegistrationStatus): boolean =>
+  !mayAct(status) && status !== 'retired' && status !== 'superseded';
+
 @Controller()
 export class LifecycleController {
   constructor(
@@ -42,7 +46,9 @@ export class LifecycleController {
     const agent = await this.registrations.get(reference, writer);
     const isControllersMove =
       agent.controller === writer.actor && (to === 'retired' || to === 'superseded');
-    if (writer.role !== 'admin' && !isControllersMove)
+    if (writer.role === 'responder' && !isStop(to))
+      throw new HandfastError('not_permitted', `Only an admin can make an agent ${to}.`);
+    if (writer.role !== 'admin' && writer.role !== 'responder' && !isControllersMove)
       throw new HandfastError(
         'not_permitted',
         'A publisher may retire or supersede its own agents. Any other change is for an admin.',

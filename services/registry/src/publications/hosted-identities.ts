@@ -5,6 +5,7 @@ import { type Database, EventLog, type FollowedEvent, type Following } from '@ha
 import { isAmong, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Tables } from '../migrations.ts';
+import { FrozenOwners } from '../registrations/frozen-owners.ts';
 import { registrationDecider } from '../registrations/registration.ts';
 import type { Settings } from '../settings.ts';
 import { CardSignatures, outcomeWith } from './card-signatures.ts';
@@ -31,6 +32,7 @@ export class HostedIdentities implements Following<Tables, CardEvent> {
     private readonly log: EventLog<RegistryEvent>,
     private readonly observations: Observations,
     private readonly signatures: CardSignatures,
+    private readonly frozenOwners: FrozenOwners,
   ) {}
 
   async apply(tx: Database<Tables>, events: FollowedEvent<CardEvent>[]): Promise<void> {
@@ -50,6 +52,12 @@ export class HostedIdentities implements Following<Tables, CardEvent> {
 
     const newcomers = versions.flatMap(newcomerOf).filter(({ agent }) => !holders.has(agent.did));
     await this.observations.introduce(tx, newcomers);
+    await this.frozenOwners.suspendNew(
+      tx,
+      versions.flatMap(({ event: { type, data }, agentId }) =>
+        type === 'AgentAdded' ? { agentId, owner: data.owner.name } : [],
+      ),
+    );
     for (const version of versions)
       if (version.event.type === 'AgentRefreshed') await this.republish(tx, version);
   }

@@ -1,4 +1,5 @@
 import {
+  isOperator,
   agentDeclaredBy,
   checkDeclarations,
   MAX_CARD_BYTES,
@@ -109,7 +110,7 @@ export class PublishingController {
       .executeTakeFirst();
     if (!row) throw new HandfastError('record_not_found', `No publication has the id ${id}.`);
     const { agent_id: agentId, controller, publication } = row;
-    if (writer.role !== 'admin' && writer.actor !== controller)
+    if (!isOperator(writer) && writer.actor !== controller)
       throw new HandfastError(
         'not_permitted',
         "Only an agent's controller or an admin may withdraw its card.",

@@ -173,3 +173,26 @@ describe('a change of status', () => {
       .gives(step('restricted', 'restricted'));
   });
 });
+
+describe('a freeze', () => {
+  const [freeze, thaw] = [true, false].map((frozen) => ({ type: 'Freeze', frozen }) as const);
+
+  it.each([
+    move('active'),
+    move('restricted', { restrictions: ['inbound-only'] }),
+    move('suspended'),
+    move('quarantined'),
+    { type: 'Prune', pruned: true } as const,
+  ])('stops an agent, and its thaw leaves it as after %o', (earlier) => {
+    const before = given(register, earlier);
+    expect(before.and(freeze, freeze).state?.status).toMatch(/suspended|quarantined/);
+    expect(before.and(freeze, freeze, thaw).state).toEqual(before.state);
+  });
+
+  it('gives way to an operator, and not to a file that lists the agent again', () => {
+    given(register, freeze, move('suspended')).when(thaw).givesNothing();
+    given(register, { type: 'Prune', pruned: true }, freeze)
+      .when({ type: 'Prune', pruned: false })
+      .refuses('transition_invalid');
+  });
+});

@@ -1,6 +1,7 @@
 import {
   arpaError,
   isTerminal,
+  mayAct,
   type Publication,
   type RegistrationStatus,
   slotOf,
@@ -19,6 +20,8 @@ export interface AgentState extends NewAgent {
   status: RegistrationStatus;
   restrictions?: string[];
   pruned?: true;
+  /** How it stood before its owner was frozen, while nothing else has changed its status. */
+  beforeFreeze?: Pick<AgentState, 'status' | 'restrictions' | 'pruned'>;
   /** The current publication in each slot. */
   current: ReadonlyMap<string, Publication>;
 }
@@ -40,6 +43,7 @@ type Command =
   | { type: 'Register'; agent: NewAgent }
   | { type: 'Move'; to: RegistrationStatus; details: TransitionDetails }
   | { type: 'Prune'; pruned: boolean }
+  | { type: 'Freeze'; frozen: boolean }
   | { type: 'Transfer'; controller: string }
   | { type: 'Withdraw'; publication: Publication };
 
@@ -88,8 +92,9 @@ function move(
     );
   const isRestrictedAnew =
     to === 'restricted' && String(state.restrictions) !== String(details.restrictions);
-  // An operator who suspends a pruned agent takes that over, so that its entry cannot bring it back.
-  const steps = path.length === 0 && (isRestrictedAnew || state.pruned) ? [to] : path;
+  // An operator who suspends a pruned or frozen agent takes that over, so that only they end it.
+  const steps =
+    path.length === 0 && (isRestrictedAnew || state.pruned || state.beforeFreeze) ? [to] : path;
   const lacking = steps.length > 0 && unmetPrecondition(status, to, details);
   if (lacking) throw arpaError('transition_invalid', `To become ${to}, ${name} needs ${lacking}`);
   return steps.map((next, step) => ({
@@ -110,6 +115,20 @@ function prune(state: AgentState, pruned: boolean): RegistryEvent[] {
   return [{ type: 'AgentStatusChanged', data: { agentId, did, from, ...change } }];
 }
 
+/** An agent that an operator has stopped is left as it is, and so is not started by the thaw. */
+function freeze(state: AgentState, frozen: boolean): RegistryEvent[] {
+  const { agentId, did, status: from, beforeFreeze } = state;
+  if (frozen) {
+    if (!mayAct(from) && !state.pruned) return [];
+    const change = { to: 'suspended', reasonCode: 'frozen', frozen } as const;
+    return [{ type: 'AgentStatusChanged', data: { agentId, did, from, ...change } }];
+  }
+  if (!beforeFreeze) return [];
+  const { status: to, ...rest } = beforeFreeze;
+  const data = { agentId, did, from, to, reasonCode: 'unfrozen', ...rest };
+  return [{ type: 'AgentStatusChanged', data }];
+}
+
 export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = {
   decide(state, command) {
     if (command.type === 'Publish') return publish(state, command);
@@ -119,6 +138,7 @@ export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = 
     const { agentId, did } = state;
     if (command.type === 'Move') return move(state, command.to, command.details);
     if (command.type === 'Prune') return prune(state, command.pruned);
+    if (command.type === 'Freeze') return freeze(state, command.frozen);
     if (command.type === 'Transfer') {
       const { controller } = command;
       return controller === state.controller
@@ -140,8 +160,17 @@ export const registrationDecider: Decider<AgentState, Command, RegistryEvent> = 
     if (type === 'AgentRegistered')
       return { ...data, status: data.status ?? 'active', current: new Map() };
     if (!state) return null;
-    if (type === 'AgentStatusChanged')
-      return { ...state, status: data.to, restrictions: data.restrictions, pruned: data.pruned };
+    if (type === 'AgentStatusChanged') {
+      const { status, restrictions, pruned } = state;
+      const beforeFreeze = data.frozen && { status, restrictions, pruned };
+      return {
+        ...state,
+        status: data.to,
+        restrictions: data.restrictions,
+        pruned: data.pruned,
+        beforeFreeze,
+      };
+    }
     if (type === 'AgentTransferred') return { ...state, controller: data.controller };
     const current = new Map(state.current);
     if (type === 'CardPublished') current.set(slotOf(data.publication), data.publication);

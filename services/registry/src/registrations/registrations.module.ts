@@ -1,12 +1,13 @@
 import { Projects } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { Enforcement } from './enforcement.ts';
+import { FrozenOwners } from './frozen-owners.ts';
 import { registrationsProjection } from './registrations.projection.ts';
 import { Registrations } from './registrations.ts';
 
 @Module({
-  providers: [Enforcement, Registrations],
-  exports: [Enforcement, Registrations],
+  providers: [Enforcement, FrozenOwners, Registrations],
+  exports: [Enforcement, FrozenOwners, Registrations],
 })
 @Projects(registrationsProjection)
 export class RegistrationsModule {}

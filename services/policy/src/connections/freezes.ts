@@ -1,0 +1,42 @@
+import type { PolicyEvent } from '@handfast/contracts';
+import type { Database, Decider, Projection } from '@handfast/event-log';
+import { type RawBuilder, sql } from 'kysely';
+
+export const FREEZES_MIGRATION = 'create table freezes (did text primary key)';
+
+export const freezeStreamOf = (did: string): string => `freeze:${did}`;
+
+export const freezeDecider: Decider<boolean, { did: string; frozen: boolean }, PolicyEvent> = {
+  decide: (isFrozen, { did, frozen }) =>
+    isFrozen === frozen
+      ? []
+      : [{ type: frozen ? 'PartnerFrozen' : 'PartnerUnfrozen', data: { did } }],
+  evolve: (_, { type }) => type === 'PartnerFrozen',
+};
+
+export const freezesProjection: Projection<
+  Extract<PolicyEvent, { type: 'PartnerFrozen' | 'PartnerUnfrozen' }>,
+  { freezes: { did: string } }
+> = {
+  tables: ['freezes'],
+  types: ['PartnerFrozen', 'PartnerUnfrozen'],
+  async apply(tx, events) {
+    for (const { type, data } of events) {
+      if (type === 'PartnerFrozen') await tx.insertInto('freezes').values(data).execute();
+      else await tx.deleteFrom('freezes').where('did', '=', data.did).execute();
+    }
+  },
+};
+
+/** Whether the row of `connections` in scope is with this agent, or with this owner elsewhere. */
+export const isWith = (did: unknown): RawBuilder<boolean> => sql`(
+  ${did} in (subject, audience) or
+  ${did} = case partner when subject then terms ->> 'issuer' when audience then countersigner end
+)`;
+
+export async function isFrozen(db: Database, connectionId: string): Promise<boolean> {
+  const { rows } = await sql`
+    select from freezes join connections on id = ${connectionId} and ${isWith(sql`did`)}
+    limit 1`.execute(db);
+  return rows.length > 0;
+}

@@ -1,0 +1,36 @@
+import type { RegistryEvent } from '@handfast/contracts';
+import { type Database, type Decider, EventLog } from '@handfast/event-log';
+import { Injectable } from '@nestjs/common';
+import { registrationDecider } from './registration.ts';
+
+const streamOf = (owner: string): string => `freeze:${owner}`;
+
+const freezeDecider: Decider<boolean, { owner: string; frozen: boolean }, RegistryEvent> = {
+  decide: (isFrozen, { owner, frozen }) =>
+    isFrozen === frozen
+      ? []
+      : [{ type: frozen ? 'OwnerFrozen' : 'OwnerUnfrozen', data: { owner } }],
+  evolve: (_, { type }) => type === 'OwnerFrozen',
+};
+
+/** Which owners are frozen. Their agents carry the suspensions, so the gate reads nothing new. */
+@Injectable()
+export class FrozenOwners {
+  constructor(private readonly log: EventLog<RegistryEvent>) {}
+
+  async set(owner: string, frozen: boolean, actor: string): Promise<void> {
+    if (frozen || (await this.log.load(streamOf(owner), freezeDecider)))
+      await this.log.execute(streamOf(owner), freezeDecider, { owner, frozen }, { actor });
+  }
+
+  /** `tx` has registered these agents, and so holds the log: no freeze can be committed unseen. */
+  async suspendNew(tx: Database, agents: { agentId: string; owner: string }[]): Promise<void> {
+    for (const owner of new Set(agents.map((agent) => agent.owner))) {
+      const last = (await this.log.read(streamOf(owner), tx)).at(-1);
+      if (last?.type !== 'OwnerFrozen') continue;
+      const command = { type: 'Freeze', frozen: true } as const;
+      for (const { agentId } of agents.filter((agent) => agent.owner === owner))
+        await this.log.execute(agentId, registrationDecider, command, { actor: last.actor, tx });
+    }
+  }
+}
