@@ -9,6 +9,7 @@ import type { Gateway } from '../support/gateway.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { messageOf, post, requestOf, send, stateOf, type Target } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { leakedKeyScenes } from './leaked-keys.ts';
 
 const pathOf = (file: string) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
 
@@ -69,6 +70,8 @@ type Scene = () => Promise<{
 }>;
 
 const SCENES: Record<string, Scene> = {
+  ...leakedKeyScenes(() => ({ gateway, upstream: agent.url })),
+
   async 'A leaked bearer'() {
     const pairing = await gateway.pair(agent.url);
     const [partner, thief] = [from('192.0.2.1', pairing), from('2001:db8::bad', pairing)];

@@ -114,9 +114,13 @@ describe('two gateways that have paired', () => {
   });
 
   it("follow a change of the other's key, with no alarm", async () => {
+    await customer.api('/v1/witness/key/rotate', {});
     const { key, origin } = await provider.api('/v1/audit/key/rotate', {});
     await cosignedAll();
     expect(await watched(origin)).toMatchObject({ key, status: 'consistent' });
+    await eventually(() => witnessOf(provider, `${hostOf(customer)}/witness`)).toMatchObject({
+      key: (await customer.api('/v1/witness/key')).key,
+    });
     expect(await alarmsOf(origin)).toEqual([]);
   });
 

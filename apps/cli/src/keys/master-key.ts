@@ -5,8 +5,9 @@ import { countOf } from '../audit/options.ts';
 import { printResult } from '../output/print.ts';
 import { examples } from '../usage.ts';
 
+const isInVault = (key: string): boolean => key.startsWith('vault:');
 const settingOf = (key: string): string =>
-  key.startsWith('vault:') ? 'HANDFAST_PREVIOUS_VAULT_KEY' : 'HANDFAST_PREVIOUS_MASTER_KEY';
+  isInVault(key) ? 'HANDFAST_PREVIOUS_VAULT_KEY' : 'HANDFAST_PREVIOUS_MASTER_KEY';
 
 /** What is left for the operator to do, if anything. */
 export function adviceOn({ rewrap, previous }: MasterKeyStatus): string | undefined {
@@ -16,7 +17,10 @@ export function adviceOn({ rewrap, previous }: MasterKeyStatus): string | undefi
     return 'A rewrap is under way, or was cut off. Run `handfast key rewrap` to finish it.';
   if (previous.length === 0) return undefined;
   const settings = [...new Set(previous.map(settingOf))].join(' and ');
-  return `The old master key can go: remove ${settings}. Only backups from before the rewrap need it.`;
+  const advice = `The old master key can go: remove ${settings}. Only backups from before the rewrap need it.`;
+  return previous.some(isInVault)
+    ? `${advice} Signing keys that were made in Vault need Vault until they are rotated.`
+    : advice;
 }
 
 export function addRewrapCommand(keys: Command): void {

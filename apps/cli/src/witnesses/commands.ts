@@ -51,6 +51,15 @@ export function addWitnessCommands(program: Command): void {
     );
 
   witness
+    .command('rotate-key')
+    .description('replace that key; partners follow, and others must be given the new one')
+    .addHelpText('after', examples('witness rotate-key'))
+    .action(async (_options, command: Command) => {
+      await call('rotateWitnessKey', {});
+      await printResult(command, await call('showWitnessKey', {}), ({ key }) => [key]);
+    });
+
+  witness
     .command('list')
     .description('list those who cosign this ledger')
     .addHelpText('after', examples('witness list'))

@@ -51,6 +51,13 @@ export const KEY_ROUTES = {
     input: Rotation.pick({ overlapSeconds: true }),
     request: (input) => ({ ...input, purposes: ['statement' as const, 'receipt' as const] }),
   }),
+  rotateWitnessKey: forwardTo(RotateGatewayKeys, {
+    method: 'POST',
+    path: '/v1/witness/key/rotate',
+    summary: "Replace the key with which this gateway cosigns others' logs.",
+    input: z.object({}),
+    request: ({ actor }) => ({ actor, purposes: ['witness' as const], overlapSeconds: 0 }),
+  }),
   rotateAllKeys: {
     method: 'POST',
     path: '/v1/keys/rotate',
