@@ -28,7 +28,8 @@ x-service: &service
       - CMD
       - node
       - --eval
-      - "fetch('http://127.0.0.1:9464/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"
+      # With no spaces, at which Podman would split it.
+      - "fetch('http://127.0.0.1:9464/readyz').then(({ok})=>process.exit(ok?0:1))"
     interval: 10s
     start_period: 30s
 

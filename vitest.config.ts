@@ -35,6 +35,7 @@ export default defineConfig({
         test: {
           name: 'end-to-end',
           include: ['tests/**/*.test.ts'],
+          exclude: ['tests/containers/**', '**/node_modules/**'],
           globalSetup: ['tests/support/cluster-template.ts', 'tests/support/shared-gateway.ts'],
         },
       },

@@ -122,6 +122,21 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     });
   });
 
+  it('lets a service add to the defaults, and turn one off', async () => {
+    const { all, find } = await render(
+      PRODUCTION,
+      'profile=small,defaults.envFrom[0].secretRef.name=proxy',
+      'services.all.envFrom[0].secretRef.name=oidc',
+      'services.all.autoscaling.enabled=false,services.all.replicas=0',
+    );
+    const { replicas, template } = find('Deployment', 'handfast-all').spec;
+    expect([replicas, all('HorizontalPodAutoscaler')]).toEqual([0, []]);
+    const sources = template.spec.containers[0].envFrom.map(
+      ({ secretRef, configMapRef }: any) => (secretRef ?? configMapRef).name,
+    );
+    expect(sources).toEqual(['handfast-all', 'handfast-settings', 'proxy', 'oidc']);
+  });
+
   it('has the dashboard, and every alert kept to its own release', async () => {
     const { find } = await render('monitoring.enabled=true');
     const scope = 'namespace="handfast",job="handfast-monitor"';

@@ -51,7 +51,7 @@ migrate:
   # False makes it a plain Job, for tools that run no hooks.
   hook: true
 
-# What each Deployment has, unless `services` says otherwise.
+# What each Deployment has, unless `services` says otherwise. Variables and volumes add up.
 defaults:
   # Without autoscaling.
   replicas: 1

@@ -45,6 +45,17 @@ app.kubernetes.io/component: {{ . }}
 {{ get $names (last .) | default (get $names $component) | default (print (include "handfast.name" $) "-" $component) }}
 {{- end -}}
 
+{{/* Takes the root and a component. Gives `defaults` as its entry in `services` changes them. */}}
+{{- define "handfast.valuesOf" -}}
+{{- $defaults := (first .).Values.defaults -}}
+{{- $given := get (first .).Values.services (last .) | default dict -}}
+{{- $own := mergeOverwrite (deepCopy $defaults) (deepCopy $given) -}}
+{{- range list "env" "envFrom" "volumes" "volumeMounts" -}}
+{{- $_ := set $own . (concat (get $defaults . | default list) (get $given . | default list)) -}}
+{{- end -}}
+{{ toJson $own }}
+{{- end -}}
+
 {{- define "handfast.publicHost" -}}
 {{ (urlParse .Values.publicUrl).hostname | lower }}
 {{- end -}}

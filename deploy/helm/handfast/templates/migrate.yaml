@@ -1,4 +1,4 @@
-{{- $own := mergeOverwrite (deepCopy .Values.defaults) (.Values.services.migrate | default dict | deepCopy) -}}
+{{- $own := include "handfast.valuesOf" (list . "migrate") | fromJson -}}
 {{- /* A hook before the install would wait for ever for a Postgres that the install brings. */ -}}
 {{- $isHook := and .Values.migrate.hook (not (and .Values.postgres.bundled .Release.IsInstall)) -}}
 {{- /* A hook runs before the Secrets are updated, so this name must not change with the profile. */ -}}

@@ -1,8 +1,9 @@
 {{- $name := include "handfast.name" . }}
 {{- range $component := include "handfast.components" . | splitList " " }}
-{{- $own := mergeOverwrite (deepCopy $.Values.defaults) (get $.Values.services $component | default dict | deepCopy) }}
+{{- $own := include "handfast.valuesOf" (list $ $component) | fromJson }}
 {{- $selector := include "handfast.selector" (list $ "handfast" $component) }}
 {{- $metadata := include "handfast.metadata" (list $ $component (dict "app.kubernetes.io/component" $component)) }}
+{{- $secret := include "handfast.secretOf" (list $ $component) }}
 {{- $listens := has $component (list "ingress" "all") }}
 {{- $readsClusterKeys := and $.Values.clusterIdentities.enabled (has $component (list "policy" "all")) }}
 {{- $signsInToVault := and (hasKey $.Values.settings "HANDFAST_VAULT_ROLE") (has $component (list "identity" "all")) }}
@@ -56,8 +57,14 @@ spec:
         - {{ include "handfast.container" $ | indent 10 | trim }}
           args: [serve, {{ $component }}]
           envFrom:
+            {{- if eq $component "all" }}
+            # The last wins, and the file of `handfast init` has a public URL of its own.
+            - secretRef: { name: {{ $secret }} }
             - configMapRef: { name: {{ $name }}-settings }
-            - secretRef: { name: {{ include "handfast.secretOf" (list $ $component) }} }
+            {{- else }}
+            - configMapRef: { name: {{ $name }}-settings }
+            - secretRef: { name: {{ $secret }} }
+            {{- end }}
             {{- with $own.envFrom }}{{ toYaml . | nindent 12 }}{{ end }}
           {{- with $own.env }}
           env: {{- toYaml . | nindent 12 }}
