@@ -1,6 +1,8 @@
-import { writeFile } from 'node:fs/promises';
+import { cp, rename, rm, writeFile } from 'node:fs/promises';
+import type { ServerResponse } from 'node:http';
 import { verifyReceipt } from '@handfast/evidence';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { teamsOn } from '../agreements/teams.ts';
 import { adminOf } from '../support/admin.ts';
 import { run } from '../support/command.ts';
 import { eventually } from '../support/eventually.ts';
@@ -8,7 +10,7 @@ import { exportOf } from '../support/evidence.ts';
 import type { Gateway } from '../support/gateway.ts';
 import { listen } from '../support/listener.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
-import { send } from '../support/rpc.ts';
+import { getTask, messageOf, rpc, send, stateOf, type Target } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startTiledLog } from './tiled-log.ts';
 
@@ -20,7 +22,7 @@ let pairing: Awaited<ReturnType<Partners['pair']>>;
 
 beforeAll(async () => {
   [partners, agent] = await Promise.all([
-    startPartners({ HANDFAST_WITNESS_INTERVAL: '500ms' }),
+    startPartners({ HANDFAST_WITNESS_INTERVAL: '1s' }),
     startSdkAgent(),
   ]);
   ({ provider, customer } = partners);
@@ -133,9 +135,15 @@ describe('two gateways that have paired', () => {
     );
   });
 
-  it('go on beside a witness that hangs, and keep no false cosignature', async () => {
-    let hangs = true;
-    const hostile = await listen((_, response) => hangs || response.end('— hostile AAAAAAAA\n'));
+  it('go on beside a witness that hangs, or that lies', async () => {
+    let answer: ((response: ServerResponse) => unknown) | undefined;
+    const { checkpoint } = await provider.api('/v1/audit/sealing');
+    const hanging: ServerResponse[] = [];
+    const hostile = await listen(({ method }, response) => {
+      if (method === 'GET') response.end(checkpoint.replace(/\n\d+\n/, '\n999999\n'));
+      else if (answer) answer(response);
+      else hanging.push(response);
+    });
     const key =
       'staging.witness.transparency.goog/ring-any-bells+2e1a8dc9+BG5JTpLc3FJtwzgh1Uv+Qelz9qeOH2bfWjS1s0s+y4rL';
     const { name } = await provider.json(
@@ -147,11 +155,19 @@ describe('two gateways that have paired', () => {
     );
     await send(pairing, 'hello');
     await cosignedAll();
-    hangs = false;
+
+    answer = (response) => response.end('— hostile AAAAAAAA\n');
+    hanging.forEach(answer);
     await eventually(() => witnessOf(provider, name)).toMatchObject({
       size: 0,
       problem: expect.stringContaining('no cosignature'),
     });
+    answer = (response) => response.writeHead(409).end('999999\n');
+    await eventually(async () => (await witnessOf(provider, name)).problem).toMatch(
+      /does not extend/,
+    );
+    expect(await provider.api('/v1/audit/sealing')).toMatchObject({ halted: null });
+
     await provider.json('witness', 'remove', hostile.url);
     expect(await witnessOf(provider, name)).toBeUndefined();
     await hostile.stop();
@@ -228,9 +244,155 @@ describe('a log that is no Handfast', () => {
   });
 });
 
+describe('a gateway that is restored from a backup', () => {
+  let scene: Awaited<ReturnType<typeof setScene>>;
+  let later: Awaited<ReturnType<typeof exportOf>>;
+  const stateAfter = async (target: Target) =>
+    stateOf((await rpc(target, 'SendMessage', { message: messageOf('hello') })).result?.task);
+
+  async function setScene() {
+    const teams = teamsOn(provider, agent.url);
+    const [revoked, resumed, suspended, renewed, rotated, billing, desk, apiKey] =
+      await Promise.all([
+        ...Array.from({ length: 5 }, () => provider.connect(pairing.callee)),
+        teams.callee(),
+        teams.caller(),
+        provider.api('/v1/api-keys', { role: 'auditor' }),
+        teams.agree(),
+      ]);
+    const [erased, kept] = [await send(resumed, 'a secret'), await send(resumed, 'no secret')];
+    return {
+      teams,
+      revoked,
+      resumed,
+      suspended,
+      renewed,
+      rotated,
+      billing,
+      desk,
+      apiKey,
+      erased,
+      kept,
+    };
+  }
+
+  async function whileStopped(copy: () => Promise<void>) {
+    await provider.process.end('SIGTERM');
+    await copy();
+    await provider.restart();
+  }
+
+  beforeAll(async () => {
+    scene = await setScene();
+    const { api } = provider;
+    const [database, backup] = [`${provider.data}/postgres`, `${provider.data}/backup`];
+    await whileStopped(() => cp(database, backup, { recursive: true }));
+
+    const { teams, revoked, resumed, suspended, renewed, rotated, apiKey, erased } = scene;
+    const change = (id: string, how: string) => api(`/v1/connections/${id}/${how}`, {});
+    const narrower = {
+      agent: renewed.callee,
+      peer: renewed.caller,
+      replaces: renewed.connectionId,
+    };
+    const obligations = [{ type: 'rate_limit', params: { max: 1, window: 'hour' } }];
+    await Promise.all([
+      change(revoked.connectionId, 'revoke'),
+      change(rotated.connectionId, 'rotation'),
+      change(resumed.connectionId, 'suspend').then(() => change(resumed.connectionId, 'resume')),
+      provider.connect(pairing.callee).then(({ connectionId }) => change(connectionId, 'revoke')),
+      api('/v1/connections', { ...narrower, obligations }).then(({ invitation }) =>
+        api('/v1/invitations/accept', { invitation }),
+      ),
+      api(`/v1/registry/agents/${suspended.caller}/suspend`, {}),
+      api(`/v1/api-keys/${apiKey.id}/revoke`, {}),
+      api(`/v1/agreements/${teams.name}/remove`, {}),
+      api('/v1/erasures', { task: erased.id }),
+    ]);
+    await api('/v1/legal-holds', { connection: resumed.connectionId, reason: 'A case' });
+    later = await exportOf(provider);
+    await cosignedAll();
+    await whileStopped(() =>
+      rm(database, { recursive: true }).then(() => rename(backup, database)),
+    );
+  }, 120_000);
+
+  it('finds out from its witness and halts, and is reported as behind', async () => {
+    await eventually(async () => (await provider.api('/v1/audit/sealing')).halted).toMatch(
+      /once signed for/,
+    );
+    expect((await rpc(scene.revoked, 'SendMessage', { message: messageOf('hello') })).status).toBe(
+      503,
+    );
+    await eventually(() => alarmsOf(`${hostOf(provider)}/ledger`)).toEqual(['behind']);
+  });
+
+  it("repeats nothing from an altered export, or from another gateway's", async () => {
+    const altered = `${later.file}.altered`;
+    await writeFile(altered, (await later.text()).replace('ApiKeyRevoked', 'ApiKeyCreated'));
+    const foreign = await exportOf(customer);
+    const refusals = await Promise.all([
+      provider.run('audit', 'reapply', altered, '--key', later.key),
+      provider.run('audit', 'reapply', foreign.file, '--key', foreign.key),
+    ]);
+    expect(refusals).toMatchObject([
+      { status: 1, stderr: expect.stringContaining('nothing was changed') },
+      { status: 1, stderr: expect.stringContaining('another gateway') },
+    ]);
+  });
+
+  it('repeats what a later export shows was stopped or erased, and lists the rest', async () => {
+    const { revoked, resumed, suspended, renewed, rotated, billing, desk, apiKey, erased, kept } =
+      scene;
+    const report = await provider.json('audit', 'reapply', later.file, '--key', later.key);
+    expect(report).toMatchObject({
+      failed: [],
+      needless: [{ type: 'ConnectionRevoked' }],
+      notRepeated: [{ what: expect.stringContaining(renewed.connectionId) }],
+    });
+    await provider.api('/v1/audit/origins', {});
+
+    const { replacedBy } = await provider.api(`/v1/connections/${rotated.connectionId}`);
+    const { bearer } = await provider.api(`/v1/connections/${replacedBy}/token`, {});
+    for (const served of [resumed, { ...rotated, bearer }])
+      expect(await stateAfter(served)).toBe('COMPLETED');
+    for (const stopped of [revoked, suspended, renewed, rotated, desk.at(billing)])
+      expect(await stateAfter(stopped)).not.toBe('COMPLETED');
+    expect((await adminOf(provider.adminUrl, apiKey.key).request('/v1/witnesses')).status).toBe(
+      401,
+    );
+    expect((await provider.api('/v1/legal-holds')).items).toMatchObject([
+      { connectionId: resumed.connectionId },
+    ]);
+    expect([await getTask(resumed, erased.id), (await getTask(resumed, kept.id)).id]).toEqual([
+      undefined,
+      kept.id,
+    ]);
+    const { id } = await provider.api('/v1/audit/exports', {});
+    const headers = { authorization: `Bearer ${provider.token}` };
+    const text = await (
+      await fetch(`${provider.adminUrl}/v1/audit/exports/${id}`, { headers })
+    ).text();
+    expect([text.includes('a secret'), text.includes('no secret')]).toEqual([false, true]);
+  });
+
+  it('is cosigned under its new origin only once the witness accepts that', async () => {
+    const { origin, key } = await provider.api('/v1/audit/key');
+    const old = `${hostOf(provider)}/ledger`;
+    await eventually(() => watched(old)).toMatchObject({ status: 'behind', newOrigin: origin });
+    expect([await watched(origin), (await provider.request('/v1/audit/witnessed')).status]).toEqual(
+      [undefined, 404],
+    );
+    await customer.api('/v1/witness/logs', { url: provider.publicUrl, key });
+    await eventually(async () => (await provider.request('/v1/audit/witnessed')).body.origin).toBe(
+      origin,
+    );
+    expect([await watched(old), await alarmsOf(old)]).toEqual([undefined, ['behind']]);
+  });
+});
+
 it('reports an operator who rewrites a record and signs again, with evidence that stands alone', async () => {
-  const origin = `${hostOf(provider)}/ledger`;
-  const { key } = await provider.api('/v1/audit/key');
+  const { origin, key } = await provider.api('/v1/audit/key');
   await cosignedAll();
   const [{ index }] = await provider.records({ decision: 'allow' });
   const operator = await provider.session();
@@ -255,4 +417,8 @@ it('reports an operator who rewrites a record and signs again, with evidence tha
     stdout: expect.stringContaining('two different histories'),
   });
   expect(await alarmsOf(origin)).toEqual(['forked']);
+  // The witness refuses its next checkpoint, which has the gateway ask what it holds.
+  await eventually(async () => (await provider.api('/v1/audit/sealing')).halted).toMatch(
+    /once signed for/,
+  );
 });

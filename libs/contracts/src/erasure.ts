@@ -54,6 +54,9 @@ export const AwaitErasures = {
   timeoutMs: 60_000,
 } satisfies Contract;
 
+/** Of tasks, of decisions and of reads, in one request that repeats an erasure. */
+export const MAX_ERASED_AGAIN = 1_000;
+
 /** What to erase: whatever meets every condition that is given. */
 const ErasureScope = z.object({
   taskId: z.string().optional(),

@@ -8,6 +8,7 @@ export * from './documents.ts';
 export * from './erasure.ts';
 export * from './events/event.ts';
 export * from './events/identity.ts';
+export * from './events/ledger.ts';
 export * from './events/policy.ts';
 export * from './events/reads.ts';
 export * from './events/registry.ts';

@@ -64,6 +64,16 @@ export function addExportCommands(audit: Command): void {
       (await import('./check.ts')).verify(path, options, command),
     );
 
+  addCheck(
+    audit,
+    'reapply',
+    'after a restore, repeat what a later export shows was stopped or erased',
+  )
+    .addHelpText('after', examples('audit reapply audit.jsonl --key ledger.key'))
+    .action(async (path: string, options: CheckOptions, command: Command) =>
+      (await import('./reapply/reapply.ts')).reapply(path, options, command),
+    );
+
   addCheck(audit, 'replay', 'verify an export, and decide each of its calls again, offline')
     .addHelpText('after', examples('audit replay audit.jsonl --key ledger.key'))
     .action(async (path: string, options: CheckOptions, command: Command) =>

@@ -4,6 +4,7 @@ import {
   ConnectionId,
   ListLegalHolds,
   LONG_TIMEOUT_MS,
+  MAX_ERASED_AGAIN,
   PlaceLegalHold,
   RebuiltTable,
   RecordId,
@@ -12,6 +13,8 @@ import {
 import { z } from 'zod';
 import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
+
+const Positions = z.array(z.int().min(1)).max(MAX_ERASED_AGAIN).default([]);
 
 /** What changes stored data in bulk, and what prevents that. */
 export const ERASURE_ROUTES = {
@@ -29,6 +32,20 @@ export const ERASURE_ROUTES = {
       inputs: z.int().describe('Decisions whose inputs were erased.'),
       held: z.array(z.string()).describe('Connections that a legal hold spared.'),
     }),
+    timeoutMs: LONG_TIMEOUT_MS,
+  },
+  eraseAgain: {
+    method: 'POST',
+    path: '/v1/erasures/again',
+    summary: 'After a restore, erase what the erasure records of a later export name.',
+    input: z.object({
+      connection: ConnectionId.optional(),
+      erasedAt: AuditTime.describe('What is newer took a lost place in its log, and is spared.'),
+      tasks: z.array(RecordId).max(MAX_ERASED_AGAIN).default([]),
+      decisions: Positions.describe("Positions in policy's log."),
+      reads: Positions.describe('Positions in the log of tasks.'),
+    }),
+    output: z.object({ tasks: z.int(), inputs: z.int() }),
     timeoutMs: LONG_TIMEOUT_MS,
   },
   placeLegalHold: forwardTo(PlaceLegalHold, {

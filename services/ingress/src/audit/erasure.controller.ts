@@ -63,6 +63,22 @@ export class ErasureController {
     return { tasks, inputs, held: connectionId === undefined ? held : [] };
   }
 
+  @Serves(ROUTES.eraseAgain)
+  async eraseAgain(
+    @Input() input: InputOf<typeof ROUTES.eraseAgain>,
+  ): Promise<OutputOf<typeof ROUTES.eraseAgain>> {
+    const { connection: connectionId, erasedAt, decisions, reads, actor } = input;
+    await this.assertNotHeld(connectionId);
+    let tasks = 0;
+    for (const taskId of input.tasks)
+      tasks += (await this.bus.call(EraseTasks, { taskId, actor })).erased;
+    const scope = { connectionId, before: new Date(Date.parse(erasedAt) + 1).toISOString(), actor };
+    const inputs = await this.eraseContent(EraseInputs, { ...scope, positions: decisions });
+    await this.eraseContent(EraseReads, { ...scope, positions: reads });
+    await this.assertNotHeld(connectionId);
+    return { tasks, inputs };
+  }
+
   private async eraseContent(
     contract: typeof EraseInputs,
     scope: Omit<RequestOf<typeof EraseInputs>, 'after'>,

@@ -1,3 +1,4 @@
+import type { LedgerAction } from '@handfast/contracts';
 import { type Database, newId, textArray } from '@handfast/event-log';
 import { type ChainLink, hashOf, link } from '@handfast/evidence';
 import { sql } from 'kysely';
@@ -62,7 +63,7 @@ export async function appendRecords(
 export async function appendAction(
   tx: Database<Tables>,
   size: number,
-  action: { type: string; data: object; actor: string | null },
+  action: LedgerAction & { actor: string | null },
 ): Promise<string> {
   const own = { log: 'ledger', position: size, schemaVersion: 1, contentDigest: null };
   const entry = entryOf({ ...action, ...own, id: newId(), time: new Date().toISOString() });

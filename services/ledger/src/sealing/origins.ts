@@ -57,12 +57,19 @@ export class Origins implements OnModuleInit {
       .select('retired_origins')
       .executeTakeFirstOrThrow();
     if (!retired.includes(origin)) this.assertOurs(note, await this.keyOf(origin));
+    await this.bind(note);
+    this.supplied = undefined;
+  }
+
+  /** Makes a checkpoint of ours one that the ledger must extend. It never takes the place of a later one. */
+  async bind(note: string): Promise<void> {
+    const { origin, size } = readCheckpoint(note);
     await this.db
       .updateTable('sealing')
       .set({ known_checkpoint: note })
       .where(sql<boolean>`${origin} <> all(retired_origins)`)
+      .where(sql`coalesce(split_part(known_checkpoint, e'\\n', 2)::bigint, 0)`, '<=', size)
       .execute();
-    this.supplied = undefined;
   }
 
   /** The name holds the time, since a restored ledger cannot know which others have been used. */

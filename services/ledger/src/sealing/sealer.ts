@@ -15,6 +15,7 @@ import { Kysely, type Selectable } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { LedgerKeys } from './ledger-keys.ts';
 import { Origins } from './origins.ts';
+import { Recall } from './recall.ts';
 import { loadTree, proveGrowth } from '../records/tiles.ts';
 
 /** With the follower's own pace, a record is sealed well within two seconds. */
@@ -59,6 +60,7 @@ export class Sealer {
     private readonly keys: LedgerKeys,
     private readonly follower: Follower,
     private readonly origins: Origins,
+    private readonly recall: Recall,
     background: Background,
   ) {
     background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => {
@@ -82,6 +84,7 @@ export class Sealer {
   async status(): Promise<Sealing> {
     // Calls are served on this answer, so it must be right before the first attempt to sign.
     const foreign = await lossIn(this.origins.adoptKnownCheckpoint());
+    await this.recall.settle();
     const state = await this.read();
     const { known_checkpoint: known } = state;
     const lost =
@@ -103,6 +106,7 @@ export class Sealer {
   private async signLatest(): Promise<string> {
     try {
       await this.origins.adoptKnownCheckpoint();
+      await this.recall.settle();
       const note = await this.extend(await this.read());
       this.refusal = undefined;
       return note;
@@ -150,7 +154,7 @@ export class Sealer {
     }
     throw new HandfastError(
       'ledger_forked',
-      `The ledger does not hold the ${earlier.size} records that it once signed for as ${earlier.origin}, so it signs nothing. Restore a later backup, or else repeat the lost revocations and then run \`handfast audit new-origin\`.`,
+      `The ledger does not hold the ${earlier.size} records that it once signed for as ${earlier.origin}, so it signs nothing. Restore a later backup, or else repeat the lost revocations (\`handfast audit reapply\`) and then run \`handfast audit new-origin\`.`,
     );
   }
 

@@ -22,7 +22,7 @@ import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { Exchanges } from './exchanges.ts';
 import { viewOfLog } from './log-status.ts';
-import { prefixOf, Remote } from './remote.ts';
+import { prefixOf, Remote } from '../remote/remote.ts';
 import { assertWithinLimit } from './tables.ts';
 import { Watcher } from './watcher.ts';
 

@@ -16,7 +16,7 @@ import { Sequencer } from '../records/sequencer.ts';
 import { hostOf } from '../sealing/cosigned.ts';
 import type { Settings } from '../settings.ts';
 import { Exchanges } from './exchanges.ts';
-import { isOwnHost, problemIn, Remote } from './remote.ts';
+import { isOwnHost, problemIn, Remote } from '../remote/remote.ts';
 import { Submitter } from './submitter.ts';
 import { assertWithinLimit, type PartnerRow } from './tables.ts';
 import { Watcher } from './watcher.ts';

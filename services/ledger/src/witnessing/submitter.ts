@@ -11,9 +11,10 @@ import { Injectable } from '@nestjs/common';
 import { Kysely, sql, type Updateable } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { proveGrowth } from '../records/tiles.ts';
+import { Recall } from '../sealing/recall.ts';
 import { Sealer } from '../sealing/sealer.ts';
 import { Exchanges } from './exchanges.ts';
-import { problemIn, Remote } from './remote.ts';
+import { problemIn, Remote } from '../remote/remote.ts';
 import type { WitnessRow } from './tables.ts';
 
 /** A witness also asks for checkpoints, so its size may move while we catch up with it. */
@@ -38,6 +39,7 @@ export class Submitter {
     private readonly db: Kysely<Tables>,
     client: RemoteClient,
     private readonly sealer: Sealer,
+    private readonly recall: Recall,
     exchanges: Exchanges,
   ) {
     this.wake = exchanges.open<WitnessRow>({
@@ -77,6 +79,8 @@ export class Submitter {
       if (status === 200) return this.cosignatureOf(witness, remote, note, answer.body);
       old = /^\d{1,15}\n?$/.test(answer.body) ? Number(answer.body) : 0;
     }
+    // It may hold what a restore has lost.
+    await this.recall.ask(witness).then(() => this.recall.settle(), problemIn);
     return { problem: REFUSALS[status] ?? `It answered HTTP ${status}.` };
   }
 

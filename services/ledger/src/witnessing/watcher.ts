@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Bus } from '@handfast/bus';
-import { RaiseLedgerAlarm } from '@handfast/contracts';
+import { type LedgerAction, RaiseLedgerAlarm } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import {
   followKey,
@@ -21,7 +21,7 @@ import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { Cosigner, heldBy } from './cosigner.ts';
 import { Exchanges } from './exchanges.ts';
-import { isOwnHost, problemIn, Remote } from './remote.ts';
+import { isOwnHost, problemIn, Remote } from '../remote/remote.ts';
 import type { LogRow } from './tables.ts';
 
 /** However many submissions fail, a log's host is asked out of turn only so often. */
@@ -102,8 +102,12 @@ export class Watcher {
     }
     await this.update(log, { ...heard, alarm: sql`nullif(alarm, 'behind')` });
     if (successor) {
-      const data = { key: successor.key, previous: log.key };
-      await this.declare(log, { ...successor, previous_key: log.key }, 'WatchedKeyChanged', data);
+      const data = { origin: log.origin, key: successor.key, previous: log.key };
+      await this.declare(
+        log,
+        { ...successor, previous_key: log.key },
+        { type: 'WatchedKeyChanged', data },
+      );
     } else if (log.checkpoint !== null && readCheckpoint(note).size === log.size) return;
     const isUnsubmitted = log.has_submitted && log.unsubmitted_since === null;
     await this.cosigner.advance(
@@ -155,9 +159,11 @@ export class Watcher {
     if (!isOwnHost(log.url, origin))
       throw new HandfastError('upstream_invalid', "Its host serves another log's checkpoint.");
     if (log.new_origin === null)
-      await this.declare(log, { new_origin: origin }, 'WatchedOriginChanged', {
-        newOrigin: origin,
-      });
+      await this.declare(
+        log,
+        { new_origin: origin },
+        { type: 'WatchedOriginChanged', data: { origin: log.origin, newOrigin: origin } },
+      );
     else await this.update(log, { new_origin: origin });
     throw new HandfastError(
       'upstream_invalid',
@@ -181,8 +187,7 @@ export class Watcher {
   private async declare(
     log: LogRow,
     changes: Updateable<Tables['watched_logs']>,
-    type: string,
-    data: object,
+    action: LedgerAction,
   ): Promise<void> {
     const { origin } = log;
     await this.db.transaction().execute(async (tx) => {
@@ -194,8 +199,7 @@ export class Watcher {
         .where('key', '=', log.key)
         .where('new_origin', 'is not distinct from', log.new_origin)
         .executeTakeFirstOrThrow();
-      if (numUpdatedRows > 0n)
-        await appendAction(tx, size, { type, data: { origin, ...data }, actor: null });
+      if (numUpdatedRows > 0n) await appendAction(tx, size, { ...action, actor: null });
     });
   }
 

@@ -17,7 +17,7 @@ import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { readCosigned } from '../sealing/cosigned.ts';
-import { prefixOf } from './remote.ts';
+import { prefixOf } from '../remote/remote.ts';
 import { Submitter } from './submitter.ts';
 import { assertWithinLimit, type WitnessRow } from './tables.ts';
 
