@@ -26,7 +26,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   reviewInvitation listInbox showInboxItem listConnections showConnection connectionUsage
   listApprovals showApproval listNotifications listTasks showTask listRecords proveRecord
   explainDecision summarise closeExport readExport
-  listAgreements showAgreement canCall
+  listAgreements showAgreement canCall listObserved suggestAgreements
   listApiKeys showInventory comparePeer
   listIssuers showIssuer listIdentities`;
 
@@ -42,7 +42,7 @@ const ALLOWED: Record<string, string> = {
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
     resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall
-    labelAgent setAgreement removeAgreement reinstateConnection`,
+    stopObserving labelAgent setAgreement removeAgreement reinstateConnection`,
   approver: `${SELF} getStatus showConnection listApprovals showApproval approveCall refuseCall`,
   publisher: `${SELF} ${REGISTRY} evaluateAuthority publishCard withdrawPublication retireAgent
     setAgentStatus`,
@@ -53,7 +53,7 @@ const ALLOWED: Record<string, string> = {
 ALLOWED.responder = `${ALLOWED.auditor} freeze suspendConnection revokeConnection suspendAgent
   revokeAgent setAgentStatus withdrawPublication suspendGrant revokeGrant withdrawRecognition
   revokeApiKey revokeSession refuseCall dismissInboxItem removeAgreement removeIssuer removeIdentity
-  placeLegalHold`;
+  placeLegalHold stopObserving`;
 
 describe('every admin route', () => {
   /** The input is wrong, so a route that admits the token answers 400 and does nothing. */
@@ -96,7 +96,7 @@ describe('every admin route', () => {
 describe('an owner', () => {
   const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer`);
   const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
-    listNotifications listTasks listApiKeys listRecords listIdentities listAgreements`);
+    listNotifications listTasks listApiKeys listRecords listIdentities listAgreements listObserved`);
 
   /** Two agents of one owner, with one of everything that an owner can ask about. */
   async function estateOf(owner: string) {
@@ -126,6 +126,7 @@ describe('an owner', () => {
     await api(`/v1/issuers/${owner}`, { ...source, audience: 'roles', owners });
     await api(`/v1/agents/${callee}/identities`, { issuer: owner, subject: 'first' });
     const identity = { agent: caller, issuer: owner, subject: `${owner}:caller` };
+    await api(`/v1/agents/${callee}/observe`, { seconds: 600 });
     const agreement = { agents: { owner, names: [callee] }, peers: { owner } };
     await api(`/v1/agreements/${owner}-team`, agreement);
     const workers = await api('/v1/api-keys', { role: 'worker', agent: callee });
@@ -142,6 +143,7 @@ describe('an owner', () => {
         setAgreement: { name: `${owner}-team`, ...agreement },
         showAgreement: { name: `${owner}-team` },
         removeAgreement: { name: `${owner}-team` },
+        stopObserving: { agent: callee },
         canCall: { from: caller, to: callee },
         showAgentKeys: { agent: callee },
         rotateAgentKey: { agent: caller },
@@ -196,7 +198,13 @@ describe('an owner', () => {
   });
 
   it('is tested here on every route that admits one', () => {
-    const tested = [...OPEN, ...LISTS, 'summarise', ...Object.keys(ours.inputs)];
+    const tested = [
+      ...OPEN,
+      ...LISTS,
+      'summarise',
+      'suggestAgreements',
+      ...Object.keys(ours.inputs),
+    ];
     expect(tested.sort()).toEqual(words(ALLOWED.owner).sort());
   });
 

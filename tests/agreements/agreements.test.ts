@@ -220,6 +220,23 @@ describe.concurrent('an agreement', () => {
     expect(replayed).toMatchObject({ status: 0, decisions: 4, reproduced: 4 });
   });
 
+  it('keeps its counts and its tasks through a change, and its counts through a new label', async () => {
+    const labels = { tier: 'front' };
+    const { billing, desk, agree, support } = await scene(undefined, labels);
+    const limit = { type: 'rate_limit', params: { max: 1, window: 'hour' } };
+    const terms = { peers: { owner: support, labels }, obligations: [limit] };
+    await agree(terms);
+    const waiting = send(desk.at(billing), 'hold across');
+    await eventually(() => agent.isHolding('hold across')).toBe(true);
+    await agree({ ...terms, purpose: 'Changed' });
+    agent.release('hold across');
+    expect(stateOf(await getTask(desk.at(billing), (await waiting).id))).toBe('COMPLETED');
+
+    await gateway.api(`/v1/agents/${desk.name}/labels`, { labels: {} });
+    await gateway.api(`/v1/agents/${desk.name}/labels`, { labels });
+    expect(await outcomeOf(desk.at(billing))).toBe('rate_limited');
+  });
+
   it('leaves out an owner who holds its own key', async () => {
     const { callee, caller, agree, terms, name } = teamsOn(gateway, agent.url);
     expect((await agree()).warnings).toHaveLength(2);

@@ -44,9 +44,12 @@ export function checkGrants(caller: Standing, request: AuthorityRequest): Inadmi
   return refusalOf(caller, 'caller', evaluateGrants(caller, chains, request));
 }
 
-/** Whether `caller` may call `callee` on a live connection, which is the callee's owner's grant. */
+/**
+ * Whether `caller` may call `callee` on a live connection, which is the callee's owner's grant.
+ * Without a caller, only whether the callee may be called.
+ */
 export function checkAdmission(
-  caller: Standing,
+  caller: Standing | undefined,
   callee: Standing,
   time: string,
 ): Inadmissible | undefined {
@@ -57,6 +60,7 @@ export function checkAdmission(
     agent.status === 'active' && !agent.authority
       ? undefined
       : refusalOf(agent, part, evaluateEnvelope(agent, connection, request));
+  if (!caller) return check(callee, 'callee');
   return (
     check(callee, 'callee') ??
     check(caller, 'caller') ??

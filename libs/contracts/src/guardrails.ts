@@ -18,6 +18,7 @@ export const GuardrailVersion = z.object({
   digest: z.string().describe('SHA-256 of the source.'),
   source: z.string(),
   inForce: z.boolean(),
+  observe: z.boolean().default(false).describe('It runs on each call, and denies none.'),
   setAt: z.string(),
   setBy: z.string().nullable(),
 });
@@ -39,6 +40,7 @@ export const SetGuardrail = {
     source: CedarSource,
     /** Left out, it stays as it was. */
     agent: z.string().nullish(),
+    observe: z.boolean().optional().describe('Record what it would deny, and deny nothing.'),
     ifVersion: z
       .int()
       .min(0)

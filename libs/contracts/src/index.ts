@@ -25,6 +25,7 @@ export * from './ledger.ts';
 export * from './logs.ts';
 export * from './master-key.ts';
 export * from './obligations.ts';
+export * from './observing.ts';
 export * from './paging.ts';
 export * from './pairing.ts';
 export * from './peers.ts';

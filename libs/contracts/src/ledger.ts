@@ -1,3 +1,4 @@
+import { Decision } from '@handfast/decision';
 import { ExportHeader, ExportScope, Receipt, RecordKind } from '@handfast/evidence';
 import { z } from 'zod';
 import { Client } from './clients.ts';
@@ -28,6 +29,7 @@ export const AuditItem = z.object({
   decision: z.enum(['allow', 'deny']).optional().describe('On decisions only.'),
   reason: z.string().optional(),
   client: Client.optional().describe('Of a decision or a read, until it is erased.'),
+  observed: Decision.shape.observed,
   data: z.record(z.string(), z.unknown()).describe("The event's data."),
   format: z.int(),
   schemaVersion: z.int(),
@@ -56,6 +58,10 @@ export const AuditQuery = PageRequest.extend({
   user: z.string().trim().min(1).max(255).optional().describe("An end user's subject."),
   decision: z.enum(['allow', 'deny']).optional(),
   reason: z.string().trim().toLowerCase().min(1).max(128).optional(),
+  observed: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe('If true, only the calls that were allowed because something is only observed.'),
   from: AuditTime.optional().describe('At or after this time.'),
   until: AuditTime.optional().describe('Before this time.'),
 });

@@ -2,6 +2,7 @@ import type { Terms } from '@handfast/arp';
 import { checkAuthority } from './authority.ts';
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs } from './inputs.ts';
+import { isWaived } from './observing.ts';
 import { checkProof } from './proof.ts';
 
 const TOKEN_FAULTS = {
@@ -13,13 +14,20 @@ const TOKEN_FAULTS = {
   forged: 'token_forged',
 } as const;
 
+/** The denial of a caller that has no genuine token. */
+export function checkToken({ token, proof }: DecisionInputs): Decision | undefined {
+  if (token.check === 'genuine') return undefined;
+  return checkProof(proof) ?? deny(TOKEN_FAULTS[token.check]);
+}
+
 /** Whether the caller may use the connection at all. Gives the denial, or nothing. */
 export function checkAccess(
   inputs: DecisionInputs,
   terms: Terms | undefined,
 ): Decision | undefined {
   const { token, proof, callee, time } = inputs;
-  if (token.check !== 'genuine') return checkProof(proof) ?? deny(TOKEN_FAULTS[token.check]);
+  if (token.check !== 'genuine')
+    return isWaived(inputs) ? checkAuthority(inputs, inputs.observing?.caller) : checkToken(inputs);
   if (!terms || token.status === 'proposed') return deny('connection_unknown');
   if (token.status === 'revoked') return deny('connection_revoked');
   if (!(Date.parse(time) < Date.parse(terms.expires))) return deny('token_expired');

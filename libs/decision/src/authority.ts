@@ -10,6 +10,7 @@ import {
 } from '@handfast/arpa';
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs, Party } from './inputs.ts';
+import { callerOf } from './observing.ts';
 
 const STILL_ALLOWED: Decision = { decision: 'allow', reason: 'permitted', rules: [], errors: [] };
 
@@ -20,7 +21,7 @@ function denialOf({ agentId, decision, reason_codes: codes, error }: Inadmissibl
 /** Whether the registry lets both parties act. Gives the denial, or nothing. */
 export function checkAuthority(
   { callee, time }: Pick<DecisionInputs, 'callee' | 'time'>,
-  caller: Party,
+  caller: Party | undefined,
 ): Decision | undefined {
   const refusal = checkAdmission(caller, callee, time);
   return refusal && denialOf(refusal);
@@ -31,9 +32,9 @@ export function checkAuthority(
  * refuse a call, and never allows one.
  */
 export function withAssertions(inputs: DecisionInputs, decide: () => Decision): Decision {
-  const { asserted, token, callee, time } = inputs;
-  if (!asserted || token.check !== 'genuine') return decide();
-  const { caller } = token;
+  const { asserted, callee, time } = inputs;
+  const caller = callerOf(inputs);
+  if (!asserted || !caller) return decide();
   const request = { action: CALL_ACTION, resource: callee.agentId, ...asserted.request, time };
   const refusal = checkGrants(caller, request);
   if (!asserted.actors) return refusal ? denialOf(refusal) : decide();
@@ -67,18 +68,18 @@ export function checkAssertions(inputs: DecisionInputs): Decision | undefined {
  * decision. The rest tell of its dealings with others, and must stay out of the record.
  */
 export function withDecidingGrants(inputs: DecisionInputs): DecisionInputs {
-  const { token, callee, time, asserted } = inputs;
-  if (token.check !== 'genuine' || !token.caller.authority?.grants) return inputs;
-  const { caller } = token;
+  const { token, observing, callee, time, asserted } = inputs;
+  const caller = callerOf(inputs);
+  if (!caller?.authority?.grants) return inputs;
   const call = { action: CALL_ACTION, resource: callee.agentId, time };
   const deciding = [call, { ...call, ...asserted?.request }].flatMap(
     (request) => evaluateGrants(caller, grantsFor(caller, request.action), request).records,
   );
-  const grants = token.caller.authority.grants.filter((chain) =>
+  const grants = caller.authority.grants.filter((chain) =>
     deciding.includes(chain.at(-1)?.record_id ?? ''),
   );
-  return {
-    ...inputs,
-    token: { ...token, caller: { ...caller, authority: { ...caller.authority, grants } } },
-  };
+  const narrowed = { ...caller, authority: { ...caller.authority, grants } };
+  return token.check === 'genuine'
+    ? { ...inputs, token: { ...token, caller: narrowed } }
+    : { ...inputs, observing: observing && { ...observing, caller: narrowed } };
 }

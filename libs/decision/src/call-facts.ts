@@ -6,7 +6,7 @@ import { dutiesOf, isConsent } from '@handfast/obligations';
 import { centsOf } from './amounts.ts';
 import { cedarRequestOf, Claim, PLAIN_MESSAGE } from './cedar-requests.ts';
 import type { CallFacts } from './inputs.ts';
-import { policySetsOf, type Rules } from './rules.ts';
+import { enforcedOf, policySetsOf, type Rules } from './rules.ts';
 
 /** A message up to this size is recorded whole, so that other rules can be tried on it later. */
 const MAX_WHOLE_BYTES = 16 * 1024;
@@ -68,7 +68,10 @@ function mentionedFactsOf(whole: CallFacts, rules: Rules, time: string): CallFac
     content: call,
     claim: claimed && { action, resource, context: claimedContext },
   };
-  return JSON.stringify(facts).length > MAX_MENTIONED_LENGTH ? { digest, kept: 'none' } : facts;
+  if (JSON.stringify(facts).length <= MAX_MENTIONED_LENGTH) return facts;
+  return rules.guardrails?.some(({ observe }) => observe)
+    ? mentionedFactsOf(whole, enforcedOf(rules), time)
+    : { digest, kept: 'none' };
 }
 
 /** What a decision is told about a message, and so what its record keeps. */

@@ -1,5 +1,5 @@
-import type { CedarResult } from '@handfast/cedar';
-import { checkAccess } from './access.ts';
+import type { CedarRequest, CedarResult } from '@handfast/cedar';
+import { checkAccess, checkToken } from './access.ts';
 import { withAssertions } from './authority.ts';
 import { cedarRequestOf, Claim, PLAIN_MESSAGE } from './cedar-requests.ts';
 import { type Decision, deny, type Reason } from './decision.ts';
@@ -44,9 +44,12 @@ function guardrailsOf({ guardrails = [] }: DecisionInputs, rules: Rules): Guardr
  * arguments alone.
  */
 export function decideCall(inputs: DecisionInputs, rules: Rules | undefined): Decision {
-  return (
-    checkAccess(inputs, rules?.terms) ?? withAssertions(inputs, () => decideMessage(inputs, rules))
-  );
+  const decision =
+    checkAccess(inputs, rules?.terms) ?? withAssertions(inputs, () => decideMessage(inputs, rules));
+  const waived = decision.decision === 'allow' && checkToken(inputs);
+  return waived
+    ? { ...decision, rules: [], observed: { ...decision.observed, reason: waived.reason } }
+    : decision;
 }
 
 function decideMessage(inputs: DecisionInputs, rules: Rules | undefined): Decision {
@@ -54,6 +57,8 @@ function decideMessage(inputs: DecisionInputs, rules: Rules | undefined): Decisi
   if (!rules || !call) throw new TypeError('A call with access has terms and a message.');
   const { engine, terms, policies } = rules;
 
+  const { rate } = inputs.observing ?? {};
+  if (rate && rate.used >= rate.max) return deny('rate_limited');
   const unmeetable = !outbound && checkMeetable(inputs, rules);
   if (unmeetable) return unmeetable;
   if (call.kept === 'none') return deny('input_too_large');
@@ -73,7 +78,31 @@ function decideMessage(inputs: DecisionInputs, rules: Rules | undefined): Decisi
     errors: results.flatMap(({ errors }) => errors),
   };
   if (denied) return byTerms;
-  const forbidden = checkGuardrails(engine, guardrailsOf(inputs, rules), requests);
-  if (forbidden || outbound) return forbidden ?? byTerms;
-  return meetObligations(byTerms, (claimed?.data ?? PLAIN_MESSAGE).action, inputs, rules);
+  const guardrails = guardrailsOf(inputs, rules);
+  const enforced = guardrails.filter(({ observe }) => !observe);
+  const forbidden = checkGuardrails(engine, enforced, requests);
+  if (forbidden) return forbidden;
+  const { action } = claimed?.data ?? PLAIN_MESSAGE;
+  const decision = outbound ? byTerms : meetObligations(byTerms, action, inputs, rules);
+  return decision.decision === 'allow' && enforced.length < guardrails.length
+    ? withObserved(decision, rules, guardrails, requests)
+    : decision;
+}
+
+/** Each observed guardrail is tried, so that none hides what another would do. */
+function withObserved(
+  allow: Decision,
+  { engine }: Rules,
+  guardrails: Guardrail[],
+  requests: CedarRequest[],
+): Decision {
+  const denials = guardrails.flatMap(
+    (one) => (one.observe && checkGuardrails(engine, [one], requests)) ?? [],
+  );
+  if (!denials[0]) return allow;
+  return {
+    ...allow,
+    observed: { reason: denials[0].reason, rules: denials.flatMap(({ rules }) => rules) },
+    errors: [...allow.errors, ...denials.flatMap(({ errors }) => errors)],
+  };
 }

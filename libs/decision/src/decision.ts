@@ -80,6 +80,14 @@ export const Decision = z.object({
   spent: z.record(z.string(), z.number()).optional(),
   /** The call is allowed only once the owner has approved it. */
   held: z.literal(true).optional(),
+  /** With an allow: the denial that it would have been, but for what is only observed. */
+  observed: z
+    .object({
+      reason: Reason,
+      /** The statements of observed guardrails that would have denied it. */
+      rules: z.array(z.string()).optional(),
+    })
+    .optional(),
   /** Cedar's messages. They can quote the call, so they are content. */
   errors: z.array(z.string()),
 });

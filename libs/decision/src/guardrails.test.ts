@@ -10,12 +10,12 @@ const FORBID = `forbid (principal, action, resource)
 const partyOf = (did) => ({ did, agentId: did, status: 'active', snapshot: '' });
 
 /** `replaysAs` tells whether a record of the call with that reason is reproduced. */
-function decide(part, policies = [PERMIT]) {
+function decide(part, policies = [PERMIT], changes = {}) {
   const [subject, audience] = ['did:web:ada.agent', 'did:web:bob.agent'];
   const expires = '2031-01-01T00:00:00Z';
   const terms: any = { subject, audience, expires, cedar_policies: policies, obligations: [] };
   const termsDigest = policies.join('');
-  const guardrail = guardrailOf({ name: 'words', version: 1, source: FORBID });
+  const guardrail = guardrailOf({ name: 'words', version: 1, source: FORBID, ...changes });
   const rules = rulesOf(engine, terms, termsDigest, [guardrail]);
   const inputs: any = {
     format: 1,
@@ -30,12 +30,12 @@ function decide(part, policies = [PERMIT]) {
   function replaysAs(reason) {
     const replayer: any = new Replayer(engine);
     replayer.exhibit({ exhibit: 'terms', digest: termsDigest, text: JSON.stringify(terms) });
-    replayer.exhibit({ exhibit: 'guardrail', digest: guardrail.digest, text: FORBID });
+    replayer.exhibit({ exhibit: 'guardrail', digest: guardrail.digest, text: guardrail.source });
     const record = { kind: 'decision', data: { ...decision, reason } };
     replayer.record(record, Buffer.from(JSON.stringify({ inputs })), 0);
     return replayer.report.reproduced === 1;
   }
-  return { reason: decision.reason, replaysAs };
+  return { ...decision, replaysAs };
 }
 
 describe.each([
@@ -58,4 +58,27 @@ describe.each([
 it('blames a guardrail that reads what the call lacks', () => {
   const { reason, replaysAs } = decide({ text: 'Hi' });
   expect([reason, replaysAs('input_too_large')]).toEqual(['guardrail_error', false]);
+});
+
+describe('an observed guardrail', () => {
+  const observe = true;
+
+  it.each([
+    ['guardrail_denied', { text: 'a secret' }],
+    ['guardrail_error', { text: 'Hi' }],
+    ['input_too_large', { text: 'x'.repeat(200_000) }],
+    ['guardrail_error', { text: 'x'.repeat(300_000) }],
+    [undefined, { data: { n: 2 } }],
+  ])('denies nothing, and notes %s', (expected, part) => {
+    const { decision, observed, replaysAs } = decide(part, [PERMIT], { observe });
+    expect([decision, observed?.reason]).toEqual(['allow', expected]);
+    expect(replaysAs('permitted')).toBe(true);
+  });
+
+  it('does not have a call refused for an amount that only it counts', () => {
+    const source = 'forbid (principal, action, resource) when { context has spend_last_30d_usd };';
+    const part = { data: { amount: 'many' } };
+    expect(decide(part, [PERMIT], { source }).reason).toBe('amount_invalid');
+    expect(decide(part, [PERMIT], { source, observe }).reason).toBe('permitted');
+  });
 });

@@ -4,7 +4,13 @@ import { z } from 'zod';
 import { type Decision, deny, type Reason } from './decision.ts';
 
 /** `digest` is the SHA-256 of its Cedar text. */
-export const GuardrailRef = z.object({ name: z.string(), version: z.int(), digest: z.string() });
+export const GuardrailRef = z.object({
+  name: z.string(),
+  version: z.int(),
+  digest: z.string(),
+  /** It runs on each call, and denies none. */
+  observe: z.literal(true).optional(),
+});
 export type GuardrailRef = z.infer<typeof GuardrailRef>;
 
 /** One version of an operator's rules, which can only forbid. */

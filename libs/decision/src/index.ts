@@ -4,6 +4,7 @@ export { decideCall } from './decide-call.ts';
 export { draftOf } from './draft.ts';
 export { type Guardrail, guardrailOf, GuardrailRef } from './guardrails.ts';
 export { Membership } from './membership.ts';
+export { ANONYMOUS, callerOf, isWaived, lacksCredential, observedRulesOf } from './observing.ts';
 export { COUNTERS, type Gauge, gaugesOf, keyOfGauge } from './meters.ts';
 export { type Rules, rulesOf } from './rules.ts';
 export { statementOf } from './statements.ts';

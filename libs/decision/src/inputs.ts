@@ -31,6 +31,21 @@ export const CallFacts = z.object({
 });
 export type CallFacts = z.infer<typeof CallFacts>;
 
+/** Of a call that has no connection, to an agent that is being observed. */
+export const Observing = z.object({
+  until: z.string(),
+  /** What stands for a connection's id, and what stands for the issuer of its terms. */
+  id: z.string(),
+  calleeOwner: z.string(),
+  /** A hosted agent that has shown who it is. */
+  caller: Party.optional(),
+  /** For any other caller: whether its address is among those named, or cannot be known. */
+  source: z.enum(['named', 'other', 'unnamed_proxy']).optional(),
+  /** The messages that its address may send in a minute, and those that it had sent. */
+  rate: z.object({ max: z.int(), used: z.int() }).optional(),
+});
+export type Observing = z.infer<typeof Observing>;
+
 /** With the signed terms and the guardrails that it names by digest, all that a decision rests on. */
 export const DecisionInputs = z.object({
   format: z.literal(1),
@@ -57,6 +72,7 @@ export const DecisionInputs = z.object({
   // Each of the rest is there only for a call that it bears on.
   guardrails: z.array(GuardrailRef).optional(),
   proof: ProofFacts.optional(),
+  observing: Observing.optional(),
   /** Of a hosted agent's call that reached no connection: the peer, as its sender wrote it. */
   peer: z.string().optional(),
   /** The callee is a partner's, whose gateway keeps the counters and meets the obligations. */

@@ -2,7 +2,7 @@ import { dutiesOf, type Duty, isConsent, isWithin } from '@handfast/obligations'
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs } from './inputs.ts';
 import { costOf, gaugesOf, keyOfGauge } from './meters.ts';
-import type { Rules } from './rules.ts';
+import { enforcedOf, type Rules } from './rules.ts';
 
 /** On one connection. Each holds a message and asks for a person's time. */
 const MAX_PENDING_APPROVALS = 1_000;
@@ -47,7 +47,9 @@ export function meetObligations(
   const decision = { ...permitted };
   for (const gauge of gaugesOf(rules)) {
     const { meter, max } = gauge;
-    if (meter === 'cents' && inputs.call?.cents === null) return deny('amount_invalid');
+    const isUncountable = meter === 'cents' && inputs.call?.cents === null;
+    if (isUncountable && gaugesOf(enforcedOf(rules)).some((one) => one.meter === meter))
+      return deny('amount_invalid');
     const cost = costOf(meter, action, inputs.call?.cents ?? 0);
     if (cost === 0) continue;
     if (max !== undefined && (inputs.usage?.[keyOfGauge(gauge)] ?? Infinity) + cost > max) {

@@ -6,6 +6,7 @@ import { decideCall } from './decide-call.ts';
 import { Decision } from './decision.ts';
 import { isUnfitForGuardrail } from './guardrails.ts';
 import type { DecisionInputs } from './inputs.ts';
+import { observedRulesOf } from './observing.ts';
 import { type Rules, rulesOf } from './rules.ts';
 
 export interface Difference {
@@ -85,14 +86,15 @@ export class Replayer implements ExportVisitor {
     }
   }
 
-  private rulesOf({ token, guardrails }: DecisionInputs): Rules | undefined {
-    if (token.check !== 'genuine') return undefined;
-    const terms = this.terms.get(token.termsDigest);
-    if (!terms) throw new TypeError('The inputs name terms that the record does not.');
+  private rulesOf({ token, callee, observing, guardrails }: DecisionInputs): Rules | undefined {
     const texts = guardrails?.flatMap((named) => {
       const source = this.guardrails.get(named.digest);
       return source === undefined ? [] : { ...named, source };
     });
+    if (token.check !== 'genuine')
+      return observing && observedRulesOf(this.engine, callee.did, observing, texts);
+    const terms = this.terms.get(token.termsDigest);
+    if (!terms) throw new TypeError('The inputs name terms that the record does not.');
     return rulesOf(this.engine, terms, token.termsDigest, texts);
   }
 }

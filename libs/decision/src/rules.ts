@@ -24,6 +24,11 @@ export function rulesOf(
   };
 }
 
+/** Without the guardrails that are only observed, which must be the cause of no denial. */
+export function enforcedOf(rules: Rules): Rules {
+  return { ...rules, guardrails: rules.guardrails?.filter(({ observe }) => !observe) };
+}
+
 export function policySetsOf({ policies, guardrails = [] }: Rules): PolicySet[] {
   return [policies, ...guardrails.map(policiesOf)];
 }

@@ -1,5 +1,17 @@
-import { STATEMENT_HEADER, STATEMENT_TYPE, StatementClaims } from '@handfast/contracts/runtime';
-import { createRemoteJWKSet, decodeJwt, errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import {
+  OBSERVED_STATEMENT_TYPE,
+  STATEMENT_HEADER,
+  STATEMENT_TYPE,
+  StatementClaims,
+} from '@handfast/contracts/runtime';
+import {
+  createRemoteJWKSet,
+  decodeJwt,
+  decodeProtectedHeader,
+  errors,
+  type JWTVerifyGetKey,
+  jwtVerify,
+} from 'jose';
 
 /** What the gateway has allowed. */
 export interface Statement {
@@ -11,6 +23,8 @@ export interface Statement {
   action: string;
   obligations: StatementClaims['obligations'];
   expiresAt: Date;
+  /** The call rests on no signed terms, and its `caller` may be `anonymous`. */
+  observed?: true;
 }
 
 export interface StatementOptions {
@@ -18,12 +32,17 @@ export interface StatementOptions {
   gateway: string;
   /** This agent's DID, so that a statement made for another agent is refused. */
   agent: string;
+  /** Also accept the calls that are delivered only because the agent is being observed. */
+  acceptObserved?: boolean;
   now?: Date;
 }
 
 export type StatementVerdict =
   | ({ ok: true } & Statement)
-  | { ok: false; reason: 'missing' | 'invalid' | 'expired' | 'foreign' | 'keys_unavailable' };
+  | {
+      ok: false;
+      reason: 'missing' | 'invalid' | 'expired' | 'foreign' | 'observed' | 'keys_unavailable';
+    };
 
 type HeaderSource = Headers | Record<string, string | string[] | undefined>;
 
@@ -47,6 +66,9 @@ function keysOf(origin: string): JWTVerifyGetKey {
   };
 }
 
+const isObserved = (jwt: string): boolean =>
+  decodeProtectedHeader(jwt).typ === OBSERVED_STATEMENT_TYPE;
+
 /** Reads a statement without checking it. */
 export function readStatement(jwt: string): Statement {
   const claims = StatementClaims.parse(decodeJwt(jwt));
@@ -58,13 +80,14 @@ export function readStatement(jwt: string): Statement {
     action,
     obligations,
     expiresAt: new Date(claims.exp * 1000),
+    ...(isObserved(jwt) && { observed: true }),
   };
 }
 
 /** Checks that a request came through the gateway. Give it the request's headers, or the JWT. */
 export async function verifyStatement(
   source: HeaderSource | string | undefined,
-  { gateway, agent, now }: StatementOptions,
+  { gateway, agent, acceptObserved, now }: StatementOptions,
 ): Promise<StatementVerdict> {
   if (!agent) throw new TypeError("verifyStatement needs the agent's DID.");
   const issuer = new URL(gateway).origin;
@@ -73,14 +96,16 @@ export async function verifyStatement(
     headers instanceof Headers ? headers.get(STATEMENT_HEADER) : headers?.[STATEMENT_HEADER];
   if (!jwt) return { ok: false, reason: 'missing' };
   try {
+    const observed = isObserved(String(jwt));
     await jwtVerify(String(jwt), keysOf(issuer), {
       algorithms: ['EdDSA'],
-      typ: STATEMENT_TYPE,
+      typ: observed ? OBSERVED_STATEMENT_TYPE : STATEMENT_TYPE,
       issuer,
       audience: agent.trim(),
       currentDate: now,
       clockTolerance: CLOCK_TOLERANCE_S,
     });
+    if (observed && !acceptObserved) return { ok: false, reason: 'observed' };
     return { ok: true, ...readStatement(String(jwt)) };
   } catch (error) {
     if (error instanceof KeysUnavailable) return { ok: false, reason: 'keys_unavailable' };

@@ -25,6 +25,15 @@ function clientIn(beginning: string): Client {
   return JSON.parse(own.endsWith('}}') ? own.slice(0, -1) : own) as Client;
 }
 
+type Placed = { position: number; client: Client };
+
+/** Those that are erased, or were never kept, are left out. */
+export async function readClients(log: EventLog, positions: number[]): Promise<Placed[]> {
+  return (await log.beginnings(positions, CLIENT.length))
+    .filter(({ text }) => text.startsWith(CLIENT.prefix))
+    .map(({ position, text }) => ({ position, client: clientIn(text) }));
+}
+
 /**
  * Finds a log's events by their clients, in the erasable content itself. An index would cost every
  * call a write, and would be a second copy to erase.
@@ -50,14 +59,8 @@ export function clientsControllerOf(name: ClientLog): Type {
     }
 
     @Handles(readClientsIn(name))
-    async read({
-      positions,
-    }: {
-      positions: number[];
-    }): Promise<{ position: number; client: Client }[]> {
-      return (await this.log.beginnings(positions, CLIENT.length))
-        .filter(({ text }) => text.startsWith(CLIENT.prefix))
-        .map(({ position, text }) => ({ position, client: clientIn(text) }));
+    read({ positions }: { positions: number[] }): Promise<Placed[]> {
+      return readClients(this.log, positions);
     }
   }
   return ClientsController;

@@ -11,6 +11,7 @@ import { IssuersModule } from './issuers/issuers.module.ts';
 import { LifecycleModule } from './lifecycle/lifecycle.module.ts';
 import { migrations } from './migrations.ts';
 import { ObligationsModule } from './obligations/obligations.module.ts';
+import { ObservingModule } from './observing/observing.module.ts';
 import { PairingModule } from './pairing/pairing.module.ts';
 import { PartnersModule } from './partners/partners.module.ts';
 import { PeersModule } from './peers/peers.module.ts';
@@ -45,5 +46,6 @@ export const service: Service = busService({
     RenewalModule,
     PeersModule,
     AgreementsModule,
+    ObservingModule,
   ],
 });

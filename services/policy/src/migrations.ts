@@ -12,12 +12,17 @@ import { POSSESSION_MIGRATION } from './credentials/tables.ts';
 import { EXPIRING_MESSAGES_MIGRATION } from './evidence/expiring-messages.ts';
 import { EXPORTS_MIGRATION } from './evidence/exports-under-way.ts';
 import { LEGAL_HOLDS_MIGRATION } from './evidence/legal-holds.ts';
-import { GUARDRAILS_MIGRATION } from './guardrails/guardrails.projection.ts';
+import {
+  GUARDRAILS_MIGRATION,
+  OBSERVED_GUARDRAILS_MIGRATION,
+} from './guardrails/guardrails.projection.ts';
 import { ISSUERS_MIGRATION } from './issuers/issuers.projection.ts';
 import { OBLIGATIONS_MIGRATION } from './obligations/tables.ts';
+import { OBSERVING_MIGRATION, type ObservingTables } from './observing/tables.ts';
 import { SCOPES_MIGRATION } from './scopes/imports.ts';
 
-export interface Tables extends AgreementTables, AuthorityTables, ConnectionTables {}
+export interface Tables
+  extends AgreementTables, AuthorityTables, ConnectionTables, ObservingTables {}
 
 export const migrations: Migrations = {
   '001-log': LOG_MIGRATION,
@@ -34,6 +39,7 @@ export const migrations: Migrations = {
   // Not additive: 0.1.0 would go on admitting a bearer that has been rotated.
   '021-lines': LINES_MIGRATION,
   '022-agreements': MEMBERS_MIGRATION + AGREEMENTS_MIGRATION,
+  '022-observing': OBSERVING_MIGRATION + OBSERVED_GUARDRAILS_MIGRATION,
   '023-issuers': ISSUERS_MIGRATION,
   '025-freezes': FREEZES_MIGRATION,
 };

@@ -12,6 +12,7 @@ import {
   describeRefreshed,
 } from './describe.ts';
 import { parseLabel, parseLabelChange } from './labels.ts';
+import { addObserveCommand } from './observe.ts';
 import { withReachRemovals } from './reach-options.ts';
 import { type RuntimeFlags, runtimeOf, withRuntimeFlags } from './runtime-options.ts';
 import { printWarnings } from './warnings.ts';
@@ -116,6 +117,8 @@ export function addAgentCommands(program: Command): void {
       const labels = Object.fromEntries(changed.filter(([, value]) => value !== null));
       await printResult(command, await call('labelAgent', { agent, labels }), describeAgent);
     });
+
+  addObserveCommand(agents);
 
   withReachRemovals(withRuntimeFlags(agents.command('refresh')))
     .description("read the runtime's card again, and sign the agent's card anew")

@@ -1,11 +1,11 @@
 import type { Labels } from '@handfast/contracts';
-import { parseDuration } from '@handfast/service/units';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
 import { parseLabel } from '../agents/labels.ts';
 import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
+import { parseSeconds, parseSince } from '../pairing/expiry.ts';
 import { type GrantFlags, grantOf, withRuleFlags } from '../pairing/grant-options.ts';
 import { AGENT_REFERENCE, examples, parseKeyword, repeatable } from '../usage.ts';
 import { describeAgreement, describeAgreements } from './describe.ts';
@@ -21,12 +21,6 @@ interface SetFlags extends Omit<GrantFlags, 'expires'> {
   peerName?: string[];
   peerLabel?: Labels;
   expires?: number;
-}
-
-function parseSeconds(text: string): number {
-  const ms = parseDuration(text);
-  if (ms === undefined) throw new InvalidArgumentError('Give a duration, such as 30d or 12h.');
-  return Math.ceil(ms / 1000);
 }
 
 async function set(name: string, { expires, ...flags }: SetFlags, command: Command): Promise<void> {
@@ -88,6 +82,18 @@ export function addAgreementCommands(program: Command): void {
     .action(async (options: PagingOptions, command: Command) => {
       const page = await readPages(options, (request) => call('listAgreements', request));
       await printResult(command, page, describeAgreements);
+    });
+
+  agreements
+    .command('suggest')
+    .description('print the entries for `apply` that would cover the observed calls')
+    .option('--from <when>', 'a duration back from now, or a date (default: 7d)', (text) =>
+      parseSince(text, Date.now()),
+    )
+    .addHelpText('after', examples('agreement suggest --from 14d'))
+    .action(async ({ from }: { from?: string }, command: Command) => {
+      const suggestion = await call('suggestAgreements', { from });
+      await printResult(command, suggestion, ({ yaml }) => yaml.trimEnd().split('\n'));
     });
 
   for (const [verb, description] of [

@@ -57,6 +57,7 @@ export function addAuditCommands(program: Command): void {
     .option('--source <address>', 'only the decisions and reads that came from this IP address')
     .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
     .option('--decision <decision>', 'only allow, or only deny', parseKeyword)
+    .option('--observed', 'only the calls that would be denied, were everything enforced')
     .option('--reason <code>', 'only those with this reason, such as policy_denied')
     .addOption(fromOption())
     .addOption(untilOption())

@@ -12,7 +12,8 @@ type Party = Extract<Inputs['token'], { check: 'genuine' }>['caller'];
 /** The members of a record's data that say most about it, in the order they are shown. */
 const TELLING = ['decision', 'state', 'name', 'agentId', 'to', 'method', 'count', 'reason'];
 
-function summaryOf({ data }: AuditItem): string {
+function summaryOf({ data, observed }: AuditItem): string {
+  if (observed) return ['allow, would be', observed.reason, ...(observed.rules ?? [])].join(' ');
   return TELLING.map((member) => data[member])
     .filter((value) => typeof value === 'string' || typeof value === 'number')
     .join(' ');
@@ -71,12 +72,17 @@ function describeInputs({ inputs, client = {} }: Explanation): string[] {
 }
 
 export function describeExplanation(explanation: Explanation, reason: string): string[] {
-  const { decision, rules, errors } = explanation;
+  const { decision, rules, errors, observed } = explanation;
   const byDefault = explanation.reason === 'policy_denied' && rules.length === 0;
   return [
     `${decision === 'allow' ? 'Allowed' : 'Denied'}. ${reason}`,
+    ...(observed ? [`Once all is enforced, it will be denied (${observed.reason}).`] : []),
     ...(byDefault ? ['No rule permits it.'] : []),
-    ...rules.flatMap(({ id, text }) => section(`Settled by the rule ${id}:`, [text])),
+    ...rules.flatMap(({ id, text }) =>
+      section(`${observed?.rules?.includes(id) ? 'Observed' : 'Settled'} by the rule ${id}:`, [
+        text,
+      ]),
+    ),
     ...section('Cedar reported:', errors),
     '',
     ...describeInputs(explanation),

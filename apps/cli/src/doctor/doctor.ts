@@ -1,4 +1,4 @@
-import { GetGatewayKey, GetSealing } from '@handfast/contracts';
+import { GetGatewayKey, GetSealing, ListObserved } from '@handfast/contracts';
 import { loadServices, SERVICE_NAMES, type ServiceName } from '@handfast/host';
 import {
   CommonSettings,
@@ -11,6 +11,7 @@ import { call } from '../admin/client.ts';
 import { examine, type Finding } from './findings.ts';
 import { reportKeys, reportRewrap } from './keys.ts';
 import { checkAccount, checkNats } from './nats.ts';
+import { examineObserving } from './observing.ts';
 import { checkSchema, checkServer, withSchema } from './postgres.ts';
 import { checkPublicUrl } from './public-url.ts';
 import { checkSettings } from './settings.ts';
@@ -34,6 +35,11 @@ async function haltOf(natsUrl: string, names: ServiceName[]): Promise<string | n
   const sealing = await bus.call(GetSealing, {}).catch(() => undefined);
   await bus.close();
   return sealing?.halted ?? null;
+}
+
+async function observingAt(natsUrl: string): Promise<Finding[]> {
+  const bus = await connectBus(natsUrl, 'ingress');
+  return examineObserving((page) => bus.call(ListObserved, page)).finally(() => bus.close());
 }
 
 /** Looks at what `serve` would meet in this environment. A check whose setting is bad is left out. */
@@ -77,6 +83,7 @@ export async function examineEnvironment(
   const halted = natsUrl && !hasFailed(nats) && (await haltOf(natsUrl, names));
   if (halted) return [...findings, ...(await examine('gateway', async ({ fail }) => fail(halted)))];
   if (!publicUrl || !names.includes('ingress')) return findings;
+  if (natsUrl && !hasFailed(nats)) findings.push(...(await observingAt(natsUrl)));
   const ownKey = natsUrl && !hasFailed(nats) ? await ownKeyOf(natsUrl) : undefined;
   const reached = await examine('public-url', (report) =>
     checkPublicUrl(publicUrl, ownKey, report),
@@ -99,6 +106,7 @@ export async function examineGateway(): Promise<Finding[]> {
       );
   });
   if (!running) return findings;
+  findings.push(...(await examineObserving((page) => call('listObserved', page))));
   // Not every role may see this, and an earlier release does not say it.
   const masterKey = await call('showMasterKey', {}).catch(() => undefined);
   if (masterKey)

@@ -19,21 +19,23 @@ const SET_EXAMPLE = 'guardrail set no-keys no-keys.cedar';
 interface SetOptions {
   agent?: string;
   allAgents?: boolean;
+  observe?: boolean;
   ifVersion?: number;
 }
 
-function describeState({ name, version, agent, inForce }: GuardrailVersion): string[] {
-  const state = inForce ? `is in force for ${agent ?? 'all agents'}` : 'is not in force';
+function describeState({ name, version, agent, inForce, observe }: GuardrailVersion): string[] {
+  const mode = observe ? 'denies nothing, and is observed' : 'is in force';
+  const state = inForce ? `${mode} for ${agent ?? 'all agents'}` : 'is not in force';
   return [`Version ${version} of the guardrail ${name} ${state}.`];
 }
 
 function describeList(page: Page<GuardrailVersion>): string[] {
   return describePage(page, {
     headers: ['NAME', 'VERSION', 'IN FORCE', 'AGENT', 'SET', 'BY'],
-    row: ({ name, version, inForce, agent, setAt, setBy }) => [
+    row: ({ name, version, inForce, observe, agent, setAt, setBy }) => [
       name,
       `${version}`,
-      inForce ? 'yes' : 'no',
+      inForce ? (observe ? 'observed' : 'yes') : 'no',
       agent ?? 'all',
       formatTime(setAt),
       setBy ?? '-',
@@ -48,10 +50,10 @@ async function set(
   options: SetOptions,
   command: Command,
 ): Promise<void> {
-  const { ifVersion } = options;
+  const { observe, ifVersion } = options;
   const agent = options.allAgents ? null : options.agent;
   const source = await readPolicyFile(file);
-  const saved = await call('setGuardrail', { name, source, agent, ifVersion });
+  const saved = await call('setGuardrail', { name, source, agent, observe, ifVersion });
   await printWarnings(command, saved.warnings);
   await printResult(command, saved, describeState);
 }
@@ -81,6 +83,7 @@ export function addGuardrailCommands(program: Command): void {
         'agent',
       ),
     )
+    .option('--observe', 'deny nothing, and record what it would deny: see `audit list --observed`')
     .option('--if-version <n>', 'refuse unless this version is in force; 0 for none', Number)
     .action(set);
 

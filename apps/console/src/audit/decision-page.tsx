@@ -77,6 +77,11 @@ function Grounds({ decision }: { decision: Explanation }): ReactNode {
         {reason === 'policy_denied' && rules.length === 0 && 'No rule permits it.'}
         {held && 'Its terms hold it until an owner approves.'}
       </Notice>
+      {decision.observed && (
+        <Notice tone="wait" title="It will be denied once all is enforced">
+          {reasonOf(decision.observed.reason)}
+        </Notice>
+      )}
       <Panel>
         <Facts
           of={{

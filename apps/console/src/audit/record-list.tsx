@@ -39,6 +39,7 @@ function About({ record }: { record: AuditItem }): ReactNode {
 
 function Result({ record }: { record: AuditItem }): ReactNode {
   const { state, outcome, to } = wordsOf(record);
+  if (record.observed) return <Status value="observed" />;
   if (record.decision === 'allow') return <Status value={record.data.held ? 'held' : 'allowed'} />;
   if (record.decision === 'deny' || record.kind === 'count') return <Status value="denied" />;
   const value = state ? stateOf(state) : (outcome ?? to);

@@ -52,6 +52,9 @@ export function Direction({
   );
 }
 
+/** A call to an observed agent has such an id in place of a connection's. */
+const isObserved = (id: string): boolean => id.startsWith('observed_');
+
 /** The parties to a connection that is known only by its id. */
 export function Between({
   connectionId,
@@ -60,7 +63,11 @@ export function Between({
   connectionId: string;
   callee?: string;
 }): ReactNode {
-  const { data } = useRead('showConnection', { connectionId });
+  const { data } = useRead(
+    'showConnection',
+    { connectionId },
+    { enabled: !isObserved(connectionId) },
+  );
   if (!data) return callee && <Party did={callee} />;
   const { audience, subject } = data;
   return callee === audience ? (
@@ -71,6 +78,7 @@ export function Between({
 }
 
 export function ConnectionLink({ id }: { id: string }): ReactNode {
+  if (isObserved(id)) return <span className="dim">None: the agent was being observed</span>;
   return (
     <LinkIf to={`/connections/${id}`} needs="showConnection">
       <code>{id}</code>

@@ -14,7 +14,7 @@ import { Panel } from '../ui/layout.tsx';
 import { Notice, Refused } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { CedarEditor } from './editor.tsx';
-import { Versions } from './versions.tsx';
+import { InForce, Versions } from './versions.tsx';
 import { WhatIf } from './what-if.tsx';
 
 const PARENT: [string, string] = ['Policy', '/policy'];
@@ -93,7 +93,7 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
                 <Button
                   type="submit"
                   loading={save.isPending}
-                  disabled={!isValid || (base?.inForce && !isEdited)}
+                  disabled={!isValid || (base?.inForce && !base.observe && !isEdited)}
                 >
                   Save and enforce
                 </Button>
@@ -140,9 +140,7 @@ export function GuardrailPage(): ReactNode {
         <Page
           title={saved.name}
           parent={PARENT}
-          status={
-            saved.inForce ? <Status value="active" label="In force" /> : <Status value="removed" />
-          }
+          status={saved.inForce ? <InForce {...saved} /> : <Status value="removed" />}
           actions={
             saved.inForce && (
               <Action

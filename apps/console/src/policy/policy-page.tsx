@@ -5,6 +5,7 @@ import { List, RowLink } from '../parts/list.tsx';
 import { Go, Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
+import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
@@ -33,7 +34,17 @@ export function PolicyPage(): ReactNode {
           columns={[
             {
               head: 'Guardrail',
-              cell: ({ name }) => <RowLink to={`/policy/guardrails/${name}`}>{name}</RowLink>,
+              cell: ({ name, observe }) => (
+                <>
+                  <RowLink to={`/policy/guardrails/${name}`}>{name}</RowLink>
+                  {observe && (
+                    <>
+                      &ensp;
+                      <Status value="observed" />
+                    </>
+                  )}
+                </>
+              ),
             },
             { head: 'Guards', cell: ({ agent }) => (agent ? <Party did={agent} /> : 'All agents') },
             { head: 'Version', kind: 'extra', cell: ({ version }) => version },

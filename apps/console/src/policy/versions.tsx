@@ -6,6 +6,10 @@ import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
+export function InForce({ observe }: { observe: boolean }): ReactNode {
+  return observe ? <Status value="observed" /> : <Status value="active" label="In force" />;
+}
+
 export function Versions({
   name,
   load,
@@ -24,9 +28,9 @@ export function Versions({
         columns={[
           {
             head: 'Version',
-            cell: ({ version, inForce }) => (
+            cell: ({ version, inForce, observe }) => (
               <>
-                {version}&ensp;{inForce && <Status value="active" label="In force" />}
+                {version}&ensp;{inForce && <InForce observe={observe} />}
               </>
             ),
           },

@@ -1,11 +1,13 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { useMay, useRead } from '../api/hooks.ts';
+import { Party } from '../parts/links.tsx';
 import { Page } from '../parts/page.tsx';
 import { Toast } from '../parts/toast.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty, Notice } from '../ui/states.tsx';
+import { Time } from '../ui/time.tsx';
 import { SECTIONS } from './sections.ts';
 import { Sidebar } from './sidebar.tsx';
 
@@ -22,6 +24,25 @@ function Outage(): ReactNode {
     down.length > 0 && (
       <Notice tone="bad" title={`Not answering: ${down.join(', ')}`}>
         Some calls and pages will fail until the gateway is whole again.
+      </Notice>
+    )
+  );
+}
+
+const SHOWN_OBSERVED = 5;
+
+function Observing(): ReactNode {
+  const { data } = useRead('listObserved', { limit: SHOWN_OBSERVED }, { live: true });
+  return (
+    !!data?.items.length && (
+      <Notice tone="wait" title="Observed, and not enforced">
+        These agents take calls that have no credential or no connection:
+        {data.items.map(({ agent, until }) => (
+          <div key={agent}>
+            <Party did={agent} linked />, until <Time at={until} as="both" />
+          </div>
+        ))}
+        {data.next_cursor && <div>There are more, which handfast doctor lists.</div>}
       </Notice>
     )
   );
@@ -55,6 +76,7 @@ export function Frame(): ReactNode {
       <Sidebar sections={sections} />
       <main ref={main} tabIndex={-1} className="stack">
         <Outage />
+        <Observing />
         <Boundary key={path}>
           <Switch>
             {home !== '/' && (

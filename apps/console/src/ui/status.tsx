@@ -5,7 +5,7 @@ export type Tone = 'good' | 'wait' | 'bad';
 
 const TONES: Record<Tone, string> = {
   good: 'active allowed approved compatible completed current healthy low valid verified',
-  wait: 'auth_required held indeterminate input_required key_unknown medium offline pending pending_assurance proposed restricted submitted suspended under_investigation unsigned waiting working',
+  wait: 'auth_required held indeterminate input_required key_unknown medium observed offline pending pending_assurance proposed restricted submitted suspended under_investigation unsigned waiting working',
   bad: 'breaking compromised critical denied failed failing high invalid quarantined refused rejected revoked',
 };
 

@@ -9,6 +9,7 @@ import { ERASURE_ROUTES } from './erasure.ts';
 import { FREEZE_ROUTES } from './freezes.ts';
 import { ISSUER_ROUTES } from './issuers.ts';
 import { KEY_ROUTES } from './keys.ts';
+import { OBSERVING_ROUTES } from './observing.ts';
 import { PEER_ROUTES } from './peers.ts';
 import { REGISTRY_ROUTES } from './registry.ts';
 import { RULE_ROUTES } from './rules.ts';
@@ -31,6 +32,7 @@ export const ROUTES = {
   ...FREEZE_ROUTES,
   ...ISSUER_ROUTES,
   ...KEY_ROUTES,
+  ...OBSERVING_ROUTES,
   ...PEER_ROUTES,
   ...REGISTRY_ROUTES,
   ...RULE_ROUTES,

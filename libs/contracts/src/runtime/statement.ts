@@ -3,13 +3,15 @@ import { z } from 'zod';
 
 export const STATEMENT_HEADER = 'handfast-statement';
 export const STATEMENT_TYPE = 'handfast-statement+jwt';
+/** Of a call that rests on no signed terms. A runtime that checks statements must opt in to it. */
+export const OBSERVED_STATEMENT_TYPE = 'handfast-observed+jwt';
 
 /** The claims of the JWT in which the gateway tells a runtime what it has allowed. */
 export const StatementClaims = z.object({
   v: z.literal(1),
   /** The gateway's public URL. */
   iss: z.string(),
-  /** The caller's DID. */
+  /** The caller's DID. In an observed call it may be `anonymous`. */
   sub: z.string(),
   /** The DID of the agent that is called. */
   aud: z.string(),

@@ -116,6 +116,9 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   showAgreement: asOwners,
   setAgreement: asOwners,
   removeAgreement: asOwners,
+  stopObserving: ownAgent,
+  listObserved: narrowed,
+  suggestAgreements: narrowed,
   reinstateConnection: keeper,
   canCall: (own, { from, to }) => own.assertAgent(from, to),
 

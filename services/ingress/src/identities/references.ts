@@ -9,6 +9,7 @@ import {
   GetConnection,
   GetRegistration,
   type HostedAgent,
+  isObserved,
   type Registration,
   type RequestOf,
 } from '@handfast/contracts';
@@ -49,7 +50,8 @@ export class References implements Finder {
   }
 
   async assertKnown(connectionId: string | undefined): Promise<void> {
-    if (connectionId !== undefined) await this.bus.call(GetConnection, { connectionId });
+    if (connectionId !== undefined && !isObserved({ connectionId }))
+      await this.bus.call(GetConnection, { connectionId });
   }
 
   async evaluationOf(

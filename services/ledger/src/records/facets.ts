@@ -23,6 +23,7 @@ export const GROUNDS = 'grounds';
 export const groundsOf = (of: string): string => `${GROUNDS}:${of}`;
 
 export const ERASES_INPUTS = 'erases-inputs';
+export const OBSERVED = 'observed';
 
 const isWord = (value: unknown): value is string =>
   typeof value === 'string' && /^\S{1,512}$/.test(value);
@@ -38,6 +39,7 @@ export function facetsOf(entry: Entry, inherited: string[]): string[] {
   const { chain, kind, type, data } = entry;
   const facets = new Set([chain, `kind:${kind}`]);
   if (isWord(data.decision)) facets.add(`decision:${data.decision}`);
+  if (kind === 'decision' && data.observed) facets.add(OBSERVED);
   if (kind === 'count') facets.add('decision:deny');
   if (isWord(data.reason)) facets.add(`reason:${data.reason}`);
   if (type === ERASURE_TYPE) facets.add(ERASES_INPUTS);

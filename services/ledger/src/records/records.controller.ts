@@ -18,7 +18,7 @@ import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from './append.ts';
 import { bearersGivenTo, USES_OF_A_BEARER } from './bearers.ts';
 import { Clients, Places } from './clients.ts';
-import { agentFacetOf } from './facets.ts';
+import { agentFacetOf, OBSERVED } from './facets.ts';
 import { type Found, type Search, searchRecords } from './search.ts';
 
 /** The command line of 0.1.0 refuses a page that holds a kind which it does not know. */
@@ -37,13 +37,14 @@ function addressOf(source: string): string {
 
 function itemOf({ index, bytes }: Found): AuditItem {
   const record = JSON.parse(bytes) as LedgerRecord;
-  const { connectionId, decision, reason } = record.data as Partial<AuditItem>;
+  const { connectionId, decision, reason, observed } = record.data as Partial<AuditItem>;
   return {
     ...record,
     index,
     connectionId: connectionId ?? null,
     decision: record.kind === 'decision' ? decision : undefined,
     reason: reason ?? undefined,
+    observed: record.kind === 'decision' ? observed : undefined,
     hash: hashOf(bytes),
   };
 }
@@ -79,6 +80,7 @@ export class RecordsController {
       query[name] === undefined ? [] : [[`${name}:${query[name]}`]],
     );
     if ((query.kind ?? actor ?? source ?? user) === undefined) facets.push(LISTED_UNASKED);
+    if (query.observed) facets.push([OBSERVED]);
     if (connection !== undefined) facets.push([connectionChainOf(connection)]);
     if (agent !== undefined) facets.push(agent.map(agentFacetOf));
     if (among !== undefined) facets.push(among.map(agentFacetOf));

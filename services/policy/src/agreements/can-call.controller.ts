@@ -1,12 +1,11 @@
 import { type Terms, termsOf } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import { type Agreement, CanCall, type ReplyOf } from '@handfast/contracts';
-import { checkAccess, type ConnectionStatus, describeReason, type Party } from '@handfast/decision';
+import { checkAccess, type ConnectionStatus, describeReason } from '@handfast/decision';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
-import { partyOf } from '../standings/party-sql.ts';
-import { notRegistered, Standings } from '../standings/standings.ts';
+import { Standings } from '../standings/standings.ts';
 import { Drafts, isUnusable } from './drafts.ts';
 import { moveFor, type Pair } from './pair.ts';
 import { Pairs } from './pairs.ts';
@@ -71,14 +70,10 @@ export class CanCallController {
   }
 
   private async judge(terms: Terms, status: ConnectionStatus, grounds: Grounds): Promise<Answer> {
-    const [{ callee }, { rows }] = await Promise.all([
+    const [{ callee }, { caller }] = await Promise.all([
       this.standings.read(terms.subject),
-      sql<{ caller: Party }>`
-        select ${partyOf('caller')} as caller from registrations as caller
-        where did = ${terms.audience}`.execute(this.db),
+      this.standings.callerOf(terms.audience),
     ]);
-    const caller = rows[0]?.caller;
-    if (!caller) throw notRegistered(terms.audience);
     const token = { check: 'genuine', status, termsDigest: '', caller } as const;
     const denial = checkAccess({ format: 1, time: new Date().toISOString(), callee, token }, terms);
     if (denial) return no(denial.reason, describeReason(denial), grounds);

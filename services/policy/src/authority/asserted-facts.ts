@@ -3,6 +3,7 @@ import { type Evidence, recordIdOfProof } from '@handfast/arpa';
 import {
   actorsAssertedBy,
   type Assertions,
+  callerOf,
   type DecisionInputs,
   requestAssertedBy,
 } from '@handfast/decision';
@@ -16,8 +17,8 @@ import type { AuthorityTables } from './tables.ts';
 export class AssertedFacts {
   constructor(private readonly db: Kysely<AuthorityTables>) {}
 
-  areNeeded({ token }: DecisionInputs, { metadata }: Message): boolean {
-    const hasGrants = token.check === 'genuine' && token.caller.authority?.grants !== undefined;
+  areNeeded(inputs: DecisionInputs, { metadata }: Message): boolean {
+    const hasGrants = callerOf(inputs)?.authority?.grants !== undefined;
     return hasGrants || metadata?.['actorChain'] !== undefined;
   }
 

@@ -1,5 +1,11 @@
 import { Handles } from '@handfast/bus';
-import { type Access, DecideCall, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  type Access,
+  DecideCall,
+  isAnonymous,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import {
   actionOf,
   callFactsOf,
@@ -11,6 +17,7 @@ import {
 import { counter } from '@handfast/telemetry';
 import { Controller } from '@nestjs/common';
 import { AssertedFacts } from '../authority/asserted-facts.ts';
+import { ObservedCases } from '../observing/observed-cases.ts';
 import { SealingWatch } from '../sealing/sealing-watch.ts';
 import { DecisionRecords } from '../records/decision-records.ts';
 import type { Case } from '../standings/case.ts';
@@ -26,6 +33,10 @@ const ALLOWED = { decision: 'allow', reason: 'permitted' };
 @Controller()
 export class CallsController {
   private readonly decisions = counter('decisions', 'Decisions on calls, by reason.');
+  private readonly observedCalls = counter(
+    'observed_calls',
+    'Calls allowed only by observing, by the reason that would have denied them.',
+  );
 
   constructor(
     private readonly gate: Gate,
@@ -33,6 +44,7 @@ export class CallsController {
     private readonly repeats: Repeats,
     private readonly verdicts: Verdicts,
     private readonly assertedFacts: AssertedFacts,
+    private readonly observed: ObservedCases,
     private readonly sealing: SealingWatch,
     private readonly parties: PartyMetrics,
   ) {}
@@ -52,10 +64,14 @@ export class CallsController {
     if (!rules || !access || checkAccess(inputs, rules.terms))
       return this.refuse(call, decideCall(inputs, rules), taskId);
 
+    this.observed.count(call);
     inputs.call = callFactsOf(message, rules, inputs.time, beside);
     if (this.assertedFacts.areNeeded(inputs, message))
       inputs.asserted = await this.assertedFacts.of(message);
-    const key = await this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
+    // One caller with no credential must not be given another's task, as if it were a repeat.
+    const key = isAnonymous(access)
+      ? undefined
+      : await this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
     const admitted = { ...call, rules, access };
     const verdict =
       (undelivered && (await this.verdicts.review(admitted, key))) ||
@@ -63,6 +79,7 @@ export class CallsController {
     if ('decision' in verdict) return this.refuse(call, verdict, taskId);
     this.decisions.add(1, ALLOWED);
     this.parties.count(call, 'allow');
+    if (verdict.data.observed) this.observedCalls.add(1, { reason: verdict.data.observed.reason });
     return {
       decision: 'allow',
       access,
@@ -89,7 +106,7 @@ export class CallsController {
     this.parties.count(call, 'deny');
     return {
       decision: 'deny',
-      access: owner && isOwn ? owner : null,
+      access: owner && isOwn && !isAnonymous(owner) ? owner : null,
       refusal: { reason, authority, obligation, recordId },
     };
   }

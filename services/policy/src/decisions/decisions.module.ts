@@ -5,6 +5,7 @@ import { AuthorityModule } from '../authority/authority.module.ts';
 import { ConnectionsModule } from '../connections/connections.module.ts';
 import { CredentialsModule } from '../credentials/credentials.module.ts';
 import { ObligationsModule } from '../obligations/obligations.module.ts';
+import { ObservingModule } from '../observing/observing.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
 import { SealingModule } from '../sealing/sealing.module.ts';
 import { StandingsModule } from '../standings/standings.module.ts';
@@ -22,6 +23,7 @@ import { Verdicts } from './verdicts.ts';
     AgreementsModule,
     AuthorityModule,
     ObligationsModule,
+    ObservingModule,
     ConnectionsModule,
     CredentialsModule,
     RecordsModule,

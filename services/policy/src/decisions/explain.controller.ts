@@ -19,13 +19,15 @@ export class ExplainController {
   }: RequestOf<typeof ExplainDecision>): Promise<ReplyOf<typeof ExplainDecision>> {
     const found = await this.records.find(id);
     if (!found) throw new HandfastError('record_not_found', `No decision has the id ${id}.`);
-    const { termsDigest, guardrails, rules: fired, ...decided } = found.decided;
-    const rules =
-      termsDigest === null ? undefined : await this.standings.rulesOf(termsDigest, guardrails);
+    const { rules: fired, ...decided } = found.decided;
+    const rules = await this.standings.rulesBehind(found.decided, found.content?.inputs);
     return {
       ...decided,
       id,
-      rules: fired.map((rule) => ({ id: rule, text: rules ? statementOf(rules, rule) : '' })),
+      rules: [...fired, ...(decided.observed?.rules ?? [])].map((rule) => ({
+        id: rule,
+        text: rules ? statementOf(rules, rule) : '',
+      })),
       errors: found.content?.errors ?? [],
       client: found.content?.client,
       inputs: found.content?.inputs ?? null,

@@ -1,4 +1,4 @@
-import type { Access, Credentials } from '@handfast/contracts';
+import { type Access, type Credentials, isAnonymous, isObserved } from '@handfast/contracts';
 import type { DecisionInputs } from '@handfast/decision';
 import { Halt } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
@@ -8,14 +8,14 @@ import {
   CREDENTIAL_KINDS,
   type CredentialKinds,
 } from '../credentials/credential-kind.ts';
+import { ObservedCases } from '../observing/observed-cases.ts';
 import type { Case } from '../standings/case.ts';
 import { Sequels } from '../standings/sequels.ts';
-import { notRegistered, type Standing, Standings } from '../standings/standings.ts';
+import { NO_MEMBERSHIP, notRegistered, type Standing, Standings } from '../standings/standings.ts';
 
 type Sound = Exclude<Claim, { fault: string }>;
 
 const MAX_ATTEMPTS = 4;
-const NO_MEMBERSHIP = { owner: '', labels: {} };
 
 /** Gathers a decision's inputs. Policies come from the stored connection, never from the token. */
 @Injectable()
@@ -25,6 +25,7 @@ export class Gate {
     private readonly standings: Standings,
     private readonly pairs: Pairs,
     private readonly sequels: Sequels,
+    private readonly observed: ObservedCases,
     private readonly halt: Halt,
   ) {}
 
@@ -38,11 +39,13 @@ export class Gate {
     const found = await this.caseOfClaim(callee, claim);
     found.client = credentials.client;
 
+    if (isFaulty) found.inputs.proof = { method: proof.method, check: proof.fault };
+    if (!found.access) await this.observed.widen(found, found.client ?? {});
+
     const { inputs, rules, access } = found;
     const { token } = inputs;
-    if (isFaulty) inputs.proof = { method: proof.method, check: proof.fault };
     // A connection that is not active refuses whoever asks, even if the caller's host is down.
-    else if (access && rules && token.check === 'genuine' && token.status === 'active') {
+    if (!isFaulty && access && rules && (token.check !== 'genuine' || token.status === 'active')) {
       const facts = await kind.check(sound, access, rules.terms);
       if (facts) inputs.proof = facts;
     }
@@ -55,8 +58,20 @@ export class Gate {
   /** For a caller whose credential was found genuine before. What it began outlasts a renewal. */
   async caseOfKnown(access: Access): Promise<Case> {
     await this.halt.assertLifted();
+    if (isObserved(access)) return this.caseOfObserved(access);
     const connectionId = access.via ?? access.connectionId;
     return this.caseOfClaim(access.callee, { access: { ...access, connectionId } }, true);
+  }
+
+  /** Its work goes on while the agent is observed, or under the connection that it has since got. */
+  private async caseOfObserved(access: Access): Promise<Case> {
+    const { caller, callee } = access;
+    const claim: Claim = isAnonymous(access)
+      ? { fault: 'missing' }
+      : { pair: { caller, actor: AGREEMENT_ACTOR } };
+    const found = await this.caseOfClaim(callee, claim, true);
+    if (!found.access) await this.observed.widen(found, 'under way');
+    return found;
   }
 
   /** A connection from an agreement is never decided on once the agreement would give another. */

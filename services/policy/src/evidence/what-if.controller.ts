@@ -41,14 +41,17 @@ export class WhatIfController {
     const changes = new Map<string, DraftEffect['changes'][number]>();
 
     for await (const { id, data, content } of this.latestCalls(query)) {
+      // A call that had no terms can be tried only on a guardrail.
+      if (data.termsDigest === null && draft.kind === 'policy') continue;
       effect.more = effect.calls === query.limit;
       if (effect.more) break;
       if (++effect.calls % CALLS_PER_TURN === 0) await nextTurn();
-      if (!content || content.messageErased) {
+      const then = await this.standings.rulesBehind(data, content?.inputs);
+      if (!then || !content || content.messageErased) {
         effect.erased += 1;
         continue;
       }
-      const rules = amend(await this.standings.rulesOf(data.termsDigest ?? '', data.guardrails));
+      const rules = amend(then);
       const decided = decideUnder(content.inputs, rules);
       if (!decided) effect.undecidable += 1;
       else if (decided.decision === data.decision) effect.unchanged += 1;
@@ -81,7 +84,7 @@ export class WhatIfController {
     return { kind: given ?? (permits ? 'policy' : 'guardrail'), source, replaces };
   }
 
-  /** The calls made with a genuine token, newest first. No rule bears on any other. */
+  /** The calls made with a genuine token or observed, newest first. No rule bears on any other. */
   private async *latestCalls({ connection, callee, from, until }: Query): AsyncGenerator<Recorded> {
     const start = from === undefined ? 0 : (await this.log.seek(from)).position;
     const { position: end } = await this.log.seek(until);
@@ -91,7 +94,7 @@ export class WhatIfController {
         where: { connectionId: connection, callee },
       });
       for (const event of events.reverse())
-        if (event.type === 'CallDecided' && event.data.termsDigest !== null) yield event;
+        if (event.type === 'CallDecided' && event.data.connectionId !== null) yield event;
     }
   }
 }

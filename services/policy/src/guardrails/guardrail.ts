@@ -4,7 +4,14 @@ import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
 type Command =
-  | { type: 'set'; name: string; source: string; agent?: string | null; ifVersion?: number }
+  | {
+      type: 'set';
+      name: string;
+      source: string;
+      observe?: boolean;
+      agent?: string | null;
+      ifVersion?: number;
+    }
   | { type: 'remove'; name: string };
 
 export const streamOf = (name: string): string => `guardrail:${name}`;
@@ -23,18 +30,20 @@ export const guardrailDecider: Decider<GuardrailVersion, Command, PolicyEvent> =
       return latest.inForce ? [{ type: 'GuardrailRemoved', data: { name } }] : [];
     }
     const current = latest?.inForce ? latest : undefined;
-    const { source, ifVersion, agent = current?.agent ?? null } = command;
-    if (current?.source === source && current.agent === agent) return [];
+    const { source, ifVersion, observe = false, agent = current?.agent ?? null } = command;
+    if (current?.source === source && current.agent === agent && current.observe === observe)
+      return [];
     if (ifVersion !== undefined && ifVersion !== (current?.version ?? 0)) {
       const now = current ? `is at version ${current.version}` : 'is not in force';
       throw new HandfastError('guardrail_changed', `The guardrail ${name} ${now}. Read it again.`);
     }
     const guardrail = guardrailOf({ name, version: (latest?.version ?? 0) + 1, source });
-    return [{ type: 'GuardrailSet', data: { ...guardrail, agent } }];
+    return [{ type: 'GuardrailSet', data: { ...guardrail, agent, ...(observe && { observe }) } }];
   },
 
   evolve(latest, event) {
     if (event.type !== 'GuardrailSet') return latest && { ...latest, inForce: false };
-    return { ...event.data, inForce: true, setAt: event.time, setBy: event.actor };
+    const { observe = false, ...set } = event.data;
+    return { ...set, observe, inForce: true, setAt: event.time, setBy: event.actor };
   },
 };

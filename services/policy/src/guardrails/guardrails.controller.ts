@@ -101,6 +101,7 @@ export class GuardrailsController {
       .selectFrom('guardrails')
       .select(['position', 'name', 'version', 'agent', 'digest', 'source'])
       .select(['in_force as inForce', 'set_at as setAt', 'set_by as setBy'])
+      .select(sql<boolean>`observe is true`.as('observe'))
       .orderBy('position', 'desc');
   }
 

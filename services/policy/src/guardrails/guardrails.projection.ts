@@ -10,6 +10,7 @@ export interface GuardrailTables {
     digest: string;
     source: string;
     in_force: boolean;
+    observe: true | null;
     set_at: string;
     set_by: string | null;
   };
@@ -31,6 +32,8 @@ export const GUARDRAILS_MIGRATION = `
   create index guardrails_in_force on guardrails (agent) where in_force;
   create index on guardrails (digest);
 `;
+
+export const OBSERVED_GUARDRAILS_MIGRATION = 'alter table guardrails add observe boolean';
 
 type Event = Extract<PolicyEvent, { type: `Guardrail${string}` }>;
 

@@ -9,7 +9,9 @@ const MAX_CACHED_SOURCES_LENGTH = 32 * 1024 * 1024;
 /** The guardrails in force for an agent, or null. It is part of the query that reads its status. */
 export function guardrailsOf(did: RawBuilder<unknown>): RawBuilder<GuardrailRef[] | null> {
   return sql`(
-    select json_agg(json_build_object('name', name, 'version', version, 'digest', digest) order by name)
+    select json_agg(json_strip_nulls(
+      json_build_object('name', name, 'version', version, 'digest', digest, 'observe', observe)
+    ) order by name)
     from guardrails where in_force and (agent is null or agent = ${did})
   )`;
 }

@@ -16,7 +16,7 @@ import { Kysely, sql } from 'kysely';
 import { isInLine } from '../connections/lines.ts';
 import type { Entry } from '../records/decision-records.ts';
 import type { Case } from '../standings/case.ts';
-import { accountOf, actionDigestOf, poolOf } from '../records/accounts.ts';
+import { accountOf, actionDigestOf, meteredIn } from '../records/accounts.ts';
 import type { ObligationTables } from './tables.ts';
 import { readUsage } from './usage.ts';
 import { pruneUsage } from './usage-pruning.ts';
@@ -37,11 +37,12 @@ export interface Outcome {
 const needsConsent = ({ terms }: Rules): boolean =>
   dutiesOf(terms.obligations).gateway.some(isConsent);
 
-const accountsOf = ({ access, agreement }: Counted['call']): string[] =>
-  agreement ? [accountOf(access), poolOf(agreement, access.caller)] : [accountOf(access)];
+const accountsOf = ({ access, agreement }: Counted['call']): string[] => [
+  ...new Set(Object.values(meteredIn({ ...access, agreement }))),
+];
 
 const accountFor = ({ access, agreement }: Counted['call'], { per }: Gauge): string =>
-  per && agreement ? poolOf(agreement, access.caller) : accountOf(access);
+  meteredIn({ ...access, agreement })[per ?? 'own'];
 
 export const isCounted = (rules: Rules): boolean =>
   gaugesOf(rules).length > 0 || needsConsent(rules);
@@ -91,7 +92,7 @@ export class Quotas {
       added.get(`${account} ${meter}`) ?? 0;
     const outcomes = batch.map((counted) => {
       const { call } = counted;
-      const { inputs, rules, access } = call;
+      const { inputs, rules, access, agreement } = call;
       inputs.usage = Object.fromEntries(
         gaugesOf(rules).map((gauge) => {
           const [account, key] = [accountFor(call, gauge), keyOfGauge(gauge)];
@@ -102,7 +103,7 @@ export class Quotas {
       if (consent)
         inputs.consent = {
           ...consent,
-          pending: consent.pending + addedTo(accountOf(access), 'held'),
+          pending: consent.pending + addedTo(meteredIn({ ...access, agreement }).own, 'held'),
         };
 
       const outcome = counted.decide();

@@ -17,7 +17,7 @@ import { guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
 import { AllowedCalls, matching } from './allowed-calls.ts';
 import type { ObligationTables } from './tables.ts';
-import { accountOf, poolOf } from '../records/accounts.ts';
+import { meteredIn } from '../records/accounts.ts';
 import { readUsage } from './usage.ts';
 
 /** What an owner is told of a connection's calls. */
@@ -58,11 +58,10 @@ export class ReportsController {
     if (!row) throw connectionNotFound(connectionId);
     const rules = await this.standings.rulesOf(row.terms_digest, row.guardrails);
     const gauges = [...new Map(gaugesOf(rules).map((one) => [JSON.stringify(one), one])).values()];
-    const account = accountOf({ connectionId, line: row.line, callee: row.subject });
-    const pool = row.agreement ? poolOf(row.agreement, row.audience) : account;
+    const accounts = meteredIn({ ...row, connectionId, caller: row.audience, callee: row.subject });
     const used = await readUsage(
       this.db,
-      gauges.map((gauge) => ({ ...gauge, account: gauge.per ? pool : account })),
+      gauges.map((gauge) => ({ ...gauge, account: accounts[gauge.per ?? 'own'] })),
     );
     return {
       connectionId,

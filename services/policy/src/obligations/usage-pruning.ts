@@ -61,15 +61,19 @@ export async function pruneUsage(
       await pruneAccount(db, account, reachOf(terms.obligations), condition);
     after = rows[ACCOUNTS_AT_ONCE - 1]?.id;
   }
-  const { rows: pools } = await sql<{ account: string; obligations: Obligation[] }>`
-    select account, coalesce(body -> 'obligations', '[]') as obligations
-    from (select distinct agreement, audience from connections where agreement is not null) as pool
-      left join agreements on name = agreement,
-      concat('agreement:', agreement, ' ', audience) as account
+  // These outlast any one connection. An ended one's terms may return, so the longest window counts.
+  const { rows } = await sql<{ account: string; obligations: Obligation[][] }>`
+    select account, jsonb_agg(distinct obligations) as obligations from (
+      select unnest(array[concat('pair:', audience, ' ', subject), concat('agreement:', agreement, ' ', audience)]),
+        (terms -> 'obligations')::jsonb
+      from connections where agreement is not null and successor is null
+      union all
+      select account, '[]' from usage where account like 'observed\\_%' group by account
+    ) as shared (account, obligations)
     where exists (
-      select from usage where usage.account = account.account collate "C"
+      select from usage where usage.account = shared.account collate "C"
         and time < now() - interval '1 day' offset 1
-    )`.execute(db);
-  for (const { account, obligations } of pools)
-    await pruneAccount(db, account, reachOf(obligations), condition);
+    ) group by account`.execute(db);
+  for (const { account, obligations } of rows)
+    await pruneAccount(db, account, reachOf(obligations.flat()), condition);
 }

@@ -2,7 +2,7 @@ import type { PolicyEvent } from '@handfast/contracts';
 import type { Gauge } from '@handfast/decision';
 import type { Database, Projection } from '@handfast/event-log';
 import { sql } from 'kysely';
-import { accountOf, poolOf } from '../records/accounts.ts';
+import { meteredIn } from '../records/accounts.ts';
 import type { ObligationTables } from './tables.ts';
 import { pruneUsage } from './usage-pruning.ts';
 
@@ -45,9 +45,8 @@ export const usageProjection: Projection<
     ),
   async apply(tx, events) {
     const spends = events.flatMap(({ data, time }) =>
-      [accountOf(data), ...(data.agreement ? [poolOf(data.agreement, data.caller)] : [])].flatMap(
-        (account) =>
-          Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ account, meter, time, cost })),
+      [...new Set(Object.values(meteredIn(data)))].flatMap((account) =>
+        Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ account, meter, time, cost })),
       ),
     );
     await sql`

@@ -15,6 +15,7 @@ import { Kysely } from 'kysely';
 import { Pairs } from '../agreements/pairs.ts';
 import { Connections } from '../connections/connections.ts';
 import type { Tables } from '../migrations.ts';
+import { observedAccessOf, ObservedCases } from '../observing/observed-cases.ts';
 import { isStandIn } from '../connections/peer-dids.ts';
 import { type Candidate, PeerConnections } from './peer-connections.ts';
 import { PeerNames } from './peer-names.ts';
@@ -30,6 +31,7 @@ export class PeersController {
     private readonly connections: Connections,
     private readonly candidates: PeerConnections,
     private readonly pairs: Pairs,
+    private readonly observed: ObservedCases,
     private readonly records: PeerRecords,
     private readonly names: PeerNames,
   ) {}
@@ -47,6 +49,8 @@ export class PeersController {
       for (const callee of meanings) await this.pairs.settle({ caller, callee }, actor);
       [found] = await this.candidates.from(caller, meanings);
     }
+    for (const callee of found ? [] : meanings)
+      if (await this.observed.of(callee)) return { access: observedAccessOf(caller, callee) };
     // Nobody here speaks for an agent that is hosted elsewhere.
     if (!found || found.partner === caller)
       throw new HandfastError('connection_not_found', NO_CONNECTION);

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { ConnectionsModule } from '../connections/connections.module.ts';
+import { ObservingModule } from '../observing/observing.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
 import { StandingsModule } from '../standings/standings.module.ts';
 import { AddPeerController } from './add-peer.controller.ts';
@@ -12,7 +13,7 @@ import { PeersController } from './peers.controller.ts';
 import { RefusedKeysController } from './refused-keys.controller.ts';
 
 @Module({
-  imports: [AgreementsModule, ConnectionsModule, RecordsModule, StandingsModule],
+  imports: [AgreementsModule, ConnectionsModule, ObservingModule, RecordsModule, StandingsModule],
   controllers: [PeerSecretsController, AddPeerController, PeersController, RefusedKeysController],
   providers: [PeerConnections, PeerNames, PeerRecords],
 })

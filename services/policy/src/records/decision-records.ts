@@ -1,4 +1,4 @@
-import type { DecisionContent, PolicyEvent } from '@handfast/contracts';
+import { type DecisionContent, isAnonymous, type PolicyEvent } from '@handfast/contracts';
 import { type Decision, isTokenReason, withDecidingGrants } from '@handfast/decision';
 import { type EventKey, EventLog, type NewEvent, newId } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
@@ -71,7 +71,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       ...decision,
       callee: inputs.callee.did,
       connectionId: access?.connectionId ?? null,
-      caller: access?.caller ?? sender?.caller ?? null,
+      caller: access && !isAnonymous(access) ? access.caller : (sender?.caller ?? null),
       termsDigest: inputs.token.check === 'genuine' ? inputs.token.termsDigest : null,
       taskId,
       snapshot: inputs.callee.snapshot,

@@ -3,8 +3,11 @@ import { CedarEngine } from '@handfast/cedar';
 import type { PolicyEvent } from '@handfast/contracts';
 import {
   type ConnectionStatus,
+  type DecisionInputs,
   type GuardrailRef,
   type Membership,
+  observedRulesOf,
+  type Observing,
   type Party,
   type Rules,
   rulesOf,
@@ -15,7 +18,7 @@ import { lifetimeUnder } from '@handfast/obligations';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { partyOf } from './party-sql.ts';
+import { membershipOf, partyOf } from './party-sql.ts';
 import { streamOf } from '../connections/connection.ts';
 import { Guardrails, guardrailsOf } from '../guardrails/guardrails.ts';
 import type { Tables } from '../migrations.ts';
@@ -44,6 +47,9 @@ export interface Standing {
 /** `messageLifetime` is the seconds for which a decision under these terms may keep the message. */
 export type KeptRules = Rules & { messageLifetime?: number };
 
+/** That of a caller that is not hosted here. */
+export const NO_MEMBERSHIP: Membership = { owner: '', labels: {} };
+
 const MAX_CACHED_TERMS_LENGTH = 32 * 1024 * 1024;
 
 /** What decisions read. Signed terms never change, and are cached. Status is never cached. */
@@ -52,6 +58,16 @@ export class Standings {
   private readonly lookup = batchedLookup(
     (keys) => this.load(keys),
     ({ key }) => key,
+  );
+
+  private readonly callers = batchedLookup(
+    async (dids) => {
+      const { rows } = await sql<{ caller: Party; membership: Membership | null }>`
+        select ${partyOf('caller')} as caller, ${membershipOf('caller.did')} as membership
+        from registrations as caller where did = any(${dids})`.execute(this.db);
+      return rows;
+    },
+    ({ caller }) => caller.did,
   );
 
   private readonly rules = new LRUCache<string, KeptRules>({
@@ -102,6 +118,31 @@ export class Standings {
     return named ? { ...rules, guardrails: await this.guardrails.withSources(named) } : rules;
   }
 
+  /** For a call that has no connection, and so no terms. */
+  async observedRulesOf(
+    { callee, guardrails }: DecisionInputs,
+    observing: Observing,
+  ): Promise<KeptRules> {
+    const sources = guardrails && (await this.guardrails.withSources(guardrails));
+    return observedRulesOf(this.engine, callee.did, observing, sources);
+  }
+
+  /** Those under which a recorded call was decided, as far as its record still tells. */
+  async rulesBehind(
+    { termsDigest, guardrails }: { termsDigest: string | null; guardrails?: GuardrailRef[] },
+    inputs: DecisionInputs | undefined,
+  ): Promise<KeptRules | undefined> {
+    if (termsDigest !== null) return this.rulesOf(termsDigest, guardrails);
+    return inputs?.observing && this.observedRulesOf(inputs, inputs.observing);
+  }
+
+  /** An agent as it stands when it calls, whether or not it has a connection. */
+  async callerOf(did: string): Promise<{ caller: Party; membership: Membership | null }> {
+    const [found] = await this.callers(did);
+    if (!found) throw notRegistered(did);
+    return found;
+  }
+
   private async erasesMessages(connectionId: string): Promise<boolean> {
     const [proposed] = await this.log.read(streamOf(connectionId));
     return proposed?.type === 'ConnectionProposed' && proposed.data.erasesMessages === true;
@@ -118,9 +159,7 @@ export class Standings {
             select ${partyOf('caller')} from registrations as caller
             where caller.did = case when subject = callee.did then audience else subject end
           ),
-          'membership', (
-            select json_build_object('owner', owner, 'labels', labels) from members where did = audience
-          ),
+          'membership', ${membershipOf('audience')},
           'agreement', agreement, 'displaced', case
             when agreement is null or status <> 'active' then null
             when is_outdated(connections) then 'outdated'

@@ -15,7 +15,7 @@ import { HandfastError } from '@handfast/errors';
 import { newId } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
-import { newContextId } from '../contexts/ids.ts';
+import { newContextId, withOwnContext } from '../contexts/ids.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
 import { HeldTurns } from '../approvals/held-turns.ts';
 import { PushSecrets } from '../push/push-secrets.ts';
@@ -39,7 +39,8 @@ export type Sent =
       repeat?: true;
     });
 
-function assertTakes(task: Task, { contextId = task.contextId, messageId }: Message): void {
+function assertTakes(task: Task, message: Message): void {
+  const { contextId = task.contextId, messageId } = withOwnContext(message, task.access);
   if (contextId !== task.contextId)
     throw new HandfastError('invalid_request', 'The contextId is not that of the task.');
   // A task has moved on by the time its last message is repeated. Policy says whether this is one.
@@ -60,7 +61,7 @@ function besideOf({ metadata, acceptedOutputModes }: Turn): Record<string, unkno
 }
 
 function openingOf(send: Send, id: string, access: Access, decisionId: string): Opening {
-  const contextId = send.turn.message.contextId ?? newContextId(access);
+  const contextId = withOwnContext(send.turn.message, access).contextId ?? newContextId(access);
   return { id, access, dialect: send.dialect, decisionId, contextId };
 }
 
@@ -151,7 +152,8 @@ export class Sends {
   /** A decision gives one turn. Whichever request commits it first delivers it. */
   private async accept(known: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
     const { taskId, access, recordId, action, obligations, asserted } = allowed;
-    const turn = { ...send.turn, permit: { action, obligations, asserted } };
+    const message = withOwnContext(send.turn.message, access);
+    const turn = { ...send.turn, message, permit: { action, obligations, asserted } };
     const opening = openingOf(send, taskId, access, recordId);
     // With no id of its own, the config of a later turn replaces that of an earlier one.
     if (send.push)

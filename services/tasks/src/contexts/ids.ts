@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, hash, randomUUID } from 'node:crypto';
-import { type Access, lineOf } from '@handfast/contracts';
+import type { Message } from '@handfast/a2a';
+import { type Access, isAnonymous, lineOf } from '@handfast/contracts';
 import { sha256 } from '@handfast/evidence';
 import { v5 as nameUuid } from 'uuid';
 
@@ -16,6 +17,13 @@ export const isGatewayId = (contextId: string): boolean => OURS.test(contextId);
 export const isUnknownToAgents = (contextId: string): boolean => OURS_ALONE.test(contextId);
 export const isIdOf = (access: Access, contextId: string): boolean =>
   contextId.startsWith(prefixOf(access));
+
+/** All callers with no credential share one access, so an id that another could guess is dropped. */
+export function withOwnContext(message: Message, access: Access): Message {
+  const { contextId, ...rest } = message;
+  if (contextId === undefined || !isAnonymous(access)) return message;
+  return /[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}/i.test(contextId) ? message : rest;
+}
 
 /** An agent may read a UUID in any case, with or without hyphens, as Python and Postgres do. */
 function usualSpellingOf(contextId: string): string {

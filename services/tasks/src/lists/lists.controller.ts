@@ -5,7 +5,15 @@ import {
   withReplyInBoth,
 } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
-import { type Access, lineOf, ListTasks, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  type Access,
+  isAnonymous,
+  lineOf,
+  ListTasks,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
@@ -49,6 +57,8 @@ export class ListsController {
     const access = await this.callers.admit(credentials);
     if (!access) return { tasks: [], nextPageToken: '', pageSize: query.pageSize, totalSize: 0 };
     if ('refusal' in access) return access;
+    if (isAnonymous(access))
+      throw new HandfastError('unauthenticated', 'A caller with no credential cannot list tasks.');
     const page = await this.pageOf(access, query);
     const ids = page.tasks.map(({ id }) => id);
     return this.callers.disclose({ method: 'ListTasks', credentials }, access, ids, page);

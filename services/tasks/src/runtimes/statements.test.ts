@@ -4,6 +4,7 @@ import { Statements } from './statements.ts';
 
 const sign = signingWith(Buffer.alloc(32, 7));
 const identity: any = {
+  onNotice() {},
   call: async (_, { text }) =>
     text ? { signature: await sign(text) } : { alg: 'EdDSA', kid: 'statement-1' },
 };

@@ -1,6 +1,15 @@
 import { Bus } from '@handfast/bus';
-import { GATEWAY_KEY_CHANGED_SUBJECT, GetGatewayKey, signAs } from '@handfast/contracts';
-import { STATEMENT_TYPE, type StatementClaims } from '@handfast/contracts/runtime';
+import {
+  GATEWAY_KEY_CHANGED_SUBJECT,
+  GetGatewayKey,
+  isObserved,
+  signAs,
+} from '@handfast/contracts';
+import {
+  OBSERVED_STATEMENT_TYPE,
+  STATEMENT_TYPE,
+  type StatementClaims,
+} from '@handfast/contracts/runtime';
 import { signCompact } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -53,8 +62,11 @@ export class Statements {
 
   private async sign(claims: StatementClaims): Promise<string> {
     const { alg, kid, x } = await this.bus.call(GetGatewayKey, { purpose: 'statement' });
+    const typ = isObserved({ connectionId: claims.connection_id })
+      ? OBSERVED_STATEMENT_TYPE
+      : STATEMENT_TYPE;
     return signCompact(
-      { alg, kid, typ: STATEMENT_TYPE },
+      { alg, kid, typ },
       claims,
       async (text) => (await this.bus.call(signAs('statement'), { x, text })).signature,
     );

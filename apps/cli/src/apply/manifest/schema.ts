@@ -214,6 +214,7 @@ export const AgentEntry = fields({
 export const GuardrailEntry = fields({
   name: GuardrailName,
   agent: AgentReference.optional(),
+  observe: z.boolean().optional(),
   ...cedar,
   reinstates: z.int().min(1).optional(),
 })

@@ -7,6 +7,7 @@ export function planGuardrail(entry: WantedGuardrail, state: State, directory: D
   const {
     name,
     agent = null,
+    observe = false,
     cedar: { source },
   } = entry;
   const did = agent && directory.hosted(agent)?.did;
@@ -17,13 +18,17 @@ export function planGuardrail(entry: WantedGuardrail, state: State, directory: D
   const step = { entry, kind: 'guardrail' as const, name, needs };
   const latest = state.guardrails.find((guardrail) => guardrail.name === name);
   const ifVersion = latest?.inForce ? latest.version : 0;
-  const work = { type: 'setGuardrail', input: { name, source, agent, ifVersion } } as const;
+  const work = {
+    type: 'setGuardrail',
+    input: { name, source, agent, observe, ifVersion },
+  } as const;
   if (!latest) return { ...step, action: 'create', work };
 
   const id = `${latest.version}`;
   const changes = differences({
     policy: [latest.source.trim(), source.trim()],
     agent: [latest.agent, did],
+    observe: [latest.observe, observe],
   });
   if (latest.inForce) {
     if (changes.length === 0) return { ...step, id, action: 'unchanged' };

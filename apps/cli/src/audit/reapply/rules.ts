@@ -3,7 +3,10 @@ import { AGENT_RULES } from './agents.ts';
 import { CONNECTION_RULES } from './connections.ts';
 import { ERASURE_RULES } from './erasures.ts';
 import type { EventType } from './history.ts';
-import { byHand, narrowsNothing, repeat, type Rules, undo } from './step.ts';
+import { byHand, narrowsNothing, repeat, type Rules, type Step, undo } from './step.ts';
+
+const enforce = ({ agent }: { agent: string }): Step =>
+  repeat(`observing ${agent}`, `Stop observing ${agent}`, () => call('stopObserving', { agent }));
 
 /**
  * What a restore must do about each type of event. A new type does not compile until it is here:
@@ -39,6 +42,9 @@ export const RULES: Rules<EventType> = {
     repeat(`agreement ${name}`, `Remove the agreement ${name}`, () =>
       call('removeAgreement', { name }),
     ),
+  // It may have narrowed one that the backup holds, and a restore starts nothing.
+  ObservingStarted: enforce,
+  ObservingEnded: enforce,
   IssuerSet: ({ name }) =>
     byHand(
       `issuer's terms ${name}`,
