@@ -10,6 +10,7 @@ import { temporaryFolder } from '../support/gateway.ts';
 import { execute, lacks, startProgram } from '../support/programs.ts';
 import { SERVICES } from './provisioned.ts';
 import { describeReleases } from './releases.ts';
+import { describeServiceAccounts } from './service-accounts.ts';
 
 let folder: string;
 let callers: string[];
@@ -83,6 +84,7 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
     await writeFile(`${folder}/kubeconfig`, '');
     const [port, client, peer] = [await freePort(), await freePort(), await freePort()];
     const [clientUrl, peerUrl] = [client, peer].map((each) => `http://127.0.0.1:${each}`);
+    url = `https://127.0.0.1:${port}`;
     const etcd = [
       `--listen-client-urls=${clientUrl}`,
       `--advertise-client-urls=${clientUrl}`,
@@ -102,14 +104,14 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
       '--service-cluster-ip-range=10.0.0.0/24',
       '--service-account-key-file=sa.key',
       '--service-account-signing-key-file=sa.key',
-      '--service-account-issuer=test',
+      `--service-account-issuer=${url}`,
     ];
     servers.push(startProgram('etcd', etcd, { cwd: folder }));
     servers.push(startProgram('kube-apiserver', apiServer, { cwd: folder }));
     const access = [
       `--kubeconfig=${folder}/kubeconfig`,
       `--cache-dir=${folder}/cache`,
-      `--server=https://127.0.0.1:${port}`,
+      `--server=${url}`,
       `--certificate-authority=${folder}/certificates/apiserver.crt`,
       `--token=${token}`,
     ];
@@ -129,6 +131,8 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
     await kubectl('apply', '--server-side', '-f', `${folder}/deploy/k8s/base/namespace.yaml`);
   });
   afterAll(() => Promise.all(servers.map((server) => server.stop())));
+
+  describeServiceAccounts(() => ({ url, caFile: `${folder}/certificates/apiserver.crt`, kubectl }));
 
   it.each(['trial', 'production'])('accepts the %s overlay without a warning', async (name) => {
     const rendered = await kubectl('kustomize', overlayOf(name));

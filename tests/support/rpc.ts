@@ -4,11 +4,13 @@ import { request } from 'undici';
 export interface Target {
   baseUrl: string;
   bearer?: string;
+  /** An end user's token. */
+  user?: string;
 }
 
 /** Posts to an agent's JSON-RPC endpoint, as A2A 1.0 unless `headers` says otherwise. */
 export async function post(
-  { baseUrl, bearer }: Target,
+  { baseUrl, bearer, user }: Target,
   body: object | string | Uint8Array,
   headers: Record<string, string> = { 'a2a-version': '1.0' },
 ) {
@@ -18,6 +20,7 @@ export async function post(
     headers: {
       'content-type': 'application/json',
       ...(bearer && { authorization: `Bearer ${bearer}` }),
+      ...(user !== undefined && { 'handfast-user': user }),
       ...headers,
     },
     body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),

@@ -93,11 +93,20 @@ export const DeferErasures = {
   reply: Empty,
 } satisfies Contract;
 
+/** Looks through one stretch of the log. `next` is the `before` of the next, if there is one. */
+export const FindTasksOfUser = {
+  subject: 'tasks.v1.task.find-of-user',
+  askedBy: ['ingress'],
+  request: z.object({ user: z.string(), before: z.int().optional() }),
+  reply: z.object({ taskIds: z.array(z.string()), next: z.int().nullable() }),
+  timeoutMs: 60_000,
+} satisfies Contract;
+
 /** Erases one batch of tasks, ending those that run and sparing what is held. */
 export const EraseTasks = {
   subject: 'tasks.v1.task.erase',
   askedBy: ['ingress'],
-  request: ErasureScope.extend({ actor: Actor }),
+  request: ErasureScope.extend({ taskIds: z.array(z.uuid()).optional(), actor: Actor }),
   reply: z.object({ erased: z.int(), more: z.boolean() }),
   timeoutMs: 60_000,
 } satisfies Contract;

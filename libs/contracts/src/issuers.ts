@@ -1,12 +1,12 @@
 // Those whose JWTs name a workload or an end user, and the subjects that stand for hosted agents.
 import { isObject } from '@handfast/a2a';
-import { ProofFacts } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { tryParseJson } from '@handfast/json';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Name } from './identity.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
+import { WorkloadProof } from './proofs.ts';
 import { Credential, MAX_PEM_LENGTH, UpstreamUrl, Warnings } from './reach.ts';
 
 export const MAX_JWKS_LENGTH = 256 * 1024;
@@ -143,12 +143,12 @@ export const ListIdentities = {
   reply: pageOf(WorkloadIdentity),
 } satisfies Contract;
 
-/** Whose token it is. `agent` is there only if the proof is valid. It records nothing. */
+/** Whose token it is. It records nothing. */
 export const IdentifyWorkload = {
   subject: 'policy.v1.identity.identify',
   askedBy: ['ingress'],
   request: z.object({ token: z.string() }),
-  reply: z.object({ proof: ProofFacts, agent: z.string().optional() }),
+  reply: WorkloadProof,
 } satisfies Contract;
 
 /** A JWT's header is a JSON object, so it begins with these letters. No other bearer has its form. */

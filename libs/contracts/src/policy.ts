@@ -4,7 +4,8 @@ import { Assertions, Decision, DecisionInputs } from '@handfast/decision';
 import { z } from 'zod';
 import { Client } from './clients.ts';
 import { type Contract, Empty } from './contract.ts';
-import { Proof } from './proofs.ts';
+import { Proof, WorkloadProof } from './proofs.ts';
+import { NamedUser } from './runtime/statement.ts';
 
 export * from './connections.ts';
 
@@ -18,6 +19,8 @@ export const Credentials = z.object({
   callee: z.string(),
   bearer: z.string().optional(),
   proof: Proof.optional(),
+  /** The token in `Handfast-User`. */
+  userToken: z.string().optional(),
   client: Client.optional(),
 });
 export type Credentials = z.infer<typeof Credentials>;
@@ -31,8 +34,18 @@ export const Access = z.object({
   line: z.string().optional(),
   /** The connection whose bearer was shown. What is held through it ends when it is rotated. */
   via: z.string().optional(),
+  /** The workload that called, as the record names it. What it began ends with its identity. */
+  workload: z.string().optional(),
+  /** Likewise the issuer of its end user's token, by name. */
+  userIssuer: z.string().optional(),
 });
 export type Access = z.infer<typeof Access>;
+
+/** Those with the same key are allowed, and stopped, together. */
+export function allowKeyOf(access: Access): string {
+  const { connectionId, callee, via = '', userIssuer = '', workload = '' } = access;
+  return `${connectionId} ${callee} ${via} ${userIssuer} ${workload}`;
+}
 
 /** A connection and its renewals are one line, which has the id of the first. */
 export const lineOf = <Id>(of: { connectionId: Id; line?: string | null }): string | Id =>
@@ -66,6 +79,7 @@ export const DecideCall = {
       held: Decision.shape.held,
       /** What the message asserted, whose grants must be confirmed with the access. */
       asserted: Assertions.optional(),
+      user: NamedUser.optional(),
       action: z.string(),
       obligations: z.array(Obligation),
     }),
@@ -106,6 +120,8 @@ export const RefuseKey = {
     fault: z.enum(['no_key', 'wrong_key', 'no_connection']),
     /** Whose key it was, if it was anyone's, and the agent that it speaks for. */
     holder: z.object({ actor: z.string(), agent: z.string().nullable() }).optional(),
+    /** What became of its token, if that was a workload's. */
+    workload: WorkloadProof.optional(),
     client: Client.optional(),
   }),
   reply: Empty,

@@ -4,6 +4,7 @@ import { Assertions } from '@handfast/decision';
 import { z } from 'zod';
 import type { Contract } from './contract.ts';
 import { Credentials, Refusal } from './policy.ts';
+import { NamedUser } from './runtime/statement.ts';
 
 export const MAX_REQUEST_WINDOW_MS = 3_600_000;
 
@@ -28,6 +29,8 @@ export const Turn = z.object({
       action: z.string(),
       obligations: z.array(Obligation),
       asserted: Assertions.optional(),
+      workload: z.string().optional(),
+      user: NamedUser.optional(),
     })
     .optional(),
 });

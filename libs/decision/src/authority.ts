@@ -11,6 +11,7 @@ import {
 import { type Decision, deny } from './decision.ts';
 import type { DecisionInputs, Party } from './inputs.ts';
 import { callerOf } from './observing.ts';
+import { isOriginOf, userIn } from './user.ts';
 
 const STILL_ALLOWED: Decision = { decision: 'allow', reason: 'permitted', rules: [], errors: [] };
 
@@ -41,20 +42,25 @@ export function withAssertions(inputs: DecisionInputs, decide: () => Decision): 
 
   const actorChain = evaluateActorChain(asserted.actors, caller.agentId, request);
   if (refusal) return { ...denialOf(refusal), actorChain };
+  const refuse = (decision: Inadmissible['decision'], label: string): Decision => ({
+    ...denialOf({
+      agentId: caller.agentId,
+      decision,
+      reason_codes: [`actor_chain_${label.replaceAll('-', '_')}`],
+      records: [],
+      error: 'ARPA-A2A-TASK-AUTHORITY-MISSING',
+    }),
+    actorChain,
+  });
+  const [{ chain }, user] = [asserted.actors, userIn(inputs.user)];
+  if (chain && user && !isOriginOf(chain, user)) return refuse('deny', 'other-user');
   // A chain that offers no evidence is attribution alone: the call stands on its own authority.
   const isAttribution =
     actorChain.lineage_well_formed &&
-    asserted.actors.chain?.actors.every(({ proof_ref: proof }) => proof === undefined);
+    chain?.actors.every(({ proof_ref: proof }) => proof === undefined);
   if (isAttribution || actorChain.effect_admission === 'permit') return { ...decide(), actorChain };
   const isUnsure = ['indeterminate', 'not-evaluated'].includes(actorChain.authority_decision);
-  const denial = denialOf({
-    agentId: caller.agentId,
-    decision: isUnsure ? 'indeterminate' : 'deny',
-    reason_codes: [`actor_chain_${labelOf(actorChain).replaceAll('-', '_')}`],
-    records: [],
-    error: 'ARPA-A2A-TASK-AUTHORITY-MISSING',
-  });
-  return { ...denial, actorChain };
+  return refuse(isUnsure ? 'indeterminate' : 'deny', labelOf(actorChain));
 }
 
 /** For an allow that is renewed: the denial that its assertions would get now, or nothing. */

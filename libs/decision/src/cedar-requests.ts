@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { AMOUNT_KEYS } from './amounts.ts';
 import { VARIABLES } from './fields.ts';
 import type { Membership } from './membership.ts';
+import { type UserFacts, userIn } from './user.ts';
 
 /** Only the gateway may set these. */
 const GATEWAY_KEYS = new Set(Object.keys(VARIABLES.context.members));
@@ -50,15 +51,20 @@ export function cedarRequestOf(
   time: string,
   content: unknown,
   counters?: Record<string, number>,
-  membership?: Membership,
+  { membership, user: facts }: { membership?: Membership; user?: UserFacts } = {},
 ): CedarRequest {
-  const date = new Date(time);
+  const [date, user] = [new Date(time), userIn(facts)];
   return {
     principal: {
       type: 'Agent',
       id: terms.audience,
       // `owner_did` is the callee's owner, as in the reference ARP. `owner` is the caller's.
-      attrs: { connection_id: terms.connection_id, owner_did: terms.issuer, ...membership },
+      attrs: {
+        connection_id: terms.connection_id,
+        owner_did: terms.issuer,
+        ...membership,
+        user: user && { sub: user.sub, issuer: user.issuer, groups: user.groups },
+      },
     },
     action: claim.action,
     resource: claim.resource,

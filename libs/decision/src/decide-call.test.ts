@@ -63,7 +63,54 @@ describe('decideCall', () => {
     expect(decide({ sources, membership: { owner: '', labels: {} } }).reason).toBe('policy_denied');
   });
 
+  describe('with an end user', () => {
+    const user = {
+      check: 'valid',
+      sub: 'ceo',
+      issuer: 'staff',
+      iss: 'https://id.test',
+      groups: ['board'],
+    };
+    const sources = [
+      `permit (principal, action, resource)
+       when { principal.user == { sub: "ceo", issuer: "staff", groups: ["board"] } };`,
+    ];
+
+    it('shows a rule the verified user, whom no claim can set', () => {
+      expect(decide({ sources, user }).reason).toBe('permitted');
+      const { sub, issuer, groups } = user;
+      const attrs = { user: { sub, issuer, groups } };
+      const resource = { type: 'Agent', id: 'did:web:bob.agent', attrs };
+      const claim = { action: 'pay', resource, context: { ...attrs, principal: attrs } };
+      const runtime = { enforcesActions: true, obligations: [] };
+      expect(decide({ sources, claim, runtime }).reason).toBe('policy_denied');
+    });
+
+    it.each([
+      [{ sub: 'ceo' }, undefined],
+      [{ sub: 'ceo', iss: user.iss }, undefined],
+      [{ sub: 'cfo' }, ['actor_chain_other_user']],
+      [{ sub: 'ceo', iss: 'https://other.test' }, ['actor_chain_other_user']],
+    ])('holds the origin %j of an actor chain against the user', (origin, codes) => {
+      const chain = { origin, actors: [{ sub: 'bob' }] };
+      const asserted = { actors: { chain, digest: '', evidence: [null] } };
+      const { decision, authority } = decide({ user, asserted });
+      expect([decision, authority?.codes]).toEqual([codes ? 'deny' : 'allow', codes]);
+      expect(decide({ asserted }).decision).toBe('allow');
+    });
+  });
+
   it.each([
+    ['user_token_invalid', { user: { check: 'bad_signature' } }],
+    [
+      'user_token_invalid',
+      {
+        token: { check: 'missing' },
+        observing: { until: '2031-01-01T00:00:00Z', id: 'o', calleeOwner: '', source: 'named' },
+        user: { check: 'malformed' },
+      },
+    ],
+    ['user_token_expired', { user: { check: 'expired' } }],
     ['not_connected', { token: { check: 'unpaired' } }],
     ['token_missing', { token: { check: 'missing' } }],
     ['token_malformed', { token: { check: 'malformed' } }],

@@ -67,7 +67,7 @@ function decideMessage(inputs: DecisionInputs, rules: Rules | undefined): Decisi
 
   const counters = outbound ? UNUSED_COUNTERS : usage && countersOf(usage);
   const requests = claimsOf(claimed?.data, inputs).map((claim) =>
-    cedarRequestOf(claim, terms, time, call.content, counters, inputs.membership),
+    cedarRequestOf(claim, terms, time, call.content, counters, inputs),
   );
   const results = requests.map((request) => engine.evaluate(policies, request));
   const denied = results.find(({ decision }) => decision === 'deny');

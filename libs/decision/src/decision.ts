@@ -16,6 +16,8 @@ const TOKEN_REASONS = {
   workload_token_invalid: 'The workload token is not one that this gateway accepts.',
   workload_token_expired: 'The workload token has expired.',
   identity_unknown: "The workload token's subject stands for no agent here.",
+  user_token_invalid: "The end user's token is not one that this gateway accepts.",
+  user_token_expired: "The end user's token has expired.",
   proof_required: "The connection needs a DPoP proof by the calling agent's key.",
   proof_invalid: "The proof is not the calling agent's, or not for this request.",
   proof_replayed: 'The proof has been used before.',

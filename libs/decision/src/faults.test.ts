@@ -26,7 +26,7 @@ it('knows exactly the fields that a rule is given', () => {
     time,
     content,
     UNUSED_COUNTERS,
-    { owner: '', labels: {} },
+    { membership: { owner: '', labels: {} }, user: { check: 'valid' } as any },
   );
   const given = (value) =>
     value?.constructor === Object
@@ -36,6 +36,15 @@ it('knows exactly the fields that a rule is given', () => {
     Object.fromEntries(Object.entries<any>(members).map(([name, one]) => [name, known(one)]));
   expect(known(VARIABLES.context)).toEqual(given(context));
   expect(known(VARIABLES.principal)).toEqual(given(principal.attrs));
+});
+
+it('warns of a forbid that takes a user for granted', async () => {
+  expect((await findingsOf('principal.user.groups.contains("temps")')).warnings).toEqual([
+    'reads principal.user without `has`, so it denies a call that lacks it.',
+  ]);
+  const guarded = await findingsOf('principal has user && principal.user.sub == "ada"');
+  expect(guarded).toEqual({ errors: [], warnings: [] });
+  expect((await findingsOf('principal.user.email == "ada"')).errors).toHaveLength(1);
 });
 
 describe('a field that no call has', () => {

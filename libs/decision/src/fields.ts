@@ -6,6 +6,8 @@ import { nearestOf } from './nearest.ts';
 export interface Shape {
   members: Record<string, Shape>;
   open?: true;
+  /** Some calls lack the value itself. */
+  optional?: true;
 }
 
 const PLAIN: Shape = { members: {} };
@@ -16,7 +18,13 @@ const plain = (...names: string[]): Shape['members'] =>
 
 /** What `cedarRequestOf` gives a rule. */
 export const VARIABLES = {
-  principal: { members: { ...plain('connection_id', 'owner_did', 'owner'), labels: OPEN } },
+  principal: {
+    members: {
+      ...plain('connection_id', 'owner_did', 'owner'),
+      labels: OPEN,
+      user: { members: plain('sub', 'issuer', 'groups'), optional: true },
+    },
+  },
   action: PLAIN,
   resource: OPEN,
   context: {
@@ -55,16 +63,23 @@ function memberOf({ members }: Shape, name: string): Shape | undefined {
   return Object.hasOwn(members, name) ? members[name] : undefined;
 }
 
+function unguarded(path: string[]): Slip {
+  const text = `reads ${written(path)} without \`has\`, so it denies a call that lacks it.`;
+  return { path, isFault: false, text };
+}
+
 function slipOf({ path, isGuarded }: Read, mustGuard: boolean): Slip | undefined {
   // An entity's literal may name the resource, whose attributes are the caller's.
   let shape = memberOf({ members: VARIABLES }, path[0] ?? '') ?? OPEN;
   for (const [index, name] of path.slice(1).entries()) {
     const member = memberOf(shape, name);
+    const [parent, own] = [path.slice(0, index + 1), path.slice(0, index + 2)];
+    if (member?.optional && own.length === path.length && mustGuard && !isGuarded)
+      return unguarded(path);
     if (member) {
       shape = member;
       continue;
     }
-    const [parent, own] = [path.slice(0, index + 1), path.slice(0, index + 2)];
     const nearest = nearestOf(name, Object.keys(shape.members));
     const hint = nearest
       ? `The nearest is ${written([...parent, nearest.name])}.`
@@ -79,9 +94,7 @@ function slipOf({ path, isGuarded }: Read, mustGuard: boolean): Slip | undefined
       const text = `names ${written(own)}, which is the caller's claim and no key of the gateway's. ${hint}`;
       return { path: own, isFault: false, text };
     }
-    if (isGuarded || !mustGuard) return undefined;
-    const text = `reads ${written(path)} without \`has\`, so it denies a call that lacks it.`;
-    return { path, isFault: false, text };
+    return isGuarded || !mustGuard ? undefined : unguarded(path);
   }
   return undefined;
 }

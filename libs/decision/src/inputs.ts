@@ -4,6 +4,7 @@ import { Assertions } from './assertions.ts';
 import { GuardrailRef } from './guardrails.ts';
 import { Membership } from './membership.ts';
 import { ProofFacts } from './proof.ts';
+import { UserFacts } from './user.ts';
 
 export const ConnectionStatus = z.enum(['proposed', 'active', 'suspended', 'revoked']);
 export type ConnectionStatus = z.infer<typeof ConnectionStatus>;
@@ -73,6 +74,7 @@ export const DecisionInputs = z.object({
   guardrails: z.array(GuardrailRef).optional(),
   proof: ProofFacts.optional(),
   observing: Observing.optional(),
+  user: UserFacts.optional(),
   /** Of a hosted agent's call that reached no connection: the peer, as its sender wrote it. */
   peer: z.string().optional(),
   /** The callee is a partner's, whose gateway keeps the counters and meets the obligations. */

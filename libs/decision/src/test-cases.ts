@@ -29,6 +29,13 @@ export const TestCase = z.strictObject({
   owner: Keyword.default(''),
   labels: z.record(Keyword, z.coerce.string().trim()).default({}),
   callee: z.string().trim().pipe(Did).default('did:web:agent.example'),
+  user: z
+    .strictObject({
+      sub: z.string().trim(),
+      issuer: Keyword.default(''),
+      groups: z.array(z.string().trim()).default([]),
+    })
+    .optional(),
   time: z
     .string()
     .trim()
@@ -110,6 +117,7 @@ export function runTestCase(
     callee: partyOf(callee),
     token: { check: 'genuine', status: 'active', termsDigest, caller: partyOf(caller) },
     membership: { owner: test.owner, labels: test.labels },
+    user: test.user && { ...test.user, check: 'valid', iss: '' },
     call: callFactsOf(messageOf(test), rules, time),
     guardrails,
     runtime: { enforcesActions, obligations: [] },

@@ -20,6 +20,8 @@ export interface Statement {
   /** The DID of the agent that is called. */
   agent: string;
   connectionId: string;
+  /** The end user, if the caller showed a token of theirs. */
+  user?: StatementClaims['user'];
   action: string;
   obligations: StatementClaims['obligations'];
   expiresAt: Date;
@@ -77,6 +79,7 @@ export function readStatement(jwt: string): Statement {
     caller,
     agent,
     connectionId,
+    ...(claims.user && { user: claims.user }),
     action,
     obligations,
     expiresAt: new Date(claims.exp * 1000),

@@ -55,6 +55,7 @@ export function addAuditCommands(program: Command): void {
     .option('--actor <actor>', "only what one API key or person did: the key's id, or as listed")
     .option('--with-bearers', 'and the calls and reads with each bearer since the actor got it')
     .option('--source <address>', 'only the decisions and reads that came from this IP address')
+    .option('--user <sub>', "only the decisions on one end user's calls")
     .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
     .option('--decision <decision>', 'only allow, or only deny', parseKeyword)
     .option('--observed', 'only the calls that would be denied, were everything enforced')

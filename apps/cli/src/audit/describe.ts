@@ -48,7 +48,7 @@ function section(heading: string, texts: string[]): string[] {
 
 function describeInputs({ inputs, client = {} }: Explanation): string[] {
   if (!inputs) return ['The inputs have been erased.'];
-  const { time, callee, token, proof, peer, call } = inputs;
+  const { time, callee, token, proof, user, peer, call } = inputs;
   const genuine = token.check === 'genuine' ? token : undefined;
   const shown = (value: unknown): string[] =>
     value === undefined ? [] : [stringifyJson(value, 2)];
@@ -61,6 +61,7 @@ function describeInputs({ inputs, client = {} }: Explanation): string[] {
       Source: client.unnamedProxy ? `${client.address}, perhaps a proxy` : client.address,
       'User agent': client.userAgent,
       Credential: client.credential,
+      User: user && (user.check === 'valid' ? `${user.sub} of ${user.issuer}` : user.check),
       Token: token.check,
       Proof: proof && [proof.method, proof.check, proof.key].filter(Boolean).join(', '),
       Connection: genuine && `${genuine.status}, terms ${genuine.termsDigest}`,

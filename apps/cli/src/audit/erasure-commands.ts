@@ -19,7 +19,7 @@ async function erase(
   command: Command,
 ): Promise<void> {
   if (Object.keys(scope).length === 0)
-    throw new UsageError('Say what to erase, with --task, --connection or --before.');
+    throw new UsageError('Say what to erase, with --task, --connection, --user or --before.');
   if (!yes) throw new UsageError('Erasure cannot be undone. To go on, add --yes.');
   await printResult(command, await call('erase', scope), ({ tasks, inputs, held }) => [
     `Erased ${countOf(tasks, 'task')} and the inputs of ${countOf(inputs, 'decision')}.`,
@@ -49,6 +49,7 @@ export function addErasureCommands(audit: Command): void {
     .description("remove messages and decisions' inputs for good; the records and proofs stay")
     .option('--task <id>', 'those of one task')
     .option('--connection <id>', 'those of one connection')
+    .option('--user <sub>', "those of one end user, with the user's id")
     .addOption(timeOption('--before', 'those from before this time'))
     .option('--yes', 'accept that it cannot be undone')
     .addHelpText(

@@ -1,4 +1,5 @@
 import {
+  AuditQuery,
   AuditTime,
   BUS_SERVICES,
   ConnectionId,
@@ -26,6 +27,7 @@ export const ERASURE_ROUTES = {
       task: RecordId.optional(),
       connection: ConnectionId.optional(),
       before: AuditTime.optional(),
+      user: AuditQuery.shape.user,
     }),
     output: z.object({
       tasks: z.int(),

@@ -43,6 +43,8 @@ const turn = task.extend({ decisionId: z.string() });
 /** The replica that claims the turn in the same commit, if one does. */
 /** `worker` is the id of a tasks replica, and no kind of runtime. */
 const opening = turn.extend({ worker: z.string().nullable() });
+/** `user` is the subject of the turn's end user. It is stored first, which is how it is found. */
+const sent = z.object({ user: z.string().optional(), turn: Turn.optional() });
 const status = turn.extend({ state: TaskState, reason: z.string().nullable() });
 
 /** What a committed turn may have to wait for before a replica claims it. */
@@ -56,9 +58,9 @@ export type PushEnd = z.infer<typeof PushEnd>;
 export const TASK_EVENTS = {
   TaskSubmitted: {
     data: opening.extend({ caller: z.string(), callee: z.string(), dialect: Dialect }),
-    content: z.object({ contextId: z.string(), turn: Turn.optional() }).optional(),
+    content: sent.extend({ contextId: z.string() }).optional(),
   },
-  TaskContinued: { data: opening, content: z.object({ turn: Turn.optional() }).optional() },
+  TaskContinued: { data: opening, content: sent.optional() },
   DeliveryDeferred: {
     data: turn.extend({ state: TaskState, waitsFor: WaitsFor }),
     content: progress,
@@ -72,6 +74,7 @@ export const TASK_EVENTS = {
       callee: z.string(),
       /** The connection whose bearer set it, if that is another. Null if a key did. */
       via: z.string().nullable().optional(),
+      workload: z.string().optional(),
       slot: z.int(),
       dialect: Dialect,
       /** False when the task was over already, and so has nothing more to tell. */

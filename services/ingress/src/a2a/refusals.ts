@@ -9,6 +9,11 @@ const ADVICE: Partial<Record<Reason, string>> = {
   key_invalid: "Send the calling agent's own key.",
   not_connected:
     "The agent's owner can give one with `handfast agreement set` or `handfast pair propose`.",
+  workload_token_invalid: 'An admin can see why with `handfast audit explain`.',
+  workload_token_expired: 'Send the request again with a new token.',
+  identity_unknown: "The calling agent's owner can map it with `handfast identity add`.",
+  user_token_invalid: 'An admin can see why with `handfast audit explain`.',
+  user_token_expired: 'Send the request again with a new token in Handfast-User.',
   proof_required: 'Send the request again with a proof.',
   proof_invalid: 'Send the request again with a new proof.',
   proof_replayed: 'Send the request again with a new proof.',

@@ -5,6 +5,7 @@ import {
   EraseInputs,
   EraseReads,
   EraseTasks,
+  FindTasksOfUser,
   GetHeld,
   ListRecords,
   MAX_PAGE_SIZE,
@@ -16,6 +17,8 @@ import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { References } from '../identities/references.ts';
 
+type Query = Omit<RequestOf<typeof ListRecords>, 'cursor' | 'limit'>;
+
 @Controller()
 export class ErasureController {
   constructor(
@@ -26,12 +29,15 @@ export class ErasureController {
   /** Each batch is committed with its record, so an erasure that is cut off can simply be repeated. */
   @Serves(ROUTES.erase)
   async erase(
-    @Input() { task: taskId, connection, before, actor }: InputOf<typeof ROUTES.erase>,
+    @Input() { task: taskId, connection, before, user, actor }: InputOf<typeof ROUTES.erase>,
   ): Promise<OutputOf<typeof ROUTES.erase>> {
-    if ((taskId ?? connection ?? before) === undefined)
-      throw new HandfastError('invalid_request', 'Name a task, a connection or a time to erase.');
+    if ((taskId ?? connection ?? before ?? user) === undefined)
+      throw new HandfastError(
+        'invalid_request',
+        'Name a task, a connection, a user or a time to erase.',
+      );
     await this.find.assertKnown(connection);
-    const [ofTask] = taskId === undefined ? [] : await this.recordsOf(taskId, connection);
+    const [ofTask] = taskId === undefined ? [] : await this.recordsOf({ task: taskId, connection });
     if (taskId !== undefined && !ofTask)
       throw new HandfastError('task_not_found', 'No record names that task.');
     const connectionId = connection ?? ofTask?.connectionId ?? undefined;
@@ -39,15 +45,14 @@ export class ErasureController {
 
     // Tasks go first, so that no call is still being decided on when its inputs go.
     const scope = { taskId, connectionId, before, actor };
+    const query = { task: taskId, connection, user };
     let tasks = 0;
-    for (let more = true; more;) {
-      const batch = await this.bus.call(EraseTasks, scope);
-      [tasks, more] = [tasks + batch.erased, batch.more];
-    }
+    for await (const taskIds of user === undefined ? [undefined] : this.tasksOf(user, query))
+      tasks += await this.eraseTasks({ ...scope, taskIds });
     const positionsIn = async (log: string, kind?: 'read'): Promise<number[] | undefined> =>
-      taskId === undefined
+      (taskId ?? user) === undefined
         ? undefined
-        : (await this.recordsOf(taskId, connection, kind))
+        : (await this.recordsOf({ ...query, kind }))
             .filter(({ source }) => source.log === log)
             .map(({ source }) => source.position);
     const inputs = await this.eraseContent(EraseInputs, {
@@ -79,6 +84,30 @@ export class ErasureController {
     return { tasks, inputs };
   }
 
+  private async eraseTasks(scope: RequestOf<typeof EraseTasks>): Promise<number> {
+    let erased = 0;
+    for (let more = true; more;) {
+      const batch = await this.bus.call(EraseTasks, scope);
+      [erased, more] = [erased + batch.erased, batch.more];
+    }
+    return erased;
+  }
+
+  /** In batches: those in which the user had a turn, and those that only refused one. */
+  private async *tasksOf(user: string, query: Query): AsyncGenerator<string[]> {
+    for (let before: number | null | undefined; before !== null;) {
+      const found: ReplyOf<typeof FindTasksOfUser> = await this.bus.call(FindTasksOfUser, {
+        user,
+        before,
+      });
+      if (found.taskIds.length > 0) yield found.taskIds;
+      before = found.next;
+    }
+    const denials = await this.recordsOf({ ...query, decision: 'deny' });
+    const refused = denials.flatMap(({ data }) => (data.taskId as string | null) ?? []);
+    while (refused.length > 0) yield refused.splice(0, MAX_PAGE_SIZE);
+  }
+
   private async eraseContent(
     contract: typeof EraseInputs,
     scope: Omit<RequestOf<typeof EraseInputs>, 'after'>,
@@ -101,16 +130,11 @@ export class ErasureController {
     );
   }
 
-  private async recordsOf(
-    task: string,
-    connection: string | undefined,
-    kind?: 'read',
-  ): Promise<AuditItem[]> {
+  private async recordsOf(query: Query): Promise<AuditItem[]> {
     const records: AuditItem[] = [];
     let cursor: string | undefined;
     do {
-      const query = { task, connection, kind, cursor, limit: MAX_PAGE_SIZE };
-      const page = await this.bus.call(ListRecords, query);
+      const page = await this.bus.call(ListRecords, { ...query, cursor, limit: MAX_PAGE_SIZE });
       records.push(...page.items);
       cursor = page.next_cursor ?? undefined;
     } while (cursor !== undefined);

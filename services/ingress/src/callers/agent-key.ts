@@ -1,14 +1,16 @@
 import { bearerOf } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
-  CheckApiKey,
   type Credentials,
   FindConnectionOfToken,
   FindPeer,
+  IdentifyWorkload,
+  isJwt,
   PeerReference,
   RefuseKey,
   type ReplyOf,
   type RequestOf,
+  type WorkloadProof,
 } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
@@ -23,6 +25,9 @@ import { Recent } from './recent.ts';
 
 const API_KEY_PREFIX = 'hf_key_';
 
+/** One who showed a workload's token asks as the agent that it stands for, or else as nobody. */
+type Sender = Pick<Principal, 'role' | 'actor' | 'agent'> & { workload?: WorkloadProof };
+
 const isToPeer = ({ params }: FastifyRequest): boolean => 'peer' in (params as object);
 
 const isHosted = ({ forwardHeaders }: ReplyOf<typeof FindPeer>): boolean => !forwardHeaders;
@@ -33,10 +38,13 @@ export function peerIn({ url, params }: FastifyRequest): string {
   return parseInput(PeerReference, pasted ?? (params as { peer: string }).peer);
 }
 
-/** The API key with which a hosted agent makes its own calls: at `peers/`, or at the callee's URL. */
+/**
+ * A hosted agent's own call: with its API key, or at `peers/` with a workload's token. At the callee's
+ * URL such a token is just a bearer, which policy alone reads.
+ */
 @Injectable()
 export class AgentKeyCredential implements CredentialKind {
-  private readonly senders = new Recent<Principal | undefined>();
+  private readonly senders = new Recent<Sender | undefined>();
   private readonly peers = new Recent<ReplyOf<typeof FindPeer>>();
 
   constructor(
@@ -64,7 +72,7 @@ export class AgentKeyCredential implements CredentialKind {
       });
     }
     return remember(['key', peer, key], async () => {
-      const { role, agent } = (await this.bus.call(CheckApiKey, { key })).apiKey ?? {};
+      const { role, agent } = (await this.senderOf(request)) ?? {};
       if (role !== 'agent' || !agent) return null;
       return (await this.bus.call(FindPeer, { caller: agent, peer })).access.connectionId;
     });
@@ -79,19 +87,21 @@ export class AgentKeyCredential implements CredentialKind {
         apiKey: bearerOf(authorization),
       };
     const peer = peerIn(request);
-    const principal = await this.senderOf(request);
-    if (principal && principal.role !== 'admin' && principal.role !== 'owner')
-      return {
-        ...(await this.open(request, principal, did, peer)),
-        apiKey: bearerOf(authorization),
-      };
-    await this.refuse(request, authorization ? 'wrong_key' : 'no_key', did, peer, principal);
+    const bearer = bearerOf(authorization);
+    const sender = await this.senderOf(request);
+    if (sender?.workload && sender.agent) {
+      const shown = await this.open(request, sender, did, peer);
+      return { ...shown, credentials: { ...shown.credentials, bearer } };
+    }
+    if (sender && !sender.workload && sender.role !== 'admin' && sender.role !== 'owner')
+      return { ...(await this.open(request, sender, did, peer)), apiKey: bearer };
+    await this.refuse(request, authorization ? 'wrong_key' : 'no_key', did, peer, sender);
     throw new HandfastError('unauthenticated', 'The token is missing, wrong or revoked.');
   }
 
   async open(
     request: FastifyRequest,
-    principal: Principal,
+    principal: Sender,
     caller: string,
     peer: string,
   ): Promise<Shown> {
@@ -112,7 +122,8 @@ export class AgentKeyCredential implements CredentialKind {
     // Between hosted agents the gate chooses the connection, unless the caller has named one.
     const connectionId =
       forwardHeaders || peer === access.connectionId ? access.connectionId : undefined;
-    const proof = { method: 'agent_key', key: actor, caller, connectionId } as const;
+    const method = principal.workload?.method ?? 'agent_key';
+    const proof = { method, key: actor, caller, connectionId } as const;
     return { credentials: { callee, proof }, peer: { card, forwardHeaders } };
   }
 
@@ -122,10 +133,11 @@ export class AgentKeyCredential implements CredentialKind {
     fault: RequestOf<typeof RefuseKey>['fault'],
     from: string,
     to: string,
-    sender: Pick<Principal, 'actor' | 'agent'> | undefined,
+    sender: Omit<Sender, 'role'> | undefined,
   ): Promise<void> {
-    const holder = sender && { actor: sender.actor, agent: sender.agent };
-    await this.bus.call(RefuseKey, { from, to, fault, holder, client: this.clients.of(request) });
+    const { actor, agent = null, workload } = sender ?? {};
+    const [holder, client] = [actor ? { actor, agent } : undefined, this.clients.of(request)];
+    await this.bus.call(RefuseKey, { from, to, fault, holder, workload, client });
   }
 
   private async credentialsAt(callee: string, request: FastifyRequest): Promise<Credentials> {
@@ -135,13 +147,23 @@ export class AgentKeyCredential implements CredentialKind {
     return { callee, proof: isGood ? { method, key, caller } : { method, fault: 'unknown_key' } };
   }
 
-  private senderOf(request: FastifyRequest): Promise<Principal | undefined> {
-    const ask = (): Promise<Principal | undefined> =>
-      this.principals.of(request).catch((error: unknown) => {
-        if (!hasCode(error, 'unauthenticated')) throw error;
-        return undefined;
-      });
+  private senderOf(request: FastifyRequest): Promise<Sender | undefined> {
     const shown = sha256(request.headers.authorization ?? '');
-    return this.senders.of(shown, ask, (sender) => sender?.role === 'agent');
+    const isGood = (sender?: Sender): boolean => sender?.role === 'agent' && !!sender.agent;
+    return this.senders.of(shown, () => this.identify(request), isGood);
+  }
+
+  private async identify(request: FastifyRequest): Promise<Sender | undefined> {
+    const token = bearerOf(request.headers.authorization) ?? '';
+    if (isJwt(token)) {
+      const workload = await this.bus.call(IdentifyWorkload, { token });
+      // A subject that stands for no agent may be a person's, and so is no record's actor.
+      const [actor, agent] = 'caller' in workload ? [workload.key, workload.caller] : ['', null];
+      return { role: 'agent', actor, agent, workload };
+    }
+    return this.principals.of(request).catch((error: unknown) => {
+      if (!hasCode(error, 'unauthenticated')) throw error;
+      return undefined;
+    });
   }
 }

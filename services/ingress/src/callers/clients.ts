@@ -4,13 +4,14 @@ import { sha256 } from '@handfast/evidence';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { joined } from '../http/input.ts';
 import type { Settings } from '../settings.ts';
 import { sourceOf } from './source.ts';
 
 const FINGERPRINT_LENGTH = 12;
 
 function credentialOf({ proof }: Partial<Credentials>, authorization?: string): string | undefined {
-  if (proof && 'key' in proof) return `${proof.method}:${proof.key}`;
+  if (proof && 'key' in proof && proof.method !== 'workload') return `${proof.method}:${proof.key}`;
   const bearer = bearerOf(authorization);
   return bearer && `bearer:${sha256(bearer).slice(0, FINGERPRINT_LENGTH)}`;
 }
@@ -32,6 +33,9 @@ export class Clients {
   }
 
   addTo(credentials: Credentials, request: FastifyRequest): Credentials {
-    return { ...credentials, client: this.of(request, credentials) };
+    const user = joined(request.headers['handfast-user']);
+    // A header that is empty is a bad token, so that a caller's slip does not shed the user's rules.
+    const userToken = user && (bearerOf(user) ?? user);
+    return { ...credentials, userToken, client: this.of(request, credentials) };
   }
 }

@@ -13,6 +13,7 @@ import {
   type Decision,
   decideCall,
   isTokenReason,
+  userIn,
 } from '@handfast/decision';
 import { counter } from '@handfast/telemetry';
 import { Controller } from '@nestjs/common';
@@ -68,10 +69,13 @@ export class CallsController {
     inputs.call = callFactsOf(message, rules, inputs.time, beside);
     if (this.assertedFacts.areNeeded(inputs, message))
       inputs.asserted = await this.assertedFacts.of(message);
+    const user = userIn(inputs.user);
+    // One user's message repeats no other's, and a workload's next token may repeat that of its last.
+    const digest = inputs.call.digest + (user ? JSON.stringify([user.issuer, user.sub]) : '');
     // One caller with no credential must not be given another's task, as if it were a repeat.
     const key = isAnonymous(access)
       ? undefined
-      : await this.repeats.keyOf(access, inputs.call.digest, credentials.bearer);
+      : await this.repeats.keyOf(access, digest, access.via && credentials.bearer);
     const admitted = { ...call, rules, access };
     const verdict =
       (undelivered && (await this.verdicts.review(admitted, key))) ||
@@ -88,6 +92,7 @@ export class CallsController {
       repeat: !verdict.isNew,
       held: verdict.data.held,
       asserted: inputs.asserted?.request || inputs.asserted?.actors ? inputs.asserted : undefined,
+      user: user && { sub: user.sub, iss: user.iss, issuer: user.issuer },
       action: actionOf(inputs.call),
       obligations: inputs.outbound ? [] : rules.terms.obligations,
     };

@@ -4,6 +4,7 @@ import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { AuthorityModule } from '../authority/authority.module.ts';
 import { ConnectionsModule } from '../connections/connections.module.ts';
 import { CredentialsModule } from '../credentials/credentials.module.ts';
+import { IssuersModule } from '../issuers/issuers.module.ts';
 import { ObligationsModule } from '../obligations/obligations.module.ts';
 import { ObservingModule } from '../observing/observing.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
@@ -26,6 +27,7 @@ import { Verdicts } from './verdicts.ts';
     ObservingModule,
     ConnectionsModule,
     CredentialsModule,
+    IssuersModule,
     RecordsModule,
     SealingModule,
     StandingsModule,

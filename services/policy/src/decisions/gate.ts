@@ -1,5 +1,12 @@
-import { type Access, type Credentials, isAnonymous, isObserved } from '@handfast/contracts';
-import type { DecisionInputs } from '@handfast/decision';
+import {
+  type Access,
+  type Credentials,
+  factsOf,
+  isAnonymous,
+  isJwt,
+  isObserved,
+} from '@handfast/contracts';
+import { checkAccess, type DecisionInputs, userIn } from '@handfast/decision';
 import { Halt } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { AGREEMENT_ACTOR, Pairs, unsettled } from '../agreements/pairs.ts';
@@ -8,6 +15,8 @@ import {
   CREDENTIAL_KINDS,
   type CredentialKinds,
 } from '../credentials/credential-kind.ts';
+import { Workloads } from '../credentials/workloads.ts';
+import { IssuedTokens } from '../issuers/issued-tokens.ts';
 import { ObservedCases } from '../observing/observed-cases.ts';
 import type { Case } from '../standings/case.ts';
 import { Sequels } from '../standings/sequels.ts';
@@ -22,6 +31,8 @@ const MAX_ATTEMPTS = 4;
 export class Gate {
   constructor(
     @Inject(CREDENTIAL_KINDS) private readonly kinds: CredentialKinds,
+    private readonly workloads: Workloads,
+    private readonly tokens: IssuedTokens,
     private readonly standings: Standings,
     private readonly pairs: Pairs,
     private readonly sequels: Sequels,
@@ -29,8 +40,11 @@ export class Gate {
     private readonly halt: Halt,
   ) {}
 
-  async caseOf(credentials: Credentials): Promise<Case> {
+  async caseOf(shown: Credentials): Promise<Case> {
     await this.halt.assertLifted();
+    const { bearer = '', proof: own, userToken } = shown;
+    const isWorkload = (!own || own.method === 'workload') && isJwt(bearer);
+    const credentials = isWorkload ? await this.workloads.exchange(bearer, shown) : shown;
     const { callee, proof } = credentials;
     const isFaulty = proof && 'fault' in proof;
     const sound = isFaulty ? undefined : proof;
@@ -39,11 +53,12 @@ export class Gate {
     const found = await this.caseOfClaim(callee, claim);
     found.client = credentials.client;
 
-    if (isFaulty) found.inputs.proof = { method: proof.method, check: proof.fault };
+    if (isFaulty) found.inputs.proof = factsOf(proof);
     if (!found.access) await this.observed.widen(found, found.client ?? {});
 
     const { inputs, rules, access } = found;
     const { token } = inputs;
+    if (access && sound?.method === 'workload') access.workload = sound.key;
     // A connection that is not active refuses whoever asks, even if the caller's host is down.
     if (!isFaulty && access && rules && (token.check !== 'genuine' || token.status === 'active')) {
       const facts = await kind.check(sound, access, rules.terms);
@@ -52,15 +67,29 @@ export class Gate {
     // Both agents of a pair are hosted here.
     if (access && 'access' in claim && kind.isOutbound && (await kind.isOutbound(access)))
       inputs.outbound = true;
+    // Only a caller that may use the connection can have a user's token verified, or a user recorded.
+    if (userToken !== undefined && access && !checkAccess(inputs, rules?.terms)) {
+      inputs.user = await this.tokens.userOf(userToken);
+      const user = userIn(inputs.user);
+      access.userIssuer = user?.issuer;
+      found.client = { ...found.client, user: user?.sub };
+    }
     return found;
   }
 
   /** For a caller whose credential was found genuine before. What it began outlasts a renewal. */
   async caseOfKnown(access: Access): Promise<Case> {
     await this.halt.assertLifted();
-    if (isObserved(access)) return this.caseOfObserved(access);
     const connectionId = access.via ?? access.connectionId;
-    return this.caseOfClaim(access.callee, { access: { ...access, connectionId } }, true);
+    const { callee, caller, workload, userIssuer } = access;
+    const found = await (isObserved(access)
+      ? this.caseOfObserved(access)
+      : this.caseOfClaim(callee, { access: { ...access, connectionId } }, true));
+    if (workload && !(await this.workloads.standsFor(workload, caller)))
+      found.inputs.proof = { method: 'workload', check: 'no_agent', key: workload };
+    if (userIssuer && !(await this.tokens.acceptsUsersOf(userIssuer)))
+      found.inputs.user = { check: 'unknown_issuer' };
+    return found;
   }
 
   /** Its work goes on while the agent is observed, or under the connection that it has since got. */

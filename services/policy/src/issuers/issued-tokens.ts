@@ -1,8 +1,9 @@
 import type { IssuedSubject, TokenPurpose } from '@handfast/contracts';
-import type { TokenFault } from '@handfast/decision';
+import type { TokenFault, UserFacts } from '@handfast/decision';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Issuers } from './issuers.ts';
+import { userOf } from './user.ts';
 import { hasExpired, type Verified, verifyToken } from './verify.ts';
 
 const MAX_CACHED_TOKENS_LENGTH = 32 * 1024 * 1024;
@@ -22,6 +23,16 @@ export class IssuedTokens {
   });
 
   constructor(private readonly issuers: Issuers) {}
+
+  async userOf(token: string): Promise<UserFacts> {
+    const found = await this.read(token, 'users');
+    return typeof found === 'string' ? { check: found } : userOf(found);
+  }
+
+  async acceptsUsersOf(issuer: string): Promise<boolean> {
+    const all = await this.issuers.at((await this.issuers.mappingOf()).revision);
+    return all.some(({ terms }) => terms.name === issuer && terms.for === 'users');
+  }
 
   async read(token: string, purpose: TokenPurpose): Promise<Bearer | TokenFault> {
     const known = this.verified.get(token);

@@ -1,5 +1,5 @@
 import { Handles } from '@handfast/bus';
-import { RefuseKey, type RequestOf } from '@handfast/contracts';
+import { factsOf, RefuseKey, type RequestOf } from '@handfast/contracts';
 import { decideCall, type DecisionInputs } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
 import { counter } from '@handfast/telemetry';
@@ -12,10 +12,13 @@ type Refused = RequestOf<typeof RefuseKey>;
 
 const MAX_PEER_LENGTH = 512;
 
-function shownBy({ fault, holder }: Refused): Pick<DecisionInputs, 'token' | 'proof'> {
+function shownBy({ fault, holder, workload }: Refused): Pick<DecisionInputs, 'token' | 'proof'> {
   if (fault === 'no_key') return { token: { check: 'missing' } };
+  if (workload && 'fault' in workload)
+    return { token: { check: 'unknown' }, proof: factsOf(workload) };
+  const method = workload?.method ?? 'agent_key';
   const check = fault === 'wrong_key' ? 'other_key' : 'valid';
-  return { token: { check: 'unknown' }, proof: { method: 'agent_key', check, key: holder?.actor } };
+  return { token: { check: 'unknown' }, proof: { method, check, key: holder?.actor } };
 }
 
 /** The calls of hosted agents that never reach the gate, since no connection is found for them. */

@@ -92,7 +92,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       stream: streamOf(id),
       events,
       decided: { id, data, isNew: true },
-      actor: sender?.actor,
+      actor: sender?.actor ?? access?.workload,
     };
   }
 

@@ -2,6 +2,7 @@ import { Bus } from '@handfast/bus';
 import {
   type Access,
   ALLOW_LIFETIME_MS,
+  allowKeyOf,
   ConfirmAccess,
   type Refusal,
   type RequestOf,
@@ -18,13 +19,13 @@ const AHEAD_MS = 400;
 
 type Asked = RequestOf<typeof ConfirmAccess> & { decisionId?: string };
 
-const keyOf = ({ connectionId, callee, via = '', decisionId = '' }: Asked): string =>
-  `${connectionId} ${callee} ${via} ${decisionId}`;
+const keyOf = (asked: Asked): string => `${asked.decisionId ?? ''} ${allowKeyOf(asked)}`;
 
-/** The delivery of a turn may also rest on grants that its message named. */
+/** The delivery of a turn may also rest on its tokens' issuers, and on grants that its message named. */
 export function allowOf({ access, turn, decisionId }: Task): Asked {
-  const asserted = turn?.permit?.asserted;
-  return asserted ? { ...access, decisionId, asserted } : access;
+  const { asserted, workload, user } = turn?.permit ?? {};
+  const own = workload || user ? { ...access, workload, userIssuer: user?.issuer } : access;
+  return asserted ? { ...own, decisionId, asserted } : own;
 }
 
 /** Thrown by a permit whose allow is refused. */

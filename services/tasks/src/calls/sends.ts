@@ -47,8 +47,8 @@ function assertTakes(task: Task, message: Message): void {
   if (!contentOf(task).history.some((said) => said.messageId === messageId)) assertWaiting(task);
 }
 
-function credentialsOf({ callee, bearer, proof, client }: Send): Credentials {
-  return { callee, bearer, proof, client };
+function credentialsOf({ callee, bearer, proof, userToken, client }: Send): Credentials {
+  return { callee, bearer, proof, userToken, client };
 }
 
 function laneOf({ proof, share }: Send): string {
@@ -151,9 +151,10 @@ export class Sends {
 
   /** A decision gives one turn. Whichever request commits it first delivers it. */
   private async accept(known: Task | null, send: Send, allowed: Allowed): Promise<Sent> {
-    const { taskId, access, recordId, action, obligations, asserted } = allowed;
+    const { taskId, access, recordId, action, obligations, asserted, user } = allowed;
     const message = withOwnContext(send.turn.message, access);
-    const turn = { ...send.turn, message, permit: { action, obligations, asserted } };
+    const permit = { action, obligations, asserted, workload: access.workload, user };
+    const turn = { ...send.turn, message, permit };
     const opening = openingOf(send, taskId, access, recordId);
     // With no id of its own, the config of a later turn replaces that of an earlier one.
     if (send.push)

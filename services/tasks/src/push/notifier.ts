@@ -124,9 +124,17 @@ export class Notifier implements OnApplicationBootstrap {
   private async receiverOf({ position }: Push): Promise<Receiver | undefined> {
     const [event] = await this.log.at([position]);
     if (event?.type !== 'PushConfigured' || !event.content) return undefined;
-    const { connectionId, line, via = connectionId, caller, callee, dialect } = event.data;
+    const {
+      connectionId,
+      line,
+      via = connectionId,
+      workload,
+      caller,
+      callee,
+      dialect,
+    } = event.data;
     const { sealed, contextId } = event.content;
-    const access = { connectionId, line, via: via ?? undefined, caller, callee };
+    const access = { connectionId, line, via: via ?? undefined, workload, caller, callee };
     return { access, dialect, contextId, config: await this.secrets.open(access, sealed) };
   }
 

@@ -42,15 +42,17 @@ export class Reads implements OnApplicationShutdown {
     access: Access,
     taskIds: string[],
   ): void {
-    const { connectionId, caller, callee } = access;
-    const actor = actorOf(proof);
+    const { connectionId, caller, callee, workload } = access;
+    const actor = workload ?? actorOf(proof);
     const [key, now] = [`${connectionId} ${callee} ${method} ${actor}`, Date.now()];
     let reader = this.open.get(key);
     if (!reader) {
       reader = { about: { connectionId, caller, callee, method }, actor, tallies: new Tallies() };
       this.open.set(key, reader);
     }
-    reader.tallies.of(client, now).add(taskIds, now);
+    reader.tallies
+      .of(workload ? { ...client, credential: workload } : client, now)
+      .add(taskIds, now);
   }
 
   async onApplicationShutdown(): Promise<void> {

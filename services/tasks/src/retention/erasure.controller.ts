@@ -38,6 +38,7 @@ export class ErasureController {
   @Handles(EraseTasks)
   async erase({
     taskId,
+    taskIds,
     connectionId,
     before,
     actor,
@@ -49,6 +50,7 @@ export class ErasureController {
       .selectFrom('tasks')
       .where(sql<boolean>`connection_id <> all(${held.connections}::text[])`);
     if (taskId !== undefined) query = query.where('id', '=', taskId);
+    if (taskIds) query = query.where(sql<boolean>`id = any(${taskIds}::uuid[])`);
     if (connectionId !== undefined) query = query.where('connection_id', '=', connectionId);
     if (before !== undefined)
       query = finished(query)

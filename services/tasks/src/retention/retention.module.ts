@@ -5,10 +5,11 @@ import { ErasureController } from './erasure.controller.ts';
 import { Erasures } from './erasures.ts';
 import { ReadErasureController } from './reads.controller.ts';
 import { Retention } from './retention.ts';
+import { UsersController } from './users.controller.ts';
 
 @Module({
   imports: [DeliveryModule, TasksModule],
-  controllers: [ErasureController, ReadErasureController],
+  controllers: [ErasureController, ReadErasureController, UsersController],
   providers: [Erasures, Retention],
 })
 export class RetentionModule {}

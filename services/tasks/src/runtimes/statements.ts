@@ -32,14 +32,15 @@ export class Statements {
   }
 
   for({ access, turn }: Task, { runtime, publicUrl }: Hosted): Promise<string> {
-    const { action = '', obligations: all = [] } = turn?.permit ?? {};
+    const { action = '', obligations: all = [], user } = turn?.permit ?? {};
     let obligations = all;
     let listed = all.length > 0 ? JSON.stringify(all) : '';
     if (listed.length > MAX_OBLIGATIONS_LENGTH) {
       obligations = all.filter(({ type }) => runtime.obligations.includes(type));
       listed = JSON.stringify(obligations);
     }
-    const key = `${access.connectionId} ${access.callee} ${action.length} ${action}${listed}`;
+    const person = user ? JSON.stringify(user) : '';
+    const key = `${access.connectionId} ${access.callee} ${person} ${action.length} ${action}${listed}`;
     let statement = this.signed.get(key);
     if (!statement) {
       const iat = Math.floor(Date.now() / 1000);
@@ -51,6 +52,7 @@ export class Statements {
         iat,
         exp: iat + LIFETIME_S,
         connection_id: access.connectionId,
+        user,
         action,
         obligations,
       });

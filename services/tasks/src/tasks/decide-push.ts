@@ -21,11 +21,11 @@ export function configurePush(
     );
   const slot = replaced?.slot ?? task?.version ?? 0;
   const isLive = !task || !isTerminal(task.status.state);
-  const { connectionId, caller, callee, via = null } = access;
+  const { connectionId, caller, callee, via = null, workload } = access;
   const setter = via === connectionId ? {} : { via };
   return {
     type: 'PushConfigured',
-    data: { ...idsOf(taskId, access), caller, callee, ...setter, slot, dialect, isLive },
+    data: { ...idsOf(taskId, access), caller, callee, ...setter, workload, slot, dialect, isLive },
     content: { ...push, contextId: task?.contextId ?? contextId },
   };
 }

@@ -38,11 +38,12 @@ export class TaskTooLarge extends HandfastError {
 function open(task: Task | null, opening: Opening, replica: string | null, turn?: Turn): Event {
   const { id: taskId, access, contextId, dialect, decisionId } = opening;
   const { caller, callee } = access;
+  const user = turn?.permit?.user?.sub;
   if (!task)
     return {
       type: 'TaskSubmitted',
       data: { ...idsOf(taskId, access), caller, callee, decisionId, dialect, worker: replica },
-      content: { contextId, turn },
+      content: { user, contextId, turn },
     };
   if (task.erased) throw taskNotFound();
   if (task.decisionIds.includes(decisionId)) throw new RepeatedTurn(task);
@@ -50,7 +51,7 @@ function open(task: Task | null, opening: Opening, replica: string | null, turn?
   return {
     type: 'TaskContinued',
     data: { ...idsOf(taskId, access), decisionId, worker: replica },
-    content: { turn },
+    content: { user, turn },
   };
 }
 

@@ -1,6 +1,7 @@
 import { A2aError, type Dialect } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
 import {
+  allowKeyOf,
   CheckApiKey,
   ConfirmAccess,
   FindChangedTasks,
@@ -72,7 +73,7 @@ export class Streams implements BeforeApplicationShutdown {
 
   private add(stream: TaskStream, apiKey: string | undefined): void {
     const { taskId, access } = stream.position;
-    const accessKey = `${access.connectionId} ${access.callee}`;
+    const accessKey = allowKeyOf(access);
     this.all.add(stream);
     this.byTask.add(taskId, stream);
     this.byAccess.add(accessKey, stream);

@@ -6,18 +6,20 @@ import { isStandIn } from '../connections/peer-dids.ts';
 import type { Tables } from '../migrations.ts';
 import type { Claim, CredentialKind, ProofBy } from './credential-kind.ts';
 
-/** A hosted agent's own call, whose API key ingress has checked. */
+type Own = ProofBy<'agent_key' | 'workload'>;
+
+/** A hosted agent's own call, whose API key or workload token has been checked. */
 @Injectable()
-export class AgentKeyCredential implements CredentialKind<ProofBy<'agent_key'>> {
+export class OwnCallCredential implements CredentialKind<Own> {
   constructor(private readonly db: Kysely<Tables>) {}
 
-  claimOf({ callee }: Credentials, { connectionId, caller, key }: ProofBy<'agent_key'>): Claim {
+  claimOf({ callee }: Credentials, { connectionId, caller, key }: Own): Claim {
     return connectionId
       ? { access: { connectionId, caller, callee } }
       : { pair: { caller, actor: key } };
   }
 
-  async check({ method, key }: ProofBy<'agent_key'>): Promise<ProofFacts> {
+  async check({ method, key }: Own): Promise<ProofFacts> {
     return { method, key, check: 'valid' };
   }
 
