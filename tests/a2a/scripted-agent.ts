@@ -46,6 +46,12 @@ const SCRIPTS: Record<string, (run: any) => Promise<void> | void> = {
       await new Promise(setImmediate);
     }
   },
+  /** "steps COUNT SIZE": that many statuses and a chunk, and then a question. */
+  steps({ status, chunk, words: [, count, size] }) {
+    for (let index = 0; index < Number(count); index += 1) status('WORKING', `Step ${index}.`);
+    chunk('.'.repeat(Number(size)), 0);
+    status('INPUT_REQUIRED', 'Go on?');
+  },
   ask: ({ status }) => status('INPUT_REQUIRED', 'Which one?'),
   login: ({ status }) => status('AUTH_REQUIRED', 'Sign in first.'),
   fail: ({ status }) => status('FAILED', 'It broke.'),

@@ -61,7 +61,7 @@ export const SendMessage = {
 export const GetTask = {
   subject: 'tasks.v1.task.get',
   askedBy: ['ingress'],
-  request: Credentials.extend({ taskId: z.string() }),
+  request: Credentials.extend({ taskId: z.string(), historyLength: z.int().min(0).optional() }),
   reply: TaskOrRefusal,
 } satisfies Contract;
 

@@ -109,4 +109,15 @@ export const migrations: Migrations = {
     alter table tasks add column line text collate "C";
     create index tasks_of_line on tasks (line, updated_at, id) where line is not null;
   `,
+  '030-folds': `
+    -- Not a projection: a long task as callers see it, at one version. It is made again when missed.
+    create table folds (
+      id uuid primary key,
+      version integer not null,
+      -- How many its whole history has.
+      messages integer not null,
+      head text not null,
+      artifacts text not null
+    );
+  `,
 };

@@ -127,7 +127,9 @@ export class Calls {
     context: CallContext,
   ): Promise<Answer> {
     const request = { ...context.credentials, taskId: id };
-    const answer = await this.bus.call(method === 'GetTask' ? GetTask : CancelTask, request);
+    const answer = await (method === 'GetTask'
+      ? this.bus.call(GetTask, { ...request, historyLength })
+      : this.bus.call(CancelTask, request));
     const { task, createdIn } = admitted(answer, context);
     // These requests look the same in 0.3 and in RFC-0005's form, so the task's own request decides.
     const isRfc = context.dialect === '0.3' && createdIn === 'rfc-0005' && context.isJsonRpc;

@@ -16,6 +16,7 @@ import { Roster } from '../tasks/roster.ts';
 import { type Task, taskNotFound } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
 import { viewOf } from '../tasks/view.ts';
+import { Views } from '../tasks/views.ts';
 
 export interface Refused {
   refusal: Refusal;
@@ -39,6 +40,7 @@ export class Callers {
 
   constructor(
     private readonly store: TaskStore,
+    private readonly views: Views,
     private readonly allows: Allows,
     private readonly reads: Reads,
     private readonly bus: Bus,
@@ -65,6 +67,15 @@ export class Callers {
     const task = access && (await this.store.loadFor(access, id));
     if (!access || !task) throw taskNotFound();
     return { task, access };
+  }
+
+  async read(credentials: Credentials, id: string, historyLength?: number): Promise<TaskOrRefusal> {
+    const access = await this.admit(credentials);
+    if (access && 'refusal' in access) return access;
+    const shown =
+      access && (await this.views.of(access, id, { historyLength, includeArtifacts: true }));
+    if (!access || !shown) throw taskNotFound();
+    return this.disclose({ method: 'GetTask', credentials }, access, [shown.task.id], shown);
   }
 
   /** A rotation lets the work go on, so a wait for it must be ended for its own sake. */

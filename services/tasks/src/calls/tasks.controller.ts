@@ -43,11 +43,12 @@ export class TasksController {
   }
 
   @Handles(GetTask)
-  async get({ taskId, ...credentials }: RequestOf<typeof GetTask>): Promise<TaskOrRefusal> {
-    const found = await this.callers.find(credentials, taskId);
-    return 'refusal' in found
-      ? found
-      : this.callers.show(found, { method: 'GetTask', credentials });
+  get({
+    taskId,
+    historyLength,
+    ...credentials
+  }: RequestOf<typeof GetTask>): Promise<TaskOrRefusal> {
+    return this.callers.read(credentials, taskId, historyLength);
   }
 
   @Handles(CancelTask)

@@ -1,9 +1,4 @@
-import {
-  type Task as WireTask,
-  type TaskQuery,
-  withHistoryLength,
-  withReplyInBoth,
-} from '@handfast/a2a';
+import { type Task as WireTask, type TaskQuery, withReplyInBoth } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
 import {
   type Access,
@@ -21,10 +16,9 @@ import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { Callers } from '../access/callers.ts';
-import { sizeOf, type Task } from '../tasks/task.ts';
-import { TaskStore } from '../tasks/task-store.ts';
+import { sizeOf } from '../tasks/task.ts';
 import { isOfLine } from '../tasks/tasks.projection.ts';
-import { viewOf } from '../tasks/view.ts';
+import { Views } from '../tasks/views.ts';
 
 /** A page of large tasks ends early, with the one that takes it past this size. */
 const PAGE_BYTES = 16 * 2 ** 20;
@@ -34,18 +28,12 @@ const Cursor = z.tuple([z.iso.datetime(), z.uuid()]);
 
 type Page = Exclude<ReplyOf<typeof ListTasks>, { refusal: unknown }>;
 
-function listed(task: Task, { historyLength, includeArtifacts }: TaskQuery): WireTask {
-  const view = viewOf(task);
-  const shown = includeArtifacts ? withReplyInBoth(view) : { ...view, artifacts: undefined };
-  return withHistoryLength(shown, historyLength);
-}
-
 /** A2A's `ListTasks`. */
 @Controller()
 export class ListsController {
   constructor(
     private readonly callers: Callers,
-    private readonly store: TaskStore,
+    private readonly views: Views,
     private readonly db: Kysely<Tables>,
   ) {}
 
@@ -108,8 +96,10 @@ export class ListsController {
     let size = 0;
     while (views.length < rows.length) {
       const next = rows.slice(views.length, views.length + LOADS_AT_ONCE);
-      for (const task of await Promise.all(next.map(({ id }) => this.store.loadFor(access, id)))) {
-        views.push(task && listed(task, query));
+      for (const shown of await Promise.all(
+        next.map(({ id }) => this.views.of(access, id, query)),
+      )) {
+        views.push(shown && (query.includeArtifacts ? withReplyInBoth(shown.task) : shown.task));
         size += sizeOf(views.at(-1));
         if (size > PAGE_BYTES) return views;
       }

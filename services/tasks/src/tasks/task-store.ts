@@ -3,7 +3,6 @@ import { batchedLookup, Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import {
   type Access,
-  lineOf,
   type Progress,
   type TaskEvent,
   TASKS_CHANGED_SUBJECT,
@@ -19,7 +18,7 @@ import type { Settings } from '../settings.ts';
 import { decide } from './decide.ts';
 import { Lanes } from './lanes.ts';
 import { Roster } from './roster.ts';
-import { type Command, evolve, sizeOf, type Task } from './task.ts';
+import { belongsTo, type Command, evolve, sizeOf, type Task } from './task.ts';
 
 /** Under load, changes share a notice, and other replicas hear of them this much later. */
 const NOTICE_REST_MS = 20;
@@ -98,12 +97,9 @@ export class TaskStore {
     return this.lanes.read(connectionId, stored?.bytes ?? 0, () => this.load(id));
   }
 
-  /** To any other line, or the other direction, a task does not exist. */
   async loadFor(access: Access, id: string): Promise<Task | null> {
     const task = await this.loadInTurn(access.connectionId, id);
-    if (!task || task.erased) return null;
-    const isOwn = lineOf(task.access) === lineOf(access) && task.access.callee === access.callee;
-    return isOwn ? task : null;
+    return task && !task.erased && belongsTo(task, access) ? task : null;
   }
 
   /** The ids of those that are no longer at the version given. */

@@ -7,7 +7,14 @@ import {
   type Part,
   type TaskState,
 } from '@handfast/a2a';
-import type { Access, Progress, TaskEvent, Turn, WaitsFor } from '@handfast/contracts';
+import {
+  lineOf,
+  type Access,
+  type Progress,
+  type TaskEvent,
+  type Turn,
+  type WaitsFor,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
 import { evolvePushes, type PushCommand, type PushSlot, type SealedPush } from './push-slots.ts';
@@ -95,6 +102,10 @@ export const idsOf = (
   { connectionId, line }: Access,
 ): { taskId: string; connectionId: string; line?: string } =>
   line ? { taskId, connectionId, line } : { taskId, connectionId };
+
+/** To any other line, or the other direction, a task does not exist. */
+export const belongsTo = ({ access: own }: Pick<Task, 'access'>, access: Access): boolean =>
+  lineOf(own) === lineOf(access) && own.callee === access.callee;
 
 export function taskNotFound(): HandfastError {
   return new HandfastError('task_not_found', 'Task not found.');

@@ -131,9 +131,12 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
 export const erasureProjection: Projection<TaskEvent, Tables> = {
   tables: [],
   types: ['TaskErased'],
-  apply: (tx, events) =>
-    eraseStreams(
+  async apply(tx, events) {
+    const ids = events.map(({ data }) => data.taskId);
+    await sql`delete from folds where id = any(${ids}::uuid[])`.execute(tx);
+    await eraseStreams(
       tx,
       events.map(({ stream }) => stream),
-    ),
+    );
+  },
 };
