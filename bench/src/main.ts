@@ -8,6 +8,7 @@ import { spread } from './cases/spread.ts';
 import { startup } from './cases/startup.ts';
 import { streams } from './cases/streams.ts';
 import { processes, throughput } from './cases/throughput.ts';
+import { tokens } from './cases/tokens.ts';
 import { volume } from './cases/volume.ts';
 import { Sandbox } from './sandbox.ts';
 
@@ -18,6 +19,7 @@ const CASES: Record<string, BenchCase> = {
   volume,
   evidence,
   streams,
+  tokens,
   neighbours,
   overload,
   registry,

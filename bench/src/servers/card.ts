@@ -17,3 +17,14 @@ export function echoCard(port: number): object {
     skills: [{ id: 'echo', name: 'Echo', description, tags: ['echo'] }],
   };
 }
+
+/** What the chatty agent is asked for, in a message's data part. */
+export interface Script {
+  chunks: number;
+  /** With 0, each chunk follows as soon as the last is written. */
+  everyMs: number;
+  as: 'artifact' | 'status';
+}
+
+/** Milliseconds that all of one machine's processes agree on. */
+export const clock = (): number => Number(process.hrtime.bigint() / 1_000n) / 1_000;
