@@ -2,6 +2,7 @@ import { availableParallelism, constants, cpus, platform, totalmem } from 'node:
 import { parseArgs } from 'node:util';
 import type { BenchCase } from './case.ts';
 import { evidence } from './cases/evidence.ts';
+import { fleet, workload } from './cases/fleet.ts';
 import { neighbours, overload } from './cases/neighbours.ts';
 import { registry } from './cases/registry.ts';
 import { spread } from './cases/spread.ts';
@@ -23,6 +24,8 @@ const CASES: Record<string, BenchCase> = {
   neighbours,
   overload,
   registry,
+  fleet,
+  workload,
   startup,
 };
 

@@ -143,7 +143,7 @@ export class Gateway {
   }
 
   /** Waits until all is sealed and relayed, and gives the number of records. */
-  private async settle(): Promise<number> {
+  async settle(): Promise<number> {
     const [newest] = (await this.call('listRecords', { limit: 1 })).items;
     if (newest) await this.assertSealed(newest.id);
     const deadline = Date.now() + CATCH_UP_TIMEOUT_MS;

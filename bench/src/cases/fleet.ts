@@ -1,0 +1,107 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { SignJWT } from 'jose';
+import type { BenchCase } from '../case.ts';
+import { compare } from '../compare.ts';
+import { PLANS } from '../measure.ts';
+import type { Sandbox } from '../sandbox.ts';
+import { linesOf } from '../table.ts';
+import { startAgent } from '../targets/direct.ts';
+import { BIN, Gateway } from '../targets/gateway.ts';
+
+const AGENTS_IN_TEAM = 20;
+
+/** Of the whole machine, so that the command, Postgres and NATS all count. */
+function cpuSeconds(): number {
+  const busy = cpus().map(({ times: { user, nice, sys, irq } }) => user + nice + sys + irq);
+  return busy.reduce((sum, ms) => sum + ms) / 1_000;
+}
+
+const write = (file: string, entries: object): Promise<void> =>
+  writeFile(file, JSON.stringify({ version: 1, ...entries }));
+
+async function apply(
+  sandbox: Sandbox,
+  gateway: Gateway,
+  folder: string,
+): Promise<Record<string, number>> {
+  const printed = await sandbox.run([BIN, 'apply', '-f', folder, '--json'], gateway.env);
+  return (JSON.parse(printed) as { counts: Record<string, number> }).counts;
+}
+
+/** `apply` on a folder with a file for each team: to an empty gateway, and then again. */
+export const fleet: BenchCase = async (sandbox, { quick }) => {
+  const teams = quick ? 5 : 50;
+  const upstream = new URL((await startAgent(sandbox)).url).origin;
+  const [gateway, folder] = [await Gateway.start(sandbox), await sandbox.folder()];
+  for (let team = 0; team < teams; team++) {
+    const owner = `team-${team}`;
+    await write(join(folder, `${owner}.yaml`), {
+      agents: Array.from({ length: AGENTS_IN_TEAM }, (_, n) => ({
+        name: `${owner}-${n}`,
+        owner,
+        upstream,
+      })),
+      agreements: [{ name: owner, agents: { owner }, peers: { owner } }],
+    });
+  }
+
+  const runs = [];
+  for (const action of ['create', 'unchanged']) {
+    const [started, used] = [performance.now(), cpuSeconds()];
+    const entries = (await apply(sandbox, gateway, folder))[action];
+    if (entries !== teams * (AGENTS_IN_TEAM + 1))
+      throw new Error(`Only ${entries} entries had the action ${action}.`);
+    await gateway.settle();
+    runs.push({
+      action,
+      entries,
+      seconds: (performance.now() - started) / 1_000,
+      cpuSeconds: cpuSeconds() - used,
+    });
+  }
+  return {
+    report: { agents: teams * AGENTS_IN_TEAM, teams, runs },
+    table: linesOf(runs).join('\n'),
+  };
+};
+
+/** Calls by a workload's token under an agreement, against calls by a connection's bearer. */
+export const workload: BenchCase = async (sandbox, { quick }) => {
+  const { url } = await startAgent(sandbox);
+  const bearer = await (await Gateway.start(sandbox)).targetOf('bearer', url);
+
+  const [gateway, folder] = [await Gateway.start(sandbox), await sandbox.folder()];
+  const [issuer, audience, subject] = [
+    'https://cluster.test',
+    'handfast',
+    'system:serviceaccount:team:caller',
+  ];
+  // As Kubernetes signs.
+  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  await writeFile(
+    join(folder, 'keys.jwks'),
+    JSON.stringify({ keys: [publicKey.export({ format: 'jwk' })] }),
+  );
+  await write(join(folder, 'fleet.yaml'), {
+    issuers: [{ name: 'cluster', issuer, audience, jwksFile: 'keys.jwks' }],
+    agents: [
+      { name: 'echo', upstream: new URL(url).origin },
+      { name: 'caller', identities: [{ issuer: 'cluster', subject }] },
+    ],
+    agreements: [{ name: 'calls', agents: { owner: 'echo' }, peers: { owner: 'caller' } }],
+  });
+  await apply(sandbox, gateway, folder);
+  const token = await new SignJWT({ iss: issuer, aud: audience, sub: subject })
+    .setProtectedHeader({ alg: 'RS256' })
+    .setExpirationTime('1d')
+    .sign(privateKey);
+  const routes = [{ path: '/id/echo/a2a', headers: { authorization: `Bearer ${token}` } }];
+  return compare(
+    [bearer, await gateway.targetOf('workload', url, routes)],
+    quick ? PLANS.quick : PLANS.full,
+    sandbox.signal,
+  );
+};
