@@ -152,6 +152,28 @@ const SCENES: Record<string, Scene> = {
     };
   },
 
+  async "A leaked owner's key"() {
+    const pairing = await partners.pair(agent.url);
+    const { customer } = partners;
+    return {
+      variables: { OWNER: pairing.callee },
+      checks: [
+        async (printed) => {
+          expect(await outcomeOf(pairing)).not.toBe('COMPLETED');
+          const { unconfirmedOwner } = await customer.api(
+            `/v1/connections/${pairing.connectionId}`,
+          );
+          expect(printed).toContain(unconfirmedOwner.fingerprint);
+          const [{ invitation }] = (await customer.api(`/v1/pairing-inbox?agent=${pairing.caller}`))
+            .items;
+          expect(
+            await outcomeOf(await customer.api('/v1/invitations/accept', { invitation })),
+          ).toBe('COMPLETED');
+        },
+      ],
+    };
+  },
+
   async 'A partner gone bad'() {
     const first = await partners.pair(agent.url);
     const offer = () =>

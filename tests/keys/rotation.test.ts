@@ -137,12 +137,9 @@ describe('a stolen master key and database', () => {
     const report = JSON.parse(
       (await gateway.run('key', 'rotate', '--all', '--compromised', '--json')).stdout,
     );
-    expect(report.failed.filter(({ kind }) => kind !== 'owner')).toEqual([]);
+    expect(report.failed).toEqual([]);
     const fresh = await publicKeys();
-    expect([fresh.length, fresh.filter((key) => stolen.includes(key))]).toEqual([
-      7,
-      stolen.slice(-1),
-    ]);
+    expect([fresh.length, fresh.filter((key) => stolen.includes(key))]).toEqual([7, []]);
     expect(report.held).toEqual([
       { kind: 'agent', name: 'own' },
       { kind: 'owner', name: 'own' },

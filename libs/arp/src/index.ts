@@ -9,6 +9,7 @@ export * from './identity/documents.ts';
 export * from './identity/fingerprints.ts';
 export * from './identity/hosts.ts';
 export * from './identity/keys.ts';
+export * from './identity/owner-changes.ts';
 export * from './identity/representation.ts';
 export * from './outcome.ts';
 export * from './pairing/acceptance.ts';

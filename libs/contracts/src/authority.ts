@@ -74,7 +74,7 @@ export const GetGrant = {
 /** Newest first. */
 export const ListGrants = {
   subject: 'registry.v1.grant.list',
-  askedBy: ['ingress'],
+  askedBy: ['ingress', 'policy'],
   request: PageRequest.extend({
     agent: AgentReference.optional(),
     principal: z.string().trim().optional(),

@@ -55,6 +55,10 @@ export const Connection = z.object({
   replacedBy: z.string().nullable(),
   overlapUntil: z.string().nullable().describe('Until when its bearer works, though replaced.'),
   bearerRetiredAt: z.string().nullable().describe('From when a rotation has stopped its bearer.'),
+  unconfirmedOwner: z
+    .object({ did: z.string(), fingerprint: z.string().nullable() })
+    .nullable()
+    .describe("A new key of the partner's owner, for which the old one has not vouched."),
   renew: Renew,
   overlapSeconds: z.int().describe('That of its automatic renewals. With 0, until it expires.'),
   renewsAt: z.string().nullable().describe('When this gateway will renew it, or offer to.'),

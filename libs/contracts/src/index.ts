@@ -26,6 +26,7 @@ export * from './logs.ts';
 export * from './master-key.ts';
 export * from './obligations.ts';
 export * from './observing.ts';
+export * from './owner-keys.ts';
 export * from './paging.ts';
 export * from './pairing.ts';
 export * from './peers.ts';

@@ -121,6 +121,10 @@ export const ProposeConnection = {
 
 export const Review = Connection.extend({
   ...PlainTerms.shape,
+  isNewOwner: z
+    .boolean()
+    .default(false)
+    .describe('It renews a connection under a key for which the old one has not vouched.'),
   parties: z.object({ subject: PartyReport, audience: PartyReport }),
 });
 export type Review = z.infer<typeof Review>;

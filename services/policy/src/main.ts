@@ -12,6 +12,7 @@ import { LifecycleModule } from './lifecycle/lifecycle.module.ts';
 import { migrations } from './migrations.ts';
 import { ObligationsModule } from './obligations/obligations.module.ts';
 import { ObservingModule } from './observing/observing.module.ts';
+import { OwnerKeysModule } from './owner-keys/owner-keys.module.ts';
 import { PairingModule } from './pairing/pairing.module.ts';
 import { PartnersModule } from './partners/partners.module.ts';
 import { PeersModule } from './peers/peers.module.ts';
@@ -44,6 +45,7 @@ export const service: Service = busService({
     PairingModule,
     LifecycleModule,
     RenewalModule,
+    OwnerKeysModule,
     PeersModule,
     AgreementsModule,
     ObservingModule,

@@ -7,6 +7,7 @@ import {
   CONNECTIONS_MIGRATION,
   type ConnectionTables,
   LINES_MIGRATION,
+  PARTNER_KEYS_MIGRATION,
 } from './connections/tables.ts';
 import { POSSESSION_MIGRATION } from './credentials/tables.ts';
 import { EXPIRING_MESSAGES_MIGRATION } from './evidence/expiring-messages.ts';
@@ -38,6 +39,7 @@ export const migrations: Migrations = {
   '010-retention': EXPIRING_MESSAGES_MIGRATION + EXPORTS_MIGRATION,
   // Not additive: 0.1.0 would go on admitting a bearer that has been rotated.
   '021-lines': LINES_MIGRATION,
+  '021-partner-keys': PARTNER_KEYS_MIGRATION,
   '022-agreements': MEMBERS_MIGRATION + AGREEMENTS_MIGRATION,
   '022-observing': OBSERVING_MIGRATION + OBSERVED_GUARDRAILS_MIGRATION,
   '023-issuers': ISSUERS_MIGRATION,

@@ -48,6 +48,14 @@ export function describeTerms(terms: Shown, consent: string[] = []): string[] {
   ];
 }
 
+export function describeUnconfirmed({ unconfirmedOwner: owner }: Connection): string[] {
+  if (!owner) return [];
+  return [
+    "The partner's owner has a NEW KEY, for which the old one has not vouched.",
+    `Compare it with what they tell you by another route: ${owner.fingerprint ?? owner.did}`,
+  ];
+}
+
 export function describeRenewal({ renew, renewsAt, partner, subject, kind }: Connection): string {
   if (renew === 'manual') return 'is renewed only by a person';
   if (kind === 'remote' && partner === subject)
@@ -84,6 +92,7 @@ export function describeConnection(connection: Output<'showConnection'>): string
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,
+    ...describeUnconfirmed(connection),
     ...fields({
       'Suspended by': suspendedBy
         .map((side) => (side === 'owner' ? us : 'the partner'))

@@ -15,17 +15,24 @@ interface RotateOptions {
   toGateway?: boolean;
   gateway?: boolean;
   all?: boolean;
+  owner?: string;
+  oldKey?: string;
+  dryRun?: boolean;
   compromised?: boolean;
 }
 
-function rotate(
+async function rotate(
   agent: string | undefined,
   options: RotateOptions,
   command: Command,
 ): Promise<void> {
-  const { gateway, all, compromised } = options;
-  if ([agent, gateway, all].filter((chosen) => chosen !== undefined).length !== 1)
-    throw new UsageError('Say whose key to replace: one agent, --gateway or --all.');
+  const { owner, gateway, all, compromised } = options;
+  if ([agent, owner, gateway, all].filter((chosen) => chosen !== undefined).length !== 1)
+    throw new UsageError('Say whose key to replace: one agent, --owner, --gateway or --all.');
+  if (owner !== undefined)
+    return (await import('./owner-key.ts')).rotateOwnerKey(owner, options, command);
+  if (options.dryRun || options.oldKey !== undefined)
+    throw new UsageError('--dry-run and --old-key go with --owner.');
   const overlap = compromised ? 0 : options.overlap;
   if (agent !== undefined) return rotateAgent(agent, { ...options, overlap }, command);
   return all
@@ -108,8 +115,22 @@ export function addKeyCommands(program: Command): void {
 
   keys
     .command('rotate')
-    .description("replace an agent's key, or the gateway's own; names and URLs stay as they are")
+    .description(
+      "replace an agent's or an owner's key, or the gateway's; names and URLs stay as they are",
+    )
     .argument('[agent]', AGENT_REFERENCE)
+    .addOption(
+      new Option('--owner <name>', "an owner's key; its agents' terms are signed again").conflicts(
+        'overlap',
+      ),
+    )
+    .option('--dry-run', "with --owner: only list what names the owner's DID")
+    .addOption(
+      new Option(
+        '--old-key <file>',
+        'with --owner: the key that you held, to vouch for the new one',
+      ).conflicts('compromised'),
+    )
     .addOption(
       new Option('--gateway', 'the keys that sign statements and registry records').conflicts([
         'key',
@@ -139,6 +160,7 @@ export function addKeyCommands(program: Command): void {
       examples(
         'key rotate billing',
         'key rotate billing --overlap 0',
+        'key rotate --owner finance',
         'key rotate --all --compromised',
       ),
     )

@@ -18,7 +18,9 @@ import { mirrorSuffix, online } from '../online.ts';
 import { UsageError } from '../usage.ts';
 import type { Accepted } from './describe.ts';
 
-export type Findings = Pick<Review, 'connectionId' | 'consent' | 'parties'>;
+export type Findings = Pick<Review, 'connectionId' | 'consent' | 'parties'> & {
+  isNewOwner?: boolean;
+};
 
 const Answer = z.object({ status: z.string(), invitation: z.string().nullable() });
 

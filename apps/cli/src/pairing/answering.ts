@@ -28,10 +28,14 @@ function reviewOf(invitation: string): Promise<alone.Findings> {
 }
 
 /** The terms come from the invitation itself, so that what is shown is what a key here would sign. */
-function describeReview(invitation: string, { consent, parties }: alone.Findings): string[] {
+function describeReview(
+  invitation: string,
+  { consent, parties, isNewOwner }: alone.Findings,
+): string[] {
   return [
     ...describeTerms(shownOf(termsOf(readInvitation(invitation))), consent),
     '',
+    ...(isNewOwner ? ['Its owner has a NEW KEY, for which the old one has not vouched.'] : []),
     'Compare these fingerprints with what its owner tells you by another route:',
     ...describeParty(parties.subject),
   ];

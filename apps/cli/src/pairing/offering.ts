@@ -3,7 +3,12 @@ import { signedTextOf } from '@handfast/arp';
 import type { Command } from 'commander';
 import { type Arguments, call, type Output } from '../admin/client.ts';
 import { printWarnings } from '../agents/warnings.ts';
-import { describeChanged, describeTerms, shownOf } from '../connections/describe.ts';
+import {
+  describeChanged,
+  describeTerms,
+  describeUnconfirmed,
+  shownOf,
+} from '../connections/describe.ts';
 import { readKeyFile } from '../keys/key-file.ts';
 import { printResult } from '../output/print.ts';
 import { UsageError } from '../usage.ts';
@@ -73,6 +78,7 @@ export async function renew(
     throw new UsageError(
       `Only the owner of ${subject} can renew its grant. Ask with \`handfast pair request\`.`,
     );
+  if (old.unconfirmedOwner && !flags.yes) await askConsent(command, describeUnconfirmed(old));
   const offer = {
     ...grant,
     agent: subject,

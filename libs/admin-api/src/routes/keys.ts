@@ -2,8 +2,11 @@ import {
   GetMasterKey,
   LONG_TIMEOUT_MS,
   MasterKeyStatus,
+  OwnerRotation,
+  PreviewOwnerRotation,
   RotateGatewayKeys,
   RotateLedgerKey,
+  RotateOwner,
   Rotation,
 } from '@handfast/contracts';
 import { z } from 'zod';
@@ -57,6 +60,21 @@ export const KEY_ROUTES = {
     summary: "Replace the key with which this gateway cosigns others' logs.",
     input: z.object({}),
     request: ({ actor }) => ({ actor, purposes: ['witness' as const], overlapSeconds: 0 }),
+  }),
+  showOwnerKey: forwardTo(PreviewOwnerRotation, {
+    method: 'GET',
+    path: '/v1/owners/{owner}/key',
+    summary: "Show an owner's key, and the guardrails, grants and terms that name its DID.",
+    roles: ['auditor'],
+    input: PreviewOwnerRotation.request,
+  }),
+  // Not for owners, who could otherwise shed a guardrail that names their DID.
+  rotateOwnerKey: forwardTo(RotateOwner, {
+    method: 'POST',
+    path: '/v1/owners/{owner}/key/rotate',
+    summary: "Replace an owner's key, and sign its agents' terms again.",
+    input: OwnerRotation,
+    timeoutMs: LONG_TIMEOUT_MS,
   }),
   rotateAllKeys: {
     method: 'POST',

@@ -2,6 +2,7 @@ import { type Jwk, type Sign, signCompact, toJwk } from '@handfast/signing';
 import { PAIRING_CAPABILITY } from '../pairing/messages.ts';
 import { type DidDocument, keyDocumentOf, type PublishedKey } from './did.ts';
 import { fromMultibase, keyIdOf } from './keys.ts';
+import type { OwnerChange } from './owner-changes.ts';
 
 /** What an identity host says about its agent. */
 export interface AgentProfile {
@@ -11,6 +12,8 @@ export interface AgentProfile {
   /** The one that signs comes first. There are more during a rotation. */
   keys: PublishedKey[];
   principal: string;
+  /** How the owner came by that key, oldest first. */
+  keyChanges?: OwnerChange[];
   /** With a trailing slash. */
   baseUrl: string;
   pairUrl: string;
@@ -20,7 +23,7 @@ export interface AgentProfile {
 }
 
 export function didDocumentOf(agent: AgentProfile): DidDocument {
-  const { did, principal, baseUrl, alsoKnownAs } = agent;
+  const { did, principal, keyChanges, baseUrl, alsoKnownAs } = agent;
   return {
     ...keyDocumentOf(did, principal, agent.keys),
     service: [
@@ -36,7 +39,11 @@ export function didDocumentOf(agent: AgentProfile): DidDocument {
         serviceEndpoint: `${baseUrl}.well-known/arp-card.json`,
       },
     ],
-    principal: { did: principal, representationVC: `${baseUrl}.well-known/representation.jwt` },
+    principal: {
+      did: principal,
+      representationVC: `${baseUrl}.well-known/representation.jwt`,
+      ...(keyChanges?.length && { keyChanges }),
+    },
     ...(alsoKnownAs && { alsoKnownAs }),
   };
 }

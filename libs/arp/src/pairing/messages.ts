@@ -19,7 +19,11 @@ export type PairingRequest = z.infer<typeof PairingRequest>;
 const Payload = z.string().max(MAX_INVITATION_LENGTH);
 
 export const PairingMessage = z.discriminatedUnion('type', [
-  PairingRequest.extend({ type: z.literal('request') }),
+  PairingRequest.extend({
+    type: z.literal('request'),
+    /** The sender's owner has a new key, as its DID document will show. */
+    hasNewOwnerKey: z.boolean().optional(),
+  }),
   z.object({
     type: z.literal('invitation'),
     invitation: Payload,

@@ -79,6 +79,19 @@ export const IDENTITY_EVENTS = {
   SessionStarted: { data: SessionStart, content: z.object({ name: z.string(), digest }) },
   SessionEnded: { data: z.object({ id: z.string() }) },
   OwnerCreated: { data: z.object({ name: z.string(), did: z.string() }), content: key },
+  /** `signature` is the old key's, of the change. One that is compromised gives none. */
+  OwnerKeyRotated: {
+    data: z.object({
+      name: z.string(),
+      did: z.string(),
+      previous: z.string(),
+      compromised: z.boolean(),
+      signature: z.string().optional(),
+    }),
+    content: key,
+  },
+  /** All that the old key had signed has been signed again, offered or ended. */
+  OwnerRotationFinished: { data: z.object({ name: z.string(), did: z.string() }) },
   AgentAdded: {
     data: z.object({
       ...agent,

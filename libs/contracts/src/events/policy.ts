@@ -50,6 +50,14 @@ const change = connection.extend({ by: Side });
 /** `sequence` is that of the partner's notice. */
 const hold = change.extend({ sequence: z.int().optional() });
 
+/** `was` and `now` are the DIDs of the partner's owner. `agent` is the party that is hosted here. */
+const partnerKey = connection.extend({
+  agent: z.string(),
+  partner: z.string(),
+  was: z.string(),
+  now: z.string(),
+});
+
 export const POLICY_EVENTS = {
   ...RULE_EVENTS,
   ...AGREEMENT_EVENTS,
@@ -120,6 +128,10 @@ export const POLICY_EVENTS = {
   PartnerInformed: { data: connection.extend({ sequence: z.int() }) },
   PartnerFrozen: { data: z.object({ did: z.string() }) },
   PartnerUnfrozen: { data: z.object({ did: z.string() }) },
+  /** The old key has vouched for the new one. */
+  PartnerKeyFollowed: { data: partnerKey },
+  /** An alarm: nothing vouches for the new key. The partner's host may say that the old one is `compromised`. */
+  PartnerKeyChanged: { data: partnerKey.extend({ compromised: z.boolean() }) },
   PairingRequested: { data: z.object({ agent: z.string(), peer: z.string() }) },
   InboxItemDismissed: { data: z.object({ agent: z.string(), kind: z.string() }) },
   BearerDisclosed: { data: connection },

@@ -1,5 +1,5 @@
 import type { AgentCard } from '@handfast/a2a';
-import { keyIdOf } from '@handfast/arp';
+import { keyIdOf, type OwnerChange } from '@handfast/arp';
 import {
   type AgentDisclosure,
   type IdentityEvent,
@@ -17,7 +17,9 @@ import { assertSound, type KeyRing, rotated, scheduleOf } from '../keys/key-ring
 export interface Agent {
   name: string;
   did: string;
+  /** The stream has the owner's key of the day that it was added. `Agents` gives the present one. */
   owner: { name: string; did: string };
+  ownerChanges?: OwnerChange[];
   labels?: Labels;
   keys: KeyRing;
   /** The JWT, if an owner who holds its own key has signed one. */

@@ -1,5 +1,5 @@
 import type { AgentCard, RuntimeDescription } from '@handfast/a2a';
-import { buildCard, BUILT_IN_CATALOG } from '@handfast/arp';
+import { buildCard, BUILT_IN_CATALOG, MAX_OWNER_CHANGES } from '@handfast/arp';
 import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
@@ -108,7 +108,7 @@ export class Agents {
   }
 
   /** `holder` signs for a key that the gateway does not hold. */
-  execute(name: string, command: Command, actor: string, holder?: Signer): Promise<Agent> {
+  async execute(name: string, command: Command, actor: string, holder?: Signer): Promise<Agent> {
     const now = new Date();
     const dated = { ...command, name, now };
     // Signed for the state that is decided on, so that a rotation cannot slip in between.
@@ -122,11 +122,14 @@ export class Agents {
       );
       return { ...dated, card };
     };
-    return this.log.execute(streamOf(name), agentDecider, withCard, { actor });
+    return this.withOwner(
+      await this.log.execute(streamOf(name), agentDecider, withCard, { actor }),
+    );
   }
 
-  find(name: string): Promise<Agent | null> {
-    return this.log.load(streamOf(name), agentDecider);
+  async find(name: string): Promise<Agent | null> {
+    const agent = await this.log.load(streamOf(name), agentDecider);
+    return agent && this.withOwner(agent);
   }
 
   async get(name: string): Promise<Agent> {
@@ -169,6 +172,12 @@ export class Agents {
       .limit(count)
       .execute();
     return Promise.all(rows.map(({ name }) => this.get(name)));
+  }
+
+  /** So all of an owner's agents have its new key from one commit on. */
+  private async withOwner(agent: Agent): Promise<Agent> {
+    const { name, did, changes } = await this.owners.get(agent.owner.name);
+    return { ...agent, owner: { name, did }, ownerChanges: changes.slice(-MAX_OWNER_CHANGES) };
   }
 
   private async create(

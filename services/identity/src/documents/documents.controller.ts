@@ -108,6 +108,7 @@ export class DocumentsController {
       description,
       keys: liveKeysOf(agent.keys, new Date()),
       principal: agent.owner.did,
+      keyChanges: agent.ownerChanges,
       createdAt: agent.createdAt,
       scopes: OFFERED_SCOPES,
     };

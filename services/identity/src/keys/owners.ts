@@ -1,22 +1,11 @@
-import type { IdentityEvent, StoredKey } from '@handfast/contracts';
+import type { IdentityEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { type Decider, EventLog } from '@handfast/event-log';
+import { EventLog } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { KeyStore } from './key-store.ts';
+import { type Command, type Owner, ownerDecider } from './owner.ts';
 
-/** ARP's principal: the holder of the key that signs an agent's terms. */
-export interface Owner {
-  name: string;
-  did: string;
-  key: StoredKey;
-}
-
-export const ownerDecider: Decider<Owner, Owner, IdentityEvent> = {
-  decide: (owner, { key, ...data }) =>
-    owner ? [] : [{ type: 'OwnerCreated', data, content: key }],
-  evolve: (owner, event) =>
-    event.type === 'OwnerCreated' ? { ...event.data, key: event.content } : owner,
-};
+const streamOf = (name: string): string => `owner:${name}`;
 
 @Injectable()
 export class Owners {
@@ -27,12 +16,11 @@ export class Owners {
 
   /** The owner of that name, made now if there is none. `held` is the did:key of its own key. */
   async ensure(name: string, held: string | undefined, actor: string): Promise<Owner> {
-    const wanted = async (existing: Owner | null): Promise<Owner> => {
-      if (existing) return existing;
-      const key = await this.keyStore.keyFor(held, 'owners');
-      return { name, did: `did:key:${key.publicKey}`, key };
-    };
-    const owner = await this.log.execute(`owner:${name}`, ownerDecider, wanted, { actor });
+    const wanted = async (existing: Owner | null): Promise<Command> =>
+      existing
+        ? { type: 'Keep' }
+        : { type: 'Create', name, key: await this.keyStore.keyFor(held, 'owners') };
+    const owner = await this.execute(name, wanted, actor);
     if (held === undefined || held === owner.did) return owner;
     throw new HandfastError(
       'agent_exists',
@@ -40,8 +28,16 @@ export class Owners {
     );
   }
 
+  execute(
+    name: string,
+    command: Command | ((owner: Owner | null) => Promise<Command>),
+    actor: string,
+  ): Promise<Owner> {
+    return this.log.execute(streamOf(name), ownerDecider, command, { actor });
+  }
+
   find(name: string): Promise<Owner | null> {
-    return this.log.load(`owner:${name}`, ownerDecider);
+    return this.log.load(streamOf(name), ownerDecider);
   }
 
   async get(name: string): Promise<Owner> {

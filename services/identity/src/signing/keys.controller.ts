@@ -91,6 +91,9 @@ export class KeysController {
     agent: Agent,
     sign: (signer: Signer) => Promise<Signed>,
   ): Promise<Signed | null> {
+    // A partner may know the owner by an earlier key, but takes the agent's word at any time.
+    const standIn = agent.ownerChanges?.length && (await this.signers.ofAgent(agent.did));
+    if (standIn) return sign(standIn);
     const owner = await this.signers.ofOwner(agent);
     try {
       if (owner) return await sign(owner);

@@ -1,4 +1,5 @@
 import { keyIdOf } from '@handfast/arp';
+import { HandfastError } from '@handfast/errors';
 import type { Signer } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
 import type { Agent } from '../agents/agent.ts';
@@ -24,7 +25,10 @@ export class Signers {
   }
 
   async ofOwner({ owner }: Agent): Promise<Signer | undefined> {
-    const sign = this.keyStore.signerOf((await this.owners.get(owner.name)).key);
+    const { did, key } = await this.owners.get(owner.name);
+    if (did !== owner.did)
+      throw new HandfastError('unavailable', "The owner's key has just been replaced. Try again.");
+    const sign = this.keyStore.signerOf(key);
     return sign && { kid: keyIdOf(owner.did), sign };
   }
 }

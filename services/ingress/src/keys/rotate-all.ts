@@ -13,6 +13,7 @@ import {
   RotateCallbackKey,
   RotateGatewayKeys,
   RotateLedgerKey,
+  RotateOwner,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { findExposed } from './exposed.ts';
@@ -117,12 +118,15 @@ export class RotateAll {
   private async ownerKeys(): Promise<void> {
     const { bus } = this;
     for (const { name, isOurs } of await bus.call(ListOwnerKeys, {})) {
-      await this.attempt('owner', name, async () =>
-        isOurs
-          ? Promise.reject(new HandfastError('not_supported', "An owner's key cannot be replaced."))
-          : 'held',
-      );
+      await this.attempt('owner', name, async () => (isOurs ? this.ownerKey(name) : 'held'));
     }
+  }
+
+  private async ownerKey(owner: string): Promise<void> {
+    const { bus, compromised, actor } = this;
+    const { resumed } = await bus.call(RotateOwner, { owner, compromised, actor });
+    // The key of a rotation that was cut off may have been stolen too.
+    if (resumed && compromised) await bus.call(RotateOwner, { owner, compromised, actor });
   }
 
   private expose(exposed: Exposed): void {

@@ -235,3 +235,33 @@ describe('a freeze', () => {
     expect(active.and(hear('suspended', 1), freeze, thaw).state?.holds).toEqual(['partner']);
   });
 });
+
+describe("a partner's key", () => {
+  const terms = { ...offered.terms, subject: 'did:web:ours', audience: 'did:web:far' };
+  const granted = given({
+    ...accept,
+    offered: { ...offered, terms, kind: 'remote', partner: terms.audience },
+  });
+  const see = (standing: any, now = 'did:key:new', was = signed.countersigner) =>
+    ({ type: 'see-key', was, now, standing }) as const;
+
+  it('is followed once, from the key that is trusted', () => {
+    granted.when(see('vouched')).gives('PartnerKeyFollowed').when(see('vouched')).givesNothing();
+  });
+
+  it('raises one alarm if it changes unannounced, which its return ends', () => {
+    const data = { agent: terms.subject, partner: terms.audience, compromised: false };
+    const alarmed = granted.when(see('unannounced')).gives({ type: 'PartnerKeyChanged', data });
+    alarmed.when(see('unannounced')).givesNothing();
+    alarmed.when(see('vouched', 'did:key:next', 'did:key:new')).givesNothing();
+    alarmed.when(see('same', signed.countersigner)).gives('PartnerKeyFollowed');
+  });
+
+  it('takes the bearer with it if it was stolen', () => {
+    granted
+      .when(see('compromised'))
+      .gives('PartnerKeyChanged', 'BearerRetired')
+      .when(see('compromised'))
+      .givesNothing();
+  });
+});

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Notice, ScopeSelection, Terms } from '@handfast/arp';
+import type { Notice, OwnerStanding, ScopeSelection, Terms } from '@handfast/arp';
 import type { AgreementRef, ConnectionKind, PolicyEvent, Renewal, Side } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider, NewEvent } from '@handfast/event-log';
 import { advance, type Progress, PROPOSED } from './progress.ts';
-import { isPartnersGrant } from './schedule.ts';
+import { isPartnersGrant, trustedKeyOf } from './signatories.ts';
 
 /** What is fixed when a connection is proposed. */
 export interface Offered {
@@ -99,6 +99,8 @@ export type Command =
   | { type: 'take-renewal'; successor: string; carries?: Act }
   | { type: 'retire'; overlapUntil?: string }
   | { type: 'freeze' | 'thaw' }
+  /** How the owner that the partner's document names `now` follows from the key that `was` trusted. */
+  | { type: 'see-key'; was: string; now: string; standing: OwnerStanding }
   | { type: 'hear'; notice: Pick<Notice, 'state' | 'reason'> & { sequence?: number } }
   | { type: 'acknowledge'; sequence: number };
 
@@ -229,6 +231,32 @@ function decideRenewal(connection: Connection, command: Renewing): Events {
   }
 }
 
+/** A partner's host cannot fill the log. Past this, its key is followed no further. */
+const MAX_KEY_CHANGES = 32;
+
+function decideKey(
+  connection: Connection,
+  { was, now, standing }: Extract<Command, { type: 'see-key' }>,
+): Events {
+  const { terms, partner, status, rekeyed, retired } = connection;
+  if (!partner || status === 'revoked' || was !== trustedKeyOf(connection)) return [];
+  const { connection_id: connectionId, subject, audience } = terms;
+  const data = { connectionId, agent: partner === subject ? audience : subject, partner, was, now };
+  const count = rekeyed?.count ?? 0;
+  if (standing === 'same' || standing === 'vouched') {
+    const isNews = now !== was || (rekeyed && rekeyed.seen !== now);
+    return isNews && count < MAX_KEY_CHANGES ? [{ type: 'PartnerKeyFollowed', data }] : [];
+  }
+  const compromised = standing === 'compromised';
+  const isNews = rekeyed?.seen !== now && count <= MAX_KEY_CHANGES;
+  // With the caller's owner's key and the invitation, a thief can make the bearer.
+  const retires = compromised && !isPartnersGrant(connection) && !retired;
+  return [
+    ...(isNews ? [{ type: 'PartnerKeyChanged', data: { ...data, compromised } } as const] : []),
+    ...(retires ? [{ type: 'BearerRetired', data: { connectionId } } as const] : []),
+  ];
+}
+
 const isRenewing = (command: Command): command is Renewing =>
   ['supersede', 'retire'].includes(command.type) || command.type.endsWith('-renewal');
 
@@ -253,6 +281,7 @@ export const connectionDecider: Decider<
     const { connectionId } = command;
     if (!connection) throw connectionNotFound(connectionId);
     if (command.type === 'hear') return decideNotice(connection, command.notice);
+    if (command.type === 'see-key') return decideKey(connection, command);
     if (isRenewing(command)) return decideRenewal(connection, command);
     if (command.type === 'freeze' || command.type === 'thaw')
       return decideFreeze(connection, command.type);
@@ -328,6 +357,8 @@ export const connectionDecider: Decider<
       case 'RenewalSet':
       case 'RenewalBegun':
       case 'BearerRetired':
+      case 'PartnerKeyFollowed':
+      case 'PartnerKeyChanged':
         return advance(connection, event);
       default:
         return connection;

@@ -68,7 +68,7 @@ async function update(tx: Tx, event: StoredEvent<ProgressEvent>): Promise<void> 
   } = await tx
     .selectFrom('connections')
     .select(['status', 'holds', 'countersigner', 'sequence', 'acknowledged', 'reason'])
-    .select(['line', 'renewal', 'pending', 'successor', 'overlap', 'retired'])
+    .select(['line', 'renewal', 'pending', 'successor', 'overlap', 'retired', 'rekeyed'])
     .select(['terms', 'kind', 'partner', 'created_at', 'lifetime', 'stops_pair'])
     .where('id', '=', id)
     .executeTakeFirstOrThrow();

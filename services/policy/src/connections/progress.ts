@@ -21,6 +21,8 @@ export interface Progress {
   overlap: string | null;
   /** From when a rotation stops its bearer. */
   retired: string | null;
+  /** Once the partner's owner has changed its key: the last that is trusted, and the last seen. */
+  rekeyed: { trusted: string; seen: string; time: string; count: number } | null;
 }
 
 export const PROPOSED: Progress = {
@@ -36,6 +38,7 @@ export const PROPOSED: Progress = {
   successor: null,
   overlap: null,
   retired: null,
+  rekeyed: null,
 };
 
 export const PROGRESS_EVENTS = [
@@ -47,6 +50,8 @@ export const PROGRESS_EVENTS = [
   'RenewalSet',
   'RenewalBegun',
   'BearerRetired',
+  'PartnerKeyFollowed',
+  'PartnerKeyChanged',
 ] as const;
 export type ProgressEvent = Extract<PolicyEvent, { type: (typeof PROGRESS_EVENTS)[number] }>;
 
@@ -59,6 +64,11 @@ export function advance<State extends Progress>(
     return { ...state, renewal: { renew: data.renew, overlapSeconds: data.overlapSeconds } };
   if (type === 'RenewalBegun') return { ...state, pending: data.successor };
   if (type === 'BearerRetired') return { ...state, retired: data.overlapUntil ?? time };
+  if (type === 'PartnerKeyFollowed' || type === 'PartnerKeyChanged') {
+    const trusted = type === 'PartnerKeyFollowed' ? data.now : data.was;
+    const count = (state.rekeyed?.count ?? 0) + 1;
+    return { ...state, rekeyed: { trusted, seen: data.now, time, count } };
+  }
   const sequence = state.sequence + Number(data.by === 'owner');
   if (type === 'ConnectionAccepted') {
     const { countersigner, line = null } = data;

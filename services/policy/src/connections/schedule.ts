@@ -1,15 +1,8 @@
-import type { Terms } from '@handfast/arp';
-import type { ConnectionKind } from '@handfast/contracts';
 import { sha256 } from '@handfast/evidence';
 import type { Progress } from './progress.ts';
+import { isPartnersGrant, type Signed, trustedKeyOf, unconfirmedKeyOf } from './signatories.ts';
 
-interface Granted {
-  terms: Terms;
-  kind: ConnectionKind;
-  partner: string | null;
-}
-
-export interface Scheduled extends Granted, Pick<Progress, 'status' | 'renewal'> {
+export interface Scheduled extends Signed, Pick<Progress, 'status' | 'renewal'> {
   createdAt: string;
   lifetimeSeconds?: number;
 }
@@ -23,19 +16,24 @@ export function lifetimeOf({ lifetimeSeconds, terms, createdAt }: Scheduled): nu
   return Math.max(MIN_LIFETIME_SECONDS, lifetimeSeconds ?? signedFor);
 }
 
-/** Whether the terms are a partner's to give, and so to renew. */
-export const isPartnersGrant = ({ kind, partner, terms }: Granted): boolean =>
-  kind === 'remote' && partner === terms.subject;
-
 /**
  * When a tenth to a fifth of its lifetime is left, besides the overlap. The id picks the point, so
  * connections that were made together are not renewed together.
  */
-export function renewalTimeOf(connection: Scheduled): Date | null {
-  const { terms, status, renewal } = connection;
-  if (renewal?.renew !== 'auto' || status !== 'active' || isPartnersGrant(connection)) return null;
+export function extensionTimeOf(connection: Scheduled): Date | null {
+  const { terms, renewal } = connection;
+  if (renewal?.renew !== 'auto') return null;
   const lifetime = lifetimeOf(connection);
   const spread = parseInt(sha256(terms.connection_id).slice(0, 8), 16) / 2 ** 32;
   const lead = Math.min(renewal.overlapSeconds, lifetime / 2) + (lifetime * (1 + spread)) / 10;
   return new Date(Date.parse(terms.expires) - Math.round(lead * 1_000));
+}
+
+/** When this gateway is to sign it again by itself: before it expires, or for a caller's new key. */
+export function renewalTimeOf(connection: Scheduled): Date | null {
+  const { status, rekeyed, countersigner } = connection;
+  if (status !== 'active' || isPartnersGrant(connection) || unconfirmedKeyOf(connection))
+    return null;
+  if (rekeyed && trustedKeyOf(connection) !== countersigner) return new Date(rekeyed.time);
+  return extensionTimeOf(connection);
 }

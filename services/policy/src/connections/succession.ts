@@ -1,6 +1,6 @@
 import type { Connection } from './connection.ts';
 import type { Accept, Step } from './connections.ts';
-import { isPartnersGrant } from './schedule.ts';
+import { isPartnersGrant } from './signatories.ts';
 
 /** A bearer never outlasts the expiry that is signed in it. */
 export function overlapEndOf({ terms }: Connection, seconds = 0, now: Date): string | undefined {

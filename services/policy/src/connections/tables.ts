@@ -112,3 +112,5 @@ export const LINES_MIGRATION = `
     due_at timestamptz not null
   );
 `;
+
+export const PARTNER_KEYS_MIGRATION = 'alter table connections add rekeyed jsonb';

@@ -1,7 +1,9 @@
+import { fingerprintOf } from '@handfast/arp';
 import type { Connection as ConnectionView } from '@handfast/contracts';
 import type { Offered } from './connection.ts';
 import type { Progress } from './progress.ts';
 import { renewalTimeOf } from './schedule.ts';
+import { unconfirmedKeyOf } from './signatories.ts';
 
 /** A row of the table names its agreement, and the stream gives the version too. */
 type Shown = Omit<Offered, 'termsDigest' | 'agreement'> &
@@ -15,6 +17,11 @@ export function hasPartnerHost({ kind, partner }: Pick<Offered, 'kind' | 'partne
 function statusOf({ status, reason, terms }: Shown, now: Date): ConnectionView['status'] {
   if (status === 'revoked') return reason === 'declined' ? 'declined' : status;
   return Date.parse(terms.expires) <= now.getTime() ? 'expired' : status;
+}
+
+function unconfirmedOwnerOf(connection: Shown): ConnectionView['unconfirmedOwner'] {
+  const did = unconfirmedKeyOf(connection);
+  return did ? { did, fingerprint: fingerprintOf(did.replace('did:key:', '')) ?? null } : null;
 }
 
 export function viewOf(connection: Shown, now = new Date()): ConnectionView {
@@ -40,6 +47,7 @@ export function viewOf(connection: Shown, now = new Date()): ConnectionView {
     replacedBy: connection.successor,
     overlapUntil: connection.overlap,
     bearerRetiredAt: connection.retired,
+    unconfirmedOwner: unconfirmedOwnerOf(connection),
     ...(connection.renewal ?? { renew: 'manual', overlapSeconds: 0 }),
     renewsAt: renewalTimeOf(connection)?.toISOString() ?? null,
     suspendedBy: connection.holds,

@@ -8,7 +8,7 @@ import {
 } from '@handfast/arp';
 import { vetPolicies } from '@handfast/cedar';
 
-import { hasCode } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { assertFitToPair } from '@handfast/outbound/partners';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -16,9 +16,10 @@ import { AdminHolds } from '../connections/admin-holds.ts';
 import { type Connection, offeredIn, wrongState } from '../connections/connection.ts';
 import { type Accept, Connections, PARTNER, type Step } from '../connections/connections.ts';
 import { NO_TOKEN, termsDigestOf } from '../connections/digests.ts';
-import { isPartnersGrant } from '../connections/schedule.ts';
+import { isPartnersGrant, trustedKeyOf } from '../connections/signatories.ts';
 import { stepsOf } from '../connections/succession.ts';
 import { Courier } from '../partners/courier.ts';
+import { PartnerKeys } from '../partners/partner-keys.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { assertVerified, invalidInvitation } from './invitations.ts';
@@ -30,6 +31,7 @@ export class Acceptances {
     private readonly connections: Connections,
     private readonly holds: AdminHolds,
     private readonly parties: PartyFinder,
+    private readonly keys: PartnerKeys,
     private readonly scopes: Scopes,
     private readonly courier: Courier,
   ) {}
@@ -68,7 +70,9 @@ export class Acceptances {
         'These terms were not offered from this gateway to an agent elsewhere.',
       );
     if (stored.status === 'revoked') throw wrongState(stored);
-    assertVerified(await verifyConnectionToken(given, { resolveDid: this.parties.resolveDid }));
+    assertVerified(
+      await verifyConnectionToken(given, { resolveDid: this.parties.resolverFor(given) }),
+    );
     if (stored.status !== 'proposed') return stored;
 
     const { terms, partner } = stored;
@@ -82,6 +86,8 @@ export class Acceptances {
     const token = { ...terms, sigs: Object.fromEntries(sigs) };
     // The owner may have changed between the two looks at the partner's document.
     if (!token.sigs[countersigner]) throw invalidInvitation(`${countersigner} has not signed.`);
+
+    await this.assertKnownSigner(stored, countersigner);
 
     const back = amendment && (await this.grantBackOf(amendment, token, countersigner));
     await this.parties.register(audience, role, actor ?? PARTNER);
@@ -98,6 +104,26 @@ export class Acceptances {
       if (hasCode(error, 'connection_exists')) return this.connections.get(connectionId);
       throw error;
     });
+  }
+
+  /** A renewal passes a line to a key that nothing vouches for only if a person offered it knowingly. */
+  private async assertKnownSigner(
+    { terms, proposal, lifetimeSeconds }: Connection,
+    signer: string,
+  ): Promise<void> {
+    const { replaces, audience } = terms;
+    if (replaces === undefined || signer === trustedKeyOf(await this.connections.get(replaces)))
+      return;
+    await this.keys.check(audience);
+    const old = await this.connections.get(replaces);
+    const { seen, time = '' } = old.rekeyed ?? {};
+    const isByHand = lifetimeSeconds === undefined && proposal.time > time;
+    if (signer === trustedKeyOf(old) || (signer === seen && isByHand)) return;
+    const advice = `The owner of ${terms.subject} must compare its fingerprint, and renew ${replaces} again.`;
+    throw new HandfastError(
+      'not_permitted',
+      `Nothing vouches for the new key ${signer}. ${advice}`,
+    );
   }
 
   /** The other direction goes on only if the renewal grants it again. */

@@ -81,13 +81,13 @@ export class Countersignatures {
     };
   }
 
-  /** Accepts a partner's renewal if the owner has said so. Otherwise it is left for the owner. */
+  /** Accepts a partner's renewal if the owner has said so, or only a key has changed. Otherwise it is left for the owner. */
   async giveUnattended(invitation: Invitation, sparesBearer = false): Promise<boolean> {
-    const { terms, kind } = invitation.offered;
-    const old =
-      kind === 'remote' && terms.replaces && (await this.connections.find(terms.replaces));
-    const now = new Date();
-    if (!old || !isWelcome(old, terms, { sparesBearer, now })) return false;
+    const { terms } = invitation.offered;
+    const old = await this.invitations.replacedBy(invitation);
+    if (!old) return false;
+    const [{ owner }, now] = [await this.parties.getHosted(terms.audience), new Date()];
+    if (!isWelcome(old, terms, { sparesBearer, ownKey: owner.did, now })) return false;
     const anHourAgo = new Date(now.getTime() - 3_600_000);
     if ((await this.lines.countSince(old, anHourAgo)) > MAX_RENEWALS_AN_HOUR) return false;
     try {

@@ -13,6 +13,7 @@ import { Controller } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import { PROPOSED } from '../connections/progress.ts';
+import { trustedKeyOf } from '../connections/signatories.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
@@ -40,7 +41,9 @@ export class InvitationsController {
     const { proposal, offered } = invitation;
     const subject = await this.invitations.vet(invitation);
     const audience = await this.parties.inspect(proposal.audience);
+    const old = await this.invitations.replacedBy(invitation);
     return {
+      isNewOwner: !!old && proposal.issuer !== trustedKeyOf(old),
       ...viewOf({ ...offered, ...PROPOSED, createdAt: proposal.created_at }),
       ...plainTermsOf(
         offered,
@@ -63,7 +66,7 @@ export class InvitationsController {
   @Handles(DeclineInvitation)
   async decline({ invitation, actor }: RequestOf<typeof DeclineInvitation>): Promise<Connection> {
     const { proposal, offered } = await this.invitations.open(invitation);
-    const { resolveDid } = this.parties;
+    const resolveDid = this.parties.resolverFor(proposal);
     assertVerified(
       await verifyTerms(termsOf(proposal), ['subject'], (owner) => proposal.sigs[owner], {
         resolveDid,

@@ -9,9 +9,11 @@ import { vetPolicies } from '@handfast/cedar';
 import { HandfastError } from '@handfast/errors';
 import { assertFitToPair } from '@handfast/outbound/partners';
 import { Injectable } from '@nestjs/common';
-import { assertOpen, type Offered, offeredIn } from '../connections/connection.ts';
+import { assertOpen, type Connection, type Offered, offeredIn } from '../connections/connection.ts';
 import { Connections } from '../connections/connections.ts';
 import { offeredOf } from '../connections/digests.ts';
+import { isPartnersGrant, trustedKeyOf, unconfirmedKeyOf } from '../connections/signatories.ts';
+import { PartnerKeys } from '../partners/partner-keys.ts';
 import { PartyFinder, type Party } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { assertRenewable } from './renewal.ts';
@@ -35,6 +37,7 @@ export class Invitations {
   constructor(
     private readonly connections: Connections,
     private readonly parties: PartyFinder,
+    private readonly keys: PartnerKeys,
     private readonly scopes: Scopes,
   ) {}
 
@@ -60,6 +63,17 @@ export class Invitations {
     };
   }
 
+  /** The partner's grant that it would renew, once any change of the issuer's key has been judged. */
+  async replacedBy({
+    proposal: { replaces, subject, issuer },
+  }: Invitation): Promise<Connection | null> {
+    const old = replaces === undefined ? null : await this.connections.find(replaces);
+    if (!old || !isPartnersGrant(old) || old.partner !== subject) return null;
+    if (issuer === trustedKeyOf(old) && !unconfirmedKeyOf(old)) return old;
+    await this.keys.check(subject);
+    return this.connections.get(old.terms.connection_id);
+  }
+
   /** The scopes that it names: as we define them, or else as the proposer's host does. */
   async catalogOf({ proposal, offered }: Invitation): Promise<Catalog> {
     const own = await this.scopes.catalog();
@@ -69,7 +83,7 @@ export class Invitations {
 
   /** Throws unless it is safe to countersign. Gives the agent that it would let us call. */
   async vet({ proposal, offered }: Invitation): Promise<Party> {
-    const { resolveDid } = this.parties;
+    const resolveDid = this.parties.resolverFor(proposal);
     assertVerified(
       await checkBeforeCountersigning(proposal, await this.catalogOf({ proposal, offered }), {
         resolveDid,

@@ -21,6 +21,7 @@ import { EventLog } from '@handfast/event-log';
 import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { viewOf } from '../connections/view.ts';
+import { PartnerKeys } from '../partners/partner-keys.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
 import { PartnerRevocations } from '../partners/revocations.ts';
 import type { Settings } from '../settings.ts';
@@ -40,6 +41,7 @@ export class PairingMessagesController {
     private readonly invitations: Invitations,
     private readonly revocations: PartnerRevocations,
     private readonly parties: PartyFinder,
+    private readonly keys: PartnerKeys,
     private readonly inbox: Inbox,
   ) {}
 
@@ -49,7 +51,9 @@ export class PairingMessagesController {
     message,
   }: RequestOf<typeof ReceivePairingMessage>): Promise<Acknowledgement> {
     if (message.type === 'request') {
-      const { from: sender, scopes, note } = message;
+      const { from: sender, scopes, note, hasNewOwnerKey } = message;
+      // Anyone may say so. It only prompts a look at a partner's own document.
+      if (hasNewOwnerKey && (await this.keys.check(sender))) return { acknowledged: true };
       const id = await this.inbox.add({
         kind: 'request',
         agent,
@@ -125,7 +129,7 @@ export class PairingMessagesController {
     // Before the inbox, which strangers may have filled.
     if (await this.countersignatures.giveUnattended(invitation, sparesBearer)) return;
     await this.inbox.assertRoom({ agent, kind: 'invitation' });
-    const { resolveDid } = this.parties;
+    const resolveDid = this.parties.resolverFor(proposal);
     assertVerified(
       await verifyTerms(termsOf(proposal), ['subject'], (owner) => proposal.sigs[owner], {
         resolveDid,

@@ -30,7 +30,7 @@ export class PreviewsController {
     )
       throw invalidInvitation('It was not made on this gateway, or has been changed since.');
 
-    const { resolveDid } = this.parties;
+    const resolveDid = this.parties.resolverFor(proposal);
     assertVerified(
       await verifyTerms(stored.terms, ['subject'], (owner) => proposal.sigs[owner], { resolveDid }),
     );

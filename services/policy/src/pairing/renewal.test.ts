@@ -21,6 +21,8 @@ it.each<[string, Obligation[], Obligation[], Obligation[]]>([
   expect(renewedGrant(old, { scopes: [], obligations: [] }, catalog).obligations).toEqual(kept);
 });
 
+const vouched = { trusted: 'did:key:two', seen: 'did:key:two' };
+
 it.each<[string, object, object, boolean, boolean]>([
   ['the same terms', {}, {}, false, true],
   ['no word from the owner', { renewal: null }, {}, true, false],
@@ -28,6 +30,17 @@ it.each<[string, object, object, boolean, boolean]>([
   ['another obligation', {}, { obligations: [own] }, true, false],
   ['other rules', {}, { cedar_policies: ['forbid'] }, true, false],
   ['another issuer', {}, { issuer: 'did:key:other' }, true, false],
+  ['a vouched key', { renewal: null, rekeyed: vouched }, { issuer: 'did:key:two' }, true, true],
+  [
+    'a vouched key and more time',
+    { renewal: null, rekeyed: vouched },
+    { issuer: 'did:key:two', expires: '2031-01-01T00:00:00Z' },
+    true,
+    false,
+  ],
+  ['the key that it replaced', { rekeyed: vouched }, {}, true, false],
+  ['an alarm', { rekeyed: { ...vouched, trusted: 'did:key:one' } }, {}, true, false],
+  ['a new key of our own', { renewal: null, countersigner: 'did:key:earlier' }, {}, true, true],
   ['an earlier expiry', {}, { expires: '2030-01-02T00:00:00Z' }, true, false],
   ['a copied bearer that would stop', { isCopied: true }, {}, false, false],
   ['a copied bearer that is spared', { isCopied: true }, {}, true, true],
@@ -35,7 +48,16 @@ it.each<[string, object, object, boolean, boolean]>([
   const parties = { issuer: 'did:key:one', subject: 'did:web:a', audience: 'did:web:b' };
   const rules = { purpose: 'Calls', cedar_policies: ['permit'], obligations: [] };
   const terms: any = { ...parties, ...rules, expires: '2030-02-01T00:00:00Z' };
-  const old = { terms, status: 'active', renewal: { renew: 'auto' }, ...state } as Connection;
+  const signed = { kind: 'remote', partner: parties.subject, countersigner: 'did:key:ours' };
+  const old = {
+    ...signed,
+    terms,
+    status: 'active',
+    renewal: { renew: 'auto' },
+    ...state,
+  } as Connection;
   const now = new Date('2030-01-01');
-  expect(isWelcome(old, { ...terms, ...changes }, { sparesBearer, now })).toBe(expected);
+  expect(
+    isWelcome(old, { ...terms, ...changes }, { sparesBearer, ownKey: 'did:key:ours', now }),
+  ).toBe(expected);
 });

@@ -3,6 +3,7 @@ import type { Grant } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { canonicalJson } from '@handfast/json';
 import { type Connection, wrongState } from '../connections/connection.ts';
+import { trustedKeyOf, unconfirmedKeyOf } from '../connections/signatories.ts';
 
 /** A renewal is between the same two agents, in the same direction, and revives nothing. */
 export function assertRenewable(old: Connection, next: Pick<Terms, 'subject' | 'audience'>): void {
@@ -45,29 +46,27 @@ export function renewedGrant(
   };
 }
 
-const substanceOf = ({
-  issuer,
-  subject,
-  audience,
-  purpose,
-  cedar_policies,
-  obligations,
-}: Terms): string =>
-  canonicalJson([issuer, subject, audience, purpose, cedar_policies, obligations]);
+const substanceOf = ({ subject, audience, purpose, cedar_policies, obligations }: Terms): string =>
+  canonicalJson([subject, audience, purpose, cedar_policies, obligations]);
 
 /** Whether the caller's gateway may accept a partner's renewal with no person at hand. */
 export function isWelcome(
-  { terms, status, renewal, isCopied }: Connection,
+  old: Connection,
   offered: Terms,
-  { sparesBearer, now }: { sparesBearer: boolean; now: Date },
+  { sparesBearer, ownKey, now }: { sparesBearer: boolean; ownKey: string; now: Date },
 ): boolean {
-  const expiry = Date.parse(terms.expires);
+  const { terms, status, renewal, isCopied, countersigner } = old;
+  const [expiry, offeredExpiry] = [Date.parse(terms.expires), Date.parse(offered.expires)];
+  const isForNewKey = offered.issuer !== terms.issuer || ownKey !== countersigner;
+  const isWanted =
+    renewal?.renew === 'auto' ? offeredExpiry >= expiry : isForNewKey && offeredExpiry === expiry;
   const cutsOffCopy = isCopied && !sparesBearer && now.getTime() < expiry;
   return (
-    renewal?.renew === 'auto' &&
+    isWanted &&
     status === 'active' &&
     !cutsOffCopy &&
-    substanceOf(offered) === substanceOf(terms) &&
-    Date.parse(offered.expires) >= expiry
+    !unconfirmedKeyOf(old) &&
+    offered.issuer === trustedKeyOf(old) &&
+    substanceOf(offered) === substanceOf(terms)
   );
 }

@@ -2,6 +2,7 @@ import { RemoteClientModule } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { ConnectionsModule } from '../connections/connections.module.ts';
 import { Courier } from './courier.ts';
+import { PartnerKeys } from './partner-keys.ts';
 import { PartyFinder } from './party-finder.ts';
 import { PartnerRevocations } from './revocations.ts';
 import { WitnessingController } from './witnessing.controller.ts';
@@ -9,7 +10,7 @@ import { WitnessingController } from './witnessing.controller.ts';
 @Module({
   imports: [ConnectionsModule, RemoteClientModule],
   controllers: [WitnessingController],
-  providers: [Courier, PartnerRevocations, PartyFinder],
-  exports: [Courier, PartnerRevocations, PartyFinder],
+  providers: [Courier, PartnerKeys, PartnerRevocations, PartyFinder],
+  exports: [Courier, PartnerKeys, PartnerRevocations, PartyFinder],
 })
 export class PartnersModule {}

@@ -1,4 +1,10 @@
-import type { DidDocument, ResolveDid as Resolver } from '@handfast/arp';
+import {
+  type DidDocument,
+  ownerIn,
+  ownerStandingIn,
+  type ResolveDid as Resolver,
+  type Terms,
+} from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   FindHostedAgent,
@@ -31,6 +37,25 @@ export class PartyFinder {
   /** For a signature that may be by a key newer than our copy of its document. */
   readonly resolveAfresh: Resolver = async (did) => (await this.resolve(did, true)).document;
 
+  /**
+   * For checking who signed these terms. An owner may have a newer key than our copy of its agent's
+   * document names. And an invitation stands after a planned rotation, though not after a theft.
+   */
+  resolverFor({
+    issuer,
+    subject,
+    sigs,
+  }: Pick<Terms, 'issuer' | 'subject'> & { sigs: object }): Resolver {
+    return async (did) => {
+      let { document } = await this.resolve(did);
+      const owner = ownerIn(document);
+      if (!owner || (did === subject ? owner === issuer : owner in sigs)) return document;
+      ({ document } = await this.resolve(did, true));
+      const isEarlierKey = did === subject && ownerStandingIn(document, issuer) === 'vouched';
+      return isEarlierKey ? { ...document, principal: { did: issuer } } : document;
+    };
+  }
+
   async findHosted(did: string): Promise<HostedAgent | null> {
     return (await this.bus.call(FindHostedAgent, { did })).agent;
   }
@@ -49,8 +74,9 @@ export class PartyFinder {
 
   async inspect(did: string): Promise<Party> {
     const party = await this.read(did, false);
-    // A card signed by a new key looks forged under the copy of the document from before.
-    return party.report.card === 'invalid' ? this.read(did, true) : party;
+    // What a new key has signed looks forged under the copy of the document from before.
+    const { card, representation } = party.report;
+    return [card, representation].includes('invalid') ? this.read(did, true) : party;
   }
 
   /** The gate admits only parties that the registry knows, and a callee only with its card. */

@@ -15,6 +15,7 @@ import { type Connection, connectionNotFound } from '../connections/connection.t
 import { Connections, PARTNER } from '../connections/connections.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import type { Settings } from '../settings.ts';
+import { PartnerKeys } from './partner-keys.ts';
 import { PartyFinder } from './party-finder.ts';
 
 const POLLS_AT_ONCE = 16;
@@ -27,6 +28,7 @@ export class PartnerRevocations implements OnModuleInit {
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly connections: Connections,
     private readonly parties: PartyFinder,
+    private readonly keys: PartnerKeys,
     private readonly db: Kysely<ConnectionTables>,
     private readonly background: Background,
   ) {}
@@ -37,8 +39,11 @@ export class PartnerRevocations implements OnModuleInit {
     this.background.repeat('poll revocations', { everyMs }, async () => {
       const partners = await this.claim();
       const polls = partners.map((partner) =>
-        this.poll(partner).catch((error: unknown) =>
-          this.logger.warn({ partner, err: error }, "A partner's revocations could not be read."),
+        Promise.all([this.poll(partner), this.keys.check(partner)]).catch((error: unknown) =>
+          this.logger.warn(
+            { partner, err: error },
+            "A partner's revocations or key could not be read.",
+          ),
         ),
       );
       await Promise.race([Promise.all(polls), this.background.drainOver]);
@@ -99,10 +104,11 @@ export class PartnerRevocations implements OnModuleInit {
   private async verify(
     statement: SignedNotice | RevocationList,
     partner: string,
-    { terms, countersigner }: Connection,
+    { terms, countersigner, rekeyed }: Connection,
   ): Promise<Verdict> {
     const { resolveDid, resolveAfresh } = this.parties;
-    const signatory = partner === terms.subject ? terms.issuer : countersigner;
+    // A key that has been replaced may be in a thief's hands.
+    const signatory = rekeyed?.seen ?? (partner === terms.subject ? terms.issuer : countersigner);
     const owner = signatory ?? ownerIn(await documentOf(partner, resolveDid)) ?? partner;
     const verdict = await verifyStatement(statement, [owner, partner], resolveDid);
     return verdict.ok ? verdict : verifyStatement(statement, [owner, partner], resolveAfresh);

@@ -4,7 +4,7 @@ import { Kysely, sql } from 'kysely';
 import { AdminHolds } from '../connections/admin-holds.ts';
 import type { Connection } from '../connections/connection.ts';
 import { Connections, RENEWAL } from '../connections/connections.ts';
-import { lifetimeOf, renewalTimeOf } from '../connections/schedule.ts';
+import { extensionTimeOf, lifetimeOf, renewalTimeOf } from '../connections/schedule.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { Renewals } from './renewals.ts';
 
@@ -15,7 +15,8 @@ const REMIND_EVERY_MS = 6 * 3_600_000;
 /** The connections whose time has come, and the offers that await a partner. */
 const OWED = sql`
   select id, coalesce(partner, subject) as lane from connections
-  where renews_at <= now() and pending is null and not exists (
+  where renews_at <= now() and pending is null
+    and (expires_at > now() or renewal ->> 'renew' = 'auto') and not exists (
     select from registrations
     where did in (subject, audience) and registrations.status in ('revoked', 'retired')
   )
@@ -25,7 +26,7 @@ const OWED = sql`
   where old.pending is not null and offer.status = 'proposed' and offer.expires_at > now()
     and offer.partner like 'did:web:%'`;
 
-/** Carries out `renew: auto`. What is owed follows from the log, so a crash loses nothing. */
+/** Carries out `renew: auto`, and follows callers' new keys. What is owed follows from the log, so a crash loses nothing. */
 @Injectable()
 export class AutoRenewal {
   private readonly wakeQueue: () => void;
@@ -85,9 +86,11 @@ export class AutoRenewal {
     const { terms, renewal } = connection;
     await this.holds.assertMayConnect({ ...terms, replaces: terms.connection_id }, RENEWAL);
     const lifetime = lifetimeOf(connection);
+    const isOnlyForKey =
+      connection.rekeyed && Date.now() < (extensionTimeOf(connection)?.getTime() ?? Infinity);
     await this.renewals.signAgain(connection, {
       actor: RENEWAL,
-      expires: new Date(Date.now() + lifetime * 1_000).toISOString(),
+      expires: isOnlyForKey ? terms.expires : new Date(Date.now() + lifetime * 1_000).toISOString(),
       // Someone may have copied the bearer, so with no overlap given it lasts as long as it says.
       overlapSeconds: renewal?.overlapSeconds || lifetime,
     });

@@ -13,7 +13,7 @@ import { Controller } from '@nestjs/common';
 import { type Connection, wrongState } from '../connections/connection.ts';
 import { Connections } from '../connections/connections.ts';
 import { Lines } from '../connections/lines.ts';
-import { isPartnersGrant } from '../connections/schedule.ts';
+import { isPartnersGrant } from '../connections/signatories.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { Renewals } from './renewals.ts';
 

@@ -92,6 +92,8 @@ export class Renewals {
     { terms, pending }: Connection,
     offered: Offered,
   ): Promise<[Step, ...Step[]]> {
+    // Nothing is put on offer that could never be sent.
+    await this.bus.call(SignTerms, { terms: offered.terms, as: 'subject' });
     const successor = offered.terms.connection_id;
     const withdrawal: Step[] = pending ? [{ type: 'revoke', connectionId: pending }] : [];
     return [

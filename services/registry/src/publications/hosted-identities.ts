@@ -13,6 +13,8 @@ import { type Newcomer, observe, Observations } from './observations.ts';
 
 type CardEvent = Extract<IdentityEvent, { type: 'AgentAdded' | 'AgentRefreshed' }>;
 
+type KeyEvent = Extract<IdentityEvent, { type: 'OwnerKeyRotated' }>;
+
 type Version = Omit<Newcomer, 'agent'> & { event: FollowedEvent<CardEvent>; agentId: string };
 
 function newcomerOf({ event: { type, data }, agentId, ...rest }: Version): Newcomer[] {
@@ -24,8 +26,8 @@ function newcomerOf({ event: { type, data }, agentId, ...rest }: Version): Newco
 
 /** Registers every identity that this gateway hosts, and publishes each version of its card. */
 @Injectable()
-export class HostedIdentities implements Following<Tables, CardEvent> {
-  readonly logs = { identity: ['AgentAdded', 'AgentRefreshed'] };
+export class HostedIdentities implements Following<Tables, CardEvent | KeyEvent> {
+  readonly logs = { identity: ['AgentAdded', 'AgentRefreshed', 'OwnerKeyRotated'] };
 
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
@@ -35,7 +37,31 @@ export class HostedIdentities implements Following<Tables, CardEvent> {
     private readonly frozenOwners: FrozenOwners,
   ) {}
 
-  async apply(tx: Database<Tables>, events: FollowedEvent<CardEvent>[]): Promise<void> {
+  async apply(tx: Database<Tables>, events: FollowedEvent<CardEvent | KeyEvent>[]): Promise<void> {
+    const cards = events.filter(
+      (event): event is FollowedEvent<CardEvent> => event.type !== 'OwnerKeyRotated',
+    );
+    if (cards.length > 0) await this.publish(tx, cards);
+    for (const event of events)
+      if (event.type === 'OwnerKeyRotated') await this.passControl(tx, event);
+  }
+
+  /** The owner is the same, so unlike a transfer this ends no grant. */
+  private async passControl(
+    tx: Database<Tables>,
+    { data, actor }: FollowedEvent<KeyEvent>,
+  ): Promise<void> {
+    const agents = await tx
+      .selectFrom('agents')
+      .select('agent_id')
+      .where((eb) => eb.and({ controller: data.previous, hosted: true }))
+      .execute();
+    const command = { type: 'Transfer', controller: data.did } as const;
+    for (const { agent_id: agentId } of agents)
+      await this.log.execute(agentId, registrationDecider, command, { actor, tx });
+  }
+
+  private async publish(tx: Database<Tables>, events: FollowedEvent<CardEvent>[]): Promise<void> {
     // Before the first append, which holds up every other writer until the commit.
     const all = await Promise.all(events.map((event) => this.versionOf(event)));
     const dids = events.map(({ data }) => data.did);

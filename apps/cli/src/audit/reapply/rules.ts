@@ -74,6 +74,12 @@ export const RULES: Rules<EventType> = {
           `Replace the ${purpose} key`,
           `The old one is back. Run \`handfast key rotate --${purpose === 'witness' ? 'all' : 'gateway'}\`.`,
         ),
+  OwnerKeyRotated: ({ name }) =>
+    byHand(
+      `owner's key ${name}`,
+      `Replace the key of the owner ${name}`,
+      `The old one is back. Run \`handfast key rotate --owner ${name} --compromised\`.`,
+    ),
   RewrapStarted: () =>
     byHand(
       'master key',
@@ -120,8 +126,12 @@ export const RULES: Rules<EventType> = {
   LedgerAlarmRaised: narrowsNothing,
   OriginDeclared: narrowsNothing,
   OwnerCreated: narrowsNothing,
+  OwnerRotationFinished: narrowsNothing,
   PairingRequested: narrowsNothing,
   PartnerInformed: narrowsNothing,
+  // The next poll of the partner finds either again.
+  PartnerKeyChanged: narrowsNothing,
+  PartnerKeyFollowed: narrowsNothing,
   PeerAdded: narrowsNothing,
   PrincipalNotified: narrowsNothing,
   ProjectionsRebuilt: narrowsNothing,
