@@ -51,7 +51,9 @@ export class A2aErrors implements ExceptionFilter {
     const failure = failureOf(error, requestLimitOf(this.settings), this.logger);
     const { code, message } = failure;
     const request = http.getRequest<FastifyRequest>();
-    if (request.method === 'POST' && code !== 'not_found') {
+    // A JSON-RPC error has the status 200, which a log would take for a cosignature.
+    const isForWitness = request.routeOptions.url?.startsWith('/witness/');
+    if (request.method === 'POST' && code !== 'not_found' && !isForWitness) {
       sendA2aError(http.getResponse(), bindingOf(request), a2aErrorOf(failure));
     } else {
       // The name is the one that ARP's hosts use.

@@ -1,16 +1,31 @@
 import { Bus } from '@handfast/bus';
 import { AddCheckpoint, GetCosigned, GetWitnessKey, type ReplyOf } from '@handfast/contracts';
 import { MAX_NOTE_BYTES, SIZE_MEDIA_TYPE } from '@handfast/evidence';
-import { Body, Controller, Get, Header, Param, Post, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { Body, Controller, Get, Header, type OnModuleInit, Param, Post, Res } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import { parseInput } from '../http/input.ts';
 
 const TEXT = 'text/plain; charset=utf-8';
 
 /** This gateway as a witness of other logs: c2sp.org/tlog-witness. */
 @Controller('witness')
-export class WitnessController {
-  constructor(private readonly bus: Bus) {}
+export class WitnessController implements OnModuleInit {
+  constructor(
+    private readonly bus: Bus,
+    private readonly host: HttpAdapterHost,
+  ) {}
+
+  /** The protocol names no media type. Go's clients may send an empty one, which Fastify refuses. */
+  onModuleInit(): void {
+    this.host.httpAdapter
+      .getInstance<FastifyInstance>()
+      .addHook('onRequest', (request, _reply, done) => {
+        if (request.headers['content-type'] === '' && request.url.startsWith('/witness/'))
+          delete request.headers['content-type'];
+        done();
+      });
+  }
 
   @Get('key')
   async key(): Promise<string> {
