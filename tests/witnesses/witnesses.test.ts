@@ -43,6 +43,8 @@ const alarmsOf = async (origin: string) =>
 async function submit(body: string) {
   const response = await fetch(`${customer.publicUrl}/witness/add-checkpoint`, {
     method: 'POST',
+    // As Go's `http.Post` sends it, when given no type.
+    headers: { 'content-type': '' },
     body,
   });
   return [response.status, response.headers.get('content-type'), await response.text()];
@@ -252,13 +254,15 @@ describe('a gateway that is restored from a backup', () => {
 
   async function setScene() {
     const teams = teamsOn(provider, agent.url);
-    const [revoked, resumed, suspended, renewed, rotated, billing, desk, apiKey] =
+    const [revoked, resumed, suspended, renewed, rotated, billing, desk, barred, apiKey] =
       await Promise.all([
         ...Array.from({ length: 5 }, () => provider.connect(pairing.callee)),
         teams.callee(),
-        teams.caller(),
+        teams.caller({ labels: { tier: 'front' } }),
+        teams.caller({ labels: { tier: 'barred' } }),
         provider.api('/v1/api-keys', { role: 'auditor' }),
-        teams.agree(),
+        teams.agree({ peers: { owner: teams.support, labels: { tier: 'front' } } }),
+        teams.agree({ peers: { owner: teams.support, labels: { tier: 'barred' } } }, 'stays'),
       ]);
     const [erased, kept] = [await send(resumed, 'a secret'), await send(resumed, 'no secret')];
     return {
@@ -270,6 +274,7 @@ describe('a gateway that is restored from a backup', () => {
       rotated,
       billing,
       desk,
+      barred,
       apiKey,
       erased,
       kept,
@@ -289,6 +294,8 @@ describe('a gateway that is restored from a backup', () => {
     await whileStopped(() => cp(database, backup, { recursive: true }));
 
     const { teams, revoked, resumed, suspended, renewed, rotated, apiKey, erased } = scene;
+    await send(scene.barred.at(scene.billing), 'hello');
+    const [signedSince] = await scene.barred.connections();
     const change = (id: string, how: string) => api(`/v1/connections/${id}/${how}`, {});
     const narrower = {
       agent: renewed.callee,
@@ -299,6 +306,7 @@ describe('a gateway that is restored from a backup', () => {
     await Promise.all([
       change(revoked.connectionId, 'revoke'),
       change(rotated.connectionId, 'rotation'),
+      change(signedSince.connectionId, 'revoke'),
       change(resumed.connectionId, 'suspend').then(() => change(resumed.connectionId, 'resume')),
       provider.connect(pairing.callee).then(({ connectionId }) => change(connectionId, 'revoke')),
       api('/v1/connections', { ...narrower, obligations }).then(({ invitation }) =>
@@ -324,6 +332,9 @@ describe('a gateway that is restored from a backup', () => {
     expect((await rpc(scene.revoked, 'SendMessage', { message: messageOf('hello') })).status).toBe(
       503,
     );
+    expect(
+      (await fetch(`${provider.publicUrl}/witness/add-checkpoint`, { method: 'POST' })).status,
+    ).toBe(503);
     await eventually(() => alarmsOf(`${hostOf(provider)}/ledger`)).toEqual(['behind']);
   });
 
@@ -342,8 +353,19 @@ describe('a gateway that is restored from a backup', () => {
   });
 
   it('repeats what a later export shows was stopped or erased, and lists the rest', async () => {
-    const { revoked, resumed, suspended, renewed, rotated, billing, desk, apiKey, erased, kept } =
-      scene;
+    const {
+      revoked,
+      resumed,
+      suspended,
+      renewed,
+      rotated,
+      billing,
+      desk,
+      barred,
+      apiKey,
+      erased,
+      kept,
+    } = scene;
     const report = await provider.json('audit', 'reapply', later.file, '--key', later.key);
     expect(report).toMatchObject({
       failed: [],
@@ -358,6 +380,7 @@ describe('a gateway that is restored from a backup', () => {
       expect(await stateAfter(served)).toBe('COMPLETED');
     for (const stopped of [revoked, suspended, renewed, rotated, desk.at(billing)])
       expect(await stateAfter(stopped)).not.toBe('COMPLETED');
+    expect(await barred.canCall(billing)).toMatchObject({ reason: 'pair_stopped' });
     expect((await adminOf(provider.adminUrl, apiKey.key).request('/v1/witnesses')).status).toBe(
       401,
     );

@@ -49,15 +49,22 @@ export const AGENT_RULES = {
       if (keys.some((key) => key.kid === kid)) return;
       await call('rotateAgentKey', { agent, overlapSeconds: secondsUntil(retiresAt) });
     }),
-  AgentRefreshed: ({ name: agent, disclosure }) =>
-    repeat(`runtime ${agent}`, `Refresh ${agent}`, async () => {
+  AgentRefreshed({ name: agent, disclosure }, history, { time }) {
+    // A rotation signs the card again in the same commit, and changes nothing else of it.
+    if (
+      history.lostOf('AgentKeyRotated').some((one) => one.data.name === agent && one.time === time)
+    )
+      return undefined;
+    return repeat(`runtime ${agent}`, `Refresh ${agent}`, async () => {
       const now = await call('showAgent', { agent });
       if (disclosure === 'private' && now.disclosure !== disclosure)
         await call('refreshAgent', { agent, disclosure });
+      if (now.runtime === null) return;
       throw new ByHand(
         'No export holds an address or a credential. If one changed, give it again with `handfast agent refresh`.',
       );
-    }),
+    });
+  },
   CardPublished({ did: agent, publication: { agentCardUri, disclosureClass, provenance } }) {
     const about = `card ${agent} ${agentCardUri}`;
     if (disclosureClass === 'public' || provenance === 'hosted' || provenance === 'peer')

@@ -6,6 +6,11 @@ import { ByHand, repeat, type Rules, secondsUntil, type Step, undo } from './ste
 
 type Stop = 'suspendConnection' | 'revokeConnection';
 
+const STAND_IN = {
+  purpose: 'Stands for a stopped connection that a restore lost.',
+  policy: 'permit (principal, action, resource) when { false };',
+};
+
 /** To stop a connection also keeps its two agents out of agreements, even if it is itself lost. */
 async function stop(route: Stop, connectionId: string, history: History): Promise<unknown> {
   try {
@@ -17,9 +22,10 @@ async function stop(route: Stop, connectionId: string, history: History): Promis
     const now = await call('canCall', { from, to });
     if (!now.allowed || now.agreement === null) throw error;
     if (now.connectionId !== null) return call(route, { connectionId: now.connectionId });
-    throw new ByHand(
-      `The agreement ${now.agreement} lets ${from} call ${to} again. Change it, or their labels.`,
-    );
+    // A stop is a connection's, so one that permits nothing takes the place of the lost one.
+    const { invitation } = await call('proposeConnection', { agent: to, peer: from, ...STAND_IN });
+    const standIn = await call('acceptInvitation', { invitation });
+    return call('revokeConnection', { connectionId: standIn.connectionId });
   }
 }
 

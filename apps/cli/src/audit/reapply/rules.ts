@@ -72,7 +72,7 @@ export const RULES: Rules<EventType> = {
       : byHand(
           `${purpose} key`,
           `Replace the ${purpose} key`,
-          `The old one is back. Run \`handfast key rotate --${purpose === 'witness' ? 'all' : 'gateway'}\`.`,
+          `The old one is back. Run \`handfast ${purpose === 'witness' ? 'witness rotate-key' : 'key rotate --gateway'}\`.`,
         ),
   OwnerKeyRotated: ({ name }) =>
     byHand(
