@@ -51,6 +51,13 @@ groups:
         annotations:
           summary: Requests are being refused at {{ $labels.limit }}. Add replicas.
 
+      - alert: HandfastChannelFailing
+        expr: max(handfast_channels_failing) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Notifications are not being delivered. See `handfast channel list`.
+
       - alert: HandfastDenialsHigh
         expr: |
           sum(rate(handfast_decisions_total{decision="deny"}[15m]))

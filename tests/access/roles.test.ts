@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { uniqueName } from '../support/admin.ts';
+import { listen } from '../support/listener.ts';
 import { messageOf, send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
@@ -7,13 +8,15 @@ import { operationsOf } from './operations.ts';
 
 let gateway: SharedGateway;
 let agent: SdkAgent;
+let receiver: Awaited<ReturnType<typeof listen>>;
 let operations: Awaited<ReturnType<typeof operationsOf>>;
 
 beforeAll(async () => {
   [gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()]);
+  receiver = await listen((_, response) => response.end());
   operations = await operationsOf(gateway.adminUrl);
 });
-afterAll(() => agent.stop());
+afterAll(() => Promise.all([agent.stop(), receiver.stop()]));
 
 const words = (text: string) => text.trim().split(/\s+/);
 const keyOf = async (scope: object) => (await gateway.api('/v1/api-keys', scope)).key as string;
@@ -28,6 +31,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   explainDecision summarise closeExport readExport
   listAgreements showAgreement canCall listObserved suggestAgreements
   listApiKeys showInventory comparePeer
+  listChannels showChannel
   listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
@@ -37,7 +41,7 @@ const ALLOWED: Record<string, string> = {
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey
-    addIdentity removeIdentity
+    addIdentity removeIdentity setChannel testChannel removeChannel
     createApiKey revokeApiKey changeInventory pruneAgent pruneConnection
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
@@ -53,7 +57,7 @@ const ALLOWED: Record<string, string> = {
 ALLOWED.responder = `${ALLOWED.auditor} freeze suspendConnection revokeConnection suspendAgent
   revokeAgent setAgentStatus withdrawPublication suspendGrant revokeGrant withdrawRecognition
   revokeApiKey revokeSession refuseCall dismissInboxItem removeAgreement removeIssuer removeIdentity
-  placeLegalHold stopObserving`;
+  placeLegalHold stopObserving removeChannel`;
 
 describe('every admin route', () => {
   /** The input is wrong, so a route that admits the token answers 400 and does nothing. */
@@ -96,7 +100,7 @@ describe('every admin route', () => {
 describe('an owner', () => {
   const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer`);
   const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
-    listNotifications listTasks listApiKeys listRecords listIdentities listAgreements listObserved`);
+    listNotifications listTasks listApiKeys listRecords listIdentities listAgreements listObserved listChannels`);
 
   /** Two agents of one owner, with one of everything that an owner can ask about. */
   async function estateOf(owner: string) {
@@ -129,6 +133,8 @@ describe('an owner', () => {
     await api(`/v1/agents/${callee}/observe`, { seconds: 600 });
     const agreement = { agents: { owner, names: [callee] }, peers: { owner } };
     await api(`/v1/agreements/${owner}-team`, agreement);
+    const channel = { name: `${callee}-channel`, owner, format: 'slack', url: receiver.url };
+    await api(`/v1/channels/${channel.name}`, channel);
     const workers = await api('/v1/api-keys', { role: 'worker', agent: callee });
     const line = { from: caller, to: connectionId };
 
@@ -144,6 +150,10 @@ describe('an owner', () => {
         showAgreement: { name: `${owner}-team` },
         removeAgreement: { name: `${owner}-team` },
         stopObserving: { agent: callee },
+        setChannel: channel,
+        showChannel: { name: channel.name },
+        testChannel: { name: channel.name },
+        removeChannel: { name: channel.name },
         canCall: { from: caller, to: callee },
         showAgentKeys: { agent: callee },
         rotateAgentKey: { agent: caller },

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Actor, type Contract, Empty } from './contract.ts';
 import { Rotation } from './keys.ts';
 
-export const SECRET_KINDS = ['bearer', 'credential', 'issuer', 'push'] as const;
+export const SECRET_KINDS = ['bearer', 'channel', 'credential', 'issuer', 'push'] as const;
 export type SecretKind = (typeof SECRET_KINDS)[number];
 
 /** `id` names what the secret belongs to. It opens under that kind and id alone. */
@@ -13,6 +13,7 @@ const Sealed = z.object({ id: z.string(), sealed: z.string() });
 
 const SEALERS = {
   bearer: ['policy'],
+  channel: ['policy'],
   credential: ['policy'],
   issuer: ['policy'],
   push: ['tasks'],

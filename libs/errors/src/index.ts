@@ -37,6 +37,7 @@ export const ERROR_STATUS = {
   agent_not_found: 404,
   agreement_not_found: 404,
   api_key_not_found: 404,
+  channel_not_found: 404,
   connection_not_found: 404,
   approval_not_found: 404,
   guardrail_not_found: 404,

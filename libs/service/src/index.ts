@@ -1,3 +1,4 @@
+export { adminUrlOf, AdminUrlSettings } from './admin-url.ts';
 export { awaitLapseOfAllows } from './allows.ts';
 export { Background, type Progress } from './background.ts';
 export { busService, type Service } from './bus-service.ts';

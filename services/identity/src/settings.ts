@@ -1,4 +1,10 @@
-import { MirrorSuffix, RemoteSettings, RuntimeSettings, UrlSettings } from '@handfast/service';
+import {
+  duration,
+  MirrorSuffix,
+  RemoteSettings,
+  RuntimeSettings,
+  UrlSettings,
+} from '@handfast/service';
 import type { z } from 'zod';
 import { MASTER_KEY_CHECKS, MasterKeySettings } from './master-key/settings.ts';
 import { checkOidcSettings, SignInSettings } from './sign-in/settings.ts';
@@ -8,6 +14,8 @@ export const Settings = RuntimeSettings.extend({
   ...MasterKeySettings.shape,
   ...SignInSettings.shape,
   ...UrlSettings.shape,
+  /** Zero when off. */
+  HANDFAST_CARD_CHECK_INTERVAL: duration(7 * 86_400_000, { off: true }).prefault('15m'),
   HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
 })
   .superRefine(checkOidcSettings)

@@ -1,6 +1,7 @@
 import { MAX_REQUEST_WINDOW_MS } from '@handfast/contracts';
 import { parseAllowList } from '@handfast/outbound';
 import {
+  AdminUrlSettings,
   CommonSettings,
   duration,
   ListenHost,
@@ -35,8 +36,7 @@ export const Settings = CommonSettings.extend({
     parseAllowList,
   ).default([]),
   HANDFAST_ADMIN_HOST: ListenHost.prefault('127.0.0.1'),
-  HANDFAST_ADMIN_PORT: wholeNumber(1, 65_535).default(8081),
-  HANDFAST_ADMIN_URL: PublicUrl.optional(),
+  ...AdminUrlSettings.shape,
   HANDFAST_ADMIN_TOKEN: setting('at least 16 characters long, as `handfast init` writes', (text) =>
     text.length >= 16 ? text : undefined,
   ),
@@ -50,8 +50,3 @@ export const Settings = CommonSettings.extend({
   HANDFAST_MAX_REQUEST_SIZE: size(64 * 2 ** 20).prefault('10MiB'),
 });
 export type Settings = z.infer<typeof Settings>;
-
-/** Where browsers reach the admin listener. */
-export function adminUrlOf(settings: Settings): string {
-  return settings.HANDFAST_ADMIN_URL ?? `http://127.0.0.1:${settings.HANDFAST_ADMIN_PORT}`;
-}

@@ -1,6 +1,8 @@
 import { busService, type Service } from '@handfast/service';
 import { AgreementsModule } from './agreements/agreements.module.ts';
+import { AlertsModule } from './alerts/alerts.module.ts';
 import { AuthorityModule } from './authority/authority.module.ts';
+import { ChannelsModule } from './channels/channels.module.ts';
 import { ConnectionsModule } from './connections/connections.module.ts';
 import { CredentialsModule } from './credentials/credentials.module.ts';
 import { DecisionsModule } from './decisions/decisions.module.ts';
@@ -49,5 +51,7 @@ export const service: Service = busService({
     PeersModule,
     AgreementsModule,
     ObservingModule,
+    AlertsModule,
+    ChannelsModule,
   ],
 });

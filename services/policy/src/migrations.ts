@@ -1,7 +1,10 @@
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 import { AGREEMENTS_MIGRATION, type AgreementTables } from './agreements/tables.ts';
+import { ALERTS_MIGRATION } from './alerts/alerts.ts';
+import { EXPIRING_KEYS_MIGRATION } from './authority/expiring-keys.ts';
 import { MEMBERS_MIGRATION } from './authority/members.ts';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
+import { CHANNELS_MIGRATION } from './channels/tables.ts';
 import { FREEZES_MIGRATION } from './connections/freezes.ts';
 import {
   CONNECTIONS_MIGRATION,
@@ -44,4 +47,5 @@ export const migrations: Migrations = {
   '022-observing': OBSERVING_MIGRATION + OBSERVED_GUARDRAILS_MIGRATION,
   '023-issuers': ISSUERS_MIGRATION,
   '025-freezes': FREEZES_MIGRATION,
+  '025-notifications': CHANNELS_MIGRATION + EXPIRING_KEYS_MIGRATION + ALERTS_MIGRATION,
 };

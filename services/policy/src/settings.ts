@@ -1,4 +1,5 @@
 import {
+  AdminUrlSettings,
   duration,
   MirrorSuffix,
   UrlSettings,
@@ -13,6 +14,7 @@ export const Settings = z.object({
   ...RemoteSettings.shape,
   ...RuntimeSettings.shape,
   ...ClusterSettings.shape,
+  ...AdminUrlSettings.shape,
   ...UrlSettings.shape,
   HANDFAST_PAIRING_INBOX_SIZE: wholeNumber(0, 10_000).default(100),
   HANDFAST_PAIRING_INBOX_LIFETIME: duration(90 * 86_400_000).prefault('7d'),

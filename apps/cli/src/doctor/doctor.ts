@@ -8,6 +8,7 @@ import {
   PublicUrl,
 } from '@handfast/service';
 import { call } from '../admin/client.ts';
+import { readPages } from '../admin/paging.ts';
 import { examine, type Finding } from './findings.ts';
 import { reportKeys, reportRewrap } from './keys.ts';
 import { checkAccount, checkNats } from './nats.ts';
@@ -111,6 +112,13 @@ export async function examineGateway(): Promise<Finding[]> {
   const masterKey = await call('showMasterKey', {}).catch(() => undefined);
   if (masterKey)
     findings.push(...(await examine('keys', (report) => reportRewrap(masterKey, report))));
+  const channels = await readPages({}, (page) => call('listChannels', page)).catch(() => undefined);
+  findings.push(
+    ...(await examine('channels', async ({ warn }) => {
+      for (const { name, failure } of channels?.items ?? [])
+        if (failure) warn(`The channel ${name} is failing. ${failure}`);
+    })),
+  );
   const { publicUrl, key } = running;
   const reached = await examine('public-url', (report) =>
     checkPublicUrl(publicUrl, key ?? undefined, report),

@@ -1,7 +1,7 @@
 import { messageOf } from '@handfast/errors';
 
 export interface Finding {
-  check: 'settings' | 'postgres' | 'nats' | 'keys' | 'public-url' | 'gateway';
+  check: 'settings' | 'postgres' | 'nats' | 'keys' | 'public-url' | 'channels' | 'gateway';
   status: 'pass' | 'warn' | 'fail';
   detail: string;
 }

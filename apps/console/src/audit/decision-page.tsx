@@ -34,7 +34,7 @@ function Rule({ id, text }: Explanation['rules'][number]): ReactNode {
   );
 }
 
-function Inputs({ inputs }: Pick<Explanation, 'inputs'>): ReactNode {
+function Inputs({ inputs, client = {} }: Pick<Explanation, 'inputs' | 'client'>): ReactNode {
   if (!inputs) return <p className="dim">The inputs have been erased.</p>;
   const { token, callee, call, usage } = inputs;
   const genuine = token.check === 'genuine' ? token : undefined;
@@ -42,6 +42,9 @@ function Inputs({ inputs }: Pick<Explanation, 'inputs'>): ReactNode {
     <>
       <Facts
         of={{
+          Source: client.unnamedProxy ? `${client.address}, perhaps a proxy` : client.address,
+          'User agent': client.userAgent && <Written text={client.userAgent} />,
+          Credential: client.credential,
           Token: sentenceOf(token.check),
           'Connection was': genuine && sentenceOf(genuine.status),
           'Caller was': genuine && sentenceOf(genuine.caller.status),
@@ -113,7 +116,7 @@ function Grounds({ decision }: { decision: Explanation }): ReactNode {
         </Panel>
       )}
       <Panel title="What the decision rested on">
-        <Inputs inputs={inputs} />
+        <Inputs inputs={inputs} client={decision.client} />
         {decision.messageErased && <p className="dim">The message has been erased.</p>}
       </Panel>
     </>

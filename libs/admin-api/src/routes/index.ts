@@ -4,6 +4,7 @@ import { API_KEY_ROUTES } from './api-keys.ts';
 import { APPLY_ROUTES } from './apply.ts';
 import { AUDIT_ROUTES } from './audit.ts';
 import { AUTHORITY_ROUTES } from './authority.ts';
+import { CHANNEL_ROUTES } from './channels.ts';
 import { CONNECTION_ROUTES } from './connections.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
 import { FREEZE_ROUTES } from './freezes.ts';
@@ -27,6 +28,7 @@ export const ROUTES = {
   ...APPLY_ROUTES,
   ...AUDIT_ROUTES,
   ...AUTHORITY_ROUTES,
+  ...CHANNEL_ROUTES,
   ...CONNECTION_ROUTES,
   ...ERASURE_ROUTES,
   ...FREEZE_ROUTES,

@@ -7,6 +7,7 @@ import { ConnectionKind, Renewal, Side } from '../connections.ts';
 import type { Corrections, PeerReach } from '../peers.ts';
 import type { SealedReach } from '../reach.ts';
 import { AGREEMENT_EVENTS } from './agreements.ts';
+import { ALERT_EVENTS, CHANNEL_EVENTS } from './alerts.ts';
 import type { EventDefinitions, EventOf } from './event.ts';
 import { EVIDENCE_EVENTS } from './evidence.ts';
 import { ISSUER_EVENTS } from './issuers.ts';
@@ -60,6 +61,8 @@ const partnerKey = connection.extend({
 
 export const POLICY_EVENTS = {
   ...RULE_EVENTS,
+  ...ALERT_EVENTS,
+  ...CHANNEL_EVENTS,
   ...AGREEMENT_EVENTS,
   ...EVIDENCE_EVENTS,
   ...WITNESSING_EVENTS,

@@ -5,12 +5,13 @@ import { KeysModule } from '../keys/keys.module.ts';
 import { AgentsController } from './agents.controller.ts';
 import { agentsProjection } from './agents.projection.ts';
 import { Agents } from './agents.ts';
+import { CardWatch } from './card-watch.ts';
 import { RuntimeCards } from './runtime-cards.ts';
 
 @Module({
   imports: [GatewayModule, KeysModule, RuntimeClientModule],
   controllers: [AgentsController],
-  providers: [Agents, RuntimeCards],
+  providers: [Agents, CardWatch, RuntimeCards],
   exports: [Agents],
 })
 @Projects(agentsProjection)

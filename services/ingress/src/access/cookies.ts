@@ -1,8 +1,8 @@
-import { SETTINGS } from '@handfast/service';
+import { adminUrlOf, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { adminUrlOf, type Settings } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 
 /** The provider's redirect comes from another site, and must bring the attempt with it. */
 const SAME_SITE = { session: 'strict', attempt: 'lax' } as const;

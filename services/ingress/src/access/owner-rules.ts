@@ -17,7 +17,7 @@ type Rule<Input> = (own: Holdings, input: Input) => Promise<object | void> | obj
 
 const anyone: Rule<object> = () => {};
 const narrowed: Rule<object> = (own) => ({ among: own.dids });
-/** Policy compares them with the owners that an agreement names, in the step that changes it. */
+/** Policy compares them with the owners that an agreement or a channel names, in the step that changes it. */
 const asOwners: Rule<object> = ({ owners }) => ({ owners });
 const ownAgent: Rule<{ agent: string }> = (own, { agent }) => own.assertAgent(agent);
 const ownCaller: Rule<{ from: string }> = (own, { from }) => own.assertAgent(from);
@@ -119,6 +119,11 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   stopObserving: ownAgent,
   listObserved: narrowed,
   suggestAgreements: narrowed,
+  listChannels: asOwners,
+  showChannel: asOwners,
+  setChannel: asOwners,
+  removeChannel: asOwners,
+  testChannel: asOwners,
   reinstateConnection: keeper,
   canCall: (own, { from, to }) => own.assertAgent(from, to),
 

@@ -3,6 +3,7 @@ import type { Bus } from '@handfast/bus';
 import {
   ListHostedAgents,
   ListApiKeys,
+  ListChannels,
   ListConnections,
   ListIssuers,
   ListPeerSecrets,
@@ -50,6 +51,13 @@ const FINDERS: Record<SecretKind, Finder> = {
           ? 'Ask the partner to replace the bearer that we call it with.'
           : 'Run `handfast connection rotate`, and give the caller the new bearer.',
     }));
+  },
+
+  async channel(bus) {
+    const channels = await everyItemOf((page) => bus.call(ListChannels, page));
+    const remedy =
+      "Replace its secret, or Slack's URL, and give the new one to `handfast channel set`.";
+    return channels.map(({ name }) => ({ kind: 'channel', name, remedy }));
   },
 
   async issuer(bus) {

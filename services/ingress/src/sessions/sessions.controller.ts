@@ -1,13 +1,13 @@
 import { type InputOf, type OutputOf, roleFor, type Route, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
 import { CreateSignInLink, EndSession } from '@handfast/contracts';
-import { SETTINGS } from '@handfast/service';
+import { adminUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Cookies } from '../access/cookies.ts';
 import { Holdings } from '../access/holdings.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
-import { adminUrlOf, type Settings } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 
 @Controller()
 export class SessionsController {

@@ -8,14 +8,14 @@ import {
   RedeemSignInLink,
 } from '@handfast/contracts';
 import { hasCode, messageOf } from '@handfast/errors';
-import { Halt, LOGGER, type Logger, SETTINGS } from '@handfast/service';
+import { adminUrlOf, Halt, LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { Body, Controller, Get, Inject, Post, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Cookies } from '../access/cookies.ts';
 import { assertOwnPage } from '../access/csrf.ts';
 import { Open } from '../admin/role-guard.ts';
 import { parseInput } from '../http/input.ts';
-import { adminUrlOf, type Settings } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 
 /** Only a page of the console, and short enough for the cookie that carries it. */
 const RETURN_PATH = /^\/console\/[!-~]{0,1500}$/;

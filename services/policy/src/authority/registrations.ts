@@ -2,31 +2,40 @@ import { REGISTRY_EVENTS, type RegistryEvent } from '@handfast/contracts';
 import type { Database, FollowedEvent, Following } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { type Insertable, sql, type Updateable } from 'kysely';
+import { applyToKeys, KEY_EVENTS, type KeyEvent } from './expiring-keys.ts';
 import { applyToMembers, MEMBER_EVENTS, type MemberEvent } from './members.ts';
 import type { AuthorityTables as Tables } from './tables.ts';
 
 type OfRegistry = FollowedEvent<RegistryEvent>;
-type Event = OfRegistry | FollowedEvent<MemberEvent>;
+type Event = OfRegistry | FollowedEvent<MemberEvent> | FollowedEvent<KeyEvent>;
 
 const orNull = (list: string[] | undefined): string[] | null => (list?.length ? list : null);
 
 /** The gate's copy of the registry's statuses, cards, grants and recognitions, and of identity's labels. */
 @Injectable()
-export class Registrations implements Following<Tables, RegistryEvent | MemberEvent> {
-  readonly logs = { identity: [...MEMBER_EVENTS], registry: Object.keys(REGISTRY_EVENTS) };
-  readonly tables = ['registrations', 'grants', 'recognitions', 'members'];
+export class Registrations implements Following<Tables, RegistryEvent | MemberEvent | KeyEvent> {
+  readonly logs = {
+    identity: [...MEMBER_EVENTS, ...KEY_EVENTS],
+    registry: Object.keys(REGISTRY_EVENTS),
+  };
+  readonly tables = ['registrations', 'grants', 'recognitions', 'members', 'expiring_keys'];
 
   async apply(tx: Database<Tables>, events: Event[]): Promise<void> {
     await applyToMembers(tx, events.filter(isOfMember));
+    await applyToKeys(tx, events.filter(isOfKey));
     const rest = await register(
       tx,
-      events.filter((event): event is OfRegistry => !isOfMember(event)),
+      events.filter((event): event is OfRegistry => event.log === 'registry'),
     );
     for (const event of rest) await applyOne(tx, event);
   }
 }
 
-const isOfMember = (event: Event): event is FollowedEvent<MemberEvent> => event.log === 'identity';
+const isOfKey = (event: Event): event is FollowedEvent<KeyEvent> =>
+  KEY_EVENTS.some((type) => type === event.type);
+
+const isOfMember = (event: Event): event is FollowedEvent<MemberEvent> =>
+  event.log === 'identity' && !isOfKey(event);
 
 function cardOf({
   publication,

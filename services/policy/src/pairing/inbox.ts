@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { invitationOf, type Proposal } from '@handfast/arp';
-import type { InboxItem, ListInbox, Page, RequestOf } from '@handfast/contracts';
+import type { InboxItem, ListInbox, Page, PolicyEvent, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { lockInTurn } from '@handfast/event-log';
+import { EventLog, lockInTurn, newId } from '@handfast/event-log';
 import {
   Background,
   currentUrlOf,
@@ -45,6 +45,7 @@ export class Inbox implements OnModuleInit {
   constructor(
     @Inject(SETTINGS) private readonly settings: Settings,
     private readonly db: Kysely<ConnectionTables>,
+    private readonly log: EventLog<PolicyEvent>,
     private readonly background: Background,
   ) {}
 
@@ -78,12 +79,17 @@ export class Inbox implements OnModuleInit {
     await this.db.transaction().execute(async (tx) => {
       await lockInTurn(tx, sql`array[hashtext(${`inbox ${arrival.agent}`})]`);
       await this.assertRoom(arrival, tx);
-      await tx
+      const added = await tx
         .insertInto('pairing_inbox')
         .values({ ...arrival, id, expires_at: expiresAt })
         .onConflict((conflict) => conflict.column('connection_id').doNothing())
+        .returning(['agent', 'kind'])
         .execute();
+      // The inbox's room bounds what strangers can add to the log.
+      const events = added.map((data) => ({ type: 'PairingReceived', data }) as const);
+      await this.log.append(`inbox:${newId()}`, 0, events, { tx });
     });
+    this.log.announce();
     return id;
   }
 

@@ -1,29 +1,18 @@
 import { Handles } from '@handfast/bus';
-import {
-  ListPartners,
-  type PolicyEvent,
-  RaiseLedgerAlarm,
-  type ReplyOf,
-  type RequestOf,
-} from '@handfast/contracts';
-import { type Decider, EventLog } from '@handfast/event-log';
+import { ListPartners, RaiseLedgerAlarm, type ReplyOf, type RequestOf } from '@handfast/contracts';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
+import { Alerts } from '../alerts/alerts.ts';
 
 type Raised = RequestOf<typeof RaiseLedgerAlarm>;
-
-const alarmDecider: Decider<true, Raised, PolicyEvent> = {
-  decide: (isRaised, data) => (isRaised ? [] : [{ type: 'LedgerAlarmRaised', data }]),
-  evolve: () => true,
-};
 
 /** What the ledger needs of policy in order to witness partners. */
 @Controller()
 export class WitnessingController {
   constructor(
     private readonly db: Kysely<unknown>,
-    private readonly log: EventLog<PolicyEvent>,
+    private readonly alerts: Alerts,
   ) {}
 
   @Handles(ListPartners)
@@ -39,10 +28,9 @@ export class WitnessingController {
   @Handles(RaiseLedgerAlarm)
   async raise(alarm: Raised): Promise<object> {
     const { cosigned, shown } = alarm.evidence;
-    await this.log.execute(
-      `ledger-alarm:${sha256(alarm.status + cosigned + shown)}`,
-      alarmDecider,
-      alarm,
+    await this.alerts.raise(
+      { type: 'LedgerAlarmRaised', data: alarm },
+      sha256(alarm.status + cosigned + shown),
     );
     return {};
   }

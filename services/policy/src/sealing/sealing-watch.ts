@@ -4,7 +4,10 @@ import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { Background, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
+import { Alerts } from '../alerts/alerts.ts';
 import type { Settings } from '../settings.ts';
+
+const HOUR_MS = 3_600_000;
 
 /**
  * Until a decision is sealed, whoever controls the database could remove it unseen. So that window
@@ -21,11 +24,13 @@ export class SealingWatch {
     @Inject(SETTINGS) settings: Settings,
     private readonly log: EventLog,
     private readonly bus: Bus,
+    private readonly alerts: Alerts,
     background: Background,
   ) {
     this.maxLagMs = settings.HANDFAST_MAX_SEALING_LAG;
-    if (this.maxLagMs > 0)
-      background.repeat('watch sealing', { everyMs: 1_000 }, () => this.look());
+    background.repeat('watch sealing', { everyMs: this.maxLagMs > 0 ? 1_000 : 60_000 }, () =>
+      this.look(),
+    );
   }
 
   assertKeepingUp(): void {
@@ -42,8 +47,13 @@ export class SealingWatch {
     this.sealed = sealing
       ? (sealing.positions.policy ?? 0)
       : (this.sealed ?? (await this.log.head()));
-    const isLate = await this.log.isOlderThan(this.sealed + 1, this.maxLagMs);
+    const isLate =
+      this.maxLagMs > 0 && (await this.log.isOlderThan(this.sealed + 1, this.maxLagMs));
     // A halt refuses the same calls, and gives the real reason.
     this.isBehind = isLate && !sealing?.halted;
+    const status = sealing?.refusal ? 'forked' : this.isBehind && 'behind';
+    // A ledger that limps is behind at one position after another.
+    const hour = Math.floor(Date.now() / HOUR_MS);
+    if (status) await this.alerts.raise({ type: 'SealingStopped', data: { status } }, status, hour);
   }
 }

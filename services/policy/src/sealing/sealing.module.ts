@@ -1,9 +1,11 @@
 import { Halt } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { halt } from './halt.ts';
+import { AlertsModule } from '../alerts/alerts.module.ts';
 import { SealingWatch } from './sealing-watch.ts';
 
 @Module({
+  imports: [AlertsModule],
   providers: [halt, SealingWatch],
   exports: [Halt, SealingWatch],
 })

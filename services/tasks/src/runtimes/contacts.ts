@@ -1,3 +1,5 @@
+import { Bus } from '@handfast/bus';
+import { ReportFailingRuntime } from '@handfast/contracts';
 import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
@@ -6,18 +8,25 @@ import type { Tables } from '../migrations.ts';
 export type Contact = Tables['runtime_contacts'];
 
 const SAVE_EVERY_MS = 1_000;
+/** A runtime that goes on failing is reported once in each such period. */
+const REPORT_EVERY_MS = 900_000;
 
 /** How the latest contact with each runtime went. Calls only note it; it is saved once a second. */
 @Injectable()
 export class Contacts {
   private readonly unsaved = new Map<string, { at: number; failure: string | null }>();
+  private readonly unreported = new Map<string, string>();
   private saving: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly db: Kysely<Tables>,
+    private readonly bus: Bus,
     background: Background,
   ) {
-    background.repeat('save runtime health', { everyMs: SAVE_EVERY_MS }, () => this.save());
+    background.repeat('save runtime health', { everyMs: SAVE_EVERY_MS }, async () => {
+      await this.save();
+      await this.report();
+    });
   }
 
   /** `failure` is the reason with which a task failed. */
@@ -39,6 +48,15 @@ export class Contacts {
     await (this.saving = this.saving.catch(() => {}).then(() => this.write()));
   }
 
+  private async report(): Promise<void> {
+    const occasion = `${Math.floor(Date.now() / REPORT_EVERY_MS)}`;
+    const reports = [...this.unreported].map(async ([agent, reason]) => {
+      await this.bus.call(ReportFailingRuntime, { agent, reason, occasion });
+      this.unreported.delete(agent);
+    });
+    await Promise.all(reports);
+  }
+
   private async write(): Promise<void> {
     if (this.unsaved.size === 0) return;
     const rows = [...this.unsaved].map(([callee, { at, failure }]) => ({
@@ -47,6 +65,7 @@ export class Contacts {
       failure,
     }));
     this.unsaved.clear();
+    for (const { callee, failure } of rows) if (failure) this.unreported.set(callee, failure);
     // In one order everywhere, so that two replicas cannot deadlock.
     await sql`
       insert into runtime_contacts

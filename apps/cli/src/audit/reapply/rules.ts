@@ -59,6 +59,9 @@ export const RULES: Rules<EventType> = {
     repeat(`identity ${issuer} ${agent} ${sub}`, `Take ${sub} from ${agent}`, () =>
       call('removeIdentity', { issuer, subject: sub, agent }),
     ),
+  ChannelSet: ({ name }) => undo(`channel ${name}`),
+  ChannelRemoved: ({ name }) =>
+    repeat(`channel ${name}`, `Remove the channel ${name}`, () => call('removeChannel', { name })),
   LedgerKeyRotated: () =>
     byHand(
       'ledger key',
@@ -108,10 +111,12 @@ export const RULES: Rules<EventType> = {
   AgentAdded: narrowsNothing,
   AgentRegistered: narrowsNothing,
   ApiKeyCreated: narrowsNothing,
+  ApiKeyExpiring: narrowsNothing,
   ApprovalRequested: narrowsNothing,
   BearerDisclosed: narrowsNothing,
   CallDecided: narrowsNothing,
   ConnectionAccepted: narrowsNothing,
+  ConnectionExpiring: narrowsNothing,
   ConnectionProposed: narrowsNothing,
   ConnectionReinstated: narrowsNothing,
   DeliveryClaimed: narrowsNothing,
@@ -127,6 +132,7 @@ export const RULES: Rules<EventType> = {
   OriginDeclared: narrowsNothing,
   OwnerCreated: narrowsNothing,
   OwnerRotationFinished: narrowsNothing,
+  PairingReceived: narrowsNothing,
   PairingRequested: narrowsNothing,
   PartnerInformed: narrowsNothing,
   // The next poll of the partner finds either again.
@@ -141,13 +147,16 @@ export const RULES: Rules<EventType> = {
   RenewalBegun: narrowsNothing,
   RepresentationSigned: narrowsNothing,
   RewrapFinished: narrowsNothing,
+  RuntimeCardChanged: narrowsNothing,
+  RuntimeFailing: narrowsNothing,
   ScopesImported: narrowsNothing,
+  SealingStopped: narrowsNothing,
   SessionStarted: narrowsNothing,
   TaskContinued: narrowsNothing,
   TaskFinished: narrowsNothing,
   TaskProgressed: narrowsNothing,
-  TasksRead: narrowsNothing,
   TaskSubmitted: narrowsNothing,
+  TasksRead: narrowsNothing,
   WatchedKeyChanged: narrowsNothing,
   WatchedOriginChanged: narrowsNothing,
 };

@@ -1,0 +1,43 @@
+import { specify } from '@handfast/testing/deciders';
+import { it } from 'vitest';
+import { channelDecider } from './channel.ts';
+
+const given = specify(channelDecider);
+const set = (changes = {}, owners?: string[]): any => ({
+  type: 'set',
+  settings: {
+    name: 'ops',
+    format: 'slack',
+    owner: 'finance',
+    events: [],
+    fingerprint: 'a',
+    ...changes,
+  },
+  content: { origin: 'https://hook.test', sealedTarget: 'sealed' },
+  owners,
+});
+const remove = (owners?: string[]) => ({ type: 'remove', name: 'ops', owners }) as const;
+
+it('is set again only if something differs', () => {
+  given(set()).when(set()).givesNothing();
+  given(set())
+    .when(set({ fingerprint: 'b' }))
+    .gives('ChannelSet');
+  given(set(), remove()).when(set()).gives('ChannelSet');
+  given(set(), remove()).when(remove()).refuses('channel_not_found');
+});
+
+it("lets an owner neither take another's, nor hear of more than their own", () => {
+  given(set())
+    .when(set({ owner: 'sales' }, ['sales']))
+    .refuses('not_permitted');
+  given(set())
+    .when(remove(['sales']))
+    .refuses('not_permitted');
+  given(set())
+    .when(set({ owner: null }, ['finance']))
+    .refuses('not_permitted');
+  given(set())
+    .when(remove(['finance']))
+    .gives('ChannelRemoved');
+});

@@ -1,0 +1,45 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ChannelSettings, PolicyEvent } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
+import type { Decider } from '@handfast/event-log';
+
+export type ChannelSet = Extract<PolicyEvent, { type: 'ChannelSet' }>;
+
+/** A removed channel leaves `false`, since a stream always has a state. */
+type State = Pick<ChannelSet, 'data' | 'content'> | false;
+
+/** `owners` are those of an asker who is no admin. */
+type Command = { owners?: string[] } & (
+  | { type: 'set'; settings: ChannelSettings; content: ChannelSet['content'] }
+  | { type: 'remove'; name: string }
+);
+
+export const streamOf = (name: string): string => `channel:${name}`;
+
+export const channelNotFound = (name: string): HandfastError =>
+  new HandfastError('channel_not_found', `There is no channel ${name}.`);
+
+export function assertOwn({ name, owner }: ChannelSettings, owners: string[] | undefined): void {
+  if (!owners || (owner !== null && owners.includes(owner))) return;
+  throw new HandfastError(
+    'not_permitted',
+    `The channel ${name} is not for ${owners.join(' or ')}.`,
+  );
+}
+
+export const channelDecider: Decider<State, Command, PolicyEvent> = {
+  decide(channel, command) {
+    if (channel) assertOwn(channel.data, command.owners);
+    if (command.type === 'remove') {
+      if (!channel) throw channelNotFound(command.name);
+      return [{ type: 'ChannelRemoved', data: { name: command.name } }];
+    }
+    const { settings: data, content } = command;
+    assertOwn(data, command.owners);
+    return channel && isDeepStrictEqual(channel.data, data)
+      ? []
+      : [{ type: 'ChannelSet', data, content }];
+  },
+
+  evolve: (_, event) => event.type === 'ChannelSet' && { data: event.data, content: event.content },
+};
