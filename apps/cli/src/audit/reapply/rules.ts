@@ -59,7 +59,13 @@ export const RULES: Rules<EventType> = {
     repeat(`identity ${issuer} ${agent} ${sub}`, `Take ${sub} from ${agent}`, () =>
       call('removeIdentity', { issuer, subject: sub, agent }),
     ),
-  ChannelSet: ({ name }) => undo(`channel ${name}`),
+  ChannelSet: ({ name }) =>
+    byHand(
+      `channel ${name}`,
+      `Change the channel ${name}`,
+      'No export holds its URL or secret. Give them again with `handfast channel set`.',
+      () => call('showChannel', { name }),
+    ),
   ChannelRemoved: ({ name }) =>
     repeat(`channel ${name}`, `Remove the channel ${name}`, () => call('removeChannel', { name })),
   LedgerKeyRotated: () =>
