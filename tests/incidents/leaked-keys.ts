@@ -41,6 +41,8 @@ export function leakedKeyScenes(stage: () => { gateway: Gateway; upstream: strin
   const master = async ({ data }: Gateway) => [
     JSON.parse(await readFile(`${data}/handfast.json`, 'utf8')).masterKey,
   ];
+  const every = async (gateway: Gateway, agent: string) =>
+    (await Promise.all([master, agents, own(/./)].map((keysOf) => keysOf(gateway, agent)))).flat();
 
   return {
     "A leaked agent's key": replacing(agents, /AgentKeyRotated/),
@@ -48,5 +50,6 @@ export function leakedKeyScenes(stage: () => { gateway: Gateway; upstream: strin
     'A leaked statement or registry key': replacing(own(/^(statement|receipt)/), /statement-2/),
     "A leaked witness's key": replacing(own(/^witness/), /\/witness\+/),
     'A leaked master key': replacing(master, /^Sealed \d+ secrets again/),
+    'A stolen master key and database': replacing(every, /connection rotate.*\n {2}bearer conn/),
   };
 }

@@ -7,7 +7,7 @@ import { eventually } from '../support/eventually.ts';
 import { check, exportOf } from '../support/evidence.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { startLoad } from '../support/load.ts';
-import { send } from '../support/rpc.ts';
+import { send, stateOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { sceneOn } from './scene.ts';
 
@@ -133,11 +133,12 @@ describe('a stolen master key and database', () => {
       return [masterKey, ...own, ...live.map(({ did }) => did), owner.did];
     };
     const stolen = await publicKeys();
+    const source = `forbid (principal, action, resource) when { context.call has text && context.call.text == "${stolen.at(-1)}" };`;
+    await api('/v1/guardrails/by-did', { source });
 
-    const report = JSON.parse(
-      (await gateway.run('key', 'rotate', '--all', '--compromised', '--json')).stdout,
-    );
+    const report = await gateway.json('key', 'rotate', '--all', '--compromised');
     expect(report.failed).toEqual([]);
+    expect(stateOf(await send(scene, 'with the stolen bearer'))).toBe('AUTH_REQUIRED');
     const fresh = await publicKeys();
     expect([fresh.length, fresh.filter((key) => stolen.includes(key))]).toEqual([7, []]);
     expect(report.held).toEqual([
@@ -151,16 +152,17 @@ describe('a stolen master key and database', () => {
     );
 
     const { items: live } = await api('/v1/connections?status=active');
+    const { connectionId } = live.find(({ subject }) => subject.endsWith(scene.callee));
     expect(new Set(report.replace.map(({ kind, name }) => `${kind} ${name}`))).toEqual(
       new Set([
         `api-key ${apiKey.id}`,
-        ...live.map(({ connectionId }) => `bearer ${connectionId}`),
+        `bearer ${connectionId}`,
+        'guardrail by-did',
         `peer ${agent.url}/ for hook`,
         `push ${scene.connectionId}`,
         `runtime ${scene.callee}`,
       ]),
     );
-    const { connectionId } = live.find(({ subject }) => subject.endsWith(scene.callee));
     const { bearer } = await api(`/v1/connections/${connectionId}/rotation`, {});
     expect(await statementKid({ ...scene, bearer })).toBe('statement-4');
     const exported = await exportOf(gateway);

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { lacks } from '../support/programs.ts';
+import { send, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startVault, type Vault } from '../support/vault.ts';
 import { sceneOn } from './scene.ts';
@@ -51,6 +52,16 @@ describe.skipIf(lacks('vault'))('a gateway with its keys in Vault', () => {
   it('renews its token', async () => {
     const lookUp = () => vault.api('auth/token/lookup', { token: env.VAULT_TOKEN });
     await expect.poll(lookUp, patiently).toHaveProperty('data.last_renewal_time');
+  });
+
+  it('makes their successors in Vault too, and a planned rotation stops no caller', async () => {
+    const count = async () => (await vault.api('transit/keys?list=true')).data.keys.length;
+    const before = await count();
+    expect(await gateway.api('/v1/keys/rotate', {})).toMatchObject({ failed: [], replace: [] });
+    // All but the master key have one.
+    expect(await count()).toBe(2 * before - 1);
+    expect(textOf(await send(scene, 'still'))).toBe('echo: still');
+    scene = await sceneOn(gateway, agent);
   });
 
   it('serves calls and revokes while Vault is sealed, says so, and recovers', async () => {

@@ -88,7 +88,7 @@ export const KEY_ROUTES = {
       rotated: z.array(Named),
       held: z.array(Named).describe('Left alone, since their owners hold them.'),
       failed: z.array(Named.extend({ error: z.string() })),
-      replace: z.array(Exposed).describe('If they are stolen: what must be replaced elsewhere.'),
+      replace: z.array(Exposed).describe('What is left for you, or others, to replace.'),
     }),
     timeoutMs: LONG_TIMEOUT_MS,
   },

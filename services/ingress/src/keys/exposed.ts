@@ -43,14 +43,17 @@ const FINDERS: Record<SecretKind, Finder> = {
         everyItemOf((page) => bus.call(ListConnections, { ...page, status })),
       ),
     );
-    return live.flat().map(({ connectionId, partner, subject }) => ({
-      kind: 'bearer',
-      name: connectionId,
-      remedy:
-        partner === subject
-          ? 'Ask the partner to replace the bearer that we call it with.'
-          : 'Run `handfast connection rotate`, and give the caller the new bearer.',
-    }));
+    return live
+      .flat()
+      .filter(({ kind }) => kind !== 'local')
+      .map(({ connectionId, partner, subject }) => ({
+        kind: 'bearer',
+        name: connectionId,
+        remedy:
+          partner === subject
+            ? 'Ask the partner to replace the bearer that we call it with.'
+            : 'Run `handfast connection rotate`, and give the caller the new bearer.',
+      }));
   },
 
   async channel(bus) {

@@ -17,6 +17,7 @@ import {
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { findExposed } from './exposed.ts';
+import { leftBy } from './left-by-owner.ts';
 import { everyItemOf } from './pages.ts';
 import { rewrap } from './rewrap.ts';
 
@@ -124,9 +125,14 @@ export class RotateAll {
 
   private async ownerKey(owner: string): Promise<void> {
     const { bus, compromised, actor } = this;
-    const { resumed } = await bus.call(RotateOwner, { owner, compromised, actor });
+    const rotate = async (): Promise<{ resumed: boolean }> => {
+      const rotation = await bus.call(RotateOwner, { owner, compromised, actor });
+      this.report.replace.push(...leftBy(rotation));
+      return rotation;
+    };
+    const { resumed } = await rotate();
     // The key of a rotation that was cut off may have been stolen too.
-    if (resumed && compromised) await bus.call(RotateOwner, { owner, compromised, actor });
+    if (resumed && compromised) await rotate();
   }
 
   private expose(exposed: Exposed): void {
