@@ -1,6 +1,6 @@
 import type { DecisionContent, PolicyEvent } from '@handfast/contracts';
 import { cutContent, EventLog } from '@handfast/event-log';
-import { Background, Halt, SETTINGS } from '@handfast/service';
+import { Background, Halt, type Progress, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { idsInLineOf } from '../connections/lines.ts';
@@ -66,8 +66,10 @@ export class Retention {
     return next !== null;
   }
 
-  private async eraseMessages(): Promise<boolean> {
+  private async eraseMessages(): Promise<Progress> {
     if (!this.halt.isLifted) return false;
+    const { rows } = await sql`select from expiring_messages limit 1`.execute(this.db);
+    if (rows.length === 0) return 'idle';
     const due = await this.dueMessages();
     const erased = await this.erasures.commit(due, { only: 'message' }, cutContent);
     // It goes on at once only when it is behind, or a busy connection would get a record for each.

@@ -16,7 +16,7 @@ import {
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { dutiesOf, isConsent } from '@handfast/obligations';
-import { Background } from '@handfast/service';
+import { Background, type Progress } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { DecisionRecords, streamOf } from '../records/decision-records.ts';
@@ -107,14 +107,16 @@ export class ApprovalsController {
     };
   }
 
-  private async expire(): Promise<boolean> {
-    const due = await this.db
+  private async expire(): Promise<Progress> {
+    const next = await this.db
       .selectFrom('approvals')
-      .select('id')
+      .select(['id', 'expires_at'])
       .where(sql<boolean>`status = 'pending'`)
-      .where('expires_at', '<=', new Date().toISOString())
+      .orderBy('expires_at')
       .limit(EXPIRIES_AT_ONCE)
       .execute();
+    if (next.length === 0) return 'idle';
+    const due = next.filter(({ expires_at: at }) => new Date(at) <= new Date());
     await Promise.all(due.map(({ id }) => this.settle(id, 'expired')));
     return due.length === EXPIRIES_AT_ONCE;
   }

@@ -1,4 +1,4 @@
-import { Background } from '@handfast/service';
+import { Background, type Progress } from '@handfast/service';
 import {
   type BeforeApplicationShutdown,
   Injectable,
@@ -34,7 +34,7 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
     this.stopped = true;
   }
 
-  private async sweep(): Promise<boolean> {
+  private async sweep(): Promise<Progress> {
     if (this.stopped) return false;
     const self = this.lease.id;
     const others = this.db.selectFrom('workers').select('id').where('id', '<>', self);
@@ -44,6 +44,7 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
       .where('worker', 'is not', null)
       .where('worker', 'not in', others)
       .execute();
+    if (claimed.length === 0 && !(await this.isAnyClaimed())) return 'idle';
     // A claim of our own is adrift if it was committed but the commit's answer never came.
     const adrift = claimed.filter(
       ({ id, replica }) => replica !== self || !this.deliveries.holds(id),
@@ -56,5 +57,10 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
       }),
     );
     return adrift.length > SWEEP_SIZE;
+  }
+
+  private async isAnyClaimed(): Promise<boolean> {
+    const claimed = this.db.selectFrom('tasks').select('id').where('worker', 'is not', null);
+    return (await claimed.limit(1).execute()).length > 0;
   }
 }

@@ -1,4 +1,4 @@
-import { Background, SETTINGS } from '@handfast/service';
+import { Background, type Progress, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { Deliveries } from '../delivery/deliveries.ts';
@@ -39,10 +39,15 @@ export class Retention implements OnApplicationBootstrap {
       this.background.repeat('erase old tasks', paceOf(keepMs), () =>
         this.erase(this.atRestFor(keepMs)),
       );
-    const outlived = this.db.selectFrom('tasks').where('erase_at', '<', sql<Date>`now()`);
     this.background.repeat('erase tasks under delete_after', { everyMs: 1_000 }, () =>
-      this.erase(outlived),
+      this.eraseOutlived(),
     );
+  }
+
+  private async eraseOutlived(): Promise<Progress> {
+    const tasks = this.db.selectFrom('tasks');
+    const dated = await tasks.select('id').where('erase_at', 'is not', null).limit(1).execute();
+    return dated.length > 0 ? this.erase(tasks.where('erase_at', '<', sql<Date>`now()`)) : 'idle';
   }
 
   private atRestFor(ms: number): TaskSelection {
