@@ -56,7 +56,8 @@ export async function runLoad(target: Target, load: Load, signal: AbortSignal): 
   async function call(client: Client): Promise<void> {
     const id = randomUUID();
     const text = id + filler.slice(id.length, MESSAGE_BYTES);
-    const message = { messageId: id, role: 'ROLE_USER', parts: [{ text }] };
+    const contextId = target.namesContexts ? id : undefined;
+    const message = { messageId: id, contextId, role: 'ROLE_USER', parts: [{ text }] };
     const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'SendMessage', params: { message } });
     const sent = performance.now();
     const route = routes[turn++ % routes.length] as Route;

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import type { BenchCase } from './case.ts';
 import { evidence } from './cases/evidence.ts';
 import { fleet, workload } from './cases/fleet.ts';
+import { idle } from './cases/idle.ts';
 import { neighbours, overload } from './cases/neighbours.ts';
 import { registry } from './cases/registry.ts';
 import { spread } from './cases/spread.ts';
@@ -26,6 +27,7 @@ const CASES: Record<string, BenchCase> = {
   registry,
   fleet,
   workload,
+  idle,
   startup,
 };
 

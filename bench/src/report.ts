@@ -3,15 +3,25 @@ import type { CaseName, Plan, Round } from './measure.ts';
 import { type Spread, spreadOf } from './statistics.ts';
 import { aligned } from './table.ts';
 
-type TargetName = 'handfast' | 'baseline' | 'direct';
+type TargetName = 'handfast' | 'realistic' | 'baseline' | 'direct';
 
 export type Summary = Record<keyof Figures, Spread>;
 
-export interface Report {
+interface Extras {
+  /** In Postgres, with indexes. */
+  bytesPerCall: number;
+  chunksPerSecond: Spread;
+}
+
+export interface Report extends Extras {
   /** Handfast's median calls per second over the baseline's, on concurrent connections. */
   throughputRatio: number;
   /** Handfast's median p50 over the baseline's, one call at a time. */
   latencyRatio: number;
+  /** As `throughputRatio`, for calls under the rules that a company would set. */
+  realisticRatio: number;
+  /** Chunks of streams a second, over plain calls a second. */
+  streamRatio: number;
   cases: Record<CaseName, Record<TargetName, Summary>>;
   plan: Plan & { messageBytes: number };
 }
@@ -27,17 +37,25 @@ export function summaryOf(rounds: Round[]): Summary {
   };
 }
 
-export function reportOf(rounds: Round[], plan: Plan): Report {
+export function reportOf(rounds: Round[], plan: Plan, extras: Extras): Report {
   const caseOf = (name: CaseName): Record<TargetName, Summary> => {
     const of = (target: TargetName): Summary =>
       summaryOf(rounds.filter((round) => round.case === name && round.target === target));
-    return { handfast: of('handfast'), baseline: of('baseline'), direct: of('direct') };
+    return {
+      handfast: of('handfast'),
+      realistic: of('realistic'),
+      baseline: of('baseline'),
+      direct: of('direct'),
+    };
   };
   const [concurrent, sequential] = [caseOf('concurrent'), caseOf('sequential')];
+  const rateOf = (target: TargetName): number => concurrent[target].callsPerSecond.median;
   return {
-    throughputRatio:
-      concurrent.handfast.callsPerSecond.median / concurrent.baseline.callsPerSecond.median,
+    throughputRatio: rateOf('handfast') / rateOf('baseline'),
     latencyRatio: sequential.handfast.p50Ms.median / sequential.baseline.p50Ms.median,
+    realisticRatio: rateOf('realistic') / rateOf('baseline'),
+    streamRatio: extras.chunksPerSecond.median / rateOf('handfast'),
+    ...extras,
     cases: { concurrent, sequential },
     plan: { ...plan, messageBytes: MESSAGE_BYTES },
   };
@@ -66,7 +84,8 @@ export function rowsOf(
   ];
 }
 
-export function tableOf({ throughputRatio, latencyRatio, cases, plan }: Report): string {
+export function tableOf(report: Report): string {
+  const { throughputRatio, latencyRatio, streamRatio, cases, plan } = report;
   const concurrent = `${plan.cases.concurrent.connections} connections`;
   return [
     `Median (lowest-highest) of ${plan.rounds} rounds, ${plan.messageBytes}-byte messages. Calls/s include the catch-up.`,
@@ -77,5 +96,7 @@ export function tableOf({ throughputRatio, latencyRatio, cases, plan }: Report):
     ]),
     `At ${concurrent}, Handfast carries ${throughputRatio.toFixed(2)} times the baseline's calls.`,
     `One call at a time, its p50 is ${latencyRatio.toFixed(2)} times the baseline's.`,
+    `Streams carry ${cell(report.chunksPerSecond, 0)} chunks a second, ${streamRatio.toFixed(1)} times its calls.`,
+    `A call stores ${report.bytesPerCall} bytes.`,
   ].join('\n');
 }

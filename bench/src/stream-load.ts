@@ -6,6 +6,9 @@ import type { Target } from './targets/target.ts';
 
 const CHUNK = /"text":"(\d+) at ([\d.]+) "/g;
 
+/** Streams whose agent writes as fast as they are taken. */
+export const FLOOD = { streams: 100, chunks: 400, everyMs: 0, as: 'artifact' } as const;
+
 export interface StreamFigures {
   /** Over the whole round, with the target's catch-up. */
   chunksPerSecond: number;

@@ -1,15 +1,13 @@
-import { generateKeyPairSync } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
-import { SignJWT } from 'jose';
+import { apply, write } from '../applying.ts';
 import type { BenchCase } from '../case.ts';
 import { compare } from '../compare.ts';
 import { PLANS } from '../measure.ts';
-import type { Sandbox } from '../sandbox.ts';
 import { linesOf } from '../table.ts';
 import { startAgent } from '../targets/direct.ts';
-import { BIN, Gateway } from '../targets/gateway.ts';
+import { Gateway } from '../targets/gateway.ts';
+import { startWorkload } from '../targets/workload.ts';
 
 const AGENTS_IN_TEAM = 20;
 
@@ -17,18 +15,6 @@ const AGENTS_IN_TEAM = 20;
 function cpuSeconds(): number {
   const busy = cpus().map(({ times: { user, nice, sys, irq } }) => user + nice + sys + irq);
   return busy.reduce((sum, ms) => sum + ms) / 1_000;
-}
-
-const write = (file: string, entries: object): Promise<void> =>
-  writeFile(file, JSON.stringify({ version: 1, ...entries }));
-
-async function apply(
-  sandbox: Sandbox,
-  gateway: Gateway,
-  folder: string,
-): Promise<Record<string, number>> {
-  const printed = await sandbox.run([BIN, 'apply', '-f', folder, '--json'], gateway.env);
-  return (JSON.parse(printed) as { counts: Record<string, number> }).counts;
 }
 
 /** `apply` on a folder with a file for each team: to an empty gateway, and then again. */
@@ -73,34 +59,8 @@ export const workload: BenchCase = async (sandbox, { quick }) => {
   const { url } = await startAgent(sandbox);
   const bearer = await (await Gateway.start(sandbox)).targetOf('bearer', url);
 
-  const [gateway, folder] = [await Gateway.start(sandbox), await sandbox.folder()];
-  const [issuer, audience, subject] = [
-    'https://cluster.test',
-    'handfast',
-    'system:serviceaccount:team:caller',
-  ];
-  // As Kubernetes signs.
-  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-  await writeFile(
-    join(folder, 'keys.jwks'),
-    JSON.stringify({ keys: [publicKey.export({ format: 'jwk' })] }),
-  );
-  await write(join(folder, 'fleet.yaml'), {
-    issuers: [{ name: 'cluster', issuer, audience, jwksFile: 'keys.jwks' }],
-    agents: [
-      { name: 'echo', upstream: new URL(url).origin },
-      { name: 'caller', identities: [{ issuer: 'cluster', subject }] },
-    ],
-    agreements: [{ name: 'calls', agents: { owner: 'echo' }, peers: { owner: 'caller' } }],
-  });
-  await apply(sandbox, gateway, folder);
-  const token = await new SignJWT({ iss: issuer, aud: audience, sub: subject })
-    .setProtectedHeader({ alg: 'RS256' })
-    .setExpirationTime('1d')
-    .sign(privateKey);
-  const routes = [{ path: '/id/echo/a2a', headers: { authorization: `Bearer ${token}` } }];
   return compare(
-    [bearer, await gateway.targetOf('workload', url, routes)],
+    [bearer, await startWorkload(sandbox, 'workload', url)],
     quick ? PLANS.quick : PLANS.full,
     sandbox.signal,
   );

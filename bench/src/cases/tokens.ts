@@ -3,8 +3,9 @@ import type { BenchCase } from '../case.ts';
 import { runLoad } from '../load.ts';
 import { RPC_HEADERS, type Script } from '../servers/card.ts';
 import { percentile } from '../statistics.ts';
-import { runStreams } from '../stream-load.ts';
+import { FLOOD, runStreams } from '../stream-load.ts';
 import { linesOf } from '../table.ts';
+import { startBaseline } from '../targets/baseline.ts';
 import { startAgent } from '../targets/direct.ts';
 import { Gateway } from '../targets/gateway.ts';
 import { startServer, type Target } from '../targets/target.ts';
@@ -36,16 +37,12 @@ export const tokens: BenchCase = async (sandbox, { quick }) => {
   const { signal } = sandbox;
   const gateway = await Gateway.start(sandbox);
   const plain = await gateway.targetOf('plain', (await startAgent(sandbox)).url);
-  const upstream = new URL(await startServer(sandbox, 'chatty-agent')).origin;
-  await gateway.call('addAgent', { name: 'chatty', upstream });
-  const callerOf = async (name: string): Promise<Target> => {
-    await gateway.call('addAgent', { name });
-    return gateway.targetOf(name, upstream, [await gateway.pair('chatty', name)]);
-  };
+  const chatty = await startServer(sandbox, 'chatty-agent');
+  await gateway.call('addAgent', { name: 'chatty', upstream: new URL(chatty).origin });
 
   await runLoad(plain, { connections: 64, seconds: quick ? 3 : 10 }, signal);
   const { p50Ms: loneCallMs } = await runLoad(plain, { connections: 1, seconds: 2 }, signal);
-  const paced = await callerOf('paced');
+  const paced = await gateway.callerOf('chatty', 'paced');
   const script: Script = { chunks: quick ? 100 : 400, everyMs: 50, as: 'artifact' };
   // Longer than the gateway keeps room for the caller above.
   await runStreams(paced, 100, { ...script, chunks: 220 }, signal);
@@ -59,7 +56,7 @@ export const tokens: BenchCase = async (sandbox, { quick }) => {
 
   const reads = [];
   for (const chunks of [1, quick ? 2_000 : 20_000]) {
-    const caller = await callerOf(`reader-${chunks}`);
+    const caller = await gateway.callerOf('chatty', `reader-${chunks}`);
     const { taskId: id } = await runStreams(caller, LISTED, updates(chunks), signal);
     reads.push({
       statusUpdates: chunks,
@@ -67,9 +64,15 @@ export const tokens: BenchCase = async (sandbox, { quick }) => {
       listTasksMs: await readMs(caller, 'ListTasks', { historyLength: 0 }),
     });
   }
+  const baseline = await startBaseline(sandbox, chatty);
+  const floods = [];
+  for (const target of [paced, baseline]) {
+    const { chunksPerSecond } = await runStreams(target, quick ? 10 : FLOOD.streams, FLOOD, signal);
+    floods.push({ target: target === paced ? 'handfast' : 'baseline', chunksPerSecond });
+  }
   const delay = { loneCallMs, delayP50Ms, delayP99Ms };
   return {
-    report: { delay, lengths, reads },
-    table: [[delay], lengths, reads].map((rows) => linesOf(rows).join('\n')).join('\n\n'),
+    report: { delay, lengths, reads, floods },
+    table: [[delay], lengths, reads, floods].map((rows) => linesOf(rows).join('\n')).join('\n\n'),
   };
 };

@@ -13,7 +13,7 @@ import { inCheckout, type Route, type Target } from './target.ts';
 export const BIN = inCheckout('bin/handfast.js');
 
 /** A decision and an outcome. */
-const RECORDS_PER_CALL = 2;
+export const RECORDS_PER_CALL = 2;
 const CATCH_UP_TIMEOUT_MS = 60_000;
 
 type Routes = typeof ROUTES;
@@ -125,6 +125,12 @@ export class Gateway {
     return { name, url: this.publicUrl, routes, catchUp };
   }
 
+  /** Adds a caller of an agent that is here already. */
+  async callerOf(agent: string, name: string): Promise<Target> {
+    await this.call('addAgent', { name });
+    return this.targetOf(name, this.publicUrl, [await this.pair(agent, name)]);
+  }
+
   async memoryMb(): Promise<number> {
     const metrics = await (await request(`${this.env.HANDFAST_URL}/metrics`)).body.text();
     return Number(/^handfast_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 1e6;
@@ -132,6 +138,11 @@ export class Gateway {
 
   storedBytes(): Promise<number> {
     return this.numberOf('select pg_database_size(current_database()) as number');
+  }
+
+  /** A statement outside a transaction counts as one. */
+  transactions(): Promise<number> {
+    return this.numberOf('select sum(xact_commit + xact_rollback) as number from pg_stat_database');
   }
 
   async sql(text: string, values: unknown[]): Promise<void> {

@@ -14,6 +14,8 @@ export interface Target {
   url: string;
   /** Calls take these in turn, in place of the endpoint's own path. */
   routes?: Route[];
+  /** Whether each call brings a `contextId` that is new. */
+  namesContexts?: boolean;
   /** Returns once the background work for that many more calls is done. */
   catchUp?: (calls: number) => Promise<void>;
 }
