@@ -1,4 +1,4 @@
-// Every label's values come from a list that is fixed in the code, so callers cannot add series.
+// A label's values are fixed in the code, or name what an operator has added: callers add no series.
 // Make an instrument when its service starts: one made while modules load would record nothing.
 import {
   type Counter,
