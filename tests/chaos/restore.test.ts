@@ -105,6 +105,9 @@ it.skipIf(lacks('pg_dump', 'pg_restore'))(
     await eventually(stateOn(honest)).toBe('COMPLETED');
     await eventually(stateOn(stolen)).toBe('AUTH_REQUIRED');
     await reaches(worker, queued.id, 'COMPLETED');
+    expect(await site.records()).toContainEqual(
+      expect.objectContaining({ type: 'SealingStopped', data: { status: 'forked' } }),
+    );
 
     // A ledger that goes away later halts nothing, and stops calls only once it is too far behind.
     await ledger.end('SIGTERM');

@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { join } from 'node:path';
 import { toMultibase } from '@handfast/arp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -5,6 +6,7 @@ import { type ScriptedAgent, startScriptedAgent } from '../a2a/scripted-agent.ts
 import { adminOf, uniqueName } from '../support/admin.ts';
 import { keyOf, startArpHost } from '../support/arp-host.ts';
 import { eventually } from '../support/eventually.ts';
+import { listen } from '../support/listener.ts';
 import { exportOf } from '../support/evidence.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { stateOf } from '../support/rpc.ts';
@@ -194,12 +196,21 @@ it('raises the alarm when a host names another owner unannounced, and offers it 
   onTestFinished(host.stop);
   const paired = await host.pairAsCaller(agent.url);
   await act(provider, paired.connectionId, 'renewal', { renew: 'auto' });
+  const told: string[] = [];
+  const slack = await listen(async (request, response) => {
+    told.push(await text(request));
+    response.end();
+  });
+  onTestFinished(slack.stop);
+  const { owner } = await provider.api(`/v1/agents/${encodeURIComponent(paired.did)}`);
+  await provider.api('/v1/channels/keys', { format: 'slack', url: slack.url, owner: owner.name });
   const now = `did:key:${toMultibase(keyOf('').publicKey)}`;
   const document = await host.documents['/.well-known/did.json']();
   host.documents['/.well-known/did.json'] = () => ({ ...document, principal: { did: now } });
   await eventually(() => alarmsAt(provider, paired.connectionId)).toMatchObject([
     { data: { agent: paired.did, partner: host.did, now, compromised: false } },
   ]);
+  await eventually(() => told.join()).toContain(`/console/connections/${paired.connectionId}|`);
   expect([(await show(provider, paired.connectionId)).renewsAt, await fateOf(paired)]).toEqual([
     null,
     'COMPLETED',
