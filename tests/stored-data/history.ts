@@ -56,6 +56,14 @@ async function addRules({ api }: Site) {
   await api('/v1/guardrails/no-secrets', { source: forbid('secret'), agent: 'billing' });
   await api('/v1/guardrails/removed', { source: forbid('hello') });
   await api('/v1/guardrails/removed/remove', {});
+  const issuer = { issuer: 'https://login.test', jwks: '{"keys": [{"kty": "OKP"}]}' };
+  for (const name of ['kept', 'removed']) {
+    await api(`/v1/issuers/${name}`, { ...issuer, audience: name, bearer: CREDENTIAL });
+    for (const subject of ['desk', 'batch'])
+      await api('/v1/agents/support/identities', { issuer: name, subject });
+  }
+  await api('/v1/agents/support/identities/remove', { issuer: 'kept', subject: 'batch' });
+  await api('/v1/issuers/removed/remove', {});
   const scopeOf = (id: string) => ({
     id,
     label: id,

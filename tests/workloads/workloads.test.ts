@@ -21,8 +21,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all([agent.stop(), provider.stop()]));
 
 /** A connection whose caller the workload `desk` stands for, under an issuer of its own. */
-async function sceneOf(from = provider) {
-  const [pairing, name] = [await gateway.pair(agent.url), uniqueName('corp')];
+async function sceneOf(from = provider, grant = {}) {
+  const [pairing, name] = [await gateway.pair(agent.url, grant), uniqueName('corp')];
   const identity = { issuer: name, subject: 'desk' };
   await gateway.api(`/v1/issuers/${name}`, { issuer: from.url, audience: name });
   await gateway.api(`/v1/agents/${pairing.caller}/identities`, identity);
@@ -92,6 +92,39 @@ describe("a workload's token", () => {
     expect(stateOf(await send(desk, 'before'))).toBe('COMPLETED');
     await gateway.api(`/v1/issuers/${name}`, { audience: `${name}-2` });
     expect(textOf(await send(desk, 'after'))).toContain('(workload_token_invalid)');
+  });
+
+  it('has a connection signed from an agreement, and reaches a peer elsewhere', async () => {
+    const [callee, caller] = [uniqueName('callee'), uniqueName('caller')];
+    const { baseUrl } = await gateway.api('/v1/agents', {
+      name: callee,
+      upstream: agent.url,
+      owner: callee,
+    });
+    await gateway.api('/v1/agents', { name: caller, owner: caller });
+    await gateway.api(`/v1/agents/${caller}/identities`, { ...scene.identity, subject: 'batch' });
+    const { bearer } = await scene.as('batch');
+    expect(textOf(await send({ baseUrl, bearer }, 'no'))).toContain('(not_connected)');
+    await gateway.api(`/v1/agreements/${callee}`, {
+      agents: { owner: callee },
+      peers: { owner: caller },
+    });
+    expect(stateOf(await send({ baseUrl, bearer }, 'agreed'))).toBe('COMPLETED');
+
+    const peer = await gateway.api('/v1/peers', { agent: caller, url: agent.url });
+    expect(textOf(await send({ baseUrl: peer.baseUrl, bearer }, 'far'))).toBe('echo: far');
+    expect(JSON.stringify(agent.requests)).not.toContain(bearer.split('.')[2]);
+  });
+
+  it('has no held call delivered once its identity is removed, even if that is approved', async () => {
+    const obligations = [{ type: 'require_principal_confirmation', params: {} }];
+    const { pairing, desk, identity } = await sceneOf(provider, { obligations });
+    const { id } = await send(desk, 'held', { returnImmediately: true });
+    await gateway.api(`/v1/agents/${pairing.caller}/identities/remove`, identity);
+    const [held] = (await gateway.api(`/v1/approvals?connection=${pairing.connectionId}`)).items;
+    await gateway.api(`/v1/approvals/${held.id}/approve`, {});
+    await eventually(async () => stateOf(await getTask(pairing, id))).toBe('CANCELED');
+    expect(agent.texts()).not.toContain('held');
   });
 
   it('leaves decisions that replay offline', async () => {

@@ -45,6 +45,7 @@ function Inputs({ inputs, client = {} }: Pick<Explanation, 'inputs' | 'client'>)
           Source: client.unnamedProxy ? `${client.address}, perhaps a proxy` : client.address,
           'User agent': client.userAgent && <Written text={client.userAgent} />,
           Credential: client.credential,
+          'End user': client.user && <Written text={client.user} />,
           Token: sentenceOf(token.check),
           'Connection was': genuine && sentenceOf(genuine.status),
           'Caller was': genuine && sentenceOf(genuine.caller.status),
