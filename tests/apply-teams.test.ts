@@ -30,6 +30,7 @@ const writeWeb = () =>
     agents: [{ name: web }],
     connections: [{ agent: api, peer: web }],
     peers: [{ agent: web, url: agent.url, credentialEnv: 'SECRET' }],
+    channels: [{ name: team, urlEnv: 'HOOK', secretEnv: 'SIGNING', events: ['key.expiring'] }],
   });
 
 beforeAll(async () => {
@@ -44,7 +45,13 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([agent?.stop(), rm(folder, { recursive: true })]));
 
-async function apply(token: string, flags: string[] = [], secrets: object = { SECRET: 's3cret' }) {
+const secretsOf = (letter: string) => ({
+  SECRET: 's3cret',
+  HOOK: `${agent.url}/hook`,
+  SIGNING: `whsec_${letter.repeat(32)}`,
+});
+
+async function apply(token: string, flags: string[] = [], secrets: object = secretsOf('a')) {
   const env = { HANDFAST_URL: gateway.adminUrl, HANDFAST_TOKEN: token, ...secrets };
   const report = JSON.parse(
     (await run(['apply', '-f', folder, '--json', ...flags], { env })).stdout,
@@ -82,6 +89,7 @@ it("applies a folder with an owner's key, and only that owner's entries", async 
     'create agent',
     'create connection',
     'create peer',
+    'create channel',
   ]);
   expect(textOf(await send(await webToApi(), 'hello'))).toBe('echo: hello');
 });
@@ -132,7 +140,10 @@ it('shows a private agent only to those who may call it, whenever it became priv
 
   await gateway.api(`/v1/agents/${api}/refresh`, { disclosure: 'public' });
   expect([await listed(), ...(await shown())]).toEqual([200, true, true, true]);
-  expect((await apply(key)).changes).toEqual(['update agent disclosure']);
+  expect((await apply(key, [], secretsOf('b'))).changes).toEqual([
+    'update agent disclosure',
+    'update channel url or secret',
+  ]);
   await gateway.api(`/v1/agents/${api}/keys/rotate`, {});
   await gateway.api(`/v1/agents/${api}/refresh`, {});
   expect([await listed(), ...(await shown())]).toEqual([404, false, false, false]);
@@ -153,7 +164,12 @@ it('prunes only what it made under the same owner, and brings that back with its
     add: [{ state: 'made', kind: 'agent', id: foreign }],
   });
   const pruned = await apply(gateway.token, ['--prune', '--owner', team]);
-  expect(pruned.changes).toEqual(['remove agent', 'remove peer', 'remove connection']);
+  expect(pruned.changes).toEqual([
+    'remove channel',
+    'remove agent',
+    'remove peer',
+    'remove connection',
+  ]);
   expect(pruned.unlisted).toMatchObject([{ name: manual, prunable: false }]);
   expect((await gateway.api(`/v1/agents/${web}`)).status).toBe('suspended');
   expect((await post(old, requestOf('ListTasks', {}))).error).toBeDefined();
@@ -163,6 +179,7 @@ it('prunes only what it made under the same owner, and brings that back with its
     'update agent status',
     'create connection',
     'create peer',
+    'create channel',
   ]);
   expect(textOf(await send(await webToApi(), 'back'))).toBe('echo: back');
 });
@@ -172,6 +189,7 @@ it('leaves what an operator has stopped as it is, with or without its entry', as
   await gateway.api(`/v1/connections/${connectionId}/suspend`, {});
   await rm(`${folder}/web/web.yml`);
   expect((await apply(key, ['--prune'])).changes).toEqual([
+    'remove channel',
     'remove agent',
     'remove peer',
     'held connection',
@@ -179,7 +197,13 @@ it('leaves what an operator has stopped as it is, with or without its entry', as
 
   await gateway.api(`/v1/registry/agents/${web}/suspend`, {});
   await writeWeb();
-  expect((await apply(key)).changes).toEqual(['held agent', 'held connection', 'held peer']);
+  expect((await apply(key)).changes).toEqual([
+    'held agent',
+    'held connection',
+    'held peer',
+    'create channel',
+  ]);
+  await gateway.api(`/v1/channels/${team}/remove`, {});
 });
 
 it("lets an owner make an agent's key, with a label, an expiry and a last use", async () => {

@@ -21,7 +21,7 @@ export interface Results {
 /** What limits calls comes before what allows them. */
 const LIMITING: Kind[] = ['guardrail', 'grant'];
 const ALLOWING: Kind[] = ['agreement', 'connection', 'peer'];
-const ORDER: Kind[] = ['issuer', 'agent', ...LIMITING, ...ALLOWING];
+const ORDER: Kind[] = ['issuer', 'agent', ...LIMITING, ...ALLOWING, 'channel'];
 /** What allows calls goes before what limits them. */
 const PRUNING_ORDER: Kind[] = [
   'peer',
@@ -31,6 +31,7 @@ const PRUNING_ORDER: Kind[] = [
   'issuer',
   'grant',
   'guardrail',
+  'channel',
 ];
 /** These fail when someone else's server is down, which is no reason to leave the rest undone. */
 const REACHING: Kind[] = ['agent', 'peer'];

@@ -46,6 +46,7 @@ export async function observe(manifest: Manifest, progressOf: ProgressOf): Promi
     grants,
     agreements,
     connections,
+    channels,
     scopes,
     inventory,
   ] = await Promise.all([
@@ -56,6 +57,7 @@ export async function observe(manifest: Manifest, progressOf: ProgressOf): Promi
     isOwner ? [] : all((page) => call('listGrants', page)),
     all((page) => call('listAgreements', page)),
     all((page) => call('listConnections', page)),
+    all((page) => call('listChannels', page)),
     all((page) => call('listScopes', page)),
     call('showInventory', { owner }),
   ]);
@@ -71,6 +73,7 @@ export async function observe(manifest: Manifest, progressOf: ProgressOf): Promi
     agreements,
     connections: connections.filter(({ agreement }) => !agreement),
     peers: new Map(),
+    channels,
     catalog: catalogOf(scopes),
     inventory: new Inventory(inventory.items),
   };

@@ -19,6 +19,8 @@ export async function perform(
       warn(warnings);
       return `${version}`;
     }
+    case 'setChannel':
+      return (await call('setChannel', work.input)).name;
     case 'addAgent': {
       const { did, warnings = [] } = await call('addAgent', work.input);
       warn(warnings);
@@ -93,6 +95,8 @@ export async function prune(step: Step): Promise<unknown> {
   switch (kind) {
     case 'issuer':
       return call('removeIssuer', { name });
+    case 'channel':
+      return call('removeChannel', { name });
     case 'agreement':
       return call('removeAgreement', { name });
     case 'agent':

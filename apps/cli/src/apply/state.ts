@@ -2,6 +2,7 @@ import type { Catalog } from '@handfast/arp';
 import type { RegistrationStatus } from '@handfast/arpa';
 import type {
   Agreement,
+  Channel,
   Connection,
   GuardrailVersion,
   IssuedGrant,
@@ -17,6 +18,7 @@ export interface State {
   issuers: Issuer[];
   identities: WorkloadIdentity[];
   agreements: Agreement[];
+  channels: Channel[];
   agents: Output<'showAgent'>[];
   /** The listed agents that exist, but not as their entries say, each with any warnings about the change. */
   differingAgents: Map<string, string[]>;

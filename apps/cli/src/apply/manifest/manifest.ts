@@ -4,6 +4,7 @@ import type { Scope } from '../scope.ts';
 import type {
   AgentEntry,
   AgreementEntry,
+  ChannelEntry,
   ConnectionEntry,
   GrantEntry,
   GuardrailEntry,
@@ -32,6 +33,9 @@ export type WantedIssuer = z.output<typeof IssuerEntry> &
   Located &
   Partial<Record<'jwks' | 'ca' | 'bearer', string>>;
 export type WantedAgreement = z.output<typeof AgreementEntry> & Located & { cedar?: Cedar };
+/** `fingerprint` stands for the URL and the secret, if they have been read. */
+export type WantedChannel = z.output<typeof ChannelEntry> &
+  Located & { secret?: string; fingerprint?: string };
 export type WantedGuardrail = z.output<typeof GuardrailEntry> & Located & { cedar: Cedar };
 export type WantedGrant = z.output<typeof GrantEntry> & Located;
 export type WantedConnection = z.output<typeof ConnectionEntry> & Located & { cedar?: Cedar };
@@ -57,6 +61,7 @@ export interface Manifest {
   agreements: WantedAgreement[];
   connections: WantedConnection[];
   peers: WantedPeer[];
+  channels: WantedChannel[];
   /** Those whose entries have a problem. To name one is not a second problem. */
   faultyAgents: string[];
   faultyIssuers: string[];

@@ -8,12 +8,13 @@ async function read(text: string) {
   const folder = await mkdtemp(join(tmpdir(), 'handfast-test-'));
   onTestFinished(() => rm(folder, { recursive: true }));
   await writeFile(join(folder, 'a.yaml'), text);
-  return readManifest([join(folder, 'a.yaml')], { role: 'admin' }, {});
+  return readManifest([join(folder, 'a.yaml')], { role: 'admin' }, { LINE: 's3cret' });
 }
 
 const AGENT = 'version: 1\nagents:\n  - name: a\n';
 const CONNECTION = 'version: 1\nconnections:\n  - agent: a\n    peer: b\n';
 const AGREEMENT = 'version: 1\nagreements:\n  - name: a\n    agents: { owner: a }\n    peers:';
+const CHANNEL = 'version: 1\nchannels:\n  - { name: a';
 const ISSUER = 'version: 1\nissuers:\n  - name: a\n';
 const BOMB = Array.from(
   { length: 9 },
@@ -52,6 +53,15 @@ it.each([
   [
     `${ISSUER}    issuer: i\n    audience: a\n    jwksFile: a.yaml`,
     '6 issuers[0].jwksFile: The key set is not a JWKS',
+  ],
+  [`${CHANNEL}, url: 'https://a.test' }`, '3 channels[0]: A webhook needs secretEnv'],
+  [
+    `${CHANNEL}, format: slack, urlEnv: LINE }`,
+    '3 channels[0].urlEnv: What this holds is not valid',
+  ],
+  [
+    `${CHANNEL}, url: 'https://a.test', secretEnv: LINE }`,
+    '3 channels[0].secretEnv: What this holds is not valid',
   ],
   [`${CONNECTION}    policy:`, '5 connections[0].policy: Expected text, but found no value'],
   [`${CONNECTION}    scopes: []`, '5 connections[0].scopes: This cannot be empty'],

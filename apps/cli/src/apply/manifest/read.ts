@@ -1,3 +1,4 @@
+import { channelFingerprintOf, ChannelSecret, ChannelUrl } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { z } from 'zod';
 import { readDocumentText } from '../../document-file.ts';
@@ -18,6 +19,7 @@ import { cedarOf, certificatesOf, jwksOf, pemOf, secretOf } from './references.t
 import {
   AgentEntry,
   AgreementEntry,
+  ChannelEntry,
   ConnectionEntry,
   GrantEntry,
   GuardrailEntry,
@@ -34,7 +36,7 @@ type Section = keyof typeof Sections.shape;
 /** The field that refers to something, and the reading of that. */
 type Read<Found> = [field: string, found: Promise<Found>];
 
-type SecretName = 'credential' | 'bearer';
+type SecretName = 'credential' | 'bearer' | 'url' | 'secret';
 type SecretFields = Partial<Record<`${SecretName}${'File' | 'Env'}`, string>>;
 
 interface Reading {
@@ -112,11 +114,15 @@ async function readDocument(
     scope.role === 'auditor' ? Promise.resolve(undefined) : read();
 
   /** The fields `NAMEFile` and `NAMEEnv` say where the secret is. */
-  function secretIn(entry: Located & SecretFields, name: SecretName): Read<string | undefined> {
+  function secretIn(
+    entry: Located & SecretFields,
+    name: SecretName,
+    form?: z.ZodType<string>,
+  ): Read<string | undefined> {
     const [file, variable] = [entry[`${name}File`], entry[`${name}Env`]];
     return [
       `${name}${file ? 'File' : 'Env'}`,
-      unlessAuditor(() => secretOf(entry, { file, variable }, environment)),
+      unlessAuditor(() => secretOf(entry, { file, variable, form }, environment)),
     ];
   }
 
@@ -170,6 +176,18 @@ async function readDocument(
     manifest.connections.push(...(await withRead(entry, { cedar: cedarIn(entry) })));
   for (const entry of entriesOf('peers', PeerEntry))
     manifest.peers.push(...(await withRead(entry, { ...reachIn(entry), cedar: cedarIn(entry) })));
+  for (const entry of entriesOf('channels', ChannelEntry)) {
+    const secrets = {
+      givenUrl: secretIn(entry, 'url', ChannelUrl),
+      secret: secretIn(entry, 'secret', ChannelSecret),
+    };
+    for (const { givenUrl, ...read } of await withRead(entry, secrets)) {
+      const { url = givenUrl, owner = scope.owner } = read;
+      const fingerprint =
+        url && scope.role !== 'auditor' ? await channelFingerprintOf({ ...read, url }) : undefined;
+      manifest.channels.push({ ...read, url, owner, fingerprint });
+    }
+  }
 }
 
 const startOf = (file: string): Place => ({ file, line: 1, column: 1, field: '' });
@@ -208,6 +226,7 @@ export async function readManifest(
     agreements: [],
     connections: [],
     peers: [],
+    channels: [],
     faultyAgents: [],
     faultyIssuers: [],
   };

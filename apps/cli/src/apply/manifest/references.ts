@@ -3,11 +3,14 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { Credential, readJwks } from '@handfast/contracts';
 import { tidySource } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
+import type { z } from 'zod';
 import { readPemFile } from '../../agents/reach-options.ts';
 import { readCredentialFile } from '../../credential-file.ts';
 import { readJwksFile } from '../../issuers/jwks-file.ts';
 import { readPolicyFile } from '../../pairing/policy-file.ts';
 import type { Cedar, Located } from './manifest.ts';
+
+type Source = { file?: string; variable?: string };
 
 const beside = (entry: Located, path: string): string =>
   isAbsolute(path) ? path : join(dirname(entry.at().file), path);
@@ -24,9 +27,22 @@ export async function cedarOf(
   return { source, place, within: (line, column) => ({ ...place, file, line, column }) };
 }
 
+/** `form` is what the secret must be besides one line of text. */
 export async function secretOf(
   entry: Located,
-  { file, variable }: { file?: string; variable?: string },
+  { form, ...source }: Source & { form?: z.ZodType<string> },
+  environment: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
+  const text = await lineOf(entry, source, environment);
+  const [issue] = form?.optional().safeParse(text).error?.issues ?? [];
+  if (issue)
+    throw new HandfastError('invalid_request', `What this holds is not valid: ${issue.message}.`);
+  return text;
+}
+
+async function lineOf(
+  entry: Located,
+  { file, variable }: Source,
   environment: NodeJS.ProcessEnv,
 ): Promise<string | undefined> {
   if (file) return readCredentialFile(beside(entry, file));

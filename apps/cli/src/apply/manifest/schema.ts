@@ -5,6 +5,8 @@ import {
   AgentReference,
   AgreementName,
   AgreementTerms,
+  ChannelUrl,
+  ChannelWish,
   ConnectionId,
   CredentialHeader,
   Declarations,
@@ -311,6 +313,31 @@ export const PeerEntry = fields({ agent: AgentReference, url: RuntimeUrl, ...rea
   .superRefine(atMostOneOf('policy', 'policyFile'))
   .superRefine(checkRenewal);
 
+export const ChannelEntry = fields({
+  ...ChannelWish.pick({ name: true, owner: true, format: true }).shape,
+  events: oneOrMore(ChannelWish.shape.events),
+  url: ChannelUrl.optional(),
+  urlEnv: Variable.optional(),
+  urlFile: FilePath.optional(),
+  secretEnv: Variable.optional(),
+  secretFile: FilePath.optional(),
+})
+  .superRefine(atMostOneOf('url', 'urlEnv', 'urlFile'))
+  .superRefine(atMostOneOf('secretEnv', 'secretFile'))
+  .refine(({ url, urlEnv, urlFile }) => url ?? urlEnv ?? urlFile, 'give url, urlEnv or urlFile')
+  .refine(
+    ({ format, secretEnv, secretFile }) => format === 'slack' || (secretEnv ?? secretFile),
+    'a webhook needs secretEnv or secretFile',
+  )
+  .superRefine((entry, context) =>
+    needsOf(entry, context)(
+      entry.format === 'webhook',
+      '`format: webhook`',
+      'secretEnv',
+      'secretFile',
+    ),
+  );
+
 /** Checked apart from the rest, since a later version's fields would all look misspelt. */
 export const Versioned = z.object(
   { version: z.literal([1, '1'], 'this release reads `version: 1`') },
@@ -331,6 +358,7 @@ export const Sections = fields({
   peers: Section,
   issuers: Section,
   agreements: Section,
+  channels: Section,
 });
 
 /** What the gateway could not store unchanged. An alias within its own anchor is caught here too. */

@@ -4,6 +4,7 @@ import type { Scope } from '../scope.ts';
 import type { State } from '../state.ts';
 import { planAgent } from './agents.ts';
 import { planAgreement } from './agreements.ts';
+import { planChannel } from './channels.ts';
 import { connectionNameOf, planConnection } from './connections.ts';
 import { Directory } from './directory.ts';
 import { planGrant } from './grants.ts';
@@ -60,6 +61,7 @@ function repeatsIn(manifest: Manifest, state: State, directory: Directory): Prob
       ...identities.map(({ issuer, subject }) => `subject ${subject} of ${issuer}`),
     ]),
     ...repeatsAmong(manifest.agreements, ({ name }) => [`agreement ${name}`]),
+    ...repeatsAmong(manifest.channels, ({ name }) => [`channel ${name}`]),
     ...repeatsAmong(manifest.guardrails, ({ name }) => [`guardrail ${name}`]),
     ...repeatsAmong(manifest.grants, ({ agent, principal, actions }) =>
       actions.map((action) => `grant of ${action} to ${idOf(agent)} for ${principal}`),
@@ -132,6 +134,7 @@ export function planOf(manifest: Manifest, state: State, now: number): Plan {
     ...manifest.agreements.map((entry) => planAgreement(entry, state, directory, manifest, now)),
     ...manifest.connections.map((entry) => planConnection(entry, state, directory, now)),
     ...manifest.peers.map((entry) => planPeer(entry, state, directory, now)),
+    ...manifest.channels.map((entry) => planChannel(entry, state, manifest)),
   ];
   const steps = planned.flatMap((one) => (Array.isArray(one) ? [] : one));
   const problems = planned.flatMap((one) => (Array.isArray(one) ? one : []));

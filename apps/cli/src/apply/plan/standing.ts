@@ -48,6 +48,13 @@ export function standingIn(state: State, directory: Directory, now: number): Sta
       status: 'active',
       owner: agents.owner,
     })),
+    ...state.channels.map(({ name, owner }) => ({
+      kind: 'channel' as const,
+      name,
+      id: name,
+      status: 'active',
+      owner: owner ?? undefined,
+    })),
     ...state.agents
       .filter(({ status, pruned }) => !pruned && !isTerminal(status))
       .map(({ name, did, status, owner }) => ({

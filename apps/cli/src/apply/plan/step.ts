@@ -7,7 +7,8 @@ import type { Located } from '../manifest/manifest.ts';
 import type { Expiry } from '../manifest/schema.ts';
 import type { Problem } from '../problems.ts';
 
-export type Kind = 'issuer' | 'agent' | 'guardrail' | 'grant' | 'agreement' | 'connection' | 'peer';
+export type Kind =
+  'issuer' | 'agent' | 'guardrail' | 'grant' | 'agreement' | 'connection' | 'peer' | 'channel';
 
 /** The others never change, so each has an id of its own and successors with theirs. */
 export const isNamed = (kind: Kind): boolean =>
@@ -24,6 +25,7 @@ export type Work =
       draft: Proposal;
       runtime: DecisionInputs['runtime'];
     }
+  | { type: 'setChannel'; input: Arguments<'setChannel'> }
   | { type: 'addAgent'; input: Arguments<'addAgent'> }
   | {
       type: 'changeAgent';
