@@ -5,6 +5,8 @@ import { setTimeout } from 'node:timers/promises';
 import { execute } from '../support/programs.ts';
 import { startSdkAgent } from '../support/sdk-agent.ts';
 
+export const { HOST_ADDRESS } = process.env;
+
 export const podman = async (...args: string[]) => (await execute('podman', args)).trim();
 
 export const inspect = async (container: string) =>
@@ -33,16 +35,19 @@ export async function withHealthChecks<Result>(work: Promise<Result>): Promise<R
   return work;
 }
 
-/** An agent on the host, at port 9000. As many do, it names itself by a loopback address. */
-export async function startHostAgent() {
-  const agent = await startSdkAgent();
+/** Lets containers reach a server on loopback, at a port of the host's address. */
+export async function expose<Server extends { url: string; stop(): Promise<unknown> }>(
+  server: Server,
+  port: number,
+): Promise<Server> {
   const front = createServer((socket) => {
-    pipeline(socket, connect(Number(new URL(agent.url).port), '127.0.0.1'), socket, () => {});
+    pipeline(socket, connect(Number(new URL(server.url).port), '127.0.0.1'), socket, () => {});
   });
-  await once(front.listen(9000, process.env.HOST_ADDRESS), 'listening');
-  return {
-    ...agent,
-    url: `http://${process.env.HOST_ADDRESS}:9000`,
-    stop: () => (front.close(), agent.stop()),
-  };
+  await once(front.listen(port, HOST_ADDRESS), 'listening');
+  return { ...server, stop: () => (front.close(), server.stop()) };
 }
+
+export const AGENT_URL = `http://${HOST_ADDRESS}:9000`;
+
+/** As many agents do, it names itself by a loopback address. */
+export const startHostAgent = async () => expose(await startSdkAgent(), 9000);

@@ -1,7 +1,8 @@
-import { chmod, chown, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { chmod, chown, copyFile, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { expect, vi } from 'vitest';
-import { inspect, podman } from './podman.ts';
+import type { ApiServer } from '../support/api-server.ts';
+import { HOST_ADDRESS, inspect, podman } from './podman.ts';
 
 // Does a kubelet's part for rendered manifests. `podman kube play` 4.3 knows no StatefulSet, Job,
 // Service, fsGroup or readiness probe.
@@ -24,7 +25,7 @@ const podOf = (workload: any) => workload.spec.template ?? workload;
 const flags = (name: string, values: unknown[]) =>
   values.map((value) => `--${name}=${String(value)}`);
 
-export async function startPods(objects: any[]) {
+export async function startPods(objects: any[], cluster?: ApiServer) {
   const all = (kind: string) => objects.filter((object) => object.kind === kind);
 
   function dataOf(kind: 'Secret' | 'ConfigMap', name: string): Record<string, string> {
@@ -68,6 +69,22 @@ export async function startPods(objects: any[]) {
     return folder;
   }
 
+  /** A pod that takes its service account's token also finds the API server by name. */
+  async function accountOptions({ spec }: any): Promise<string[]> {
+    if (spec.automountServiceAccountToken === false) return [];
+    const account = spec.serviceAccountName;
+    if (!cluster) throw new Error(`${account} takes a token, and there is no API server.`);
+    expect(all('ServiceAccount').map(nameOf)).toContain(account);
+    await cluster.kubectl('create', 'serviceaccount', account);
+    const folder = await folderOf({});
+    await writeFile(`${folder}/token`, await cluster.kubectl('create', 'token', account));
+    await copyFile(cluster.caFile, `${folder}/ca.crt`);
+    return [
+      `--volume=${folder}:/var/run/secrets/kubernetes.io/serviceaccount:ro`,
+      `--add-host=kubernetes.default.svc:${HOST_ADDRESS}`,
+    ];
+  }
+
   const portOf = ({ ports }: any, port: string | number) =>
     typeof port === 'number' ? port : ports.find(({ name }: any) => name === port).containerPort;
 
@@ -104,6 +121,7 @@ export async function startPods(objects: any[]) {
       security.readOnlyRootFilesystem && '--read-only',
       security.allowPrivilegeEscalation === false && '--security-opt=no-new-privileges',
       container.workingDir && `--workdir=${container.workingDir}`,
+      ...(await accountOptions(pod)),
       ...flags('cap-drop', security.capabilities.drop),
       ...flags('env', environmentOf(container)),
       ...flags('volume', await Promise.all(mounts)),

@@ -1,13 +1,12 @@
-import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { cp, rm, stat, writeFile } from 'node:fs/promises';
-import { freePort } from '@handfast/local-servers';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { testVaultLogin } from '../keys/vault-login.ts';
+import { type ApiServer, startApiServer } from '../support/api-server.ts';
 import { ROOT, run } from '../support/command.ts';
 import { temporaryFolder } from '../support/gateway.ts';
-import { execute, lacks, startProgram } from '../support/programs.ts';
+import { execute, lacks } from '../support/programs.ts';
 import { SERVICES } from './provisioned.ts';
 import { describeReleases } from './releases.ts';
 import { describeServiceAccounts } from './service-accounts.ts';
@@ -64,10 +63,8 @@ it.skipIf(lacks('docker-compose'))('Compose accepts its file, with the profile',
 });
 
 describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('Kubernetes', () => {
-  const servers: ReturnType<typeof startProgram>[] = [];
-  let url: string;
-  let kubectl: (...args: string[]) => Promise<string>;
-  let helm: (...args: string[]) => Promise<string>;
+  let cluster: ApiServer;
+  const kubectl = (...args: string[]) => cluster.kubectl(...args);
   const overlayOf = (name: string) => `${folder}/deploy/k8s/overlays/${name}`;
   const dryRun = (...source: string[]) =>
     kubectl('apply', '--server-side', '--dry-run=server', '--warnings-as-errors', ...source);
@@ -77,62 +74,13 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
     for (const name of ['trial', 'production']) {
       await cp(`${folder}/secrets`, `${overlayOf(name)}/secrets`, { recursive: true });
     }
-    const token = randomUUID();
-    const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-    await writeFile(`${folder}/sa.key`, privateKey.export({ type: 'sec1', format: 'pem' }));
-    await writeFile(`${folder}/tokens.csv`, `${token},test,test,system:masters\n`);
-    await writeFile(`${folder}/kubeconfig`, '');
-    const [port, client, peer] = [await freePort(), await freePort(), await freePort()];
-    const [clientUrl, peerUrl] = [client, peer].map((each) => `http://127.0.0.1:${each}`);
-    url = `https://127.0.0.1:${port}`;
-    const etcd = [
-      `--listen-client-urls=${clientUrl}`,
-      `--advertise-client-urls=${clientUrl}`,
-      `--listen-peer-urls=${peerUrl}`,
-      `--initial-advertise-peer-urls=${peerUrl}`,
-      `--initial-cluster=default=${peerUrl}`,
-    ];
-    const apiServer = [
-      `--etcd-servers=${clientUrl}`,
-      `--secure-port=${port}`,
-      '--bind-address=127.0.0.1',
-      '--advertise-address=127.0.0.1',
-      '--endpoint-reconciler-type=none',
-      '--cert-dir=certificates',
-      '--token-auth-file=tokens.csv',
-      '--authorization-mode=RBAC',
-      '--service-cluster-ip-range=10.0.0.0/24',
-      '--service-account-key-file=sa.key',
-      '--service-account-signing-key-file=sa.key',
-      `--service-account-issuer=${url}`,
-    ];
-    servers.push(startProgram('etcd', etcd, { cwd: folder }));
-    servers.push(startProgram('kube-apiserver', apiServer, { cwd: folder }));
-    const access = [
-      `--kubeconfig=${folder}/kubeconfig`,
-      `--cache-dir=${folder}/cache`,
-      `--server=${url}`,
-      `--certificate-authority=${folder}/certificates/apiserver.crt`,
-      `--token=${token}`,
-    ];
-    url = `https://127.0.0.1:${port}`;
-    kubectl = (...args) => execute('kubectl', [...access, ...args]);
-    const env = {
-      PATH: process.env.PATH,
-      HOME: folder,
-      KUBECONFIG: `${folder}/kubeconfig`,
-      HELM_KUBEAPISERVER: `https://127.0.0.1:${port}`,
-      HELM_KUBECAFILE: `${folder}/certificates/apiserver.crt`,
-      HELM_KUBETOKEN: token,
-    };
-    helm = (...args) => execute('helm', args, { env });
-    await vi.waitFor(() => kubectl('get', '--raw=/readyz'), { timeout: 90_000, interval: 500 });
+    cluster = await startApiServer(folder);
     // A dry run makes no namespace, and pod security goes by the namespace's labels.
     await kubectl('apply', '--server-side', '-f', `${folder}/deploy/k8s/base/namespace.yaml`);
   });
-  afterAll(() => Promise.all(servers.map((server) => server.stop())));
+  afterAll(() => cluster?.stop());
 
-  describeServiceAccounts(() => ({ url, caFile: `${folder}/certificates/apiserver.crt`, kubectl }));
+  describeServiceAccounts(() => cluster);
 
   it.each(['trial', 'production'])('accepts the %s overlay without a warning', async (name) => {
     const rendered = await kubectl('kustomize', overlayOf(name));
@@ -162,7 +110,7 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
     expect(JSON.stringify(find('Ingress', 'handfast') ?? {})).not.toContain('admin');
   });
 
-  describeReleases(() => ({ kubectl, helm }));
+  describeReleases(() => cluster);
 
   it.each([
     ['a misspelt field', 'readinessProbe:', 'readynessProbe:', 'readynessProbe'],
@@ -175,6 +123,6 @@ describe.skipIf(lacks('kube-apiserver', 'etcd', 'kubectl', 'helm', 'openssl'))('
   });
 
   describe.skipIf(lacks('vault'))('with Vault', () => {
-    testVaultLogin(() => ({ url, kubectl, caFile: `${folder}/certificates/apiserver.crt` }));
+    testVaultLogin(() => cluster);
   });
 });

@@ -1,10 +1,9 @@
 import { expect, it, vi } from 'vitest';
+import type { ApiServer } from '../support/api-server.ts';
 import { CHART, PRODUCTION } from '../support/chart.ts';
 
-type Program = (...args: string[]) => Promise<string>;
-
 /** The API server has no controllers, so no pod starts, and the tests end each hook's Job. */
-export function describeReleases(cluster: () => { kubectl: Program; helm: Program }) {
+export function describeReleases(cluster: () => ApiServer) {
   async function namespaced(namespace: string) {
     const { kubectl, helm } = cluster();
     await kubectl('create', 'namespace', namespace);
