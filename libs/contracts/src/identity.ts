@@ -33,11 +33,11 @@ export const HostedAgent = z.object({
   baseUrl: z.string(),
   disclosure: AgentDisclosure.default('public'),
   /** Null for an agent that only calls. */
-  runtime: RuntimeSummary.extend({
-    ...ReachSummary.shape,
-    address: z.string().optional().describe('The upstream or webhook, as it was given.'),
-    credentialHeader: z.string().optional().describe('If it was given.'),
-  }).nullable(),
+  runtime: RuntimeSummary.extend(ReachSummary.shape).nullable(),
+  /** Apart from `runtime`, which programs send back to declare the same again. */
+  given: z
+    .object({ address: z.string().optional(), credentialHeader: z.string().optional() })
+    .describe('The upstream or webhook, and the header of its credential, as they were given.'),
   /** The runtime's A2A endpoint or webhook. */
   upstream: z.string().nullable(),
   createdAt: z.string(),

@@ -103,12 +103,7 @@ export class AgentsController {
     const { baseUrl } = this.addresses.of({ name, cardUrl });
     const summary = summaryOf(upstream);
     const called = upstream?.runtime.kind === 'worker' ? undefined : upstream?.runtime;
-    const runtime = summary && {
-      ...summary,
-      ...summaryOfReach(called ?? {}, upstream?.endpoint),
-      address: upstream?.given,
-      credentialHeader: upstream?.credentialHeader,
-    };
+    const runtime = summary && { ...summary, ...summaryOfReach(called ?? {}, upstream?.endpoint) };
     return {
       name,
       did,
@@ -117,6 +112,7 @@ export class AgentsController {
       baseUrl,
       disclosure,
       runtime,
+      given: { address: upstream?.given, credentialHeader: upstream?.credentialHeader },
       upstream: called?.url ?? null,
       createdAt,
     };

@@ -80,7 +80,7 @@ function kindOf({ upstream, webhook, worker }: WantedAgent): string | undefined 
 /** The differences that the agent's own description shows. */
 export function changesOf(
   entry: WantedAgent,
-  { runtime, disclosure }: State['agents'][number],
+  { runtime, given, disclosure }: State['agents'][number],
 ): string[] {
   const { oauthScopes, forwardHeaders } = reachOptionsOf(entry);
   const scopes = oauthScopes?.flatMap((text) => text.match(/\S+/g) ?? []);
@@ -89,9 +89,9 @@ export function changesOf(
   return differences({
     disclosure: [disclosure, entry.disclosure],
     runtime: [isMoved, false],
-    address: [!isMoved && runtime?.address, !isMoved && hrefOf(entry.upstream ?? entry.webhook)],
+    address: [!isMoved && given.address, !isMoved && hrefOf(entry.upstream ?? entry.webhook)],
     credential: [runtime?.hasCredential ?? false, stored.includes('credential')],
-    credentialHeader: [runtime?.credentialHeader, entry.credentialHeader],
+    credentialHeader: [given.credentialHeader, entry.credentialHeader],
     endpoint: [runtime?.endpoint, hrefOf(entry.endpoint)],
     oauthTokenUrl: [runtime?.oauth?.tokenUrl, hrefOf(entry.oauthTokenUrl)],
     oauthClientId: [runtime?.oauth?.clientId, entry.oauthClientId],
