@@ -3,6 +3,7 @@ import type { Browser } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { lacksBrowser, startBrowser } from '../support/browser.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
+import { send as sendTo } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startVisit, type Visit } from './visit.ts';
 
@@ -344,6 +345,19 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.press('Revoke');
     await visit.confirm('Revoke');
     await expect.poll(status).toBe(401);
+  });
+
+  it('says on each page that an agent is observed, while it is', async () => {
+    const { name, baseUrl } = await gateway.api('/v1/agents', { name: 'old', upstream: agent.url });
+    await gateway.api(`/v1/agents/${name}/observe`, { seconds: 600 });
+    await sendTo({ baseUrl }, 'with no credential');
+    const [{ id }] = await gateway.records({ observed: 'true' });
+    await visit.page.goto(`${gateway.adminUrl}/console/audit/${id}`);
+    await visit.shows('Observed, and not enforced');
+    await visit.shows('It will be denied once all is enforced');
+
+    await gateway.api(`/v1/agents/${name}/enforce`, {});
+    await visit.page.getByText('Observed, and not enforced').waitFor({ state: 'detached' });
   });
 
   it('offers each role only what it may do, and signs out', async () => {

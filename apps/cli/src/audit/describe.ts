@@ -76,8 +76,9 @@ export function describeExplanation(explanation: Explanation, reason: string): s
   const { decision, rules, errors, observed } = explanation;
   const byDefault = explanation.reason === 'policy_denied' && rules.length === 0;
   return [
-    `${decision === 'allow' ? 'Allowed' : 'Denied'}. ${reason}`,
-    ...(observed ? [`Once all is enforced, it will be denied (${observed.reason}).`] : []),
+    observed
+      ? `Allowed only by observing. It will be denied once all is enforced (${observed.reason}).`
+      : `${decision === 'allow' ? 'Allowed' : 'Denied'}. ${reason}`,
     ...(byDefault ? ['No rule permits it.'] : []),
     ...rules.flatMap(({ id, text }) =>
       section(`${observed?.rules?.includes(id) ? 'Observed' : 'Settled'} by the rule ${id}:`, [
