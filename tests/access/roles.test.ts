@@ -39,6 +39,7 @@ const ALLOWED: Record<string, string> = {
   auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
     showMasterKey
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
+    showWitnessKey listWitnesses showWitnessedCheckpoint listWatchedLogs
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey
     addIdentity removeIdentity setChannel testChannel removeChannel

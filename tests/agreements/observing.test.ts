@@ -20,6 +20,7 @@ import {
   type Target,
 } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { startIssuer } from '../workloads/issuer.ts';
 import { teamsOn } from './teams.ts';
 
 let gateway: Gateway;
@@ -86,6 +87,40 @@ describe.concurrent('an observed agent', () => {
     expect(await check('from nobody')).toEqual({ ok: false, reason: 'observed' });
     expect(await check('from nobody', true)).toMatchObject({ caller: 'anonymous', observed: true });
     expect(await check('from the desk', true)).toMatchObject({ caller: desk.did, observed: true });
+  });
+
+  it("takes a workload's token from unknown, through observed, to agreed", async ({
+    onTestFinished,
+  }) => {
+    const [{ billing, desk, nobody, agree }, provider] = await Promise.all([
+      scene(),
+      startIssuer(),
+    ]);
+    onTestFinished(() => provider.stop());
+    const workload = { ...nobody, bearer: await provider.tokenOf('desk', 'handfast') };
+    const atPeers = { ...desk.via(billing.name), bearer: workload.bearer };
+    expect(await outcomeOf(workload)).toBe('COMPLETED');
+    await gateway.api('/v1/issuers/corp', { issuer: provider.url, audience: 'handfast' });
+    expect(await outcomeOf(workload)).toBe('identity_unknown');
+    await gateway.api(`/v1/agents/${desk.name}/identities`, { issuer: 'corp', subject: 'desk' });
+    expect([await outcomeOf(workload), await outcomeOf(atPeers)]).toEqual([
+      'COMPLETED',
+      'COMPLETED',
+    ]);
+    await agree();
+    expect([await outcomeOf(atPeers), await outcomeOf(workload)]).toEqual([
+      'COMPLETED',
+      'COMPLETED',
+    ]);
+
+    const allowed = await gateway.records({ agent: billing.name, decision: 'allow' });
+    expect(allowed.map(({ observed, data }) => [observed?.reason, data.caller])).toEqual([
+      ['workload_token_invalid', null],
+      ['not_connected', desk.did],
+      ['not_connected', desk.did],
+      [undefined, desk.did],
+      [undefined, desk.did],
+    ]);
   });
 
   it('waives nothing else', async () => {

@@ -357,7 +357,9 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.shows('It will be denied once all is enforced');
 
     await gateway.api(`/v1/agents/${name}/enforce`, {});
-    await visit.page.getByText('Observed, and not enforced').waitFor({ state: 'detached' });
+    const notice = visit.page.getByText('Observed, and not enforced');
+    await notice.waitFor({ state: 'detached' });
+    expect(await notice.count()).toBe(0);
   });
 
   it('offers each role only what it may do, and signs out', async () => {

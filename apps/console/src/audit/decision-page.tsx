@@ -77,13 +77,16 @@ function Grounds({ decision }: { decision: Explanation }): ReactNode {
   } = decision;
   return (
     <>
-{decision.observed ? (<Notice tone="wait" title="It will be denied once all is enforced">
-{reasonOf(decision.observed.reason)}</Notice>) : (
-      <Notice tone={decision.decision === 'allow' ? 'good' : 'bad'} title={reasonOf(reason)}>
-        {reason === 'policy_denied' && rules.length === 0 && 'No rule permits it.'}
-        {held && 'Its terms hold it until an owner approves.'}
-      </Notice>
-)}
+      {decision.observed ? (
+        <Notice tone="wait" title="It will be denied once all is enforced">
+          {reasonOf(decision.observed.reason)}
+        </Notice>
+      ) : (
+        <Notice tone={decision.decision === 'allow' ? 'good' : 'bad'} title={reasonOf(reason)}>
+          {reason === 'policy_denied' && rules.length === 0 && 'No rule permits it.'}
+          {held && 'Its terms hold it until an owner approves.'}
+        </Notice>
+      )}
       <Panel>
         <Facts
           of={{
