@@ -57,7 +57,14 @@ export class AutoRenewal {
       perLane: 4,
       leaseMs: 15_000,
       retries: { firstMs: 1_000, longestMs: 3_600_000, jitter: 0.25 },
-      send: async ({ row }) => this.attend(await connections.get(row.connection_id)),
+      send: async ({ row }) => {
+        try {
+          return await this.attend(await connections.get(row.connection_id));
+        } finally {
+          // By then the outcome is stored, and says when a retry is due.
+          setTimeout(this.wake, 1_000).unref();
+        }
+      },
     });
     const pace = { everyMs: LOOK_EVERY_MS, restMs: 100 };
     this.wake = background.repeat('await renewals', pace, () => this.setAlarm());
@@ -66,11 +73,13 @@ export class AutoRenewal {
     });
   }
 
-  /** For a renewal that comes due before the next look. */
+  /** For a renewal or a retry that comes due before the next look. */
   private async setAlarm(): Promise<void> {
     const { rows } = await sql<{ inMs: number | null }>`
-      select ceil(extract(epoch from min(renews_at) - now()) * 1000)::float8 as "inMs"
-      from connections where renews_at > now()`.execute(this.db);
+      select ceil(extract(epoch from least(
+        (select min(renews_at) from connections where renews_at > now()),
+        (select min(due_at) from renewal_attempts where due_at > now())
+      ) - now()) * 1000)::float8 as "inMs"`.execute(this.db);
     const inMs = rows[0]?.inMs ?? Infinity;
     clearTimeout(this.alarm);
     if (inMs < LOOK_EVERY_MS) this.alarm = setTimeout(this.wake, inMs).unref();
@@ -94,7 +103,6 @@ export class AutoRenewal {
       // Someone may have copied the bearer, so with no overlap given it lasts as long as it says.
       overlapSeconds: renewal?.overlapSeconds || lifetime,
     });
-    this.wake();
     return 'done';
   }
 }
