@@ -1,8 +1,13 @@
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { toMultibase } from '@handfast/arp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type ScriptedAgent, startScriptedAgent } from '../a2a/scripted-agent.ts';
+import { adminOf, uniqueName } from '../support/admin.ts';
+import { keyOf, startArpHost } from '../support/arp-host.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
-import { expiringSoon } from '../support/expiry.ts';
+import { listen } from '../support/listener.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { getTask, messageOf, rpc, send, stateOf } from '../support/rpc.ts';
 import { act, fateOf, outboundOf, show, startWork } from './scenes.ts';
@@ -13,12 +18,16 @@ let customer: Partners['customer'];
 let agent: ScriptedAgent;
 
 beforeAll(async () => {
-  [partners, agent] = await Promise.all([startPartners(), startScriptedAgent()]);
+  [partners, agent] = await Promise.all([
+    startPartners({ HANDFAST_REVOCATION_POLL: '3s' }),
+    startScriptedAgent(),
+  ]);
   ({ provider, customer } = partners);
 });
 afterAll(() => Promise.all([partners.stop(), agent.stop()]));
 
-async function pair(renew: 'auto' | 'manual', grant = {}) {
+/** Each agent's owner has the agent's name. */
+async function pair(renew = 'manual', grant = {}) {
   const paired = await partners.pair(agent.url, grant);
   await act(customer, paired.connectionId, 'renewal', { renew });
   return { ...paired, outbound: await outboundOf(customer, paired.caller, paired.connectionId) };
@@ -29,8 +38,16 @@ function offer({ callee, callerDid, connectionId }: any, terms: object) {
   return provider.api('/v1/connections', { ...renewal, ...terms });
 }
 
-const inboxOf = async ({ caller }: any) =>
-  (await customer.api(`/v1/pairing-inbox?agent=${caller}`)).items;
+const rotate = (gateway, owner: string, body = {}) =>
+  gateway.api(`/v1/owners/${owner}/key/rotate`, body);
+const successorAt = async (gateway, id: string) => {
+  const { replacedBy } = await show(gateway, id);
+  return replacedBy && show(gateway, replacedBy);
+};
+const inboxAt = async (gateway, name: string) =>
+  (await gateway.api(`/v1/pairing-inbox?agent=${name}`)).items;
+const alarmsAt = async (gateway, connection: string) =>
+  (await gateway.records({ connection })).filter(({ type }) => type === 'PartnerKeyChanged');
 
 describe.concurrent('with a partner', () => {
   it('a renewal keeps running work, questions and repeats on both gateways', async () => {
@@ -66,7 +83,7 @@ describe.concurrent('with a partner', () => {
     });
     expect(await fateOf(old)).toBe('connection_revoked');
 
-    const [{ invitation }] = await inboxOf(old);
+    const [{ invitation }] = await inboxAt(customer, old.caller);
     await customer.api('/v1/invitations/accept', { invitation });
     work.finish();
     await eventually(async () => stateOf(await getTask(old.outbound, id))).toBe('COMPLETED');
@@ -77,19 +94,20 @@ describe.concurrent('with a partner', () => {
     const old = await pair('auto');
     await offer(old, { purpose: 'Something else', overlapSeconds: 60 });
     await offer(old, {});
-    expect(await inboxOf(old)).toHaveLength(2);
+    expect(await inboxAt(customer, old.caller)).toHaveLength(2);
     expect(await act(provider, old.connectionId, 'rotation')).toMatchObject({ status: 'active' });
     expect(await fateOf(old.outbound)).toBe('COMPLETED');
   });
 
   it('both gateways renew with nobody at hand', async () => {
-    const first = await expiringSoon((expiresAt) => pair('auto', { expiresAt }));
-    await act(provider, first.connectionId, 'renewal', { renew: 'auto' });
-    await eventually(
-      async () => (await show(customer, first.connectionId)).replacedBy,
-    ).not.toBeNull();
+    // The overlap brings the renewal forward to the first third, and leaves its offer time to be taken.
+    const first = await pair('auto', { expiresAt: new Date(Date.now() + 40_000).toISOString() });
+    await act(provider, first.connectionId, 'renewal', { renew: 'auto', overlapSeconds: 20 });
+    await eventually(() => successorAt(customer, first.connectionId), {
+      timeout: 45_000,
+    }).not.toBeNull();
     await act(provider, first.connectionId, 'renewal', { renew: 'manual' });
-    expect(await inboxOf(first)).toEqual([]);
+    expect(await inboxAt(customer, first.caller)).toEqual([]);
   });
 
   it('the caller revokes a line by its first id, overlap included', async () => {
@@ -102,7 +120,213 @@ describe.concurrent('with a partner', () => {
   });
 });
 
-it('leaves a record that replays, and tables that rebuild', async () => {
+describe.concurrent('a planned rotation of the key', () => {
+  it("of the callee's owner lists what names it, and is followed by the partner with no work lost", async () => {
+    const old = await pair();
+    const hosted = await provider.connect(old.callee);
+    const { did: guest } = await customer.api('/v1/agents', { name: uniqueName('guest') });
+    const { invitation } = await provider.api('/v1/connections', {
+      agent: old.callee,
+      peer: guest,
+    });
+    const before = await provider.api(`/v1/agents/${old.callee}`);
+    const { did: was } = before.owner;
+    const source = `forbid (principal, action, resource) when { principal.owner_did == "${was}" && context.call.text == "no" };`;
+    await provider.api(`/v1/guardrails/${old.callee}`, { source, agent: old.callee });
+    const grant = await provider.api('/v1/authority/grants', {
+      agent: hosted.caller,
+      principal: was,
+      action_classes: ['read'],
+    });
+    const { waiting, finish } = await startWork(agent, old.outbound);
+
+    const rotated = await provider.json('key', 'rotate', '--owner', old.callee);
+    expect(rotated).toMatchObject({
+      previous: was,
+      guardrails: [old.callee],
+      grants: [grant.record_id],
+      terms: [old, hosted].map(({ connectionId }) => ({ connectionId, outcome: 'renewed' })),
+    });
+    expect(await provider.api(`/v1/agents/${old.callee}`)).toMatchObject({
+      did: before.did,
+      baseUrl: before.baseUrl,
+      owner: { did: rotated.did },
+    });
+    expect(await successorAt(customer, old.connectionId)).toMatchObject({
+      issuer: rotated.did,
+      status: 'active',
+    });
+    finish();
+    expect(stateOf((await waiting).result.task)).toBe('COMPLETED');
+    for (const target of [old, old.outbound, hosted])
+      expect(await fateOf(target)).toBe('COMPLETED');
+    expect(await alarmsAt(customer, old.connectionId)).toEqual([]);
+
+    // The old key's invitation stands, and the partner still hears of its end.
+    const late = await customer.api('/v1/invitations/accept', { invitation });
+    expect(await fateOf(late)).toBe('COMPLETED');
+    await act(provider, late.connectionId, 'revoke');
+    await eventually(() => show(customer, late.connectionId)).toMatchObject({ status: 'revoked' });
+  });
+
+  it("of the caller's owner has the partner sign again by itself", async () => {
+    const old = await pair();
+    const { key } = await customer.api('/v1/api-keys', { role: 'owner', owner: old.caller });
+    await expect(rotate(adminOf(customer.adminUrl, key), old.caller)).rejects.toThrow(
+      'not_permitted',
+    );
+    await expect(rotate(customer, 'nobody')).rejects.toThrow('no owner named nobody');
+    const { did, terms } = await rotate(customer, old.caller);
+    expect(terms).toEqual([{ connectionId: old.connectionId, outcome: 'requested' }]);
+    const { expires } = await show(provider, old.connectionId);
+    await eventually(() => successorAt(provider, old.connectionId)).toMatchObject({
+      countersigner: did,
+      expires,
+    });
+    expect([await fateOf(old.outbound), await inboxAt(provider, old.callee)]).toEqual([
+      'COMPLETED',
+      [],
+    ]);
+  });
+
+  it("goes from the gateway's key to the owner's own, and on from there", async () => {
+    const { callee, calleeDid } = await partners.invite(agent.url);
+    const [first, second] = ['first', 'second'].map((name) =>
+      join(provider.data, `${name}.pem`),
+    ) as [string, string];
+    await Promise.all([first, second].map((file) => provider.json('key', 'create', '--out', file)));
+    await provider.json('key', 'rotate', '--owner', callee, '--key', first);
+    await expect(rotate(provider, callee)).rejects.toThrow('--old-key');
+    const { did } = await provider.json(
+      'key',
+      'rotate',
+      '--owner',
+      callee,
+      '--key',
+      second,
+      '--old-key',
+      first,
+    );
+    expect(await customer.api(`/v1/parties/${encodeURIComponent(calleeDid)}`)).toMatchObject({
+      owner: { did },
+      representation: 'verified',
+    });
+  });
+});
+
+describe.concurrent('a compromised key', () => {
+  it("of the callee's owner takes its bearers and invitations with it, and the partner must look", async () => {
+    const old = await pair();
+    await act(customer, old.connectionId, 'renewal', { renew: 'auto' });
+    const hosted = await provider.connect(old.callee);
+    const { invitation } = await provider.api('/v1/connections', {
+      agent: old.callee,
+      peer: old.callerDid,
+    });
+    const { did, previous, fingerprint, terms } = await rotate(provider, old.callee, {
+      compromised: true,
+    });
+    expect(terms.map(({ outcome }) => outcome)).toEqual(['offered', 'renewed', 'withdrawn']);
+    for (const target of [old, hosted]) expect(await fateOf(target)).toBe('connection_revoked');
+    await expect(customer.api('/v1/invitations/accept', { invitation })).rejects.toThrow(
+      'does not own',
+    );
+
+    await eventually(() => alarmsAt(customer, old.connectionId)).toMatchObject([
+      { data: { was: previous, now: did, compromised: true } },
+    ]);
+    const [{ id }] = await inboxAt(customer, old.caller);
+    expect((await customer.run('pair', 'review', id)).stdout).toMatch(
+      new RegExp(`NEW KEY[^]*${fingerprint}`),
+    );
+    await customer.json('pair', 'accept', id, '--yes');
+    expect(await fateOf(old.outbound)).toBe('COMPLETED');
+  });
+
+  it("of the caller's owner stops its bearer at the partner, whose owner must renew", async () => {
+    const old = await pair();
+    const { did, fingerprint } = await rotate(customer, old.caller, { compromised: true });
+    expect(await fateOf(old)).toBe('connection_revoked');
+    expect(await show(provider, old.connectionId)).toMatchObject({
+      unconfirmedOwner: { did, fingerprint },
+    });
+    expect(await inboxAt(provider, old.callee)).toMatchObject([
+      { note: expect.stringContaining(fingerprint) },
+    ]);
+    // Terms that the gateway signs again as they were confirm no key.
+    await act(provider, old.connectionId, 'rotation');
+    expect(await successorAt(provider, old.connectionId)).toBeNull();
+
+    expect((await provider.run('pair', 'renew', old.connectionId)).stderr).toContain(fingerprint);
+    const { invitation } = await provider.json('pair', 'renew', old.connectionId, '--yes');
+    expect(await fateOf(await customer.api('/v1/invitations/accept', { invitation }))).toBe(
+      'COMPLETED',
+    );
+    expect(await fateOf(old.outbound)).toBe('COMPLETED');
+  });
+});
+
+it('raises the alarm when a host names another owner unannounced, and offers it nothing', async ({
+  onTestFinished,
+}) => {
+  const host = await startArpHost(provider);
+  onTestFinished(host.stop);
+  const paired = await host.pairAsCaller(agent.url);
+  const posts: unknown[] = [];
+  const receiver = await listen(async (request, response) => {
+    posts.push(await json(request));
+    response.end();
+  });
+  onTestFinished(receiver.stop);
+  const secret = `whsec_${Buffer.alloc(32, 1).toString('base64')}`;
+  await provider.api('/v1/channels/alarms', {
+    url: receiver.url,
+    secret,
+    owner: paired.name,
+    events: ['ledger.alarm'],
+  });
+  await act(provider, paired.connectionId, 'renewal', { renew: 'auto' });
+  await provider.api('/v1/channels/keys', {
+    format: 'slack',
+    url: receiver.url,
+    owner: paired.name,
+  });
+  const now = `did:key:${toMultibase(keyOf('').publicKey)}`;
+  const document = await host.documents['/.well-known/did.json']();
+  host.documents['/.well-known/did.json'] = () => ({ ...document, principal: { did: now } });
+  await eventually(() => alarmsAt(provider, paired.connectionId)).toMatchObject([
+    { data: { agent: paired.did, partner: host.did, now, compromised: false } },
+  ]);
+  await eventually(() => JSON.stringify(posts)).toMatch(new RegExp(`ledger.alarm.*${now}`));
+  await eventually(() => JSON.stringify(posts)).toContain(
+    `/console/connections/${paired.connectionId}|`,
+  );
+  expect([(await show(provider, paired.connectionId)).renewsAt, await fateOf(paired)]).toEqual([
+    null,
+    'COMPLETED',
+  ]);
+});
+
+it('finishes a rotation that a crash cut off, with the same key, and leaves a sound record', async () => {
+  const old = await pair();
+  const ownerKey = () => provider.api(`/v1/owners/${old.callee}/key`);
+  const session = await provider.session();
+  session.on('error', () => {});
+  await session.query('begin; lock table policy.connections in exclusive mode');
+  const cutOff = rotate(provider, old.callee).catch(() => 'cut off');
+  await eventually(async () => (await ownerKey()).unfinished).not.toBeNull();
+  await provider.process.end('SIGKILL');
+  await session.end();
+  await provider.restart();
+  expect([await cutOff, await fateOf(old)]).toEqual(['cut off', 'COMPLETED']);
+
+  const { did } = await ownerKey();
+  expect(await rotate(provider, old.callee)).toMatchObject({
+    did,
+    resumed: true,
+    terms: [{ outcome: 'renewed' }],
+  });
+  expect((await ownerKey()).unfinished).toBeNull();
   expect(await (await exportOf(provider)).replay()).toMatchObject({ status: 0 });
   expect(await provider.run('rebuild', '--check')).toMatchObject({ status: 0 });
 });
