@@ -44,7 +44,9 @@ it('adds an agent that runs on the host, and calls it', async () => {
 
 it('loses no call while containers stop under load', async () => {
   const [scale, stop] = blockOf('Replicas').trim().split('\n');
+  const { Id } = await inspect('handfast-ingress-1');
   await type(scale);
+  expect(await inspect('handfast-ingress-1')).toMatchObject({ Id });
 
   const outcomes: string[] = [];
   let isStopping = true;
