@@ -100,7 +100,7 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
       }),
     ]);
     const like = (...patterns: RegExp[]) => patterns.map((each) => expect.stringMatching(each));
-    expect(ingress).toMatchObject({ status: 0, problems: [] });
+    expect(ingress).toMatchObject({ status: 0, problems: like(/^witnesses: Nobody cosigns/) });
     expect(ingress.text).toMatch(/over TLS[^]*leads to this gateway/);
     expect(wrongKey).toMatchObject({
       status: 1,

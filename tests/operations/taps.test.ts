@@ -82,6 +82,7 @@ it('is found healthy by the doctor, through its data folder', async () => {
     ok: true,
     findings: [
       { check: 'gateway', status: 'pass' },
+      { check: 'witnesses', status: 'warn' },
       { check: 'public-url', detail: `${gateway.publicUrl} leads to this gateway.` },
     ],
   });

@@ -1,4 +1,10 @@
-import { GetGatewayKey, GetSealing, ListObserved } from '@handfast/contracts';
+import {
+  GetGatewayKey,
+  GetSealing,
+  ListObserved,
+  ListWatchedLogs,
+  ListWitnesses,
+} from '@handfast/contracts';
 import { loadServices, SERVICE_NAMES, type ServiceName } from '@handfast/host';
 import {
   CommonSettings,
@@ -16,6 +22,7 @@ import { examineObserving } from './observing.ts';
 import { checkSchema, checkServer, withSchema } from './postgres.ts';
 import { checkPublicUrl } from './public-url.ts';
 import { checkSettings } from './settings.ts';
+import { examineWitnessing } from './witnesses.ts';
 
 const hasFailed = (findings: Finding[]): boolean =>
   findings.some(({ status }) => status === 'fail');
@@ -41,6 +48,13 @@ async function haltOf(natsUrl: string, names: ServiceName[]): Promise<string | n
 async function observingAt(natsUrl: string): Promise<Finding[]> {
   const bus = await connectBus(natsUrl, 'ingress');
   return examineObserving((page) => bus.call(ListObserved, page)).finally(() => bus.close());
+}
+
+async function witnessingAt(natsUrl: string): Promise<Finding[]> {
+  const bus = await connectBus(natsUrl, 'ingress');
+  return examineWitnessing(bus.call(ListWitnesses, {}), bus.call(ListWatchedLogs, {})).finally(() =>
+    bus.close(),
+  );
 }
 
 /** Looks at what `serve` would meet in this environment. A check whose setting is bad is left out. */
@@ -84,7 +98,8 @@ export async function examineEnvironment(
   const halted = natsUrl && !hasFailed(nats) && (await haltOf(natsUrl, names));
   if (halted) return [...findings, ...(await examine('gateway', async ({ fail }) => fail(halted)))];
   if (!publicUrl || !names.includes('ingress')) return findings;
-  if (natsUrl && !hasFailed(nats)) findings.push(...(await observingAt(natsUrl)));
+  if (natsUrl && !hasFailed(nats))
+    findings.push(...(await observingAt(natsUrl)), ...(await witnessingAt(natsUrl)));
   const ownKey = natsUrl && !hasFailed(nats) ? await ownKeyOf(natsUrl) : undefined;
   const reached = await examine('public-url', (report) =>
     checkPublicUrl(publicUrl, ownKey, report),
@@ -118,6 +133,9 @@ export async function examineGateway(): Promise<Finding[]> {
       for (const { name, failure } of channels?.items ?? [])
         if (failure) warn(`The channel ${name} is failing. ${failure}`);
     })),
+  );
+  findings.push(
+    ...(await examineWitnessing(call('listWitnesses', {}), call('listWatchedLogs', {}))),
   );
   const { publicUrl, key } = running;
   const reached = await examine('public-url', (report) =>

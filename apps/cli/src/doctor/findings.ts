@@ -1,7 +1,8 @@
 import { messageOf } from '@handfast/errors';
 
 export interface Finding {
-  check: 'settings' | 'postgres' | 'nats' | 'keys' | 'public-url' | 'channels' | 'gateway';
+  check:
+    'settings' | 'postgres' | 'nats' | 'keys' | 'public-url' | 'channels' | 'witnesses' | 'gateway';
   status: 'pass' | 'warn' | 'fail';
   detail: string;
 }
