@@ -11,6 +11,10 @@ const STAND_IN = {
   policy: 'permit (principal, action, resource) when { false };',
 };
 
+const OFFERED = 'The old bearer is retired, but the partner has not taken the new terms.';
+/** An overlap starts when the gateway gets the request, a little after it was reckoned here. */
+const LATENCY_SECONDS = 10;
+
 /** To stop a connection also keeps its two agents out of agreements, even if it is itself lost. */
 async function stop(route: Stop, connectionId: string, history: History): Promise<unknown> {
   try {
@@ -57,16 +61,22 @@ function retirement(connectionId: string, history: History): Step {
     const overlaps = [...history.lostOf('BearerRetired'), ...history.lostOf('ConnectionRevoked')]
       .filter(({ data }) => history.lineOf(data.connectionId) === line)
       .map(({ data }) => secondsUntil(data.overlapUntil));
-    const rotation = { connectionId: line, overlapSeconds: Math.min(...overlaps) };
-    const { invitation } = await call('rotateConnection', rotation).catch(
+    const overlapSeconds = Math.min(...overlaps);
+    // An earlier run has retired it, and its offer is still open.
+    const { bearerRetiredAt: retiredAt } = newest;
+    if (retiredAt && secondsUntil(retiredAt) <= overlapSeconds + LATENCY_SECONDS)
+      throw new ByHand(OFFERED);
+
+    const { status } = await call('rotateConnection', { connectionId: line, overlapSeconds }).catch(
       async (error: unknown) => {
+        if (hasCode(error, 'not_permitted') && newest.partner === newest.subject)
+          throw new ByHand('The partner has replaced it, and the new one is lost. Pair again.');
         if (!hasCode(error, 'signature_required')) throw error;
         await call('revokeConnection', { connectionId: line });
         throw new ByHand('An owner holds its key, so it is revoked instead. Pair again.');
       },
     );
-    if (invitation)
-      throw new ByHand('The old bearer is retired, but the partner has not taken the new terms.');
+    if (status === 'proposed') throw new ByHand(OFFERED);
   });
 }
 

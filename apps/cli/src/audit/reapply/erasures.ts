@@ -1,8 +1,9 @@
 import { MAX_ERASED_AGAIN } from '@handfast/contracts';
+import { hasCode } from '@handfast/errors';
 import { call } from '../../admin/client.ts';
 import { readPages } from '../../admin/paging.ts';
 import type { Entry, EventType, History } from './history.ts';
-import { repeat, type Rules, type Step } from './step.ts';
+import { ByHand, repeat, type Rules, type Step } from './step.ts';
 
 /** All of a connection's erasures are one step, in the place of the last: no hold covered it then. */
 function erasure(
@@ -28,6 +29,11 @@ function erasure(
           tasks: tasks.splice(0, MAX_ERASED_AGAIN),
           decisions: decisions.splice(0, MAX_ERASED_AGAIN),
           reads: reads.splice(0, MAX_ERASED_AGAIN),
+        }).catch((error: unknown) => {
+          if (!hasCode(error, 'legal_hold')) throw error;
+          throw new ByHand(
+            'A legal hold covers it. Unless an earlier run erased it, run this again once that is released.',
+          );
         });
       }
     },

@@ -80,3 +80,14 @@ it('lists a type of record that it does not know', () => {
     ]),
   ).toEqual(['constructor', 'SomethingNew']);
 });
+
+it('refuses a held call that was refused or withdrawn', () => {
+  const settled = ['approved', 'refused', 'expired', 'withdrawn'].map((outcome): Event => [
+    'ApprovalSettled',
+    { decisionId: outcome, outcome },
+  ]);
+  expect(planFor(settled)).toEqual([
+    'Refuse the held call refused',
+    'Refuse the held call withdrawn',
+  ]);
+});

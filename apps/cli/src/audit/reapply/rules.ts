@@ -1,12 +1,23 @@
+import { hasCode } from '@handfast/errors';
 import { call } from '../../admin/client.ts';
 import { AGENT_RULES } from './agents.ts';
 import { CONNECTION_RULES } from './connections.ts';
 import { ERASURE_RULES } from './erasures.ts';
 import type { EventType } from './history.ts';
-import { byHand, narrowsNothing, repeat, type Rules, type Step, undo } from './step.ts';
+import { ByHand, byHand, narrowsNothing, repeat, type Rules, type Step, undo } from './step.ts';
 
 const enforce = ({ agent }: { agent: string }): Step =>
   repeat(`observing ${agent}`, `Stop observing ${agent}`, () => call('stopObserving', { agent }));
+
+const refusal = (id: string): Step =>
+  repeat(`approval ${id}`, `Refuse the held call ${id}`, () =>
+    call('refuseCall', { id }).catch(async (error: unknown) => {
+      // One that has expired, or has ended with its task, is as stopped as it can be.
+      if (!hasCode(error, 'approval_settled')) throw error;
+      if ((await call('showApproval', { id })).status === 'approved')
+        throw new ByHand('It has been approved since the restore.');
+    }),
+  );
 
 /**
  * What a restore must do about each type of event. A new type does not compile until it is here:
@@ -28,10 +39,9 @@ export const RULES: Rules<EventType> = {
   GuardrailRemoved: ({ name }) => undo(`guardrail ${name}`),
   ScopeRemoved: ({ id }) =>
     repeat(`scope ${id}`, `Remove the scope ${id}`, () => call('removeScope', { id })),
+  // A call that its caller withdrew is held again too, and must not be approved.
   ApprovalSettled: ({ decisionId: id, outcome }) =>
-    outcome === 'refused'
-      ? repeat(`approval ${id}`, `Refuse the held call ${id}`, () => call('refuseCall', { id }))
-      : undefined,
+    outcome === 'refused' || outcome === 'withdrawn' ? refusal(id) : undefined,
   AgreementSet: (terms) =>
     repeat(`agreement ${terms.name}`, `Change the agreement ${terms.name}`, async () => {
       // A new agreement only grants.
