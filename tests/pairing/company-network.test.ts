@@ -8,6 +8,7 @@ import { importJWK } from 'jose';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CLIENT, startProvider } from '../access/provider.ts';
 import { lacksBrowser, startBrowser } from '../support/browser.ts';
+import { eventually } from '../support/eventually.ts';
 import { startGateway, temporaryFolder } from '../support/gateway.ts';
 import { lacks } from '../support/programs.ts';
 import { send, stateOf } from '../support/rpc.ts';
@@ -97,6 +98,25 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
     expect(await provider.api('/v1/agents/billing')).toMatchObject({ baseUrl: before.baseUrl });
     const { origin } = await provider.json('audit', 'checkpoint');
     expect(origin).toBe(`127.0.0.1:${fronts.old.port}/ledger`);
+  });
+
+  it('witness the one that has moved at the host of its origin, whichever URL names it', async () => {
+    const session = await customer.session();
+    onTestFinished(() => session.end());
+    await eventually(
+      async () => (await session.query('select gateway from ledger.partners')).rows,
+    ).toEqual([{ gateway: fronts.old.url }, { gateway: fronts.old.url }]);
+
+    const byNewUrl = async (list: string, keyPath: string) => {
+      await customer.api(list, { url: fronts.moved.url, key: (await provider.api(keyPath)).key });
+      return (await customer.api(list)).items.map(({ url }) => url);
+    };
+    expect(await byNewUrl('/v1/witness/logs', '/v1/audit/key')).toEqual([
+      `${fronts.old.url}/ledger`,
+    ]);
+    expect(await byNewUrl('/v1/witnesses', '/v1/witness/key')).toEqual([
+      `${fronts.moved.url}/witness`,
+    ]);
   });
 
   it('give a signed card that keeps its caller at the URL which it came by', async () => {

@@ -62,6 +62,7 @@ export const AddWitness = {
   askedBy: ['ingress'],
   request: WitnessAddress.extend({ actor: Actor }),
   reply: Witness,
+  timeoutMs: 10_000,
 } satisfies Contract;
 
 export const RemoveWitness = {

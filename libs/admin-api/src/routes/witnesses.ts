@@ -34,6 +34,7 @@ export const WITNESS_ROUTES = {
     path: '/v1/witnesses',
     summary: 'Submit checkpoints to a C2SP witness.',
     input: WitnessAddress,
+    timeoutMs: AddWitness.timeoutMs,
   }),
   removeWitness: forwardTo(RemoveWitness, {
     method: 'POST',

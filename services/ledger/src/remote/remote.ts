@@ -36,6 +36,12 @@ export function prefixOf(typed: string, ending: RegExp): string {
 export const isOwnHost = (url: string, name: string): boolean =>
   name.split('/')[0] === new URL(url).host;
 
+/** The public URL of the Handfast that has this origin or witness's name, as `url` would reach it. */
+export function gatewayNamed(name: string, url: string): string | undefined {
+  const host = /^([^/]+)\/(ledger(\/\d+)?|witness)$/.exec(name)?.[1];
+  return host && URL.parse(`${new URL(url).protocol}//${host}`)?.origin;
+}
+
 /** What the other side did or failed to do. Anything else is a fault of ours, and is thrown. */
 export function problemIn(error: unknown): string {
   if (error instanceof HandfastError && error.code !== 'unavailable') return error.message;

@@ -22,7 +22,7 @@ import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { Exchanges } from './exchanges.ts';
 import { viewOfLog } from './log-status.ts';
-import { prefixOf, Remote } from '../remote/remote.ts';
+import { gatewayNamed, prefixOf, Remote } from '../remote/remote.ts';
 import { assertWithinLimit } from './tables.ts';
 import { Watcher } from './watcher.ts';
 
@@ -109,18 +109,23 @@ export class LogsController {
     });
   }
 
-  /** A gateway is named by its public URL, and another log by its prefix. Neither need be up. */
+  /**
+   * A gateway is named by any of its URLs, and another log by its prefix. Neither need be up. New keys
+   * and origins are taken only from a gateway's own host, so that is tried first.
+   */
   private async locate(typed: string, key: VerifierKey): Promise<string> {
     const isBare = new URL(typed).pathname === '/';
-    const prefixes = isBare ? [`${typed}/ledger`, typed] : [typed];
-    for (const prefix of prefixes) {
+    const own = gatewayNamed(key.name, typed);
+    const given = isBare ? [`${typed}/ledger`, typed] : [typed];
+    for (const prefix of new Set(own && isBare ? [`${own}/ledger`, ...given] : given)) {
       const note = await new Remote(this.client, prefix).checkpoint().catch((error: unknown) => {
-        if (!(error instanceof HandfastError) || hasCode(error, 'address_refused')) throw error;
+        const isRefused = hasCode(error, 'address_refused') && given.includes(prefix);
+        if (!(error instanceof HandfastError) || isRefused) throw error;
       });
       if (note === undefined) continue;
       openCheckpoint(note, key, `The checkpoint at ${prefix}`);
       return prefix;
     }
-    return isBare && /^[^/]+\/ledger(\/|$)/.test(key.name) ? `${typed}/ledger` : typed;
+    return own && isBare ? `${typed}/ledger` : typed;
   }
 }

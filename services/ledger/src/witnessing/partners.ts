@@ -16,7 +16,7 @@ import { Sequencer } from '../records/sequencer.ts';
 import { hostOf } from '../sealing/cosigned.ts';
 import type { Settings } from '../settings.ts';
 import { Exchanges } from './exchanges.ts';
-import { isOwnHost, problemIn, Remote } from '../remote/remote.ts';
+import { gatewayNamed, isOwnHost, problemIn, Remote } from '../remote/remote.ts';
 import { Submitter } from './submitter.ts';
 import { assertWithinLimit, type PartnerRow } from './tables.ts';
 import { Watcher } from './watcher.ts';
@@ -91,15 +91,15 @@ export class Partners {
     return { againInMs: 0 };
   }
 
-  /** An agent with a domain of its own only points to its gateway, whose own host is then asked. */
+  /** An agent's own domain, or a URL to which a gateway has moved, only points to the host that is then asked. */
   private async gatewayAt(url: string, stopping: AbortSignal, mayPoint = true): Promise<Gateway> {
     const witness = parseWitnessKey(
       await new Remote(this.client, `${url}/witness`, stopping).key(),
     );
     const log = parseKey(await new Remote(this.client, `${url}/ledger`, stopping).key());
     if (isOwnHost(url, log.name) && isOwnHost(url, witness.name)) return { url, log, witness };
-    const own = URL.parse(`${new URL(url).protocol}//${log.name}`);
-    if (own && mayPoint) return this.gatewayAt(own.origin, stopping, false);
+    const own = gatewayNamed(log.name, url);
+    if (own && mayPoint) return this.gatewayAt(own, stopping, false);
     throw new HandfastError('upstream_invalid', `${url} serves another host's keys.`);
   }
 

@@ -17,7 +17,7 @@ import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from '../records/append.ts';
 import { readCosigned } from '../sealing/cosigned.ts';
-import { prefixOf } from '../remote/remote.ts';
+import { gatewayNamed, prefixOf, problemIn, Remote } from '../remote/remote.ts';
 import { Submitter } from './submitter.ts';
 import { assertWithinLimit, type WitnessRow } from './tables.ts';
 
@@ -49,12 +49,7 @@ export class WitnessesController {
   async add({ actor, ...given }: RequestOf<typeof AddWitness>): Promise<Witness> {
     const verifier = parseWitnessKey(given.key);
     const [name, key] = [verifier.name, formatKey(verifier)];
-    const typed = prefixOf(given.url, /\/add-checkpoint$/);
-    // A gateway may be named by its public URL.
-    const url =
-      new URL(typed).pathname === '/' && name === `${new URL(typed).host}/witness`
-        ? `${typed}/witness`
-        : typed;
+    const url = await this.locate(prefixOf(given.url, /\/add-checkpoint$/), name, key);
     await this.client.check(url);
     const row = await this.db.transaction().execute(async (tx) => {
       const size = await lockTree(tx);
@@ -122,5 +117,15 @@ export class WitnessesController {
       'not_found',
       'No witness has cosigned this ledger yet. `handfast witness list` says why.',
     );
+  }
+
+  /** A gateway may be named by its public URL, or by another at which it serves this key. */
+  private async locate(typed: string, name: string, key: string): Promise<string> {
+    const own = gatewayNamed(name, typed);
+    if (!own || new URL(typed).pathname !== '/') return typed;
+    const prefix = `${typed}/witness`;
+    if (own === typed) return prefix;
+    const served = await new Remote(this.client, prefix).key().catch(problemIn);
+    return served.trim() === key ? prefix : typed;
   }
 }
