@@ -1,17 +1,19 @@
+import { createReadStream } from 'node:fs';
 import { cp, rename, rm, writeFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { verifyReceipt } from '@handfast/evidence';
+import { json } from 'node:stream/consumers';
+import { parseKey, parseWitnessKey, verifyExport, verifyReceipt } from '@handfast/evidence';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { teamsOn } from '../agreements/teams.ts';
 import { adminOf } from '../support/admin.ts';
 import { run } from '../support/command.ts';
 import { eventually } from '../support/eventually.ts';
-import { exportOf } from '../support/evidence.ts';
+import { check } from '../support/evidence.ts';
 import type { Gateway } from '../support/gateway.ts';
 import { listen } from '../support/listener.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
-import { getTask, messageOf, rpc, send, stateOf, type Target } from '../support/rpc.ts';
+import { messageOf, rpc, send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { ERASED, KEPT, LOSSES, SECRET } from './losses.ts';
 import { startTiledLog } from './tiled-log.ts';
 
 let partners: Partners;
@@ -19,6 +21,8 @@ let provider: Gateway;
 let customer: Gateway;
 let agent: SdkAgent;
 let pairing: Awaited<ReturnType<Partners['pair']>>;
+let receiver: Awaited<ReturnType<typeof listen>>;
+const notices: any[] = [];
 
 beforeAll(async () => {
   [partners, agent] = await Promise.all([
@@ -27,14 +31,25 @@ beforeAll(async () => {
   ]);
   ({ provider, customer } = partners);
   pairing = await partners.pair(agent.url);
+  receiver = await listen(async (request, response) => {
+    notices.push(await json(request));
+    response.end();
+  });
 });
-afterAll(() => Promise.all([partners.stop(), agent.stop()]));
+afterAll(() => Promise.all([partners.stop(), agent.stop(), receiver.stop()]));
 
 const hostOf = (gateway: Gateway) => new URL(gateway.publicUrl).host;
 const watched = async (origin: string, by = customer) =>
   (await by.api('/v1/witness/logs')).items.find((log) => log.origin === origin);
 const witnessOf = async (gateway: Gateway, name: string) =>
   (await gateway.api('/v1/witnesses')).items.find((witness) => witness.name === name);
+
+/** Reading the ledger costs more than reading the list, so it waits on the list first. */
+async function expectAlarms(origin: string, ...statuses: string[]) {
+  await eventually(() => watched(origin)).toMatchObject({ status: statuses.at(-1) });
+  await eventually(() => alarmsOf(origin)).toEqual(statuses);
+}
+
 const alarmsOf = async (origin: string) =>
   (await customer.records({ kind: 'admin' }))
     .filter(({ type, data }) => type === 'LedgerAlarmRaised' && data.origin === origin)
@@ -50,15 +65,28 @@ async function submit(body: string) {
   return [response.status, response.headers.get('content-type'), await response.text()];
 }
 
-async function cosignedAll() {
-  await provider.records();
-  const { size, unsealed } = await provider.api('/v1/audit/sealing');
+async function cosignedAll(log = provider, witness = customer) {
+  await log.records({ kind: 'erasure' });
+  const { size, unsealed } = await log.api('/v1/audit/sealing');
   await eventually(
-    async () => (await witnessOf(provider, `${hostOf(customer)}/witness`))?.size,
+    async () => (await witnessOf(log, `${hostOf(witness)}/witness`))?.size,
   ).toBeGreaterThanOrEqual(size + unsealed);
 }
 
-describe('two gateways that have paired', () => {
+/** An export, without the cost of a command. */
+async function download({ api, adminUrl, token, data }: Gateway, scope = {}) {
+  const [{ id }, { key }] = await Promise.all([
+    api('/v1/audit/exports', scope),
+    api('/v1/audit/key'),
+  ]);
+  const headers = { authorization: `Bearer ${token}` };
+  const text = await (await fetch(`${adminUrl}/v1/audit/exports/${id}`, { headers })).text();
+  const file = `${data}/${id}.jsonl`;
+  await writeFile(file, text);
+  return { file, key, text };
+}
+
+describe.concurrent('two gateways that have paired', () => {
   it('cosign each other, with no step by either operator', async () => {
     for (const [log, witness] of [
       [provider, customer],
@@ -90,12 +118,22 @@ describe('two gateways that have paired', () => {
       [customer, provider].map(async ({ api }) => (await api('/v1/witness/key')).key),
     );
 
-    const exported = await exportOf(provider, '--connection', pairing.connectionId);
-    const { witnessed, checkpoint } = await exported.verify('--witness', theirs);
+    const exported = await download(provider, { connection: pairing.connectionId });
+    const { witnessed, checkpoint } = await check(
+      'verify',
+      exported.file,
+      exported.key,
+      '--witness',
+      theirs,
+    );
     expect(witnessed).toMatchObject([{ key: theirs, newer: expect.any(Number) }]);
     expect(witnessed[0].size + witnessed[0].newer).toBe(Number(checkpoint.split('\n')[1]));
-    expect(await exported.verify('--witness', theirs, '--witness', ours)).toMatchObject({
-      status: 1,
+    const both = {
+      key: parseKey(exported.key),
+      witnesses: [theirs, ours].map((key) => parseWitnessKey(key)),
+    };
+    expect(await verifyExport(createReadStream(exported.file), both)).toMatchObject({
+      valid: false,
       error: expect.stringContaining('no cosignature'),
     });
 
@@ -115,17 +153,6 @@ describe('two gateways that have paired', () => {
     const { id } = await provider.api('/v1/audit/exports', { connection: local.connectionId });
     const { record } = await provider.api(`/v1/audit/records/${id}/receipt`);
     expect(JSON.stringify([receipts[1], record])).not.toContain(hostOf(customer));
-  });
-
-  it("follow a change of the other's key, with no alarm", async () => {
-    await customer.api('/v1/witness/key/rotate', {});
-    const { key, origin } = await provider.api('/v1/audit/key/rotate', {});
-    await cosignedAll();
-    expect(await watched(origin)).toMatchObject({ key, status: 'consistent' });
-    await eventually(() => witnessOf(provider, `${hostOf(customer)}/witness`)).toMatchObject({
-      key: (await customer.api('/v1/witness/key')).key,
-    });
-    expect(await alarmsOf(origin)).toEqual([]);
   });
 
   it('let an auditor read, and not change', async () => {
@@ -176,7 +203,7 @@ describe('two gateways that have paired', () => {
   });
 });
 
-describe('a log that is no Handfast', () => {
+describe.concurrent('a log that is no Handfast', () => {
   const TEXT = 'text/plain; charset=utf-8';
   const entries = 'abcdefgh'.split('');
 
@@ -221,7 +248,7 @@ describe('a log that is no Handfast', () => {
     log.entries = entries.slice(0, 3);
     await eventually(() => watched(log.origin)).toMatchObject({ size: 6, status: 'behind' });
     log.entries = entries.with(1, 'rewritten');
-    await eventually(() => alarmsOf(log.origin)).toEqual(['behind', 'forked']);
+    await expectAlarms(log.origin, 'behind', 'forked');
     expect(await watched(log.origin)).toMatchObject({ size: 6, status: 'forked' });
 
     await customer.json('witness', 'unwatch', log.origin);
@@ -236,7 +263,7 @@ describe('a log that is no Handfast', () => {
     const branches = entries.map((first) => submit(`old 0\n\n${log.noteOf([first])}`));
     const statuses = (await Promise.all(branches)).map(([status]) => status);
     expect(statuses.filter((status) => status === 200)).toHaveLength(1);
-    await eventually(() => alarmsOf(log.origin)).toEqual(['forked']);
+    await expectAlarms(log.origin, 'forked');
 
     const quiet = await startTiledLog(entries);
     await customer.api('/v1/witness/logs', { url: quiet.url, key: quiet.key });
@@ -246,40 +273,33 @@ describe('a log that is no Handfast', () => {
   });
 });
 
-describe('a gateway that is restored from a backup', () => {
-  let scene: Awaited<ReturnType<typeof setScene>>;
-  let later: Awaited<ReturnType<typeof exportOf>>;
-  const stateAfter = async (target: Target) =>
-    stateOf((await rpc(target, 'SendMessage', { message: messageOf('hello') })).result?.task);
+it('follows the replacement of every key, as a log and as a witness, with no alarm', async () => {
+  const before = (await customer.api('/v1/witness/key')).key;
+  const { key, failed } = await customer.api('/v1/keys/rotate', { compromised: true });
+  const origin = `${hostOf(customer)}/ledger`;
+  const after = (await customer.api('/v1/witness/key')).key;
+  expect([failed, after === before]).toEqual([[], false]);
+  await eventually(() => witnessOf(provider, `${hostOf(customer)}/witness`)).toMatchObject({
+    key: after,
+    problem: null,
+  });
+  await cosignedAll(customer, provider);
+  expect(await watched(origin, provider)).toMatchObject({ key, evidence: null });
 
-  async function setScene() {
-    const teams = teamsOn(provider, agent.url);
-    const [revoked, resumed, suspended, renewed, rotated, billing, desk, barred, apiKey] =
-      await Promise.all([
-        ...Array.from({ length: 5 }, () => provider.connect(pairing.callee)),
-        teams.callee(),
-        teams.caller({ labels: { tier: 'front' } }),
-        teams.caller({ labels: { tier: 'barred' } }),
-        provider.api('/v1/api-keys', { role: 'auditor' }),
-        teams.agree({ peers: { owner: teams.support, labels: { tier: 'front' } } }),
-        teams.agree({ peers: { owner: teams.support, labels: { tier: 'barred' } } }, 'stays'),
-      ]);
-    const [erased, kept] = [await send(resumed, 'a secret'), await send(resumed, 'no secret')];
-    return {
-      teams,
-      revoked,
-      resumed,
-      suspended,
-      renewed,
-      rotated,
-      billing,
-      desk,
-      barred,
-      apiKey,
-      erased,
-      kept,
-    };
-  }
+  const witnesses = [parseWitnessKey((await provider.api('/v1/witness/key')).key)];
+  const { file } = await download(customer);
+  expect(
+    await verifyExport(createReadStream(file), { key: parseKey(key), witnesses }),
+  ).toMatchObject({
+    valid: true,
+    witnessed: [{ name: `${hostOf(provider)}/witness` }],
+  });
+});
+
+describe('a gateway that is restored from a backup', () => {
+  let checks: (() => Promise<void>)[];
+  let later: Awaited<ReturnType<typeof download>>;
+  const reapply = () => provider.json('audit', 'reapply', later.file, '--key', later.key);
 
   async function whileStopped(copy: () => Promise<void>) {
     await provider.process.end('SIGTERM');
@@ -288,60 +308,39 @@ describe('a gateway that is restored from a backup', () => {
   }
 
   beforeAll(async () => {
-    scene = await setScene();
-    const { api } = provider;
+    const stage = { partners, callee: pairing.callee, upstream: agent.url, hook: receiver.url };
+    const losses = await Promise.all(LOSSES.map((setUp) => setUp(stage)));
+    checks = losses.map(({ check }) => check);
     const [database, backup] = [`${provider.data}/postgres`, `${provider.data}/backup`];
     await whileStopped(() => cp(database, backup, { recursive: true }));
 
-    const { teams, revoked, resumed, suspended, renewed, rotated, apiKey, erased } = scene;
-    await send(scene.barred.at(scene.billing), 'hello');
-    const [signedSince] = await scene.barred.connections();
-    const change = (id: string, how: string) => api(`/v1/connections/${id}/${how}`, {});
-    const narrower = {
-      agent: renewed.callee,
-      peer: renewed.caller,
-      replaces: renewed.connectionId,
-    };
-    const obligations = [{ type: 'rate_limit', params: { max: 1, window: 'hour' } }];
-    await Promise.all([
-      change(revoked.connectionId, 'revoke'),
-      change(rotated.connectionId, 'rotation'),
-      change(signedSince.connectionId, 'revoke'),
-      change(resumed.connectionId, 'suspend').then(() => change(resumed.connectionId, 'resume')),
-      provider.connect(pairing.callee).then(({ connectionId }) => change(connectionId, 'revoke')),
-      api('/v1/connections', { ...narrower, obligations }).then(({ invitation }) =>
-        api('/v1/invitations/accept', { invitation }),
-      ),
-      api(`/v1/registry/agents/${suspended.caller}/suspend`, {}),
-      api(`/v1/api-keys/${apiKey.id}/revoke`, {}),
-      api(`/v1/agreements/${teams.name}/remove`, {}),
-      api('/v1/erasures', { task: erased.id }),
-    ]);
-    await api('/v1/legal-holds', { connection: resumed.connectionId, reason: 'A case' });
-    later = await exportOf(provider);
-    await cosignedAll();
+    await Promise.all(losses.map(({ narrow }) => narrow()));
+    await provider.api('/v1/audit/key/rotate', {});
+    [later] = await Promise.all([download(provider), cosignedAll()]);
+    await eventually(() => watched(`${hostOf(provider)}/ledger`)).toMatchObject({
+      key: later.key,
+      status: 'consistent',
+    });
     await whileStopped(() =>
       rm(database, { recursive: true }).then(() => rename(backup, database)),
     );
   }, 120_000);
 
-  it('finds out from its witness and halts, and is reported as behind', async () => {
+  it('finds out from its witness, under a key that it has lost, and is reported as behind', async () => {
     await eventually(async () => (await provider.api('/v1/audit/sealing')).halted).toMatch(
       /once signed for/,
     );
-    expect((await rpc(scene.revoked, 'SendMessage', { message: messageOf('hello') })).status).toBe(
-      503,
-    );
+    expect((await rpc(pairing, 'SendMessage', { message: messageOf('hello') })).status).toBe(503);
     expect(
       (await fetch(`${provider.publicUrl}/witness/add-checkpoint`, { method: 'POST' })).status,
     ).toBe(503);
-    await eventually(() => alarmsOf(`${hostOf(provider)}/ledger`)).toEqual(['behind']);
+    await expectAlarms(`${hostOf(provider)}/ledger`, 'behind');
   });
 
   it("repeats nothing from an altered export, or from another gateway's", async () => {
     const altered = `${later.file}.altered`;
-    await writeFile(altered, (await later.text()).replace('ApiKeyRevoked', 'ApiKeyCreated'));
-    const foreign = await exportOf(customer);
+    await writeFile(altered, later.text.replace('ApiKeyRevoked', 'ApiKeyCreated'));
+    const foreign = await download(customer);
     const refusals = await Promise.all([
       provider.run('audit', 'reapply', altered, '--key', later.key),
       provider.run('audit', 'reapply', foreign.file, '--key', foreign.key),
@@ -352,51 +351,23 @@ describe('a gateway that is restored from a backup', () => {
     ]);
   });
 
-  it('repeats what a later export shows was stopped or erased, and lists the rest', async () => {
-    const {
-      revoked,
-      resumed,
-      suspended,
-      renewed,
-      rotated,
-      billing,
-      desk,
-      barred,
-      apiKey,
-      erased,
-      kept,
-    } = scene;
-    const report = await provider.json('audit', 'reapply', later.file, '--key', later.key);
-    expect(report).toMatchObject({
-      failed: [],
-      needless: [{ type: 'ConnectionRevoked' }],
-      notRepeated: [{ what: expect.stringContaining(renewed.connectionId) }],
-    });
-    await provider.api('/v1/audit/origins', {});
+  it('repeats what a later export shows was stopped or erased, once, and lists the rest', async () => {
+    const typesIn = (items: { type: string }[]) => items.map(({ type }) => type).sort();
+    const report = await reapply();
+    expect([report.failed, typesIn(report.needless), typesIn(report.notRepeated)]).toEqual([
+      [],
+      ['ConnectionRevoked', 'SessionEnded'],
+      ['BearerRetired', 'ChannelSet', 'ConnectionRevoked', 'ConnectionRevoked', 'LedgerKeyRotated'],
+    ]);
+    const recorded = (await provider.records({ kind: 'admin' })).length;
+    expect((await reapply()).failed).toEqual([]);
+    const again = (await provider.records({ kind: 'admin' })).slice(recorded);
+    expect(again.filter(({ actor }) => actor === 'admin')).toEqual([]);
 
-    const { replacedBy } = await provider.api(`/v1/connections/${rotated.connectionId}`);
-    const { bearer } = await provider.api(`/v1/connections/${replacedBy}/token`, {});
-    for (const served of [resumed, { ...rotated, bearer }])
-      expect(await stateAfter(served)).toBe('COMPLETED');
-    for (const stopped of [revoked, suspended, renewed, rotated, desk.at(billing)])
-      expect(await stateAfter(stopped)).not.toBe('COMPLETED');
-    expect(await barred.canCall(billing)).toMatchObject({ reason: 'pair_stopped' });
-    expect((await adminOf(provider.adminUrl, apiKey.key).request('/v1/witnesses')).status).toBe(
-      401,
-    );
-    expect((await provider.api('/v1/legal-holds')).items).toMatchObject([
-      { connectionId: resumed.connectionId },
-    ]);
-    expect([await getTask(resumed, erased.id), (await getTask(resumed, kept.id)).id]).toEqual([
-      undefined,
-      kept.id,
-    ]);
-    const { id } = await provider.api('/v1/audit/exports', {});
-    const headers = { authorization: `Bearer ${provider.token}` };
-    const text = await (
-      await fetch(`${provider.adminUrl}/v1/audit/exports/${id}`, { headers })
-    ).text();
-    expect([text.includes('a secret'), text.includes('no secret')]).toEqual([false, true]);
+    await provider.api('/v1/audit/origins', {});
+    await Promise.all(checks.map((check) => check()));
+    const { text } = await download(provider);
+    expect([ERASED, KEPT].map((words) => text.includes(words))).toEqual([false, true]);
   });
 
   it('is cosigned under its new origin only once the witness accepts that', async () => {
@@ -416,7 +387,8 @@ describe('a gateway that is restored from a backup', () => {
 
 it('reports an operator who rewrites a record and signs again, with evidence that stands alone', async () => {
   const { origin, key } = await provider.api('/v1/audit/key');
-  await cosignedAll();
+  const channel = { url: receiver.url, secret: SECRET, events: ['ledger.alarm'] };
+  await Promise.all([customer.api('/v1/channels/alarms', channel), cosignedAll()]);
   const [{ index }] = await provider.records({ decision: 'allow' });
   const operator = await provider.session();
   await operator.query(`
@@ -429,12 +401,19 @@ it('reports an operator who rewrites a record and signs again, with evidence tha
     update sealing set checkpoint = null, size = 0`);
   await operator.end();
 
-  await eventually(() => alarmsOf(origin)).toEqual(['forked']);
-  expect((await customer.run('witness', 'logs')).stdout).toMatch(
-    new RegExp(`${origin} +\\d+ +forked`),
-  );
+  await expectAlarms(origin, 'forked');
+  await eventually(() => notices).toMatchObject([
+    { type: 'ledger.alarm', data: { origin, status: 'forked' } },
+  ]);
+  const [logs, doctor, evidence] = await Promise.all([
+    customer.run('witness', 'logs'),
+    customer.run('doctor'),
+    customer.run('witness', 'evidence', origin),
+  ]);
+  expect(logs.stdout).toMatch(new RegExp(`${origin} +\\d+ +forked`));
+  expect(doctor.stdout).toMatch(new RegExp(`warn +witnesses +The log ${origin} is forked`));
   const file = `${customer.data}/evidence.json`;
-  await writeFile(file, (await customer.run('witness', 'evidence', origin)).stdout);
+  await writeFile(file, evidence.stdout);
   expect(await run(['witness', 'verify', file, '--key', key])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('two different histories'),
