@@ -1,7 +1,10 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { checkpointTextOf, openCheckpoint, signatureLineOf } from './checkpoint.ts';
+import { Declarations } from './export/declarations.ts';
+import { openHeader } from './export/header.ts';
 import { followKey, keyChangeTextOf, openKeyChange, withHistory } from './key-change.ts';
+import { Frontier } from './merkle/proofs.ts';
 
 const origin = 'gateway.example/ledger';
 const root = Buffer.alloc(32, 1);
@@ -46,4 +49,54 @@ it('takes no word of a stolen key for its own life', () => {
   const key = withHistory(c, [...history, change(a, thief, 99), change(thief, a, 99)]);
   expect(() => openCheckpoint(checkpoint(a, 99), key)).toThrow('retired after 10');
   expect(() => openCheckpoint(checkpoint(thief, 5), key)).toThrow('not signed with this key');
+});
+
+it('lets no key outlive its successor, though both are stolen', () => {
+  const key = withHistory(c, [history[0], change(a, b, 99), history[1]]);
+  expect(() => openCheckpoint(checkpoint(a, 99), key)).toThrow('retired after 10');
+});
+
+it('refuses an export that a retired key has signed past its record', () => {
+  const open = (size: number) =>
+    openHeader({ checkpoint: checkpoint(a, size), keyChanges: history } as any, a, undefined);
+  expect(open(10).size).toBe(10);
+  expect(() => open(11)).toThrow('retired at record 10');
+});
+
+describe("an export's declarations", () => {
+  const leaf = Buffer.alloc(32, 7);
+  const before = new Frontier();
+  for (let count = 0; count < 3; count += 1) before.add(leaf);
+  const declared = (size: number, over = before.root()) =>
+    noteOf(keyChangeTextOf({ from: a, to: b, size, root: over }), [a, b]);
+  const real = declared(3);
+
+  /** Five records, of which the fourth holds `declaration`. */
+  function verify(listed: string[], declaration: string, key = b, indices = [0, 1, 2, 3, 4]) {
+    const declarations = new Declarations(key, listed, { isWhole: indices.length === 5 });
+    for (const index of indices) {
+      const type = index === 3 ? 'LedgerKeyRotated' : 'Other';
+      declarations.add(index, { type, data: { declaration } } as any, leaf);
+    }
+  }
+
+  it('hold in a whole export, in a part, and beside one from after the export', () => {
+    for (const indices of [undefined, [3, 4], [0, 4]])
+      expect(() => verify([real, change(b, c, 20)], real, b, indices)).not.toThrow();
+  });
+
+  it.each([
+    ['left out of the header', [], real, 'disagree'],
+    ['only in the header', [change(thief, a, 1), real], real, 'disagree'],
+    ['changed in the header', [change(thief, b, 3)], real, 'disagree'],
+    ['listed twice', [real, real], real, 'repeated'],
+    ['replayed at another record', [declared(9)], declared(9), 'disagree'],
+    ['replayed over other records', [declared(3, root)], declared(3, root), 'rewritten'],
+  ])('are refused if one is %s', (_, listed, declaration, complaint) => {
+    expect(() => verify(listed, declaration)).toThrow(complaint);
+  });
+
+  it('retire the trusted key, whatever the header says', () => {
+    expect(() => verify([], real, a)).toThrow('retired at record 3');
+  });
 });

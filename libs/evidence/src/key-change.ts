@@ -3,7 +3,6 @@ import { assertSigned, formatKey, parseKey, type VerifierKey } from './checkpoin
 import { invalid } from './faults.ts';
 import { BASE64_HASH, fromBase64, toBase64 } from './merkle/hashes.ts';
 import type { TreeHead } from './merkle/proofs.ts';
-import type { LedgerRecord } from './record.ts';
 
 export const KEY_CHANGE_TYPE = 'LedgerKeyRotated';
 
@@ -61,17 +60,10 @@ export function withHistory(key: VerifierKey, notes: string[]): VerifierKey {
   const retired: NonNullable<VerifierKey['retired']> = [];
   let successor = key;
   for (const { from, to, size } of notes.map(openKeyChange).reverse()) {
-    if (!isSameKey(to, successor)) continue;
+    // Whoever has two retired keys can declare anew, but no key outlives its successor.
+    if (!isSameKey(to, successor) || size >= (retired.at(-1)?.size ?? Infinity)) continue;
     retired.push({ publicKey: from.publicKey, size });
     successor = from;
   }
   return { ...key, retired };
-}
-
-/** For the record of a key change, in a history that `key` has signed. */
-export function assertOutlives(key: VerifierKey, { data }: LedgerRecord, index: number): void {
-  const { from, size } = openKeyChange(String(data.declaration));
-  if (size !== index) throw invalid(`Record ${index} declares a new key for another place.`);
-  if (isSameKey(from, key))
-    throw invalid(`This key was retired at record ${index}, and counts for nothing from there on.`);
 }

@@ -3,12 +3,14 @@ import {
   formatKey,
   openCheckpoint,
   opensWith,
+  readCheckpoint,
   type VerifierKey,
 } from '../checkpoint.ts';
 import { invalid } from '../faults.ts';
 import { followKey } from '../key-change.ts';
 import { fromBase64 } from '../merkle/hashes.ts';
 import { isConsistent } from '../merkle/proofs.ts';
+import { retiredAt } from './declarations.ts';
 import { EXPORT_FORMAT, EXPORT_VERSION, ExportHeader, isWhole } from './format.ts';
 
 /** The members of a line that is a JSON object. */
@@ -48,7 +50,11 @@ export const REWRITTEN =
 /** A retired key may have leaked, so it is never followed to its successor unasked. */
 function assertInForce(key: VerifierKey, keyChanges: string[], checkpoint: string): void {
   const { key: latest, changes } = followKey(key, keyChanges);
-  if (!changes[0] || opensWith(checkpoint, key)) return;
+  if (!changes[0]) return;
+  if (opensWith(checkpoint, key)) {
+    if (readCheckpoint(checkpoint).size <= changes[0].size) return;
+    throw retiredAt(changes[0].size);
+  }
   throw invalid(
     `This key was retired at record ${changes[0].size}. The export names ${formatKey(latest)} in its place: confirm that with the ledger's operator, and verify with it.`,
   );

@@ -2,12 +2,12 @@ import { hasCode } from '@handfast/errors';
 import type { Checkpoint, VerifierKey } from '../checkpoint.ts';
 import { contentDigestOf, sha256 } from '../digests.ts';
 import { invalid } from '../faults.ts';
-import { assertOutlives, KEY_CHANGE_TYPE } from '../key-change.ts';
 import { leafHashOf } from '../merkle/hashes.ts';
 import { Frontier, InclusionChecker } from '../merkle/proofs.ts';
 import type { LedgerRecord } from '../record.ts';
 import { testimoniesOf, type Testimony } from '../witness/witnessed.ts';
 import { Completeness } from './completeness.ts';
+import { Declarations } from './declarations.ts';
 import {
   ERASURE_TYPE,
   Exhibit,
@@ -55,6 +55,7 @@ class Body {
   readonly missing = new MissingInputs();
   private readonly head: Checkpoint;
   private readonly inclusion: InclusionChecker;
+  private readonly declarations: Declarations;
   private readonly frontier = new Frontier();
   private readonly exhibits = new Map<string, Exhibit['exhibit']>();
   private readonly unused = new Set<string>();
@@ -67,6 +68,9 @@ class Body {
     this.head = openHeader(header, options.key, options.since);
     this.inclusion = new InclusionChecker(this.head);
     this.completeness = new Completeness(header.scope);
+    this.declarations = new Declarations(options.key, header.keyChanges ?? [], {
+      isWhole: isWhole(header.scope),
+    });
   }
 
   addRecord({ index, proof, bytes, content }: RecordLine, line: number): void {
@@ -80,7 +84,7 @@ class Body {
     if (record.format !== 1)
       throw invalid(`Record ${index} has a newer format. Upgrade Handfast to read it.`);
     this.compareWithEarlier(hash);
-    if (record.type === KEY_CHANGE_TYPE) assertOutlives(this.options.key, record, index);
+    this.declarations.add(index, record, hash);
 
     for (const { exhibit, digest } of exhibitsOf(record)) {
       if (this.exhibits.get(digest) !== exhibit)
