@@ -189,6 +189,21 @@ describe.concurrent('a planned rotation of the key', () => {
     ]);
   });
 
+  it("slips no freeze of the partner's owner, by its old key or its new one", async () => {
+    const old = await pair();
+    const { did, previous } = await rotate(customer, old.caller);
+    await eventually(() => successorAt(provider, old.connectionId)).toMatchObject({
+      status: 'active',
+    });
+    const { connectionId } = await successorAt(provider, old.connectionId);
+    for (const partner of [previous, did]) {
+      for (const verb of ['freeze', 'unfreeze'])
+        expect((await provider.api(`/v1/${verb}`, { partner })).connections).toEqual([
+          connectionId,
+        ]);
+    }
+  });
+
   it("goes from the gateway's key to the owner's own, and on from there", async () => {
     const { callee, calleeDid } = await partners.invite(agent.url);
     const [first, second] = ['first', 'second'].map((name) =>
@@ -309,12 +324,15 @@ it('raises the alarm when a host names another owner unannounced, and offers it 
 
 it('finishes a rotation that a crash cut off, with the same key, and leaves a sound record', async () => {
   const old = await pair();
-  const ownerKey = () => provider.api(`/v1/owners/${old.callee}/key`);
+  const stolen = await provider.pair(agent.url);
+  const ownerKey = (owner = old.callee) => provider.api(`/v1/owners/${owner}/key`);
   const session = await provider.session();
   session.on('error', () => {});
   await session.query('begin; lock table policy.connections in exclusive mode');
   const cutOff = rotate(provider, old.callee).catch(() => 'cut off');
-  await eventually(async () => (await ownerKey()).unfinished).not.toBeNull();
+  void rotate(provider, stolen.callee, { compromised: true }).catch(() => {});
+  for (const { callee } of [old, stolen])
+    await eventually(async () => (await ownerKey(callee)).unfinished).not.toBeNull();
   await provider.process.end('SIGKILL');
   await session.end();
   await provider.restart();
@@ -327,6 +345,11 @@ it('finishes a rotation that a crash cut off, with the same key, and leaves a so
     terms: [{ outcome: 'renewed' }],
   });
   expect((await ownerKey()).unfinished).toBeNull();
+
+  // Terms that the new key signs meanwhile leave the stolen key's bearer no overlap.
+  await act(provider, stolen.connectionId, 'rotation', { overlapSeconds: 3_600 });
+  expect(await rotate(provider, stolen.callee)).toMatchObject({ compromised: true, resumed: true });
+  expect(await fateOf(stolen)).toBe('connection_revoked');
   expect(await (await exportOf(provider)).replay()).toMatchObject({ status: 0 });
   expect(await provider.run('rebuild', '--check')).toMatchObject({ status: 0 });
 });

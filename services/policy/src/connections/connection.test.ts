@@ -264,4 +264,12 @@ describe("a partner's key", () => {
       .when(see('compromised'))
       .givesNothing();
   });
+
+  it("ends the overlap of an earlier rotation's bearer if it was stolen", () => {
+    granted
+      .when({ type: 'retire', overlapUntil: '2999-01-01T00:00:00.000Z' })
+      .gives('BearerRetired')
+      .when(see('compromised'))
+      .gives('PartnerKeyChanged', 'BearerRetired');
+  });
 });

@@ -250,7 +250,8 @@ function decideKey(
   const compromised = standing === 'compromised';
   const isNews = rekeyed?.seen !== now && count <= MAX_KEY_CHANGES;
   // With the caller's owner's key and the invitation, a thief can make the bearer.
-  const retires = compromised && !isPartnersGrant(connection) && !retired;
+  // An earlier rotation may have left it an overlap, which the news ends.
+  const retires = compromised && !isPartnersGrant(connection) && (isNews || !retired);
   return [
     ...(isNews ? [{ type: 'PartnerKeyChanged', data: { ...data, compromised } } as const] : []),
     ...(retires ? [{ type: 'BearerRetired', data: { connectionId } } as const] : []),

@@ -28,10 +28,17 @@ export const freezesProjection: Projection<
   },
 };
 
-/** Whether the row of `connections` in scope is with this agent, or with this owner elsewhere. */
+/**
+ * Whether the row of `connections` in scope is with this agent, or with an agent elsewhere that this
+ * owner's key has had. So a change of that key neither slips a freeze nor keeps it from being lifted.
+ */
 export const isWith = (did: unknown): RawBuilder<boolean> => sql`(
-  ${did} in (subject, audience) or
-  ${did} = case partner when subject then terms ->> 'issuer' when audience then countersigner end
+  ${did} in (subject, audience) or partner is not null and partner in (
+    select partner from connections as owned where kind = 'remote' and ${did} in (
+      case partner when subject then terms ->> 'issuer' when audience then countersigner end,
+      rekeyed ->> 'seen'
+    )
+  )
 )`;
 
 export async function isFrozen(db: Database, connectionId: string): Promise<boolean> {

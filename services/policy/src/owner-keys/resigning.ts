@@ -4,6 +4,7 @@ import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { Connections } from '../connections/connections.ts';
+import { isInLine } from '../connections/lines.ts';
 import { lifetimeOf } from '../connections/schedule.ts';
 import { isPartnersGrant, unconfirmedKeyOf } from '../connections/signatories.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
@@ -62,12 +63,24 @@ export class Resigning {
   }
 
   private async signedByEarlierKeys({ did, agents, compromised }: Rotated): Promise<string[]> {
+    const isStale = sql`(
+      (subject = any(${agents}) and terms ->> 'issuer' <> ${did})
+      or (audience = any(${agents}) and countersigner <> ${did})
+    )`;
+    // A renewal since the change has the new key, but may have left the stolen key's bearer an overlap.
+    const line = sql`coalesce(old.line, old.id)`;
+    const inOverlap = sql`
+      select ${line} from connections as old
+      where ${compromised} and kind <> 'local' and overlap::timestamptz > now() and ${isStale}
+        and not exists (
+          select from connections as later where ${isInLine('later', line)}
+            and later.position >= old.position and later.retired::timestamptz <= now()
+        )`;
     const { rows } = await sql<{ id: string }>`
       select id from connections
-      where status <> 'revoked' and expires_at > now() and (${compromised} or status <> 'proposed') and (
-        (subject = any(${agents}) and terms ->> 'issuer' <> ${did})
-        or (audience = any(${agents}) and countersigner <> ${did})
-      ) order by position`.execute(this.db);
+      where status <> 'revoked' and expires_at > now() and (${compromised} or status <> 'proposed')
+        and (${isStale} or line in (${inOverlap}))
+      order by position`.execute(this.db);
     return rows.map(({ id }) => id);
   }
 
