@@ -50,6 +50,9 @@ export function leakedKeyScenes(stage: () => { gateway: Gateway; upstream: strin
     'A leaked statement or registry key': replacing(own(/^(statement|receipt)/), /statement-2/),
     "A leaked witness's key": replacing(own(/^witness/), /\/witness\+/),
     'A leaked master key': replacing(master, /^Sealed \d+ secrets again/),
-    'A stolen master key and database': replacing(every, /connection rotate.*\n {2}bearer conn/),
+    'A stolen master key and database': replacing(
+      every,
+      /admin-token [^]*connection token.*\n {2}bearer conn/,
+    ),
   };
 }

@@ -1,6 +1,7 @@
 import type { Exposed } from '@handfast/admin-api';
 import type { Bus } from '@handfast/bus';
 import {
+  type Connection,
   ListHostedAgents,
   ListApiKeys,
   ListChannels,
@@ -12,7 +13,18 @@ import {
 } from '@handfast/contracts';
 import { everyItemOf } from './pages.ts';
 
-type Finder = (bus: Bus) => Promise<Exposed[]>;
+/** `signedAgain` are the connections that a new key has signed, whose bearers the thief never had. */
+type Finder = (bus: Bus, signedAgain: Set<string>) => Promise<Exposed[]>;
+
+function remedyFor(connection: Connection, signedAgain: Set<string>): string {
+  const { connectionId, partner, subject, bearerRetiredAt } = connection;
+  if (partner === subject) return 'Ask the partner to replace the bearer that we call it with.';
+  if (signedAgain.has(connectionId))
+    return 'Its old bearer has stopped. If its caller used one, give it the new one from `handfast connection token`.';
+  return bearerRetiredAt && Date.parse(bearerRetiredAt) <= Date.now()
+    ? 'Its bearer has stopped. It has another once both owners have signed its renewal.'
+    : 'Its bearer STILL WORKS. Run `handfast connection rotate`, and give the caller the new one.';
+}
 
 /** By kind, so that a new kind of secret cannot be stored without being listed here. */
 const FINDERS: Record<SecretKind, Finder> = {
@@ -37,7 +49,7 @@ const FINDERS: Record<SecretKind, Finder> = {
     ];
   },
 
-  async bearer(bus) {
+  async bearer(bus, signedAgain) {
     const live = await Promise.all(
       (['active', 'suspended'] as const).map((status) =>
         everyItemOf((page) => bus.call(ListConnections, { ...page, status })),
@@ -46,13 +58,10 @@ const FINDERS: Record<SecretKind, Finder> = {
     return live
       .flat()
       .filter(({ kind }) => kind !== 'local')
-      .map(({ connectionId, partner, subject }) => ({
+      .map((connection) => ({
         kind: 'bearer',
-        name: connectionId,
-        remedy:
-          partner === subject
-            ? 'Ask the partner to replace the bearer that we call it with.'
-            : 'Run `handfast connection rotate`, and give the caller the new bearer.',
+        name: connection.connectionId,
+        remedy: remedyFor(connection, signedAgain),
       }));
   },
 
@@ -89,6 +98,7 @@ const apiKeys: Finder = async (bus) => {
 };
 
 /** What a thief of the master key and the database has, and the gateway cannot replace by itself. */
-export async function findExposed(bus: Bus): Promise<Exposed[]> {
-  return (await Promise.all([...Object.values(FINDERS), apiKeys].map((find) => find(bus)))).flat();
+export async function findExposed(bus: Bus, signedAgain: Set<string>): Promise<Exposed[]> {
+  const finders = [...Object.values(FINDERS), apiKeys];
+  return (await Promise.all(finders.map((find) => find(bus, signedAgain)))).flat();
 }

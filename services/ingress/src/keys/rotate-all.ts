@@ -29,6 +29,7 @@ const AGENTS_AT_ONCE = 8;
 /** Replaces every key that the gateway holds. One that fails is reported, and holds up no other. */
 export class RotateAll {
   private readonly report: Report = { key: null, rotated: [], held: [], failed: [], replace: [] };
+  private readonly signedAgain = new Set<string>();
   private readonly compromised: boolean;
   private readonly overlapSeconds: number;
   private readonly actor: string;
@@ -55,7 +56,9 @@ export class RotateAll {
     await this.bus.call(catchUpOf('registry'), {});
     await this.ownerKeys();
     if (this.compromised)
-      this.report.replace = this.report.replace.concat(await findExposed(this.bus));
+      this.report.replace = this.report.replace.concat(
+        await findExposed(this.bus, this.signedAgain),
+      );
     return this.report;
   }
 
@@ -65,16 +68,19 @@ export class RotateAll {
     let done = await rewrap(bus, { newKey, actor });
     // The data key of a rewrap that was cut off may have been stolen too.
     if (done.resumed) done = await rewrap(bus, { newKey: false, actor });
-    const isNew = newKey || before !== 'done';
-    this.report.rotated.push({ kind: isNew ? 'master' : 'data', name: done.masterKey });
-    if (isNew) return;
-    this.expose({
-      kind: 'master',
-      name: done.masterKey,
-      remedy: done.masterKey.startsWith('vault:')
-        ? "Revoke identity's access to Vault, and give it new access."
-        : 'If this is the stolen key, move to a new one, and run this again.',
-    });
+    // A rewrap that was cut off may have been under the stolen key all along.
+    const isNew = newKey || before === 'needed';
+    const { masterKey: name } = done;
+    this.report.rotated.push({ kind: isNew ? 'master' : 'data', name });
+    const expose = (remedy: string): void => this.expose({ kind: 'master', name, remedy });
+    if (name.startsWith('vault:'))
+      expose("If identity's access to Vault is the stolen one, replace it, and run this again.");
+    else if (!isNew) expose('If this is the stolen key, move to a new one, and run this again.');
+    if (newKey) {
+      const remedy =
+        'It was in one file with the master key. Restart with a new one, and run this again.';
+      this.expose({ kind: 'admin-token', name: 'HANDFAST_ADMIN_TOKEN', remedy });
+    }
   }
 
   /** Whoever has the master key can make a sign-in link. */
@@ -128,6 +134,7 @@ export class RotateAll {
     const rotate = async (): Promise<{ resumed: boolean }> => {
       const rotation = await bus.call(RotateOwner, { owner, compromised, actor });
       this.report.replace.push(...leftBy(rotation));
+      for (const { successor } of rotation.terms) if (successor) this.signedAgain.add(successor);
       return rotation;
     };
     const { resumed } = await rotate();
