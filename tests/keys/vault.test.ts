@@ -1,11 +1,11 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { lacks } from '../support/programs.ts';
 import { send, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startVault, type Vault } from '../support/vault.ts';
-import { sceneOn } from './scene.ts';
+import { quickExport, sceneOn } from './scene.ts';
 
 describe.skipIf(lacks('vault'))('a gateway with its keys in Vault', () => {
   const env: Record<string, string | undefined> = {};
@@ -44,9 +44,7 @@ describe.skipIf(lacks('vault'))('a gateway with its keys in Vault', () => {
     expect(names).toHaveLength(owners.length + 3);
     for (const name of names) await vault.api(`transit/keys/${name}/rotate`, {});
     await gateway.connect(scene.callee);
-    const file = `${gateway.data}/export.jsonl`;
-    await gateway.json('audit', 'export', '--out', file);
-    await gateway.json('audit', 'verify', file, '--key', (await gateway.api('/v1/audit/key')).key);
+    expect(await (await quickExport(gateway)).verify()).toMatchObject({ valid: true });
   });
 
   it('renews its token', async () => {
@@ -57,6 +55,10 @@ describe.skipIf(lacks('vault'))('a gateway with its keys in Vault', () => {
   it('makes their successors in Vault too, and a planned rotation stops no caller', async () => {
     const count = async () => (await vault.api('transit/keys?list=true')).data.keys.length;
     const before = await count();
+    // For the next start, which must take a retired key's checkpoint.
+    env.HANDFAST_KNOWN_CHECKPOINT = `${gateway.data}/known`;
+    const { checkpoint } = await gateway.api('/v1/audit/sealing');
+    await writeFile(env.HANDFAST_KNOWN_CHECKPOINT, checkpoint);
     expect(await gateway.api('/v1/keys/rotate', {})).toMatchObject({ failed: [], replace: [] });
     // All but the master key have one.
     expect(await count()).toBe(2 * before - 1);
@@ -92,11 +94,12 @@ describe.skipIf(lacks('vault'))('a gateway with its keys in Vault', () => {
     expect(out).toMatchObject({ rewrap: 'done', previous: ['vault:transit/handfast'] });
 
     const before = await folder();
-    const { masterKey } = await gateway.json('key', 'rewrap', '--new-key');
+    const { masterKey } = await gateway.api('/v1/keys/rewrap', { newKey: true });
     expect(masterKey).not.toBe(out.masterKey);
     const after = await folder();
     expect(after).toEqual({ ...before, masterKey: expect.not.stringMatching(before.masterKey) });
     await scene.expectSecretsToOpen();
+    expect(await gateway.api('/v1/audit/sealing')).toMatchObject({ refusal: null, halted: null });
   });
 
   it('moves in by a rewrap, which takes the key out of its folder', async () => {

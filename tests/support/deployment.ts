@@ -51,6 +51,7 @@ export async function startDeployment(
     folder,
     publicUrl,
     adminUrl,
+    token,
     processes,
     session,
     ...adminOf(adminUrl, token),

@@ -1,7 +1,8 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, rpc, type Target } from './rpc.ts';
 
-/** Keeps calls in flight until it is stopped. Each has a text of its own. */
-export function startLoad(target: Target, callers = 16) {
+/** Keeps calls in flight until it is stopped. Each has a text of its own. Without a rest it takes all the CPU. */
+export function startLoad(target: Target, callers = 16, { restMs = 0 } = {}) {
   const answered: { text: string; task: any }[] = [];
   const failed: { text: string; error: any }[] = [];
   let running = true;
@@ -13,6 +14,7 @@ export function startLoad(target: Target, callers = 16) {
       if (!answer) return;
       if (answer.result) answered.push({ text, task: answer.result.task });
       else failed.push({ text, error: answer.error });
+      if (restMs > 0) await delay(restMs);
     }
   });
   return {
