@@ -78,7 +78,7 @@ export class RotateAll {
     else if (!isNew) expose('If this is the stolen key, move to a new one, and run this again.');
     if (newKey) {
       const remedy =
-        'It was in one file with the master key. Restart with a new one, and run this again.';
+        'It was in one file with the master key. If it is unchanged, restart with a new one, and run this again.';
       this.expose({ kind: 'admin-token', name: 'HANDFAST_ADMIN_TOKEN', remedy });
     }
   }
