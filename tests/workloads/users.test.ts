@@ -1,6 +1,7 @@
 import { ARP_EXTENSION_URI } from '@handfast/arp';
 import { verifyStatement } from '@handfast/sdk';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startReceiver } from '../a2a/receiver.ts';
 import { adminOf, type Pairing, uniqueName } from '../support/admin.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
@@ -8,6 +9,7 @@ import { getTask, messageOf, rpc, send, stateOf, type Target, textOf } from '../
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { type Issuer, startIssuer } from './issuer.ts';
+import { pushesOwedFor } from './pushes.ts';
 
 const [STAFF, CORP] = [uniqueName('staff'), uniqueName('corp')];
 const BOARD_ONLY = `permit (principal, action, resource) when {
@@ -97,6 +99,33 @@ describe("an end user's token", () => {
     expect(JSON.stringify(agent.requests)).not.toContain(ceo.user.split('.')[2]);
   });
 
+  it("reaches no other user's task", async () => {
+    const open = await gateway.pair(agent.url);
+    const [asCeo, asClerk] = [ceo, clerk].map(({ user }) => ({ ...open, user }));
+    const [question, nobodys] = [await send(asCeo, 'ask'), await send(open, 'ask')];
+    const { id } = question;
+    const answer = { message: messageOf('not mine', { taskId: id }) };
+    for (const [method, params] of [
+      ['GetTask', { id }],
+      ['CancelTask', { id }],
+      ['SubscribeToTask', { id }],
+      ['ListTaskPushNotificationConfigs', { taskId: id }],
+      ['SendMessage', answer],
+    ] as const)
+      expect((await rpc(asClerk, method, params)).error?.code).toBe(-32001);
+    const listedTo = async (target: Target) => {
+      const { tasks, totalSize } = (await rpc(target, 'ListTasks', {})).result;
+      return [totalSize, ...tasks.map((task: any) => task.id)];
+    };
+    expect(await listedTo(asClerk)).toEqual([1, nobodys.id]);
+    for (const target of [asCeo, open]) expect(await listedTo(target)).toEqual([2, nobodys.id, id]);
+
+    await sendWith(asClerk, messageOf('mine now', { taskId: nobodys.id }));
+    expect(await listedTo(asCeo)).toEqual([1, id]);
+    expect(await getTask(asCeo, nobodys.id)).toBeUndefined();
+    expect(stateOf(await sendWith(asCeo, messageOf('mine', { taskId: id })))).toBe('COMPLETED');
+  });
+
   it('refuses an actor chain that begins with someone else', async () => {
     const from = (sub: string) => {
       const actorChain = { origin: { sub }, actors: [{ sub: pairing.caller }] };
@@ -177,6 +206,21 @@ describe('a person', () => {
     expect(await exported.replay()).toMatchObject({ status: 0, erased: 2, reproduced: 1 });
   });
 
+  it('keeps a long task from other users, and is erased from its fold', async () => {
+    const [ada, bob, pairing] = [await personOf(), await personOf(), await gateway.pair(agent.url)];
+    const [asAda, asBob] = [ada, bob].map(({ user }) => ({ ...pairing, user }));
+    const secret = uniqueName('secret');
+    const { id: taskId } = await send(asAda, 'ask');
+    for (let turn = 0; turn < 25; turn += 1)
+      await sendWith(asAda, messageOf('ask', { taskId, metadata: { secret } }));
+    await eventually(() => tablesWith(secret)).toContain('tasks.folds');
+    expect(stateOf(await getTask(asAda, taskId))).toBe('INPUT_REQUIRED');
+    expect(await getTask(asBob, taskId)).toBeUndefined();
+
+    await gateway.api('/v1/erasures', { user: ada.sub });
+    expect([await tablesWith(ada.sub), await tablesWith(secret)]).toEqual([[], []]);
+  });
+
   it('is spared by a legal hold until it is released', async () => {
     const [ada, pairing] = [await personOf(), await gateway.pair(agent.url)];
     await send({ ...pairing, user: ada.user }, 'evidence');
@@ -215,10 +259,31 @@ describe('a person', () => {
       await send({ ...pairing, user }, 'hold theirs', now),
       await send(pairing, 'hold other', now),
     ];
+    // Two callers wait on one bearer, and only the later has a user.
+    const waits = [send(pairing, 'hold waiting')];
+    await eventually(() => agent.texts()).toContain('hold waiting');
+    waits.push(send({ ...pairing, user }, 'hold their wait'));
+    await eventually(() => agent.texts()).toContain('hold their wait');
+    const receiver = await startReceiver();
+    onTestFinished(() => receiver.stop());
+    for (const [token, target] of Object.entries({ theirs: { ...pairing, user }, own: pairing })) {
+      const config = { taskId: other.id, url: receiver.url, token };
+      await rpc(target, 'CreateTaskPushNotificationConfig', config);
+    }
+
     await gateway.api(`/v1/issuers/${STAFF}/remove`, {});
+
     expect(stateOf(await send({ ...pairing, user }, 'no'))).toBe('AUTH_REQUIRED');
     await eventually(async () => stateOf(await getTask(pairing, theirs.id))).toBe('CANCELED');
     expect(stateOf(await getTask(pairing, other.id))).toBe('WORKING');
     agent.release('hold other');
+    agent.release('hold waiting');
+    expect((await Promise.all(waits)).map(stateOf)).toEqual([
+      'COMPLETED',
+      expect.stringMatching(/CANCELED|AUTH_REQUIRED/),
+    ]);
+    await eventually(() => pushesOwedFor(gateway, other.id)).toBe(0);
+    const tokens = receiver.posts.map(({ headers }) => headers['x-a2a-notification-token']);
+    expect(new Set(tokens)).toEqual(new Set(['own']));
   });
 });

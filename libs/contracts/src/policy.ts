@@ -38,6 +38,8 @@ export const Access = z.object({
   workload: z.string().optional(),
   /** Likewise the issuer of its end user's token, by name. */
   userIssuer: z.string().optional(),
+  /** That user's subject. It is content, and so goes into no event's data. */
+  user: z.string().optional(),
 });
 export type Access = z.infer<typeof Access>;
 

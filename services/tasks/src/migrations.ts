@@ -11,6 +11,8 @@ export interface Tables {
     line: string | null;
     callee: string;
     context_digest: string;
+    /** Of its end user, if it has one. The row goes when the task is erased. */
+    user_digest: string | null;
     version: number;
     state: TaskState;
     updated_at: Date;
@@ -109,6 +111,7 @@ export const migrations: Migrations = {
     alter table tasks add column line text collate "C";
     create index tasks_of_line on tasks (line, updated_at, id) where line is not null;
   `,
+  '023-users': 'alter table tasks add column user_digest text collate "C";',
   '030-folds': `
     -- Not a projection: a long task as callers see it, at one version. It is made again when missed.
     create table folds (

@@ -44,7 +44,11 @@ const turn = task.extend({ decisionId: z.string() });
 /** `worker` is the id of a tasks replica, and no kind of runtime. */
 const opening = turn.extend({ worker: z.string().nullable() });
 /** `user` is the subject of the turn's end user. It is stored first, which is how it is found. */
-const sent = z.object({ user: z.string().optional(), turn: Turn.optional() });
+const sent = z.object({
+  user: z.string().optional(),
+  userIssuer: z.string().optional(),
+  turn: Turn.optional(),
+});
 const status = turn.extend({ state: TaskState, reason: z.string().nullable() });
 
 /** What a committed turn may have to wait for before a replica claims it. */
@@ -75,6 +79,7 @@ export const TASK_EVENTS = {
       /** The connection whose bearer set it, if that is another. Null if a key did. */
       via: z.string().nullable().optional(),
       workload: z.string().optional(),
+      userIssuer: z.string().optional(),
       slot: z.int(),
       dialect: Dialect,
       /** False when the task was over already, and so has nothing more to tell. */

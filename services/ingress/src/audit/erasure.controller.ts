@@ -47,7 +47,7 @@ export class ErasureController {
     const scope = { taskId, connectionId, before, actor };
     const query = { task: taskId, connection, user };
     let tasks = 0;
-    for await (const taskIds of user === undefined ? [undefined] : this.tasksOf(user, query))
+    for await (const taskIds of user === undefined ? [undefined] : this.tasksOf(user))
       tasks += await this.eraseTasks({ ...scope, taskIds });
     const positionsIn = async (log: string, kind?: 'read'): Promise<number[] | undefined> =>
       (taskId ?? user) === undefined
@@ -93,8 +93,8 @@ export class ErasureController {
     return erased;
   }
 
-  /** In batches: those in which the user had a turn, and those that only refused one. */
-  private async *tasksOf(user: string, query: Query): AsyncGenerator<string[]> {
+  /** In batches: those in which the user had a turn, or was refused one. */
+  private async *tasksOf(user: string): AsyncGenerator<string[]> {
     for (let before: number | null | undefined; before !== null;) {
       const found: ReplyOf<typeof FindTasksOfUser> = await this.bus.call(FindTasksOfUser, {
         user,
@@ -103,9 +103,6 @@ export class ErasureController {
       if (found.taskIds.length > 0) yield found.taskIds;
       before = found.next;
     }
-    const denials = await this.recordsOf({ ...query, decision: 'deny' });
-    const refused = denials.flatMap(({ data }) => (data.taskId as string | null) ?? []);
-    while (refused.length > 0) yield refused.splice(0, MAX_PAGE_SIZE);
   }
 
   private async eraseContent(

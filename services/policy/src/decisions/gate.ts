@@ -72,6 +72,7 @@ export class Gate {
       inputs.user = await this.tokens.userOf(userToken);
       const user = userIn(inputs.user);
       access.userIssuer = user?.issuer;
+      access.user = user?.sub;
       found.client = { ...found.client, user: user?.sub };
     }
     return found;

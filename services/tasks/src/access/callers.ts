@@ -2,6 +2,7 @@ import { Bus } from '@handfast/bus';
 import {
   type Access,
   ALLOW_LIFETIME_MS,
+  allowKeyOf,
   CheckAccess,
   type Credentials,
   type ReadMethod,
@@ -112,11 +113,12 @@ export class Callers {
   }
 
   private async endRefusedWaits(): Promise<void> {
-    const byBearer = new Map(this.waiting.list().map(({ access }) => [access.via, access]));
-    const checks = Array.from(byBearer, async ([via, access]) => {
+    const byAllow = new Map(this.waiting.list().map(({ access }) => [allowKeyOf(access), access]));
+    const checks = Array.from(byAllow, async ([key, access]) => {
       const refusal = await this.allows.confirm(access);
       if (!refusal) return;
-      for (const wait of this.waiting.list()) if (wait.access.via === via) wait.refuse({ refusal });
+      for (const wait of this.waiting.list())
+        if (allowKeyOf(wait.access) === key) wait.refuse({ refusal });
     });
     await Promise.all(checks);
   }

@@ -18,6 +18,7 @@ import type { Tables } from '../migrations.ts';
 import { Callers } from '../access/callers.ts';
 import { sizeOf } from '../tasks/task.ts';
 import { isOfLine } from '../tasks/tasks.projection.ts';
+import { userDigestOf } from '../tasks/user.ts';
 import { Views } from '../tasks/views.ts';
 
 /** A page of large tasks ends early, with the one that takes it past this size. */
@@ -58,6 +59,8 @@ export class ListsController {
       .selectFrom('tasks')
       .where(isOfLine(lineOf(access)))
       .where('callee', '=', access.callee);
+    const user = userDigestOf(access);
+    if (user) matching = matching.where(sql<boolean>`coalesce(user_digest, ${user}) = ${user}`);
     if (contextId) matching = matching.where('context_digest', '=', sha256(contextId));
     if (status) matching = matching.where('state', '=', status);
     if (since) matching = matching.where('updated_at', '>=', new Date(since));

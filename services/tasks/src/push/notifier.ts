@@ -6,7 +6,7 @@ import {
   withReplyInBoth,
   withTaskIds,
 } from '@handfast/a2a';
-import type { Access, PushEnd, TaskEvent } from '@handfast/contracts';
+import { Access, type PushEnd, type TaskEvent } from '@handfast/contracts';
 import { hasCode, messageOf } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { stringifyJson } from '@handfast/json';
@@ -124,17 +124,9 @@ export class Notifier implements OnApplicationBootstrap {
   private async receiverOf({ position }: Push): Promise<Receiver | undefined> {
     const [event] = await this.log.at([position]);
     if (event?.type !== 'PushConfigured' || !event.content) return undefined;
-    const {
-      connectionId,
-      line,
-      via = connectionId,
-      workload,
-      caller,
-      callee,
-      dialect,
-    } = event.data;
+    const { via = event.data.connectionId, dialect } = event.data;
     const { sealed, contextId } = event.content;
-    const access = { connectionId, line, via: via ?? undefined, workload, caller, callee };
+    const access = Access.parse({ ...event.data, via: via ?? undefined });
     return { access, dialect, contextId, config: await this.secrets.open(access, sealed) };
   }
 

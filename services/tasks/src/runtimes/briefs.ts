@@ -32,7 +32,9 @@ export class Briefs {
 
   /** The message as it was sent, with each id that names something of ours put as the runtime knows it. */
   async a2aMessage(task: Task, message: Message): Promise<Message> {
-    const { access, remote } = task;
+    const { remote, turn } = task;
+    const { sub: user, issuer: userIssuer } = turn?.permit?.user ?? {};
+    const access = { ...task.access, user, userIssuer };
     const referenced: string[] = [];
     // One at a time, since each may be large.
     for (const id of message.referenceTaskIds ?? []) {

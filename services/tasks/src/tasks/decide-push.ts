@@ -21,11 +21,21 @@ export function configurePush(
     );
   const slot = replaced?.slot ?? task?.version ?? 0;
   const isLive = !task || !isTerminal(task.status.state);
-  const { connectionId, caller, callee, via = null, workload } = access;
+  const { connectionId, caller, callee, via = null, workload, userIssuer } = access;
   const setter = via === connectionId ? {} : { via };
   return {
     type: 'PushConfigured',
-    data: { ...idsOf(taskId, access), caller, callee, ...setter, workload, slot, dialect, isLive },
+    data: {
+      ...idsOf(taskId, access),
+      caller,
+      callee,
+      ...setter,
+      workload,
+      userIssuer,
+      slot,
+      dialect,
+      isLive,
+    },
     content: { ...push, contextId: task?.contextId ?? contextId },
   };
 }

@@ -14,6 +14,7 @@ import {
   type Task,
   taskNotFound,
 } from './task.ts';
+import { isAnotherUsers } from './user.ts';
 
 type Event = NewEvent<TaskEvent>;
 type Subject = Pick<Opening, 'id' | 'access' | 'decisionId'>;
@@ -37,21 +38,20 @@ export class TaskTooLarge extends HandfastError {
 
 function open(task: Task | null, opening: Opening, replica: string | null, turn?: Turn): Event {
   const { id: taskId, access, contextId, dialect, decisionId } = opening;
-  const { caller, callee } = access;
-  const user = turn?.permit?.user?.sub;
+  const { caller, callee, user, userIssuer } = access;
   if (!task)
     return {
       type: 'TaskSubmitted',
       data: { ...idsOf(taskId, access), caller, callee, decisionId, dialect, worker: replica },
-      content: { user, contextId, turn },
+      content: { user, userIssuer, contextId, turn },
     };
-  if (task.erased) throw taskNotFound();
+  if (task.erased || isAnotherUsers(task, access)) throw taskNotFound();
   if (task.decisionIds.includes(decisionId)) throw new RepeatedTurn(task);
   assertWaiting(task);
   return {
     type: 'TaskContinued',
     data: { ...idsOf(taskId, access), decisionId, worker: replica },
-    content: { user, turn },
+    content: { user, userIssuer, turn },
   };
 }
 

@@ -19,6 +19,7 @@ import { HandfastError } from '@handfast/errors';
 import type { StoredEvent } from '@handfast/event-log';
 import { evolvePushes, type PushCommand, type PushSlot, type SealedPush } from './push-slots.ts';
 import type { Trail } from './trail.ts';
+import { isAnotherUsers, userDigestOf } from './user.ts';
 
 export interface Task {
   id: string;
@@ -26,6 +27,8 @@ export interface Task {
   version: number;
   /** That of its latest turn. It names no bearer, so the work outlasts a rotation. */
   access: Access;
+  /** The first end user who had a turn in it. */
+  userDigest?: string;
   contextId: string;
   /** The dialect of the request that made it. */
   dialect: Dialect;
@@ -103,9 +106,11 @@ export const idsOf = (
 ): { taskId: string; connectionId: string; line?: string } =>
   line ? { taskId, connectionId, line } : { taskId, connectionId };
 
-/** To any other line, or the other direction, a task does not exist. */
-export const belongsTo = ({ access: own }: Pick<Task, 'access'>, access: Access): boolean =>
-  lineOf(own) === lineOf(access) && own.callee === access.callee;
+/** To any other line, direction or end user, a task does not exist. */
+export const belongsTo = (task: Pick<Task, 'access' | 'userDigest'>, access: Access): boolean =>
+  lineOf(task.access) === lineOf(access) &&
+  task.access.callee === access.callee &&
+  !isAnotherUsers(task, access);
 
 export function taskNotFound(): HandfastError {
   return new HandfastError('task_not_found', 'Task not found.');
@@ -145,6 +150,7 @@ function opened(task: Task | null, event: Opened): Task | null {
     version,
     trail: { progress: { history: turn && [turn.message] }, earlier: task?.trail ?? null },
     size: (task?.size ?? 0) + sizeOf(content),
+    userDigest: task?.userDigest ?? userDigestOf(content),
     turn,
     turnAt: time,
     decisionId,

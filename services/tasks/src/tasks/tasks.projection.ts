@@ -13,6 +13,7 @@ import { lifetimeUnder } from '@handfast/obligations';
 import { type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { isUnderWay } from './task.ts';
+import { userDigestOf } from './user.ts';
 
 interface Change {
   id: string;
@@ -21,6 +22,7 @@ interface Change {
   version: number;
   callee?: string;
   context_digest?: string;
+  user_digest?: string;
   state?: TaskState;
   /** The event whose time is that of the status. */
   status_event?: string;
@@ -38,16 +40,26 @@ const claimOf = (worker: string | null, waits_for: WaitsFor | null = null): Part
   sets_claim: true,
 });
 
+function userIn(sent: Parameters<typeof userDigestOf>[0]): Partial<Change> {
+  return sent?.user === undefined ? {} : { user_digest: userDigestOf(sent) };
+}
+
 function changeOf({ id, type, data, content }: Uncommitted<TaskEvent>): Partial<Change> {
   if (type === 'TaskErased') return { erased: true };
   if (type === 'PushConfigured' || type === 'PushEnded') return {};
   if (type === 'DeliveryClaimed') return { ...claimOf(data.worker), state: data.state };
   if (type === 'TaskContinued')
-    return { ...claimOf(data.worker), state: 'TASK_STATE_WORKING', status_event: id };
+    return {
+      ...claimOf(data.worker),
+      ...userIn(content),
+      state: 'TASK_STATE_WORKING',
+      status_event: id,
+    };
   if (type === 'TaskSubmitted') {
     const { contextId = '', turn } = content ?? {};
     return {
       ...claimOf(data.worker),
+      ...userIn(content),
       connection_id: data.connectionId,
       line: data.line,
       callee: data.callee,
@@ -69,9 +81,9 @@ const idsOf = (changes: Change[]): RawBuilder<unknown> => textArray(changes.map(
 
 const INSERT_NEW = sql.raw(`, new_tasks as (
   insert into tasks (id, connection_id, line, callee, context_digest, version, state, updated_at,
-    worker, waits_for, lifetime, erase_at)
+    worker, waits_for, lifetime, erase_at, user_digest)
   select id, connection_id, line, callee, context_digest, version, state, updated_at,
-    worker, waits_for, lifetime, updated_at + lifetime * interval '1 second'
+    worker, waits_for, lifetime, updated_at + lifetime * interval '1 second', user_digest
   from change where callee is not null
   -- A task that exists is a conflict of versions, which is for the log to report.
   on conflict do nothing
@@ -81,6 +93,7 @@ const updateOf = (changes: Change[]): RawBuilder<unknown> => sql`, changed_tasks
   update tasks set
     version = change.version,
     state = coalesce(change.state, tasks.state),
+    user_digest = coalesce(tasks.user_digest, change.user_digest),
     updated_at = coalesce(change.updated_at, tasks.updated_at),
     erase_at = coalesce(change.updated_at, tasks.updated_at) + tasks.lifetime * interval '1 second',
     worker = case when change.sets_claim then change.worker else tasks.worker end,
@@ -117,7 +130,7 @@ export const tasksProjection: InlineProjection<TaskEvent> = {
         from json_to_recordset(${JSON.stringify(kept)}) as given (
           id uuid, connection_id text, callee text, context_digest text, version int, state text,
           status_event uuid, worker uuid, waits_for text, sets_claim boolean, lifetime int,
-          line text
+          line text, user_digest text
         ) left join input on input.id = given.status_event
         where exists (select from input)
       )

@@ -25,9 +25,7 @@ export interface Wanted {
   includeArtifacts: boolean;
 }
 
-interface Head extends Shown {
-  access: Access;
-}
+type Head = Shown & Pick<Task, 'access' | 'userDigest'>;
 
 interface Fold {
   key: string;
@@ -110,11 +108,12 @@ export class Views {
 
   /** The share lock keeps a fold from outliving an erasure. One that fails is made at the next read. */
   private async fold(task: Task, view?: WireTask): Promise<void> {
-    const { id, version, access, dialect: createdIn, status, erased } = task;
+    const { id, version, access, userDigest, dialect: createdIn, status, erased } = task;
     if (version < FOLD_FROM_EVENTS || isUnderWay(status.state) || erased) return;
     const { artifacts, history = [], ...rest } = view ?? viewOf(task);
     const head: Head = {
       access,
+      userDigest,
       createdIn,
       task: { ...rest, history: history.slice(-FOLDED_MESSAGES) },
     };
