@@ -1,15 +1,19 @@
 import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
+import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startReceiver } from '../a2a/receiver.ts';
 import { openStream } from '../a2a/sse.ts';
-import { uniqueName } from '../support/admin.ts';
+import { adminOf, uniqueName } from '../support/admin.ts';
 import { clientOf } from '../support/clients.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
+import { listen } from '../support/listener.ts';
 import { startLoad } from '../support/load.ts';
 import { getTask, messageOf, rpc, send, stateOf, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
 import { type Issuer, startIssuer } from './issuer.ts';
+import { pushesOwedFor } from './pushes.ts';
 
 let gateway: SharedGateway;
 let agent: SdkAgent;
@@ -24,8 +28,11 @@ afterAll(() => Promise.all([agent.stop(), provider.stop()]));
 async function sceneOf(from = provider, grant = {}) {
   const [pairing, name] = [await gateway.pair(agent.url, grant), uniqueName('corp')];
   const identity = { issuer: name, subject: 'desk' };
-  await gateway.api(`/v1/issuers/${name}`, { issuer: from.url, audience: name });
-  await gateway.api(`/v1/agents/${pairing.caller}/identities`, identity);
+  const owner = (await gateway.api(`/v1/agents/${pairing.caller}`)).owner.name;
+  const owners = { [owner]: ['desk'] };
+  await gateway.api(`/v1/issuers/${name}`, { issuer: from.url, audience: name, owners });
+  const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner });
+  await adminOf(gateway.adminUrl, key).api(`/v1/agents/${pairing.caller}/identities`, identity);
   const as = async (workload: string, audience = name) => ({
     baseUrl: pairing.baseUrl,
     bearer: await from.tokenOf(workload, audience),
@@ -140,8 +147,11 @@ describe.concurrent.each<[string, (scene: Scene) => Promise<unknown>]>([
       gateway.api(`/v1/agents/${pairing.caller}/identities/remove`, identity),
   ],
   ['an issuer', ({ name }) => gateway.api(`/v1/issuers/${name}/remove`, {})],
+  ["its owner's pattern", ({ name }) => gateway.api(`/v1/issuers/${name}`, { owners: {} })],
 ])('removing %s', (what, remove) => {
-  it("stops its calls, reads, streams and work, and no other credential's", async () => {
+  it("stops its calls, reads, streams, pushes and work, and no other credential's", async ({
+    onTestFinished,
+  }) => {
     const scene = await sceneOf();
     const { pairing, desk, atPeers } = scene;
     const hold = (target: typeof desk, whose: string) =>
@@ -153,6 +163,12 @@ describe.concurrent.each<[string, (scene: Scene) => Promise<unknown>]>([
     ];
     const stream = await openStream(desk, 'SubscribeToTask', { id: other.id });
     await stream.first();
+    const receiver = await startReceiver();
+    onTestFinished(() => receiver.stop());
+    for (const [token, target] of Object.entries({ desk, atPeers, pairing })) {
+      const config = { taskId: other.id, url: receiver.url, token };
+      expect((await rpc(target, 'CreateTaskPushNotificationConfig', config)).status).toBe(200);
+    }
     const load = startLoad(desk, 2);
     await eventually(() => load.answered.length).toBeGreaterThan(4);
 
@@ -172,6 +188,9 @@ describe.concurrent.each<[string, (scene: Scene) => Promise<unknown>]>([
       await eventually(async () => stateOf(await getTask(pairing, id))).toBe('CANCELED');
     agent.release(`hold other ${what}`);
     await eventually(async () => stateOf(await getTask(pairing, other.id))).toBe('COMPLETED');
+    await eventually(() => pushesOwedFor(gateway, other.id)).toBe(0);
+    const tokens = receiver.posts.map(({ headers }) => headers['x-a2a-notification-token']);
+    expect(new Set(tokens)).toEqual(new Set(['pairing']));
 
     await gateway.api(`/v1/issuers/${scene.name}`, { issuer: provider.url, audience: scene.name });
     expect(textOf(await send(desk, 'back?'))).toContain('(identity_unknown)');
@@ -203,6 +222,27 @@ describe("an issuer's keys", () => {
     );
     expect(from.state.keyFetches).toBe(before + 1);
     expect(textOf(await send(desk, 'withdrawn key'))).toContain('(workload_token_invalid)');
+  });
+
+  it('are found by RFC 8414 at a server that refuses every other path', async () => {
+    const { publicKey, privateKey } = await generateKeyPair('ES256');
+    const server = await listen(({ url }, response) => {
+      const document = documents[url!];
+      response.writeHead(document ? 200 : 403).end(JSON.stringify(document));
+    });
+    onTestFinished(() => server.stop());
+    const url = `${server.url}/tenant`;
+    const documents: Record<string, object> = {
+      '/.well-known/oauth-authorization-server/tenant': { issuer: url, jwks_uri: `${url}/keys` },
+      '/tenant/keys': { keys: [await exportJWK(publicKey)] },
+    };
+    const tokenOf = (sub: string, aud: string) =>
+      new SignJWT({ iss: url, sub, aud })
+        .setProtectedHeader({ alg: 'ES256' })
+        .setExpirationTime('10m')
+        .sign(privateKey);
+    const { desk } = await sceneOf({ ...provider, url, tokenOf });
+    expect(stateOf(await send(desk, 'found'))).toBe('COMPLETED');
   });
 
   it('that cannot be had are a retryable outage, which ends by itself', async () => {

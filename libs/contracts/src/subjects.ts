@@ -16,14 +16,18 @@ export function fits(subject: string, pattern: string): boolean {
   return subject.slice(from).endsWith(last);
 }
 
+type Giver = Pick<IssuerTerms, 'name' | 'owners'>;
+
+const patternsOf = (owner: string, { owners }: Giver): string[] =>
+  (Object.hasOwn(owners, owner) && owners[owner]) || [];
+
+export const isGivenTo = (owner: string, terms: Giver, subject: string): boolean =>
+  patternsOf(owner, terms).some((pattern) => fits(subject, pattern));
+
 /** An owner may map only the subjects that the issuer gives it. */
-export function assertGivenTo(
-  owner: string,
-  terms: Pick<IssuerTerms, 'name' | 'owners'>,
-  subject: string,
-): void {
-  const patterns = (Object.hasOwn(terms.owners, owner) && terms.owners[owner]) || [];
-  if (patterns.some((pattern) => fits(subject, pattern))) return;
+export function assertGivenTo(owner: string, terms: Giver, subject: string): void {
+  if (isGivenTo(owner, terms, subject)) return;
+  const patterns = patternsOf(owner, terms);
   const given = patterns.length > 0 ? `only ${patterns.join(', ')}` : 'no subjects';
   throw new HandfastError(
     'not_permitted',

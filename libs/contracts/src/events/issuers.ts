@@ -11,6 +11,9 @@ export const ISSUER_EVENTS = {
   /** Internal addresses stay out of the log. */
   IssuerSet: { data: IssuerTerms.extend({ generation }), content: z.custom<KeySource>() },
   IssuerRemoved: { data: z.object({ name: z.string() }) },
-  IdentityAdded: { data: identity.extend({ agentName: z.string() }) },
+  /** With `asOwner`, it lasts only while the issuer gives that owner the subject. */
+  IdentityAdded: {
+    data: identity.extend({ agentName: z.string(), asOwner: z.string().optional() }),
+  },
   IdentityRemoved: { data: identity },
 } satisfies EventDefinitions;

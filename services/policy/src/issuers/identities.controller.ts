@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Handles } from '@handfast/bus';
 import {
   AddIdentity,
+  assertGivenTo,
   ListIdentities,
   type Page,
   type PolicyEvent,
@@ -17,6 +19,7 @@ import { z } from 'zod';
 import { identityDecider, streamOf } from './identity.ts';
 import type { IssuerTables } from './issuers.projection.ts';
 import { Issuers } from './issuers.ts';
+import { Withdrawals } from './withdrawals.ts';
 
 const MAX_IDENTITIES = 100;
 
@@ -26,11 +29,12 @@ export class IdentitiesController {
     private readonly log: EventLog<PolicyEvent>,
     private readonly db: Kysely<IssuerTables>,
     private readonly issuers: Issuers,
+    private readonly withdrawals: Withdrawals,
   ) {}
 
   @Handles(AddIdentity)
   async add({ actor, ...identity }: RequestOf<typeof AddIdentity>): Promise<WorkloadIdentity> {
-    const { agent, issuer, subject } = identity;
+    const { agent, issuer, subject, asOwner } = identity;
     const [of, { items }] = await Promise.all([
       this.issuers.get(issuer),
       this.list({ agent, limit: MAX_IDENTITIES }),
@@ -41,7 +45,16 @@ export class IdentitiesController {
         limit: MAX_IDENTITIES,
       });
     const command = { type: 'add', of, ...identity } as const;
-    return this.log.execute(streamOf(of, subject), identityDecider, command, { actor });
+    const added = await this.log.execute(streamOf(of, subject), identityDecider, command, {
+      actor,
+    });
+    if (!asOwner || !added.asOwner) return added;
+    // The issuer may have been narrowed meanwhile, by a request that did not yet see this identity.
+    const now = await this.issuers.get(issuer);
+    if (!isDeepStrictEqual(now.terms.owners, of.terms.owners))
+      await this.withdrawals.after(now, actor);
+    assertGivenTo(asOwner, now.terms, subject);
+    return added;
   }
 
   @Handles(RemoveIdentity)

@@ -1,5 +1,4 @@
-import { readJwks } from '@handfast/contracts';
-import { fits } from '@handfast/contracts';
+import { fits, readJwks } from '@handfast/contracts';
 import { specify } from '@handfast/testing/deciders';
 import { describe, expect, it } from 'vitest';
 import { identityDecider } from './identity.ts';
@@ -78,6 +77,16 @@ describe('an identity', () => {
     mapped.when(map('thief', 'support')).refuses('identity_taken', 'stands for another agent');
     mapped.when(unmap('thief')).refuses('identity_not_found');
     mapped.and(unmap('desk')).when(map('next')).gives('IdentityAdded');
+  });
+
+  it('that an owner mapped goes when the issuer no longer gives it', () => {
+    const review = (owners: object) =>
+      ({ ...unmap('desk'), type: 'review', of: issuer(add, set({ owners })).state! }) as const;
+    const own = given(map('desk', 'support'));
+    own.when(review({ support: ['support:desk'] })).givesNothing();
+    own.when(review({ finance: ['support:*'] })).gives('IdentityRemoved');
+    own.and(unmap('desk')).when(review({})).givesNothing();
+    given(map('desk')).when(review({})).givesNothing();
   });
 
   it("is never a user's", () => {

@@ -23,6 +23,7 @@ import { z } from 'zod';
 import { type Change, issuerDecider, type StoredIssuer, streamOf, termsAfter } from './issuer.ts';
 import { Issuers } from './issuers.ts';
 import { KeyFetcher } from './key-fetcher.ts';
+import { Withdrawals } from './withdrawals.ts';
 
 const MAX_ISSUERS = 100;
 
@@ -51,6 +52,7 @@ export class IssuersController {
   constructor(
     private readonly log: EventLog<PolicyEvent>,
     private readonly issuers: Issuers,
+    private readonly withdrawals: Withdrawals,
     private readonly fetcher: KeyFetcher,
     private readonly bus: Bus,
   ) {}
@@ -74,7 +76,11 @@ export class IssuersController {
     assertFitsAmong(all, change);
     const command = { type: 'set', ...change } as const;
     const stored = await this.log.execute(streamOf(rest.name), issuerDecider, command, { actor });
-    return { ...viewOf(stored), warnings: await this.warningsOf(stored) };
+    const losses = (await this.withdrawals.after(stored, actor)).map(
+      ({ subject, agentName }) =>
+        `${agentName} has lost ${subject}, which its owner is no longer given.`,
+    );
+    return { ...viewOf(stored), warnings: [...losses, ...(await this.warningsOf(stored))] };
   }
 
   @Handles(RemoveIssuer)

@@ -7,11 +7,12 @@ import { IssuersController } from './issuers.controller.ts';
 import { issuersProjection } from './issuers.projection.ts';
 import { Issuers } from './issuers.ts';
 import { KeyFetcher } from './key-fetcher.ts';
+import { Withdrawals } from './withdrawals.ts';
 
 @Module({
   imports: [RuntimeClientModule],
   controllers: [IdentitiesController, IssuersController],
-  providers: [Cluster, IssuedTokens, Issuers, KeyFetcher],
+  providers: [Withdrawals, Cluster, IssuedTokens, Issuers, KeyFetcher],
   exports: [IssuedTokens, Issuers],
 })
 @Projects(issuersProjection)

@@ -11,6 +11,8 @@ export interface IssuerTables {
     subject: string;
     agent: string;
     agent_name: string;
+    /** The owner who mapped it, unless an admin did. */
+    as_owner: string | null;
   };
 }
 
@@ -28,6 +30,7 @@ export const ISSUERS_MIGRATION = `
     subject text collate "C" not null,
     agent text collate "C" not null,
     agent_name text not null,
+    as_owner text,
     unique (issuer, subject, generation)
   );
   create index on identities (agent);
@@ -59,7 +62,15 @@ export const issuersProjection: Projection<Event, IssuerTables> = {
         await tx.deleteFrom('identities').where('issuer', '=', data.name).execute();
       } else if (type === 'IdentityAdded') {
         const { issuer, generation, sub: subject, agent, agentName: agent_name } = data;
-        const row = { position, issuer, generation, subject, agent, agent_name };
+        const row = {
+          position,
+          issuer,
+          generation,
+          subject,
+          agent,
+          agent_name,
+          as_owner: data.asOwner ?? null,
+        };
         await tx.insertInto('identities').values(row).execute();
       } else {
         const { issuer, generation, sub: subject } = data;

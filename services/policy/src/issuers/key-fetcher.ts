@@ -61,7 +61,7 @@ export class KeyFetcher {
     return { ca: ca ?? undefined, bearer: opened ? opened.secret : undefined };
   }
 
-  /** The first of `urls` that exists. */
+  /** The first of `urls` that exists. Many servers answer 401 or 403 for a path that they lack. */
   private async get([url = '', ...others]: string[], pass: Pass): Promise<string> {
     const link = this.client.linkWith({
       tls: pass.ca ? { ca: pass.ca } : undefined,
@@ -74,7 +74,7 @@ export class KeyFetcher {
       maxBytes: MAX_JWKS_LENGTH,
     });
     if (status === 200) return body.toString();
-    if (status === 404 && others.length > 0) return this.get(others, pass);
+    if (status < 500 && others.length > 0) return this.get(others, pass);
     throw faulty(`${url} answered with the status ${status}.`);
   }
 }

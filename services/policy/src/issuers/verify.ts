@@ -79,11 +79,14 @@ async function verifyAmong(
   candidates: Trusted[],
 ): Promise<Verified | TokenFault> {
   let outage: unknown;
+  const tried = new Set<Keys>();
   for (const step of ['current', 'search'] as const) {
     for (const by of candidates) {
       const keys = await by.keySet[step]().catch((error: unknown) => void (outage = error));
-      const found = keys && (await check(token, keys));
-      if (!keys || !found || found === 'bad_signature') continue;
+      if (!keys || tried.has(keys)) continue;
+      tried.add(keys);
+      const found = await check(token, keys);
+      if (found === 'bad_signature') continue;
       return found === 'valid' ? { by, keys, claims } : found;
     }
   }
