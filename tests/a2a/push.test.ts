@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Pairing } from '../support/admin.ts';
+import { adminOf, type Pairing } from '../support/admin.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
 import { eventually } from '../support/eventually.ts';
+import { listen } from '../support/listener.ts';
 import { messageOf, post, requestOf, rpc, send } from '../support/rpc.ts';
 import { startReceiver } from './receiver.ts';
 import { type ScriptedAgent, startScriptedAgent } from './scripted-agent.ts';
@@ -173,4 +174,17 @@ describe.concurrent('push notifications', () => {
       expect.stringContaining('at most 10'),
     ]);
   });
+});
+
+it("holds a channel's URL to the same addresses if an owner gave it", async () => {
+  const inside = await listen((_, response) => response.end(), { host: '127.0.0.2' });
+  receivers.push(inside);
+  const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: pairing.callee });
+  const owner = adminOf(gateway.adminUrl, key);
+  const channel = { format: 'slack', url: inside.url, owner: pairing.callee };
+  await owner.api('/v1/channels/inside', channel);
+  const { body } = await owner.request('/v1/channels/inside/test', {});
+  expect(body.error.message).toContain('HANDFAST_REMOTE_ALLOW_LIST');
+  await gateway.api('/v1/channels/inside', channel);
+  expect(await owner.api('/v1/channels/inside/test', {})).toMatchObject({ status: 'healthy' });
 });

@@ -35,7 +35,12 @@ export const ALERT_EVENTS = {
 export const CHANNEL_EVENTS = {
   ChannelSet: {
     data: ChannelSettings,
-    content: z.object({ origin: z.string(), sealedTarget: z.string() }),
+    content: z.object({
+      origin: z.string(),
+      sealedTarget: z.string(),
+      /** An owner gave its URL, and no admin has since. */
+      byOwner: z.literal(true).optional(),
+    }),
   },
   ChannelRemoved: { data: z.object({ name: z.string() }) },
 } satisfies EventDefinitions;

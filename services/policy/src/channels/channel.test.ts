@@ -1,5 +1,5 @@
 import { specify } from '@handfast/testing/deciders';
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { channelDecider } from './channel.ts';
 
 const given = specify(channelDecider);
@@ -40,4 +40,23 @@ it("lets an owner neither take another's, nor hear of more than their own", () =
   given(set())
     .when(remove(['finance']))
     .gives('ChannelRemoved');
+});
+
+it('marks a URL that only an owner has given', () => {
+  const marksOf = (...commands) => {
+    let state: any = null;
+    return commands.map((command) => {
+      for (const event of channelDecider.decide(state, command))
+        state = channelDecider.evolve(state, event as any);
+      return state.content.byOwner ?? false;
+    });
+  };
+  const byOwner = (changes = {}) => set(changes, ['finance']);
+  const fewer = { events: ['card.changed'] };
+  expect(marksOf(byOwner(), byOwner(fewer), set(fewer))).toEqual([true, true, false]);
+  expect(marksOf(set(), byOwner(fewer), byOwner({ fingerprint: 'b' }))).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });

@@ -34,11 +34,15 @@ export const channelDecider: Decider<State, Command, PolicyEvent> = {
       if (!channel) throw channelNotFound(command.name);
       return [{ type: 'ChannelRemoved', data: { name: command.name } }];
     }
-    const { settings: data, content } = command;
-    assertOwn(data, command.owners);
-    return channel && isDeepStrictEqual(channel.data, data)
+    const { settings: data, content, owners } = command;
+    assertOwn(data, owners);
+    // An owner may keep the URL that an admin gave, and an admin may vouch for an owner's.
+    const wasByOwner = channel ? channel.content.byOwner : undefined;
+    const isSameTarget = channel && channel.data.fingerprint === data.fingerprint;
+    const byOwner = owners && (isSameTarget ? wasByOwner : true);
+    return channel && isDeepStrictEqual(channel.data, data) && byOwner === wasByOwner
       ? []
-      : [{ type: 'ChannelSet', data, content }];
+      : [{ type: 'ChannelSet', data, content: { ...content, ...(byOwner && { byOwner }) } }];
   },
 
   evolve: (_, event) => event.type === 'ChannelSet' && { data: event.data, content: event.content },

@@ -1,4 +1,4 @@
-import { Projects, RuntimeClientModule } from '@handfast/service';
+import { Projects, RemoteClientModule, RuntimeClientModule } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { AlertsModule } from '../alerts/alerts.module.ts';
 import { ChannelsController } from './channels.controller.ts';
@@ -10,7 +10,7 @@ import {
 import { Sender } from './sender.ts';
 
 @Module({
-  imports: [AlertsModule, RuntimeClientModule],
+  imports: [AlertsModule, RemoteClientModule, RuntimeClientModule],
   controllers: [ChannelsController],
   providers: [Sender],
 })

@@ -23,6 +23,13 @@ it('links one event to its own page, and several to their list', () => {
   });
 });
 
+it.for([1, 2])("links an owner's channel to a page that owners have, for %i keys", (count) => {
+  const notice = { event: 'ApiKeyExpiring', time, facts: { keyId: 'key' } } as const;
+  const urlFor = (owner) =>
+    messageOf('id', { notices: [notice], count, owner }, names, CONSOLE).data.url;
+  expect([urlFor(null), urlFor('finance')]).toEqual([`${CONSOLE}/access`, `${CONSOLE}/agents`]);
+});
+
 it('signs the id, the time of the attempt and the body', () => {
   const key = Buffer.alloc(32, 7);
   const message = messageOf('id', { notices: [failing('did:a')], count: 1 }, names, CONSOLE);

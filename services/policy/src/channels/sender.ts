@@ -8,6 +8,7 @@ import {
   isAmong,
   Outbox,
   type Outcome,
+  RemoteClient,
   RuntimeClient,
   SETTINGS,
 } from '@handfast/service';
@@ -35,7 +36,8 @@ export class Sender {
     @Inject(SETTINGS) settings: Settings,
     private readonly db: Kysely<ChannelTables & MemberTables>,
     private readonly log: EventLog<PolicyEvent>,
-    private readonly client: RuntimeClient,
+    private readonly runtimes: RuntimeClient,
+    private readonly remote: RemoteClient,
     private readonly bus: Bus,
     outbox: Outbox,
   ) {
@@ -98,9 +100,14 @@ export class Sender {
         .where(isAmong('did', Object.values(first.facts)))
         .execute();
       const names = new Map(members.map(({ did, name }) => [did, name]));
+      const { owner } = await tx
+        .selectFrom('channels')
+        .select('owner')
+        .where('name', '=', channel)
+        .executeTakeFirstOrThrow();
       const message = messageOf(
         newId(),
-        { notices: [first, ...others], count: owed.count },
+        { notices: [first, ...others], count: owed.count, owner },
         names,
         this.consoleUrl,
       );
@@ -115,10 +122,10 @@ export class Sender {
   private async post(name: string, message: Message, signal?: AbortSignal): Promise<string | null> {
     const channel = await this.log.load(streamOf(name), channelDecider);
     if (!channel) throw channelNotFound(name);
-    const { origin, sealedTarget: sealed } = channel.content;
+    const { origin, sealedTarget: sealed, byOwner } = channel.content;
     const { secret: text } = await this.bus.call(openSecretOf('channel'), { id: name, sealed });
     const target = JSON.parse(text) as Target;
-    const failure = await this.client
+    const failure = await (byOwner ? this.remote : this.runtimes)
       .request({ ...requestOf(message, target, new Date()), method: 'POST', ...LIMITS, signal })
       .then(
         ({ status }) => (status >= 200 && status < 300 ? null : `${origin} answered ${status}.`),
