@@ -8,12 +8,14 @@ import type { Case } from '../standings/case.ts';
 type Member = Partial<Pick<Tables['members'], 'name' | 'owner'>>;
 
 /**
- * Counts decisions by owner and caller. Only a genuine credential names a caller, so strangers add
- * no series, and the SDK folds those past its limit into one.
+ * Counts decisions by owner and by caller. Only a genuine credential names a caller, so strangers add
+ * no series. One counter with both labels would have a series for each pair, and the SDK's limit
+ * would not stop that, since it begins afresh at each scrape.
  */
 @Injectable()
 export class PartyMetrics {
-  private readonly calls = counter('party_decisions', 'Decisions on calls, by owner and caller.');
+  private readonly byOwner = counter('owner_decisions', 'Decisions on calls, by owner.');
+  private readonly byCaller = counter('caller_decisions', 'Decisions on calls, by caller.');
 
   /** An agent's name and owner never change. */
   private readonly members = new LRUCache<string, Member>({
@@ -38,7 +40,8 @@ export class PartyMetrics {
     ]).then(
       ([callee, caller]) => {
         const owner = callee?.owner ?? caller?.owner ?? '';
-        this.calls.add(1, { owner, caller: caller?.name ?? did ?? '', decision });
+        this.byOwner.add(1, { owner, decision });
+        this.byCaller.add(1, { caller: caller?.name ?? did ?? '', decision });
       },
       () => {},
     );
