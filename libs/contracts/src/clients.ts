@@ -24,6 +24,7 @@ export const CLIENT_LOGS = ['policy', 'tasks'] as const;
 export type ClientLog = (typeof CLIENT_LOGS)[number];
 
 const ClientSearch = z.object({
+  /** The address may be a CIDR range. */
   like: Client.pick({ address: true, user: true }),
   /** A position in the log. Without it, the search begins at `until`, or else at the end. */
   before: z.int().optional(),

@@ -54,7 +54,13 @@ export const AuditQuery = PageRequest.extend({
     .union([z.boolean(), z.stringbool()])
     .optional()
     .describe('Also the calls and reads on each connection since that actor got its bearer.'),
-  source: z.string().trim().min(1).max(128).optional().describe("The caller's IP address."),
+  source: z
+    .string()
+    .trim()
+    .min(1)
+    .max(128)
+    .optional()
+    .describe("The caller's IP address, or a CIDR range that holds it."),
   user: z.string().trim().min(1).max(255).optional().describe("An end user's subject."),
   decision: z.enum(['allow', 'deny']).optional(),
   reason: z.string().trim().toLowerCase().min(1).max(128).optional(),

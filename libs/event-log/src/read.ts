@@ -169,21 +169,21 @@ export class LogReader<Event extends AnyEvent> {
   }
 
   /**
-   * The latest events between two positions whose content has all of `texts` in its beginning, which
+   * The latest events between two positions whose beginning meets all the conditions. It
    * opens with `prefix` and stops at `end` or after `length`. No index helps, so keep the range short.
    */
   beginningWith(
     { prefix, end, length }: { prefix: string; end: string; length: number },
-    texts: string[],
+    conditionsOn: (beginning: RawBuilder<unknown>) => RawBuilder<unknown>[],
     { after, before, limit }: { after: number; before: number; limit: number },
   ): Promise<Pick<LoggedEvent, 'id' | 'position' | 'time'>[]> {
     const beginning = sql`split_part(substr(body, 1, ${length}::int), ${end}, 1)`;
-    const tests = texts.map((text) => sql`and strpos(${beginning}, ${text}) > 0`);
+    const tests = sql.join([sql`true`, ...conditionsOn(beginning)], sql` and `);
     return this.rows(sql`
       select id, found.position, ${TIME} from (
         select position from contents
-        where position > ${after} and position < ${before} and starts_with(body, ${prefix})
-          ${sql.join(tests, sql` `)}
+        where position > ${after} and position < ${before}
+          and case when starts_with(body, ${prefix}) then ${tests} end
         order by position desc limit ${limit}
       ) as found, lateral (select id, time from events where position = found.position offset 0) as event
       order by found.position desc`);

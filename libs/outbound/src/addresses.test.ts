@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { isAllowed, parseAllowList } from './addresses.ts';
+import { canonicalRange, isAllowed, parseAllowList } from './addresses.ts';
 
 describe('isAllowed', () => {
   it.each(['8.8.8.8', '172.32.0.1', '2606:4700::1111', '::ffff:8.8.8.8'])('takes %s', (ip) => {
@@ -56,4 +56,15 @@ describe('parseAllowList', () => {
       expect(parseAllowList(`loopback,${entry}`)).toBeUndefined();
     },
   );
+});
+
+it.each([
+  ['192.0.2.9/24', '192.0.2.9/24'],
+  ['2001:DB8:0::/32', '2001:db8::/32'],
+  ['::ffff:192.0.2.0/120', '192.0.2.0/24'],
+  ['192.0.2.0/33', undefined],
+  ['192.0.2.0/24,10.0.0.0/8', undefined],
+  ['private', undefined],
+])('spells the range %s as %s', (text, range) => {
+  expect(canonicalRange(text)).toBe(range);
 });

@@ -31,6 +31,17 @@ export function canonicalAddress(text: string): string | undefined {
   return isIPv6(bare) ? ipaddr.process(bare).toString() : undefined;
 }
 
+/** The same for a CIDR range. */
+export function canonicalRange(text: string): string | undefined {
+  const [range] = (/^[^\s,%]+\/\d+$/.test(text) && parseAllowList(text)) || [];
+  if (!range) return undefined;
+  const [first, bits] = range;
+  const isMapped = first instanceof ipaddr.IPv6 && first.isIPv4MappedAddress() && bits >= 96;
+  return isMapped
+    ? `${first.toIPv4Address().toString()}/${bits - 96}`
+    : `${first.toString()}/${bits}`;
+}
+
 export function isWithin(ip: string, ranges: AllowList): boolean {
   if (ranges.length === 0 || !isIP(ip) || !ipaddr.isValid(ip)) return false;
   const address = ipaddr.process(ip);

@@ -1,6 +1,7 @@
 export {
   type AllowList,
   canonicalAddress,
+  canonicalRange,
   isAllowed,
   isWithin,
   parseAllowList,

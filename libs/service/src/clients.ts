@@ -9,6 +9,7 @@ import {
 } from '@handfast/contracts';
 import { EventLog } from '@handfast/event-log';
 import { Controller, type Type } from '@nestjs/common';
+import { type RawBuilder, sql } from 'kysely';
 
 /**
  * A client is the first member of its event's content, and holds no object. JSON escapes the quotes
@@ -23,6 +24,16 @@ function clientIn(beginning: string): Client {
   const [own = ''] = beginning.slice(CLIENT.prefix.length).split(CLIENT.end);
   // That of a read is the whole content, whose closing brace follows it.
   return JSON.parse(own.endsWith('}}') ? own.slice(0, -1) : own) as Client;
+}
+
+function conditionOn(
+  client: RawBuilder<unknown>,
+  member: string,
+  value: string,
+): RawBuilder<unknown> {
+  return member === 'address' && value.includes('/')
+    ? sql`substring(${client} from '"address":"([^"]+)"')::inet <<= ${value}::inet`
+    : sql`strpos(${client}, ${`"${member}":${JSON.stringify(value)}`}) > 0`;
 }
 
 type Placed = { position: number; client: Client };
@@ -48,10 +59,11 @@ export function clientsControllerOf(name: ClientLog): Type {
       const before = search.before ?? (await this.log.seek(until)).position + 1;
       const floor = from === undefined ? 0 : (await this.log.seek(from)).position;
       const after = Math.max(floor, before - 1 - STRETCH);
-      const members = Object.entries(like).flatMap(([member, value]) =>
-        value === undefined ? [] : `"${member}":${JSON.stringify(value)}`,
-      );
-      const found = await this.log.beginningWith(CLIENT, members, { after, before, limit });
+      const conditions = (client: RawBuilder<unknown>): RawBuilder<unknown>[] =>
+        Object.entries(like).flatMap(([member, value]) =>
+          value === undefined ? [] : conditionOn(client, member, value),
+        );
+      const found = await this.log.beginningWith(CLIENT, conditions, { after, before, limit });
       if (found.length < limit && after === floor) return { found, reached: null };
       const position = found[limit - 1]?.position ?? after + 1;
       const time = await this.log.timeAt(position);

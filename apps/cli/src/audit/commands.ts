@@ -54,7 +54,7 @@ export function addAuditCommands(program: Command): void {
     .option('--task <id>', "only this task's records")
     .option('--actor <actor>', "only what one API key or person did: the key's id, or as listed")
     .option('--with-bearers', 'and the calls and reads with each bearer since the actor got it')
-    .option('--source <address>', 'only the decisions and reads that came from this IP address')
+    .option('--source <address>', 'only the decisions and reads from this IP address or CIDR range')
     .option('--user <sub>', "only the decisions on one end user's calls")
     .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
     .option('--decision <decision>', 'only allow, or only deny', parseKeyword)

@@ -9,7 +9,7 @@ import {
 import { HandfastError } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import { connectionChainOf, hashOf, type LedgerRecord, RecordKind } from '@handfast/evidence';
-import { canonicalAddress } from '@handfast/outbound';
+import { canonicalAddress, canonicalRange } from '@handfast/outbound';
 import { decodeCursor, encodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -30,9 +30,12 @@ type Query = RequestOf<typeof ListRecords>;
 const SEARCH_MS = 5_000;
 
 function addressOf(source: string): string {
-  const address = canonicalAddress(source.replace(/^\[(.*)\]$/, '$1'));
+  const address = canonicalAddress(source.replace(/^\[(.*)\]$/, '$1')) ?? canonicalRange(source);
   if (address) return address;
-  throw new HandfastError('invalid_request', 'The source must be one IP address, with no port.');
+  throw new HandfastError(
+    'invalid_request',
+    'The source must be an IP address with no port, or a CIDR range.',
+  );
 }
 
 function itemOf({ index, bytes }: Found): AuditItem {

@@ -17,7 +17,7 @@ export class UsersController {
     const before = search.before ?? (await this.log.head()) + 1;
     const after = Math.max(0, before - 1 - STRETCH);
     const opening = { prefix: `{"user":${JSON.stringify(search.user)},`, end: '', length: 0 };
-    const found = await this.log.beginningWith(opening, [], { after, before, limit: LIMIT });
+    const found = await this.log.beginningWith(opening, () => [], { after, before, limit: LIMIT });
     const positions = found.map(({ position }) => position);
     const turns = await this.log.erasable(0, LIMIT, positions);
     return {
