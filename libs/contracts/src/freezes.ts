@@ -23,3 +23,17 @@ export const FreezePartner = {
   reply: FreezeOwner.reply,
   timeoutMs: FREEZING_TIMEOUT_MS,
 } satisfies Contract;
+
+/** By name. */
+export const ListFrozenOwners = {
+  subject: 'registry.v1.freeze.list',
+  askedBy: ['ingress'],
+  request: z.object({}),
+  reply: z.array(z.string()),
+} satisfies Contract;
+
+/** By DID. */
+export const ListFrozenPartners = {
+  ...ListFrozenOwners,
+  subject: 'policy.v1.freeze.list',
+} satisfies Contract;

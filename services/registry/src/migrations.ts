@@ -174,4 +174,5 @@ export const migrations: Migrations = {
   // Version 0.1.0 cannot read the stored card of a peer that names no endpoint.
   '004-cards-without-endpoints': 'select',
   '024-pruned-agents': 'alter table agents add column pruned boolean not null default false',
+  '025-frozen-owners': 'create table frozen_owners (owner text collate "C" primary key)',
 };

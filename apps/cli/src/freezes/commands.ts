@@ -29,4 +29,18 @@ export function addFreezeCommands(program: Command): void {
         ]);
       });
   }
+
+  program
+    .command('freezes')
+    .description('list the owners and partners that are frozen')
+    .addHelpText('after', examples('freezes'))
+    .action(async (_, command: Command) => {
+      await printResult(command, await call('listFreezes', {}), ({ owners, partners }) => {
+        const lines = [
+          ...owners.map((owner) => `The owner ${owner} is frozen.`),
+          ...partners.map((did) => `The partner ${did} is frozen.`),
+        ];
+        return lines.length > 0 ? lines : ['Nothing is frozen.'];
+      });
+    });
 }

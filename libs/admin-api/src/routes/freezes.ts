@@ -16,6 +16,14 @@ const FREEZING = {
 } as const;
 
 export const FREEZE_ROUTES = {
+  listFreezes: {
+    method: 'GET',
+    path: '/v1/freezes',
+    summary: 'List the owners and partners that are frozen.',
+    roles: ['auditor'],
+    input: z.object({}),
+    output: z.object({ owners: z.array(z.string()), partners: z.array(z.string()) }),
+  },
   freeze: {
     ...FREEZING,
     path: '/v1/freeze',

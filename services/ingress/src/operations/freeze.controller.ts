@@ -1,6 +1,11 @@
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { FreezeOwner, FreezePartner } from '@handfast/contracts';
+import {
+  FreezeOwner,
+  FreezePartner,
+  ListFrozenOwners,
+  ListFrozenPartners,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
@@ -15,6 +20,15 @@ export class FreezeController {
     private readonly find: References,
     private readonly bus: Bus,
   ) {}
+
+  @Serves(ROUTES.listFreezes)
+  async list(): Promise<OutputOf<typeof ROUTES.listFreezes>> {
+    const [owners, partners] = await Promise.all([
+      this.bus.call(ListFrozenOwners, {}),
+      this.bus.call(ListFrozenPartners, {}),
+    ]);
+    return { owners, partners };
+  }
 
   @Serves(ROUTES.freeze)
   freeze(@Input() target: Target): Promise<Changed> {

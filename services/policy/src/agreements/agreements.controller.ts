@@ -18,6 +18,7 @@ import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
+import { inForce } from '../observing/observed-cases.ts';
 import { agreementDecider, agreementNotFound, assertWrittenBy, streamOf } from './agreement.ts';
 import { Drafts } from './drafts.ts';
 import { Pairs } from './pairs.ts';
@@ -58,7 +59,7 @@ export class AgreementsController {
     actor,
     onlyStops,
   }: RequestOf<typeof RemoveAgreement>): Promise<Agreement> {
-    if (onlyStops) await this.assertLast(name);
+    if (onlyStops) await this.assertOnlyStops(name);
     const command = { type: 'remove', name, owners } as const;
     const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
     await this.settle(agreement, actor);
@@ -135,8 +136,16 @@ export class AgreementsController {
     throw overLimit(message, { limit: MAX_AGREEMENTS, count });
   }
 
-  /** A pair falls to the next agreement by name, whose terms may be wider. */
-  private async assertLast(name: string): Promise<void> {
+  /** A pair falls to the next agreement by name, whose terms may be wider, or else to observing. */
+  private async assertOnlyStops(name: string): Promise<void> {
+    const { rows: observed } = await sql<{ name: string }>`
+      select members.name from agreements join members on owner = callee_owner
+      where agreements.name = ${name} and is_in_group(members, body::jsonb -> 'agents')
+        and did in (select agent from ${inForce(this.db).as('observed')}) limit 1`.execute(this.db);
+    if (observed[0]) {
+      const message = `${observed[0].name} is observed, so without ${name} its callers would have no terms. End that first.`;
+      throw new HandfastError('not_permitted', message);
+    }
     const { rows } = await sql<{ name: string }>`
       select next.name from agreements as this join agreements as next using (callee_owner, caller_owner)
       where this.name = ${name} and next.name > this.name limit 1`.execute(this.db);

@@ -1,5 +1,6 @@
 import type { PolicyEvent } from '@handfast/contracts';
 import type { Database, Decider, Projection } from '@handfast/event-log';
+import { isAmong } from '@handfast/service';
 import { type RawBuilder, sql } from 'kysely';
 
 export const FREEZES_MIGRATION = 'create table freezes (did text primary key)';
@@ -46,4 +47,11 @@ export async function isFrozen(db: Database, connectionId: string): Promise<bool
     select from freezes join connections on id = ${connectionId} and ${isWith(sql`did`)}
     limit 1`.execute(db);
   return rows.length > 0;
+}
+
+/** Those of `dids` that are frozen, or all that are. */
+export async function frozenAmong(db: Database, dids?: string[]): Promise<string[]> {
+  const { rows } = await sql<{ did: string }>`
+    select did from freezes where ${isAmong('did', dids)} order by did`.execute(db);
+  return rows.map(({ did }) => did);
 }

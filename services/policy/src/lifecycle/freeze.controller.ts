@@ -1,12 +1,19 @@
 import { Handles } from '@handfast/bus';
-import { FreezePartner, type PolicyEvent, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import {
+  FreezePartner,
+  ListFrozenPartners,
+  type PolicyEvent,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
+import type { MemberTables } from '../authority/members.ts';
 import { Connections } from '../connections/connections.ts';
-import { freezeDecider, freezeStreamOf, isWith } from '../connections/freezes.ts';
+import { freezeDecider, freezeStreamOf, frozenAmong, isWith } from '../connections/freezes.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { Courier } from '../partners/courier.ts';
 
@@ -16,8 +23,13 @@ export class FreezeController {
     private readonly connections: Connections,
     private readonly courier: Courier,
     private readonly log: EventLog<PolicyEvent>,
-    private readonly db: Kysely<ConnectionTables>,
+    private readonly db: Kysely<ConnectionTables & MemberTables>,
   ) {}
+
+  @Handles(ListFrozenPartners)
+  list(): Promise<string[]> {
+    return frozenAmong(this.db);
+  }
 
   @Handles(FreezePartner)
   async freeze({
@@ -28,7 +40,13 @@ export class FreezeController {
     const theirs = this.db.selectFrom('connections').select(['id', 'holds']).where(isWith(did));
     const stream = freezeStreamOf(did);
     const isKnown = (await this.log.load(stream, freezeDecider)) !== null;
-    if (!isKnown && !(await theirs.limit(1).executeTakeFirst()))
+    // A hosted agent needs no connection yet: an agreement or observing could let it call.
+    const hosted = this.db.selectFrom('members').select('did').where('did', '=', did);
+    if (
+      !isKnown &&
+      !(await theirs.limit(1).executeTakeFirst()) &&
+      !(await hosted.executeTakeFirst())
+    )
       throw new HandfastError('connection_not_found', `There has been no connection with ${did}.`);
     if (frozen || isKnown)
       await this.log.execute(stream, freezeDecider, { did, frozen }, { actor });

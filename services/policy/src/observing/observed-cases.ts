@@ -13,6 +13,7 @@ import { isWithin, parseAllowList } from '@handfast/outbound';
 import { Injectable } from '@nestjs/common';
 import { Kysely, type SelectQueryBuilder } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { frozenAmong } from '../connections/freezes.ts';
 import type { Case } from '../standings/case.ts';
 import { NO_MEMBERSHIP, Standings } from '../standings/standings.ts';
 import type { ObservingTables } from './tables.ts';
@@ -47,6 +48,11 @@ export class ObservedCases {
     ({ agent }) => agent,
   );
 
+  private readonly freezes = batchedLookup(
+    (dids) => frozenAmong(this.db, dids),
+    (did) => did,
+  );
+
   /** By agent and address, which no table may hold. So each replica counts for itself. */
   private readonly minutes = new LRUCache<string, { used: number }>({
     max: 100_000,
@@ -70,6 +76,11 @@ export class ObservedCases {
     const did = inputs.token.check === 'unpaired' ? sender?.caller : undefined;
     const observed = (did ?? lacksCredential(inputs)) && (await this.of(callee));
     if (!observed) return;
+    // A freeze works by suspending connections, and these calls have none.
+    const frozen = await Promise.all(
+      (did ? [callee, did] : [callee]).map((one) => this.freezes(one)),
+    );
+    if (frozen.flat().length > 0) return;
 
     const access = observedAccessOf(did ?? ANONYMOUS, callee);
     const observing: Observing = {

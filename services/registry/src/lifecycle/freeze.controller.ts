@@ -1,6 +1,7 @@
 import { Bus, Handles } from '@handfast/bus';
 import {
   FreezeOwner,
+  ListFrozenOwners,
   ListOwnedAgents,
   type RegistryEvent,
   type ReplyOf,
@@ -13,19 +14,25 @@ import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { Enforcement } from '../registrations/enforcement.ts';
-import { FrozenOwners } from '../registrations/frozen-owners.ts';
+import { type FreezeTables, FrozenOwners } from '../registrations/frozen-owners.ts';
 import { registrationDecider } from '../registrations/registration.ts';
 
 @Controller()
 export class FreezeController {
   constructor(
     private readonly owners: FrozenOwners,
-    private readonly db: Kysely<Tables>,
+    private readonly db: Kysely<Tables & FreezeTables>,
     private readonly log: EventLog<RegistryEvent>,
     private readonly follower: Follower,
     private readonly enforcement: Enforcement,
     private readonly bus: Bus,
   ) {}
+
+  @Handles(ListFrozenOwners)
+  async list(): Promise<string[]> {
+    const rows = await this.db.selectFrom('frozen_owners').selectAll().orderBy('owner').execute();
+    return rows.map(({ owner }) => owner);
+  }
 
   @Handles(FreezeOwner)
   async freeze({

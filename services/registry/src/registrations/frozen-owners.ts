@@ -1,5 +1,5 @@
 import type { RegistryEvent } from '@handfast/contracts';
-import { type Database, type Decider, EventLog } from '@handfast/event-log';
+import { type Database, type Decider, EventLog, type Projection } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { registrationDecider } from './registration.ts';
 
@@ -11,6 +11,24 @@ const freezeDecider: Decider<boolean, { owner: string; frozen: boolean }, Regist
       ? []
       : [{ type: frozen ? 'OwnerFrozen' : 'OwnerUnfrozen', data: { owner } }],
   evolve: (_, { type }) => type === 'OwnerFrozen',
+};
+
+export interface FreezeTables {
+  frozen_owners: { owner: string };
+}
+
+export const frozenOwnersProjection: Projection<
+  Extract<RegistryEvent, { type: 'OwnerFrozen' | 'OwnerUnfrozen' }>,
+  FreezeTables
+> = {
+  tables: ['frozen_owners'],
+  types: ['OwnerFrozen', 'OwnerUnfrozen'],
+  async apply(tx, events) {
+    for (const { type, data } of events) {
+      if (type === 'OwnerFrozen') await tx.insertInto('frozen_owners').values(data).execute();
+      else await tx.deleteFrom('frozen_owners').where('owner', '=', data.owner).execute();
+    }
+  },
 };
 
 /** Which owners are frozen. Their agents carry the suspensions, so the gate reads nothing new. */

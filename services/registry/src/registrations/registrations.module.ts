@@ -1,7 +1,7 @@
 import { Projects } from '@handfast/service';
 import { Module } from '@nestjs/common';
 import { Enforcement } from './enforcement.ts';
-import { FrozenOwners } from './frozen-owners.ts';
+import { FrozenOwners, frozenOwnersProjection } from './frozen-owners.ts';
 import { registrationsProjection } from './registrations.projection.ts';
 import { Registrations } from './registrations.ts';
 
@@ -9,5 +9,5 @@ import { Registrations } from './registrations.ts';
   providers: [Enforcement, FrozenOwners, Registrations],
   exports: [Enforcement, FrozenOwners, Registrations],
 })
-@Projects(registrationsProjection)
+@Projects(registrationsProjection, frozenOwnersProjection)
 export class RegistrationsModule {}
