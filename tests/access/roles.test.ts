@@ -37,7 +37,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
 /** Written out here, so that a change to a route's roles has to be made twice. */
 const ALLOWED: Record<string, string> = {
   auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
-    showMasterKey
+    showMasterKey showOwnerKey listFreezes
     listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     showWitnessKey listWitnesses showWitnessedCheckpoint listWatchedLogs
     evaluateAuthority getExecutionReceipt listRecognitions`,
@@ -47,7 +47,8 @@ const ALLOWED: Record<string, string> = {
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
     resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall
-    stopObserving labelAgent setAgreement removeAgreement reinstateConnection`,
+    stopObserving labelAgent setAgreement removeAgreement reinstateConnection
+    setRenewal rotateConnection`,
   approver: `${SELF} getStatus showConnection listApprovals showApproval approveCall refuseCall`,
   publisher: `${SELF} ${REGISTRY} evaluateAuthority publishCard withdrawPublication retireAgent
     setAgentStatus`,
@@ -120,6 +121,9 @@ describe('an owner', () => {
     const { connectionId, bearer } = await api('/v1/invitations/accept', {
       invitation: invitations.pop(),
     });
+    const spare = await api('/v1/invitations/accept', {
+      invitation: (await api('/v1/connections', between)).invitation,
+    });
     const call = (text: string) => send({ baseUrl, bearer }, text, { returnImmediately: true });
     const [task] = [await call('one'), await call('two')];
     const held = (await api(`/v1/approvals?connection=${connectionId}`)).items;
@@ -191,6 +195,8 @@ describe('an owner', () => {
         showConnection: { connectionId },
         connectionUsage: { connectionId },
         connectionToken: { connectionId },
+        setRenewal: { connectionId: spare.connectionId, renew: 'auto' },
+        rotateConnection: { connectionId: spare.connectionId },
         suspendConnection: { connectionId },
         resumeConnection: { connectionId },
         pruneConnection: { connectionId },
@@ -328,6 +334,14 @@ describe('an owner', () => {
     expect((await as(ours.key, 'connectionToken', { connectionId })).status).toBe(403);
     expect((await as(theirs.key, 'approveCall', { id })).status).toBe(403);
     expect((await as(theirs.key, 'resumeConnection', { connectionId })).status).toBe(403);
+    const renewal = { connectionId, renew: 'auto' };
+    expect((await as(theirs.key, 'setRenewal', renewal)).status).toBe(403);
+    const rotatedBy = async (key: string) => {
+      const { text, status } = await operations.invoke('rotateConnection', key, { connectionId });
+      return { status, hasBearer: text.includes('"eyJ') };
+    };
+    expect(await rotatedBy(ours.key)).toEqual({ status: 200, hasBearer: false });
+    expect(await rotatedBy(theirs.key)).toEqual({ status: 200, hasBearer: true });
     expect((await as(theirs.key, 'revokeConnection', { connectionId })).status).toBe(200);
   });
 });

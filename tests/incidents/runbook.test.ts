@@ -4,9 +4,11 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { adminOf, uniqueName } from '../support/admin.ts';
+import { startArpHost } from '../support/arp-host.ts';
+import { COMMAND_FLAGS } from '../support/command.ts';
 import { eventually } from '../support/eventually.ts';
-import type { Gateway } from '../support/gateway.ts';
-import { type Partners, startPartners } from '../support/partners.ts';
+import { expiringSoon } from '../support/expiry.ts';
+import { type Gateway, startGateway } from '../support/gateway.ts';
 import { messageOf, post, requestOf, send, stateOf, type Target } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { leakedKeyScenes } from './leaked-keys.ts';
@@ -22,7 +24,7 @@ const SECTIONS = readFileSync(pathOf('docs/incidents.md'), 'utf8')
     blocks: [...text.matchAll(/^```sh\n([^]*?)^```/gm)].map(([, block]) => block),
   }));
 
-let partners: Partners;
+const partners: { stop(): Promise<void> }[] = [];
 let gateway: Gateway;
 let agent: SdkAgent;
 let responder: ReturnType<typeof adminOf> & { key: string };
@@ -33,14 +35,17 @@ async function keyOf(scope: object) {
 }
 
 beforeAll(async () => {
-  [partners, agent] = await Promise.all([
-    startPartners({ HANDFAST_TRUSTED_PROXIES: 'loopback' }),
-    startSdkAgent(),
-  ]);
-  gateway = partners.provider;
+  const env = { HANDFAST_TRUSTED_PROXIES: 'loopback' };
+  [gateway, agent] = await Promise.all([startGateway({ env }), startSdkAgent()]);
   responder = await keyOf({ role: 'responder' });
 });
-afterAll(() => Promise.all([partners.stop(), agent.stop()]));
+afterAll(() => Promise.all([gateway, agent, ...partners].map((one) => one.stop())));
+
+async function startPartner() {
+  const host = await startArpHost(gateway);
+  partners.push(host);
+  return host;
+}
 
 /** Calls as if through a named proxy, for a client at `address`. */
 function from(address: string, target: Target) {
@@ -125,6 +130,8 @@ const SCENES: Record<string, Scene> = {
     const after = await thief.send();
     await thief.read(before.id);
     await awaitReads(connectionId, 1);
+    await gateway.api(`/v1/connections/${connectionId}/rotation`, { overlapSeconds: 600 });
+    const inOverlap = await thief.send();
     const statuses = async (...agents: { name: string }[]) => {
       const { items } = await gateway.api('/v1/agents?limit=200');
       return agents.map(({ name }) => items.find((one) => one.name === name).status);
@@ -136,16 +143,19 @@ const SCENES: Record<string, Scene> = {
         async (printed) => {
           expect(printed).toMatch(/TasksRead.*198\.51\.100\.9[^]*BearerDisclosed/);
           expect(printed).toContain(after.metadata.record_id);
+          expect(printed).toContain(inOverlap.metadata.record_id);
           expect(printed).not.toContain(before.metadata.record_id);
           expect(await gateway.records({ by: leaked.id })).toMatchObject([
             { type: 'BearerDisclosed' },
           ]);
           expect(await outcomeOf(target)).toBe('REJECTED');
+          expect((await responder.api('/v1/freezes')).owners).toEqual([owner]);
           late = await add('late');
           expect(await statuses(callee, late)).toEqual(['suspended', 'suspended']);
         },
         async () => {
           expect(await outcomeOf(target)).toBe('COMPLETED');
+          expect((await responder.api('/v1/freezes')).owners).toEqual([]);
           expect(await statuses(late, stopped)).toEqual(['active', 'suspended']);
         },
       ],
@@ -153,46 +163,46 @@ const SCENES: Record<string, Scene> = {
   },
 
   async "A leaked owner's key"() {
-    const pairing = await partners.pair(agent.url);
-    const { customer } = partners;
+    const pairing = await gateway.pair(agent.url);
     return {
       variables: { OWNER: pairing.callee },
       checks: [
         async (printed) => {
           expect(await outcomeOf(pairing)).not.toBe('COMPLETED');
-          const { unconfirmedOwner } = await customer.api(
-            `/v1/connections/${pairing.connectionId}`,
+          const path = `/v1/connections/${pairing.connectionId}`;
+          const { bearer } = await gateway.api(
+            `/v1/connections/${(await gateway.api(path)).replacedBy}/token`,
+            {},
           );
-          expect(printed).toContain(unconfirmedOwner.fingerprint);
-          const [{ invitation }] = (await customer.api(`/v1/pairing-inbox?agent=${pairing.caller}`))
-            .items;
-          expect(
-            await outcomeOf(await customer.api('/v1/invitations/accept', { invitation })),
-          ).toBe('COMPLETED');
+          expect(await outcomeOf({ ...pairing, bearer })).toBe('COMPLETED');
+          expect(printed).toContain(
+            (await gateway.api(`/v1/owners/${pairing.callee}/key`)).fingerprint,
+          );
         },
       ],
     };
   },
 
   async 'A partner gone bad'() {
-    const first = await partners.pair(agent.url);
-    const offer = () =>
-      gateway.api('/v1/connections', { agent: first.callee, peer: first.callerDid });
+    const partner = await startPartner();
+    const first = await partner.pairAsCaller(agent.url);
+    const offer = () => gateway.api('/v1/connections', { agent: first.name, peer: partner.did });
     const accept = ({ invitation }) =>
-      partners.customer.api('/v1/invitations/accept', { invitation });
+      gateway.api('/v1/invitations/complete', { acceptance: partner.countersign(invitation) });
     const [held, open] = [await offer(), await offer()];
-    const owner = await keyOf({ role: 'owner', owner: first.callee });
+    const owner = await keyOf({ role: 'owner', owner: first.name });
     await accept(held);
     await owner.api(`/v1/connections/${held.connectionId}/suspend`, {});
     await send(first, 'hello');
     return {
-      variables: { PARTNER_DID: first.callerDid },
+      variables: { PARTNER_DID: partner.did },
       checks: [
         async (printed) => {
-          expect(printed).toMatch(new RegExp(`${first.callerDid} +1 +0`));
+          expect(printed).toMatch(new RegExp(`${partner.did} +1 +0`));
+          expect(printed).toContain(`The partner ${partner.did} is frozen.`);
           expect(await outcomeOf(first)).not.toBe('COMPLETED');
           await accept(open);
-          expect(await statusOf(open)).not.toBe('active');
+          expect(await statusOf(open)).toBe('suspended');
           const resume = ({ connectionId }) =>
             owner.request(`/v1/connections/${connectionId}/resume`, {});
           expect((await resume(held)).body.error.code).toBe('frozen');
@@ -207,27 +217,27 @@ const SCENES: Record<string, Scene> = {
   },
 };
 
-it.for(SECTIONS)('the runbook deals with $title', async ({ title, blocks }) => {
+// The last section replaces every agent's key, which is cheapest while there are few.
+it.for(SECTIONS.toReversed())('the runbook deals with $title', async ({ title, blocks }) => {
   const { variables, checks } = await SCENES[title]();
   expect(checks).toHaveLength(blocks.length);
   for (const [at, block] of blocks.entries()) {
     const token = block.startsWith('# As an admin') ? gateway.token : responder.key;
     const env = { ...variables, HANDFAST_URL: gateway.adminUrl, HANDFAST_TOKEN: token };
-    const script = `handfast() { "${process.execPath}" "${pathOf('bin/handfast.js')}" "$@"; }\n${block}`;
+    const script = `handfast() { "${process.execPath}" ${COMMAND_FLAGS.join(' ')} "${pathOf('bin/handfast.js')}" "$@"; }\n${block}`;
     await checks[at]((await promisify(execFile)('/bin/sh', ['-euc', script], { env })).stdout);
   }
 });
 
 describe('a freeze', () => {
   it("of a partner's owner covers its agents, and outlasts the thaw of one", async () => {
-    const pairing = await partners.pair(agent.url);
-    const { owner } = await partners.customer.api(`/v1/agents/${pairing.caller}`);
+    const partner = await startPartner();
+    const pairing = await partner.pairAsCaller(agent.url);
+    const { principal: owner }: any = await partner.documents['/.well-known/did.json']();
     const all = { agents: [], connections: [pairing.connectionId] };
     expect(await responder.api('/v1/freeze', { partner: owner.did })).toEqual(all);
-    await responder.api('/v1/freeze', { partner: pairing.callerDid });
-    expect((await gateway.api('/v1/unfreeze', { partner: pairing.callerDid })).connections).toEqual(
-      [],
-    );
+    await responder.api('/v1/freeze', { partner: partner.did });
+    expect((await gateway.api('/v1/unfreeze', { partner: partner.did })).connections).toEqual([]);
     expect(await gateway.api('/v1/unfreeze', { partner: owner.did })).toEqual(all);
   });
 
@@ -251,6 +261,49 @@ describe('a freeze', () => {
     await gateway.api(`/v1/agreements/${name}-wider`, terms);
     expect((await responder.request(`/v1/agreements/${name}/remove`, {})).status).toBe(403);
     await responder.api(`/v1/agreements/${name}-wider/remove`, {});
+  });
+
+  it('holds where an agent is observed, as does an agreement against a responder', async () => {
+    const add = (name: string) =>
+      gateway.api('/v1/agents', { name: uniqueName(name), upstream: agent.url });
+    const [{ name, baseUrl }, { name: caller }] = await Promise.all(['callee', 'caller'].map(add));
+    await gateway.api(`/v1/agents/${name}/observe`, { seconds: 600 });
+    const known = { baseUrl, bearer: (await keyOf({ role: 'agent', agent: caller })).key };
+    const delivered = () =>
+      Promise.all([known, { baseUrl }].map(async (one) => (await outcomeOf(one)) === 'COMPLETED'));
+    for (const [target, expected] of [
+      [{ partner: caller }, [false, true]],
+      [{ owner: caller }, [false, true]],
+      [{ partner: name }, [false, false]],
+    ] as const) {
+      await responder.api('/v1/freeze', target);
+      expect([target, await delivered()]).toEqual([target, expected]);
+      await gateway.api('/v1/unfreeze', target);
+    }
+    expect(await delivered()).toEqual([true, true]);
+
+    await gateway.api(`/v1/agreements/${name}`, {
+      agents: { owner: name },
+      peers: { owner: caller },
+    });
+    expect((await responder.request(`/v1/agreements/${name}/remove`, {})).status).toBe(403);
+    await responder.api(`/v1/agents/${name}/enforce`, {});
+    await responder.api(`/v1/agreements/${name}/remove`, {});
+  });
+
+  it('puts off an automatic renewal until the thaw', async () => {
+    const { connectionId, caller, expiry } = await expiringSoon(async (expiresAt) => {
+      const pairing = await gateway.pair(agent.url, { expiresAt });
+      await responder.api('/v1/freeze', { partner: pairing.caller });
+      return pairing;
+    });
+    const path = `/v1/connections/${connectionId}`;
+    await gateway.api(`${path}/renewal`, { renew: 'auto' });
+    await eventually(Date.now).toBeGreaterThan(expiry);
+    expect(await gateway.api(path)).toMatchObject({ replacedBy: null, renewsAt: null });
+    await gateway.api('/v1/unfreeze', { partner: caller });
+    await eventually(async () => (await gateway.api(path)).replacedBy).not.toBeNull();
+    await gateway.api(`${path}/revoke`, {});
   });
 
   it.for([{ owner: 'nobody' }, { partner: 'did:web:nobody.example' }])(
@@ -293,12 +346,14 @@ it('counts by owner and caller, and keeps a source only until it is erased', asy
     denied: 0,
     denials: {},
   });
-  expect(await (await fetch(`${gateway.adminUrl}/metrics`)).text()).toContain(
-    `party_decisions_total{owner="${callee}",caller="${caller}",decision="allow"} 1`,
-  );
+  const metrics = await (await fetch(`${gateway.adminUrl}/metrics`)).text();
+  expect(metrics).toContain(`owner_decisions_total{owner="${callee}",decision="allow"} 1`);
+  expect(metrics).toContain(`caller_decisions_total{caller="${caller}",decision="allow"} 1`);
 
   expect((await owner.records({ source: '192.0.2.1' })).length).toBe(0);
   expect(await owner.records({ source: '203.0.113.5' })).toHaveLength(2);
+  expect(await gateway.records({ source: '203.0.113.0/29' })).toHaveLength(2);
+  expect(await gateway.records({ source: '203.0.113.0/30' })).toEqual([]);
   await gateway.api('/v1/erasures', { connection });
   expect(await gateway.records({ source: '203.0.113.5' })).toEqual([]);
   expect(JSON.stringify(await gateway.api('/v1/events?since=2020-01-01T00:00:00Z'))).not.toContain(

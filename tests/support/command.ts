@@ -25,7 +25,8 @@ const BRIEF_RUN_FLAGS = process.versions.v8.startsWith('11.')
   : [];
 
 /** A command is over before work on other threads can pay off. */
-const COMMAND_FLAGS = BRIEF_RUN_FLAGS.length > 0 ? ['--single-threaded', '--v8-pool-size=1'] : [];
+export const COMMAND_FLAGS =
+  BRIEF_RUN_FLAGS.length > 0 ? ['--single-threaded', '--v8-pool-size=1'] : [];
 
 /**
  * Whatever the developer has set for a gateway of their own must not reach a test's. Nor do their
@@ -33,7 +34,9 @@ const COMMAND_FLAGS = BRIEF_RUN_FLAGS.length > 0 ? ['--single-threaded', '--v8-p
  */
 export function cleanEnvironment() {
   const isSetting = (name: string) =>
-    /^(HANDFAST_|OTEL_|VAULT_|DATABASE_URL$|NATS_URL$|NODE_EXTRA_CA_CERTS$|HTTPS_PROXY$)/i.test(name);
+    /^(HANDFAST_|OTEL_|VAULT_|DATABASE_URL$|NATS_URL$|NODE_EXTRA_CA_CERTS$|HTTPS_PROXY$)/i.test(
+      name,
+    );
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting(name)));
 }
 
