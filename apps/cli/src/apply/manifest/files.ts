@@ -21,7 +21,8 @@ async function* walk(folder: string, seen: Set<string>): AsyncGenerator<string> 
   for (const name of (await readdir(folder)).sort()) {
     if (name.startsWith('.') || name === 'node_modules') continue;
     const path = join(folder, name);
-    if (await isFolder(path)) yield* walk(path, seen);
+    // A broken link may have been a folder of entries, so it is an error.
+    if ((await stat(path)).isDirectory()) yield* walk(path, seen);
     else if (isManifest(name)) yield path;
   }
 }

@@ -115,6 +115,6 @@ it('reads the YAML of a folder at any depth, once, and passes over nothing else 
     'b.YML',
   ]);
 
-  await symlink(join(folder, 'gone'), join(folder, 'c.yaml'));
-  expect(await problemsOf()).toEqual([expect.stringContaining('The file')]);
+  await symlink(join(folder, 'gone'), join(folder, 'team'));
+  expect(await problemsOf()).toEqual([expect.stringMatching(/^The folder cannot be read.*team/)]);
 });
