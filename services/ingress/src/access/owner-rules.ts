@@ -43,6 +43,8 @@ const ownScope: Rule<{ owner?: string }> = ({ owners }, { owner }) => {
     throw new HandfastError('not_permitted', `The owner must be ${owners.join(' or ')}.`);
 };
 
+const OWNERS_KINDS = ['agent', 'identity', 'agreement', 'connection', 'peer', 'channel'];
+
 const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name]>> } = {
   addAgent({ owners }, { name, owner = owners.length === 1 ? owners[0] : undefined }) {
     // Such a name would be believed here before the partner who really has that domain.
@@ -76,7 +78,13 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   revokeApiKey: narrowed,
 
   showInventory: ownScope,
-  changeInventory: ownScope,
+  changeInventory(own, { owner, add, remove }) {
+    // An admin's run for this owner would believe the note, and prune or bring back the thing.
+    const item = [...add, ...remove].find(({ kind }) => !OWNERS_KINDS.includes(kind));
+    if (item)
+      throw new HandfastError('not_permitted', `Only an admin can note the kind ${item.kind}.`);
+    return ownScope(own, { owner });
+  },
   pruneAgent: ownAgent,
   pruneConnection: keeper,
   comparePeer: ownAgent,
