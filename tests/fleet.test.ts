@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { cleanEnvironment, ROOT, run } from './support/command.ts';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { cleanEnvironment, COMMAND_FLAGS, ROOT, run } from './support/command.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
+import { listen } from './support/listener.ts';
 import { messageOf, rpc, stateOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 
@@ -25,7 +26,7 @@ async function edit(file: string, from: string | RegExp, to: string) {
 
 async function shell(script: string) {
   const env = { ...cleanEnvironment(), HANDFAST_DATA: gateway.data };
-  const handfast = `handfast() { node '${ROOT}/bin/handfast.js' "$@"; }`;
+  const handfast = `handfast() { node ${COMMAND_FLAGS.join(' ')} '${ROOT}/bin/handfast.js' "$@"; }`;
   return (await promisify(execFile)('bash', ['-ec', `${handfast}\n${script}`], { cwd, env }))
     .stdout;
 }
@@ -119,9 +120,10 @@ describe("the guide's example", () => {
 describe('a company of 50 agents in 8 teams', () => {
   const TEAMS = Array.from({ length: 8 }, (_, n) => `t${n}`);
   const MEMBERS = Array.from({ length: 50 }, (_, n) => ({ name: `a${n}`, owner: TEAMS[n % 8] }));
+  const CALLED = new Set([...MEMBERS.slice(2, 16), ...MEMBERS.slice(42)].map(({ name }) => name));
   const accountOf = (n: number) => `${MEMBERS[n].owner}-a${n}`;
 
-  async function writeCompany(connections: object[] = []) {
+  async function writeCompany({ issuers = [], connections = [] }: Record<string, object[]> = {}) {
     const owners = Object.fromEntries(
       TEAMS.map((team) => [team, [`system:serviceaccount:${team}:*`]]),
     );
@@ -133,13 +135,13 @@ describe('a company of 50 agents in 8 teams', () => {
     const write = (name: string, entries: object) =>
       writeFile(`${cwd}/company/${name}.yaml`, JSON.stringify({ version: 1, ...entries }));
     await write('platform', {
-      issuers: [{ ...issuer, jwksFile: '../platform/cluster.jwks', owners }],
+      issuers: [{ ...issuer, jwksFile: '../platform/cluster.jwks', owners }, ...issuers],
       connections,
     });
     for (const [n, team] of TEAMS.entries()) {
       const agents = MEMBERS.filter(({ owner }) => owner === team).map((member) => ({
         ...member,
-        upstream: agent.url,
+        upstream: CALLED.has(member.name) ? agent.url : undefined,
         disclosure: 'private',
         identities: [
           { issuer: 'cluster', subject: `system:serviceaccount:${team}:${member.name}` },
@@ -159,14 +161,31 @@ describe('a company of 50 agents in 8 teams', () => {
     await shell(
       `mkdir company; node cluster.mjs ${MEMBERS.map(({ name, owner }) => `${owner}:${name}`).join(' ')}`,
     );
-    await writeCompany([{ agent: 'a8', peer: 'a0' }]);
+    const bearers = new Set();
+    const keys = await listen(async (request, response) => {
+      bearers.add(request.headers.authorization);
+      response.end(await readFile(`${cwd}/platform/cluster.jwks`));
+    });
+    onTestFinished(keys.stop);
+    await writeFile(`${cwd}/company/bearer`, 's3cret\r\n');
+    await writeCompany({
+      issuers: [
+        { name: 'old', issuer: keys.url, audience: 'a', jwksUrl: keys.url, bearerFile: 'bearer' },
+      ],
+      connections: [{ agent: 'a8', peer: 'a0' }],
+    });
     const changes = await apply(gateway.token, '-f', 'company');
     expect(changes[0]).toBe('update cluster owners jwksFile');
-    expect(changes.slice(1)).toHaveLength(50 + 16 + 1);
+    expect(changes.slice(1)).toHaveLength(1 + 50 + 16 + 1);
+    expect([...bearers]).toEqual(['Bearer s3cret']);
 
     // A pair that had an entry of its own goes on under its team's agreement.
     await writeCompany();
-    expect(await apply(gateway.token, '-f', 'company', '--prune')).toEqual(['remove a0 -> a8']);
+    expect(await apply(gateway.token, '-f', 'company', '--prune')).toEqual([
+      'remove old',
+      'remove a0 -> a8',
+    ]);
+    expect((await gateway.api('/v1/issuers')).items).toMatchObject([{ name: 'cluster' }]);
 
     const each = (callers: number[], step: number) =>
       Promise.all(callers.map((n) => isAnswered(accountOf(n), `a${n + step}`)));
@@ -194,4 +213,13 @@ describe('a company of 50 agents in 8 teams', () => {
     const disclosures = (await gateway.records()).filter(({ type }) => type === 'BearerDisclosed');
     expect(disclosures).toEqual([]);
   });
+
+  it.for(['identity', 'registry', 'policy'])(
+    'leaves tables in %s that rebuild',
+    async (service) => {
+      const { tables } = await gateway.api(`/v1/services/${service}/rebuild`, { check: true });
+      expect(tables).not.toEqual([]);
+      expect(tables.filter(({ missing, unexpected }) => missing + unexpected !== 0)).toEqual([]);
+    },
+  );
 });
