@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { adminOf, uniqueName } from './support/admin.ts';
+import { adminOf, type Pairing, uniqueName } from './support/admin.ts';
 import { run } from './support/command.ts';
 import { temporaryFolder } from './support/gateway.ts';
 import { post, requestOf, send, textOf } from './support/rpc.ts';
@@ -13,6 +13,8 @@ let gateway: SharedGateway;
 let agent: SdkAgent;
 let folder: string;
 let key: string;
+let stranger: Pairing;
+let foreign: string;
 
 const team = uniqueName('team');
 const [api, web, manual] = ['api', 'web', 'manual'].map((name) => `${team}-${name}`);
@@ -40,6 +42,8 @@ beforeAll(async () => {
     temporaryFolder(),
   ]);
   ({ key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: team }));
+  stranger = await gateway.pair(agent.url);
+  foreign = stranger.callee;
   await mkdir(`${folder}/web`);
   await Promise.all([writeApi(), writeWeb()]);
 });
@@ -70,7 +74,6 @@ async function webToApi() {
 }
 
 it("applies a folder with an owner's key, and only that owner's entries", async () => {
-  const { callee: foreign } = await gateway.pair(agent.url);
   await write('more.yaml', {
     agents: [{ name: uniqueName('theirs'), owner: 'other' }],
     guardrails: [{ name: team, policy: 'forbid (principal, action, resource);' }],
@@ -128,11 +131,15 @@ it('shows a private agent only to those who may call it, whenever it became priv
       }),
     );
   const listed = async () => (await fetch(`${gateway.publicUrl}/agents/${agentId}`)).status;
-  const [caller, stranger] = await Promise.all([webToApi(), gateway.pair(agent.url)]);
+  const caller = await webToApi();
 
   expect([await listed(), ...(await shown())]).toEqual([404, false, false, false]);
   expect(await shown(stranger.bearer)).toEqual([false, false, false]);
-  expect(await shown(caller.bearer)).toEqual([true, true, false]);
+  expect(await shown(caller.bearer)).toEqual([true, false, false]);
+  const { key: other } = await gateway.api('/v1/api-keys', { role: 'owner', owner: foreign });
+  expect(
+    await adminOf(gateway.adminUrl, other).api(`/v1/parties/${encodeURIComponent(did)}`),
+  ).toMatchObject({ isPrivate: true, name: null, description: null });
   const card = await fetch(`${caller.baseUrl}.well-known/agent-card.json`, {
     headers: { authorization: `Bearer ${caller.bearer}` },
   });
@@ -158,11 +165,22 @@ it('prunes only what it made under the same owner, and brings that back with its
   expect(items.filter(({ name }) => name.includes(team))).toMatchObject([{ action: 'unchanged' }]);
 
   // An inventory is the owner's own word, and must not turn an admin's run on others.
-  const { callee: foreign } = await gateway.pair(agent.url);
-  await adminOf(gateway.adminUrl, key).api('/v1/inventory', {
+  const asOwner = adminOf(gateway.adminUrl, key);
+  const noteOf = (kind: string, state = 'made') => ({
     owner: team,
-    add: [{ state: 'made', kind: 'agent', id: foreign }],
+    add: [{ state, kind, id: foreign }],
   });
+  await asOwner.api('/v1/inventory', noteOf('agent'));
+  const refused = await Promise.all([
+    asOwner.request('/v1/inventory', noteOf('guardrail')),
+    asOwner.request('/v1/inventory', noteOf('grant', 'pruned')),
+    asOwner.request('/v1/inventory', { ...noteOf('agent'), owner: foreign }),
+    asOwner.request('/v1/inventory', { ...noteOf('agent'), owner: undefined }),
+    asOwner.request(`/v1/inventory?owner=${foreign}`),
+    asOwner.request(`/v1/agents/${foreign}/pruned`, { pruned: true }),
+    asOwner.request(`/v1/connections/${stranger.connectionId}/prune`, {}),
+  ]);
+  expect(refused.map(({ status }) => status)).toEqual(Array(7).fill(403));
   const pruned = await apply(gateway.token, ['--prune', '--owner', team]);
   expect(pruned.changes).toEqual([
     'remove channel',
@@ -172,6 +190,10 @@ it('prunes only what it made under the same owner, and brings that back with its
   ]);
   expect(pruned.unlisted).toMatchObject([{ name: manual, prunable: false }]);
   expect((await gateway.api(`/v1/agents/${web}`)).status).toBe('suspended');
+  await gateway.api('/v1/freeze', { owner: team });
+  const returned = await asOwner.request(`/v1/agents/${web}/pruned`, { pruned: false });
+  expect(returned.body.error.message).toContain('only an admin');
+  await gateway.api('/v1/unfreeze', { owner: team });
   expect((await post(old, requestOf('ListTasks', {}))).error).toBeDefined();
 
   await writeWeb();

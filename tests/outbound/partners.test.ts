@@ -5,6 +5,7 @@ import { startMirror } from '../a2a/mirror.ts';
 import { startPartners } from '../support/partners.ts';
 import { send } from '../support/rpc.ts';
 import { startSdkAgent } from '../support/sdk-agent.ts';
+import { until } from '../support/until.ts';
 
 let partners, agent;
 
@@ -59,6 +60,31 @@ describe.concurrent('between two gateways', () => {
     await partners.provider.api(`/v1/agents/${paired.callee}/keys/rotate`, {});
     expect((await paired.call('after')).response.text).toBe('echo: after');
     expect((await send(paired, 'copied')).metadata.reason).toBe('proof_required');
+  });
+
+  it('private agents pair, call with a proof, and hear of a revocation', async () => {
+    const { provider, customer } = partners;
+    const obligations = [{ type: 'require_dpop', params: {} }];
+    const { invitation, connectionId, callee, caller, calleeDid } = await partners.invite(
+      agent.url,
+      { obligations },
+    );
+    await provider.api(`/v1/agents/${callee}/refresh`, { disclosure: 'private' });
+    const { baseUrl } = await customer.api(`/v1/agents/${caller}/refresh`, {
+      disclosure: 'private',
+    });
+    const { delivery } = await customer.api('/v1/invitations/accept', { invitation });
+    expect(delivery.delivered).toBe(true);
+
+    const { key } = await customer.api('/v1/api-keys', { role: 'agent', agent: caller });
+    const { response } = await createCaller({ baseUrl, key }).send(calleeDid, 'unlisted');
+    expect(response.text).toBe('echo: unlisted');
+
+    await provider.api(`/v1/connections/${connectionId}/revoke`, {});
+    await until(
+      'the customer has heard',
+      async () => (await customer.api(`/v1/connections/${connectionId}`)).status === 'revoked',
+    );
   });
 
   it('a conversation goes by DIDComm, but a file does not', async () => {

@@ -35,6 +35,7 @@ export const PartyReport = z.object({
   name: z.string().nullable().describe('What its card calls it. Anyone can choose any name.'),
   description: z.string().nullable(),
   card: z.enum(['verified', 'unsigned', 'invalid', 'absent']),
+  isPrivate: z.literal(true).optional().describe('Only those who may call it can read its card.'),
   fingerprints: Fingerprints,
   owner: z.object({ did: z.string(), fingerprints: Fingerprints }).nullable(),
   representation: z

@@ -32,12 +32,18 @@ export type PeerReach = z.infer<typeof PeerReach>;
 export const Corrections = RuntimeInterface.pick({ url: true, dialect: true }).partial();
 export type Corrections = z.infer<typeof Corrections>;
 
-/** A DID's card is verified with that DID's keys. The copy may be five minutes old. */
+/**
+ * A DID's card is verified with that DID's keys. The copy may be five minutes old. Fails with
+ * `not_found` if the DID's host withholds it, as a private agent's does from all but a `caller`.
+ */
 export const FetchPeerCard = {
   subject: 'identity.v1.peer-card.fetch',
   askedBy: ['policy'],
   request: z.union([
-    z.object({ did: z.string(), fresh: z.boolean().optional() }),
+    z.object({
+      did: z.string(),
+      caller: z.object({ did: z.string(), bearer: z.string() }).optional(),
+    }),
     PeerReach.extend({
       url: z.string(),
       corrections: Corrections.optional(),

@@ -34,6 +34,7 @@ export function describeParty({
   did,
   name,
   card,
+  isPrivate,
   fingerprints,
   owner,
   representation,
@@ -41,7 +42,7 @@ export function describeParty({
   return fields({
     Agent: did,
     'Calls itself': name ?? undefined,
-    Card: CARDS[card],
+    Card: isPrivate ? 'private' : CARDS[card],
     "Agent's key": fingerprints.join(', '),
     Owner: owner ? `${owner.did}, ${OWNERSHIP[representation]}` : 'none',
     "Owner's key": owner?.fingerprints.join(', '),

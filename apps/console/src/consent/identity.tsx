@@ -34,7 +34,7 @@ export function Identity({ party }: { party: PartyReport }): ReactNode {
         'Calls itself': name && <Written text={name} />,
         'Says it does': description && <Written text={description} />,
         Identifier: <code>{did}</code>,
-        Card: <Status value={card} label={CARDS[card]} />,
+        Card: <Status value={card} label={party.isPrivate ? 'Private' : CARDS[card]} />,
         Owner: owner ? <Status value={representation} label={OWNERSHIP[representation]} /> : 'None',
         "Agent's key": keysOf(fingerprints),
         "Owner's key": keysOf(owner?.fingerprints),

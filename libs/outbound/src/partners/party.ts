@@ -17,6 +17,7 @@ export interface Published {
   document: DidDocument;
   baseUrl?: string;
   card?: Buffer;
+  isPrivate?: boolean;
   representation?: string;
 }
 
@@ -26,7 +27,9 @@ export async function fetchPublished(document: DidDocument, host: PartnerHost): 
     host.fetch(host.urlOf('agent-card.json')),
     host.fetch(typeof named === 'string' ? named : host.urlOf('representation.jwt')),
   ]);
-  return { document, baseUrl: host.baseUrl, card, representation: jwt?.toString() };
+  // Each agent of a Handfast has a card, so one that is not served is being withheld.
+  const isPrivate = !card && (await host.isHandfast());
+  return { document, baseUrl: host.baseUrl, card, isPrivate, representation: jwt?.toString() };
 }
 
 function checkCard({
@@ -70,6 +73,7 @@ export async function reportOn(published: Published, resolveDid: ResolveDid): Pr
     did: agent,
     baseUrl: published.baseUrl ?? null,
     ...checkCard(published),
+    ...(published.isPrivate && { isPrivate: true, name: null, description: null }),
     fingerprints: fingerprintsOf(document),
     owner: principal
       ? { did: principal, fingerprints: fingerprintsOf(await documentOf(principal, resolveDid)) }
@@ -78,7 +82,10 @@ export async function reportOn(published: Published, resolveDid: ResolveDid): Pr
   };
 }
 
-/** Throws unless terms may be signed with this party. One that is to be called needs a card. */
+/**
+ * Throws unless terms may be signed with this party. One that is to be called needs a card, though a
+ * private one's can be checked only at the first call.
+ */
 export function assertFitToPair(party: PartyReport, role: 'caller' | 'callee'): void {
   const refuse = (fault: string): never => {
     throw new HandfastError('invitation_invalid', `${party.did} cannot be paired with: ${fault}.`);
@@ -88,5 +95,5 @@ export function assertFitToPair(party: PartyReport, role: 'caller' | 'callee'): 
   if (party.representation === 'invalid')
     refuse('its representation.jwt has expired, or is not from the owner that it names');
   if (party.card === 'invalid') refuse('its card does not verify under the keys of its DID');
-  if (party.card === 'absent' && role === 'callee') refuse('it serves no card');
+  if (party.card === 'absent' && role === 'callee' && !party.isPrivate) refuse('it serves no card');
 }

@@ -34,10 +34,14 @@ function candidatesFor(given: URL): URL[] {
   return [...wellKnown, given];
 }
 
-export function fetchCard(link: Requester, url: string): Promise<OutboundResponse> {
+export function fetchCard(
+  link: Requester,
+  url: string,
+  credential: Record<string, string> = {},
+): Promise<OutboundResponse> {
   return link.request({
     url,
-    headers: { accept: 'application/json', 'a2a-version': '1.0' },
+    headers: { accept: 'application/json', 'a2a-version': '1.0', ...credential },
     timeoutMs: CARD_TIMEOUT_MS,
     maxBytes: MAX_CARD_BYTES,
   });

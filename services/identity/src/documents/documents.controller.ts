@@ -29,9 +29,6 @@ const JSON_DOCUMENTS = {
   'policy-schema.json': () => POLICY_SCHEMA,
 } satisfies Record<string, (profile: AgentProfile) => object>;
 
-/** The other documents hold only keys and addresses, without which no signature can be checked. */
-const CARDS = ['agent-card.json', 'arp-card.json'];
-
 @Controller()
 export class DocumentsController {
   constructor(
@@ -46,7 +43,8 @@ export class DocumentsController {
   async get(request: RequestOf<typeof GetDocument>): Promise<ReplyOf<typeof GetDocument>> {
     const agent = await this.agents.get(request.name);
     const document = await this.documentOf(agent, request);
-    return { ...document, isPrivate: isPrivate(agent) && CARDS.includes(request.document) };
+    // The others hold only keys and addresses, which a partner needs to pair and to send notices.
+    return { ...document, isPrivate: isPrivate(agent) && request.document === 'agent-card.json' };
   }
 
   private async documentOf(
@@ -101,7 +99,9 @@ export class DocumentsController {
   }
 
   private profileOf(agent: Agent): AgentProfile {
-    const { name, description } = JSON.parse(agent.card) as AgentCard;
+    const { name, description } = isPrivate(agent)
+      ? { name: agent.name, description: 'A private agent.' }
+      : (JSON.parse(agent.card) as AgentCard);
     return {
       ...this.addresses.of(agent),
       name,

@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto';
 import {
   type Clues,
+  credentialHeaders,
   endpointAsNamed,
   linkSettingsOf,
   parseJson,
   readRuntimeCard,
   type RuntimeCard,
 } from '@handfast/a2a';
-import { arpParamsOf, keysFor, readCardOfDid } from '@handfast/arp';
+import { arpParamsOf, keysFor, readCardOfDid, tokenHashOf } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import {
   type Corrections,
@@ -28,6 +29,9 @@ import { settleEndpoint } from '../agents/discovery.ts';
 import { fetchCard, findCard, type FoundCard } from '../agents/find-card.ts';
 import { Secrets } from '../keys/secrets.ts';
 import { RemoteDocuments } from '../resolution/remote-documents.ts';
+import { Signers } from '../signing/signers.ts';
+
+type OfDid = Extract<RequestOf<typeof FetchPeerCard>, { did: string }>;
 
 const CARD_LIFETIME_MS = 300_000;
 const FAILURE_LIFETIME_MS = 1_000;
@@ -99,12 +103,13 @@ export class PeerCardsController {
     private readonly client: RemoteClient,
     private readonly documents: RemoteDocuments,
     private readonly secrets: Secrets,
+    private readonly signers: Signers,
   ) {}
 
   @Handles(FetchPeerCard)
   async fetch(request: RequestOf<typeof FetchPeerCard>): Promise<PeerCard> {
     if ('did' in request)
-      return this.ofDids.of(request.did, request.fresh, () => this.ofDid(request.did));
+      return this.ofDids.of(request.did, !!request.caller, () => this.ofDid(request));
     const { url, fresh, corrections } = request;
     const reach = await this.opened(request);
     return corrected(url, reach, await this.at(url, reach, fresh), corrections);
@@ -145,16 +150,29 @@ export class PeerCardsController {
     );
   }
 
-  private async ofDid(did: string, fresh = false): Promise<PeerCard> {
+  /** Only a Handfast withholds a card, and each takes a proof, which the terms may require. */
+  private async credentialOf({ caller }: OfDid, url: string): Promise<Record<string, string>> {
+    if (!caller) return {};
+    const { did, bearer } = caller;
+    const request = { method: 'GET', url, tokenHash: tokenHashOf(bearer) };
+    const dpop = await this.signers.dpopProofOf(did, request);
+    return dpop ? { authorization: `DPoP ${bearer}`, dpop } : credentialHeaders(bearer);
+  }
+
+  private async ofDid(request: OfDid, fresh = false): Promise<PeerCard> {
+    const { did } = request;
     const { document, baseUrl, failure } = await this.documents.resolve(did, fresh);
     if (!document || !baseUrl) {
       const code = failure?.retryable ? 'upstream_unreachable' : 'upstream_invalid';
       throw new HandfastError(code, failure?.message ?? `${did} publishes no card.`);
     }
     const url = `${baseUrl}.well-known/agent-card.json`;
-    const { status, body } = await fetchCard(this.client.linkWith(), url);
-    if (status !== 200)
-      throw new HandfastError('upstream_invalid', `${url} answered HTTP ${status}.`);
+    const credential = await this.credentialOf(request, url);
+    const { status, body } = await fetchCard(this.client.linkWith(), url, credential);
+    if (status !== 200) {
+      const code = status === 404 ? 'not_found' : 'upstream_invalid';
+      throw new HandfastError(code, `${url} answered HTTP ${status}.`);
+    }
     try {
       const keys = keysFor(document, 'assertionMethod');
       return peerCardOf(readCardOfDid(parseJson(body), { did, url, keys }), url, body);
@@ -162,7 +180,7 @@ export class PeerCardsController {
       if (hasCode(cause, 'invalid_request'))
         throw new HandfastError('card_invalid', `${url} is not JSON.`, { cause });
       // The card may be signed with a key that is newer than our copy of the document.
-      if (!fresh && hasCode(cause, 'card_invalid')) return this.ofDid(did, true);
+      if (!fresh && hasCode(cause, 'card_invalid')) return this.ofDid(request, true);
       throw cause;
     }
   }

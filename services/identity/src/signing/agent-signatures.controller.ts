@@ -1,4 +1,4 @@
-import { fromMultibase, signDpopProof, signEnvelope } from '@handfast/arp';
+import { signEnvelope } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
 import { type RequestOf, SignDpopProof, SignEnvelope } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
@@ -14,11 +14,7 @@ export class AgentSignaturesController {
     did,
     ...request
   }: RequestOf<typeof SignDpopProof>): Promise<{ jws: string | null }> {
-    const signer = await this.signers.ofAgent(did);
-    const publicKey = signer && fromMultibase(signer.publicKey);
-    return {
-      jws: publicKey ? await signDpopProof(request, { ...signer, publicKey }, new Date()) : null,
-    };
+    return { jws: await this.signers.dpopProofOf(did, request) };
   }
 
   @Handles(SignEnvelope)

@@ -1,4 +1,4 @@
-import { keyIdOf } from '@handfast/arp';
+import { fromMultibase, keyIdOf, signDpopProof } from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
 import type { Signer } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
@@ -22,6 +22,15 @@ export class Signers {
     const [key] = liveKeysOf((await this.agents.getByDid(did)).keys, new Date());
     const sign = this.keyStore.signerOf(key);
     return sign && { kid: key.kid, publicKey: key.publicKey, sign };
+  }
+
+  async dpopProofOf(
+    did: string,
+    request: Parameters<typeof signDpopProof>[0],
+  ): Promise<string | null> {
+    const signer = await this.ofAgent(did);
+    const publicKey = signer && fromMultibase(signer.publicKey);
+    return publicKey ? signDpopProof(request, { ...signer, publicKey }, new Date()) : null;
   }
 
   async ofOwner({ owner }: Agent): Promise<Signer | undefined> {

@@ -20,6 +20,6 @@ import { Signers } from './signers.ts';
     OwnerKeysController,
   ],
   providers: [Representations, Signers],
-  exports: [Representations],
+  exports: [Representations, Signers],
 })
 export class SigningModule {}

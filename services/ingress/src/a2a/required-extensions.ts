@@ -7,10 +7,15 @@ import type { CallContext } from './answer.ts';
 
 const REFRESH_MS = 10_000;
 
+interface Requirement {
+  uris: string[];
+  isPrivate?: boolean;
+}
+
 /** The extensions that each agent's card requires. A send waits for the card only the first time. */
 @Injectable()
 export class RequiredExtensions {
-  private readonly uris = new LRUCache<string, string[]>({
+  private readonly requirements = new LRUCache<string, Requirement>({
     max: 50_000,
     ttl: REFRESH_MS,
     allowStale: true,
@@ -26,20 +31,21 @@ export class RequiredExtensions {
     // A peer refuses for itself.
     if (peerCard) return;
     // With no card to be had, the runtime is left to refuse.
-    const required = (await this.uris.fetch(identity.name)) ?? [];
-    const missing = required.filter((uri) => !extensions.includes(uri));
-    if (missing.length > 0)
-      throw new A2aError(
-        'EXTENSION_SUPPORT_REQUIRED',
-        `This agent requires the header A2A-Extensions to list ${missing.join(', ')}.`,
-      );
+    const { uris = [], isPrivate } = (await this.requirements.fetch(identity.name)) ?? {};
+    const missing = uris.filter((uri) => !extensions.includes(uri));
+    if (missing.length === 0) return;
+    // The sender is not known yet, and may be a stranger.
+    const named = isPrivate ? 'the extensions that its card requires' : missing.join(', ');
+    throw new A2aError(
+      'EXTENSION_SUPPORT_REQUIRED',
+      `This agent requires the header A2A-Extensions to list ${named}.`,
+    );
   }
 
-  private async read(name: string): Promise<string[]> {
+  private async read(name: string): Promise<Requirement> {
     const request = { name, document: 'agent-card.json', withoutLegacyFields: true } as const;
-    const card = JSON.parse((await this.bus.call(GetDocument, request)).body) as AgentCard;
-    return (card.capabilities.extensions ?? []).flatMap(({ uri, required }) =>
-      required ? uri : [],
-    );
+    const { body, isPrivate } = await this.bus.call(GetDocument, request);
+    const { extensions = [] } = (JSON.parse(body) as AgentCard).capabilities;
+    return { uris: extensions.flatMap(({ uri, required }) => (required ? uri : [])), isPrivate };
   }
 }

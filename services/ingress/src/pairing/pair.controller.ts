@@ -150,7 +150,7 @@ export class PairController {
     void reply.send(await answer(takesJson));
   }
 
-  private async descriptionOf({ did, disclosure }: HostedAgent): Promise<PairDescription> {
+  private async descriptionOf({ did }: HostedAgent): Promise<PairDescription> {
     const [party, { body }] = await Promise.all([
       this.bus.call(InspectParty, { did }),
       this.bus.call(GetCatalog, {}),
@@ -164,7 +164,7 @@ export class PairController {
         parameters,
       }),
     );
-    return { ...party, ...(disclosure === 'private' && { name: null, description: null }), scopes };
+    return { ...party, scopes };
   }
 
   private async agentOf(query: object): Promise<HostedAgent> {

@@ -114,7 +114,11 @@ export class PartyFinder {
           }),
       ),
     );
-    return { card: card && Buffer.from(card.body), representation: representation?.body };
+    return {
+      card: card && Buffer.from(card.body),
+      isPrivate: card?.isPrivate,
+      representation: representation?.body,
+    };
   }
 
   private async resolve(

@@ -79,8 +79,8 @@ export class PeerRecords {
     return isStandIn(pair.peer) ? this.find(pair) : null;
   }
 
-  async cardOf(peer: string, record: PeerRecord | null): Promise<PeerCard> {
-    if (!isStandIn(peer)) return this.bus.call(FetchPeerCard, { did: peer });
+  /** Of a peer that has no DID of its own. */
+  async cardOf(record: PeerRecord | null): Promise<PeerCard> {
     if (!record)
       throw new HandfastError('card_invalid', "The peer's address is gone. Add it again.");
     const { url, origin, id, credential, oauth, tls, corrections } = record;

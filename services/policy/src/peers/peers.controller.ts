@@ -1,5 +1,7 @@
-import { Handles } from '@handfast/bus';
+import { Bus, Handles } from '@handfast/bus';
 import {
+  type Access,
+  FetchPeerCard,
   FindPeer,
   FindSenderConnections,
   OpenPeer,
@@ -8,7 +10,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError, hasCode, messageOf } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -34,6 +36,7 @@ export class PeersController {
     private readonly observed: ObservedCases,
     private readonly records: PeerRecords,
     private readonly names: PeerNames,
+    private readonly bus: Bus,
   ) {}
 
   @Handles(FindPeer)
@@ -71,14 +74,14 @@ export class PeersController {
   }: RequestOf<typeof OpenPeer>): Promise<ReplyOf<typeof OpenPeer>> {
     const { partner, terms } = await this.connections.get(connectionId);
     if (partner !== callee || terms.audience !== caller) return { route: null };
-    const pair = { agent: caller, peer: callee };
-    const record = await this.records.of(pair);
     if (!isStandIn(callee)) {
-      const card = await this.records.cardOf(callee, record);
+      const card = await this.partnerCardOf({ connectionId, caller, callee }, refused);
       return { route: { card, token: await this.bearerFor(connectionId, refused) } };
     }
+    const pair = { agent: caller, peer: callee };
+    const record = await this.records.of(pair);
     // A task stays where it was begun, whatever has become of the card.
-    const card = await this.records.cardOf(callee, record).catch((error: unknown) => {
+    const card = await this.records.cardOf(record).catch((error: unknown) => {
       if (!at || hasCode(error, 'unavailable')) throw error;
       return undefined;
     });
@@ -106,14 +109,32 @@ export class PeersController {
     return this.connections.bearerOf(pending && refused === connectionId ? pending : connectionId);
   }
 
+  /** The bearer is opened, and shown, only for a card that its host withholds from strangers. */
+  private async partnerCardOf(
+    { connectionId, caller, callee: did }: Access,
+    refused?: string,
+  ): Promise<PeerCard> {
+    try {
+      return await this.bus.call(FetchPeerCard, { did }).catch(async (error: unknown) => {
+        const bearer = hasCode(error, 'not_found') && (await this.bearerFor(connectionId, refused));
+        if (!bearer) throw error;
+        return this.bus.call(FetchPeerCard, { did, caller: { did: caller, bearer } });
+      });
+    } catch (error) {
+      if (!hasCode(error, 'not_found')) throw error;
+      throw new HandfastError('upstream_invalid', messageOf(error));
+    }
+  }
+
   /**
    * A decision names the callee's card, so that is registered first. If it cannot be had now, the
    * last one serves: stored tasks can then be read, and a delivery fails with the reason.
    */
   private async currentCardOf(
-    { caller, callee, isUsable }: Candidate,
+    candidate: Candidate,
     record: PeerRecord | null,
   ): Promise<PeerCard | undefined> {
+    const { caller, callee, isUsable } = candidate;
     const { snapshot } =
       (await this.db
         .selectFrom('registrations')
@@ -121,7 +142,8 @@ export class PeersController {
         .where('did', '=', callee)
         .executeTakeFirst()) ?? {};
     if (snapshot && !isUsable) return undefined;
-    const card = await this.records.cardOf(callee, record).catch((error: unknown) => {
+    const fetched = isStandIn(callee) ? this.records.cardOf(record) : this.partnerCardOf(candidate);
+    const card = await fetched.catch((error: unknown) => {
       if (!snapshot || hasCode(error, 'unavailable')) throw error;
     });
     if (!card) return undefined;
