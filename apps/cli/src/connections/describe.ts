@@ -56,7 +56,9 @@ export function describeUnconfirmed({ unconfirmedOwner: owner }: Connection): st
   ];
 }
 
-export function describeRenewal({ renew, renewsAt, partner, subject, kind }: Connection): string {
+export function describeRenewal(connection: Connection): string {
+  const { renew, renewsAt, partner, subject, kind, agreement } = connection;
+  if (renew === 'manual' && agreement) return 'renews itself when it is used after its expiry';
   if (renew === 'manual') return 'is renewed only by a person';
   if (kind === 'remote' && partner === subject)
     return "accepts the partner's renewals of the same terms";
@@ -101,7 +103,7 @@ export function describeConnection(connection: Output<'showConnection'>): string
       Agreement: connection.agreement ?? undefined,
       Line: connection.line === connectionId ? undefined : connection.line,
       Renewal:
-        connection.renew === 'auto' && status !== 'revoked'
+        (connection.renew === 'auto' || connection.agreement) && status !== 'revoked'
           ? describeRenewal(connection)
           : undefined,
       'Bearer works until': bearerEnd ? formatTime(bearerEnd) : undefined,

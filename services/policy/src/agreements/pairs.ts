@@ -83,6 +83,12 @@ export class Pairs {
     if (rows.length > 0) await awaitLapseOfAllows();
   }
 
+  /** A stop on one of a pair's connections ends the one that an agreement has given it. */
+  settleBeside(connectionId: string, actor: string): Promise<void> {
+    const pair = sql`select audience, subject from connections where id = ${connectionId}`;
+    return this.settleWhere(sql`status = 'active' and (audience, subject) = (${pair})`, actor);
+  }
+
   async end(connectionId: string, reason: Ending, actor: string): Promise<void> {
     await this.connections.execute(actor, { type: 'lapse', connectionId, reason });
   }

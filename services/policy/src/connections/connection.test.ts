@@ -273,3 +273,17 @@ describe("a partner's key", () => {
       .gives('PartnerKeyChanged', 'BearerRetired');
   });
 });
+
+it("records a revocation once, even if the connection's agreement had ended it", () => {
+  const agreed = { ...accept, offered: { ...offered, agreement: { name: 'team', version: 1 } } };
+  const lapse = { type: 'lapse', reason: 'agreement_ended' } as const;
+  given(agreed, lapse)
+    .when(revoke)
+    .gives({ type: 'ConnectionRevoked', data: { reason: 'user_requested' } });
+  for (const ended of [
+    given(agreed, lapse, revoke),
+    given(agreed, supersede),
+    given(accept, lapse),
+  ])
+    expect(connectionDecider.decide(ended.state, { ...revoke, connectionId })).toEqual([]);
+});

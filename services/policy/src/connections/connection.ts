@@ -272,6 +272,10 @@ function decideFreeze(connection: Connection, type: 'freeze' | 'thaw'): Events {
     : [{ type: 'ConnectionSuspended', data: { ...data, frozen: true } }];
 }
 
+/** Revoking it still stops its pair. Otherwise an owner could dodge that by taking a label off. */
+const hasLapsed = ({ agreement, successor, reason }: Connection): boolean =>
+  agreement !== undefined && !successor && reason !== 'user_requested';
+
 export const connectionDecider: Decider<
   Connection,
   Command & { connectionId: string },
@@ -298,7 +302,9 @@ export const connectionDecider: Decider<
       { type: 'ConnectionRevoked', data: { ...data, reason } },
     ];
     if (command.type === 'revoke')
-      return status === 'revoked' ? [] : revoked(command.reason ?? 'user_requested');
+      return status === 'revoked' && !hasLapsed(connection)
+        ? []
+        : revoked(command.reason ?? 'user_requested');
     if (command.type === 'lapse') return status === 'active' ? revoked(command.reason) : [];
     if (command.type === 'reinstate')
       return connection.isReinstated

@@ -56,7 +56,8 @@ export class Lines {
   ): Promise<void> {
     const live = await this.liveIdsOf(connectionId);
     const done = new Set<string>();
-    for (let due = live.length > 0 ? live : [connectionId]; due.length > 0;) {
+    let due = live.length > 0 ? live : [(await this.newestOf(connectionId)).terms.connection_id];
+    while (due.length > 0) {
       for (const id of due) {
         done.add(id);
         const step = typeof command === 'function' ? await command(id) : command;

@@ -14,9 +14,13 @@ export function hasPartnerHost({ kind, partner }: Pick<Offered, 'kind' | 'partne
   return kind === 'remote' && partner?.startsWith('did:web:') === true;
 }
 
-function statusOf({ status, reason, terms }: Shown, now: Date): ConnectionView['status'] {
+/** An agreement's connection is renewed when it is next used, so its expiry stops nothing. */
+function statusOf(
+  { status, reason, terms, agreement }: Shown,
+  now: Date,
+): ConnectionView['status'] {
   if (status === 'revoked') return reason === 'declined' ? 'declined' : status;
-  return Date.parse(terms.expires) <= now.getTime() ? 'expired' : status;
+  return !agreement && Date.parse(terms.expires) <= now.getTime() ? 'expired' : status;
 }
 
 function unconfirmedOwnerOf(connection: Shown): ConnectionView['unconfirmedOwner'] {

@@ -15,6 +15,7 @@ import { awaitLapseOfAllows, decodeCursor, isAmong, pageFrom } from '@handfast/s
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
+import { Pairs } from '../agreements/pairs.ts';
 import { Inbox } from '../pairing/inbox.ts';
 import { Courier } from '../partners/courier.ts';
 import { Scopes } from '../scopes/scopes.ts';
@@ -31,6 +32,7 @@ export class ConnectionsController {
     private readonly connections: Connections,
     private readonly lines: Lines,
     private readonly holds: AdminHolds,
+    private readonly pairs: Pairs,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
     private readonly scopes: Scopes,
@@ -58,7 +60,8 @@ export class ConnectionsController {
     const { cursor, limit, agent, status, expiresBefore, among } = filter;
     const now = new Date();
     const shownStatus = sql`case when reason = 'declined' then reason
-      when status <> 'revoked' and expires_at <= ${now} then 'expired' else status end`;
+      when status <> 'revoked' and agreement is null and expires_at <= ${now} then 'expired'
+      else status end`;
     const last = decodeCursor(cursor, z.int());
     let query = this.db.selectFrom('connections').selectAll();
     if (agent) query = query.where((eb) => eb.or({ subject: agent, audience: agent }));
@@ -69,6 +72,7 @@ export class ConnectionsController {
     if (expiresBefore) {
       query = query
         .where('status', '<>', 'revoked')
+        .where('agreement', 'is', null)
         .where((eb) => eb.between('expires_at', now, new Date(expiresBefore)))
         .orderBy('expires_at')
         .orderBy('position');
@@ -106,7 +110,8 @@ export class ConnectionsController {
     this.courier.wake();
     if (change === 'revoke')
       await this.inbox.settle({ connection_id: connectionId }, { status: 'dismissed' });
-    if (change !== 'resume') await awaitLapseOfAllows();
+    if (change !== 'resume')
+      await Promise.all([awaitLapseOfAllows(), this.pairs.settleBeside(connectionId, actor)]);
     return viewOf(await this.lines.newestOf(connectionId));
   }
 

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AgreementsModule } from '../agreements/agreements.module.ts';
 import { ConnectionsModule } from '../connections/connections.module.ts';
 import { PairingModule } from '../pairing/pairing.module.ts';
 import { PartnersModule } from '../partners/partners.module.ts';
@@ -7,7 +8,7 @@ import { ConnectionsController } from './connections.controller.ts';
 import { FreezeController } from './freeze.controller.ts';
 
 @Module({
-  imports: [ConnectionsModule, PairingModule, PartnersModule, ScopesModule],
+  imports: [AgreementsModule, ConnectionsModule, PairingModule, PartnersModule, ScopesModule],
   controllers: [ConnectionsController, FreezeController],
 })
 export class LifecycleModule {}
