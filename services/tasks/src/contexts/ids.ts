@@ -7,6 +7,9 @@ import { v5 as nameUuid } from 'uuid';
 const OURS = /^ctx_[0-9a-f]{16}_/;
 /** Version 0.1.0 sent its ids to A2A agents, which still know them. Those lack the `v2`. */
 const OURS_ALONE = /^ctx_[0-9a-f]{16}_v2_/;
+/** Versions 4 and 7 (RFC 9562). Other UUIDs, and digests, follow from a name or a clock. */
+const RANDOM_UUID =
+  /(?<![0-9a-f])[0-9a-f]{8}-?[0-9a-f]{4}-?[47][0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}(?![0-9a-f])/i;
 
 const prefixOf = (access: Access): string => `ctx_${sha256(lineOf(access)).slice(0, 16)}_`;
 
@@ -22,7 +25,7 @@ export const isIdOf = (access: Access, contextId: string): boolean =>
 export function withOwnContext(message: Message, access: Access): Message {
   const { contextId, ...rest } = message;
   if (contextId === undefined || !isAnonymous(access)) return message;
-  return /[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}/i.test(contextId) ? message : rest;
+  return RANDOM_UUID.test(contextId) ? message : rest;
 }
 
 /** An agent may read a UUID in any case, with or without hyphens, as Python and Postgres do. */
