@@ -4,6 +4,7 @@ import { CedarEngine } from '@handfast/cedar';
 import { type DraftEffect, type PolicyEvent, type RequestOf, TryDraft } from '@handfast/contracts';
 import {
   amendmentOf,
+  ANONYMOUS,
   decideUnder,
   type Draft,
   examineSource,
@@ -59,7 +60,7 @@ export class WhatIfController {
         effect[decided.decision === 'allow' ? 'newlyAllowed' : 'newlyDenied'] += 1;
         const [rule] = decided.rules;
         const change = {
-          caller: data.caller ?? '',
+          caller: data.caller ?? ANONYMOUS,
           callee: data.callee,
           was: { decision: data.decision, reason: data.reason },
           becomes: { decision: decided.decision, reason: decided.reason },

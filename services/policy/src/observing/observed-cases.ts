@@ -95,12 +95,13 @@ export class ObservedCases {
     if (!isWaived(inputs)) return;
 
     inputs.membership = membership ?? NO_MEMBERSHIP;
-    const { guardrails } = await this.standings.read(callee);
-    if (guardrails) {
-      const { agent } = await this.bus.call(FindHostedAgent, { did: callee });
-      observing.calleeOwner = agent?.owner.did ?? '';
-      inputs.guardrails = guardrails;
-    }
+    // The owner is recorded even where no rule reads it, since a draft that is tried later may.
+    const [{ guardrails }, { agent }] = await Promise.all([
+      this.standings.read(callee),
+      client === 'under way' ? { agent: null } : this.bus.call(FindHostedAgent, { did: callee }),
+    ]);
+    observing.calleeOwner = agent?.owner.did ?? '';
+    if (guardrails) inputs.guardrails = guardrails;
     if (!did) observing.rate = { max: observed.perMinute, used: 0 };
     refused.rules = await this.standings.observedRulesOf(inputs, observing);
     refused.access = access;

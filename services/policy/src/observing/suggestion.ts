@@ -53,7 +53,8 @@ export function entriesFor(traffic: Traffic[], existing: Existing[]): Suggestion
   const between = new Map<string, Traffic[]>();
   for (const one of traffic) {
     const key = `${one.caller.owner} ${one.callee.owner}`;
-    between.set(key, [...(between.get(key) ?? []), one]);
+    if (!between.has(key)) between.set(key, []);
+    between.get(key)?.push(one);
   }
   const taken = [...existing];
   return [...between.keys()].sort().map((key) => {
