@@ -43,7 +43,7 @@ const ownerKeyOf = async (owner: string) =>
 const NOTHING = 'permit (principal, action, resource) when { false };';
 
 describe.concurrent('an agreement', () => {
-  it('is signed on first use, once, with the call as consent', async () => {
+  it('is signed on first use, once, with a call by an agent key as consent', async () => {
     const { billing, desk, name, finance, support } = await scene();
     expect(await outcomeOf(desk.at(billing))).toBe('not_connected');
     await gateway.json('agreement', 'set', name, '--agents', finance, '--peers', support);
@@ -78,6 +78,11 @@ describe.concurrent('an agreement', () => {
     );
     const { bearer } = await gateway.api(`/v1/connections/${connectionId}/token`, {});
     expect(await outcomeOf({ baseUrl: billing.baseUrl, bearer })).toBe('COMPLETED');
+
+    const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: support });
+    expect(await outcomeOf({ baseUrl: billing.baseUrl, bearer: key })).toBe('key_invalid');
+    await gateway.api(`/v1/api-keys/${desk.keyId}/revoke`, {});
+    expect(await outcomeOf(desk.at(billing))).toBe('key_invalid');
   });
 
   it('selects by name and label within an owner, and stops an agent that leaves', async () => {
@@ -114,40 +119,51 @@ describe.concurrent('an agreement', () => {
     );
     expect([refused.status, JSON.parse(refused.stdout).reason]).toEqual([1, 'not_connected']);
 
+    const [left] = await desk.connections();
     await gateway.api(`/v1/agents/${desk.name}/labels`, { labels });
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
-  });
 
-  it('renews its connections when it changes, and ends them when it goes', async () => {
-    const { billing, desk, agree, name } = await scene({});
-    await outcomeOf(desk.at(billing));
-    await agree({ policy: NOTHING });
-    const [renewed, first] = await desk.connections();
-    expect(renewed).toMatchObject({
-      status: 'active',
-      agreement: name,
-      replaces: first.connectionId,
-    });
-    expect(await outcomeOf(desk.at(billing))).toBe('policy_denied');
-
-    await gateway.api(`/v1/agreements/${name}/remove`, {});
+    // An operator who knows only the earlier connection stops the pair all the same.
+    await gateway.api(`/v1/connections/${left.connectionId}/revoke`, {});
+    expect(await desk.connections()).toMatchObject([
+      { reason: 'pair_stopped' },
+      { reason: 'user_requested' },
+    ]);
     expect(await outcomeOf(desk.at(billing))).toBe('connection_revoked');
-    expect(await desk.connections()).toMatchObject([{ status: 'revoked' }, { status: 'revoked' }]);
   });
 
-  it('renews terms that have run out', async () => {
-    const { billing, desk } = await scene({ lifetimeSeconds: 3 });
-    await outcomeOf(desk.at(billing));
-    const [first] = await desk.connections();
-    await eventually(Date.now).toBeGreaterThan(Date.parse(first.expires));
-    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
-    expect((await desk.connections())[0].replaces).not.toBeNull();
+  it('renews terms that run out, and keeps running work and open questions', async () => {
+    const { billing, desk, callee } = await scene({ lifetimeSeconds: 3 });
+    const ledger = await callee();
+    const waiting = send(desk.at(billing), 'hold past expiry');
+    const asked = await send(desk.at(ledger), 'ask');
+    await eventually(() => agent.isHolding('hold past expiry')).toBe(true);
+    const firsts = (await desk.connections()).filter(({ replaces }) => !replaces);
+    const expiry = Math.max(...firsts.map(({ expires }) => Date.parse(expires)));
+    await eventually(Date.now).toBeGreaterThan(expiry);
+
+    const listed = async (filter: string) =>
+      (await gateway.api(`/v1/connections?caller=${desk.name}&${filter}`)).items;
+    expect(await listed('status=active')).toMatchObject([
+      { status: 'active' },
+      { status: 'active' },
+    ]);
+    await eventually(() => listed(`agent=${billing.name}&status=revoked`)).not.toEqual([]);
+    expect(await listed('expiresBefore=2999-01-01T00:00:00Z')).toEqual([]);
+    agent.release('hold past expiry');
+    const message = messageOf('this one', { taskId: asked.id });
+    const { result } = await rpc(desk.at(ledger), 'SendMessage', { message });
+    expect([await waiting, result.task].map(stateOf)).toEqual(['COMPLETED', 'COMPLETED']);
   });
 
   it('gives way to an explicit connection, and to an agreement that comes first by name', async () => {
     const { billing, desk, agree, name } = await scene({});
     await outcomeOf(desk.at(billing));
-    await agree({ policy: NOTHING }, `z-${name}`);
+    expect((await agree({ policy: NOTHING }, `z-${name}`)).warnings).toEqual([
+      expect.stringContaining(`${name} applies and z-${name} does not`),
+    ]);
+    const apart = { peers: { owner: desk.owner.name, names: ['another'] } };
+    expect((await agree(apart, `b-${name}`)).warnings).toBeUndefined();
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
     await agree({ purpose: 'First' }, `a-${name}`);
     const [signed] = await desk.connections();
@@ -177,18 +193,15 @@ describe.concurrent('an agreement', () => {
     }
     await gateway.json('connection', 'reinstate', connectionId);
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
-  });
 
-  it('is no way round the suspension of an explicit connection', async () => {
-    const { billing, desk, finance } = await scene({});
-    await outcomeOf(desk.at(billing));
+    // An agreement is no way round the suspension of an explicit connection either.
     const [signed] = await desk.connections();
-    const { connectionId } = await pairExplicitly(billing, desk);
+    const explicit = await pairExplicitly(billing, desk);
     const owner = await ownerKeyOf(finance);
-    await owner.api(`/v1/connections/${connectionId}/suspend`, {});
+    await owner.api(`/v1/connections/${explicit.connectionId}/suspend`, {});
     expect(await outcomeOf(desk.at(billing))).toBe('connection_suspended');
     expect(await outcomeOf(desk.via(signed.connectionId))).toBe('connection_revoked');
-    await owner.api(`/v1/connections/${connectionId}/reinstate`, {});
+    await owner.api(`/v1/connections/${explicit.connectionId}/reinstate`, {});
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
   });
 
@@ -220,21 +233,33 @@ describe.concurrent('an agreement', () => {
     expect(replayed).toMatchObject({ status: 0, decisions: 4, reproduced: 4 });
   });
 
-  it('keeps its counts and its tasks through a change, and its counts through a new label', async () => {
+  it('renews its connections when it changes, with their tasks and counts, and ends them when it goes', async () => {
     const labels = { tier: 'front' };
-    const { billing, desk, agree, support } = await scene(undefined, labels);
+    const { billing, desk, agree, name, support } = await scene(undefined, labels);
     const limit = { type: 'rate_limit', params: { max: 1, window: 'hour' } };
     const terms = { peers: { owner: support, labels }, obligations: [limit] };
     await agree(terms);
     const waiting = send(desk.at(billing), 'hold across');
     await eventually(() => agent.isHolding('hold across')).toBe(true);
     await agree({ ...terms, purpose: 'Changed' });
+    const [renewed, first] = await desk.connections();
+    expect(renewed).toMatchObject({
+      status: 'active',
+      agreement: name,
+      replaces: first.connectionId,
+    });
     agent.release('hold across');
     expect(stateOf(await getTask(desk.at(billing), (await waiting).id))).toBe('COMPLETED');
 
     await gateway.api(`/v1/agents/${desk.name}/labels`, { labels: {} });
     await gateway.api(`/v1/agents/${desk.name}/labels`, { labels });
     expect(await outcomeOf(desk.at(billing))).toBe('rate_limited');
+    await agree({ policy: NOTHING });
+    expect(await outcomeOf(desk.at(billing))).toBe('policy_denied');
+
+    await gateway.api(`/v1/agreements/${name}/remove`, {});
+    expect(await outcomeOf(desk.at(billing))).toBe('connection_revoked');
+    expect(await desk.connections()).toMatchObject(Array(4).fill({ status: 'revoked' }));
   });
 
   it('leaves out an owner who holds its own key', async () => {
@@ -247,14 +272,5 @@ describe.concurrent('an agreement', () => {
     expect((await desk.canCall(billing)).explanation).toContain('holds its own key');
     const { body } = await gateway.request(`/v1/agreements/${name}`, terms);
     expect(body.error.code).toBe('signature_required');
-  });
-
-  it("takes only an agent's key, until that is revoked", async () => {
-    const { billing, desk, support } = await scene({});
-    const { key: bearer } = await gateway.api('/v1/api-keys', { role: 'owner', owner: support });
-    expect(await outcomeOf({ baseUrl: billing.baseUrl, bearer })).toBe('key_invalid');
-    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
-    await gateway.api(`/v1/api-keys/${desk.keyId}/revoke`, {});
-    expect(await outcomeOf(desk.at(billing))).toBe('key_invalid');
   });
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { SendMessageRequest } from '@a2a-js/sdk';
 import { verifyStatement } from '@handfast/sdk';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { adminOf } from '../support/admin.ts';
 import { clientOf } from '../support/clients.ts';
 import { run } from '../support/command.ts';
 import { eventually } from '../support/eventually.ts';
@@ -26,7 +27,8 @@ import { teamsOn } from './teams.ts';
 let gateway: Gateway;
 let agent: SdkAgent;
 beforeAll(async () => {
-  [gateway, agent] = await Promise.all([startGateway(), startSdkAgent()]);
+  const env = { HANDFAST_TRUSTED_PROXIES: 'loopback' };
+  [gateway, agent] = await Promise.all([startGateway({ env }), startSdkAgent()]);
 });
 afterAll(() => Promise.all([gateway.stop(), agent.stop()]));
 
@@ -71,6 +73,10 @@ describe.concurrent('an observed agent', () => {
     expect(received('with an old key').headers.authorization).toBeUndefined();
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
     expect(await outcomeOf(desk.via(billing.name), 'from the desk')).toBe('COMPLETED');
+    expect(await desk.canCall(billing)).toMatchObject({
+      allowed: false,
+      explanation: expect.stringContaining('is observed until'),
+    });
 
     const { items } = await gateway.json('audit', 'list', '--observed', '--agent', billing.name);
     expect(items.reverse().map(({ decision, observed }) => [decision, observed.reason])).toEqual(
@@ -78,6 +84,13 @@ describe.concurrent('an observed agent', () => {
         (reason) => ['allow', reason],
       ),
     );
+    const source = `forbid (principal, action, resource) when {
+      principal.owner_did == "${billing.owner.did}" && principal.owner == "" };`;
+    expect(await gateway.api('/v1/policies/diff', { source, agent: billing.name })).toMatchObject({
+      unchanged: 2,
+      changes: [{ caller: 'anonymous', calls: 3, becomes: { reason: 'guardrail_denied' } }],
+    });
+
     const check = (text: string, acceptObserved?: boolean) =>
       verifyStatement(received(text).headers as any, {
         gateway: gateway.publicUrl,
@@ -142,20 +155,25 @@ describe.concurrent('an observed agent', () => {
     expect(await outcomeOf({ ...nobody, bearer })).toBe('connection_revoked');
     await gateway.api(`/v1/api-keys/${desk.keyId}/revoke`, {});
     expect(await outcomeOf(desk.at(billing))).toBe('key_invalid');
-    await gateway.json('registry', 'suspend', billing.name);
+    await gateway.api(`/v1/registry/agents/${billing.name}/suspend`, {});
     expect(await outcomeOf(nobody)).toBe('authority_denied');
   });
 
   it('takes calls with no credential only from the addresses named, and only so many', async () => {
     const { billing, desk, nobody } = await scene({ from: ['10.0.0.0/8'] });
     expect(await outcomeOf(nobody)).toBe('token_missing');
-    expect(await outcomeOf(nobody, 'hi', { 'x-forwarded-for': '10.0.0.7' })).toBe('token_missing');
+    const through = (hops: string) => outcomeOf(nobody, 'hi', { 'x-forwarded-for': hops });
+    expect(await through('10.0.0.7')).toBe('COMPLETED');
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
 
     await observe(billing, { perMinute: 2 });
-    expect(await outcomeOf(nobody, 'hi', { 'x-forwarded-for': '10.0.0.7' })).toBe('token_missing');
+    // A partner, one that claims a private address, and a proxy that is not named.
+    for (const hops of ['203.0.113.9', '10.0.0.7, 203.0.113.9', '10.0.0.7, 10.0.0.8'])
+      expect(await through(hops)).toBe('token_missing');
+    expect(await outcomeOf(nobody, 'hi', { via: '1.1 proxy' })).toBe('token_missing');
     const outcomes = await Promise.all([1, 2, 3].map(() => outcomeOf(nobody)));
     expect(outcomes.sort()).toEqual(['COMPLETED', 'COMPLETED', 'rate_limited']);
+    expect(await through('10.0.0.9')).toBe('COMPLETED');
     await expect(observe(billing, { from: ['10.0.0.0/33'] })).rejects.toThrow('is not an address');
   });
 
@@ -214,25 +232,26 @@ describe.concurrent('an observed agent', () => {
       outcomeOf(nobody, 'hi', { 'user-agent': 'cron/1' }),
     ]);
     const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: finance });
-    const suggest = async () =>
-      JSON.parse(
-        (
-          await run(['agreement', 'suggest', '--json'], {
-            env: { HANDFAST_URL: gateway.adminUrl, HANDFAST_TOKEN: key },
-          })
-        ).stdout,
-      );
-    const { yaml, agreements, unidentified } = await suggest();
+    const env = { HANDFAST_URL: gateway.adminUrl, HANDFAST_TOKEN: key };
+    const suggest = () => adminOf(gateway.adminUrl, key).api('/v1/suggested-agreements');
+    const { agreements, unidentified } = await suggest();
     expect(agreements).toMatchObject([
       { agents: { owner: finance }, peers: { owner: support, names: [desk.name] } },
     ]);
     expect(unidentified).toMatchObject([{ source: '127.0.0.1', calls: 1, userAgents: ['cron/1'] }]);
 
     const file = join(gateway.data, 'suggested.yaml');
-    await writeFile(file, yaml);
+    const guardrail = { name: billing.name, agent: billing.name, policy: SECRETS, observe: true };
+    const { stdout } = await run(['agreement', 'suggest'], { env });
+    await writeFile(file, `${stdout}guardrails: [${JSON.stringify(guardrail)}]\n`);
     await gateway.json('apply', '-f', file);
     await gateway.api(`/v1/agents/${billing.name}/enforce`, {});
-    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+    expect(await outcomeOf(desk.at(billing), 'a secret')).toBe('COMPLETED');
+    expect(await gateway.records({ agent: billing.name, observed: 'true' })).toContainEqual(
+      expect.objectContaining({
+        observed: expect.objectContaining({ reason: 'guardrail_denied' }),
+      }),
+    );
     expect(await outcomeOf(idle.at(billing))).toBe('not_connected');
     expect((await suggest()).agreements).toEqual([]);
   });

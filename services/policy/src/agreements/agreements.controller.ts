@@ -25,6 +25,7 @@ import { Pairs } from './pairs.ts';
 
 /** For one owner's agents. */
 const MAX_AGREEMENTS = 1_000;
+const MAX_OVERLAPS = 10;
 
 @Controller()
 export class AgreementsController {
@@ -49,6 +50,7 @@ export class AgreementsController {
     const command = { type: 'set', name, owners, terms } as const;
     const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
     await this.settle(agreement, actor);
+    warnings.push(...(await this.overlapsOf(name)));
     return { ...agreement, warnings: warnings.length > 0 ? warnings : undefined };
   }
 
@@ -122,6 +124,25 @@ export class AgreementsController {
           and audience in (select did from members where owner = ${peers.owner})`,
       actor,
     );
+  }
+
+  /** Only a name decides which of two applies, so a lax one could hide a strict one unnoticed. */
+  private async overlapsOf(name: string): Promise<string[]> {
+    const share = (group: 'agents' | 'peers', owner: string): unknown => sql`exists (
+      select from members where owner = ${sql.ref(owner)}
+        and is_in_group(members, this.body -> ${sql.lit(group)})
+        and is_in_group(members, other.body -> ${sql.lit(group)})
+    )`;
+    const { rows } = await sql<{ other: string }>`
+      select other.name as other from agreements as this
+      join agreements as other using (callee_owner, caller_owner)
+      where this.name = ${name} and other.name <> this.name
+        and ${share('agents', 'this.callee_owner')} and ${share('peers', 'this.caller_owner')}
+      order by other.name limit ${MAX_OVERLAPS}`.execute(this.db);
+    return rows.map(({ other }) => {
+      const [first, second] = [name, other].sort();
+      return `Where both cover a pair, ${first} applies and ${second} does not: the first by name wins.`;
+    });
   }
 
   private async assertRoom(name: string, owner: string): Promise<void> {

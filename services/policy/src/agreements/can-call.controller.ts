@@ -5,6 +5,7 @@ import { checkAccess, type ConnectionStatus, describeReason } from '@handfast/de
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
+import { inForce } from '../observing/observed-cases.ts';
 import { Standings } from '../standings/standings.ts';
 import { Drafts, isUnusable } from './drafts.ts';
 import { moveFor, type Pair } from './pair.ts';
@@ -49,9 +50,19 @@ export class CanCallController {
       .where('id', '=', sql<string>`(select connection_between(${pair.caller}, ${pair.callee}))`)
       .executeTakeFirst();
     const isGone = !found || (found.agreement && !agreement && found.status !== 'suspended');
-    if (isGone) return no('not_connected', describeReason({ reason: 'not_connected' }));
+    if (isGone) return this.unconnected(pair, !found);
     const { status, terms, ...grounds } = found;
     return this.judge(terms, status, grounds);
+  }
+
+  /** The answer is that of enforcement, so it says when calls are getting through all the same. */
+  private async unconnected({ callee }: Pair, isNew: boolean): Promise<Answer> {
+    const observed =
+      isNew && (await inForce(this.db).where('agent', '=', callee).executeTakeFirst());
+    const meanwhile = observed
+      ? ` The agent is observed until ${observed.until}, and is given such calls until then.`
+      : '';
+    return no('not_connected', describeReason({ reason: 'not_connected' }) + meanwhile);
   }
 
   private async underAgreement(pair: Pair, agreement: Agreement): Promise<Answer> {
