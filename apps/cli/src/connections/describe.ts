@@ -143,12 +143,12 @@ export function describeChanged({
 export function describeConnections(page: Page<Connection>): string[] {
   return describePage(page, {
     headers: ['ID', 'STATUS', 'CALLER', 'MAY CALL', 'UNTIL'],
-    row: ({ connectionId, status, audience, subject, expires }) => [
+    row: ({ connectionId, status, audience, subject, expires, agreement }) => [
       connectionId,
       status,
       audience,
       subject,
-      formatTime(expires),
+      agreement && status !== 'revoked' ? 'renews itself' : formatTime(expires),
     ],
     empty: 'There are no connections. Make one with `handfast pair propose`.',
   });

@@ -45,8 +45,10 @@ export function ConnectionList(props: Props): ReactNode {
         {
           head: 'Expires',
           kind: 'extra end',
-          cell: ({ expires, status }) =>
-            status !== 'revoked' && status !== 'declined' && <Time at={expires} />,
+          cell: ({ expires, status, agreement }) =>
+            status !== 'revoked' &&
+            status !== 'declined' &&
+            (agreement ? 'Renews itself' : <Time at={expires} />),
         },
       ]}
     />
