@@ -24,9 +24,11 @@ const BRIEF_RUN_FLAGS = process.versions.v8.startsWith('11.')
   ? ['--interrupt-budget=4000000', '--wasm-tiering-budget=200000000', '--single-threaded-gc']
   : [];
 
-/** A command is over before work on other threads can pay off. */
+/** A command is over before work on other threads can pay off, or checking all of Cedar's WASM. */
 export const COMMAND_FLAGS =
-  BRIEF_RUN_FLAGS.length > 0 ? ['--single-threaded', '--v8-pool-size=1'] : [];
+  BRIEF_RUN_FLAGS.length > 0
+    ? [...BRIEF_RUN_FLAGS, '--single-threaded', '--v8-pool-size=1', '--wasm-lazy-validation']
+    : [];
 
 /**
  * Whatever the developer has set for a gateway of their own must not reach a test's. Nor do their
