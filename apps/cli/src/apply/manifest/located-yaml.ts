@@ -78,6 +78,7 @@ function pathAt(node: unknown, offset: number): Path {
 }
 
 function describeFault({ code, message }: YAMLError, line = ''): string {
+  if (line.startsWith('```')) return 'The line is a Markdown code fence. Remove it.';
   const hint = line.includes('\u00A0') ? ' The line has a no-break space. Type a plain one.' : '';
   return MESSAGES[code] ?? `Not valid YAML: ${message}.${hint}`;
 }

@@ -23,6 +23,7 @@ const BOMB = Array.from(
 
 it.each([
   ['', '1 : The file is empty'],
+  ['```yaml\nversion: 1\n```', '1 : The line is a Markdown code fence'],
   ['agents: []', '1 version: This release reads `version: 1`'],
   ['version: 2\nnovel: true', '1 version: This release reads'],
   ['version: 1\nagent: []', '2 agent: Unknown field. The fields are: version, agents'],
