@@ -44,7 +44,7 @@ const NOTHING = 'permit (principal, action, resource) when { false };';
 
 describe.concurrent('an agreement', () => {
   it('is signed on first use, once, with a call by an agent key as consent', async () => {
-    const { billing, desk, name, finance, support } = await scene();
+    const { billing, desk, agree, name, finance, support } = await scene();
     expect(await outcomeOf(desk.at(billing))).toBe('not_connected');
     await gateway.json('agreement', 'set', name, '--agents', finance, '--peers', support);
     expect(await desk.canCall(billing)).toMatchObject({ allowed: true, agreement: name });
@@ -77,6 +77,8 @@ describe.concurrent('an agreement', () => {
       }),
     );
     const { bearer } = await gateway.api(`/v1/connections/${connectionId}/token`, {});
+    await agree({ purpose: 'Other terms' });
+    expect(await desk.connections()).toHaveLength(2);
     expect(await outcomeOf({ baseUrl: billing.baseUrl, bearer })).toBe('COMPLETED');
 
     const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: support });

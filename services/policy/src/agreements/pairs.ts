@@ -6,6 +6,7 @@ import { Kysely, type RawBuilder, sql } from 'kysely';
 import { Connections } from '../connections/connections.ts';
 import { offeredOf } from '../connections/digests.ts';
 import { HostedPairs } from '../connections/hosted-pairs.ts';
+import { lifetimeOf } from '../connections/schedule.ts';
 import { stepsOf } from '../connections/succession.ts';
 import type { Tables } from '../migrations.ts';
 import { Drafts, isUnusable } from './drafts.ts';
@@ -100,9 +101,15 @@ export class Pairs {
     try {
       const draft = { ...(await this.drafts.forPair(agreement, pair)), replaces };
       const { name, version } = agreement;
-      const offered = { ...offeredOf(draft, 'hosted', null), agreement: { name, version } };
+      const old = replaces === undefined ? undefined : await this.connections.get(replaces);
+      // A bearer that someone copied lasts as long as it says, under the new terms.
+      const overlapSeconds = old?.isCopied ? lifetimeOf(old) : undefined;
+      const offered = {
+        ...offeredOf(draft, 'hosted', null),
+        agreement: { name, version },
+        overlapSeconds,
+      };
       const accept = { ...(await this.hosted.acceptanceOf(offered)), ifEarlier: signed };
-      const old = replaces && (await this.connections.get(replaces));
       const [first, ...others] = old ? stepsOf({ old, accept, now: new Date() }) : [accept];
       await this.connections.execute(actor, first, ...others);
     } catch (error) {
