@@ -55,6 +55,8 @@ export const lineOf = <Id>(of: { connectionId: Id; line?: string | null }): stri
 
 export const Refusal = Decision.pick({ reason: true, authority: true, obligation: true }).extend({
   recordId: z.string(),
+  /** A rotation has ended a wait for this task, which goes on. */
+  ongoing: z.object({ taskId: z.string(), contextId: z.string() }).optional(),
 });
 export type Refusal = z.infer<typeof Refusal>;
 

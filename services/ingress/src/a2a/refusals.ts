@@ -24,10 +24,20 @@ function explain(
   refusal: Refusal,
   pairUrl: string | undefined,
 ): { text: string; metadata: Record<string, string> } {
-  const { reason, recordId } = refusal;
+  const { reason, recordId, ongoing } = refusal;
   const text = describeReason(refusal);
   const metadata = { reason, record_id: recordId };
   if (!isTokenReason(reason) || !pairUrl) return { text, metadata };
+  if (ongoing)
+    return {
+      text: `${text} The message was taken, so do not send it again. Get the task ${ongoing.taskId} with the new bearer.`,
+      metadata: {
+        ...metadata,
+        pair: pairUrl,
+        task_id: ongoing.taskId,
+        context_id: ongoing.contextId,
+      },
+    };
   if (ADVICE[reason]) return { text: `${text} ${ADVICE[reason]}`, metadata };
   return {
     text: `${text} Pair at ${pairUrl} and send the message afresh, with the token as its bearer.`,

@@ -88,6 +88,12 @@ export class Callers {
     });
   }
 
+  /** A sender whose bearer alone has stopped is told of its task, or it would send the message again. */
+  async explain({ refusal }: Refused, { id, contextId }: Task, access: Access): Promise<Refused> {
+    const goesOn = access.via && !(await this.allows.confirm({ ...access, via: undefined }));
+    return { refusal: goesOn ? { ...refusal, ongoing: { taskId: id, contextId } } : refusal };
+  }
+
   /** However long the request has taken, it is answered only under a live allow. */
   async release<Answer>(access: Access, answer: Answer): Promise<Answer | Refused> {
     const refusal = await this.allows.confirm(access);

@@ -35,11 +35,10 @@ export class TasksController {
     const room = repeat && this.deliveries.capacity.reserve(access.connectionId, task.size);
     const settled = this.outcomes.of(task, send.dialect, left, { isStale: repeat });
     const outcome = await this.callers.waitFor(settled, access).finally(() => room?.free());
-    if ('refusal' in outcome) return outcome;
-    return this.callers.show(
-      { task: outcome, access },
-      repeat && { method: 'SendMessage', credentials: send },
-    );
+    const read = repeat && ({ method: 'SendMessage', credentials: send } as const);
+    const answer =
+      'refusal' in outcome ? outcome : await this.callers.show({ task: outcome, access }, read);
+    return 'refusal' in answer ? this.callers.explain(answer, task, access) : answer;
   }
 
   @Handles(GetTask)

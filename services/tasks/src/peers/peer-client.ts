@@ -44,7 +44,7 @@ export class ArpClient extends A2aClient {
   override async call(request: EncodedCall, limits: Limits): Promise<Reply> {
     const sentAt = performance.now();
     try {
-      return screened(await super.call(request, limits));
+      return screened(ongoingIn(await super.call(request, limits)));
     } catch (error) {
       return this.call(await this.afterRefusal(error, request, sentAt), limits);
     }
@@ -54,9 +54,14 @@ export class ArpClient extends A2aClient {
     const sentAt = performance.now();
     // A refused subscription only means polling.
     const isSubscription = this.methods.get(request) === 'SubscribeToTask';
+    let hasTask = false;
     try {
-      for await (const events of super.stream(request, limits))
-        yield isSubscription ? events : events.map(screened);
+      for await (const events of super.stream(request, limits)) {
+        hasTask ||= events.some((event) => 'task' in event);
+        // A rotation ends the stream and not the task, which is then followed with the new bearer.
+        const heard = hasTask ? events.filter((event) => !endsBearer(event)) : events;
+        if (heard.length > 0) yield isSubscription ? heard : heard.map(screened);
+      }
     } catch (error) {
       yield* this.stream(await this.afterRefusal(error, request, sentAt), limits);
     }
@@ -83,6 +88,17 @@ export class ArpClient extends A2aClient {
       cause: error,
     });
   }
+}
+
+const endsBearer = (event: StreamEvent): boolean =>
+  'error' in event && event.error.message.includes('(connection_revoked)');
+
+/** A Handfast that ends a wait for a rotation names the task, which is then followed. */
+function ongoingIn(reply: Reply): Reply {
+  if (!('task' in reply) || reply.task.status.state !== 'TASK_STATE_AUTH_REQUIRED') return reply;
+  const { pair, task_id: id, context_id: contextId } = reply.task.metadata ?? {};
+  if (!pair || typeof id !== 'string' || typeof contextId !== 'string') return reply;
+  return { task: { id, contextId, status: { state: 'TASK_STATE_WORKING' } } };
 }
 
 function screened<Said extends StreamEvent>(said: Said): Said {
