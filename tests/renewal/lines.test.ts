@@ -130,9 +130,23 @@ describe.concurrent('a renewal', () => {
 
     await act(gateway, old.connectionId, 'revoke');
     for (const target of [old, renewed]) expect(await fateOf(target)).toBe('connection_revoked');
-    expect((await waiting).result.task.metadata.reason).toBe('connection_revoked');
+    const { reason, task_id: ongoing } = (await waiting).result.task.metadata;
+    expect([reason, ongoing]).toEqual(['connection_revoked', undefined]);
     const tasks = () => gateway.api(`/v1/tasks?connection=${old.connectionId}`);
     await eventually(tasks).toMatchObject({ items: [{ state: 'TASK_STATE_CANCELED' }] });
+  });
+
+  it('keeps the work on a peer that knows no ARP', async () => {
+    const { name } = await gateway.api('/v1/agents', { name: uniqueName('caller') });
+    const add = (terms = {}) => gateway.api('/v1/peers', { agent: name, url: agent.url, ...terms });
+    const { connectionId } = await add();
+    const outbound = await outboundOf(gateway, name, connectionId);
+    const { waiting, finish } = await startWork(agent, outbound);
+    await add({ purpose: 'Something else' });
+    expect((await show(gateway, connectionId)).replacedBy).not.toBeNull();
+    expect(await fateOf(outbound)).toBe('COMPLETED');
+    finish();
+    expect(stateOf((await waiting).result.task)).toBe('COMPLETED');
   });
 
   it('ends an overlap on time, and carries a legal hold', async () => {
@@ -168,7 +182,10 @@ describe.concurrent('a rotation', () => {
       status: 'active',
     });
     for (const target of [first, old]) expect(await fateOf(target)).toBe('connection_revoked');
-    expect((await waiting).result.task.metadata.reason).toBe('connection_revoked');
+    expect((await waiting).result.task.metadata).toMatchObject({
+      reason: 'connection_revoked',
+      task_id: id,
+    });
     expect((await stream.read()).at(-1).error.message).toMatch(/revoked/);
 
     finish();
@@ -208,7 +225,7 @@ describe.concurrent('a rotation', () => {
     await expect(act(team, other.connectionId, 'rotation')).rejects.toThrow('not_permitted');
 
     await act(gateway, old.connectionId, 'resume');
-    const { bearer } = await act(gateway, connectionId, 'token');
+    const { bearer } = await act(gateway, old.connectionId, 'token');
     expect([await fateOf(old), await fateOf({ ...old, bearer })]).toEqual([
       'connection_revoked',
       'COMPLETED',

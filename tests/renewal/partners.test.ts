@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { toMultibase } from '@handfast/arp';
+import { signStatement, toMultibase } from '@handfast/arp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type ScriptedAgent, startScriptedAgent } from '../a2a/scripted-agent.ts';
+import { lastStateOf, openStream } from '../a2a/sse.ts';
 import { adminOf, uniqueName } from '../support/admin.ts';
 import { keyOf, startArpHost } from '../support/arp-host.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
+import { expiringSoon } from '../support/expiry.ts';
 import { listen } from '../support/listener.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { getTask, messageOf, rpc, send, stateOf } from '../support/rpc.ts';
@@ -19,7 +21,7 @@ let agent: ScriptedAgent;
 
 beforeAll(async () => {
   [partners, agent] = await Promise.all([
-    startPartners({ HANDFAST_REVOCATION_POLL: '3s' }),
+    startPartners({ HANDFAST_REVOCATION_POLL: 'off' }),
     startScriptedAgent(),
   ]);
   ({ provider, customer } = partners);
@@ -76,7 +78,6 @@ describe.concurrent('with a partner', () => {
     const old = await pair('manual');
     const work = await startWork(agent, old.outbound, { returnImmediately: true });
     const { id } = (await work.waiting).result.task;
-    await expect(act(customer, old.connectionId, 'rotation')).rejects.toThrow('ask them to rotate');
     expect(await act(provider, old.connectionId, 'rotation')).toMatchObject({
       status: 'proposed',
       bearer: null,
@@ -99,15 +100,91 @@ describe.concurrent('with a partner', () => {
     expect(await fateOf(old.outbound)).toBe('COMPLETED');
   });
 
+  it('the caller rotates too, with its work or under its own suspension', async () => {
+    const old = await pair();
+    const { text, waiting, finish } = await startWork(agent, old.outbound);
+    const streamed = uniqueName('hold on');
+    const stream = await openStream(old.outbound, 'SendStreamingMessage', {
+      message: messageOf(streamed),
+    });
+    await eventually(() => agent.timesReceived(streamed)).toBe(1);
+    const rotated = { ...old, ...(await act(customer, old.connectionId, 'rotation')) };
+    expect([await fateOf(old), await fateOf(rotated)]).toEqual(['connection_revoked', 'COMPLETED']);
+    finish();
+    agent.release(streamed);
+    expect([stateOf((await waiting).result.task), lastStateOf(await stream.read())]).toEqual([
+      'COMPLETED',
+      'COMPLETED',
+    ]);
+    expect([text, streamed].map((one) => agent.timesReceived(one))).toEqual([1, 1]);
+
+    await act(customer, old.connectionId, 'suspend');
+    const again = { ...old, ...(await act(customer, old.connectionId, 'rotation')) };
+    expect([await fateOf(rotated), await fateOf(again)]).toEqual([
+      'connection_revoked',
+      'connection_suspended',
+    ]);
+    await act(customer, old.connectionId, 'resume');
+    await eventually(() => fateOf(again)).toBe('COMPLETED');
+  });
+
   it('both gateways renew with nobody at hand', async () => {
-    // The overlap brings the renewal forward to the first third, and leaves its offer time to be taken.
-    const first = await pair('auto', { expiresAt: new Date(Date.now() + 40_000).toISOString() });
-    await act(provider, first.connectionId, 'renewal', { renew: 'auto', overlapSeconds: 20 });
-    await eventually(() => successorAt(customer, first.connectionId), {
-      timeout: 45_000,
-    }).not.toBeNull();
-    await act(provider, first.connectionId, 'renewal', { renew: 'manual' });
-    expect(await inboxAt(customer, first.caller)).toEqual([]);
+    const first = await pair('auto');
+    const renew = () => act(provider, first.connectionId, 'renewal', { renew: 'auto' });
+    await renew();
+    // Its time is brought forward, since terms that were really short could expire on a slow machine.
+    const session = await provider.session();
+    await session.query('update policy.connections set renews_at = now() where id = $1', [
+      first.connectionId,
+    ]);
+    await session.end();
+    await renew();
+    await eventually(() => successorAt(customer, first.connectionId)).toMatchObject({
+      status: 'active',
+    });
+    expect([await fateOf(first), await inboxAt(customer, first.caller)]).toEqual(['COMPLETED', []]);
+  });
+
+  it('an offer that expires unanswered is made afresh', async () => {
+    const first = await expiringSoon((expiresAt) => partners.pair(agent.url, { expiresAt }));
+    await act(provider, first.connectionId, 'renewal', { renew: 'auto' });
+    const withdrawn = () => provider.api(`/v1/connections?agent=${first.callee}&status=revoked`);
+    await eventually(async () => (await withdrawn()).items[0], { timeout: 90_000 }).toMatchObject({
+      replaces: first.connectionId,
+    });
+    await act(provider, first.connectionId, 'revoke');
+  }, 120_000);
+
+  it('a caller with no gateway ends the line by an id that has been replaced', async ({
+    onTestFinished,
+  }) => {
+    const host = await startArpHost(provider);
+    onTestFinished(host.stop);
+    const first = await host.pairAsCaller(agent.url);
+    const renewal = { replaces: first.connectionId, overlapSeconds: 3_600 };
+    const { invitation } = await provider.api('/v1/connections', {
+      agent: first.name,
+      peer: host.did,
+      ...renewal,
+    });
+    await provider.api('/v1/invitations/complete', { acceptance: host.countersign(invitation) });
+    async function notify(said: any) {
+      const about = { connection_id: first.connectionId, from: host.did, to: first.did };
+      const notice = await signStatement({ ...about, ...said }, host.keys[0]);
+      const { status } = await fetch(
+        `${provider.publicUrl}/pair?peer=${encodeURIComponent(first.did)}`,
+        {
+          method: 'POST',
+          headers: { 'content-type': 'application/json' },
+          body: JSON.stringify({ type: 'notice', notice }),
+        },
+      );
+      return [status, await fateOf(first)];
+    }
+    const notice = { format: 'handfast-notice-v1', sequence: 1 };
+    expect(await notify({ format: 'handfast-leak-v1' })).toEqual([409, 'COMPLETED']);
+    expect(await notify({ ...notice, state: 'suspended' })).toEqual([409, 'COMPLETED']);
+    expect(await notify({ ...notice, state: 'revoked' })).toEqual([200, 'connection_revoked']);
   });
 
   it('the caller revokes a line by its first id, overlap included', async () => {
@@ -145,14 +222,18 @@ describe.concurrent('a planned rotation of the key', () => {
       previous: was,
       guardrails: [old.callee],
       grants: [grant.record_id],
-      terms: [old, hosted].map(({ connectionId }) => ({ connectionId, outcome: 'renewed' })),
+      terms: [
+        // A partner that is slow to answer accepts after the command has returned.
+        { connectionId: old.connectionId, outcome: expect.stringMatching(/renewed|offered/) },
+        { connectionId: hosted.connectionId, outcome: 'renewed' },
+      ],
     });
     expect(await provider.api(`/v1/agents/${old.callee}`)).toMatchObject({
       did: before.did,
       baseUrl: before.baseUrl,
       owner: { did: rotated.did },
     });
-    expect(await successorAt(customer, old.connectionId)).toMatchObject({
+    await eventually(() => successorAt(customer, old.connectionId)).toMatchObject({
       issuer: rotated.did,
       status: 'active',
     });
@@ -281,6 +362,39 @@ describe.concurrent('a compromised key', () => {
   });
 });
 
+it('finishes a rotation that a crash cut off, with the same key, and leaves a sound record', async () => {
+  const old = await pair();
+  const stolen = await provider.pair(agent.url);
+  const ownerKey = (owner = old.callee) => provider.api(`/v1/owners/${owner}/key`);
+  const session = await provider.session();
+  session.on('error', () => {});
+  await session.query('begin; lock table policy.connections in exclusive mode');
+  const cutOff = rotate(provider, old.callee).catch(() => 'cut off');
+  void rotate(provider, stolen.callee, { compromised: true }).catch(() => {});
+  for (const { callee } of [old, stolen])
+    await eventually(async () => (await ownerKey(callee)).unfinished).not.toBeNull();
+  await provider.process.end('SIGKILL');
+  await session.end();
+  // Only the case after this one needs the partners to be polled.
+  await provider.restart('SIGTERM', { HANDFAST_REVOCATION_POLL: '3s' });
+  expect([await cutOff, await fateOf(old)]).toEqual(['cut off', 'COMPLETED']);
+
+  const { did } = await ownerKey();
+  expect(await rotate(provider, old.callee)).toMatchObject({
+    did,
+    resumed: true,
+    terms: [{ outcome: 'renewed' }],
+  });
+  expect((await ownerKey()).unfinished).toBeNull();
+
+  // Terms that the new key signs meanwhile leave the stolen key's bearer no overlap.
+  await act(provider, stolen.connectionId, 'rotation', { overlapSeconds: 3_600 });
+  expect(await rotate(provider, stolen.callee)).toMatchObject({ compromised: true, resumed: true });
+  expect(await fateOf(stolen)).toBe('connection_revoked');
+  expect(await (await exportOf(provider)).replay()).toMatchObject({ status: 0 });
+  expect(await provider.run('rebuild', '--check')).toMatchObject({ status: 0 });
+});
+
 it('raises the alarm when a host names another owner unannounced, and offers it nothing', async ({
   onTestFinished,
 }) => {
@@ -320,36 +434,4 @@ it('raises the alarm when a host names another owner unannounced, and offers it 
     null,
     'COMPLETED',
   ]);
-});
-
-it('finishes a rotation that a crash cut off, with the same key, and leaves a sound record', async () => {
-  const old = await pair();
-  const stolen = await provider.pair(agent.url);
-  const ownerKey = (owner = old.callee) => provider.api(`/v1/owners/${owner}/key`);
-  const session = await provider.session();
-  session.on('error', () => {});
-  await session.query('begin; lock table policy.connections in exclusive mode');
-  const cutOff = rotate(provider, old.callee).catch(() => 'cut off');
-  void rotate(provider, stolen.callee, { compromised: true }).catch(() => {});
-  for (const { callee } of [old, stolen])
-    await eventually(async () => (await ownerKey(callee)).unfinished).not.toBeNull();
-  await provider.process.end('SIGKILL');
-  await session.end();
-  await provider.restart();
-  expect([await cutOff, await fateOf(old)]).toEqual(['cut off', 'COMPLETED']);
-
-  const { did } = await ownerKey();
-  expect(await rotate(provider, old.callee)).toMatchObject({
-    did,
-    resumed: true,
-    terms: [{ outcome: 'renewed' }],
-  });
-  expect((await ownerKey()).unfinished).toBeNull();
-
-  // Terms that the new key signs meanwhile leave the stolen key's bearer no overlap.
-  await act(provider, stolen.connectionId, 'rotation', { overlapSeconds: 3_600 });
-  expect(await rotate(provider, stolen.callee)).toMatchObject({ compromised: true, resumed: true });
-  expect(await fateOf(stolen)).toBe('connection_revoked');
-  expect(await (await exportOf(provider)).replay()).toMatchObject({ status: 0 });
-  expect(await provider.run('rebuild', '--check')).toMatchObject({ status: 0 });
 });

@@ -81,7 +81,7 @@ const rotationOfferedToPartner: Loss = async ({ partners, upstream }) => {
   };
 };
 
-/** Only the partner can replace this bearer, so it is left to the operator. */
+/** The partner has replaced this bearer already, and will not again, so it is left to the operator. */
 const rotationByPartner: Loss = async ({ partners: { provider, customer }, upstream }) => {
   const [{ did: peer }] = await Promise.all([
     provider.api('/v1/agents', { name: 'asks' }),

@@ -1,12 +1,14 @@
 import {
   Acknowledgement,
   Did,
-  Notice,
+  LeakNotice,
   MAX_INVITATION_LENGTH,
+  Notice,
   PairingMessage,
   PairingRequest,
   type Scope,
   Revocation,
+  SignedLeakNotice,
   SignedNotice,
   Terms,
 } from '@handfast/arp';
@@ -257,8 +259,8 @@ export const DismissInboxItem = {
 export const SignNotice = {
   subject: 'identity.v1.notice.sign',
   askedBy: ['policy'],
-  request: z.object({ notice: Notice }),
-  reply: z.object({ notice: SignedNotice.nullable() }),
+  request: z.object({ notice: z.union([Notice, LeakNotice]) }),
+  reply: z.object({ notice: z.union([SignedNotice, SignedLeakNotice]).nullable() }),
 } satisfies Contract;
 
 /** Adds the agent's retired keys to these revocations, and signs the list likewise. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Did } from '../identity/did.ts';
-import { SignedNotice } from './revocations.ts';
+import { SignedLeakNotice, SignedNotice } from './revocations.ts';
 
 /** In `arp.json`, this says that the pairing endpoint takes the messages below. ARP's is only a page. */
 export const PAIRING_CAPABILITY = 'handfast-pairing-v1';
@@ -31,7 +31,7 @@ export const PairingMessage = z.discriminatedUnion('type', [
     sparesBearer: z.boolean().optional(),
   }),
   z.object({ type: z.literal('acceptance'), acceptance: Payload }),
-  z.object({ type: z.literal('notice'), notice: SignedNotice }),
+  z.object({ type: z.literal('notice'), notice: z.union([SignedNotice, SignedLeakNotice]) }),
 ]);
 export type PairingMessage = z.infer<typeof PairingMessage>;
 
@@ -39,5 +39,7 @@ export const Acknowledgement = z.object({
   acknowledged: z.literal(true),
   /** For a request: where its answer will appear. */
   statusUrl: z.string().max(2048).optional(),
+  /** For a leak: the renewal that has the new bearer, if one could be offered. */
+  invitation: Payload.optional(),
 });
 export type Acknowledgement = z.infer<typeof Acknowledgement>;

@@ -49,7 +49,16 @@ export type Notice = z.infer<typeof Notice>;
 export const SignedNotice = Notice.extend({ signature: KeyedSignature });
 export type SignedNotice = z.infer<typeof SignedNotice>;
 
-export async function signStatement<Statement extends Notice | RevocationList>(
+/** A caller's word that the bearer of a connection has leaked. A replay stops the same bearer. */
+export const LeakNotice = Notice.pick({ connection_id: true, from: true, to: true }).extend({
+  format: z.literal('handfast-leak-v1'),
+});
+export type LeakNotice = z.infer<typeof LeakNotice>;
+
+export const SignedLeakNotice = LeakNotice.extend({ signature: KeyedSignature });
+export type SignedLeakNotice = z.infer<typeof SignedLeakNotice>;
+
+export async function signStatement<Statement extends Notice | LeakNotice | RevocationList>(
   statement: Statement,
   { kid, sign }: Signer,
 ): Promise<Statement & { signature: KeyedSignature }> {
@@ -59,7 +68,7 @@ export async function signStatement<Statement extends Notice | RevocationList>(
 
 /** Whether one of `signers` signed a notice or a list. No other DID is resolved. */
 export async function verifyStatement(
-  { signature, ...statement }: SignedNotice | RevocationList,
+  { signature, ...statement }: SignedNotice | SignedLeakNotice | RevocationList,
   signers: string[],
   resolveDid: ResolveDid,
 ): Promise<Verdict> {

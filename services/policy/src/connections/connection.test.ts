@@ -203,6 +203,15 @@ describe('a line', () => {
     ]);
   });
 
+  it("does not renew by itself what a partner's amendment granted back", () => {
+    const auto = { type: 'set-renewal', renewal: { renew: 'auto', overlapSeconds: 0 } } as const;
+    const local = { ...accept, offered: { ...offered, kind: 'local' } };
+    given(local).when(auto).gives('RenewalSet');
+    given({ ...local, twin: 'conn_twin' })
+      .when(auto)
+      .givesNothing();
+  });
+
   it('never gives a retired bearer more time', () => {
     const retire = (overlapUntil?: string) => ({ type: 'retire', overlapUntil }) as const;
     active.and(retire()).when(retire('9999-01-01T00:00:00.000Z')).givesNothing();

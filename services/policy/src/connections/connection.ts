@@ -110,10 +110,17 @@ const MANUAL: Renewal = { renew: 'manual', overlapSeconds: 0 };
 
 export const supersededBy = (successor: string): string => `superseded_by:${successor}`;
 
+/** The other direction of an amended connection, which the partner alone signs. */
+export const isGrantBack = ({ kind, twin }: Connection): boolean => kind === 'local' && !!twin;
+
 export const streamOf = (connectionId: string): string => `connection:${connectionId}`;
 
 export function connectionNotFound(connectionId: string): HandfastError {
   return new HandfastError('connection_not_found', `There is no connection ${connectionId}.`);
+}
+
+export function replaced(connectionId: string, newest: string): HandfastError {
+  return new HandfastError('connection_state', `${connectionId} has been replaced by ${newest}.`);
 }
 
 export function wrongState({ terms, status, reason }: Connection): HandfastError {
@@ -206,7 +213,7 @@ function decideRenewal(connection: Connection, command: Renewing): Events {
     throw wrongState(connection);
   switch (command.type) {
     case 'set-renewal':
-      return isDeepStrictEqual(renewal ?? MANUAL, command.renewal)
+      return isGrantBack(connection) || isDeepStrictEqual(renewal ?? MANUAL, command.renewal)
         ? []
         : [{ type: 'RenewalSet', data: { connectionId, ...command.renewal } }];
     case 'retire': {

@@ -5,6 +5,8 @@ import type { Command, Connection } from './connection.ts';
 import { Connections } from './connections.ts';
 import type { ConnectionTables } from './tables.ts';
 
+const MAX_RENEWALS_AN_HOUR = 30;
+
 /** Whether the row `member` of `connections` is in the line with this id. */
 export const isInLine = (member: string, line: unknown): RawBuilder<boolean> =>
   sql`(${sql.id(member, 'id')} = ${line} or ${sql.id(member, 'line')} = ${line})`;
@@ -38,14 +40,12 @@ export class Lines {
     return connection.successor ? this.newestOf(connection.successor) : connection;
   }
 
-  /** How many of the connections of its line are newer than `time`. */
-  async countSince({ terms }: Connection, time: Date): Promise<number> {
+  /** A partner cannot fill the log by renewing. Past this, the line's renewals wait for a person. */
+  async isRenewedTooOften({ terms }: Connection): Promise<boolean> {
     const { rows } = await sql<{ count: number }>`
-      select count(*)::int from connections
-      where id in (${idsInLineOf(terms.connection_id)}) and created_at::timestamptz > ${time}`.execute(
-      this.db,
-    );
-    return rows[0]?.count ?? 0;
+      select count(*)::int from connections where id in (${idsInLineOf(terms.connection_id)})
+        and created_at::timestamptz > now() - interval '1 hour'`.execute(this.db);
+    return (rows[0]?.count ?? 0) > MAX_RENEWALS_AN_HOUR;
   }
 
   /** Changes what is live, and looks again, since a renewal may have been committed meanwhile. */

@@ -1,5 +1,6 @@
 import type { Connection } from './connection.ts';
 import type { Accept, Step } from './connections.ts';
+import { lifetimeOf } from './schedule.ts';
 import { isPartnersGrant } from './signatories.ts';
 
 /** A bearer never outlasts the expiry that is signed in it. */
@@ -8,11 +9,18 @@ export function overlapEndOf({ terms }: Connection, seconds = 0, now: Date): str
   return end > now.getTime() ? new Date(end).toISOString() : undefined;
 }
 
-const inheriting = (accept: Accept, { line, terms, renewal }: Connection): Accept => ({
-  ...accept,
-  line: line ?? terms.connection_id,
-  renewal: accept.renewal ?? renewal ?? undefined,
-});
+function inheriting(accept: Accept, old: Connection): Accept {
+  const { offered, unattended } = accept;
+  // Only a person lengthens a partner's grant, or the partner could do so a step at a time.
+  const keepsLifetime =
+    isPartnersGrant(old) && (unattended || offered.terms.expires === old.terms.expires);
+  return {
+    ...accept,
+    offered: keepsLifetime ? { ...offered, lifetimeSeconds: lifetimeOf(old) } : offered,
+    line: old.line ?? old.terms.connection_id,
+    renewal: accept.renewal ?? old.renewal ?? undefined,
+  };
+}
 
 export interface Succession {
   old: Connection;

@@ -117,9 +117,12 @@ export class ConnectionsController {
 
   @Handles(DiscloseBearer)
   async disclose({
-    connectionId,
+    connectionId: id,
     actor,
   }: RequestOf<typeof DiscloseBearer>): Promise<ReplyOf<typeof DiscloseBearer>> {
+    // Whoever fetches the next bearer need not know that a renewal has changed the id.
+    const named = await this.connections.get(id);
+    const connectionId = named.successor ? (await this.lines.newestOf(id)).terms.connection_id : id;
     const connection = await this.connections.execute(actor, { type: 'disclose', connectionId });
     return { ...viewOf(connection), bearer: (await this.connections.bearerOf(connectionId)) ?? '' };
   }

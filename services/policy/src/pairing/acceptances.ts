@@ -37,7 +37,11 @@ export class Acceptances {
   ) {}
 
   /** `back` is the other direction of an amended connection. */
-  async activate(actor: string, accept: Accept, back?: Accept): Promise<Connection> {
+  async activate(
+    actor: string,
+    accept: Accept,
+    { back, keepsSuspension }: { back?: Accept; keepsSuspension?: boolean },
+  ): Promise<Connection> {
     const others = back ? [back] : [];
     for (const step of [accept, ...others])
       await this.holds.assertMayConnect(step.offered.terms, actor);
@@ -46,7 +50,7 @@ export class Acceptances {
     const old = await this.connections.get(replaces);
     const connection = await this.connections.execute(
       actor,
-      ...stepsOf({ old, accept, now: new Date() }),
+      ...stepsOf({ old, accept, keepsSuspension, now: new Date() }),
       ...(await this.twinStepsOf(old, accept, back)),
     );
     if (isPartnersGrant(old)) return connection;
@@ -99,7 +103,7 @@ export class Acceptances {
       ...(await this.connections.seal(connectionId, token, countersigner)),
       twin: back?.connectionId,
     };
-    return this.activate(actor ?? PARTNER, accept, back).catch((error: unknown) => {
+    return this.activate(actor ?? PARTNER, accept, { back }).catch((error: unknown) => {
       // The same acceptance came twice at once, as when a retry overtakes the first attempt.
       if (hasCode(error, 'connection_exists')) return this.connections.get(connectionId);
       throw error;

@@ -9,7 +9,7 @@ import {
 import { HandfastError, hasCode } from '@handfast/errors';
 import { LOGGER, type Logger } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
-import { Connections, RENEWAL } from '../connections/connections.ts';
+import { type Accept, Connections, RENEWAL } from '../connections/connections.ts';
 import { Lines } from '../connections/lines.ts';
 import { viewOf } from '../connections/view.ts';
 import { Courier } from '../partners/courier.ts';
@@ -19,8 +19,9 @@ import { Inbox } from './inbox.ts';
 import { type Invitation, Invitations } from './invitations.ts';
 import { isWelcome } from './renewal.ts';
 
-/** A partner cannot fill the log by renewing. Past this, its offers wait for a person. */
-const MAX_RENEWALS_AN_HOUR = 30;
+type Consent = Omit<RequestOf<typeof AcceptInvitation>, 'invitation'> & {
+  keepsSuspension?: boolean;
+};
 
 /** Accepts invitations in the name of the invited agent's owner. */
 @Injectable()
@@ -39,7 +40,7 @@ export class Countersignatures {
 
   async give(
     invitation: Invitation,
-    { signature, ifEarlier, actor }: Omit<RequestOf<typeof AcceptInvitation>, 'invitation'>,
+    { signature, ifEarlier, actor, keepsSuspension }: Consent,
   ): Promise<ReplyOf<typeof AcceptInvitation>> {
     const { proposal, offered } = invitation;
     const subject = await this.invitations.vet(invitation);
@@ -54,7 +55,7 @@ export class Countersignatures {
     const isRemote = offered.kind === 'remote';
     if (isRemote) await this.parties.register(subject, 'callee', actor);
     const countersigned = await this.connections.seal(connectionId, token, signed.principal);
-    await this.acceptances.activate(actor, {
+    const accept: Accept = {
       type: 'accept',
       connectionId,
       offered,
@@ -62,7 +63,8 @@ export class Countersignatures {
       ifEarlier,
       unattended: actor === RENEWAL || undefined,
       ...countersigned,
-    });
+    };
+    await this.acceptances.activate(actor, accept, { keepsSuspension });
     await this.inbox.settle({ connection_id: connectionId }, { status: 'answered' });
 
     // It is on record before it is sent, so the proposer never holds a connection that we do not.
@@ -88,8 +90,7 @@ export class Countersignatures {
     if (!old) return false;
     const [{ owner }, now] = [await this.parties.getHosted(terms.audience), new Date()];
     if (!isWelcome(old, terms, { sparesBearer, ownKey: owner.did, now })) return false;
-    const anHourAgo = new Date(now.getTime() - 3_600_000);
-    if ((await this.lines.countSince(old, anHourAgo)) > MAX_RENEWALS_AN_HOUR) return false;
+    if (await this.lines.isRenewedTooOften(old)) return false;
     try {
       await this.give(invitation, { actor: RENEWAL });
     } catch (err) {

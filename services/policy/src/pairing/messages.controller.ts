@@ -29,6 +29,7 @@ import { Acceptances } from './acceptances.ts';
 import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, invalidInvitation, Invitations } from './invitations.ts';
+import { Leaks } from './leaks.ts';
 
 /** What passes between gateways, and the inbox where some of it waits. */
 @Controller()
@@ -40,6 +41,7 @@ export class PairingMessagesController {
     private readonly countersignatures: Countersignatures,
     private readonly invitations: Invitations,
     private readonly revocations: PartnerRevocations,
+    private readonly leaks: Leaks,
     private readonly parties: PartyFinder,
     private readonly keys: PartnerKeys,
     private readonly inbox: Inbox,
@@ -70,6 +72,8 @@ export class PairingMessagesController {
     }
     if (message.type === 'invitation') await this.keepInvitation(agent, message);
     else if (message.type === 'acceptance') await this.acceptances.complete(message.acceptance);
+    else if (message.notice.format === 'handfast-leak-v1')
+      return { acknowledged: true, invitation: await this.leaks.hear(agent, message.notice) };
     else await this.revocations.hear(agent, message.notice);
     return { acknowledged: true };
   }

@@ -2,25 +2,29 @@ import { Module } from '@nestjs/common';
 import { ConnectionsModule } from '../connections/connections.module.ts';
 import { EngineModule } from '../engine/engine.module.ts';
 import { PartnersModule } from '../partners/partners.module.ts';
+import { RenewalModule } from '../renewal/renewal.module.ts';
 import { ScopesModule } from '../scopes/scopes.module.ts';
 import { Acceptances } from './acceptances.ts';
 import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { InvitationsController } from './invitations.controller.ts';
 import { Invitations } from './invitations.ts';
+import { Leaks } from './leaks.ts';
 import { PairingMessagesController } from './messages.controller.ts';
 import { PreviewsController } from './previews.controller.ts';
 import { ProposalsController } from './proposals.controller.ts';
+import { RotationController } from './rotation.controller.ts';
 
 @Module({
-  imports: [ConnectionsModule, EngineModule, PartnersModule, ScopesModule],
+  imports: [ConnectionsModule, EngineModule, PartnersModule, RenewalModule, ScopesModule],
   controllers: [
     InvitationsController,
     PairingMessagesController,
     PreviewsController,
     ProposalsController,
+    RotationController,
   ],
-  providers: [Acceptances, Countersignatures, Inbox, Invitations],
+  providers: [Acceptances, Countersignatures, Inbox, Invitations, Leaks],
   exports: [Inbox],
 })
 export class PairingModule {}

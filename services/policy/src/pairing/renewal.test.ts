@@ -42,6 +42,8 @@ it.each<[string, object, object, boolean, boolean]>([
   ['an alarm', { rekeyed: { ...vouched, trusted: 'did:key:one' } }, {}, true, false],
   ['a new key of our own', { renewal: null, countersigner: 'did:key:earlier' }, {}, true, true],
   ['an earlier expiry', {}, { expires: '2030-01-02T00:00:00Z' }, true, false],
+  ['twice the lifetime', {}, { expires: '2030-03-04T00:00:00Z' }, true, true],
+  ['more than twice the lifetime', {}, { expires: '2030-03-05T00:00:00Z' }, true, false],
   ['a copied bearer that would stop', { isCopied: true }, {}, false, false],
   ['a copied bearer that is spared', { isCopied: true }, {}, true, true],
 ])('with %s, a renewal is welcome or not', (_, state, changes, sparesBearer, expected) => {
@@ -53,6 +55,7 @@ it.each<[string, object, object, boolean, boolean]>([
     ...signed,
     terms,
     status: 'active',
+    createdAt: '2030-01-01T00:00:00Z',
     renewal: { renew: 'auto' },
     ...state,
   } as Connection;

@@ -3,6 +3,7 @@ import type { Grant } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { canonicalJson } from '@handfast/json';
 import { type Connection, wrongState } from '../connections/connection.ts';
+import { lifetimeOf } from '../connections/schedule.ts';
 import { trustedKeyOf, unconfirmedKeyOf } from '../connections/signatories.ts';
 
 /** A renewal is between the same two agents, in the same direction, and revives nothing. */
@@ -49,6 +50,23 @@ export function renewedGrant(
 const substanceOf = ({ subject, audience, purpose, cedar_policies, obligations }: Terms): string =>
   canonicalJson([subject, audience, purpose, cedar_policies, obligations]);
 
+const CLOCK_SKEW_MS = 300_000;
+
+/**
+ * Whether a partner offers its grant again as it was, under a key that is trusted. It may run for
+ * twice its lifetime, since an invitation may have waited for half of its own to be accepted.
+ */
+export function isUnchanged(old: Connection, offered: Terms, now: Date): boolean {
+  const expiry = Date.parse(offered.expires);
+  return (
+    expiry >= Date.parse(old.terms.expires) &&
+    expiry <= now.getTime() + 2_000 * lifetimeOf(old) + CLOCK_SKEW_MS &&
+    !unconfirmedKeyOf(old) &&
+    offered.issuer === trustedKeyOf(old) &&
+    substanceOf(offered) === substanceOf(old.terms)
+  );
+}
+
 /** Whether the caller's gateway may accept a partner's renewal with no person at hand. */
 export function isWelcome(
   old: Connection,
@@ -56,17 +74,10 @@ export function isWelcome(
   { sparesBearer, ownKey, now }: { sparesBearer: boolean; ownKey: string; now: Date },
 ): boolean {
   const { terms, status, renewal, isCopied, countersigner } = old;
-  const [expiry, offeredExpiry] = [Date.parse(terms.expires), Date.parse(offered.expires)];
+  const expiry = Date.parse(terms.expires);
   const isForNewKey = offered.issuer !== terms.issuer || ownKey !== countersigner;
   const isWanted =
-    renewal?.renew === 'auto' ? offeredExpiry >= expiry : isForNewKey && offeredExpiry === expiry;
+    renewal?.renew === 'auto' || (isForNewKey && Date.parse(offered.expires) === expiry);
   const cutsOffCopy = isCopied && !sparesBearer && now.getTime() < expiry;
-  return (
-    isWanted &&
-    status === 'active' &&
-    !cutsOffCopy &&
-    !unconfirmedKeyOf(old) &&
-    offered.issuer === trustedKeyOf(old) &&
-    substanceOf(offered) === substanceOf(terms)
-  );
+  return isWanted && status === 'active' && !cutsOffCopy && isUnchanged(old, offered, now);
 }

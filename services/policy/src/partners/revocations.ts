@@ -3,6 +3,7 @@ import {
   EndReason,
   ownerIn,
   type RevocationList,
+  type SignedLeakNotice,
   type SignedNotice,
   type Verdict,
   verifyStatement,
@@ -11,8 +12,10 @@ import { HandfastError } from '@handfast/errors';
 import { awaitLapseOfAllows, Background, LOGGER, type Logger, SETTINGS } from '@handfast/service';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { type Connection, connectionNotFound } from '../connections/connection.ts';
+import { type Connection, connectionNotFound, replaced } from '../connections/connection.ts';
 import { Connections, PARTNER } from '../connections/connections.ts';
+import { Lines } from '../connections/lines.ts';
+import { isPartnersGrant } from '../connections/signatories.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import type { Settings } from '../settings.ts';
 import { PartnerKeys } from './partner-keys.ts';
@@ -27,6 +30,7 @@ export class PartnerRevocations implements OnModuleInit {
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly connections: Connections,
+    private readonly lines: Lines,
     private readonly parties: PartyFinder,
     private readonly keys: PartnerKeys,
     private readonly db: Kysely<ConnectionTables>,
@@ -53,19 +57,34 @@ export class PartnerRevocations implements OnModuleInit {
 
   /** Returns once the notice is in force, so that its acknowledgement means that calls have stopped. */
   async hear(agent: string, notice: SignedNotice): Promise<void> {
-    const { connection_id: connectionId, from, to } = notice;
-    const connection = await this.connections.find(connectionId);
-    const isOurs =
-      to === agent &&
-      to !== from &&
-      [connection?.terms.subject, connection?.terms.audience].includes(to);
-    if (connection?.kind !== 'remote' || connection.partner !== from || !isOurs)
-      throw connectionNotFound(connectionId);
-    const verdict = await this.verify(notice, from, connection);
-    if (!verdict.ok)
-      throw new HandfastError('not_permitted', `The notice is refused. ${verdict.reason}`);
-    await this.connections.change(PARTNER, { type: 'hear', connectionId, notice });
+    const connectionId = (await this.connectionMeantBy(agent, notice)).terms.connection_id;
+    if (connectionId === notice.connection_id)
+      await this.connections.change(PARTNER, { type: 'hear', connectionId, notice });
+    // Notices are numbered for each connection, and only a revocation needs no number.
+    else if (notice.state !== 'revoked') throw replaced(notice.connection_id, connectionId);
+    else await this.lines.change(PARTNER, connectionId, { type: 'hear', notice });
     if (notice.state !== 'active') await awaitLapseOfAllows();
+  }
+
+  /**
+   * Throws unless the partner has signed the notice. A caller who names a replaced connection means
+   * its line, where its bearer may still have an overlap.
+   */
+  async connectionMeantBy(
+    agent: string,
+    notice: SignedNotice | SignedLeakNotice,
+  ): Promise<Connection> {
+    const { connection_id: connectionId, from, to } = notice;
+    const named = await this.connections.find(connectionId);
+    const isOurs =
+      to === agent && to !== from && [named?.terms.subject, named?.terms.audience].includes(to);
+    if (named?.kind !== 'remote' || named.partner !== from || !isOurs)
+      throw connectionNotFound(connectionId);
+    const meant =
+      named.successor && !isPartnersGrant(named) ? await this.lines.newestOf(connectionId) : named;
+    const verdict = await this.verify(notice, from, meant);
+    if (verdict.ok) return meant;
+    throw new HandfastError('not_permitted', `The notice is refused. ${verdict.reason}`);
   }
 
   private async poll(partner: string): Promise<void> {
@@ -102,7 +121,7 @@ export class PartnerRevocations implements OnModuleInit {
 
   /** The partner speaks through the owner that signed the terms, or through its agent's key. */
   private async verify(
-    statement: SignedNotice | RevocationList,
+    statement: SignedNotice | SignedLeakNotice | RevocationList,
     partner: string,
     { terms, countersigner, rekeyed }: Connection,
   ): Promise<Verdict> {

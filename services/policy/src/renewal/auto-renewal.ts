@@ -6,16 +6,26 @@ import type { Connection } from '../connections/connection.ts';
 import { Connections, RENEWAL } from '../connections/connections.ts';
 import { extensionTimeOf, lifetimeOf, renewalTimeOf } from '../connections/schedule.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
+import { viewOf } from '../connections/view.ts';
 import { Renewals } from './renewals.ts';
 
 const LOOK_EVERY_MS = 60_000;
 /** An offer is sent again until it is answered, since an inbox forgets and an owner may relent. */
 const REMIND_EVERY_MS = 6 * 3_600_000;
 
+/** When an offer that has expired unanswered is made afresh. The pause doubles, for 30 days. */
+const LAPSED_OFFERS = sql`
+  select old.id, offer.expires_at
+    + greatest(offer.created_at::timestamptz - old.expires_at, interval '0') as again_at
+  from connections as old join connections as offer on offer.id = old.pending
+  where old.pending is not null and offer.status = 'proposed'
+    and old.expires_at > now() - interval '30 days'`;
+
 /** The connections whose time has come, and the offers that await a partner. */
 const OWED = sql`
   select id, coalesce(partner, subject) as lane from connections
-  where renews_at <= now() and pending is null
+  where renews_at <= now()
+    and (pending is null or id in (select id from (${LAPSED_OFFERS}) as lapsed where again_at <= now()))
     and (expires_at > now() or renewal ->> 'renew' = 'auto') and not exists (
     select from registrations
     where did in (subject, audience) and registrations.status in ('revoked', 'retired')
@@ -30,14 +40,14 @@ const OWED = sql`
 @Injectable()
 export class AutoRenewal {
   private readonly wakeQueue: () => void;
-  private readonly wake: () => void;
+  readonly wake: () => void;
   private alarm: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly renewals: Renewals,
     private readonly holds: AdminHolds,
     private readonly db: Kysely<ConnectionTables>,
-    connections: Connections,
+    private readonly connections: Connections,
     outbox: Outbox,
     background: Background,
   ) {
@@ -78,6 +88,7 @@ export class AutoRenewal {
     const { rows } = await sql<{ inMs: number | null }>`
       select ceil(extract(epoch from least(
         (select min(renews_at) from connections where renews_at > now()),
+        (select min(again_at) from (${LAPSED_OFFERS}) as lapsed where again_at > now()),
         (select min(due_at) from renewal_attempts where due_at > now())
       ) - now()) * 1000)::float8 as "inMs"`.execute(this.db);
     const inMs = rows[0]?.inMs ?? Infinity;
@@ -91,7 +102,7 @@ export class AutoRenewal {
       const { problem } = await this.renewals.send(connection);
       return problem === undefined ? { againInMs: REMIND_EVERY_MS } : { failure: problem };
     }
-    if (!renewalTimeOf(connection) || connection.pending) return 'done';
+    if (!renewalTimeOf(connection) || (await this.hasOffer(connection))) return 'done';
     const { terms, renewal } = connection;
     await this.holds.assertMayConnect({ ...terms, replaces: terms.connection_id }, RENEWAL);
     const lifetime = lifetimeOf(connection);
@@ -104,5 +115,10 @@ export class AutoRenewal {
       overlapSeconds: renewal?.overlapSeconds || lifetime,
     });
     return 'done';
+  }
+
+  /** One that is open, or that was declined or withdrawn, which is an answer too. */
+  private async hasOffer({ pending }: Connection): Promise<boolean> {
+    return pending !== null && viewOf(await this.connections.get(pending)).status !== 'expired';
   }
 }

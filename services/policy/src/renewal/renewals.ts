@@ -1,6 +1,7 @@
 import { invitationOf, mintId, withSignature } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { type Delivery, SignTerms } from '@handfast/contracts';
+import { type Delivery, GetAgentKeys, SignTerms } from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection, Offered } from '../connections/connection.ts';
@@ -72,6 +73,16 @@ export class Renewals {
     });
     const proposal = withSignature(proposalOf(offer), principal, signature);
     return invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL);
+  }
+
+  async assertKeysHeld({ kind, terms, partner }: Connection, advice: string): Promise<void> {
+    if (kind === 'local') return;
+    for (const did of [terms.subject, terms.audience].filter((party) => party !== partner)) {
+      const { name, owner } = await this.bus.call(GetAgentKeys, { did });
+      if (owner.heldBy === 'gateway') continue;
+      const message = `The owner of ${name} holds its own key, so the gateway cannot sign for it.`;
+      throw new HandfastError('signature_required', `${message} ${advice}`);
+    }
   }
 
   private async acceptanceOf(offered: Offered): Promise<Accept> {

@@ -69,7 +69,10 @@ function retirement(connectionId: string, history: History): Step {
 
     const { status } = await call('rotateConnection', { connectionId: line, overlapSeconds }).catch(
       async (error: unknown) => {
-        if (hasCode(error, 'not_permitted') && newest.partner === newest.subject)
+        if (
+          hasCode(error, 'not_permitted', 'upstream_invalid') &&
+          newest.partner === newest.subject
+        )
           throw new ByHand('The partner has replaced it, and the new one is lost. Pair again.');
         if (!hasCode(error, 'signature_required')) throw error;
         await call('revokeConnection', { connectionId: line });
