@@ -28,6 +28,7 @@ function render(...templates) {
     'template',
     'handfast',
     'helm/handfast',
+    '--namespace=handfast',
     '--kube-version=1.34.0',
     '--values=helm/handfast/values-production.yaml',
     `--set=${VALUES.join(',')}`,

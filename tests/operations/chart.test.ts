@@ -40,6 +40,12 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       'services.identity.env[0].name=VAULT_TOKEN,services.identity.env[0].value=s',
       'VAULT_TOKEN holds',
     ],
+    ['settings.https_proxy=me:pw@proxy:3128', 'https_proxy holds a secret'],
+    ['settings.PGPASSWORD=s', 'PGPASSWORD holds a secret'],
+    [
+      'settings.HTTPS_PROXY=http://me:pw@proxy,defaults.env[0].name=HTTPS_PROXY,defaults.env[0].value=proxy',
+      'HTTPS_PROXY holds a secret',
+    ],
     ['settings.HANDFAST_DRAIN_TIMEOUT=5m', 'as the value drainSeconds'],
     ['postgres.bundled=false', 'Set secrets.generate=false'],
     ['profile=small,services.identity.envFrom[0].secretRef.name=oidc', 'has no effect'],
@@ -120,6 +126,57 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       HANDFAST_CLUSTER_AUDIENCE: 'handfast',
       HANDFAST_MAX_STREAMS: '1000000',
     });
+  });
+
+  it("finds Vault among identity's own variables, and takes an empty setting as unset", async () => {
+    const outcomeOf = async (values: string) => {
+      const { find } = await render(values);
+      const { spec } = podOf(find('Deployment', 'handfast-identity'));
+      const keys = Object.keys(find('Secret', 'handfast-identity').data);
+      return [spec.automountServiceAccountToken, keys.find((key) => key.endsWith('MASTER_KEY'))];
+    };
+    const env = ['KEY', 'ROLE'].map((name) => ({ name: `HANDFAST_VAULT_${name}`, value: 'a/b' }));
+    expect(await outcomeOf(`--set-json=services.identity.env=${JSON.stringify(env)}`)).toEqual([
+      true,
+      'HANDFAST_PREVIOUS_MASTER_KEY',
+    ]);
+    expect(await outcomeOf('settings.HANDFAST_VAULT_KEY=,settings.HANDFAST_VAULT_ROLE=')).toEqual([
+      false,
+      'HANDFAST_MASTER_KEY',
+    ]);
+  });
+
+  it('keeps traffic in the cluster there, and routes both hosts after a move', async () => {
+    const { find } = await render(
+      'settings.HTTPS_PROXY=proxy:3128,settings.NO_PROXY=corp.example',
+      'settings.HANDFAST_MOVED_TO=https://New.example.com',
+    );
+    const service = 'http://handfast-public.handfast.svc';
+    const proxy = { HTTPS_PROXY: 'proxy:3128', NO_PROXY: 'corp.example,.svc,.cluster.local' };
+    expect(find('ConfigMap', 'handfast-settings').data).toMatchObject({
+      ...proxy,
+      HANDFAST_OTHER_URLS: `${service}:8080,${service}.cluster.local:8080`,
+    });
+    const { env } = find('Pod', 'handfast-test').spec.containers[0];
+    expect(Object.fromEntries(env.map(({ name, value }: any) => [name, value]))).toMatchObject(proxy);
+    expect(find('Ingress').spec.tls[0].hosts).toEqual(['new.example.com', 'agents.example.com']);
+  });
+
+  it('keeps as text a name or tag that YAML would read as something else', async () => {
+    const { find } = await render(
+      PRODUCTION,
+      '--set-json=image.tag=20261230',
+      '--set-string=secrets.names.tasks=2026,trustConfigMap=null,ingress.className=true,ingress.tlsSecret=1e3',
+    );
+    const { containers, volumes } = podOf(find('Deployment', 'handfast-tasks')).spec;
+    const { ingressClassName, tls } = find('Ingress').spec;
+    expect([
+      containers[0].image,
+      containers[0].envFrom[1].secretRef.name,
+      volumes[0].configMap.name,
+      ingressClassName,
+      tls[0].secretName,
+    ]).toEqual(['handfast:20261230', '2026', 'null', 'true', '1e3']);
   });
 
   it('lets a service add to the defaults, and turn one off', async () => {

@@ -3,7 +3,7 @@
 
 # Where callers reach the gateway. The first start ties the data to it.
 publicUrl: ''
-# Further hosts to route to the gateway, such as those of agents with a domain of their own.
+# Hosts to route besides its own and that of HANDFAST_MOVED_TO, such as agents' own domains.
 extraHosts: []
 
 # `full` is a Deployment for each of the six services. `small` is one Deployment, named `all`.

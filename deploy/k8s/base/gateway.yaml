@@ -176,7 +176,7 @@ spec:
           args: [ serve, ingress ]
           envFrom:
             - configMapRef: { name: handfast-settings }
-            - secretRef: { name: handfast-ingress }
+            - secretRef: { name: "handfast-ingress" }
           ports:
             - { name: monitor, containerPort: 9464 }
             - { name: public, containerPort: 8080 }
@@ -207,7 +207,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: apps/v1
@@ -260,7 +260,7 @@ spec:
           args: [ serve, identity ]
           envFrom:
             - configMapRef: { name: handfast-settings }
-            - secretRef: { name: handfast-identity }
+            - secretRef: { name: "handfast-identity" }
           ports:
             - { name: monitor, containerPort: 9464 }
           startupProbe:
@@ -285,7 +285,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: apps/v1
@@ -338,7 +338,7 @@ spec:
           args: [ serve, registry ]
           envFrom:
             - configMapRef: { name: handfast-settings }
-            - secretRef: { name: handfast-registry }
+            - secretRef: { name: "handfast-registry" }
           ports:
             - { name: monitor, containerPort: 9464 }
           startupProbe:
@@ -363,7 +363,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: apps/v1
@@ -416,7 +416,7 @@ spec:
           args: [ serve, policy ]
           envFrom:
             - configMapRef: { name: handfast-settings }
-            - secretRef: { name: handfast-policy }
+            - secretRef: { name: "handfast-policy" }
           ports:
             - { name: monitor, containerPort: 9464 }
           startupProbe:
@@ -441,7 +441,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: apps/v1
@@ -494,7 +494,7 @@ spec:
           args: [ serve, tasks ]
           envFrom:
             - configMapRef: { name: handfast-settings }
-            - secretRef: { name: handfast-tasks }
+            - secretRef: { name: "handfast-tasks" }
           ports:
             - { name: monitor, containerPort: 9464 }
           startupProbe:
@@ -519,7 +519,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: apps/v1
@@ -572,7 +572,7 @@ spec:
           args: [ serve, ledger ]
           envFrom:
             - configMapRef: { name: handfast-settings }
-            - secretRef: { name: handfast-ledger }
+            - secretRef: { name: "handfast-ledger" }
           ports:
             - { name: monitor, containerPort: 9464 }
           startupProbe:
@@ -597,7 +597,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: autoscaling/v2
@@ -614,7 +614,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: 600m }
+        target: { type: AverageValue, averageValue: "600m" }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -630,7 +630,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: 600m }
+        target: { type: AverageValue, averageValue: "600m" }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -646,7 +646,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: 600m }
+        target: { type: AverageValue, averageValue: "600m" }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -662,7 +662,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: 600m }
+        target: { type: AverageValue, averageValue: "600m" }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -678,7 +678,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: 600m }
+        target: { type: AverageValue, averageValue: "600m" }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -694,7 +694,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: 600m }
+        target: { type: AverageValue, averageValue: "600m" }
 ---
 apiVersion: batch/v1
 kind: Job
@@ -728,7 +728,7 @@ spec:
             capabilities: { drop: [ ALL ] }
           args: [ migrate ]
           envFrom:
-            - secretRef: { name: handfast-migrate }
+            - secretRef: { name: "handfast-migrate" }
           resources:
             limits:
               memory: 512Mi
@@ -740,7 +740,7 @@ spec:
       volumes:
         - name: trust
           configMap:
-            name: handfast-trust
+            name: "handfast-trust"
             optional: true
 ---
 apiVersion: v1
@@ -772,14 +772,14 @@ kind: Ingress
 metadata:
   name: handfast
   annotations:
-    nginx.ingress.kubernetes.io/proxy-body-size: "64m"
-    nginx.ingress.kubernetes.io/proxy-buffering: "off"
-    nginx.ingress.kubernetes.io/proxy-read-timeout: "3660"
-    nginx.ingress.kubernetes.io/proxy-request-buffering: "off"
+    "nginx.ingress.kubernetes.io/proxy-body-size": "64m"
+    "nginx.ingress.kubernetes.io/proxy-buffering": "off"
+    "nginx.ingress.kubernetes.io/proxy-read-timeout": "3660"
+    "nginx.ingress.kubernetes.io/proxy-request-buffering": "off"
 spec:
-  ingressClassName: nginx
+  ingressClassName: "nginx"
   tls:
-    - secretName: handfast-public-tls
+    - secretName: "handfast-public-tls"
       hosts: [ "agents.example.com" ]
   rules:
     - host: "agents.example.com"

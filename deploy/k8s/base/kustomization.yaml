@@ -10,3 +10,5 @@ configMapGenerator:
       - "HANDFAST_ADMIN_HOST=::"
       - HANDFAST_DRAIN_TIMEOUT=45s
       - HANDFAST_MONITOR_PORT=9464
+      - HANDFAST_OTHER_URLS=http://handfast-public.handfast.svc:8080,http://handfast-public.handfast.svc.cluster.local:8080
+      - NO_PROXY=.svc,.cluster.local

@@ -56,18 +56,36 @@ app.kubernetes.io/component: {{ . }}
 {{ toJson $own }}
 {{- end -}}
 
-{{- define "handfast.publicHost" -}}
-{{ (urlParse .Values.publicUrl).hostname | lower }}
+{{/* Takes the root, a service and a setting's name. Gives nothing unless that service is given it. */}}
+{{- define "handfast.hasSetting" -}}
+{{- $component := include "handfast.componentOf" (initial .) -}}
+{{- $has := get (first .).Values.settings (last .) -}}
+{{- range $variable := (include "handfast.valuesOf" (list (first .) $component) | fromJson).env -}}
+{{- if eq $variable.name (last $) }}{{ $has = or $variable.value $variable.valueFrom }}{{ end -}}
+{{- end -}}
+{{ if $has }}true{{ end }}
+{{- end -}}
+
+{{/* Takes a value. Go would print a million as 1e+06. */}}
+{{- define "handfast.text" -}}
+{{ kindIs "string" . | ternary . (toJson .) }}
+{{- end -}}
+
+{{- define "handfast.currentUrl" -}}
+{{ .Values.settings.HANDFAST_MOVED_TO | default .Values.publicUrl | trim | lower }}
 {{- end -}}
 
 {{- define "handfast.isLoopback" -}}
-{{ if regexMatch `^(localhost|127\.[0-9.]+|::1)$` (include "handfast.publicHost" .) }}true{{ end }}
+{{ if regexMatch `^(localhost|127\.[0-9.]+|::1)$` (urlParse (include "handfast.currentUrl" .)).hostname }}true{{ end }}
 {{- end -}}
 
-{{/* As JSON. A route cannot name an address, so a public URL with one gives no hosts. */}}
+{{/* As JSON. A route cannot name an address, so a current URL with one gives no hosts. */}}
 {{- define "handfast.hosts" -}}
-{{- $host := include "handfast.publicHost" . -}}
-{{ regexMatch `^[0-9.]+$|:` $host | ternary list (prepend .Values.extraHosts $host | uniq) | toJson }}
+{{- $address := `^[0-9.]+$|:` -}}
+{{- $current := (urlParse (include "handfast.currentUrl" .)).hostname -}}
+{{- $first := (urlParse .Values.publicUrl).hostname | lower -}}
+{{- $hosts := concat (list $current (regexMatch $address $first | ternary $current $first)) .Values.extraHosts -}}
+{{ regexMatch $address $current | ternary list (uniq $hosts) | toJson }}
 {{- end -}}
 
 {{- define "handfast.hasIngress" -}}
@@ -86,8 +104,14 @@ app.kubernetes.io/component: {{ . }}
 {{- $_ := set $own "HANDFAST_CLUSTER_AUDIENCE" .Values.clusterIdentities.audience -}}
 {{- end -}}
 {{- range $name, $value := .Values.settings -}}
-{{- /* Go would print a million as 1e+06. */ -}}
-{{- $_ := set $own $name (kindIs "string" $value | ternary $value (toJson $value)) -}}
+{{- $_ := set $own $name (include "handfast.text" $value) -}}
+{{- end -}}
+{{- /* What is in the cluster stays there: callers of the Service, and requests to the API server. */ -}}
+{{- $service := printf "http://%s-public.%s.svc" (include "handfast.name" .) .Release.Namespace -}}
+{{- range $name, $ours := dict
+  "HANDFAST_OTHER_URLS" (printf "%s:8080,%s.cluster.local:8080" $service $service)
+  (empty $own.no_proxy | ternary "NO_PROXY" "no_proxy") ".svc,.cluster.local" -}}
+{{- $_ := set $own $name (list (get $own $name) $ours | compact | join ",") -}}
 {{- end -}}
 {{ toYaml $own }}
 {{- end -}}
@@ -119,7 +143,7 @@ imagePullSecrets:
 {{- define "handfast.container" -}}
 name: handfast
 {{- with .Values.image }}
-image: {{ print .repository (empty .digest | ternary (print ":" .tag) (print "@" .digest)) | quote }}
+image: {{ print .repository (empty .digest | ternary (print ":" (include "handfast.text" .tag)) (print "@" .digest)) | quote }}
 imagePullPolicy: {{ .pullPolicy }}
 {{- end }}
 securityContext:
@@ -140,7 +164,7 @@ volumeMounts:
 volumes:
   - name: trust
     configMap:
-      name: {{ $.Values.trustConfigMap | default (print (include "handfast.name" $) "-trust") }}
+      name: {{ $.Values.trustConfigMap | default (print (include "handfast.name" $) "-trust") | quote }}
       optional: {{ empty $.Values.trustConfigMap }}
   {{- with (last .).volumes }}{{ toYaml . | nindent 2 }}{{ end }}
 {{- end -}}

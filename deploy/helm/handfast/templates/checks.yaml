@@ -3,18 +3,24 @@
 {{- fail "Set publicUrl to where callers will reach the gateway. For a port-forward, that is http://127.0.0.1:8080." }}
 {{- end }}
 
-{{- $given := deepCopy .Values.settings }}
+{{- /* A list, since several services may each have a variable of one name. */}}
+{{- $given := list }}
+{{- range $name, $value := .Values.settings }}{{ $given = append $given (dict "name" $name "value" $value) }}{{ end }}
 {{- range append (values .Values.services) .Values.defaults }}
-{{- range .env }}{{ if .value }}{{ $_ := set $given .name .value }}{{ end }}{{ end }}
+{{- range .env }}{{ if .value }}{{ $given = append $given . }}{{ end }}{{ end }}
 {{- end }}
-{{- range $name, $value := $given }}
-{{- if or (regexMatch `^(DATABASE|NATS)_URL$|_(MASTER_KEY|TOKEN|SECRET|PASSWORD)$|^OTEL_.*_HEADERS$` $name) (regexMatch `://[^/\s]*@` (toString $value)) }}
+{{- range $given }}
+{{- $name := .name }}
+{{- /* A proxy's URL may have no scheme, and Postgres takes a password as a parameter too. */}}
+{{- $signedIn := hasSuffix "_PROXY" (upper $name) | ternary `@` `://[^/\s]*@|[?&]password=` }}
+{{- if and .value (or (regexMatch `^(DATABASE|NATS)_URL$|_(MASTER_KEY|TOKEN|SECRET)$|PASSWORD$|^OTEL_.*_HEADERS$` $name) (regexMatch $signedIn (toString .value))) }}
 {{- fail (print $name " holds a secret, which Helm would keep in the release. Put it in a Secret, and name that in services.NAME.envFrom.") }}
 {{- end }}
 {{- end }}
 
 {{- $instead := dict "HANDFAST_PUBLIC_URL" "publicUrl" "HANDFAST_DRAIN_TIMEOUT" "drainSeconds" "HANDFAST_CLUSTER_AUDIENCE" "clusterIdentities" }}
-{{- range $name, $_ := $given }}
+{{- range $given }}
+{{- $name := .name }}
 {{- if hasKey $instead $name }}
 {{- fail (printf "Give %s as the value %s." $name (get $instead $name)) }}
 {{- else if regexMatch `^HANDFAST_(ADMIN_|MONITOR_)?PORT$` $name }}

@@ -35,7 +35,7 @@ spec:
         - {{ include "handfast.container" . | indent 10 | trim }}
           args: [migrate]
           envFrom:
-            - secretRef: { name: {{ $secret }} }
+            - secretRef: { name: {{ quote $secret }} }
             {{- with $own.envFrom }}{{ toYaml . | nindent 12 }}{{ end }}
           {{- with $own.env }}
           env: {{- toYaml . | nindent 12 }}

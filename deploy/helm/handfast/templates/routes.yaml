@@ -9,16 +9,16 @@ metadata:
   {{- with .Values.ingress.annotations }}
   annotations:
     {{- range $key, $value := . }}
-    {{ $key }}: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}
+    {{ quote $key }}: {{ include "handfast.text" $value | quote }}
     {{- end }}
   {{- end }}
 spec:
   {{- with .Values.ingress.className }}
-  ingressClassName: {{ . }}
+  ingressClassName: {{ quote . }}
   {{- end }}
-  {{- if hasPrefix "https:" (lower .Values.publicUrl) }}
+  {{- if hasPrefix "https:" (include "handfast.currentUrl" .) }}
   tls:
-    - secretName: {{ .Values.ingress.tlsSecret | default (print $name "-public-tls") }}
+    - secretName: {{ .Values.ingress.tlsSecret | default (print $name "-public-tls") | quote }}
       hosts: {{ toJson $hosts }}
   {{- end }}
   rules:

@@ -6,7 +6,7 @@
 {{- $secret := include "handfast.secretOf" (list $ $component) }}
 {{- $listens := has $component (list "ingress" "all") }}
 {{- $readsClusterKeys := and $.Values.clusterIdentities.enabled (has $component (list "policy" "all")) }}
-{{- $signsInToVault := and (hasKey $.Values.settings "HANDFAST_VAULT_ROLE") (has $component (list "identity" "all")) }}
+{{- $signsInToVault := and (has $component (list "identity" "all")) (include "handfast.hasSetting" (list $ $component "HANDFAST_VAULT_ROLE")) }}
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -43,7 +43,7 @@ spec:
         {{- with $own.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ $name }}-{{ $component }}
-      automountServiceAccountToken: {{ or $readsClusterKeys $signsInToVault }}
+      automountServiceAccountToken: {{ or $readsClusterKeys $signsInToVault | empty | not }}
       # Longer than HANDFAST_DRAIN_TIMEOUT and ingress's preStop together.
       terminationGracePeriodSeconds: {{ add $.Values.drainSeconds 15 }}
       {{- include "handfast.pod" (list $ $own) | nindent 6 }}
@@ -59,11 +59,11 @@ spec:
           envFrom:
             {{- if eq $component "all" }}
             # The last wins, and the file of `handfast init` has a public URL of its own.
-            - secretRef: { name: {{ $secret }} }
+            - secretRef: { name: {{ quote $secret }} }
             - configMapRef: { name: {{ $name }}-settings }
             {{- else }}
             - configMapRef: { name: {{ $name }}-settings }
-            - secretRef: { name: {{ $secret }} }
+            - secretRef: { name: {{ quote $secret }} }
             {{- end }}
             {{- with $own.envFrom }}{{ toYaml . | nindent 12 }}{{ end }}
           {{- with $own.env }}
@@ -107,7 +107,7 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: { type: AverageValue, averageValue: {{ $own.autoscaling.averageCpu }} }
+        target: { type: AverageValue, averageValue: {{ toJson $own.autoscaling.averageCpu }} }
 {{- end }}
 ---
 apiVersion: policy/v1

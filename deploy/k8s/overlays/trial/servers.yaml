@@ -88,7 +88,7 @@ spec:
       spec:
         accessModes: [ ReadWriteOnce ]
         resources:
-          requests: { storage: 10Gi }
+          requests: { storage: "10Gi" }
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -19,11 +19,16 @@ spec:
         - name: HANDFAST_TOKEN
           valueFrom:
             secretKeyRef:
-              name: {{ include "handfast.secretOf" (list . "ingress") }}
+              name: {{ include "handfast.secretOf" (list . "ingress") | quote }}
               key: HANDFAST_ADMIN_TOKEN
+        {{- range $setting, $value := pick (include "handfast.settings" . | fromYaml) "HTTPS_PROXY" "https_proxy" "NO_PROXY" "no_proxy" "HANDFAST_PROXY_RESOLVES" "NODE_EXTRA_CA_CERTS" }}
+        - { name: {{ $setting }}, value: {{ quote $value }} }
+        {{- end }}
       resources:
         requests: { cpu: 50m, memory: 128Mi }
         limits: { memory: 512Mi }
+      {{- include "handfast.volumeMounts" (list . dict) | nindent 6 }}
+  {{- include "handfast.volumes" (list . dict) | nindent 2 }}
 {{- if .Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1

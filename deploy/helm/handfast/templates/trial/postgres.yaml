@@ -71,10 +71,10 @@ spec:
       spec:
         accessModes: [ReadWriteOnce]
         {{- with .Values.postgres.storageClass }}
-        storageClassName: {{ . }}
+        storageClassName: {{ quote . }}
         {{- end }}
         resources:
-          requests: { storage: {{ .Values.postgres.storage }} }
+          requests: { storage: {{ quote .Values.postgres.storage }} }
 {{- if .Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1

@@ -30,7 +30,7 @@
 {{- $bus := dict "NATS_URL" (printf "tls://handfast:%s@%s-nats:4222?ca=%s" (get $seed "nats-password") $name $ca) }}
 {{- $token := dict "HANDFAST_ADMIN_TOKEN" (get $seed "admin-token") }}
 {{- /* Once the key is in Vault, the one that was made here only opens what it sealed before. */}}
-{{- $key := dict (hasKey .Values.settings "HANDFAST_VAULT_KEY" | ternary "HANDFAST_PREVIOUS_MASTER_KEY" "HANDFAST_MASTER_KEY") (get $seed "master-key") }}
+{{- $key := dict (include "handfast.hasSetting" (list . "identity" "HANDFAST_VAULT_KEY") | empty | ternary "HANDFAST_MASTER_KEY" "HANDFAST_PREVIOUS_MASTER_KEY") (get $seed "master-key") }}
 {{- $secrets := dict "all" (merge dict $database $bus $token $key) }}
 {{- if eq .Values.profile "full" }}
 {{- $secrets = dict "ingress" (merge dict $bus $token) "identity" (merge dict $database $bus $key) }}
