@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
 import { examples } from '../usage.ts';
 import type { ProvisionOptions } from './provision.ts';
@@ -39,8 +40,9 @@ export function addProvisionCommand(program: Command): void {
       ),
     )
     .action(async (options: ProvisionOptions, command: Command) => {
-      const files = await (await import('./provision.ts')).provision(options);
-      await printResult(command, { folder: options.out, files }, () => [
+      const { files, warnings } = await (await import('./provision.ts')).provision(options);
+      await printWarnings(command, warnings);
+      await printResult(command, { folder: options.out, files, warnings }, () => [
         `Wrote ${files.length} files in ${options.out}. Back the folder up: it holds the master key.`,
         'On servers of your own, run postgres-roles.sql and include nats-users.conf.',
       ]);

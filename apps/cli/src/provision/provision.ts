@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { chmod, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { HandfastError, messageOf } from '@handfast/errors';
 import { SERVICE_NAMES } from '@handfast/host';
 import { readStateFile, writeStateFile } from '@handfast/service/state-file';
@@ -23,6 +24,31 @@ interface State {
 const STATE_FILE = 'provision.json';
 /** The secrets that a running deployment already has. */
 const ADOPTED = { 'master key': 'HANDFAST_MASTER_KEY', 'admin token': 'HANDFAST_ADMIN_TOKEN' };
+/** The settings that an operator replaces in the files themselves, by the service that has them. */
+const REPLACED: Record<string, RegExp> = {
+  identity: /^HANDFAST_(PREVIOUS_)?MASTER_KEY$|^(HANDFAST_(PREVIOUS_)?)?VAULT_/,
+  ingress: /^HANDFAST_ADMIN_TOKEN$/,
+};
+
+type Values = Record<string, string | false | undefined>;
+
+/**
+ * Writing the first run's secrets again would destroy a new master key, and bring a stolen token
+ * back. A file that is missing or empty gives nothing, and so is made as it first was.
+ */
+async function replacedIn(out: string): Promise<Record<string, Values>> {
+  const present = await readdir(out);
+  const replaced: Record<string, Values> = {};
+  for (const [name, pattern] of Object.entries(REPLACED)) {
+    if (!present.includes(`${name}.env`)) continue;
+    const values = Object.entries(
+      parseEnv((await readFile(join(out, `${name}.env`), 'utf8')).trim()),
+    );
+    if (values.length > 0)
+      replaced[name] = Object.fromEntries(values.filter(([setting]) => pattern.test(setting)));
+  }
+  return replaced;
+}
 
 function withUser(urls: string, username: string, password: string): string {
   const signedIn = urls
@@ -35,7 +61,7 @@ function withUser(urls: string, username: string, password: string): string {
  * Values are bare, since `env $(cat FILE)` and Kustomize would keep quotes as part of them. The
  * former splits a bare value at a space, and Compose reads `$` and quotes in one.
  */
-function envFile(values: Record<string, string | false>): string {
+function envFile(values: Values): string {
   const lines = Object.entries(values).map(([name, value]) => {
     if (!value) return '';
     if (!/[^!-~]|[$'"`\\]/.test(value)) return `${name}=${value}\n`;
@@ -49,7 +75,10 @@ function envFile(values: Record<string, string | false>): string {
 }
 
 /** Adds to `secrets` whichever it lacks. */
-function filesOf({ postgres, nats, secrets }: State): Record<string, string> {
+function filesOf(
+  { postgres, nats, secrets }: State,
+  replaced: Record<string, Values>,
+): Record<string, string> {
   const secret = (name: string): string => (secrets[name] ??= randomBytes(32).toString('hex'));
   const databaseUrlOf = (name: string): string =>
     withUser(postgres, roleOf(name), secret(`postgres ${roleOf(name)}`));
@@ -65,8 +94,10 @@ function filesOf({ postgres, nats, secrets }: State): Record<string, string> {
     envFile({
       NATS_URL: natsUrlOf(name),
       DATABASE_URL: name !== 'ingress' && databaseUrlOf(name),
-      HANDFAST_MASTER_KEY: name === 'identity' && secret('master key'),
-      HANDFAST_ADMIN_TOKEN: name === 'ingress' && secret('admin token'),
+      ...(replaced[name] ?? {
+        HANDFAST_MASTER_KEY: name === 'identity' && secret('master key'),
+        HANDFAST_ADMIN_TOKEN: name === 'ingress' && secret('admin token'),
+      }),
     }),
   ]);
   const users = [
@@ -103,11 +134,20 @@ async function stateFor({ out, postgres, nats }: ProvisionOptions): Promise<Stat
   return { postgres, nats, secrets };
 }
 
-/** Gives the files' names. Secrets that were made before are kept, so it is safe to repeat. */
-export async function provision(options: ProvisionOptions): Promise<string[]> {
+function warningsOf({ nats }: State): string[] {
+  if (!/[?&](creds|nkey)=/.test(nats)) return [];
+  return [
+    "Every NATS_URL, tap.env's too, names one credentials file, which NATS takes in place of the password. Give each service a file of its own at that path, with the permissions in nats-users.conf.",
+  ];
+}
+
+/** Secrets that were made before are kept, so it is safe to repeat. */
+export async function provision(
+  options: ProvisionOptions,
+): Promise<{ files: string[]; warnings: string[] }> {
   try {
     const state = await stateFor(options);
-    const files = filesOf(state);
+    const files = filesOf(state, await replacedIn(options.out));
     // The folder guards the files, since containers must read some under user ids of their own.
     await chmod(options.out, 0o700);
     await writeStateFile(join(options.out, STATE_FILE), state);
@@ -116,7 +156,7 @@ export async function provision(options: ProvisionOptions): Promise<string[]> {
       await writeFile(path, text);
       await chmod(path, name.endsWith('.env') ? 0o600 : 0o644);
     }
-    return Object.keys(files);
+    return { files: Object.keys(files), warnings: warningsOf(state) };
   } catch (cause) {
     if (cause instanceof HandfastError) throw cause;
     const message = `${options.out} was not written: ${messageOf(cause)}.`;
