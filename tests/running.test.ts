@@ -87,8 +87,11 @@ it('serves from the settings that init writes, after migrate', async () => {
   expect(await run(['init', '--out', file])).toMatchObject({ status: 1 });
   expect(await readFile(file, 'utf8')).toBe(written);
 
-  const { DATABASE_URL } = deployment.env;
-  expect(await run(['migrate'], { env: { DATABASE_URL } })).toMatchObject({ status: 0 });
+  const DATABASE_URL = `${deployment.env['DATABASE_URL']}?sslmode=prefer`;
+  expect(await run(['migrate'], { env: { DATABASE_URL } })).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('sslmode=prefer in DATABASE_URL does not check'),
+  });
   expect(await deployment.sql('select from ledger.records')).toEqual([]);
   const serving = await deployment.serve(['all'], parseEnv(written) as Record<string, string>);
   await deployment.ready();

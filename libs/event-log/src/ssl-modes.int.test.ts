@@ -62,6 +62,8 @@ it.each([
   ['sslmode=verify-ca', UNTRUSTED, false],
   ['sslmode=verify-full&sslrootcert=OWN', MISNAMED, false],
   ['sslmode=verify-full', UNTRUSTED, false],
+  ['sslmode=require&sslmode=verify-full', UNTRUSTED, false],
+  ['sslmode=verify-ca&sslrootcert=', UNTRUSTED, false],
   ['sslmode=verify_full', UNTRUSTED, false],
   ['sslrootcert=OWN', MISNAMED, false],
   ['sslrootcert=system', UNTRUSTED, false],

@@ -14,16 +14,16 @@ const OWN_TO_PG = ['ssl', 'sslcert', 'sslkey', 'sslrootcert', 'sslnegotiation'];
 /** https://www.postgresql.org/docs/current/libpq-ssl.html#LIBPQ-SSL-PROTECTION */
 export function transportOf(url: string, environment: NodeJS.ProcessEnv): Transport {
   // Not `URL`, which refuses the empty host of a Unix socket.
-  const given = new URLSearchParams(/\?.*/s.exec(url)?.[0]);
-  // Of a parameter that is given twice, pg takes the last.
+  // Of a parameter that is given twice, pg and libpq take the last.
+  const given = new Map(new URLSearchParams(/\?.*/s.exec(url)?.[0]));
   const withMode = (mode: string): string =>
     `${url}${url.includes('?') ? '&' : '?'}uselibpqcompat=true&sslmode=${mode}`;
 
   if (given.get('sslrootcert') === 'system')
     return { url: `${withMode('verify-full')}&sslrootcert=` };
   const mode = given.get('sslmode');
-  const hasCa = given.has('sslrootcert');
-  if (mode === null && !environment['PGSSLMODE'] && !OWN_TO_PG.some((name) => given.has(name)))
+  const hasCa = Boolean(given.get('sslrootcert'));
+  if (mode === undefined && !environment['PGSSLMODE'] && !OWN_TO_PG.some((name) => given.has(name)))
     return { url: withMode('require'), fallbackUrl: url };
   // libpq would look for a CA in the home folder. The system's must never do without the name.
   if (mode === 'verify-ca' && !hasCa) return { url: withMode('verify-full') };

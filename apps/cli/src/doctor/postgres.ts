@@ -4,6 +4,7 @@ import {
   type Database,
   openDatabase,
   pendingMigrations,
+  transportOf,
 } from '@handfast/event-log';
 import { cannotUse, type Service } from '@handfast/service';
 import { sql } from 'kysely';
@@ -54,9 +55,12 @@ export async function checkServer(url: string, report: Reporter): Promise<void> 
   if (spare < SPARE_CONNECTIONS) report.warn(`Only ${spare} of max_connections are free.`);
   // A URL with no host names a Unix socket.
   const hostname = URL.parse(url)?.hostname;
-  if (!hasTls && hostname && !isLoopback({ hostname })) {
-    report.warn('The connection has no TLS. Add sslmode=verify-full to DATABASE_URL.');
-  }
+  if (!hostname || isLoopback({ hostname })) return;
+  const remedy = 'Add sslmode=verify-full to DATABASE_URL.';
+  const { fallbackUrl, warning } = transportOf(url, process.env);
+  if (!hasTls) report.warn(`The connection has no TLS. ${remedy}`);
+  else if (fallbackUrl && !warning)
+    report.warn(`The server's certificate is not checked. ${remedy}`);
 }
 
 export function checkSchema(

@@ -1,5 +1,6 @@
 import { migrate, serve, SERVICE_NAMES, type ServiceName, servicesNamed } from '@handfast/host';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
 import { examples } from '../usage.ts';
 import type { UpOptions } from './up.ts';
@@ -44,7 +45,9 @@ export function addRunCommands(program: Command): void {
     .description('prepare the database at DATABASE_URL')
     .addHelpText('after', examples('migrate'))
     .action(async (_options, command) => {
+      const warnings = (await import('@handfast/service')).warningsOf(process.env);
+      await printWarnings(command, warnings);
       await migrate();
-      await printResult(command, { ready: true }, () => ['The database is ready.']);
+      await printResult(command, { ready: true, warnings }, () => ['The database is ready.']);
     });
 }
