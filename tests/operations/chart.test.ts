@@ -158,7 +158,9 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       HANDFAST_OTHER_URLS: `${service}:8080,${service}.cluster.local:8080`,
     });
     const { env } = find('Pod', 'handfast-test').spec.containers[0];
-    expect(Object.fromEntries(env.map(({ name, value }: any) => [name, value]))).toMatchObject(proxy);
+    expect(Object.fromEntries(env.map(({ name, value }: any) => [name, value]))).toMatchObject(
+      proxy,
+    );
     expect(find('Ingress').spec.tls[0].hosts).toEqual(['new.example.com', 'agents.example.com']);
   });
 

@@ -119,6 +119,17 @@ describe.skipIf(lacks('openssl'))('two gateways behind TLS, one with an egress p
     ]);
   });
 
+  it('take a principal at the new host for their own, and not for one of another domain', async () => {
+    const session = await provider.session();
+    onTestFinished(() => session.end());
+    const { did: principal } = await provider.api('/v1/agents/refunds');
+    const grant = { agent: 'billing', principal, action_classes: ['order'] };
+    await provider.api('/v1/authority/grants', grant);
+    await eventually(
+      async () => (await session.query('select domain from policy.grants')).rows,
+    ).toEqual([{ domain: null }]);
+  });
+
   it('give a signed card that keeps its caller at the URL which it came by', async () => {
     const { keys } = await fetchJson(`${fronts.old.url}/id/billing/.well-known/jwks.json`);
     const verify = verifyAgentCardSignature(() => importJWK(keys[0]));

@@ -1,8 +1,8 @@
-import { duration, PublicUrl, RemoteSettings } from '@handfast/service';
+import { duration, RemoteSettings, UrlSettings } from '@handfast/service';
 import type { z } from 'zod';
 
 export const Settings = RemoteSettings.extend({
-  HANDFAST_PUBLIC_URL: PublicUrl,
+  ...UrlSettings.shape,
   /** Zero when off. */
   HANDFAST_OBSERVE_INTERVAL: duration(30 * 86_400_000, { off: true }).default(3_600_000),
 });

@@ -2,7 +2,7 @@ import { invitationOf, mintId, withSignature } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { type Delivery, GetAgentKeys, SignTerms } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { SETTINGS } from '@handfast/service';
+import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection, Offered } from '../connections/connection.ts';
 import { type Accept, Connections, type Step } from '../connections/connections.ts';
@@ -72,7 +72,7 @@ export class Renewals {
       as: 'subject',
     });
     const proposal = withSignature(proposalOf(offer), principal, signature);
-    return invitationOf(proposal, this.settings.HANDFAST_PUBLIC_URL);
+    return invitationOf(proposal, currentUrlOf(this.settings));
   }
 
   async assertKeysHeld({ kind, terms, partner }: Connection, advice: string): Promise<void> {

@@ -25,7 +25,7 @@ import {
 } from '@handfast/contracts';
 import { HandfastError, overLimit } from '@handfast/errors';
 import { EventLog, newId } from '@handfast/event-log';
-import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { decodeCursor, ownUrlsOf, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
@@ -66,7 +66,9 @@ export class GrantsController {
     await this.checkSuperseded(terms);
     await this.checkRoom(terms);
     const { principal } = terms.subject;
-    const isOurs = `${principal}:`.startsWith(`${didWebOf(url)}:`);
+    const isOurs = ownUrlsOf(this.settings).some((own) =>
+      `${principal}:`.startsWith(`${didWebOf(own)}:`),
+    );
     const grant = {
       terms,
       digest: recordDigestOf(grantRecordOf(terms, 'active', url)),
