@@ -1,7 +1,53 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 import { Order } from './tests/support/order.ts';
 
-export default defineConfig({
+/** The tests that rehearse a whole operation, and each take a minute or so. */
+const DRILLS = [
+  'chaos/chaos',
+  'chaos/neighbours',
+  'evidence/replay',
+  'incidents/runbook',
+  'keys/vault',
+  'operations/manifests',
+  'operations/production',
+  'package',
+  'witnesses/witnesses',
+].map((name) => `tests/${name}.test.ts`);
+
+const PROJECTS: TestProjectConfiguration[] = [
+  {
+    extends: true,
+    test: {
+      name: 'unit',
+      include: ['{apps,libs,services,bench,scripts}/**/*.test.ts'],
+      exclude: ['**/*.int.test.ts', '**/node_modules/**'],
+    },
+  },
+  {
+    extends: true,
+    test: {
+      name: 'integration',
+      include: ['{apps,libs,services}/**/*.int.test.ts'],
+      globalSetup: 'libs/testing/src/global-servers.ts',
+    },
+  },
+  {
+    extends: true,
+    test: {
+      name: 'end-to-end',
+      include: ['tests/**/*.test.ts'],
+      exclude: [...DRILLS, 'tests/containers/**', '**/node_modules/**'],
+      globalSetup: ['tests/support/cluster-template.ts', 'tests/support/shared-gateway.ts'],
+    },
+  },
+];
+
+const DRILL_PROJECT: TestProjectConfiguration = {
+  extends: true,
+  test: { name: 'drills', include: DRILLS, globalSetup: 'tests/support/cluster-template.ts' },
+};
+
+export default defineConfig(({ mode }) => ({
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,
@@ -13,32 +59,6 @@ export default defineConfig({
     unstubEnvs: true,
     silent: 'passed-only',
     expect: { poll: { timeout: 20_000, interval: 100 } },
-    projects: [
-      {
-        extends: true,
-        test: {
-          name: 'unit',
-          include: ['{apps,libs,services,bench,scripts}/**/*.test.ts'],
-          exclude: ['**/*.int.test.ts', '**/node_modules/**'],
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'integration',
-          include: ['{apps,libs,services}/**/*.int.test.ts'],
-          globalSetup: 'libs/testing/src/global-servers.ts',
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'end-to-end',
-          include: ['tests/**/*.test.ts'],
-          exclude: ['tests/containers/**', '**/node_modules/**'],
-          globalSetup: ['tests/support/cluster-template.ts', 'tests/support/shared-gateway.ts'],
-        },
-      },
-    ],
+    projects: mode === 'drills' ? [DRILL_PROJECT] : PROJECTS,
   },
-});
+}));

@@ -1,3 +1,4 @@
+import { type Certificate, selfSigned } from '@handfast/testing/certificates';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type Pairing, uniqueName } from './support/admin.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
@@ -5,7 +6,7 @@ import { eventually } from './support/eventually.ts';
 import { startLoad } from './support/load.ts';
 import { getTask, messageOf, post, requestOf, rpc, send, stateOf } from './support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
-import { type Certificate, selfSigned, startSlowTls } from './support/slow-tls.ts';
+import { startSlowTls } from './support/slow-tls.ts';
 import { startStallingAgent } from './support/stalling-agent.ts';
 
 let deployment: Deployment;

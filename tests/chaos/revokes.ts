@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { selfSigned } from '@handfast/testing/certificates';
 import { uniqueName } from '../support/admin.ts';
 import { messageOf, send } from '../support/rpc.ts';
-import { selfSigned, startSlowTls } from '../support/slow-tls.ts';
+import { startSlowTls } from '../support/slow-tls.ts';
 import { startStallingAgent } from '../support/stalling-agent.ts';
 import { crowdOf } from './crowd.ts';
 import type { Fault } from './fault.ts';

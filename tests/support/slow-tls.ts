@@ -4,8 +4,6 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Certificate } from '@handfast/testing/certificates';
 
-export { type Certificate, selfSigned } from '@handfast/testing/certificates';
-
 /** An A2A agent, webhook or push receiver whose TLS handshakes can be held back. */
 export async function startSlowTls({ key, cert }: Certificate) {
   const posts: string[] = [];
