@@ -108,7 +108,7 @@ export class Allows {
     return performance.now() + forMs - (this.askedAt.get(key) ?? -Infinity) < ALLOW_LIFETIME_MS;
   }
 
-  private async renew(access: Asked): Promise<Refusal | undefined> {
+  async renew(access: Asked): Promise<Refusal | undefined> {
     const askedAt = performance.now();
     const answer = await this.bus.call(ConfirmAccess, access);
     if ('refusal' in answer) return answer.refusal;

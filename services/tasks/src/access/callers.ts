@@ -90,7 +90,8 @@ export class Callers {
 
   /** A sender whose bearer alone has stopped is told of its task, or it would send the message again. */
   async explain({ refusal }: Refused, { id, contextId }: Task, access: Access): Promise<Refused> {
-    const goesOn = access.via && !(await this.allows.confirm({ ...access, via: undefined }));
+    // Asked afresh, since the work's allow outlasts a revocation by up to a second.
+    const goesOn = access.via && !(await this.allows.renew({ ...access, via: undefined }));
     return { refusal: goesOn ? { ...refusal, ongoing: { taskId: id, contextId } } : refusal };
   }
 
