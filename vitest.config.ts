@@ -1,16 +1,35 @@
 import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 import { Order } from './tests/support/order.ts';
 
-/** The tests that rehearse a whole operation, and each take a minute or so. */
+/** The long tests: those that break servers, or need a browser, a second gateway or other programs. */
 const DRILLS = [
+  'access/sign-in',
   'chaos/chaos',
   'chaos/neighbours',
+  'chaos/restore',
+  'console/console',
   'evidence/replay',
+  'evidence/retention',
+  'evidence/tampering',
+  'incidents/channels',
   'incidents/runbook',
+  'keys/rotation',
   'keys/vault',
   'operations/manifests',
+  'operations/nats-account',
   'operations/production',
+  'operations/taps',
+  'operations/telemetry',
+  'outages',
+  'outbound/partners',
   'package',
+  'pairing/company-network',
+  'pairing/guide',
+  'pairing/outages',
+  'pairing/partners',
+  'renewal/partners',
+  'running',
+  'runtimes/takeover',
   'witnesses/witnesses',
 ].map((name) => `tests/${name}.test.ts`);
 
@@ -44,7 +63,12 @@ const PROJECTS: TestProjectConfiguration[] = [
 
 const DRILL_PROJECT: TestProjectConfiguration = {
   extends: true,
-  test: { name: 'drills', include: DRILLS, globalSetup: 'tests/support/cluster-template.ts' },
+  test: {
+    name: 'drills',
+    include: DRILLS,
+    runner: 'tests/support/deadline-runner.ts',
+    globalSetup: 'tests/support/cluster-template.ts',
+  },
 };
 
 export default defineConfig(({ mode }) => ({

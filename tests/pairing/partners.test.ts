@@ -91,7 +91,7 @@ describe.concurrent('a stock client, across two deployments', () => {
     expect((await stream.read()).at(-1).error.message).toMatch(/key has been revoked/);
   });
 
-  it('loses no call while both keys rotate under load', async () => {
+  it.sequential('loses no call while both keys rotate under load', async () => {
     const { outbound, callee, caller } = await pairUnder({ type: 'require_dpop', params: {} });
     const load = startLoad(outbound, 4);
     for (const [gateway, name] of [
