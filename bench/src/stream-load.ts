@@ -39,10 +39,10 @@ export async function runStreams(
       path,
       headers: { ...RPC_HEADERS, ...headers },
       body: JSON.stringify(call),
-      signal,
     });
     let [count, rest, last] = [0, '', ''];
     for await (const bytes of body) {
+      signal.throwIfAborted();
       const text = rest + (bytes as Buffer).toString();
       const end = text.lastIndexOf('\n') + 1;
       const [whole, now] = [text.slice(0, end), clock()];
