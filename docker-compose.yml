@@ -1,4 +1,4 @@
-# Needs ./secrets from `handfast provision`, and ./settings.env. See docs/deploy.md.
+# Needs ./secrets from `handfast provision`, and ./settings.env. See docs/guides/deploy.md.
 name: handfast
 
 x-environment: &environment
@@ -18,7 +18,7 @@ x-service: &service
   networks: [inside]
   restart: unless-stopped
   stop_grace_period: 60s
-  # For the default limits. See docs/operations.md#memory.
+  # For the default limits. See docs/guides/operations.md#memory.
   mem_limit: 1536m
   depends_on:
     migrate: { condition: service_completed_successfully }

@@ -1,4 +1,4 @@
-// What docs/frameworks.md says of an agent with several replicas. FastA2A must always be polled.
+// What docs/guides/frameworks.md says of several replicas. FastA2A must always be polled.
 import { request as forward } from 'node:http';
 import { beforeAll, expect, it } from 'vitest';
 import { startGateway } from '../tests/support/gateway.ts';

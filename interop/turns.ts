@@ -85,7 +85,7 @@ export async function streamed(caller: Caller, said: Said): Promise<Turn> {
   return { ...turn, content: { ...turn.content, pieces: pieces.filter(Boolean) } };
 }
 
-/** The one departure that docs/a2a.md allows: a completed task has its reply in both places. */
+/** The one departure that the manual allows: a completed task has its reply in both places. */
 export function withReplyInBothPlaces(content: Content): Content {
   const { state, message, artifacts, pieces } = content;
   // A stream repeats nothing.

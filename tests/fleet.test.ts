@@ -55,7 +55,9 @@ describe("the guide's example", () => {
     (await gateway.api('/v1/api-keys', { role: 'owner', owner })).key;
 
   it('works as it is written', async () => {
-    const [, script] = /```sh\n([^]*?)```/.exec(await readFile(`${ROOT}/docs/fleet.md`, 'utf8'))!;
+    const [, script] = /```sh\n([^]*?)```/.exec(
+      await readFile(`${ROOT}/docs/start/fleet.md`, 'utf8'),
+    )!;
     const printed = await shell(script.replace('http://127.0.0.1:8080', gateway.publicUrl));
     expect(printed).toContain('echo: hello');
     expect(await isAnswered('support-triage', 'billing')).toBe(false);

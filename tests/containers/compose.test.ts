@@ -7,7 +7,7 @@ import { getTask, messageOf, rpc, send, stateOf, type Target, textOf } from '../
 import { blockOf, terminalIn } from './manual.ts';
 import { inspect, podman, printLogs, startHostAgent } from './podman.ts';
 
-// Each test goes on from the one before it, as a reader of docs/deploy.md does.
+// Each test goes on from the one before it, as a reader of docs/guides/deploy.md does.
 
 const folder = await mkdtemp(`${tmpdir()}/compose-`);
 const type = terminalIn(folder);

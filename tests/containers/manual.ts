@@ -3,13 +3,13 @@ import { cleanEnvironment, ROOT } from '../support/command.ts';
 import { execute } from '../support/programs.ts';
 import { withHealthChecks } from './podman.ts';
 
-const PAGE = readFileSync(`${ROOT}/docs/deploy.md`, 'utf8');
+const PAGE = readFileSync(`${ROOT}/docs/guides/deploy.md`, 'utf8');
 
-/** The first code block in a language under a heading of docs/deploy.md. */
+/** The first code block in a language under a heading of docs/guides/deploy.md. */
 export function blockOf(heading: string, language = 'sh'): string {
   const section = PAGE.split(/^##+ /m).find((text) => text.startsWith(`${heading}\n`));
   const block = section?.match(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'm'))?.[1];
-  if (!block) throw new Error(`docs/deploy.md has no ${language} block under "${heading}".`);
+  if (!block) throw new Error(`docs/guides/deploy.md has no ${language} block under "${heading}".`);
   return block;
 }
 

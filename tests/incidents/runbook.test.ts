@@ -16,7 +16,7 @@ import { leakedKeyScenes } from './leaked-keys.ts';
 const pathOf = (file: string) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
 
 /** The `sh` blocks of each section of the page. */
-const SECTIONS = readFileSync(pathOf('docs/incidents.md'), 'utf8')
+const SECTIONS = readFileSync(pathOf('docs/guides/incidents.md'), 'utf8')
   .split(/^## /m)
   .slice(1)
   .map((text) => ({

@@ -15,7 +15,7 @@ const TRIAL = `${ROOT}/deploy/k8s/overlays/trial`;
 export type Provisioned = Awaited<ReturnType<typeof startProvisioned>>;
 
 /**
- * Servers as docs/deploy.md sets them up: TLS on both, the trial overlay's NATS configuration, and
+ * Servers as the manual sets them up: TLS on both, the trial overlay's NATS configuration, and
  * what `handfast provision` writes, applied by an administrator who is no superuser.
  */
 export async function startProvisioned() {

@@ -17,7 +17,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([partners.stop(), agent.stop()]));
 
 it('runs the commands of the pairing guide', async () => {
-  const guide = await readFile(`${ROOT}/docs/pairing.md`, 'utf8');
+  const guide = await readFile(`${ROOT}/docs/start/partner.md`, 'utf8');
   const [starting, ...blocks] = [...guide.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
   expect(starting.match(/handfast up /g)).toHaveLength(2);
 

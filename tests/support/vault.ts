@@ -46,7 +46,9 @@ export async function startVault() {
     return text && JSON.parse(text);
   }
 
-  const [, policy] = /```hcl\n(.*?)```/s.exec(await readFile(`${ROOT}/docs/keys.md`, 'utf8'))!;
+  const [, policy] = /```hcl\n(.*?)```/s.exec(
+    await readFile(`${ROOT}/docs/guides/keys.md`, 'utf8'),
+  )!;
   await api('sys/mounts/transit', { type: 'transit' });
   await api('transit/keys/handfast', {});
   await api('sys/policies/acl/handfast', { policy });

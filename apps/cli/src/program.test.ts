@@ -20,7 +20,7 @@ const DOCS = join(import.meta.dirname, '../../../docs');
 const commands = new Map(withPaths(program, 'handfast'));
 
 it('has every command and option that the manual shows', () => {
-  const lines = readdirSync(DOCS)
+  const lines = readdirSync(DOCS, { recursive: true, encoding: 'utf8' })
     .filter((page) => page.endsWith('.md'))
     .map((page) => readFileSync(join(DOCS, page), 'utf8').replaceAll('\\\n', ''))
     .flatMap((text) => text.match(/(?<=^|[`(]|npx |[|&] )handfast [a-z][^`|#\n]*/gm) ?? []);
@@ -36,7 +36,9 @@ it('has every command and option that the manual shows', () => {
 });
 
 it('has its every command in the reference', () => {
-  const rows = readFileSync(join(DOCS, 'cli.md'), 'utf8').split('\n## ')[1]!.match(/^\|.*/gm)!;
+  const rows = readFileSync(join(DOCS, 'reference/commands.md'), 'utf8')
+    .split('\n## ')[1]!
+    .match(/^\|.*/gm)!;
   let groups: string[] = [];
   const listed = rows.flatMap((row) => {
     const [, first, second] = row.split('|').map((cell) => cell.match(/(?<=`)\w[^`]*(?=`)/g));

@@ -1,5 +1,5 @@
 # These defaults are a trial. values-production.yaml has what differs on your own servers.
-# No value is a secret. See docs/kubernetes.md.
+# No value is a secret. See docs/guides/kubernetes.md.
 
 # Where callers reach the gateway. The first start ties the data to it.
 publicUrl: ''
@@ -17,7 +17,7 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# The environment of every service. See docs/settings.md.
+# The environment of every service. See docs/reference/settings.md.
 settings:
   HANDFAST_RUNTIME_ALLOW_LIST: private
 
@@ -64,7 +64,7 @@ defaults:
     averageCpu: 600m
   resources:
     requests: { cpu: 50m, memory: 256Mi }
-    # For the default limits. See docs/operations.md#memory.
+    # For the default limits. See docs/guides/operations.md#memory.
     limits: { memory: 1536Mi }
   env: []
   envFrom: []

@@ -1,5 +1,5 @@
 # For a Postgres and a NATS that you run. Fill ./secrets with `handfast provision`, and set the
-# image and the public host below. See docs/deploy.md.
+# image and the public host below. See docs/guides/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: handfast

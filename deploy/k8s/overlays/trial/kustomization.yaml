@@ -1,5 +1,5 @@
 # Brings one Postgres and one NATS, both with TLS, and is reached by port-forward. Fill ./secrets
-# with `handfast provision` and make-certificates.sh. See docs/deploy.md.
+# with `handfast provision` and make-certificates.sh. See docs/guides/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: handfast

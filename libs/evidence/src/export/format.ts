@@ -1,4 +1,4 @@
-// docs/export-format.md specifies all that is here.
+// docs/reference/export-format.md specifies all that is here.
 import { z } from 'zod';
 import { Hash } from '../merkle/hashes.ts';
 import type { LedgerRecord } from '../record.ts';

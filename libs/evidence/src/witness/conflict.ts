@@ -1,4 +1,4 @@
-// docs/witnesses.md specifies the evidence.
+// docs/guides/witnesses.md specifies the evidence.
 import { hasCode } from '@handfast/errors';
 import { z } from 'zod';
 import { opensWith, readCheckpoint, type VerifierKey } from '../checkpoint.ts';

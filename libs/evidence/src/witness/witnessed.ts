@@ -1,4 +1,4 @@
-// How an export carries cosignatures. docs/export-format.md specifies it.
+// How an export carries cosignatures. docs/reference/export-format.md specifies it.
 import { z } from 'zod';
 import { formatKey, readCheckpoint, type VerifierKey } from '../checkpoint.ts';
 import { invalid } from '../faults.ts';
