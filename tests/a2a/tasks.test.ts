@@ -174,6 +174,10 @@ describe('a list of tasks', () => {
       ),
     );
     expect(JSON.stringify(await gateway.api(`/v1/tasks/${made[2].id}`))).not.toContain('It broke');
+    expect((await gateway.api(`/v1/tasks/${made[2].id}?why=true`)).told).toContain('It broke');
+    const asCaller = (filter: string) => gateway.api(`/v1/tasks?${filter}=${own.caller}`);
+    expect(idsOf((await asCaller('party')).items)).toEqual(idsOf(made));
+    expect((await asCaller('agent')).items).toEqual([]);
     expect((await gateway.request(`/v1/tasks/${randomUUID()}`)).status).toBe(404);
   });
 });

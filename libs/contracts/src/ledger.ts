@@ -222,11 +222,16 @@ export const Activity = z.object({
   allowed: z.int(),
   denied: z.int(),
   denials: Counts.describe('By reason.'),
+  unapproved: Counts.default({}).describe(
+    'Of the allowed, the held calls that were refused or left to lapse, by reason.',
+  ),
   outcomes: Counts.describe('Tasks that ended, by state.'),
   latencyMs: z
     .object({ p50: z.number(), p95: z.number(), p99: z.number() })
     .nullable()
-    .describe("From a call's decision to its task's completion, to within a fifth."),
+    .describe(
+      "From a call's decision, or its approval, to its task's completion, to within a fifth.",
+    ),
 });
 export type Activity = z.infer<typeof Activity>;
 
@@ -245,6 +250,14 @@ export const ActivityGroup = Activity.pick({
     .describe('A DID for a caller elsewhere, and null for one that is unknown.'),
 });
 export type ActivityGroup = z.infer<typeof ActivityGroup>;
+
+export const Failures = z.object({
+  agent: z.string().describe('The DID of the agent that was called.'),
+  count: z.int(),
+  reasons: Counts.describe("Of those that the gateway ended. The rest are the agent's own word."),
+  latestTask: z.string(),
+});
+export type Failures = z.infer<typeof Failures>;
 
 export const Summarise = {
   subject: 'ledger.v1.activity.summarise',
@@ -269,6 +282,10 @@ export const Summarise = {
       ),
     total: Activity,
     groups: z.array(ActivityGroup).optional().describe('With `by`: the busiest first.'),
+    failures: z
+      .array(Failures)
+      .default([])
+      .describe('The latest 1,000 tasks that failed, by agent: the worst first.'),
     steps: z.array(Activity.extend({ time: z.string() })),
     sealing: Sealing,
   }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { Among, MAX_PAGE_SIZE, pageOf, PageRequest } from './paging.ts';
-import { ConnectionId } from './policy.ts';
+import { ConnectionId } from './connections.ts';
 
 /** `withdrawn`: its task ended first. */
 export const ApprovalOutcome = z.enum(['approved', 'refused', 'expired', 'withdrawn']);
@@ -81,23 +81,21 @@ export const ListNotifications = {
   reply: pageOf(AllowedCall),
 } satisfies Contract;
 
+export const Quota = z.object({
+  meter: z.string().describe('calls, cents, events, tasks or notes.'),
+  seconds: z.int().describe('The length of the window.'),
+  per: z.literal('caller').optional().describe("Counted across all of an agreement's callees."),
+  used: z.number(),
+  max: z.number().optional().describe('Absent for a counter that a Cedar rule tests.'),
+});
+export type Quota = z.infer<typeof Quota>;
+
 export const GetUsage = {
   subject: 'policy.v1.usage.get',
   askedBy: ['ingress'],
   request: z.object({ connectionId: ConnectionId }),
   reply: z.object({
     connectionId: z.string(),
-    quotas: z.array(
-      z.object({
-        meter: z.string().describe('calls, cents, events, tasks or notes.'),
-        seconds: z.int().describe('The length of the window, which ends now.'),
-        per: z
-          .literal('caller')
-          .optional()
-          .describe("Counted across all of an agreement's callees."),
-        used: z.number(),
-        max: z.number().optional().describe('Absent for a counter that a Cedar rule tests.'),
-      }),
-    ),
+    quotas: z.array(Quota),
   }),
 } satisfies Contract;

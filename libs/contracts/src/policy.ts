@@ -4,6 +4,7 @@ import { Assertions, Decision, DecisionInputs } from '@handfast/decision';
 import { z } from 'zod';
 import { Client } from './clients.ts';
 import { type Contract, Empty } from './contract.ts';
+import { Approval, Quota } from './obligations.ts';
 import { Proof, WorkloadProof } from './proofs.ts';
 import { NamedUser } from './runtime/statement.ts';
 
@@ -138,6 +139,23 @@ export const Explanation = Decision.omit({ rules: true }).extend({
   connectionId: z.string().nullable(),
   taskId: z.string().nullable(),
   rules: z.array(z.object({ id: z.string(), text: z.string() })),
+  underWay: z.literal(true).optional().describe('No call was made: running work was stopped.'),
+  failed: z
+    .array(z.object({ id: z.string(), text: z.string(), error: z.string() }))
+    .default([])
+    .describe('The rules that could not be evaluated, until the inputs are erased.'),
+  terms: z
+    .array(z.string())
+    .default([])
+    .describe("If no rule permits the call: all of the connection's rules."),
+  limits: z
+    .array(z.string())
+    .default([])
+    .describe('If an obligation denied the call: what it requires, in words.'),
+  quotas: z.array(Quota).default([]).describe('What had been used before the call.'),
+  approval: Approval.pick({ status: true, settledAt: true, settledBy: true })
+    .optional()
+    .describe('What has become of a held call.'),
   client: Client.optional().describe('Absent once erased.'),
   inputs: DecisionInputs.nullable().describe('Null once erased.'),
   messageErased: z

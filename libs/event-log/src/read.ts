@@ -63,11 +63,11 @@ export class LogReader<Event extends AnyEvent> {
     return tx ? this.select(whole(sql`stream = ${stream}`), tx) : this.lookup(stream);
   }
 
-  /** A stream's first `count` events, and its last. */
-  ends(stream: string, count: number): Promise<BareEvent<Event>[]> {
+  /** A stream's first event, the `count` after a version, and its last `count`. */
+  ends(stream: string, count: number, after = 0): Promise<BareEvent<Event>[]> {
     return this.select(sql`
       select ${COLUMNS} from events where stream = ${stream} and (
-        version <= ${count} or
+        version = 1 or version between ${after + 1} and ${after + count} or
         version > (select max(version) from events where stream = ${stream}) - ${count}
       ) order by version`);
   }

@@ -14,6 +14,7 @@ const TELLING = ['decision', 'state', 'name', 'agentId', 'to', 'method', 'count'
 
 function summaryOf({ data, observed }: AuditItem): string {
   if (observed) return ['allow, would be', observed.reason, ...(observed.rules ?? [])].join(' ');
+  if (data.underWay) return `stopped work under way, ${String(data.reason)}`;
   return TELLING.map((member) => data[member])
     .filter((value) => typeof value === 'string' || typeof value === 'number')
     .join(' ');
@@ -73,13 +74,21 @@ function describeInputs({ inputs, client = {} }: Explanation): string[] {
 }
 
 export function describeExplanation(explanation: Explanation, reason: string): string[] {
-  const { decision, rules, errors, observed } = explanation;
+  const { decision, rules, errors, observed, terms, limits, approval } = explanation;
   const byDefault = explanation.reason === 'policy_denied' && rules.length === 0;
   return [
     observed
       ? `Allowed only by observing. It will be denied once all is enforced (${observed.reason}).`
       : `${decision === 'allow' ? 'Allowed' : 'Denied'}. ${reason}`,
+    ...(explanation.underWay ? ['No call was made: this stopped work that was under way.'] : []),
+    ...(approval
+      ? [
+          `It was held. Approval: ${[approval.status, approval.settledBy].filter(Boolean).join(', by ')}.`,
+        ]
+      : []),
+    ...limits,
     ...(byDefault ? ['No rule permits it.'] : []),
+    ...section("The connection's rules:", terms),
     ...rules.flatMap(({ id, text }) =>
       section(`${observed?.rules?.includes(id) ? 'Observed' : 'Settled'} by the rule ${id}:`, [
         text,

@@ -4,7 +4,7 @@ import { formatTime } from '../output/text.ts';
 import { countOf } from './options.ts';
 
 export function describeSummary(summary: Output<'summarise'>): string[] {
-  const { from, until, total, steps, groups, partial, sealing } = summary;
+  const { from, until, total, steps, groups, failures, partial, sealing } = summary;
   const listed = (counts: Record<string, number>): string =>
     Object.entries(counts)
       .sort(([, a], [, b]) => b - a)
@@ -28,7 +28,9 @@ export function describeSummary(summary: Output<'summarise'>): string[] {
       Calls: `${total.calls}, of which ${total.allowed} allowed`,
       Note: partial ? 'Only the latest records were counted. Narrow the range.' : undefined,
       Denials: listed(total.denials),
+      'Not approved': listed(total.unapproved),
       Outcomes: listed(total.outcomes),
+      Failures: failures.map(({ agent, count }) => `${count} at ${agent}`).join(', '),
       Sealed: sealing.sealedAt
         ? `${countOf(sealing.size, 'record')}, at ${formatTime(sealing.sealedAt)}`
         : 'nothing yet',

@@ -12,6 +12,7 @@ const SHOW_EXAMPLE = 'task show "$TASK_ID"';
 interface ListOptions extends PagingOptions {
   connection?: string;
   agent?: string;
+  party?: string;
   state?: string;
   since?: string;
 }
@@ -24,8 +25,8 @@ async function list(options: ListOptions, command: Command): Promise<void> {
   await printResult(command, page, describeTasks);
 }
 
-async function show(id: string, _options: object, command: Command): Promise<void> {
-  await printResult(command, await call('showTask', { id }), describeTask);
+async function show(id: string, { why }: { why?: boolean }, command: Command): Promise<void> {
+  await printResult(command, await call('showTask', { id, why }), describeTask);
 }
 
 export function addTaskCommands(program: Command): void {
@@ -39,6 +40,7 @@ export function addTaskCommands(program: Command): void {
     .description('list tasks, newest first')
     .option('--connection <id>', "only this connection's tasks")
     .option('--agent <agent>', `only calls to this agent: ${AGENT_REFERENCE}`)
+    .option('--party <agent>', 'only calls to or from this agent')
     .option('--state <state>', 'only tasks in this state, such as working or input-required')
     .option('--since <time>', 'only tasks whose status is no older, as in 2026-01-31T09:30:00Z')
     .addOption(limitOption(`${DEFAULT_LIMIT}`))
@@ -50,6 +52,7 @@ export function addTaskCommands(program: Command): void {
     .command('show')
     .description("show a task's timeline, without its content")
     .argument('<id>', "the task's id")
+    .option('--why', 'also show what the caller was told, if it did not complete')
     .addHelpText('after', examples(SHOW_EXAMPLE))
     .action(show);
 }

@@ -38,6 +38,7 @@ export function describeTask(task: TaskTimeline): string[] {
       Task: task.id,
       State: stateOf(task),
       Reason: task.reason ?? undefined,
+      'Caller was told': task.told,
       Caller: task.caller,
       Agent: task.callee,
       Connection: task.connectionId,

@@ -9,7 +9,10 @@ export const TASK_ROUTES = {
     summary: 'List tasks, newest first.',
     roles: ['auditor', 'owner'],
     input: TaskFilter,
-    request: checkedFilter,
+    request: async ({ party, ...filter }, find) => ({
+      ...(await checkedFilter(filter, find)),
+      party: (await find.withDid({ agent: party })).agent,
+    }),
   }),
   showTask: forwardTo(GetTaskTimeline, {
     method: 'GET',

@@ -45,6 +45,8 @@ function withIdAndEndpoint(
   return { id: peerIdOf(pair), endpoint: record.origin, ...record };
 }
 
+/** No call was made: the allow of running work, a wait or a stream was not renewed. */
+const underWay = z.literal(true).optional();
 const sealedBearer = z.string();
 const connection = z.object({ connectionId: z.string() });
 const change = connection.extend({ by: Side });
@@ -162,6 +164,7 @@ export const POLICY_EVENTS = {
       agent: z.string().optional(),
       /** Under `delete_after`: the seconds for which its inputs keep the message. */
       messageLifetime: z.int().optional(),
+      underWay,
     }),
     content: z.custom<DecisionContent>().optional(),
   },
@@ -176,6 +179,7 @@ export const POLICY_EVENTS = {
       since: z.string(),
       /** The recorded decision that these refusals resembled, and that their callers were given. */
       like: z.string(),
+      underWay,
     }),
   },
 } satisfies EventDefinitions;

@@ -15,6 +15,9 @@ export const RULE_EVENTS = {
   ScopeRemoved: { data: z.object({ id: z.string() }) },
   /** The caller names the action, so the log holds only its digest. */
   ApprovalRequested: { data: call.extend({ actionDigest: z.string(), expiresAt: z.string() }) },
-  ApprovalSettled: { data: decided.extend({ outcome: ApprovalOutcome }) },
+  /** 0.1.0 did not name the task. */
+  ApprovalSettled: {
+    data: decided.extend({ taskId: z.string().optional(), outcome: ApprovalOutcome }),
+  },
   PrincipalNotified: { data: call },
 } satisfies EventDefinitions;

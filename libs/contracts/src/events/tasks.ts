@@ -71,7 +71,8 @@ export const TASK_EVENTS = {
   },
   DeliveryClaimed: { data: task.extend({ state: TaskState, worker: z.string() }) },
   TaskProgressed: { data: status, content: progress },
-  TaskFinished: { data: status, content: progress },
+  /** `approvedAt` is when its last turn was let go, if that was held. */
+  TaskFinished: { data: status.extend({ approvedAt: z.string().optional() }), content: progress },
   PushConfigured: {
     data: task.extend({
       caller: z.string(),

@@ -145,7 +145,6 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   refuseCall: ownApproval,
   listNotifications: narrowed,
 
-  // Tasks are listed by callee, so the owner of a caller asks for a connection's.
   listTasks: (own, input) =>
     input.connection ? own.assertConnection(input.connection) : narrowed(own, input),
   async showTask(own, { id }) {

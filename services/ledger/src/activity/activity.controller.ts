@@ -6,7 +6,8 @@ import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { Sealer } from '../sealing/sealer.ts';
-import { countAll, countAmong } from './counts.ts';
+import { countAll, countAmong, countUnapproved } from './counts.ts';
+import { failuresIn } from './failures.ts';
 import { Groups } from './groups.ts';
 import { activityOf } from '../records/measures.ts';
 
@@ -44,17 +45,23 @@ export class ActivityController {
     const timeOf = (minute: number): string => new Date(minute * MINUTE_MS).toISOString();
     const [from, until] = [timeOf(start), timeOf(end)];
     const range = { from, until, stepMinutes };
-    const { rows, partial } = await (query.among
-      ? countAmong(this.db, range, query.among)
-      : countAll(this.db, range));
+    const counted = await Promise.all([
+      query.among ? countAmong(this.db, range, query.among) : countAll(this.db, range),
+      countUnapproved(this.db, range, query.among),
+    ]);
+    const rows = counted.flatMap((counts) => counts.rows);
+    const total = activityOf(rows);
     const broken = query.by && (await this.groups.of(query.by, { from, until }, query.among));
     const steps = Array.from({ length }, (): typeof rows => []);
     for (const row of rows) steps[row.step]?.push(row);
     return {
       ...range,
-      partial: partial || !!broken?.partial,
+      partial: counted.some(({ partial }) => partial) || !!broken?.partial,
       groups: broken?.groups,
-      total: activityOf(rows),
+      total,
+      failures: total.outcomes.TASK_STATE_FAILED
+        ? await failuresIn(this.db, { from, until }, query.among)
+        : [],
       steps: steps.map((counts, step) => ({
         time: timeOf(start + step * stepMinutes),
         ...activityOf(counts),

@@ -4,7 +4,7 @@ import type { Tables } from '../migrations.ts';
 import type { Entry } from '../records/entry.ts';
 import { agentFacetOf } from '../records/facets.ts';
 import { searchRecords } from '../records/search.ts';
-import { measuresOf } from '../records/measures.ts';
+import { measuresOf, timeOf } from '../records/measures.ts';
 
 const MAX_RECORDS_READ = 10_000;
 
@@ -41,6 +41,25 @@ export async function countAmong(
     const entry = JSON.parse(bytes) as Entry;
     const step = Math.floor((Date.parse(entry.time) - Date.parse(from)) / (stepMinutes * 60_000));
     return measuresOf(entry).map(([measure, count]) => ({ step, measure, count }));
+  });
+  return { rows, partial: found.length > MAX_RECORDS_READ };
+}
+
+/** Each is counted when it was decided, as its allow was, however much later it was answered. */
+export async function countUnapproved(
+  db: Database<Tables>,
+  { from, until, stepMinutes }: Range,
+  among?: string[],
+): Promise<Counts> {
+  const facets = [['reason:approval_refused', 'reason:approval_expired']];
+  if (among) facets.push(among.map(agentFacetOf));
+  const found = await searchRecords(db, { anyOf: [{ facets, from }] }, 'asc', MAX_RECORDS_READ + 1);
+  const rows = found.flatMap(({ bytes }) => {
+    const { kind, data } = JSON.parse(bytes) as Entry;
+    const decided = timeOf(String(data.decisionId));
+    if (kind !== 'outcome' || decided < Date.parse(from) || decided >= Date.parse(until)) return [];
+    const step = Math.floor((decided - Date.parse(from)) / (stepMinutes * 60_000));
+    return { step, measure: `unapproved ${String(data.reason)}`, count: 1 };
   });
   return { rows, partial: found.length > MAX_RECORDS_READ };
 }

@@ -8,7 +8,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
-import { agentFacetOf } from '../records/facets.ts';
+import { agentFacetOf, UNDER_WAY } from '../records/facets.ts';
 import { queryOf } from '../records/search.ts';
 
 const MAX_RECORDS_READ = 1_000_000;
@@ -79,6 +79,7 @@ export class Groups {
         lateral (select case when counted is null then bytes else (
           select bytes from records where id = (counted ->> 'like')::uuid
         ) end offset 0) as b (decided)
+      where ${UNDER_WAY} <> all(facets)
       group by 1, 2, 3`.execute(this.db);
     return rows;
   }

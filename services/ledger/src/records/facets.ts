@@ -24,6 +24,8 @@ export const groundsOf = (of: string): string => `${GROUNDS}:${of}`;
 
 export const ERASES_INPUTS = 'erases-inputs';
 export const OBSERVED = 'observed';
+export const FAILED = 'failed';
+export const UNDER_WAY = 'under-way';
 
 const isWord = (value: unknown): value is string =>
   typeof value === 'string' && /^\S{1,512}$/.test(value);
@@ -41,6 +43,8 @@ export function facetsOf(entry: Entry, inherited: string[]): string[] {
   if (isWord(data.decision)) facets.add(`decision:${data.decision}`);
   if (kind === 'decision' && data.observed) facets.add(OBSERVED);
   if (kind === 'count') facets.add('decision:deny');
+  if (data.underWay) facets.add(UNDER_WAY);
+  if (data.state === 'TASK_STATE_FAILED') facets.add(FAILED);
   if (isWord(data.reason)) facets.add(`reason:${data.reason}`);
   if (type === ERASURE_TYPE) facets.add(ERASES_INPUTS);
 

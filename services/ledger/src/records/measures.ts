@@ -5,17 +5,19 @@ import type { Entry } from './entry.ts';
 const CLASSES_PER_DOUBLING = 4;
 
 /** A decision's id is a version 7 UUID, which starts with its time in milliseconds. */
-const timeOf = (id: string): number => Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16);
+export const timeOf = (id: string): number => Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16);
 
 /** What a record adds to its minute's counts. */
 export function measuresOf({ kind, time, data }: Entry): [measure: string, count: number][] {
-  const { decision, reason, count, state, decisionId } = data as Record<string, string>;
+  const { decision, reason, count, state, decisionId, approvedAt } = data as Record<string, string>;
+  if (data.underWay) return [];
   if (kind === 'decision') return [[decision === 'allow' ? 'allowed' : `denied ${reason}`, 1]];
   if (kind === 'count') return [[`denied ${reason}`, Number(count)]];
   if (kind !== 'outcome') return [];
   const ended: [string, number] = [`ended ${state}`, 1];
   if (state !== 'TASK_STATE_COMPLETED' || !decisionId) return [ended];
-  const latencyMs = Math.max(1, Date.parse(time) - timeOf(decisionId));
+  const start = approvedAt ? Date.parse(approvedAt) : timeOf(decisionId);
+  const latencyMs = Math.max(1, Date.parse(time) - start);
   return [ended, [`took ${Math.ceil(Math.log2(latencyMs) * CLASSES_PER_DOUBLING)}`, 1]];
 }
 
@@ -44,6 +46,7 @@ export function activityOf(rows: { measure: string; count: number }[]): Activity
     allowed,
     denied,
     denials,
+    unapproved: countsOf('unapproved'),
     outcomes: countsOf('ended'),
     latencyMs:
       timed > 0 ? { p50: percentile(0.5), p95: percentile(0.95), p99: percentile(0.99) } : null,

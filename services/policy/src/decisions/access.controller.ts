@@ -36,6 +36,7 @@ export class AccessController {
     const request = await this.gate.caseOfKnown(access);
 
     if (asserted) request.inputs.asserted = await this.assertedFacts.refreshed(asserted);
+    request.underWay = true;
     return this.admit(request);
   }
 

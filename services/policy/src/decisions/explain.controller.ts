@@ -3,14 +3,18 @@ import { ExplainDecision, type ReplyOf, type RequestOf } from '@handfast/contrac
 import { statementOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
+import { Kysely } from 'kysely';
+import type { ObligationTables } from '../obligations/tables.ts';
 import { DecisionRecords } from '../records/decision-records.ts';
 import { Standings } from '../standings/standings.ts';
+import { groundsOf } from './grounds.ts';
 
 @Controller()
 export class ExplainController {
   constructor(
     private readonly records: DecisionRecords,
     private readonly standings: Standings,
+    private readonly db: Kysely<ObligationTables>,
   ) {}
 
   @Handles(ExplainDecision)
@@ -28,10 +32,20 @@ export class ExplainController {
         id: rule,
         text: rules ? statementOf(rules, rule) : '',
       })),
+      ...groundsOf(found.decided, found.content, rules),
+      approval: decided.held && (await this.approvalOf(id)),
       errors: found.content?.errors ?? [],
       client: found.content?.client,
       inputs: found.content?.inputs ?? null,
       messageErased: found.content?.messageErased,
     };
+  }
+
+  private approvalOf(id: string): Promise<ReplyOf<typeof ExplainDecision>['approval']> {
+    return this.db
+      .selectFrom('approvals')
+      .select(['status', 'settled_at as settledAt', 'settled_by as settledBy'])
+      .where('id', '=', id)
+      .executeTakeFirst();
   }
 }

@@ -5,6 +5,7 @@ import {
   DiscloseBearer,
   GetConnection,
   GetRevocations,
+  ListCallersLines,
   ListConnections,
   type Page,
   type ReplyOf,
@@ -53,6 +54,14 @@ export class ConnectionsController {
       suspendedByAdmin: connection.holds.includes('owner') && (await this.holds.isHeld(connection)),
       partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null,
     };
+  }
+
+  @Handles(ListCallersLines)
+  async linesOf({ callers }: RequestOf<typeof ListCallersLines>): Promise<string[]> {
+    const { rows } = await sql<{ line: string }>`
+      select distinct coalesce(line, id) as line from connections
+      where ${isAmong('audience', callers)}`.execute(this.db);
+    return rows.map(({ line }) => line);
   }
 
   @Handles(ListConnections)

@@ -3,14 +3,17 @@ import { expect, it } from 'vitest';
 import { approvalDecider } from './approval.ts';
 
 const given = specify(approvalDecider);
-const [connectionId, expiresAt] = ['conn_test', '2030-01-02T00:00:00.000Z'];
-const held = given().recorded({ type: 'ApprovalRequested', data: { connectionId, expiresAt } });
+const [connectionId, taskId, expiresAt] = ['conn_test', 't', '2030-01-02T00:00:00.000Z'];
+const held = given().recorded({
+  type: 'ApprovalRequested',
+  data: { connectionId, taskId, expiresAt },
+});
 const answer = (outcome: any, now = TIME) => ({ id: 'd', outcome, now });
 
 it.each(['approved', 'refused'])('records %s, and no answer after it', (outcome) => {
   const settled = held
     .when(answer(outcome, '2030-01-01T23:59:59.999Z'))
-    .gives({ type: 'ApprovalSettled', data: { decisionId: 'd', connectionId, outcome } });
+    .gives({ type: 'ApprovalSettled', data: { decisionId: 'd', connectionId, taskId, outcome } });
   expect(settled.state?.status).toBe(outcome);
   settled.when(answer('approved')).givesNothing();
   settled.when(answer('refused')).givesNothing();

@@ -4,6 +4,7 @@ import type { Decider } from '@handfast/event-log';
 
 interface Approval {
   connectionId: string;
+  taskId: string;
   expiresAt: string;
   status: ApprovalStatus;
 }
@@ -23,18 +24,21 @@ export const approvalDecider: Decider<Approval, Settle, PolicyEvent> = {
   decide(approval, { id, outcome, now }) {
     if (!approval) throw approvalNotFound(id);
     if (approval.status !== 'pending') return [];
-    const { connectionId, expiresAt } = approval;
+    const { connectionId, taskId, expiresAt } = approval;
     const data = {
       decisionId: id,
       connectionId,
+      taskId,
       outcome: now < expiresAt ? outcome : 'expired',
     } as const;
     return [{ type: 'ApprovalSettled', data }];
   },
 
   evolve(approval, { type, data }) {
-    if (type === 'ApprovalRequested')
-      return { connectionId: data.connectionId, expiresAt: data.expiresAt, status: 'pending' };
+    if (type === 'ApprovalRequested') {
+      const { connectionId, taskId, expiresAt } = data;
+      return { connectionId, taskId, expiresAt, status: 'pending' };
+    }
     return approval && type === 'ApprovalSettled'
       ? { ...approval, status: data.outcome }
       : approval;

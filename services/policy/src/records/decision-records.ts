@@ -29,10 +29,13 @@ export const streamOf = (id: string): string => `decision:${id}`;
 /** One minute's refusals of one kind. */
 interface Tally extends Pick<
   DataOf<'RefusalsCounted'>,
-  'callee' | 'caller' | 'connectionId' | 'reason' | 'since'
+  'callee' | 'caller' | 'connectionId' | 'reason' | 'since' | 'underWay'
 > {
   recorded: number;
   counted: number;
+  /** When the latest was counted, and how often a count has been committed before the minute's end. */
+  countedAt: number;
+  early: number;
   /** The addresses of those that were recorded. */
   sources: Set<string>;
   /** The latest that was recorded. */
@@ -42,6 +45,12 @@ interface Tally extends Pick<
 const MINUTE_MS = 60_000;
 /** The first refusal from each of so many addresses is recorded, past the rate. */
 const MAX_SOURCES = 16;
+/** A burst is counted once it has paused, so that summaries are soon right. A flood must wait. */
+const PAUSE_MS = 1_000;
+const MAX_EARLY_COUNTS = 2;
+
+const hasPaused = ({ counted, countedAt }: Tally): boolean =>
+  counted > 0 && Date.now() - countedAt >= PAUSE_MS;
 
 /** Commits decisions. Callers cannot fill the log: past a rate, their refusals are only counted. */
 @Injectable()
@@ -79,6 +88,7 @@ export class DecisionRecords implements OnApplicationShutdown {
     if (access?.line) data.line = access.line;
     if (inputs.guardrails) data.guardrails = inputs.guardrails;
     if (call.agreement) data.agreement = call.agreement;
+    if (call.underWay) data.underWay = true;
     if (sender?.agent) data.agent = sender.agent;
     if (rules?.messageLifetime && inputs.call && !inputs.outbound)
       data.messageLifetime = rules.messageLifetime;
@@ -112,9 +122,9 @@ export class DecisionRecords implements OnApplicationShutdown {
       refused.inputs.callee.did,
       refused.access?.connectionId ?? null,
     ];
-    const { sender } = refused;
+    const { sender, underWay } = refused;
     // Each key has its own tally, so that no flood hides which agents a stolen one has tried.
-    const key = `${callee} ${connectionId} ${reason} ${sender && `${sender.actor} ${sender.caller}`}`;
+    const key = `${callee} ${connectionId} ${reason} ${underWay} ${sender && `${sender.actor} ${sender.caller}`}`;
     const tally = this.tallies.get(key);
     // A partner that goes on calling with a revoked bearer must not hide who else has it.
     const source = refused.client?.address;
@@ -133,6 +143,7 @@ export class DecisionRecords implements OnApplicationShutdown {
       // The tally may have been closed while its record was being committed.
       if (this.tallies.get(key) !== tally) return this.recordRefusal(refused, decision, taskId);
       tally.counted += 1;
+      tally.countedAt = Date.now();
       return { recordId, isOwn: false };
     }
 
@@ -144,7 +155,10 @@ export class DecisionRecords implements OnApplicationShutdown {
       reason,
       since: refused.inputs.time,
       recorded: 0,
+      underWay,
       counted: 0,
+      countedAt: 0,
+      early: 0,
       sources: new Set<string>(),
       like,
     };
@@ -173,15 +187,20 @@ export class DecisionRecords implements OnApplicationShutdown {
 
   private async closeTallies(openedBefore: number): Promise<void> {
     for (const [key, tally] of this.tallies) {
-      if (Date.parse(tally.since) > openedBefore) continue;
-      // More may be counted while a count is being committed.
-      while (tally.counted > 0) {
-        const { callee, caller, connectionId, reason, since, counted: count } = tally;
-        const data = { callee, caller, connectionId, reason, since, count, like: await tally.like };
-        await this.log.append(`refusals:${newId()}`, 0, [{ type: 'RefusalsCounted', data }]);
-        tally.counted -= count;
-      }
-      this.tallies.delete(key);
+      if (Date.parse(tally.since) <= openedBefore) {
+        // More may be counted while a count is being committed.
+        while (tally.counted > 0) await this.commitCount(tally);
+        this.tallies.delete(key);
+      } else if (hasPaused(tally) && tally.early++ < MAX_EARLY_COUNTS)
+        await this.commitCount(tally);
     }
+  }
+
+  private async commitCount(tally: Tally): Promise<void> {
+    const { callee, caller, connectionId, reason, since, underWay, counted: count } = tally;
+    const like = await tally.like;
+    const data = { callee, caller, connectionId, reason, since, underWay, count, like };
+    await this.log.append(`refusals:${newId()}`, 0, [{ type: 'RefusalsCounted', data }]);
+    tally.counted -= count;
   }
 }

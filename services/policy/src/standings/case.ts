@@ -4,6 +4,8 @@ import type { KeptRules } from './standings.ts';
 
 /** All that a decision needs, apart from the message. `rules` and `access` need a genuine token. */
 export interface Case {
+  /** What is judged is work that was allowed before, and no new request. */
+  underWay?: true;
   inputs: DecisionInputs;
   rules?: KeptRules;
   access?: Access;

@@ -17,7 +17,7 @@ import {
 import { isAnotherUsers } from './user.ts';
 
 type Event = NewEvent<TaskEvent>;
-type Subject = Pick<Opening, 'id' | 'access' | 'decisionId'>;
+type Subject = Pick<Opening, 'id' | 'access' | 'decisionId'> & Pick<Task, 'approvedAt'>;
 
 /** The task already has the turn that this decision allowed, so it must not be delivered again. */
 export class RepeatedTurn extends Error {
@@ -82,13 +82,18 @@ function defer(subject: Subject, current: TaskState, waitsFor: WaitsFor, text?: 
 }
 
 function report(
-  { id: taskId, access, decisionId }: Subject,
+  { id: taskId, access, decisionId, approvedAt }: Subject,
   state: TaskState,
   progress: Progress,
   reason: string | null,
 ): Event {
   const data = { ...idsOf(taskId, access), decisionId, state, reason };
-  return { type: isTerminal(state) ? 'TaskFinished' : 'TaskProgressed', data, content: progress };
+  if (!isTerminal(state)) return { type: 'TaskProgressed', data, content: progress };
+  return {
+    type: 'TaskFinished',
+    data: approvedAt ? { ...data, approvedAt } : data,
+    content: progress,
+  };
 }
 
 function end(subject: Subject, { state, reason, text, details = [] }: Ending): Event {

@@ -40,6 +40,8 @@ export interface Task {
   /** The latest turn, when it began or last stopped waiting, and the decision on it. */
   turn?: Turn;
   turnAt: string;
+  /** When the turn was let go, if it was held. */
+  approvedAt?: string;
   decisionId: string;
   /** The decisions on all its turns. */
   decisionIds: string[];
@@ -163,7 +165,15 @@ function opened(task: Task | null, event: Opened): Task | null {
   };
   if (event.type === 'TaskContinued') {
     const status = { state: 'TASK_STATE_WORKING', timestamp: time } as const;
-    return task && { ...task, ...turnState, access: { ...task.access, ...under }, status };
+    return (
+      task && {
+        ...task,
+        ...turnState,
+        access: { ...task.access, ...under },
+        status,
+        approvedAt: undefined,
+      }
+    );
   }
   const { taskId: id, caller, callee, dialect } = event.data;
   return {
@@ -195,7 +205,16 @@ export function evolve(task: Task | null, event: StoredEvent<TaskEvent>): Task |
     const status = state === task.status.state ? task.status : { state, timestamp };
     const turnAt = task.waitsFor ? timestamp : task.turnAt;
     const { worker: replica } = event.data;
-    return { ...task, version, status, turnAt, replica, claims: task.claims + 1, waitsFor: null };
+    const claimed = {
+      ...task,
+      version,
+      status,
+      turnAt,
+      replica,
+      claims: task.claims + 1,
+      waitsFor: null,
+    };
+    return task.waitsFor === 'approval' ? { ...claimed, approvedAt: timestamp } : claimed;
   }
   const progress = event.content ?? {};
   const progressed = {
