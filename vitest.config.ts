@@ -7,7 +7,7 @@ const DRILLS = [
   'chaos/chaos',
   'chaos/neighbours',
   'chaos/restore',
-  'console/console',
+  'console/*',
   'evidence/replay',
   'evidence/retention',
   'evidence/tampering',

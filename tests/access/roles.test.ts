@@ -21,7 +21,7 @@ afterAll(() => Promise.all([agent.stop(), receiver.stop()]));
 const words = (text: string) => text.trim().split(/\s+/);
 const keyOf = async (scope: object) => (await gateway.api('/v1/api-keys', scope)).key as string;
 
-const SELF = 'getSession endSession';
+const SELF = 'getSession endSession checkPermissions';
 const REGISTRY =
   'listPublications searchPublications resolveAgent listObservations listRegistryEvents';
 const CATALOG = 'getStatus listScopes showScope validatePolicy showSealing showLedgerKey';
@@ -240,6 +240,24 @@ describe('an owner', () => {
     const callsFor = async (key: string) =>
       JSON.parse((await operations.invoke('summarise', key, {})).text).total.calls;
     expect([await callsFor(ours.key), await callsFor(stranger)]).toEqual([2, 0]);
+  });
+
+  it('is told beforehand which things are theirs, and at most 100 at a time', async () => {
+    const ask = (questions: object[]) =>
+      operations.invoke('checkPermissions', ours.key, { questions });
+    const allowedOf = async (inputs: object) => {
+      const questions = Object.entries(inputs).map(([operation, about]) => ({ operation, about }));
+      const { answers } = JSON.parse((await ask(questions)).text);
+      return Object.keys(inputs).filter((_, place) => answers[place]);
+    };
+    expect(await allowedOf(ours.inputs)).toEqual(Object.keys(ours.inputs));
+    // To an owner, another's record does not exist.
+    expect(await allowedOf(theirs.inputs)).toEqual(['proveRecord']);
+    const unfit = { showAgent: { agent: 7 }, showTask: { id: 'none' }, setGuardrail: {} };
+    expect(await allowedOf(unfit)).toEqual([]);
+
+    expect((await ask([{ operation: 'constructor' }])).status).toBe(400);
+    expect((await ask(Array(101).fill({ operation: 'getStatus' }))).status).toBe(400);
   });
 
   it("is refused another owner's things, and given their own", async () => {

@@ -266,8 +266,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     const actionsOf = async (owner: string) => {
       await signIn('owner', owner);
       await visit.page.getByRole('navigation').waitFor();
-      await visit.page.goto(connectionUrl);
-      await visit.page.getByRole('button', { name: 'Revoke' }).waitFor();
+      await visit.go(connectionUrl.split('/console')[1]);
       return visit.page.locator('.page-head').locator('button, a:not(.back)').allInnerTexts();
     };
     expect(await actionsOf('support')).toEqual(['Send a test message', 'Show token', 'Revoke']);

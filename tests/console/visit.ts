@@ -18,7 +18,13 @@ export async function startVisit(browser: Browser, origins: string[]) {
     if (!origins.includes(new URL(request.url()).origin)) faults.push(request.url());
   });
 
+  const unanswered = new Set<unknown>();
+  context.on('request', (request) => request.resourceType() === 'fetch' && unanswered.add(request));
+  context.on('requestfinished', (request) => unanswered.delete(request));
+  context.on('requestfailed', (request) => unanswered.delete(request));
+
   const page = await context.newPage();
+  page.on('domcontentloaded', () => unanswered.clear());
   const dialog = page.getByRole('dialog');
   const button = (name: string) => page.getByRole('button', { name, exact: true });
 
@@ -35,8 +41,49 @@ export async function startVisit(browser: Browser, origins: string[]) {
       );
   }
 
+  /** An answer may lead to more questions, so nothing must be asked for two frames on end. */
+  async function settled() {
+    await page.locator('main').waitFor();
+    do {
+      await expect.poll(() => unanswered.size, { interval: 20, timeout: 20_000 }).toBe(0);
+      await page.evaluate(
+        `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))`,
+      );
+    } while (unanswered.size > 0);
+  }
+
+  async function namesOf(role: 'button' | 'link') {
+    await settled();
+    return page.locator('main').getByRole(role).allInnerTexts();
+  }
+
+  const sees = (text: string | RegExp) =>
+    page.getByText(text).locator('visible=true').first().waitFor();
+
   return {
     page,
+    sees,
+    settled,
+    offers: () => namesOf('button'),
+    links: () => namesOf('link'),
+
+    /** Goes to a path of the console, without loading it again if it is loaded. */
+    async go(path: string) {
+      const url = `${origins[0]}/console${path}`;
+      if (page.url().startsWith(`${origins[0]}/console/`))
+        await page.evaluate(`history.pushState(null, '', ${JSON.stringify(url)})`);
+      else await page.goto(url);
+      await settled();
+    },
+
+    /** For looking at a page, in the folder that SHOTS names. */
+    async shot(name: string) {
+      if (!process.env.SHOTS) return;
+      await page.setViewportSize({ width: 1440, height: 900 });
+      await settled();
+      await page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true });
+    },
+
     barriers,
     dialog,
     faults,
@@ -52,7 +99,7 @@ export async function startVisit(browser: Browser, origins: string[]) {
 
     /** Waits for the text, and then has axe judge the page that shows it. */
     async shows(text: string | RegExp) {
-      await page.getByText(text).locator('visible=true').first().waitFor();
+      await sees(text);
       await page.locator('[aria-busy="true"]').first().waitFor({ state: 'detached' });
       expect.soft(await barriers(), page.url()).toEqual([]);
       expect(await page.locator('#planted').count()).toBe(0);

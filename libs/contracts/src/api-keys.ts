@@ -68,6 +68,13 @@ export const RevokeApiKey = {
   reply: ApiKey,
 } satisfies Contract;
 
+export const GetApiKey = {
+  subject: 'identity.v1.api-key.get',
+  askedBy: ['ingress'],
+  request: z.object({ id: KeyId, ...Among.shape }),
+  reply: ApiKey,
+} satisfies Contract;
+
 export const ListApiKeys = {
   subject: 'identity.v1.api-key.list',
   askedBy: ['ingress'],

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useMay } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Action, SMALL } from '../parts/action.tsx';
 import { nameOf } from '../parts/links.tsx';
 import { Aside, List } from '../parts/list.tsx';
@@ -62,7 +62,7 @@ function Keys(): ReactNode {
                   title={`Revoke ${id}?`}
                   danger
                   button={SMALL}
-                  input={() => ({ id })}
+                  about={{ id }}
                   done="The key is revoked."
                 >
                   <p>Whatever uses this key stops working. This cannot be undone.</p>
@@ -109,7 +109,7 @@ function Sessions(): ReactNode {
                   label="End session"
                   title="End this session?"
                   button={SMALL}
-                  input={() => ({ id })}
+                  about={{ id }}
                   done="The session has ended."
                 >
                   <p>The person is signed out, and must sign in again to go on.</p>
@@ -123,7 +123,7 @@ function Sessions(): ReactNode {
 }
 
 export function AccessPage(): ReactNode {
-  const may = useMay();
+  const seesSessions = useMay('listSessions');
   return (
     <Page
       title="Access"
@@ -131,7 +131,7 @@ export function AccessPage(): ReactNode {
       actions={<NewKey />}
     >
       <Keys />
-      {may('listSessions') && <Sessions />}
+      {seesSessions && <Sessions />}
     </Page>
   );
 }

@@ -23,7 +23,8 @@ export function KeysPanel({ keys: { name, owner, keys } }: { keys: AgentKeys }):
       label="Rotate"
       title="Replace the agent's key"
       button={SMALL}
-      input={({ overlap }) => ({ agent: name, overlapSeconds: Number(overlap) })}
+      about={{ agent: name }}
+      input={({ overlap }) => ({ overlapSeconds: Number(overlap) })}
       done="The agent has a new key."
     >
       <p>Connections and their tokens stay as they are.</p>

@@ -35,7 +35,8 @@ export function RuntimePanel({ agent }: { agent: HostedAgent }): ReactNode {
       label="Refresh"
       title="Read the runtime's card again"
       button={SMALL}
-      input={({ url }) => ({ agent: name, upstream: url })}
+      about={{ agent: name }}
+      input={({ url }) => ({ upstream: url })}
       done="The card is read and signed."
     >
       <p>The gateway then signs and publishes the agent's own card anew.</p>

@@ -14,12 +14,6 @@ export const SessionContext = createContext<Output<'getSession'> | null>(null);
 
 export const useSession = (): Output<'getSession'> => use(SessionContext) as Output<'getSession'>;
 
-/** Only for what to offer: the API decides what is allowed. */
-export function useMay(): (operation: Operation) => boolean {
-  const { operations } = useSession();
-  return (operation) => operations.includes(operation);
-}
-
 interface ReadOptions {
   live?: boolean;
   /** Go on showing the last answer while one for a new input loads. */
@@ -38,20 +32,11 @@ export function useRead<Name extends Operation>(
   return useQuery<unknown>({
     queryKey: ['api', operation, input],
     queryFn: ({ signal }) => call(operation, input, signal),
-    enabled: useMay()(operation) && enabled,
+    enabled: useSession().operations.includes(operation) && enabled,
     ...(fresh && { gcTime: 0 }),
     refetchInterval: live ? LIVE_MS : false,
     placeholderData: keep ? (last: unknown) => last : undefined,
   }) as UseQueryResult<Output<Name>>;
-}
-
-/** Whether this person acts for an agent. Like `useMay`, it is only for what to offer. */
-export function useOwns(): (did: string) => boolean {
-  const session = useSession();
-  const isAdmin = session.roles.includes('admin');
-  // Read like other data, so that it includes an agent that has just been added.
-  const { agents } = useRead('getSession', {}, { enabled: !isAdmin }).data ?? session;
-  return (did) => isAdmin || agents.includes(did);
 }
 
 const readAgain = (): void => void queries.invalidateQueries({ queryKey: ['api'] });

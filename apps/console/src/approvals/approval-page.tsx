@@ -1,7 +1,8 @@
 import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { useChange, useMay, useRead } from '../api/hooks.ts';
+import { useChange, useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { ConnectionLink, Party, TaskLink } from '../parts/links.tsx';
 import { Parts } from '../parts/message-parts.tsx';
 import { Detail, Page } from '../parts/page.tsx';
@@ -53,7 +54,7 @@ function Verdict({ id }: { id: string }): ReactNode {
 
 export function ApprovalPage(): ReactNode {
   const { id = '' } = useParams();
-  const may = useMay();
+  const mayApprove = useMay('approveCall', { id });
   return (
     <Detail
       query={useRead('showApproval', { id }, { live: true })}
@@ -87,7 +88,7 @@ export function ApprovalPage(): ReactNode {
           <Panel title="Message">
             <Message message={call.message} />
           </Panel>
-          {call.status === 'pending' && may('approveCall') && <Verdict id={id} />}
+          {call.status === 'pending' && mayApprove && <Verdict id={id} />}
         </Page>
       )}
     </Detail>

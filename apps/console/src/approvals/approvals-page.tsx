@@ -1,7 +1,7 @@
 import type { AllowedCall } from '@handfast/contracts';
 import { SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useMay } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { useFilters } from '../parts/address.ts';
 import { Direction } from '../parts/links.tsx';
 import { Aside, List, RowLink } from '../parts/list.tsx';
@@ -51,7 +51,8 @@ function Notifications(): ReactNode {
 
 export function ApprovalsPage(): ReactNode {
   const [{ view = 'waiting' }, change] = useFilters();
-  const may = useMay();
+  const seesInbox = useMay('listInbox');
+  const seesNotifications = useMay('listNotifications');
   return (
     <Page title="Approvals" lead="What waits for a person to say yes or no.">
       <Panel
@@ -85,8 +86,8 @@ export function ApprovalsPage(): ReactNode {
           ]}
         />
       </Panel>
-      {may('listInbox') && <Inbox />}
-      {may('listNotifications') && <Notifications />}
+      {seesInbox && <Inbox />}
+      {seesNotifications && <Notifications />}
     </Page>
   );
 }

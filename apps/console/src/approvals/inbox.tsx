@@ -1,7 +1,6 @@
 import type { InboxItem } from '@handfast/contracts';
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useOwns } from '../api/hooks.ts';
 import { invitationPathOf } from '../connections/handover.tsx';
 import { Action, SMALL } from '../parts/action.tsx';
 import { pathWith } from '../parts/address.ts';
@@ -33,17 +32,22 @@ function Wish({ kind, from, agent, note, scopes }: InboxItem): ReactNode {
 }
 
 function Answers({ id, kind, invitation, agent, from, scopes }: InboxItem): ReactNode {
-  if (!useOwns()(agent)) return null;
   return (
     <Group gap="xs" justify="end" className="row-actions">
       {kind === 'invitation' && invitation && (
-        <Go needs="reviewInvitation" size="xs" to={invitationPathOf(invitation)}>
+        <Go
+          needs="acceptInvitation"
+          about={{ invitation }}
+          size="xs"
+          to={invitationPathOf(invitation)}
+        >
           Review
         </Go>
       )}
       {kind === 'request' && (
         <Go
           needs="proposeConnection"
+          about={{ agent }}
           size="xs"
           to={pathWith('/connections/new', {
             agent,
@@ -60,7 +64,7 @@ function Answers({ id, kind, invitation, agent, from, scopes }: InboxItem): Reac
         label="Dismiss"
         title={`Dismiss this ${kind}?`}
         button={SMALL}
-        input={() => ({ id })}
+        about={{ id }}
         done="Dismissed."
       >
         <p>It leaves the list, and nothing is sent.</p>

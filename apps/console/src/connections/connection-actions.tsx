@@ -1,7 +1,8 @@
 import { Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Output } from '../api/client.ts';
-import { useOwns, useSession } from '../api/hooks.ts';
+import { useSession } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Action } from '../parts/action.tsx';
 import { Go } from '../parts/page.tsx';
 import { Bearer } from './handover.tsx';
@@ -13,24 +14,23 @@ export function ConnectionActions({
   connection: Output<'showConnection'>;
 }): ReactNode {
   const { connectionId, status, kind, subject, audience, partner, suspendedBy } = connection;
-  const input = (): { connectionId: string } => ({ connectionId });
+  const about = { connectionId };
   const isInForce = status === 'active' || status === 'suspended';
   const isOffer = status === 'proposed';
-  const owns = useOwns();
-  // The callee's owner enforces the terms or, if the callee is elsewhere, the caller's.
-  const isKeeper = owns(partner === subject ? audience : subject);
+  // An acceptance is for the one who may resume: the owner who enforces the terms.
+  const isKeeper = useMay('resumeConnection', about);
   const isAdmin = useSession().roles.includes('admin');
   const isHeld = suspendedBy.includes('owner');
   const { suspendedByAdmin } = connection;
   return (
     <>
       <TestMessage connections={status === 'active' ? [connection] : []} />
-      {isInForce && kind !== 'local' && audience !== partner && owns(audience) && (
+      {isInForce && kind !== 'local' && audience !== partner && (
         <Action
           operation="connectionToken"
           label="Show token"
           title="The caller's token"
-          input={input}
+          about={about}
           outcome={({ bearer }) => <Bearer bearer={bearer} />}
         >
           <p>
@@ -38,8 +38,13 @@ export function ConnectionActions({
           </p>
         </Action>
       )}
-      {(isInForce || status === 'expired') && !isHeld && subject !== partner && owns(subject) && (
-        <Go needs="proposeConnection" variant="default" to={`/connections/${connectionId}/renew`}>
+      {(isInForce || status === 'expired') && !isHeld && subject !== partner && (
+        <Go
+          needs="proposeConnection"
+          about={{ agent: subject }}
+          variant="default"
+          to={`/connections/${connectionId}/renew`}
+        >
           Renew
         </Go>
       )}
@@ -62,12 +67,12 @@ export function ConnectionActions({
           />
         </Action>
       )}
-      {isKeeper && isHeld && (isAdmin || !suspendedByAdmin) && (
+      {isHeld && (isAdmin || !suspendedByAdmin) && (
         <Action
           operation="resumeConnection"
           label="Resume"
           title="Resume this connection?"
-          input={input}
+          about={about}
           done="Your suspension is lifted."
         >
           <p>
@@ -75,24 +80,24 @@ export function ConnectionActions({
           </p>
         </Action>
       )}
-      {isInForce && isKeeper && (!isHeld || (isAdmin && !suspendedByAdmin)) && (
+      {isInForce && (!isHeld || (isAdmin && !suspendedByAdmin)) && (
         <Action
           operation="suspendConnection"
           label={isHeld ? 'Suspend as admin' : 'Suspend'}
           title="Suspend this connection?"
-          input={input}
+          about={about}
           done="The connection is suspended."
         >
           <p>Calls are refused until you resume it, and tasks that are running are cancelled.</p>
         </Action>
       )}
-      {(isInForce || isOffer) && (owns(subject) || owns(audience)) && (
+      {(isInForce || isOffer) && (
         <Action
           operation="revokeConnection"
           label={isOffer ? 'Withdraw' : 'Revoke'}
           title={isOffer ? 'Withdraw this invitation?' : 'Revoke this connection?'}
           danger
-          input={input}
+          about={about}
           done={isOffer ? 'The invitation is withdrawn.' : 'The connection is revoked.'}
         >
           <p>

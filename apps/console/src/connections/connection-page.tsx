@@ -3,7 +3,8 @@ import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import type { Output } from '../api/client.ts';
-import { useMay, useOwns, useRead } from '../api/hooks.ts';
+import { useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { RecordList } from '../audit/record-list.tsx';
 import { Terms } from '../consent/terms.tsx';
 import { pathWith } from '../parts/address.ts';
@@ -68,7 +69,6 @@ function Reverse({
 }: {
   connection: Connection;
 }): ReactNode {
-  const owns = useOwns();
   const query = useRead('listConnections', { agent: audience, caller: subject });
   return (
     <Panel title={`The other way: ${nameOf(subject)} calling ${nameOf(audience)}`}>
@@ -81,9 +81,10 @@ function Reverse({
           return (
             <Group justify="space-between">
               <p className="dim">Nothing is granted in this direction.</p>
-              {audience !== partner && owns(audience) && (
+              {audience !== partner && (
                 <Go
                   needs="proposeConnection"
+                  about={{ agent: audience }}
                   size="xs"
                   variant="default"
                   to={pathWith('/connections/new', { agent: audience, peer: subject })}
@@ -101,14 +102,15 @@ function Reverse({
 
 export function ConnectionPage(): ReactNode {
   const { id = '' } = useParams();
-  const may = useMay();
+  const seesList = useMay('listConnections');
+  const seesRecords = useMay('listRecords');
   const query = useRead('showConnection', { connectionId: id }, { live: true });
   return (
     <Detail query={query} title="Connection" parent={['Connections', '/connections']}>
       {(connection, parent) => (
         <Page
           title={`${nameOf(connection.audience)} → ${nameOf(connection.subject)}`}
-          parent={may('listConnections') ? parent : undefined}
+          parent={seesList ? parent : undefined}
           status={<Status value={connection.status} />}
           lead={
             <>
@@ -131,10 +133,10 @@ export function ConnectionPage(): ReactNode {
             </Panel>
             <div className="stack">
               <UsagePanel connectionId={id} />
-              {may('listConnections') && <Reverse connection={connection} />}
+              {seesList && <Reverse connection={connection} />}
             </div>
           </div>
-          {may('listRecords') && (
+          {seesRecords && (
             <Panel
               title="Activity"
               flush

@@ -1,7 +1,7 @@
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Output } from '../api/client.ts';
-import { useOwns } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Party } from '../parts/links.tsx';
 import { Go } from '../parts/page.tsx';
 import { Notice } from '../ui/states.tsx';
@@ -17,7 +17,7 @@ export function InvitationToSend({
   proposed: Output<'proposeConnection'>;
 }): ReactNode {
   const { invitation, isSecret, delivery, audience, kind } = proposed;
-  const owns = useOwns();
+  const mayAnswer = useMay('acceptInvitation', { invitation });
   return (
     <>
       {delivery?.delivered && (
@@ -38,7 +38,7 @@ export function InvitationToSend({
         shown again.
       </p>
       <Copyable label="Invitation" text={invitation} />
-      {kind === 'hosted' && owns(audience) && (
+      {kind === 'hosted' && mayAnswer && (
         <Group>
           <Go needs="acceptInvitation" to={invitationPathOf(invitation)}>
             Answer as the caller's owner

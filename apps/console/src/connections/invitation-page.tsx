@@ -4,7 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { call, type Output } from '../api/client.ts';
-import { useChange, useMay, useOwns } from '../api/hooks.ts';
+import { useChange } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { CompareFingerprints, Identity } from '../consent/identity.tsx';
 import { Terms } from '../consent/terms.tsx';
 import { Action } from '../parts/action.tsx';
@@ -60,8 +61,7 @@ function Answer({
   review,
 }: ReviewProps & { review: Output<'reviewInvitation'> }): ReactNode {
   const [, navigate] = useLocation();
-  const may = useMay();
-  const owns = useOwns();
+  const mayAccept = useMay('acceptInvitation', { invitation });
   const accept = useChange('acceptInvitation');
   const { subject, audience, replaces, parties } = review;
 
@@ -94,7 +94,7 @@ function Answer({
         <CompareFingerprints />
       </Panel>
       <Refused error={accept.error} />
-      {may('acceptInvitation') && owns(audience) && (
+      {mayAccept && (
         <Group gap="xs">
           <Button
             loading={accept.isPending}
@@ -114,7 +114,7 @@ function Answer({
             label="Decline"
             title="Decline this invitation?"
             danger
-            input={() => ({ invitation })}
+            about={{ invitation }}
             done="The invitation is declined."
             onDone={() => navigate('/connections', { replace: true })}
           >

@@ -3,7 +3,7 @@ import type { Connection } from '@handfast/contracts';
 import { Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Input, Output } from '../api/client.ts';
-import { useOwns } from '../api/hooks.ts';
+import { useMayAmong } from '../api/may.ts';
 import { Action } from '../parts/action.tsx';
 import { DecisionLink, LinkIf, nameOf } from '../parts/links.tsx';
 import { Parts } from '../parts/message-parts.tsx';
@@ -59,9 +59,10 @@ function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
 
 /** It is sent as the caller, so only a connection whose caller is this person's can carry it. */
 export function TestMessage({ connections }: { connections: Connection[] }): ReactNode {
-  const owns = useOwns();
-  const usable = connections.filter(
-    ({ audience, partner }) => audience !== partner && owns(audience),
+  const usable = useMayAmong(
+    'sendCall',
+    connections.filter(({ audience, partner }) => audience !== partner),
+    ({ audience }) => ({ from: audience }),
   );
   if (usable.length === 0) return null;
   return (

@@ -1,7 +1,8 @@
 import { Group, Progress } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Output } from '../api/client.ts';
-import { useMay, useRead } from '../api/hooks.ts';
+import { useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Panel } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { countOf, numberOf, sentenceOf } from '../ui/words.ts';
@@ -43,7 +44,7 @@ function Quota({
 
 export function UsagePanel({ connectionId }: { connectionId: string }): ReactNode {
   const usage = useRead('connectionUsage', { connectionId }, { live: true });
-  if (!useMay()('connectionUsage')) return null;
+  if (!useMay('connectionUsage')) return null;
   return (
     <Panel title="Quota used">
       <Loaded query={usage}>

@@ -2,14 +2,21 @@ import { Button, type ButtonProps, Group, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Input, Operation, Output } from '../api/client.ts';
-import { useChange, useMay } from '../api/hooks.ts';
+import { useChange } from '../api/hooks.ts';
+import { type About, useMay } from '../api/may.ts';
 import { type Fields, Form } from '../ui/form.tsx';
 import { Refused } from '../ui/states.tsx';
 import { announce } from './toast.tsx';
 
-interface Props<Name extends Operation> {
+/** What the form has to add to `about`. */
+type Filling<Rest> = object extends Rest
+  ? { input?: (fields: Fields) => Rest }
+  : { input: (fields: Fields) => Rest };
+
+interface Props<Name extends Operation, Named extends keyof Input<Name>> {
   operation: Name;
-  input: (fields: Fields) => Input<Name>;
+  /** The thing that it is for. The server is asked about it, and it is sent. */
+  about?: Pick<Input<Name>, Named>;
   label: string;
   title: string;
   /** The label of the button in the dialog, if it is not the same. */
@@ -25,16 +32,18 @@ interface Props<Name extends Operation> {
 }
 
 /** A button that opens a dialog to make one change. It is absent for those who may not make it. */
-export function Action<Name extends Operation>(props: Props<Name>): ReactNode {
+export function Action<Name extends Operation, Named extends keyof Input<Name> = never>(
+  props: Props<Name, Named> & NoInfer<Filling<Omit<Input<Name>, Named>>>,
+): ReactNode {
   const { operation, input, label, title, confirm = label, danger, button, children } = props;
-  const { done, onDone, outcome } = props;
+  const { about, done, onDone, outcome } = props;
   const [opened, { open, close }] = useDisclosure();
   const change = useChange(operation, (output) => {
     if (!outcome) close();
     if (done) announce(done);
     onDone?.(output);
   });
-  if (!useMay()(operation)) return null;
+  if (!useMay(operation, about as About<Name> | undefined) && !opened) return null;
 
   return (
     <>
@@ -64,7 +73,9 @@ export function Action<Name extends Operation>(props: Props<Name>): ReactNode {
             </Group>
           </div>
         ) : (
-          <Form onSubmit={(fields) => change.mutate(input(fields))}>
+          <Form
+            onSubmit={(fields) => change.mutate({ ...input?.(fields), ...about } as Input<Name>)}
+          >
             {children}
             <Refused error={change.error} />
             <Group justify="end" gap="xs">

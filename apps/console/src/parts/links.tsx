@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Operation } from '../api/client.ts';
-import { useMay, useRead } from '../api/hooks.ts';
+import { useRead } from '../api/hooks.ts';
+import { type About, useMay } from '../api/may.ts';
 import { SETUP } from '../api/setup.ts';
 import { revealed } from '../ui/words.ts';
 import { hostedNameOf, shortNameOf } from './names.ts';
@@ -11,22 +12,28 @@ export const nameOf = (did: string): string => revealed(shortNameOf(did, SETUP.p
 /** An agent as it would be typed into a field. */
 export const referenceOf = (did = ''): string => hostedNameOf(did, SETUP.publicUrls) ?? did;
 
-interface LinkProps {
+export interface Destination<Name extends Operation> {
   to: string;
-  /** What the page reads. To someone who may not, this is plain text. */
-  needs: Operation;
-  children: ReactNode;
+  /** What the page reads or does, and for which thing. */
+  needs: Name;
+  about?: About<Name>;
 }
 
-export function LinkIf({ to, needs, children }: LinkProps): ReactNode {
-  return useMay()(needs) ? <Link href={to}>{children}</Link> : children;
+/** To someone who would be turned away there, it is plain text. */
+export function LinkIf<Name extends Operation>({
+  to,
+  needs,
+  about,
+  children,
+}: Destination<Name> & { children: ReactNode }): ReactNode {
+  return useMay(needs, about) ? <Link href={to}>{children}</Link> : children;
 }
 
 export function Party({ did, linked }: { did: string; linked?: boolean }): ReactNode {
   const name = linked && hostedNameOf(did, SETUP.publicUrls);
   const shown = <bdi title={did}>{nameOf(did)}</bdi>;
   return name ? (
-    <LinkIf to={`/agents/${name}`} needs="showAgent">
+    <LinkIf to={`/agents/${name}`} needs="showAgent" about={{ agent: name }}>
       {shown}
     </LinkIf>
   ) : (
@@ -80,7 +87,7 @@ export function Between({
 export function ConnectionLink({ id }: { id: string }): ReactNode {
   if (isObserved(id)) return <span className="dim">None: the agent was being observed</span>;
   return (
-    <LinkIf to={`/connections/${id}`} needs="showConnection">
+    <LinkIf to={`/connections/${id}`} needs="showConnection" about={{ connectionId: id }}>
       <code>{id}</code>
     </LinkIf>
   );
@@ -88,7 +95,7 @@ export function ConnectionLink({ id }: { id: string }): ReactNode {
 
 export function TaskLink({ id }: { id: string }): ReactNode {
   return (
-    <LinkIf to={`/tasks/${id}`} needs="showTask">
+    <LinkIf to={`/tasks/${id}`} needs="showTask" about={{ id }}>
       <code>{id}</code>
     </LinkIf>
   );
@@ -96,7 +103,7 @@ export function TaskLink({ id }: { id: string }): ReactNode {
 
 export function DecisionLink({ id, children }: { id: string; children: ReactNode }): ReactNode {
   return (
-    <LinkIf to={`/audit/${id}`} needs="explainDecision">
+    <LinkIf to={`/audit/${id}`} needs="explainDecision" about={{ id }}>
       {children}
     </LinkIf>
   );

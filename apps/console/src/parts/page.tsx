@@ -3,11 +3,12 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Operation } from '../api/client.ts';
-import { useMay } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Panel, useTitle } from '../ui/layout.tsx';
 import { isRefusal } from '../ui/http.ts';
 import { Loaded } from '../ui/states.tsx';
 import { revealed } from '../ui/words.ts';
+import type { Destination } from './links.tsx';
 
 type Parent = [label: string, path: string];
 
@@ -74,12 +75,12 @@ export function Detail<Data>({ query, title, parent, children }: DetailProps<Dat
   );
 }
 
-interface GoProps extends ButtonProps {
-  to: string;
-  needs: Operation;
-}
-
 /** A link that looks like a button, for those who may do what it leads to. */
-export function Go({ to, needs, ...button }: GoProps): ReactNode {
-  return useMay()(needs) && <Button component={Link} href={to} {...button} />;
+export function Go<Name extends Operation>({
+  to,
+  needs,
+  about,
+  ...button
+}: Destination<Name> & ButtonProps): ReactNode {
+  return useMay(needs, about) && <Button component={Link} href={to} {...button} />;
 }

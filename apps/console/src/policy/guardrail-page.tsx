@@ -3,7 +3,8 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { useDebouncedValue, useWindowEvent } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { useLocation, useParams } from 'wouter';
-import { useChange, useMay, useRead } from '../api/hooks.ts';
+import { useChange, useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Action } from '../parts/action.tsx';
 import { AgentInput } from '../parts/filters.tsx';
 import { referenceOf } from '../parts/links.tsx';
@@ -28,7 +29,7 @@ const guardedBy = (saved?: GuardrailVersion): string => referenceOf(saved?.agent
 
 function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
   const [, navigate] = useLocation();
-  const may = useMay();
+  const maySave = useMay('setGuardrail');
   // The version that the editing began from. A save is refused if someone else has saved since.
   const [base, setBase] = useState(saved);
   const [source, setSource] = useState(saved?.source ?? EXAMPLE);
@@ -88,7 +89,7 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
                 </Button>
               </Notice>
             )}
-            {may('setGuardrail') && (
+            {maySave && (
               <Group>
                 <Button
                   type="submit"
@@ -148,7 +149,7 @@ export function GuardrailPage(): ReactNode {
                 label="Remove"
                 title={`Take ${saved.name} out of force?`}
                 danger
-                input={() => ({ name })}
+                about={{ name }}
                 done="The guardrail is removed."
                 onDone={() => navigate('/policy')}
               >

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useMay } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Party } from '../parts/links.tsx';
 import { List, RowLink } from '../parts/list.tsx';
 import { Go, Page } from '../parts/page.tsx';
@@ -10,7 +10,7 @@ import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
 export function PolicyPage(): ReactNode {
-  const maySave = useMay()('setGuardrail');
+  const maySave = useMay('setGuardrail');
   return (
     <Page
       title="Policy"

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { useMay, useRead } from '../api/hooks.ts';
+import { useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { useFilters } from '../parts/address.ts';
 import { Detail, Page } from '../parts/page.tsx';
 import { Facts, Panel } from '../ui/layout.tsx';
@@ -16,7 +17,7 @@ const joined = (items: string[] = []): ReactNode =>
 
 export function EntryPage(): ReactNode {
   const [{ agent: reference = '' }] = useFilters();
-  const may = useMay();
+  const seesGrants = useMay('listGrants');
   return (
     <Detail
       query={useRead('resolveAgent', { agent: reference })}
@@ -45,7 +46,7 @@ export function EntryPage(): ReactNode {
             />
           </Panel>
           <CardHistory agent={agent.agent_id} />
-          {may('listGrants') && <Grants agent={agent.agent_id} />}
+          {seesGrants && <Grants agent={agent.agent_id} />}
         </Page>
       )}
     </Detail>

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
-import { useMay, useRead } from '../api/hooks.ts';
+import { useRead, useSession } from '../api/hooks.ts';
 import { Party } from '../parts/links.tsx';
 import { Page } from '../parts/page.tsx';
 import { Toast } from '../parts/toast.tsx';
@@ -60,9 +60,9 @@ function Dead({ title, children }: { title: string; children: string }): ReactNo
 
 export function Frame(): ReactNode {
   const [path] = useLocation();
-  const may = useMay();
+  const { operations } = useSession();
   const main = useRef<HTMLElement>(null);
-  const sections = SECTIONS.filter(({ pages: [[, , needs]] }) => may(needs));
+  const sections = SECTIONS.filter(({ pages: [[, , needs]] }) => operations.includes(needs));
   const home = sections[0]?.pages[0][0] ?? '/';
 
   // As after a page load: a screen reader and the Tab key start from the new page's top.
@@ -86,7 +86,7 @@ export function Frame(): ReactNode {
             )}
             {SECTIONS.flatMap(({ pages }) => pages).map(([pattern, Shown, needs]) => (
               <Route key={pattern} path={pattern}>
-                {may(needs) ? (
+                {operations.includes(needs) ? (
                   <Shown />
                 ) : (
                   <Dead title="No access">Your role does not open this page.</Dead>

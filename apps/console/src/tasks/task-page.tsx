@@ -54,7 +54,7 @@ function Step({
       )}
       {waitsFor === 'approval' && (
         <div>
-          <LinkIf to={`/approvals/${decisionId}`} needs="showApproval">
+          <LinkIf to={`/approvals/${decisionId}`} needs="showApproval" about={{ id: decisionId }}>
             See the held call
           </LinkIf>
         </div>

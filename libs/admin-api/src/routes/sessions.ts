@@ -5,6 +5,8 @@ import type { Route } from '../route.ts';
 
 const EVERYONE = Role.exclude(['admin']).options;
 
+export const MAX_QUESTIONS = 100;
+
 export const SESSION_ROUTES = {
   getSession: {
     method: 'GET',
@@ -20,7 +22,28 @@ export const SESSION_ROUTES = {
       agents: z.array(z.string()).describe("The DIDs of those owners' agents."),
       csrfToken: z.string().nullable().describe('With a cookie, send it as X-CSRF-Token.'),
       operations: z.array(z.string()).describe('The operationIds that the roles allow.'),
+      ownOnly: z.array(z.string()).describe('Those of them that only the role owner allows.'),
     }),
+  },
+  checkPermissions: {
+    method: 'POST',
+    path: '/v1/session/permissions',
+    summary: 'Say whether the asker may use operations on particular things. Nothing is done.',
+    roles: EVERYONE,
+    input: z.object({
+      questions: z
+        .array(
+          z.strictObject({
+            operation: z.string().max(100).describe('An operationId.'),
+            about: z
+              .record(z.string(), z.unknown())
+              .default({})
+              .describe('The members of its input that name the thing.'),
+          }),
+        )
+        .max(MAX_QUESTIONS),
+    }),
+    output: z.object({ answers: z.array(z.boolean()).describe('In the order of the questions.') }),
   },
   endSession: {
     method: 'POST',

@@ -29,6 +29,19 @@ export function viewOf(key: StoredKey, now: number): ApiKey {
 export const isFor = ({ agent }: KeyScope, among: string[] | undefined): boolean =>
   !among || (agent !== null && among.includes(agent));
 
+export function assertWithinReach(
+  id: string,
+  key: StoredKey | null,
+  among: string[] | undefined,
+): asserts key is StoredKey {
+  if (!key) throw new HandfastError('api_key_not_found', `There is no API key ${id}.`);
+  if (isFor(key, among)) return;
+  throw new HandfastError(
+    'not_permitted',
+    'An owner may revoke only the keys of their own agents.',
+  );
+}
+
 export function assertFitsRole(scope: Omit<KeyScope, 'tenant'>): void {
   const needs = { agent: AGENT_ROLES.includes(scope.role), owner: scope.role === 'owner' };
   for (const member of ['agent', 'owner'] as const) {
@@ -42,12 +55,7 @@ export const apiKeyDecider: Decider<StoredKey, Command, IdentityEvent> = {
   decide(key, command) {
     const { id } = command;
     if (command.type === 'revoke') {
-      if (!key) throw new HandfastError('api_key_not_found', `There is no API key ${id}.`);
-      if (!isFor(key, command.among))
-        throw new HandfastError(
-          'not_permitted',
-          'An owner may revoke only the keys of their own agents.',
-        );
+      assertWithinReach(id, key, command.among);
       return key.status === 'revoked' ? [] : [{ type: 'ApiKeyRevoked', data: { id } }];
     }
     const { scope, digest } = command;

@@ -4,6 +4,7 @@ import {
   type ApiKey,
   CheckApiKey,
   CreateApiKey,
+  GetApiKey,
   type IdentityEvent,
   ListApiKeys,
   type ReplyOf,
@@ -17,7 +18,7 @@ import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
-import { apiKeyDecider, isFor, type StoredKey, viewOf } from './api-key.ts';
+import { apiKeyDecider, assertWithinReach, isFor, type StoredKey, viewOf } from './api-key.ts';
 import { LastUses } from './last-uses.ts';
 
 const KEY = /^hf_(key_[0-9a-f]{16})_[0-9a-f]{64}$/;
@@ -55,6 +56,13 @@ export class ApiKeysController {
     // Ingress believes an agent's key for as long as an allow lasts.
     if (revoked.role === 'agent') await awaitLapseOfAllows();
     return viewOf(revoked, Date.now());
+  }
+
+  @Handles(GetApiKey)
+  async get({ id, among }: RequestOf<typeof GetApiKey>): Promise<ApiKey> {
+    const key = await this.log.load(streamOf(id), apiKeyDecider);
+    assertWithinReach(id, key, among);
+    return viewOf(key, Date.now());
   }
 
   @Handles(CheckApiKey)

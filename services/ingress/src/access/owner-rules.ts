@@ -3,7 +3,10 @@ import { readAcceptance, readInvitation } from '@handfast/arp';
 import {
   AGENT_ROLES,
   ExplainDecision,
+  GetAgreement,
+  GetApiKey,
   GetApproval,
+  GetChannel,
   GetConnection,
   GetInboxItem,
   GetTaskTimeline,
@@ -45,7 +48,9 @@ const ownScope: Rule<{ owner?: string }> = ({ owners }, { owner }) => {
 
 const OWNERS_KINDS = ['agent', 'identity', 'agreement', 'connection', 'peer', 'channel'];
 
-const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name]>> } = {
+type Rules = { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name]>> };
+
+const RULES: Rules = {
   addAgent({ owners }, { name, owner = owners.length === 1 ? owners[0] : undefined }) {
     // Such a name would be believed here before the partner who really has that domain.
     if (name.includes('.'))
@@ -166,6 +171,7 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   showLedgerKey: anyone,
 
   getSession: anyone,
+  checkPermissions: anyone,
   endSession: anyone,
   getStatus: anyone,
   listScopes: anyone,
@@ -180,13 +186,44 @@ const RULES: { [Name in keyof typeof ROUTES]?: Rule<InputOf<(typeof ROUTES)[Name
   listRegistryEvents: anyone,
 };
 
-const BY_ROUTE = new Map<Route, unknown>(
-  Object.entries(RULES).map(([name, rule]) => [ROUTES[name as keyof typeof ROUTES], rule]),
-);
+const ownChannel: Rule<{ name: string }> = ({ bus, owners }, { name }) =>
+  bus.call(GetChannel, { name, owners });
+
+const writtenAgreement: Rule<{ name: string }> = async (own, { name }) =>
+  ownScope(own, (await own.bus.call(GetAgreement, { name })).agents);
+
+/** Where a rule leaves the judgement to a service, how to learn it beforehand for a thing that exists. */
+const FORESIGHTS: Rules = {
+  showChannel: ownChannel,
+  setChannel: ownChannel,
+  removeChannel: ownChannel,
+  testChannel: ownChannel,
+  showAgreement: ({ bus, owners }, { name }) => bus.call(GetAgreement, { name, owners }),
+  setAgreement: writtenAgreement,
+  removeAgreement: writtenAgreement,
+  revokeApiKey: ({ bus, dids }, { id }) => bus.call(GetApiKey, { id, among: dids }),
+};
+
+function byRoute(rules: Rules): Map<Route, Rule<object>> {
+  return new Map(
+    Object.entries(rules).map(([name, rule]) => [
+      ROUTES[name as keyof typeof ROUTES],
+      rule as Rule<object>,
+    ]),
+  );
+}
+
+const [RULE_OF, FORESIGHT_OF] = [byRoute(RULES), byRoute(FORESIGHTS)];
 
 /** Keeps an owner to their own agents. A route that has no rule is refused. */
 export async function narrowForOwner(route: Route, own: Holdings, input: object): Promise<object> {
-  const rule = BY_ROUTE.get(route) as Rule<object> | undefined;
+  const rule = RULE_OF.get(route);
   if (!rule) throw new TypeError(`${route.path} admits owners, and has no rule for them.`);
   return { ...input, ...(await rule(own, input)) };
+}
+
+/** Throws if an owner's request about this thing would be refused as another's. */
+export async function assertOwnerMay(route: Route, own: Holdings, about: object): Promise<void> {
+  await narrowForOwner(route, own, about);
+  await FORESIGHT_OF.get(route)?.(own, about);
 }

@@ -1,11 +1,12 @@
 import { type InputOf, type OutputOf, roleFor, type Route, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { CreateSignInLink, EndSession } from '@handfast/contracts';
+import { CreateSignInLink, EndSession, type Role } from '@handfast/contracts';
 import { adminUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Cookies } from '../access/cookies.ts';
 import { Holdings } from '../access/holdings.ts';
+import { permissionsOf } from '../access/permissions.ts';
 import { type AdmittedRequest, Input, Serves } from '../admin/routing.ts';
 import type { Settings } from '../settings.ts';
 
@@ -20,12 +21,21 @@ export class SessionsController {
   @Serves(ROUTES.getSession)
   async show(@Req() { visitor }: AdmittedRequest): Promise<OutputOf<typeof ROUTES.getSession>> {
     const { actor, name, roles, owners, session } = visitor;
-    const operations = Object.entries<Route>(ROUTES)
-      .filter(([, route]) => roleFor(route, roles))
-      .map(([operation]) => operation);
+    const routes = Object.entries<Route>(ROUTES);
+    const usedAs = (fits: (role?: Role) => boolean): string[] =>
+      routes.filter(([, route]) => fits(roleFor(route, roles))).map(([name]) => name);
+    const [operations, ownOnly] = [usedAs(Boolean), usedAs((role) => role === 'owner')];
     const { dids: agents } = await Holdings.of(this.bus, owners);
     const csrfToken = session?.csrfToken ?? null;
-    return { actor, name, roles, owners, agents, csrfToken, operations };
+    return { actor, name, roles, owners, agents, csrfToken, operations, ownOnly };
+  }
+
+  @Serves(ROUTES.checkPermissions)
+  async check(
+    @Req() { visitor }: AdmittedRequest,
+    @Input() { questions }: InputOf<typeof ROUTES.checkPermissions>,
+  ): Promise<OutputOf<typeof ROUTES.checkPermissions>> {
+    return { answers: await permissionsOf(this.bus, visitor, questions) };
   }
 
   @Serves(ROUTES.endSession)
