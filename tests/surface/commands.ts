@@ -1,10 +1,13 @@
 import { run } from '../support/command.ts';
 import type { Surface } from './surface.ts';
 
-/** The entries of a section of `--help`, each as its term and its description. */
+/** The entries of the sections of `--help` with such a heading, each as its term and description. */
 function entriesIn(help: string, heading: string): string[][] {
-  const [, section = ''] = new RegExp(`^${heading}:\\n((?:  .*\\n)+)`, 'm').exec(help) ?? [];
-  const lines = section.replace(/\n {3,}/g, '  ').split('\n');
+  const sections = help.match(new RegExp(`(?<=^${heading}:\\n)(  .*\\n)+`, 'gm')) ?? [];
+  const lines = sections
+    .join('')
+    .replace(/\n {3,}/g, '  ')
+    .split('\n');
   return lines.filter(Boolean).map((line) => {
     const [term, ...description] = line.trim().split(/ {2,}/);
     return [term, description.join(' ')];
@@ -32,7 +35,7 @@ export const helpFrom =
 /** Every command that `--help` leads to. Arguments go by position, since their names are prose. */
 export async function commandsOf(helpOf: ReadHelp, words: string[] = []): Promise<Surface> {
   const help = await helpOf(words);
-  const subcommands = entriesIn(help, 'Commands')
+  const subcommands = entriesIn(help, words.length > 0 ? 'Commands' : '(?!Options|Example)\\w.*')
     .map(([term]) => term.split(' ')[0])
     .filter((name) => name !== 'help');
   const usage = help.split('\n')[0].replace(/\[(options|command)\]/g, '');

@@ -58,32 +58,43 @@ export const program = new Command('handfast')
   )
   .addHelpText('after', NOTES);
 
-addRunCommands(program);
-addProvisionCommand(program);
-addDoctorCommand(program);
-addProbeCommand(program);
-addApplyCommand(program);
-addAgentCommands(program);
-addRuntimeCommands(program);
-addPairingCommands(program);
-addConnectionCommands(program);
-addAgreementCommands(program);
-addIssuerCommands(program);
-addIdentityCommands(program);
-addKeyCommands(program);
-addPeerCommands(program);
-addSendCommand(program);
-addScopeCommands(program);
-addPolicyCommands(program);
-addGuardrailCommands(program);
-addObligationCommands(program);
-addTaskCommands(program);
-addFreezeCommands(program);
-addAuditCommands(program);
-addWitnessCommands(program);
-addRegistryCommands(program);
-addAuthorityCommands(program);
-addApiKeyCommands(program);
-addSessionCommands(program);
-addChannelCommands(program);
-addTapCommands(program);
+const TASKS = {
+  'Run a gateway': [addRunCommands, addProvisionCommand, addDoctorCommand],
+  'Set up agents': [
+    addApplyCommand,
+    addAgentCommands,
+    addRuntimeCommands,
+    addRegistryCommands,
+    addKeyCommands,
+  ],
+  'Let agents call each other': [
+    addAgreementCommands,
+    addIssuerCommands,
+    addIdentityCommands,
+    addPairingCommands,
+    addConnectionCommands,
+    addPeerCommands,
+    addSendCommand,
+    addProbeCommand,
+  ],
+  'Set rules': [addScopeCommands, addPolicyCommands, addGuardrailCommands, addAuthorityCommands],
+  'Watch and step in': [
+    addTaskCommands,
+    addObligationCommands,
+    addFreezeCommands,
+    addChannelCommands,
+    addTapCommands,
+  ],
+  'Keep and prove the record': [addAuditCommands, addWitnessCommands],
+  'Get access': [addSessionCommands, addApiKeyCommands],
+};
+
+for (const [task, adders] of Object.entries(TASKS)) {
+  program.commandsGroup(`${task}:`);
+  for (const add of adders) add(program);
+}
+// After the commands are made, so that their own help still shows arguments.
+program.configureHelp({ subcommandTerm: (command) => command.name() });
+program
+  .commandsGroup('Get help:')
+  .helpCommand('help [command]', "show a command's options and an example");
