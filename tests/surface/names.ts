@@ -1,5 +1,5 @@
-// Settings, error codes and metrics are listed only in the manual that a release ships. A name
-// counts as offered if the built code bears the manual out.
+// Settings and error codes are read from the reference that a release ships, which is made from its
+// code. A name counts as offered if the build bears that out.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { run } from '../support/command.ts';
@@ -27,10 +27,20 @@ function rowsUnder(heading: RegExp, manual: string): [name: string, cells: strin
   });
 }
 
+/** Each entry's name, and what follows it in brackets. */
+function entriesOf(root: string, page: string): [name: string, notes: string][] {
+  const text = readFileSync(`${root}/docs/reference/${page}.md`, 'utf8');
+  return [...text.matchAll(/^- `(\w+)[^`]*`(?: \((.*?)\))?/gm)].map(([, name, notes = '']) => [
+    name,
+    notes,
+  ]);
+}
+
 /** `doctor` names each of Handfast's own that is set and that nothing reads. */
 export async function settingsOf(root: string): Promise<Surface> {
-  const pattern = /\b((HANDFAST|OTEL)_[A-Z_]*[A-Z]|DATABASE_URL|NATS_URL)\b/g;
-  const names = [...new Set(textOf(`${root}/docs`, '.md').match(pattern))].sort();
+  const names = entriesOf(root, 'settings')
+    .map(([name]) => name)
+    .sort();
   const control = 'HANDFAST_NO_SUCH_SETTING';
   const own = [control, ...names.filter((name) => name.startsWith('HANDFAST_'))];
   const env = Object.fromEntries(own.map((name) => [name, '?']));
@@ -46,13 +56,9 @@ export async function settingsOf(root: string): Promise<Surface> {
 }
 
 export function errorCodesOf(root: string): Surface {
-  const code = wordsInCodeOf(root);
   const surface: Surface = {};
-  for (const [name, cells] of rowsUnder(/^(Reason|Code)$/i, textOf(`${root}/docs`, '.md'))) {
-    if (!code.has(name)) continue;
-    const numbers = cells.filter((cell) => /^-?\d+$/.test(cell));
-    surface[name] = { ...surface[name], ...(numbers.length > 0 && { status: numbers.join(' ') }) };
-  }
+  for (const [name, status] of entriesOf(root, 'errors'))
+    surface[name] = { ...surface[name], ...(status && { status: status.replace(',', '') }) };
   return surface;
 }
 

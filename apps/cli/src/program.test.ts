@@ -34,18 +34,3 @@ it('has every command and option that the manual shows', () => {
   expect(lines.length).toBeGreaterThan(100);
   expect(lines.filter((line) => !isKnown(line))).toEqual([]);
 });
-
-it('has its every command in the reference', () => {
-  const rows = readFileSync(join(DOCS, 'reference/commands.md'), 'utf8')
-    .split('\n## ')[1]!
-    .match(/^\|.*/gm)!;
-  let groups: string[] = [];
-  const listed = rows.flatMap((row) => {
-    const [, first, second] = row.split('|').map((cell) => cell.match(/(?<=`)\w[^`]*(?=`)/g));
-    groups = first ?? groups;
-    const below = second?.[0].split(' ').map((name) => `${groups[0]} ${name}`) ?? [];
-    return [...groups, ...below].map((path) => `handfast ${path}`);
-  });
-
-  expect(new Set(['handfast', ...listed])).toEqual(new Set(commands.keys()));
-});

@@ -8,6 +8,13 @@ import { type AllowList, isWithin, parseAllowList } from './addresses.ts';
 
 export const PROXY_RESOLVES = 'HANDFAST_PROXY_RESOLVES';
 
+interface ProxySettings extends NodeJS.ProcessEnv {
+  /** The proxy for `https` URLs. Give its CA, if it inspects TLS, in `NODE_EXTRA_CA_CERTS`. */
+  HTTPS_PROXY?: string;
+  /** The domains, addresses and ranges that are reached directly. */
+  NO_PROXY?: string;
+}
+
 export interface EgressProxy {
   url: URL;
   /** From `NO_PROXY`: domains, each with or without a port, or `*`. */
@@ -18,7 +25,7 @@ export interface EgressProxy {
 }
 
 /** Reads `HTTPS_PROXY` and `NO_PROXY` as curl does, which prefers their names in lower case. */
-export function egressProxyIn(environment: NodeJS.ProcessEnv): EgressProxy | undefined {
+export function egressProxyIn(environment: ProxySettings): EgressProxy | undefined {
   const read = (name: string): string =>
     environment[name.toLowerCase()]?.trim() || environment[name]?.trim() || '';
   const text = read('HTTPS_PROXY');

@@ -22,12 +22,11 @@ import { createLogger, LOGGER, nestLoggerOf } from './logger.ts';
 import { Outbox } from './outbox.ts';
 import { rebuildController, Rebuilds } from './rebuilds.ts';
 import {
-  CommonSettings,
   DatabaseSettings,
   type Environment,
   readSettings,
   SETTINGS,
-  TapSettings,
+  withBusSettings,
 } from './settings.ts';
 
 export interface Service {
@@ -53,11 +52,7 @@ interface Definition extends Pick<Service, 'checkKeys'> {
 /** A Nest application that owns one Postgres schema and answers requests on the bus. */
 export function busService(definition: Definition): Service {
   const { name, settings, migrations, checkKeys, modules } = definition;
-  const schema = CommonSettings.extend({
-    ...DatabaseSettings.shape,
-    ...TapSettings.shape,
-    ...settings?.shape,
-  }).check(...((settings?.def.checks ?? []) as z.core.$ZodCheck<object>[]));
+  const schema = withBusSettings(settings);
 
   async function migrateSchema(environment: Environment): Promise<void> {
     const { DATABASE_URL } = readSettings(DatabaseSettings, environment);

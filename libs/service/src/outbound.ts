@@ -8,8 +8,16 @@ const AllowListSetting = setting(
   parseAllowList,
 ).default([]);
 
-export const RuntimeSettings = z.object({ HANDFAST_RUNTIME_ALLOW_LIST: AllowListSetting });
-export const RemoteSettings = z.object({ HANDFAST_REMOTE_ALLOW_LIST: AllowListSetting });
+export const RuntimeSettings = z.object({
+  /** The private addresses at which runtimes and issuers may be. */
+  HANDFAST_RUNTIME_ALLOW_LIST: AllowListSetting,
+});
+export const RemoteSettings = z.object({
+  /**
+   * The private addresses allowed in URLs that others supply, such as peers' and push receivers'.
+   */
+  HANDFAST_REMOTE_ALLOW_LIST: AllowListSetting,
+});
 
 /** Reaches the operator's own runtimes. */
 export class RuntimeClient extends LinkingClient {}

@@ -14,6 +14,8 @@ it.each([
   ['handfast.svc:8080', 'http://handfast.svc:8080'],
   ['[::1]:8080', 'http://[::1]:8080'],
   ['handfast.svc', undefined],
+  ['new.test:80', undefined],
+  ['handfast.svc:8080:80', undefined],
   ['user@new.test', undefined],
   ['other.test', undefined],
   [undefined, undefined],

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { PublicUrl, setting } from './settings.ts';
-
-const PublicUrls = setting(
-  'http or https URLs with no path, and with commas between',
-  (text) => z.array(PublicUrl).safeParse(text.split(/[\s,]+/).filter(Boolean)).data,
-);
+import { PublicUrl, PublicUrls } from './settings.ts';
 
 export const UrlSettings = z.object({
-  /** The gateway's name for ever: the ledger's origin, and the issuer of all that it signs. */
+  /**
+   * Where callers reach the gateway, with no path. It cannot change, since it names the ledger and
+   * the issuer of all that is signed.
+   */
   HANDFAST_PUBLIC_URL: PublicUrl,
+  /** A new URL, at which new agents get their DIDs, and to which links lead. */
   HANDFAST_MOVED_TO: PublicUrl.optional(),
+  /** Further URLs of the public listener, such as its Service in a cluster. */
   HANDFAST_OTHER_URLS: PublicUrls.default([]),
 });
 export type UrlSettings = z.infer<typeof UrlSettings>;
@@ -29,7 +29,11 @@ export const ownUrlsOf = (settings: UrlSettings): string[] => [
 
 /** `Host` only chooses among the URLs that the operator has named. */
 export function ownUrlAt(settings: UrlSettings, host = ''): string | undefined {
-  return ownUrlsOf(settings).find(
-    (url) => URL.parse(url.replace(/\/\/.*/, () => `//${host}`))?.href === `${url}/`,
-  );
+  const given = host.toLowerCase();
+  return ownUrlsOf(settings).find((url) => {
+    // An origin is in lower case, and leaves out its scheme's own port.
+    const [scheme, own = ''] = url.split('://');
+    const port = /:\d+$/.test(own) ? '' : scheme === 'https' ? ':443' : ':80';
+    return given === own || given === own + port;
+  });
 }

@@ -1,5 +1,6 @@
+// The comment on a setting, here or in a service, is its entry in docs/reference/settings.md.
 import { HandfastError } from '@handfast/errors';
-import { parseDuration, parseSize } from './units.ts';
+import { formatDuration, formatSize, parseDuration, parseSize } from './units.ts';
 import { z } from 'zod';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -44,7 +45,7 @@ function within(value: number | undefined, min: number, max: number): number | u
 
 /** In milliseconds. A bare number counts seconds. With `off`, that word or 0 gives zero. */
 export function duration(maxMs: number, { off = false } = {}): z.ZodType<number, string> {
-  const expected = `${off ? 'off, or ' : ''}a duration such as 90s or 2m, of at most ${maxMs / 1000}s`;
+  const expected = `${off ? 'off, or ' : ''}a duration such as 90s or 2m, of at most ${formatDuration(maxMs)}`;
   return setting(expected, (text) =>
     off && /^off$/i.test(text)
       ? 0
@@ -53,7 +54,7 @@ export function duration(maxMs: number, { off = false } = {}): z.ZodType<number,
 }
 
 export function size(maxBytes: number): z.ZodType<number, string> {
-  return setting(`a size such as 512KiB or 10MiB, of at most ${maxBytes / 2 ** 20}MiB`, (text) =>
+  return setting(`a size such as 512KiB or 10MiB, of at most ${formatSize(maxBytes)}`, (text) =>
     within(parseSize(text), 1, maxBytes),
   );
 }
@@ -75,8 +76,14 @@ export const PublicUrl = setting(
   },
 );
 
+/** With commas or spaces between. */
+export const PublicUrls = setting(
+  'http or https URLs with no path, and with commas between',
+  (text) => z.array(PublicUrl).safeParse(text.split(/[\s,]+/).filter(Boolean)).data,
+);
+
 /** With its leading dot, as in `.agent.arp.run`. */
-export const MirrorSuffix = setting('a domain such as .agent.example.com', (text) =>
+const MirrorSuffix = setting('a domain such as .agent.example.com', (text) =>
   /^\.?[a-z0-9-]+(\.[a-z0-9-]+)*$/i.test(text)
     ? text.toLowerCase().replace(/^\.?/, '.')
     : undefined,
@@ -94,14 +101,17 @@ const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 /** These belong to a process, whichever services it runs. */
 export const ProcessSettings = z.object({
+  /** `debug`, `info`, `warn`, `error` or `silent`. */
   HANDFAST_LOG_LEVEL: setting(`one of ${LOG_LEVELS.join(', ')}`, (text) =>
     LOG_LEVELS.find((level) => level === text.toLowerCase()),
   ).default('info'),
+  /** The address for a process's probes and metrics. */
   HANDFAST_MONITOR_HOST: ListenHost.prefault('::'),
+  /** Their port. Without it there is no such listener. */
   HANDFAST_MONITOR_PORT: wholeNumber(1, 65_535).optional(),
-  /** The host reads this before any service loads. */
+  /** With 1, tasks shares the other services' thread, which suits one core. */
   HANDFAST_THREADS: wholeNumber(1, 2).default(2),
-  /** The guarded client reads this, beside `HTTPS_PROXY`. */
+  /** `true` if only `HTTPS_PROXY` resolves outside names. It must then refuse private addresses. */
   HANDFAST_PROXY_RESOLVES: setting(
     'true or false',
     (text) => /^(true|false)$/i.exec(text)?.[0],
@@ -111,22 +121,49 @@ export const ProcessSettings = z.object({
 });
 
 export const CommonSettings = ProcessSettings.extend({
+  /** NATS 2.9 or later, with JetStream. Put commas between several servers. */
   NATS_URL: setting('a nats:// or tls:// URL, or several with commas between', (text) =>
     text.split(',').every((url) => /^(nats|tls):$/.test(URL.parse(url.trim())?.protocol ?? ''))
       ? text
       : undefined,
   ),
+  /**
+   * Set it for one start to take a NATS account from a gateway that is gone for good. Its streams
+   * are replaced.
+   */
   HANDFAST_NATS_TAKE_OVER: z.stringbool({ error: 'true or false' }).default(false),
 });
 
+export const MirrorSettings = z.object({
+  /** A domain under which `.agent` names are served too. */
+  HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
+});
+
+export const InputRetentionSettings = z.object({
+  /** How long decisions' inputs and callers' addresses are kept. */
+  HANDFAST_INPUT_RETENTION: duration(3_650 * 86_400_000, { off: true }).prefault('off'),
+});
+
 export const TapSettings = z.object({
+  /** What each event tap keeps. Past it, the oldest events go. */
   HANDFAST_TAP_SIZE: size(2 ** 40).prefault('256MiB'),
+  /** Copies of each tap in a NATS cluster. */
   HANDFAST_TAP_REPLICAS: wholeNumber(1, 5).default(1),
 });
 export type TapSettings = z.infer<typeof TapSettings>;
 
 export const DatabaseSettings = z.object({
+  /** Postgres 15 or later. */
   DATABASE_URL: setting('a postgres:// URL', (text) =>
     /^postgres(ql)?:\/\//.test(text) ? text : undefined,
   ),
 });
+
+const BusSettings = CommonSettings.extend({ ...DatabaseSettings.shape, ...TapSettings.shape });
+
+/** All that a service on the bus reads, given its own settings and their checks. */
+export function withBusSettings(own?: z.ZodObject): typeof BusSettings {
+  const checks = (own?.def.checks ?? []) as z.core.$ZodCheck<object>[];
+  const shape: object = { ...own?.shape };
+  return BusSettings.extend(shape).check(...checks);
+}

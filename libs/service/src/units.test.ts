@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { parseDuration, parseSize } from './units.ts';
+import { formatDuration, formatSize, parseDuration, parseSize } from './units.ts';
 
 it.each([
   ['30d', 2_592_000_000],
@@ -26,4 +26,9 @@ it.each([
   ['big', undefined],
 ])('reads the size %j as %s', (text, expected) => {
   expect(parseSize(text)).toBe(expected);
+});
+
+it('writes a limit in its largest whole unit', () => {
+  expect([604_800_000, 5_400_000, 1_500].map(formatDuration)).toEqual(['7d', '90m', '1500ms']);
+  expect([2 ** 34, 1_536 * 2 ** 20, 1_000].map(formatSize)).toEqual(['16GiB', '1536MiB', '1000']);
 });

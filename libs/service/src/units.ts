@@ -37,3 +37,17 @@ export function parseDuration(text: string): number | undefined {
 export function parseSize(text: string): number | undefined {
   return parseQuantity(text, SIZE_UNITS);
 }
+
+/** In the largest unit that leaves no remainder. They are given from the largest down. */
+function formatQuantity(amount: number, units: Record<string, number>): string {
+  const [unit, factor] = Object.entries(units).find(([, one]) => amount % one === 0) ?? ['', 1];
+  return `${amount / factor}${unit}`;
+}
+
+export function formatDuration(ms: number): string {
+  return formatQuantity(ms, { d: DAY, h: 3_600 * SECOND, m: 60 * SECOND, s: SECOND, ms: 1 });
+}
+
+export function formatSize(bytes: number): string {
+  return formatQuantity(bytes, { GiB: 2 ** 30, MiB: 2 ** 20, KiB: 2 ** 10 });
+}

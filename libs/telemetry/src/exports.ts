@@ -1,5 +1,30 @@
 export type Protocol = 'http/protobuf' | 'http/json';
-type Environment = Readonly<Record<string, string | undefined>>;
+
+/** OpenTelemetry's SDK reads those that this library does not. */
+interface TelemetrySettings extends NodeJS.ProcessEnv {
+  /** The collector's HTTP address. */
+  OTEL_EXPORTER_OTLP_ENDPOINT?: string;
+  /** `http/protobuf` (the default) or `http/json`, but not gRPC. */
+  OTEL_EXPORTER_OTLP_PROTOCOL?: string;
+  /** Headers for the collector. */
+  OTEL_EXPORTER_OTLP_HEADERS?: string;
+  /** `otlp` or `none`. */
+  OTEL_TRACES_EXPORTER?: string;
+  /** `otlp`, `prometheus` or `none`. */
+  OTEL_METRICS_EXPORTER?: string;
+  /** Milliseconds between pushes, by default 60000. */
+  OTEL_METRIC_EXPORT_INTERVAL?: string;
+  /** By default `parentbased_always_on`. */
+  OTEL_TRACES_SAMPLER?: string;
+  /** That sampler's argument. */
+  OTEL_TRACES_SAMPLER_ARG?: string;
+  /** By default `handfast-SERVICE`, or `handfast` if a process runs several. */
+  OTEL_SERVICE_NAME?: string;
+  /** Further attributes of the process. */
+  OTEL_RESOURCE_ATTRIBUTES?: string;
+  /** `true` pushes nothing. */
+  OTEL_SDK_DISABLED?: string;
+}
 
 const EXPORTERS = { TRACES: ['otlp', 'none'], METRICS: ['otlp', 'prometheus', 'none'] };
 
@@ -12,7 +37,7 @@ export interface Exports {
 }
 
 /** Unlike the specification's default, nothing is sent until an endpoint or an exporter is named. */
-export function exportsIn(environment: Environment): Exports {
+export function exportsIn(environment: TelemetrySettings): Exports {
   const warnings = new Set<string>();
   const read = (name: string): string | undefined =>
     environment[name]?.trim().toLowerCase() || undefined;

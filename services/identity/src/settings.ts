@@ -1,6 +1,6 @@
 import {
   duration,
-  MirrorSuffix,
+  MirrorSettings,
   RemoteSettings,
   RuntimeSettings,
   UrlSettings,
@@ -14,9 +14,9 @@ export const Settings = RuntimeSettings.extend({
   ...MasterKeySettings.shape,
   ...SignInSettings.shape,
   ...UrlSettings.shape,
-  /** Zero when off. */
+  /** How often each A2A runtime's card is checked for changes. */
   HANDFAST_CARD_CHECK_INTERVAL: duration(7 * 86_400_000, { off: true }).prefault('15m'),
-  HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
+  ...MirrorSettings.shape,
 })
   .superRefine(checkOidcSettings)
   .check(...MASTER_KEY_CHECKS);

@@ -3,8 +3,9 @@ import { z } from 'zod';
 
 export const Settings = RemoteSettings.extend({
   HANDFAST_PUBLIC_URL: PublicUrl,
-  /** The path of a file that holds a checkpoint which this ledger once signed. */
+  /** A file with a checkpoint that this ledger once signed, and must still extend. */
   HANDFAST_KNOWN_CHECKPOINT: z.string().optional(),
+  /** How often witnesses are asked to cosign. With `off` the gateway only answers others. */
   HANDFAST_WITNESS_INTERVAL: duration(86_400_000, { off: true }).prefault('1m'),
 });
 export type Settings = z.infer<typeof Settings>;

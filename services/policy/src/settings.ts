@@ -1,7 +1,8 @@
 import {
   AdminUrlSettings,
   duration,
-  MirrorSuffix,
+  InputRetentionSettings,
+  MirrorSettings,
   UrlSettings,
   RemoteSettings,
   RuntimeSettings,
@@ -16,18 +17,24 @@ export const Settings = z.object({
   ...ClusterSettings.shape,
   ...AdminUrlSettings.shape,
   ...UrlSettings.shape,
+  /** Requests to pair that may wait for one agent. More get HTTP 429. */
   HANDFAST_PAIRING_INBOX_SIZE: wholeNumber(0, 10_000).default(100),
+  /** How long one waits. */
   HANDFAST_PAIRING_INBOX_LIFETIME: duration(90 * 86_400_000).prefault('7d'),
-  /** Zero when off. */
+  /** How often partners' revocation lists are read. */
   HANDFAST_REVOCATION_POLL: duration(86_400_000, { off: true }).prefault('300s'),
+  /** How long a held call waits for approval. */
   HANDFAST_APPROVAL_TIMEOUT: duration(30 * 86_400_000).prefault('24h'),
-  HANDFAST_MIRROR_SUFFIX: MirrorSuffix.optional(),
-  /** Zero when off. */
+  ...MirrorSettings.shape,
+  /** How far the ledger may fall behind before calls get HTTP 503. */
   HANDFAST_MAX_SEALING_LAG: duration(86_400_000, { off: true }).prefault('60s'),
-  /** Zero when off. */
-  HANDFAST_INPUT_RETENTION: duration(3_650 * 86_400_000, { off: true }).prefault('off'),
+  ...InputRetentionSettings.shape,
+  /**
+   * Denials recorded singly, for each agent, connection, reason and replica. The rest make one
+   * record a minute.
+   */
   HANDFAST_DENIALS_PER_MINUTE: wholeNumber(1, 1_000_000).default(600),
-  /** Zero when off. */
-  HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).default(600_000),
+  /** How long the same message gets the first one's task, and is not delivered again. */
+  HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).prefault('10m'),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -3,6 +3,18 @@ import { defaultDataDirectory } from '@handfast/local-servers';
 import { readAdminAccess } from '../run/data-folder.ts';
 import { shellWord } from '../usage.ts';
 
+interface CommandSettings {
+  /** The admin listener of the gateway to use. */
+  HANDFAST_URL?: string;
+  /** The admin token or an API key for it. Set both, or neither. */
+  HANDFAST_TOKEN?: string;
+  /**
+   * Otherwise, the data folder of `handfast up`. The default is `handfast` in `XDG_DATA_HOME` or
+   * `~/.local/share`, and `/var/lib/handfast` for root.
+   */
+  HANDFAST_DATA?: string;
+}
+
 /** Where the admin API is, and what to do when it does not answer as it should. */
 export interface Gateway {
   url: string;
@@ -52,7 +64,7 @@ async function gatewayIn(folder: string | undefined): Promise<Gateway> {
   };
 }
 
-export async function findGateway(env: NodeJS.ProcessEnv): Promise<Gateway> {
+export async function findGateway(env: CommandSettings): Promise<Gateway> {
   const url = env.HANDFAST_URL?.trim();
   const token = env.HANDFAST_TOKEN?.trim();
   if (url && token) return gatewayAt(url, token);

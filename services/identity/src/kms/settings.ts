@@ -23,21 +23,33 @@ const KeyUses = setting('ledger, owners, or both with a comma between', (text) =
 
 /** Vault's own variables may be set for other programs, so they are judged only when they are used. */
 export const VaultSettings = z.object({
+  /** The master key in Vault's Transit engine, as `MOUNT/NAME`. */
   HANDFAST_VAULT_KEY: TransitKey.optional(),
+  /** The Transit key that `key rewrap` is to leave. */
   HANDFAST_PREVIOUS_VAULT_KEY: TransitKey.optional(),
+  /** `ledger`, `owners` or both: their new keys are made in Vault, and never leave it. */
   HANDFAST_VAULT_SIGNS: KeyUses.default([]),
+  /** Log in to Vault by Kubernetes service account, in this role. */
   HANDFAST_VAULT_ROLE: z.string().optional(),
+  /** Where that method is mounted. */
   HANDFAST_VAULT_AUTH_MOUNT: path('a path such as kubernetes', `${SEGMENT}(/${SEGMENT})*`).default(
     'kubernetes',
   ),
+  /** The service account's token, read at each login. */
   HANDFAST_VAULT_JWT_FILE: z
     .string()
     .default('/var/run/secrets/kubernetes.io/serviceaccount/token'),
+  /** Vault's URL. */
   VAULT_ADDR: z.string().optional(),
+  /** Its token, unless a role is set. */
   VAULT_TOKEN: z.string().optional(),
+  /** Its namespace. */
   VAULT_NAMESPACE: z.string().optional(),
+  /** A file with its CA. */
   VAULT_CACERT: z.string().optional(),
+  /** A file with a client certificate for it. */
   VAULT_CLIENT_CERT: z.string().optional(),
+  /** A file with that certificate's key. */
   VAULT_CLIENT_KEY: z.string().optional(),
 });
 export type VaultSettings = z.infer<typeof VaultSettings>;

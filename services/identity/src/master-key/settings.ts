@@ -15,9 +15,14 @@ function parseKeys(text: string): Buffer[] | undefined {
 const A_KEY = '32 random bytes in base64 or hex, as `handfast init` writes';
 
 export const MasterKeySettings = VaultSettings.extend({
+  /**
+   * 32 bytes in hex or base64, which wrap every stored secret. Leave it out beside
+   * `HANDFAST_VAULT_KEY`.
+   */
   HANDFAST_MASTER_KEY: setting(A_KEY, parseKey).optional(),
+  /** The keys that `key rewrap` is to leave, with commas between. */
   HANDFAST_PREVIOUS_MASTER_KEY: setting(A_KEY, parseKeys).default([]),
-  /** Set by `handfast up` when the master key is its data folder's, which identity then keeps. */
+  /** Set by `handfast up` when its data folder holds the master key. */
   HANDFAST_UP_STATE_FILE: z.string().optional(),
 });
 export type MasterKeySettings = z.infer<typeof MasterKeySettings>;

@@ -12,7 +12,7 @@ import {
 } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { CheckAccess, FindSenderConnections, ResolveDid } from '@handfast/contracts';
-import type { ProofFault } from '@handfast/decision';
+import type { ProofFault, Reason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
@@ -20,10 +20,32 @@ import { STRANGERS } from '../http/stock.ts';
 import type { Identity } from '../identities/identities.ts';
 import type { CredentialKind, Holder, Shown } from './credential-kind.ts';
 
-/** The envelope is refused. Where ARP has a code for the reason, `code` is that. */
+/** ARP's codes, where it has one. Each comment is the code's entry in the reference. */
+export type EnvelopeCode =
+  /** It is not a signed ARP message. */
+  | 'invalid_envelope'
+  /** The sender is paired, but `to` does not name this agent. */
+  | 'wrong_agent'
+  /** The sender is not paired, or its signature is bad and it names no connection. */
+  | 'unknown_peer'
+  /** The sender's key did not sign it. */
+  | 'invalid_signature'
+  /** It is out of date. Sign it again. */
+  | 'expired_envelope'
+  /** It has been taken before. */
+  | 'replayed_envelope'
+  /** `connection_id` is not the sender's. */
+  | 'unknown_connection'
+  /** `connection_id` is needed. */
+  | 'ambiguous_connection'
+  /** The terms have run out. */
+  | 'connection_expired'
+  /** No request awaits this response. */
+  | 'unknown_thread';
+
 export class EnvelopeRefused extends Error {
   constructor(
-    readonly code: string,
+    readonly code: EnvelopeCode | Reason,
     message: string,
   ) {
     super(message);

@@ -22,12 +22,12 @@ import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { Controller, Inject, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Clients } from '../callers/clients.ts';
-import { EnvelopeCredential, EnvelopeRefused } from '../callers/envelope.ts';
+import { type EnvelopeCode, EnvelopeCredential, EnvelopeRefused } from '../callers/envelope.ts';
 import { visitOf } from '../http/admission.ts';
 import { sendFailure } from '../http/failures.ts';
 import { Identities } from '../identities/identities.ts';
 
-const ARP_CODES: Partial<Record<Reason, string>> = {
+const ARP_CODES: Partial<Record<Reason, EnvelopeCode>> = {
   proof_replayed: 'replayed_envelope',
   token_expired: 'connection_expired',
   connection_unknown: 'unknown_connection',

@@ -17,6 +17,12 @@ import { Open } from '../admin/role-guard.ts';
 import { parseInput } from '../http/input.ts';
 import type { Settings } from '../settings.ts';
 
+type SignInFailure =
+  /** None of the person's groups is in `HANDFAST_OIDC_ROLES`. */
+  | 'no_role'
+  /** Anything else, such as a refusal or an outage at the provider. */
+  | 'sign_in_failed';
+
 /** Only a page of the console, and short enough for the cookie that carries it. */
 const RETURN_PATH = /^\/console\/[!-~]{0,1500}$/;
 
@@ -87,7 +93,7 @@ export class SignInController {
   private async redirect(reply: FastifyReply, step: () => Promise<string>): Promise<void> {
     const location = await step().catch((error: unknown) => {
       this.logger.warn({ problem: messageOf(error) }, 'A sign-in failed.');
-      const code = hasCode(error, 'not_permitted') ? 'no_role' : 'sign_in_failed';
+      const code: SignInFailure = hasCode(error, 'not_permitted') ? 'no_role' : 'sign_in_failed';
       return `/console/sign-in?error=${code}`;
     });
     void reply.header('cache-control', 'no-store').redirect(location, 303);

@@ -13,9 +13,13 @@ const MOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 const NAME = 'cluster';
 
 export const ClusterSettings = z.object({
+  /** Accept this Kubernetes cluster's service accounts, with this audience. */
   HANDFAST_CLUSTER_AUDIENCE: z.string().max(255, 'at most 255 characters').optional(),
+  /** Its API server. */
   HANDFAST_CLUSTER_URL: PublicUrl.default('https://kubernetes.default.svc'),
+  /** That server's CA. */
   HANDFAST_CLUSTER_CA_FILE: z.string().default(`${MOUNT}/ca.crt`),
+  /** The gateway's own token for it. */
   HANDFAST_CLUSTER_TOKEN_FILE: z.string().default(`${MOUNT}/token`),
 });
 type ClusterSettings = z.infer<typeof ClusterSettings>;

@@ -4,6 +4,7 @@ import { describeReason } from '@handfast/decision';
 import { hasCode } from '@handfast/errors';
 import { Stopped } from '../access/allows.ts';
 import { TaskTooLarge } from '../tasks/decide.ts';
+import type { Failure } from '../tasks/end-reasons.ts';
 import type { Ending } from '../tasks/task.ts';
 
 // What a caller is told when the gateway ends a task. The runtime's address is never part of it.
@@ -15,7 +16,7 @@ export class Ended extends Error {
   }
 }
 
-export const failed = (reason: string, text: string): Ending => ({
+export const failed = (reason: Failure, text: string): Ending => ({
   state: 'TASK_STATE_FAILED',
   reason,
   text,

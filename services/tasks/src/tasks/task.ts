@@ -20,6 +20,7 @@ import type { StoredEvent } from '@handfast/event-log';
 import { evolvePushes, type PushCommand, type PushSlot, type SealedPush } from './push-slots.ts';
 import type { Trail } from './trail.ts';
 import { isAnotherUsers, userDigestOf } from './user.ts';
+import type { EndReason } from './end-reasons.ts';
 
 export interface Task {
   id: string;
@@ -64,7 +65,7 @@ export interface Task {
 /** An end that the gateway puts to a task. `text` tells the caller. */
 export interface Ending {
   state: 'TASK_STATE_FAILED' | 'TASK_STATE_CANCELED' | 'TASK_STATE_REJECTED';
-  reason: string;
+  reason: EndReason;
   text: string;
   /** What an agent's error held beside its text. */
   details?: Part[];
