@@ -43,6 +43,27 @@ async function sceneOf(from = provider, grant = {}) {
 }
 type Scene = Awaited<ReturnType<typeof sceneOf>>;
 
+it('narrows an issuer together with its identities, or not at all', async () => {
+  const { name, desk } = await sceneOf();
+  const narrow = (more = {}) => gateway.request(`/v1/issuers/${name}`, { owners: {}, ...more });
+  const before = await gateway.api(`/v1/issuers/${name}`);
+  expect((await narrow({ dryRun: true })).body.warnings[0]).toContain('would lose desk');
+
+  const session = await gateway.session();
+  onTestFinished(() => session.end());
+  await session.query(`
+    create function policy.no_space() returns trigger language plpgsql as $$ begin raise disk_full; end $$;
+    create trigger no_space before delete on policy.identities for each row execute function policy.no_space()`);
+  const failed = await narrow();
+  await session.query('drop function policy.no_space cascade');
+  expect(failed.status).toBe(503);
+  expect(await gateway.api(`/v1/issuers/${name}`)).toEqual(before);
+
+  expect((await narrow({ ifSetAt: before.setAt })).body.warnings[0]).toContain('has lost desk');
+  expect((await gateway.api(`/v1/identities?issuer=${name}`)).items).toEqual([]);
+  expect(stateOf(await send(desk, 'withdrawn'))).not.toBe('COMPLETED');
+});
+
 describe("a workload's token", () => {
   let scene: Scene;
   beforeAll(async () => void (scene = await sceneOf()));

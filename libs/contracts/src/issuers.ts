@@ -58,6 +58,7 @@ export const Issuer = IssuerTerms.extend({
   jwksUrl: z.string().nullable(),
   ca: z.string().nullable(),
   hasBearer: z.boolean(),
+  fromSettings: z.boolean().describe('Each start sets its issuer, audience and keys again.'),
   setAt: z.string(),
   setBy: z.string().nullable(),
 });
@@ -85,7 +86,15 @@ export type IssuerOptions = z.infer<typeof IssuerOptions>;
 export const SetIssuer = {
   subject: 'policy.v1.issuer.set',
   askedBy: ['ingress'],
-  request: IssuerOptions.extend({ name: Name, actor: Actor }),
+  request: IssuerOptions.extend({
+    name: Name,
+    ifSetAt: z
+      .string()
+      .nullish()
+      .describe('Refuse unless this is its `setAt`. Null: unless it is new.'),
+    dryRun: z.boolean().optional().describe('Give the warnings, and change nothing.'),
+    actor: Actor,
+  }),
   reply: Issuer.extend({ warnings: Warnings }),
   timeoutMs: 20_000,
 } satisfies Contract;

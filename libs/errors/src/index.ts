@@ -96,6 +96,10 @@ export const ERROR_STATUS = {
   log_diverged: 409,
   /** Another version is in force. Read it, and try again. */
   guardrail_changed: 409,
+  /** The name is taken, or another version is in force. */
+  agreement_changed: 409,
+  /** The name is taken, or the issuer was set since. */
+  issuer_changed: 409,
   /** The held call already has another outcome. */
   approval_settled: 409,
   /** The alias names no one agent. Use the registry id. */

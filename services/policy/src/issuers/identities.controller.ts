@@ -52,7 +52,7 @@ export class IdentitiesController {
     // The issuer may have been narrowed meanwhile, by a request that did not yet see this identity.
     const now = await this.issuers.get(issuer);
     if (!isDeepStrictEqual(now.terms.owners, of.terms.owners))
-      await this.withdrawals.after(now, actor);
+      await this.withdrawals.along(() => Promise.resolve(now), actor);
     assertGivenTo(asOwner, now.terms, subject);
     return added;
   }

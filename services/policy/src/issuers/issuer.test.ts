@@ -18,6 +18,19 @@ describe('an issuer', () => {
     none.when({ ...add, jwks, jwksUrl: 'https://corp.test' }).refuses('invalid_request', 'both');
   });
 
+  it('does not replace one that its writer has not read', () => {
+    const setAt = issuer(add).state?.setAt;
+    issuer()
+      .when({ ...add, ifSetAt: null })
+      .gives('IssuerSet');
+    issuer(add)
+      .when({ ...add, ifSetAt: null })
+      .refuses('issuer_changed', 'already an issuer named');
+    issuer(add, remove)
+      .when({ ...add, ifSetAt: setAt })
+      .refuses('issuer_changed', 'or removed');
+  });
+
   it('keeps what a change leaves out, and records no repeat', () => {
     const owners = { support: ['support:*'] };
     const changed = issuer(add, set({ jwks }), set({ owners }));

@@ -14,7 +14,8 @@ export interface StoredIssuer {
 
 /** A member that is undefined stays as it is. */
 export type Change = Partial<IssuerTerms & KeySource> & { name: string };
-type Command = ({ type: 'set' } & Change) | { type: 'remove'; name: string };
+export type SetCommand = { type: 'set'; ifSetAt?: string | null } & Change;
+type Command = SetCommand | { type: 'remove'; name: string };
 
 export const streamOf = (name: string): string => `issuer:${name}`;
 
@@ -62,6 +63,22 @@ function sourceAfter(current: StoredIssuer | undefined, issuer: string, change: 
   return { jwks, jwksUrl, ca, sealedBearer };
 }
 
+export function issuerAfter(
+  current: StoredIssuer | undefined,
+  command: SetCommand,
+): Pick<StoredIssuer, 'terms' | 'source'> {
+  const { name, ifSetAt } = command;
+  if (ifSetAt !== undefined && ifSetAt !== (current?.setAt ?? null)) {
+    const message =
+      ifSetAt === null
+        ? `There is already an issuer named ${name}. Choose another name.`
+        : `The issuer ${name} has been changed or removed since you read it.`;
+    throw new HandfastError('issuer_changed', message);
+  }
+  const terms = termsAfter(current?.terms, command);
+  return { terms, source: sourceAfter(current, terms.issuer, command) };
+}
+
 export const issuerDecider: Decider<StoredIssuer, Command, PolicyEvent> = {
   decide(latest, command) {
     if (command.type === 'remove') {
@@ -69,8 +86,7 @@ export const issuerDecider: Decider<StoredIssuer, Command, PolicyEvent> = {
       return latest.inForce ? [{ type: 'IssuerRemoved', data: { name: command.name } }] : [];
     }
     const current = latest?.inForce ? latest : undefined;
-    const terms = termsAfter(current?.terms, command);
-    const source = sourceAfter(current, terms.issuer, command);
+    const { terms, source } = issuerAfter(current, command);
     if (isDeepStrictEqual([terms, source], [current?.terms, current?.source])) return [];
     const generation = current?.generation ?? (latest?.generation ?? 0) + 1;
     return [{ type: 'IssuerSet', data: { ...terms, generation }, content: source }];

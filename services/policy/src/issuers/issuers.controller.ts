@@ -20,17 +20,21 @@ import { readCertificates } from '@handfast/outbound';
 import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { type Change, issuerDecider, type StoredIssuer, streamOf, termsAfter } from './issuer.ts';
+import { Cluster } from './cluster.ts';
+import {
+  type Change,
+  issuerAfter,
+  issuerDecider,
+  type SetCommand,
+  type StoredIssuer,
+  streamOf,
+  termsAfter,
+} from './issuer.ts';
 import { Issuers } from './issuers.ts';
 import { KeyFetcher } from './key-fetcher.ts';
-import { Withdrawals } from './withdrawals.ts';
+import { type Withdrawal, Withdrawals } from './withdrawals.ts';
 
 const MAX_ISSUERS = 100;
-
-function viewOf({ terms, source, setAt, setBy }: StoredIssuer): Issuer {
-  const { sealedBearer, ...shown } = source;
-  return { ...terms, ...shown, hasBearer: sealedBearer !== null, setAt, setBy };
-}
 
 function assertFitsAmong(all: StoredIssuer[], change: Change): void {
   const others = all.map(({ terms }) => terms).filter(({ name }) => name !== change.name);
@@ -54,6 +58,7 @@ export class IssuersController {
     private readonly issuers: Issuers,
     private readonly withdrawals: Withdrawals,
     private readonly fetcher: KeyFetcher,
+    private readonly cluster: Cluster,
     private readonly bus: Bus,
   ) {}
 
@@ -63,6 +68,8 @@ export class IssuersController {
     jwks,
     ca,
     bearer,
+    ifSetAt,
+    dryRun,
     ...rest
   }: RequestOf<typeof SetIssuer>): Promise<ReplyOf<typeof SetIssuer>> {
     const all = await this.issuers.all();
@@ -74,13 +81,18 @@ export class IssuersController {
       sealedBearer: bearer && (await this.seal(rest.name, bearer, before)),
     };
     assertFitsAmong(all, change);
-    const command = { type: 'set', ...change } as const;
-    const stored = await this.log.execute(streamOf(rest.name), issuerDecider, command, { actor });
-    const losses = (await this.withdrawals.after(stored, actor)).map(
+    const command = { type: 'set', ...change, ifSetAt } as const;
+    const [stored, withdrawn] = dryRun
+      ? await this.foresee(before, command)
+      : await this.withdrawals.along(
+          (tx) => this.log.execute(streamOf(rest.name), issuerDecider, command, { actor, tx }),
+          actor,
+        );
+    const losses = withdrawn.map(
       ({ subject, agentName }) =>
-        `${agentName} has lost ${subject}, which its owner is no longer given.`,
+        `${agentName} ${dryRun ? 'would lose' : 'has lost'} ${subject}, which its owner is no longer given.`,
     );
-    return { ...viewOf(stored), warnings: [...losses, ...(await this.warningsOf(stored))] };
+    return { ...this.viewOf(stored), warnings: [...losses, ...(await this.warningsOf(stored))] };
   }
 
   @Handles(RemoveIssuer)
@@ -88,19 +100,44 @@ export class IssuersController {
     const command = { type: 'remove', name } as const;
     const removed = await this.log.execute(streamOf(name), issuerDecider, command, { actor });
     await awaitLapseOfAllows();
-    return viewOf(removed);
+    return this.viewOf(removed);
   }
 
   @Handles(GetIssuer)
   async get({ name }: RequestOf<typeof GetIssuer>): Promise<Issuer> {
-    return viewOf(await this.issuers.get(name));
+    return this.viewOf(await this.issuers.get(name));
   }
 
   @Handles(ListIssuers)
   async list({ cursor, limit }: PageRequest): Promise<Page<Issuer>> {
     const after = decodeCursor(cursor, z.string()) ?? '';
     const rest = (await this.issuers.all()).filter(({ terms }) => terms.name > after);
-    return pageFrom(rest, limit, ({ terms }) => terms.name, viewOf);
+    return pageFrom(
+      rest,
+      limit,
+      ({ terms }) => terms.name,
+      (one) => this.viewOf(one),
+    );
+  }
+
+  private viewOf({ terms, source, setAt, setBy }: StoredIssuer): Issuer {
+    const { sealedBearer, ...shown } = source;
+    const fromSettings = this.cluster.serves(source.jwksUrl);
+    return { ...terms, ...shown, hasBearer: sealedBearer !== null, fromSettings, setAt, setBy };
+  }
+
+  private async foresee(
+    before: StoredIssuer | undefined,
+    command: SetCommand,
+  ): Promise<[StoredIssuer, Withdrawal[]]> {
+    const stored = {
+      ...issuerAfter(before, command),
+      generation: before?.generation ?? 0,
+      inForce: false,
+      setAt: new Date().toISOString(),
+      setBy: null,
+    };
+    return [stored, await this.withdrawals.dueUnder(stored)];
   }
 
   /** The same bearer keeps its sealed form, so that setting it again changes nothing. */

@@ -1,11 +1,17 @@
 import { isGivenTo, type PolicyEvent } from '@handfast/contracts';
-import { EventLog } from '@handfast/event-log';
+import { type Database, EventLog, lockLog } from '@handfast/event-log';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { identityDecider, type StoredIdentity, streamOf } from './identity.ts';
 import type { StoredIssuer } from './issuer.ts';
 import type { IssuerTables } from './issuers.projection.ts';
+
+export interface Withdrawal {
+  subject: string;
+  agent: string;
+  agentName: string;
+}
 
 /** Takes from owners the subjects that they mapped, and that an issuer no longer gives them. */
 @Injectable()
@@ -15,20 +21,39 @@ export class Withdrawals {
     private readonly db: Kysely<IssuerTables>,
   ) {}
 
-  async after(of: StoredIssuer, actor: string): Promise<StoredIdentity[]> {
-    const rows = await this.db
+  async dueUnder(of: StoredIssuer, db = this.db): Promise<Withdrawal[]> {
+    const rows = await db
       .selectFrom('identities')
-      .select(['subject', 'agent', 'as_owner'])
+      .select(['subject', 'agent', 'agent_name as agentName', 'as_owner as owner'])
       .where((row) => row.and({ issuer: of.terms.name, generation: of.generation }))
+      .orderBy('position')
       .execute();
-    const reviews = rows
-      .filter(({ as_owner: owner, subject }) => owner && !isGivenTo(owner, of.terms, subject))
-      .map(({ subject, agent }) => {
-        const command = { type: 'review', of, subject, agent } as const;
-        return this.log.execute(streamOf(of, subject), identityDecider, command, { actor });
-      });
-    const withdrawn = (await Promise.all(reviews)).filter(({ inForce }) => !inForce);
+    return rows.filter(({ owner, subject }) => owner && !isGivenTo(owner, of.terms, subject));
+  }
+
+  /** Commits a change of an issuer together with what it withdraws, or neither. */
+  async along(
+    change: (tx: Database) => Promise<StoredIssuer>,
+    actor: string,
+  ): Promise<[StoredIssuer, Withdrawal[]]> {
+    const [of, withdrawn] = await this.db.transaction().execute(async (tx) => {
+      await lockLog(tx);
+      const changed = await change(tx);
+      const due = await this.dueUnder(changed, tx);
+      const streams = [];
+      for (const { subject, agent } of due) {
+        const stream = streamOf(changed, subject);
+        const history = await this.log.read(stream, tx);
+        const state = history.reduce<StoredIdentity | null>(identityDecider.evolve, null);
+        const command = { type: 'review', of: changed, subject, agent } as const;
+        const events = identityDecider.decide(state, command);
+        streams.push({ stream, version: history.length, events });
+      }
+      await this.log.begin(tx, streams, actor);
+      return [changed, due] as const;
+    });
+    this.log.announce();
     if (withdrawn.length > 0) await awaitLapseOfAllows();
-    return withdrawn;
+    return [of, withdrawn];
   }
 }
