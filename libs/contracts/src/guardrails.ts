@@ -32,6 +32,12 @@ export const CedarWarnings = z
   .optional()
   .describe('Likely slips in the Cedar that was given.');
 
+export const IfVersion = z
+  .int()
+  .min(0)
+  .optional()
+  .describe('Refuse unless this is the version in force. 0 means that none is.');
+
 export const SetGuardrail = {
   subject: 'policy.v1.guardrail.set',
   askedBy: ['ingress'],
@@ -41,11 +47,7 @@ export const SetGuardrail = {
     /** Left out, it stays as it was. */
     agent: z.string().nullish(),
     observe: z.boolean().optional().describe('Record what it would deny, and deny nothing.'),
-    ifVersion: z
-      .int()
-      .min(0)
-      .optional()
-      .describe('Refuse unless this is the version in force. 0 means that none is.'),
+    ifVersion: IfVersion,
     actor: Actor,
   }),
   reply: GuardrailVersion.extend({ warnings: CedarWarnings }),
@@ -73,7 +75,14 @@ export const GetGuardrail = {
 export const ListGuardrails = {
   subject: 'policy.v1.guardrail.list',
   askedBy: ['ingress'],
-  request: PageRequest.extend({ agent: z.string().optional(), name: GuardrailName.optional() }),
+  request: PageRequest.extend({
+    agent: z.string().optional(),
+    name: GuardrailName.optional(),
+    removed: z
+      .union([z.boolean(), z.stringbool()])
+      .optional()
+      .describe('In place of those in force, the last version of each that was removed.'),
+  }),
   reply: pageOf(GuardrailVersion),
 } satisfies Contract;
 

@@ -11,6 +11,16 @@ export const DraftQuery = z.object({
     "A guardrail is added to the rules that applied. A policy replaces the connection's own. If left out, a draft with a permit is a policy.",
   ),
   replaces: z.string().trim().max(128).optional().describe('The guardrail that it would replace.'),
+  guards: z
+    .string()
+    .optional()
+    .describe('The one agent that it would guard. The calls that `replaces` guards are tried too.'),
+  against: z
+    .enum(['record', 'current'])
+    .default('record')
+    .describe(
+      "Compare with each call's recorded verdict, or with its verdict under today's guardrails.",
+    ),
   connection: ConnectionId.optional(),
   from: AuditTime.optional(),
   until: AuditTime.optional(),
@@ -26,6 +36,7 @@ export const DraftEffect = z.object({
   unchanged: z.int(),
   newlyDenied: z.int(),
   newlyAllowed: z.int(),
+  failing: z.int().describe('Those of `newlyDenied` on which a rule could not be evaluated.'),
   erased: z.int().describe('Calls whose inputs are gone.'),
   undecidable: z.int().describe('Calls whose records lack something that the draft may test.'),
   changes: z.array(
@@ -36,6 +47,7 @@ export const DraftEffect = z.object({
       becomes: Verdict,
       /** The rule that settles it under the draft. None, when nothing permits the call. */
       rule: z.object({ id: z.string(), text: z.string() }).nullable(),
+      error: z.string().nullable().describe('Why a rule could not be evaluated on `example`.'),
       calls: z.int(),
       example: z.string().describe("The id of the latest such call's record."),
     }),

@@ -12,19 +12,38 @@ export interface Draft {
   source: string;
   /** The name of the guardrail that it would replace. */
   replaces?: string;
+  /** The DID of the one agent that it would guard. */
+  guards?: string;
 }
 
 /** Gives the function that puts a draft among the rules that a call was decided under. */
-export function amendmentOf({ kind, source, replaces }: Draft): (rules: Rules) => Rules {
+export function amendmentOf({
+  kind,
+  source,
+  replaces,
+  guards,
+}: Draft): (rules: Rules, callee: string) => Rules {
   if (kind === 'policy') {
     const policies = { id: `draft ${sha256(source)}`, sources: [source] };
     return (rules) => ({ ...rules, policies });
   }
   const draft = guardrailOf({ name: 'draft', version: 0, source });
-  return ({ guardrails = [], ...rules }) => ({
+  return ({ guardrails = [], ...rules }, callee) => ({
     ...rules,
-    guardrails: [...guardrails.filter(({ name }) => name !== replaces), draft],
+    guardrails: [
+      ...guardrails.filter(({ name }) => name !== replaces),
+      ...(guards === undefined || guards === callee ? [draft] : []),
+    ],
   });
+}
+
+/** Rules that enforce the same texts give the same verdict, even on a call that cannot be tried. */
+export function enforceTheSame(one: Rules, other: Rules): boolean {
+  const textsOf = ({ policies, guardrails = [] }: Rules): string => {
+    const digests = guardrails.flatMap(({ digest, observe }) => (observe ? [] : digest));
+    return [policies.id, ...new Set(digests.sort())].join();
+  };
+  return textsOf(one) === textsOf(other);
 }
 
 function readsMembership(rules: Rules): boolean {

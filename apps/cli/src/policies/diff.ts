@@ -30,6 +30,9 @@ function describeEffect(effect: DraftEffect): string[] {
   const role = kind === 'policy' ? "a connection's policy" : 'a guardrail';
   return [
     `Of ${countOf(calls, 'recorded call')}, the draft as ${role} would newly deny ${newlyDenied} and newly allow ${newlyAllowed}.`,
+    ...(effect.failing > 0
+      ? [`It would deny ${effect.failing} of those because a rule cannot be evaluated on them.`]
+      : []),
     ...(erased > 0 ? [`It could not be tried on ${erased} whose inputs are erased.`] : []),
     ...(undecidable > 0
       ? [`It could not be tried on ${undecidable} whose records lack a value or counter.`]
@@ -47,6 +50,12 @@ export function addDiffCommand(policy: Command): void {
     .argument('<draft>', "a Cedar file: a guardrail, or with a permit, a connection's policy")
     .option('--kind <kind>', 'take the draft as a guardrail, or as a policy', parseKeyword)
     .option('--replaces <name>', 'the guardrail that the draft would replace')
+    .option('--guards <agent>', 'the one agent that the draft would guard')
+    .option(
+      '--against <what>',
+      "compare with each call's record (the default), or with the current guardrails",
+      parseKeyword,
+    )
     .option('--connection <id>', "only this connection's calls")
     .option('--agent <agent>', `only calls to one agent: ${AGENT_REFERENCE}`)
     .addOption(fromOption())

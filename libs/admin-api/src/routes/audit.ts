@@ -108,7 +108,8 @@ export const AUDIT_ROUTES = {
     input: DraftQuery.extend({ agent: AgentReference.optional().describe('Only calls to it.') }),
     request: async (input, find) => {
       const { agent: callee, ...query } = await checkedFilter(input, find);
-      return { ...query, callee };
+      const { agent: guards } = await find.withDid({ agent: input.guards });
+      return { ...query, callee, guards };
     },
     timeoutMs: TryDraft.timeoutMs,
   }),

@@ -30,7 +30,7 @@ export const RULE_ROUTES = {
     path: '/v1/guardrails',
     summary: 'List the guardrails in force, or those that apply to one agent.',
     roles: ['auditor'],
-    input: PageRequest.extend(byAgent),
+    input: ListGuardrails.request.omit({ name: true }).extend(byAgent),
     request: (input, find) => find.withDid(input),
   }),
   showGuardrail: forwardTo(GetGuardrail, {

@@ -7,7 +7,11 @@ import {
   ANONYMOUS,
   decideUnder,
   type Draft,
+  enforceTheSame,
   examineSource,
+  type Guardrail,
+  type GuardrailRef,
+  type Reason,
   statementOf,
   tidySource,
 } from '@handfast/decision';
@@ -15,6 +19,7 @@ import { HandfastError } from '@handfast/errors';
 import { EventLog, type StoredEvent } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
+import { Guardrails } from '../guardrails/guardrails.ts';
 import { Standings } from '../standings/standings.ts';
 
 type Query = RequestOf<typeof TryDraft>;
@@ -25,25 +30,43 @@ const WINDOW = 500;
 /** Live calls share this thread, and get a turn after so many. */
 const CALLS_PER_TURN = 20;
 
+const FAILURES: Reason[] = [
+  'guardrail_error',
+  'policy_error',
+  'input_unrepresentable',
+  'input_too_large',
+];
+
+/** A guardrail that is moved or narrowed changes the calls that it leaves, too. */
+const bearsOn = ({ guards, replaces }: Draft, callee: string, over: GuardrailRef[] = []): boolean =>
+  guards === undefined || guards === callee || over.some(({ name }) => name === replaces);
+
 @Controller()
 export class WhatIfController {
   constructor(
     private readonly log: EventLog<PolicyEvent>,
     private readonly engine: CedarEngine,
     private readonly standings: Standings,
+    private readonly guardrails: Guardrails,
   ) {}
 
   @Handles(TryDraft)
   async try(query: Query): Promise<DraftEffect> {
     const draft = await this.draftOf(query);
     const amend = amendmentOf(draft);
-    const counts = { calls: 0, unchanged: 0, newlyDenied: 0, newlyAllowed: 0 };
+    const counts = { calls: 0, unchanged: 0, newlyDenied: 0, newlyAllowed: 0, failing: 0 };
     const effect = { kind: draft.kind, ...counts, erased: 0, undecidable: 0, more: false };
     const changes = new Map<string, DraftEffect['changes'][number]>();
+    const inForce = new Map<string, Guardrail[]>();
 
     for await (const { id, data, content } of this.latestCalls(query)) {
+      const { callee } = data;
       // A call that had no terms can be tried only on a guardrail.
       if (data.termsDigest === null && draft.kind === 'policy') continue;
+      if (!inForce.has(callee)) inForce.set(callee, await this.guardrails.enforcedOn(callee));
+      const guardrails = inForce.get(callee);
+      const isCurrent = query.against === 'current';
+      if (!bearsOn(draft, callee, isCurrent ? guardrails : data.guardrails)) continue;
       effect.more = effect.calls === query.limit;
       if (effect.more) break;
       if (++effect.calls % CALLS_PER_TURN === 0) await nextTurn();
@@ -52,22 +75,31 @@ export class WhatIfController {
         effect.erased += 1;
         continue;
       }
-      const rules = amend(then);
+      const before = isCurrent ? { ...then, guardrails } : then;
+      const rules = amend(before, callee);
+      if (isCurrent && enforceTheSame(before, rules)) {
+        effect.unchanged += 1;
+        continue;
+      }
+      const was = isCurrent ? decideUnder(content.inputs, before) : data;
       const decided = decideUnder(content.inputs, rules);
-      if (!decided) effect.undecidable += 1;
-      else if (decided.decision === data.decision) effect.unchanged += 1;
+      if (!was || !decided) effect.undecidable += 1;
+      else if (decided.decision === was.decision) effect.unchanged += 1;
       else {
         effect[decided.decision === 'allow' ? 'newlyAllowed' : 'newlyDenied'] += 1;
+        const hasFailed = FAILURES.includes(decided.reason);
+        if (hasFailed) effect.failing += 1;
         const [rule] = decided.rules;
         const change = {
           caller: data.caller ?? ANONYMOUS,
-          callee: data.callee,
-          was: { decision: data.decision, reason: data.reason },
+          callee,
+          was: { decision: was.decision, reason: was.reason },
           becomes: { decision: decided.decision, reason: decided.reason },
           rule: rule === undefined ? null : { id: rule, text: statementOf(rules, rule) },
         };
         const key = JSON.stringify(change);
-        const row = changes.get(key) ?? { ...change, calls: 0, example: id };
+        const error = hasFailed ? (decided.errors[0] ?? null) : null;
+        const row = changes.get(key) ?? { ...change, error, calls: 0, example: id };
         changes.set(key, row);
         row.calls += 1;
       }
@@ -77,12 +109,15 @@ export class WhatIfController {
 
   private async draftOf(query: Query): Promise<Draft> {
     const source = tidySource(query.source);
-    const { replaces, kind: given = replaces === undefined ? undefined : 'guardrail' } = query;
+    const { replaces, guards } = query;
+    const { kind: given = (replaces ?? guards) === undefined ? undefined : 'guardrail' } = query;
+    if (given === 'policy' && guards !== undefined)
+      throw new HandfastError('invalid_request', 'Only a guardrail guards an agent.');
     const [fault] = (await examineSource(this.engine, source, given ?? 'policy')).errors;
     if (fault) throw new HandfastError('policy_invalid', fault.message);
     const outlines = this.engine.outlinesOf({ id: sha256(source), sources: [source] });
     const permits = outlines.some(({ effect }) => effect === 'permit');
-    return { kind: given ?? (permits ? 'policy' : 'guardrail'), source, replaces };
+    return { kind: given ?? (permits ? 'policy' : 'guardrail'), source, replaces, guards };
   }
 
   /** The calls made with a genuine token or observed, newest first. No rule bears on any other. */

@@ -44,7 +44,10 @@ it('changes only the version that the writer has read', () => {
     .gives('GuardrailSet');
   given(set('one'))
     .when(set('two', { ifVersion: 0 }))
-    .refuses('guardrail_changed', 'at version 1');
+    .refuses('guardrail_changed', 'already a guardrail named');
+  given(set('one'), set('two'))
+    .when(set('three', { ifVersion: 1 }))
+    .refuses('guardrail_changed', 'at version 2');
   given(set('one'), remove)
     .when(set('two', { ifVersion: 1 }))
     .refuses('guardrail_changed', 'not in force');

@@ -35,7 +35,11 @@ export const guardrailDecider: Decider<GuardrailVersion, Command, PolicyEvent> =
       return [];
     if (ifVersion !== undefined && ifVersion !== (current?.version ?? 0)) {
       const now = current ? `is at version ${current.version}` : 'is not in force';
-      throw new HandfastError('guardrail_changed', `The guardrail ${name} ${now}. Read it again.`);
+      const message =
+        ifVersion === 0
+          ? `There is already a guardrail named ${name}. Choose another name.`
+          : `The guardrail ${name} ${now}. Read it again.`;
+      throw new HandfastError('guardrail_changed', message);
     }
     const guardrail = guardrailOf({ name, version: (latest?.version ?? 0) + 1, source });
     return [{ type: 'GuardrailSet', data: { ...guardrail, agent, ...(observe && { observe }) } }];

@@ -26,6 +26,11 @@ import type { GuardrailTables } from './guardrails.projection.ts';
 /** For all agents, and again for each one. Every guardrail is evaluated on every call. */
 const MAX_GUARDRAILS = 32;
 
+/** The last version of a name that has none in force. */
+const IS_REMOVED = sql<boolean>`not in_force and not exists (
+  select from guardrails as later where later.name = guardrails.name and later.version > guardrails.version
+)`;
+
 type Row = GuardrailVersion & { position: number };
 
 @Controller()
@@ -79,12 +84,14 @@ export class GuardrailsController {
   async list({
     name,
     agent,
+    removed,
     cursor,
     limit,
   }: RequestOf<typeof ListGuardrails>): Promise<Page<GuardrailVersion>> {
     if (name) await this.get({ name });
+    const listed = removed ? IS_REMOVED : sql<boolean>`in_force`;
     let query = this.versions
-      .where(name ? sql<boolean>`name = ${name}` : sql<boolean>`in_force`)
+      .where(name ? sql<boolean>`name = ${name}` : listed)
       .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER);
     if (agent) query = query.where(sql<boolean>`(agent is null or agent = ${agent})`);
     const rows = await query.limit(limit + 1).execute();

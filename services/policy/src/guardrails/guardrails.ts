@@ -35,6 +35,12 @@ export class Guardrails {
     return this.sources.forceFetch(digest);
   }
 
+  async enforcedOn(did: string): Promise<Guardrail[]> {
+    const { rows } = await sql<{ named: GuardrailRef[] | null }>`
+      select ${guardrailsOf(sql`${did}`)} as named`.execute(this.db);
+    return this.withSources(rows[0]?.named?.filter(({ observe }) => !observe) ?? []);
+  }
+
   withSources(named: GuardrailRef[]): Promise<Guardrail[]> {
     return Promise.all(
       named.map(async (one) => ({ ...one, source: await this.sourceOf(one.digest) })),
