@@ -30,7 +30,8 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   listApprovals showApproval listNotifications listTasks showTask listRecords proveRecord
   explainDecision summarise closeExport readExport
   listAgreements showAgreement canCall listObserved suggestAgreements
-  listApiKeys showInventory comparePeer
+  previewAgreement listTeams showCallGrid
+  listApiKeys showInventory findInInventory comparePeer
   listChannels showChannel
   listIssuers showIssuer listIdentities`;
 
@@ -153,6 +154,7 @@ describe('an owner', () => {
         labelAgent: { agent: callee, labels: { tier: 'front' } },
         setAgreement: { name: `${owner}-team`, ...agreement },
         showAgreement: { name: `${owner}-team` },
+        previewAgreement: { name: `${owner}-team` },
         removeAgreement: { name: `${owner}-team` },
         stopObserving: { agent: callee },
         setChannel: channel,
@@ -167,6 +169,7 @@ describe('an owner', () => {
         createApiKey: { role: 'agent', agent: caller },
         revokeApiKey: { id: workers.id },
         showInventory: { owner },
+        findInInventory: { owner, kind: 'agent', id: callee },
         changeInventory: { owner },
         pruneAgent: { agent: callee, pruned: false },
         comparePeer: { agent: caller, url: agent.url },
@@ -220,6 +223,8 @@ describe('an owner', () => {
       ...LISTS,
       'summarise',
       'suggestAgreements',
+      'listTeams',
+      'showCallGrid',
       ...Object.keys(ours.inputs),
     ];
     expect(tested.sort()).toEqual(words(ALLOWED.owner).sort());

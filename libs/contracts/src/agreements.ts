@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Connection, ConnectionId, Grant } from './connections.ts';
+import { Connection, ConnectionId, Grant, PlainTerms } from './connections.ts';
 import { Actor, type Contract, Empty } from './contract.ts';
-import { CedarWarnings, GuardrailName } from './guardrails.ts';
+import { CedarWarnings, GuardrailName, IfVersion } from './guardrails.ts';
 import { Name } from './identity.ts';
 import { Labels } from './labels.ts';
 import { pageOf, PageRequest } from './paging.ts';
@@ -47,13 +47,20 @@ export const Agreement = AgreementRef.extend({
 export type Agreement = z.infer<typeof Agreement>;
 
 /** Ingress adds this to what an owner asks. */
-const asOwner = { owners: z.array(z.string()).optional() };
-const named = z.object({ name: AgreementName, ...asOwner });
+export const AsOwners = z.object({ owners: z.array(z.string()).optional() });
+const named = AsOwners.extend({ name: AgreementName });
+
+/** Some agents. An owner is told the name of another's caller only once it has had a connection with theirs. */
+export const Roster = z.object({
+  count: z.int(),
+  names: z.array(z.string()).describe('The first few.'),
+});
+export type Roster = z.infer<typeof Roster>;
 
 export const SetAgreement = {
   subject: 'policy.v1.agreement.set',
   askedBy: ['ingress'],
-  request: named.extend({ ...AgreementTerms.shape, actor: Actor }),
+  request: named.extend({ ...AgreementTerms.shape, ifVersion: IfVersion, actor: Actor }),
   reply: Agreement.extend({ warnings: CedarWarnings.describe('Likely slips.') }),
   timeoutMs: SETTLING_TIMEOUT_MS,
 } satisfies Contract;
@@ -73,13 +80,53 @@ export const GetAgreement = {
   request: named,
   reply: Agreement.extend({
     connections: z.int().describe('How many pairs of agents hold a connection under it.'),
+    callers: Roster,
+    callees: Roster,
+    plain: PlainTerms.nullable().describe('Null if its terms can no longer be signed.'),
+    limits: z.array(z.string()).describe('Each of its obligations, in words.'),
   }),
+} satisfies Contract;
+
+const GroupChange = z.object({ after: Roster, joining: Roster, leaving: Roster });
+
+export const AgreementEffect = z.object({
+  callers: GroupChange,
+  callees: GroupChange,
+  pairs: z
+    .array(
+      z.object({
+        from: z.string().nullable().describe('The agreement that applies to them now.'),
+        to: z.string().nullable().describe('The one that would.'),
+        count: z.int(),
+        connected: z.int().describe('Those that hold a connection under `from`.'),
+      }),
+    )
+    .describe('The pairs that it covers or would cover, but for those of `exempt`.'),
+  exempt: z.int().describe('Pairs that have a connection of their own, or have been stopped.'),
+  observed: Roster.describe('Those of its present callees that take calls with no terms.'),
+  plain: PlainTerms.nullable(),
+  warnings: z.array(z.string()),
+});
+export type AgreementEffect = z.infer<typeof AgreementEffect>;
+
+/** Refuses what the change itself would refuse, and changes nothing. */
+export const PreviewAgreement = {
+  subject: 'policy.v1.agreement.preview',
+  askedBy: ['ingress'],
+  request: named.extend({
+    terms: AgreementTerms.optional().describe('Left out, the change is its removal.'),
+    ifVersion: IfVersion,
+  }),
+  reply: AgreementEffect,
+  timeoutMs: 60_000,
 } satisfies Contract;
 
 export const ListAgreements = {
   subject: 'policy.v1.agreement.list',
   askedBy: ['ingress'],
-  request: PageRequest.extend(asOwner),
+  request: PageRequest.extend(AsOwners.shape).extend({
+    team: Name.optional().describe('Only those to which this owner is a party.'),
+  }),
   reply: pageOf(Agreement),
 } satisfies Contract;
 

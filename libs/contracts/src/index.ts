@@ -49,5 +49,6 @@ export * from './task-push.ts';
 export * from './task-streams.ts';
 export * from './tasks.ts';
 export * from './vault.ts';
+export * from './teams.ts';
 export * from './what-if.ts';
 export * from './witnesses.ts';

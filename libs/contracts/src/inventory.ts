@@ -32,6 +32,15 @@ export const GetInventory = {
   reply: z.object({ items: z.array(InventoryItem) }),
 } satisfies Contract;
 
+export const FindInInventory = {
+  subject: 'registry.v1.inventory.find',
+  askedBy: ['ingress'],
+  request: InventoryItem.omit({ state: true }).extend({
+    owner: Name.optional().describe("The thing's owner, whose scope is searched too."),
+  }),
+  reply: z.object({ managed: z.boolean() }),
+} satisfies Contract;
+
 export const ChangeInventory = {
   subject: 'registry.v1.inventory.change',
   askedBy: ['ingress'],

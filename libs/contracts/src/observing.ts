@@ -60,7 +60,7 @@ export const StopObserving = {
 export const ListObserved = {
   subject: 'policy.v1.observing.list',
   askedBy: ['ingress'],
-  request: PageRequest.extend(Among.shape),
+  request: PageRequest.extend({ ...Among.shape, agent: z.string().optional() }),
   reply: pageOf(Observed),
 } satisfies Contract;
 

@@ -24,6 +24,7 @@ import { ScopesModule } from './scopes/scopes.module.ts';
 import { SealingModule } from './sealing/sealing.module.ts';
 import { Settings } from './settings.ts';
 import { StandingsModule } from './standings/standings.module.ts';
+import { TeamsModule } from './teams/teams.module.ts';
 
 export const service: Service = busService({
   name: 'policy',
@@ -51,6 +52,7 @@ export const service: Service = busService({
     PeersModule,
     AgreementsModule,
     ObservingModule,
+    TeamsModule,
     AlertsModule,
     ChannelsModule,
   ],

@@ -1,4 +1,4 @@
-import { ChangeInventory, GetInventory, PruneAgent } from '@handfast/contracts';
+import { ChangeInventory, FindInInventory, GetInventory, PruneAgent } from '@handfast/contracts';
 import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
@@ -9,6 +9,13 @@ export const APPLY_ROUTES = {
     summary: 'Show what `apply` has made under one `--owner`, and so may prune.',
     roles: ['auditor', 'owner'],
     input: GetInventory.request,
+  }),
+  findInInventory: forwardTo(FindInInventory, {
+    method: 'GET',
+    path: '/v1/inventory/{kind}/{id}',
+    summary: 'Say whether `apply` made a thing, and so would undo a change to it.',
+    roles: ['auditor', 'owner'],
+    input: FindInInventory.request,
   }),
   changeInventory: forwardTo(ChangeInventory, {
     method: 'POST',

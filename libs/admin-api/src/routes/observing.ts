@@ -34,14 +34,22 @@ export const OBSERVING_ROUTES = {
     path: '/v1/observed-agents',
     summary: 'List the agents that are being observed.',
     roles: ['auditor', 'owner'],
-    input: PageRequest,
+    input: PageRequest.extend({ agent: AgentReference.optional() }),
+    request: (input, find) => find.withDid(input),
   }),
   suggestAgreements: forwardTo(SuggestAgreements, {
     method: 'GET',
     path: '/v1/suggested-agreements',
     summary: 'Write the agreements that would cover the observed calls.',
     roles: ['auditor', 'owner'],
-    input: SuggestAgreements.request.pick({ from: true }),
+    input: SuggestAgreements.request
+      .pick({ from: true })
+      .extend({ agent: AgentReference.optional().describe('Only the calls to it.') }),
+    async request({ agent, from, among }, find) {
+      if (!agent) return { from, among };
+      const { did } = await find.hosted(agent);
+      return { from, among: among?.filter((own) => own === did) ?? [did] };
+    },
     timeoutMs: SuggestAgreements.timeoutMs,
   }),
 } as const satisfies Record<string, Route>;

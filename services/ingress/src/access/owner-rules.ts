@@ -83,6 +83,7 @@ const RULES: Rules = {
   revokeApiKey: narrowed,
 
   showInventory: ownScope,
+  findInInventory: ownScope,
   changeInventory(own, { owner, add, remove }) {
     // An admin's run for this owner would believe the note, and prune or bring back the thing.
     const item = [...add, ...remove].find(({ kind }) => !OWNERS_KINDS.includes(kind));
@@ -129,6 +130,9 @@ const RULES: Rules = {
   showAgreement: asOwners,
   setAgreement: asOwners,
   removeAgreement: asOwners,
+  previewAgreement: asOwners,
+  listTeams: asOwners,
+  showCallGrid: asOwners,
   stopObserving: ownAgent,
   listObserved: narrowed,
   suggestAgreements: narrowed,

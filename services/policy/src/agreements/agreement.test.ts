@@ -17,6 +17,14 @@ describe('an agreement', () => {
     expect(first.and(set({ purpose: 'Refunds' }), remove(), set()).state?.version).toBe(3);
   });
 
+  it('does not replace a version that its writer has not read', () => {
+    const at = (ifVersion: number) => ({ ...set({ purpose: 'Refunds' }), ifVersion });
+    given(set()).when(at(1)).gives('AgreementSet');
+    given(set()).when(at(0)).refuses('agreement_changed', 'already an agreement named');
+    given(set(), remove()).when(at(1)).refuses('agreement_changed', 'changed or removed');
+    given(set(), remove()).when(at(0)).gives('AgreementSet');
+  });
+
   it('is removed once', () => {
     given().when(remove()).refuses('agreement_not_found');
     given(set()).when(remove()).gives('AgreementRemoved').when(remove()).givesNothing();

@@ -4,7 +4,7 @@ import type { Decider } from '@handfast/event-log';
 import { canonicalJson } from '@handfast/json';
 
 /** `owners` are those for whom it is asked. An admin has none. */
-type Command = { name: string; owners?: string[] } & (
+type Command = { name: string; owners?: string[]; ifVersion?: number } & (
   { type: 'set'; terms: AgreementTerms } | { type: 'remove' }
 );
 
@@ -22,6 +22,15 @@ export function assertWrittenBy(owners: string[] | undefined, { agents }: Agreem
   throw new HandfastError('not_permitted', message);
 }
 
+function assertAt(version: number | undefined, name: string, latest: Agreement | null): void {
+  if (version === undefined || version === (latest?.inForce ? latest.version : 0)) return;
+  const message =
+    version === 0
+      ? `There is already an agreement named ${name}. Choose another name.`
+      : `The agreement ${name} has been changed or removed since you read it.`;
+  throw new HandfastError('agreement_changed', message);
+}
+
 /** The state is the latest version. Numbers go on after a removal, so each names one set of terms. */
 export const agreementDecider: Decider<Agreement, Command, PolicyEvent> = {
   decide(latest, command) {
@@ -33,10 +42,11 @@ export const agreementDecider: Decider<Agreement, Command, PolicyEvent> = {
     }
     const { terms } = command;
     assertWrittenBy(owners, terms);
-    if (latest?.inForce) {
+    if (latest?.inForce && command.ifVersion !== 0) {
       assertWrittenBy(owners, latest);
       if (canonicalJson(AgreementTerms.parse(latest)) === canonicalJson(terms)) return [];
     }
+    assertAt(command.ifVersion, name, latest);
     return [
       { type: 'AgreementSet', data: { name, version: (latest?.version ?? 0) + 1, ...terms } },
     ];

@@ -1,10 +1,12 @@
 import { Handles } from '@handfast/bus';
 import {
   type Agreement,
+  type AgreementEffect,
   GetAgreement,
   ListAgreements,
   type Page,
   type PolicyEvent,
+  PreviewAgreement,
   RemoveAgreement,
   type ReplyOf,
   type RequestOf,
@@ -13,7 +15,8 @@ import {
 } from '@handfast/contracts';
 import { HandfastError, overLimit } from '@handfast/errors';
 import { EventLog, Follower } from '@handfast/event-log';
-import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
+import { describeObligations } from '@handfast/obligations';
+import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
@@ -21,6 +24,8 @@ import type { Tables } from '../migrations.ts';
 import { inForce } from '../observing/observed-cases.ts';
 import { agreementDecider, agreementNotFound, assertWrittenBy, streamOf } from './agreement.ts';
 import { Drafts } from './drafts.ts';
+import { effectOf } from './effect.ts';
+import { hasPartyAmong, isIn, isKnownCallerTo, rosterOf } from './groups.ts';
 import { Pairs } from './pairs.ts';
 
 /** For one owner's agents. */
@@ -42,16 +47,32 @@ export class AgreementsController {
     name,
     owners,
     actor,
+    ifVersion,
     ...terms
   }: RequestOf<typeof SetAgreement>): Promise<ReplyOf<typeof SetAgreement>> {
     assertWrittenBy(owners, terms);
     await this.assertRoom(name, terms.agents.owner);
     const warnings = await this.drafts.vet({ name, ...terms });
-    const command = { type: 'set', name, owners, terms } as const;
+    const command = { type: 'set', name, owners, terms, ifVersion } as const;
     const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
     await this.settle(agreement, actor);
     warnings.push(...(await this.overlapsOf(name)));
     return { ...agreement, warnings: warnings.length > 0 ? warnings : undefined };
+  }
+
+  @Handles(PreviewAgreement)
+  async preview({ terms, ...asked }: RequestOf<typeof PreviewAgreement>): Promise<AgreementEffect> {
+    const { name, owners } = asked;
+    const latest = await this.log.load(streamOf(name), agreementDecider);
+    agreementDecider.decide(
+      latest,
+      terms ? { type: 'set', terms, ...asked } : { type: 'remove', ...asked },
+    );
+    if (terms) await this.assertRoom(name, terms.agents.owner);
+    const warnings = terms ? await this.drafts.vet({ name, ...terms }) : [];
+    const plain = terms ? await this.drafts.plainTermsOf({ name, ...terms }) : null;
+    const change = { name, was: latest?.inForce ? latest : undefined, will: terms };
+    return { ...(await effectOf(this.db, change, owners)), plain, warnings };
   }
 
   @Handles(RemoveAgreement)
@@ -91,7 +112,13 @@ export class AgreementsController {
       .where('agreement', '=', name)
       .where('status', '<>', 'revoked')
       .executeTakeFirstOrThrow();
-    return { ...agreement, connections };
+    const [callers, callees, plain] = await Promise.all([
+      rosterOf(this.db, isIn(agreement.peers), isKnownCallerTo(owners)),
+      rosterOf(this.db, isIn(agreement.agents)),
+      this.drafts.plainTermsOf(agreement),
+    ]);
+    const limits = agreement.obligations.map((one) => describeObligations([one]).join(' '));
+    return { ...agreement, connections, callers, callees, plain, limits };
   }
 
   @Handles(ListAgreements)
@@ -99,12 +126,14 @@ export class AgreementsController {
     cursor,
     limit,
     owners,
+    team,
   }: RequestOf<typeof ListAgreements>): Promise<Page<Agreement>> {
     const rows = await this.db
       .selectFrom('agreements')
       .select(['name', 'body'])
       .where('name', '>', decodeCursor(cursor, z.string()) ?? '')
-      .where((eb) => eb.or([isAmong('callee_owner', owners), isAmong('caller_owner', owners)]))
+      .where(hasPartyAmong(owners))
+      .where(hasPartyAmong(team ? [team] : undefined))
       .orderBy('name')
       .limit(limit + 1)
       .execute();

@@ -7,11 +7,14 @@ import {
   FindOwner,
   type Grant,
   ListHostedAgents,
+  type PlainTerms,
 } from '@handfast/contracts';
 import { type DecisionInputs, draftOf, examineSource, warningsOrThrow } from '@handfast/decision';
 import { HandfastError, hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
+import { offeredOf } from '../connections/digests.ts';
+import { plainTermsOf } from '../connections/plain-terms.ts';
 import type { Tables } from '../migrations.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import type { Pair } from './pair.ts';
@@ -58,6 +61,22 @@ export class Drafts {
       if (!(await this.ownerDidOf(owner))) warnings.push(`No agent has the owner ${owner} yet.`);
     await this.draft(agreement, SAMPLE, SAMPLE.callee, await this.declaredAmong(agreement));
     return warnings;
+  }
+
+  /** Null if they can no longer be signed, as when a scope has gone. */
+  async plainTermsOf(agreement: Named): Promise<PlainTerms | null> {
+    try {
+      const draft = await this.draft(
+        agreement,
+        SAMPLE,
+        SAMPLE.callee,
+        await this.declaredAmong(agreement),
+      );
+      return plainTermsOf(offeredOf(draft, 'hosted', null), await this.scopes.catalog());
+    } catch (error) {
+      if (isUnusable(error)) return null;
+      throw error;
+    }
   }
 
   /** Throws what `isUnusable`. */

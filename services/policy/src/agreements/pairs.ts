@@ -20,6 +20,9 @@ const PAIRS_AT_ONCE = 8;
 /** The actor of what the gateway does because an agreement says so, and nobody has asked. */
 export const AGREEMENT_ACTOR = 'agreement';
 
+/** Of a row of `connections`: its owners made it themselves, and it works. */
+export const IS_EXPLICIT = sql`(agreement is null and status = 'active' and expires_at > now())`;
+
 export function unsettled(): HandfastError {
   return new HandfastError('unavailable', "The two agents' terms are changing. Try again.");
 }
@@ -39,7 +42,7 @@ export class Pairs {
   async stateOf({ caller, callee }: Pair): Promise<PairState> {
     const { rows } = await sql<PairState>`
       select (select body from agreement_between(${caller}, ${callee})) as agreement,
-        max(id) filter (where agreement is null and status = 'active' and expires_at > now()) as explicit,
+        max(id) filter (where ${IS_EXPLICIT}) as explicit,
         max(id) filter (where stops_pair) as stop,
         json_agg(json_build_object(
           'id', id, 'name', agreement, 'version', agreement_version, 'expires', terms ->> 'expires'

@@ -72,10 +72,16 @@ export class ObservingController {
   }
 
   @Handles(ListObserved)
-  async list({ cursor, limit, among }: RequestOf<typeof ListObserved>): Promise<Page<Observed>> {
+  async list({
+    cursor,
+    limit,
+    among,
+    agent: only,
+  }: RequestOf<typeof ListObserved>): Promise<Page<Observed>> {
     const rows = await inForce(this.db)
       .where('agent', '>', decodeCursor(cursor, z.string()) ?? '')
       .where(isAmong('agent', among))
+      .where(isAmong('agent', only ? [only] : undefined))
       .orderBy('agent')
       .limit(limit + 1)
       .execute();

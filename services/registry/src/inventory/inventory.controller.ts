@@ -1,7 +1,9 @@
 import { Handles } from '@handfast/bus';
 import {
   ChangeInventory,
+  FindInInventory,
   GetInventory,
+  inventoryKeyOf,
   type RegistryEvent,
   type ReplyOf,
   type RequestOf,
@@ -20,6 +22,19 @@ export class InventoryController {
   async get({ owner }: RequestOf<typeof GetInventory>): Promise<ReplyOf<typeof GetInventory>> {
     const inventory = await this.log.load(streamOf(owner), inventoryDecider);
     return { items: [...(inventory?.values() ?? [])] };
+  }
+
+  @Handles(FindInInventory)
+  async find({
+    owner,
+    ...thing
+  }: RequestOf<typeof FindInInventory>): Promise<ReplyOf<typeof FindInInventory>> {
+    const key = inventoryKeyOf({ state: 'made', ...thing });
+    const scopes = [...new Set([undefined, owner])];
+    const inventories = await Promise.all(
+      scopes.map((scope) => this.log.load(streamOf(scope), inventoryDecider)),
+    );
+    return { managed: inventories.some((inventory) => inventory?.has(key)) };
   }
 
   @Handles(ChangeInventory)

@@ -1,0 +1,138 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { adminOf } from '../support/admin.ts';
+import { send } from '../support/rpc.ts';
+import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
+import { teamsOn } from './teams.ts';
+
+let gateway: SharedGateway;
+let agent: SdkAgent;
+beforeAll(
+  async () => void ([gateway, agent] = await Promise.all([sharedGateway(), startSdkAgent()])),
+);
+afterAll(() => agent.stop());
+
+/** Of four callers, one has called, one has not, one has a connection of its own and one was stopped. */
+async function sceneOf() {
+  const teams = teamsOn(gateway, agent.url);
+  const [billing, ledger] = await Promise.all([teams.callee(), teams.callee()]);
+  const [called, idle, paired, stopped] = await Promise.all([
+    teams.caller({ labels: { tier: 'front' } }),
+    teams.caller(),
+    teams.caller(),
+    teams.caller(),
+  ]);
+  await teams.agree();
+  await Promise.all([called, stopped].map((one) => send(one.at(billing), 'hi')));
+  await gateway.api(`/v1/connections/${(await stopped.connections())[0].connectionId}/revoke`, {});
+  const offer = { agent: billing.name, peer: paired.name };
+  const { invitation } = await gateway.api('/v1/connections', offer);
+  await gateway.api('/v1/invitations/accept', { invitation });
+  const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: teams.finance });
+  const owner = adminOf(gateway.adminUrl, key);
+  return { ...teams, billing, ledger, called, idle, paired, stopped, owner };
+}
+
+describe('teams', () => {
+  let scene: Awaited<ReturnType<typeof sceneOf>>;
+  beforeAll(async () => void (scene = await sceneOf()));
+
+  const preview = (terms?: object, name = scene.name, { api } = gateway) =>
+    api(`/v1/agreements/${name}/preview`, { terms: terms && { ...scene.terms, ...terms } });
+
+  it('are drawn as the gate would answer for each pair', async () => {
+    const { callers, callees, cells } = await gateway.api(
+      `/v1/who-may-call?callerTeam=${scene.support}`,
+    );
+    expect([callers.count, callees.count, cells.length]).toEqual([4, 2, 8]);
+    for (const { caller, callee, by } of cells) {
+      const { reason } = await gateway.api(`/v1/can-call?from=${caller}&to=${callee}`);
+      expect(reason).toBe(by === 'stopped' ? 'pair_stopped' : by);
+    }
+    expect(new Set(cells.map(({ by }) => by)).size).toBe(3);
+    expect((await scene.owner.api('/v1/teams')).items).toEqual([
+      {
+        owner: scene.finance,
+        agents: 2,
+        mayCall: { count: 0, first: [] },
+        calledBy: { count: 1, first: [{ owner: scene.support, agreements: 1, connections: 1 }] },
+      },
+    ]);
+  });
+
+  it("do not name to an owner another's agents that have never called theirs", async () => {
+    const answers = JSON.stringify([
+      await scene.owner.api('/v1/who-may-call'),
+      await scene.owner.api(`/v1/agreements/${scene.name}`),
+      await preview({}, 'another', scene.owner as SharedGateway),
+    ]);
+    expect(answers).toContain(scene.called.name);
+    expect(answers).not.toContain(scene.idle.name);
+
+    const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: 'nobody' });
+    const stranger = adminOf(gateway.adminUrl, key);
+    expect(await stranger.api('/v1/who-may-call')).toMatchObject({
+      callers: { count: 0 },
+      cells: [],
+    });
+  });
+
+  it('are told what a change to an agreement would do', async () => {
+    const { name, support, finance, called } = scene;
+    expect(await preview()).toMatchObject({
+      pairs: [{ from: name, to: null, count: 6, connected: 1 }],
+      exempt: 2,
+    });
+    const front = { peers: { owner: support, labels: { tier: 'front' } } };
+    expect(await preview(front)).toMatchObject({
+      callers: { after: { names: [called.name] }, leaving: { count: 3 }, joining: { count: 0 } },
+      pairs: [
+        { from: name, to: null, count: 4, connected: 0 },
+        { from: name, to: name, count: 2, connected: 1 },
+      ],
+    });
+    // The first by name applies, and no agent calls itself.
+    const [earlier, later] = [`a-${name}`, `z-${name}`];
+    expect((await preview(front, earlier)).pairs).toMatchObject([
+      { from: name, to: earlier, count: 2 },
+    ]);
+    expect((await preview(front, later)).pairs).toMatchObject([{ from: name, to: name }]);
+    expect((await preview({ peers: { owner: finance } }, later)).pairs).toMatchObject([
+      { from: null, to: later, count: 2 },
+    ]);
+    expect(await gateway.api(`/v1/agreements/${name}`)).toMatchObject({ version: 1 });
+  });
+});
+
+it('tries a draft against the guardrails of today, on the agents that it takes and leaves', async () => {
+  const [billing, shipping] = await Promise.all([gateway.pair(agent.url), gateway.pair(agent.url)]);
+  const name = shipping.callee;
+  const source = 'forbid (principal, action, resource) when { context.call.text == "refund" };';
+  await Promise.all([send(billing, 'refund'), send(shipping, 'refund')]);
+  await gateway.api(`/v1/guardrails/${name}`, { source, agent: shipping.callee });
+  await send(shipping, 'refund');
+  const diff = (more: object) =>
+    gateway.api('/v1/policies/diff', { source, replaces: name, against: 'current', ...more });
+
+  const unedited = { guards: shipping.callee };
+  expect(await diff(unedited)).toMatchObject({ calls: 2, unchanged: 2 });
+  expect(await diff({ ...unedited, against: undefined })).toMatchObject({ newlyDenied: 1 });
+  expect(await diff({ guards: billing.callee })).toMatchObject({
+    calls: 3,
+    newlyDenied: 1,
+    newlyAllowed: 2,
+    failing: 0,
+  });
+  const unguarded = source.replace('.text', '.data.note');
+  expect(await diff({ guards: billing.callee, source: unguarded })).toMatchObject({
+    failing: 1,
+    changes: [{ error: null }, { error: expect.stringContaining('draft@0/') }],
+  });
+
+  await gateway.api(`/v1/guardrails/${name}/remove`, {});
+  const listed = async (query = '') =>
+    (await gateway.api(`/v1/guardrails?agent=${name}${query}`)).items.filter(
+      (one) => one.name === name,
+    );
+  expect([await listed(), await listed('&removed=true')]).toMatchObject([[], [{ version: 1 }]]);
+});
