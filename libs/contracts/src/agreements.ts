@@ -78,6 +78,13 @@ export const GetAgreement = {
   subject: 'policy.v1.agreement.get',
   askedBy: ['ingress'],
   request: named,
+  reply: Agreement,
+} satisfies Contract;
+
+export const DescribeAgreement = {
+  subject: 'policy.v1.agreement.describe',
+  askedBy: ['ingress'],
+  request: named,
   reply: Agreement.extend({
     connections: z.int().describe('How many pairs of agents hold a connection under it.'),
     callers: Roster,

@@ -4,7 +4,7 @@ import {
   AgreementTerms,
   CanCall,
   ConnectionId,
-  GetAgreement,
+  DescribeAgreement,
   GetCallGrid,
   GridQuery,
   IfVersion,
@@ -31,7 +31,7 @@ export const AGREEMENT_ROUTES = {
     roles: ['auditor', 'owner'],
     input: ListAgreements.request.omit({ owners: true }),
   }),
-  showAgreement: forwardTo(GetAgreement, {
+  showAgreement: forwardTo(DescribeAgreement, {
     method: 'GET',
     path: '/v1/agreements/{name}',
     summary: 'Show an agreement.',

@@ -203,7 +203,8 @@ const FORESIGHTS: Rules = {
   removeChannel: ownChannel,
   testChannel: ownChannel,
   showAgreement: ({ bus, owners }, { name }) => bus.call(GetAgreement, { name, owners }),
-  setAgreement: writtenAgreement,
+  setAgreement: (own, { name, agents }) =>
+    name ? writtenAgreement(own, { name }) : ownScope(own, agents),
   removeAgreement: writtenAgreement,
   revokeApiKey: ({ bus, dids }, { id }) => bus.call(GetApiKey, { id, among: dids }),
 };

@@ -2,6 +2,7 @@ import { Handles } from '@handfast/bus';
 import {
   type Agreement,
   type AgreementEffect,
+  DescribeAgreement,
   GetAgreement,
   ListAgreements,
   type Page,
@@ -97,15 +98,21 @@ export class AgreementsController {
   }
 
   @Handles(GetAgreement)
-  async get({
-    name,
-    owners,
-  }: RequestOf<typeof GetAgreement>): Promise<ReplyOf<typeof GetAgreement>> {
+  async get({ name, owners }: RequestOf<typeof GetAgreement>): Promise<Agreement> {
     const agreement = await this.log.load(streamOf(name), agreementDecider);
     if (!agreement?.inForce) throw agreementNotFound(name);
     const parties = [agreement.agents.owner, agreement.peers.owner];
     if (owners && !parties.some((owner) => owners.includes(owner)))
       throw new HandfastError('not_permitted', `The agreement ${name} is between other owners.`);
+    return agreement;
+  }
+
+  @Handles(DescribeAgreement)
+  async describe({
+    name,
+    owners,
+  }: RequestOf<typeof DescribeAgreement>): Promise<ReplyOf<typeof DescribeAgreement>> {
+    const agreement = await this.get({ name, owners });
     const { connections } = await this.db
       .selectFrom('connections')
       .select(sql<number>`count(*)::int`.as('connections'))

@@ -130,7 +130,12 @@ export class WhatIfController {
         where: { connectionId: connection, callee },
       });
       for (const event of events.reverse())
-        if (event.type === 'CallDecided' && event.data.connectionId !== null) yield event;
+        if (
+          event.type === 'CallDecided' &&
+          event.data.connectionId !== null &&
+          !event.data.underWay
+        )
+          yield event;
     }
   }
 }
