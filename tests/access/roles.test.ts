@@ -23,7 +23,7 @@ const keyOf = async (scope: object) => (await gateway.api('/v1/api-keys', scope)
 
 const SELF = 'getSession endSession checkPermissions';
 const REGISTRY =
-  'listPublications searchPublications resolveAgent listObservations listRegistryEvents';
+  'listPublications searchPublications resolveAgent listObservations showSnapshot listRegistryEvents';
 const CATALOG = 'getStatus listScopes showScope validatePolicy showSealing showLedgerKey';
 const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspectParty
   reviewInvitation listInbox showInboxItem listConnections showConnection connectionUsage
@@ -33,6 +33,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   previewAgreement listTeams showCallGrid
   listApiKeys showInventory findInInventory comparePeer
   listChannels showChannel
+  listOwners listPeers showStanding
   listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
@@ -162,6 +163,8 @@ describe('an owner', () => {
         testChannel: { name: channel.name },
         removeChannel: { name: channel.name },
         canCall: { from: caller, to: callee },
+        showStanding: { agent: callee },
+        listPeers: { agent: caller },
         showAgentKeys: { agent: callee },
         rotateAgentKey: { agent: caller },
         addHolderSignatures: { agent: caller },
@@ -221,6 +224,7 @@ describe('an owner', () => {
     const tested = [
       ...OPEN,
       ...LISTS,
+      'listOwners',
       'summarise',
       'suggestAgreements',
       'listTeams',

@@ -178,7 +178,7 @@ describe.concurrent('the command line', () => {
     expect(stderr).toMatch(/^warning: .*OAuth.*\nwarning: Nothing answers.*ECONNREFUSED/);
     expect(await gateway.json('agent', 'refresh', name, '--no-endpoint')).toMatchObject({
       upstream: `${agent.url}/`,
-      warnings: [expect.stringContaining('--oauth-token-url')],
+      warnings: [expect.stringContaining('asks for an OAuth access token')],
     });
   });
 

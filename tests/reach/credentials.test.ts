@@ -109,9 +109,11 @@ describe.concurrent.each(KINDS)('a %s', (kind) => {
     expect(JSON.stringify(line.added)).not.toContain('BEGIN');
 
     const addWith = (options: object) => addAs(gateway, kind, agent.url, options);
-    await expect(addWith({})).rejects.toThrow('--ca-file');
-    await expect(addWith({ ...tlsOptions(), ca: pems['other.crt'] })).rejects.toThrow('--ca-file');
-    await expect(addWith({ ca: pems['ca.crt'] })).rejects.toThrow('--cert-file');
+    await expect(addWith({})).rejects.toThrow('give that CA');
+    await expect(addWith({ ...tlsOptions(), ca: pems['other.crt'] })).rejects.toThrow(
+      'give that CA',
+    );
+    await expect(addWith({ ca: pems['ca.crt'] })).rejects.toThrow('want a client certificate');
     await expect(addWith({ ...tlsOptions(), key: pems['other.key'] })).rejects.toThrow('belong');
   });
 

@@ -10,6 +10,12 @@ export type Inadmissible = Evaluation & { agentId: string; error: string };
 /** The restrictions that a gateway can keep for an agent, by its part in the call. */
 const KEPT_AS = { caller: 'outbound-only', callee: 'inbound-only' };
 
+/** One that a gateway can keep, however it was typed, in the spelling in which it is kept. */
+export function restrictionOf(text: string): string {
+  const tidied = text.toLowerCase().replace(/[\s_-]*only$/, '-only');
+  return Object.values(KEPT_AS).includes(tidied) ? tidied : text;
+}
+
 /** Only a permit invokes, and a conditional answer is one only if its conditions are met. */
 function refusalOf(
   agent: Standing,

@@ -7,7 +7,8 @@ import {
   evaluateAuthority,
 } from './authority.ts';
 import { checkDelegation } from './delegation.ts';
-import { Chain } from './grant.ts';
+import { statusAt } from './expiry.ts';
+import { Chain, type Link } from './grant.ts';
 import { mayAct, RegistrationStatus } from './lifecycle.ts';
 import { checkRecognition, RecognitionState } from './recognition.ts';
 import { statusDocumentOf } from './status.ts';
@@ -67,6 +68,30 @@ function checkLinks(chain: Chain, time: string): AuthorityResult | undefined {
   }
   const recognitions = chain.flatMap((link) => link.recognitions ?? []);
   return checkRecognitions(recognitions, time) ?? checkDelegation(chain);
+}
+
+/** `orphaned`: a grant that it derives from is stopped. `unrecognised`: so is a domain in its chain. */
+export const GrantState = z.enum([
+  'active',
+  'pending',
+  'suspended',
+  'revoked',
+  'expired',
+  'orphaned',
+  'holder_stopped',
+  'unrecognised',
+]);
+export type GrantState = z.infer<typeof GrantState>;
+
+/** Whether the last grant of a chain can allow anything at this time and, if not, why. */
+export function stateOfChain(chain: Chain, time: string): GrantState {
+  const { effective_from: from, holder, ...grant } = chain.at(-1) as Link;
+  const status = statusAt(grant, Date.parse(time));
+  if (status !== 'active') return GrantState.parse(status);
+  if (!mayAct(holder)) return 'holder_stopped';
+  const fault = checkLinks(chain, time)?.reason_codes[0];
+  if (fault) return fault.startsWith('recognition_') ? 'unrecognised' : 'orphaned';
+  return Date.parse(time) < Date.parse(from) ? 'pending' : 'active';
 }
 
 /** Each link is proven to lie within the one above, so the last is their intersection. */

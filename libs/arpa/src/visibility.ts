@@ -9,6 +9,8 @@ export const Viewer = z
     role: z.string(),
     tenant: z.string().nullable(),
     agent: z.string().nullable(),
+    /** The DIDs of an owner's agents. It sees what a key of any of them would. */
+    owned: z.array(z.string()).optional(),
   })
   .nullable();
 export type Viewer = z.infer<typeof Viewer>;
@@ -20,9 +22,9 @@ export function isOperator(viewer: Viewer): boolean {
 
 export function audiencesOfViewer(viewer: Viewer): string[] {
   if (!viewer) return ['public'];
-  const { actor, tenant, agent } = viewer;
-  const own = [`named:${actor}`, tenant && `tenant:${tenant}`, agent && `named:${agent}`];
-  return ['public', 'authenticated', ...own.flatMap((audience) => audience || [])];
+  const { actor, tenant, agent, owned = [] } = viewer;
+  const named = [actor, ...(agent ? [agent] : []), ...owned].map((name) => `named:${name}`);
+  return ['public', 'authenticated', ...named, ...(tenant ? [`tenant:${tenant}`] : [])];
 }
 
 type Disclosure = Pick<Publication, 'disclosureClass' | 'tenant'>;

@@ -6,12 +6,14 @@ import {
   Execution,
   GrantRecord,
   GrantScope,
+  GrantState,
   GrantStatus,
   RecognitionRecord,
 } from '@handfast/arpa';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
 import { pageOf, PageRequest } from './paging.ts';
+import { Warnings } from './reach.ts';
 import { AgentReference, ENFORCEMENT_TIMEOUT_MS as timeoutMs, Instant } from './registry.ts';
 
 /** With or without its `urn:uuid:`. */
@@ -45,14 +47,17 @@ export const GrantRequest = GrantScope.extend({
 });
 
 /** `proof_ref` is how an actor chain names the grant. */
-export const IssuedGrant = GrantRecord.extend({ proof_ref: z.string() });
+export const IssuedGrant = GrantRecord.extend({
+  proof_ref: z.string(),
+  state: GrantState.describe('Whether it is in force now. `status` is only what was done to it.'),
+});
 export type IssuedGrant = z.infer<typeof IssuedGrant>;
 
 export const IssueGrant = {
   subject: 'registry.v1.grant.issue',
   askedBy: ['ingress'],
   request: GrantRequest.extend({ actor: Actor }),
-  reply: IssuedGrant,
+  reply: IssuedGrant.extend({ warnings: Warnings }),
   timeoutMs,
 } satisfies Contract;
 

@@ -100,11 +100,38 @@ export const FindHostedAgent = {
   reply: z.object({ agent: HostedAgent.nullable() }),
 } satisfies Contract;
 
+const filter = z
+  .string()
+  .trim()
+  .max(500)
+  .regex(/^\P{Cc}*$/u, 'expected no control characters');
+
+export const AgentFilter = z
+  .object({
+    text: filter.toLowerCase().describe('Part of the name.'),
+    owner: filter.toLowerCase(),
+    label: filter.describe(
+      'Such as `tier=front,zone`. All must hold, and a key alone takes any value.',
+    ),
+  })
+  .partial();
+export type AgentFilter = z.infer<typeof AgentFilter>;
+
 export const ListHostedAgents = {
   subject: 'identity.v1.agent.list',
   askedBy: ['ingress', 'policy'],
-  request: PageRequest.extend(Among.shape),
+  request: PageRequest.extend({ ...AgentFilter.shape, ...Among.shape }),
   reply: pageOf(HostedAgent),
+} satisfies Contract;
+
+export const OwnerQuery = PageRequest.extend({ text: AgentFilter.shape.text });
+
+/** Those that have an agent, by name. */
+export const ListOwners = {
+  subject: 'identity.v1.owner.list',
+  askedBy: ['ingress'],
+  request: OwnerQuery.extend(Among.shape),
+  reply: pageOf(z.object({ name: z.string(), agents: z.int() })),
 } satisfies Contract;
 
 export const ListOwnedAgents = {

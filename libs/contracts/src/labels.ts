@@ -28,3 +28,14 @@ export const Labels = z
     `the limit is ${MAX_LABELS} labels`,
   );
 export type Labels = Record<string, string>;
+
+/** As a query writes it. A key alone asks for any value, and is read as null. */
+export function readLabelFilter(text: string): [key: string, value: string | null][] {
+  return text
+    .split(',')
+    .filter((item) => item.trim())
+    .map((item) => {
+      const [key = '', ...value] = item.split('=');
+      return [key.trim().toLowerCase(), value.length > 0 ? value.join('=').trim() : null];
+    });
+}

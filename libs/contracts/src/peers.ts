@@ -2,8 +2,9 @@ import { RuntimeInterface } from '@handfast/a2a';
 import { DidcommMessage } from '@handfast/arp';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
+import { pageOf, PageRequest } from './paging.ts';
 import { Access, Connection, Grant, IfEarlier } from './policy.ts';
-import { Reach, ReachOptions, SealedReach, Warnings } from './reach.ts';
+import { Reach, ReachOptions, ReachSummary, SealedReach, Warnings } from './reach.ts';
 
 /** A hosted agent's name, a DID, a card's or base URL, or the id of a connection. */
 export const PeerReference = z.string().trim().min(1).max(2048);
@@ -109,6 +110,27 @@ export const AddPeer = {
   request: NewPeer.extend({ agent: z.string(), actor: Actor }),
   reply: AddedPeer,
   timeoutMs: CARD_TIMEOUT_MS + 25_000,
+} satisfies Contract;
+
+/** `connectionId` and what goes with it are of the agent's latest connection to the peer. */
+export const ListedPeer = Connection.pick({
+  connectionId: true,
+  status: true,
+  expires: true,
+}).extend({
+  peer: z.string().describe('The DID that stands for it in connections.'),
+  url: z.string(),
+  endpoint: AddedPeer.shape.endpoint,
+  reach: ReachSummary.extend({ credentialHeader: z.string().optional() }),
+});
+export type ListedPeer = z.infer<typeof ListedPeer>;
+
+/** One whose connection is revoked is left out. */
+export const ListPeers = {
+  subject: 'policy.v1.peer.list',
+  askedBy: ['ingress'],
+  request: PageRequest.extend({ agent: z.string() }),
+  reply: pageOf(ListedPeer),
 } satisfies Contract;
 
 export const PeerSettings = ReachOptions.extend({

@@ -56,6 +56,22 @@ export const GetRegistration = {
   reply: Registration,
 } satisfies Contract;
 
+export const GetStanding = {
+  subject: 'registry.v1.standing.get',
+  askedBy: ['ingress'],
+  request: z.object({ agent: AgentReference, withBasis: z.boolean() }),
+  reply: Registration.extend({
+    hosted: z.boolean(),
+    since: z.string(),
+    ...TransitionDetails.omit({ historicalEffect: true }).shape,
+    mayCall: z
+      .union([z.enum(['ungranted', 'any']), z.array(z.string())])
+      .describe(
+        'Whom its grants let it call. While it has never had one for calls, its connections alone decide.',
+      ),
+  }),
+} satisfies Contract;
+
 export const FindVisibleAgent = {
   subject: 'registry.v1.agent.find',
   askedBy: ['ingress'],
@@ -113,6 +129,10 @@ export const PublishRequest = Declarations.extend({
     .enum(['active', 'provisioned', 'pending_assurance'])
     .optional()
     .describe('What a new agent starts as.'),
+  unlessListed: z
+    .boolean()
+    .optional()
+    .describe('For an admin: refuse to make a new agent for a URL that a publisher lists.'),
 });
 
 export const PublishCard = {
@@ -133,6 +153,7 @@ export const Observation = Publication.pick({
   warnings: true,
   compatibility: true,
 }).extend({
+  agentName: z.string().describe("A hosted agent's own name, or else the card's."),
   publication: PublicationProjection,
   endedAt: z.string().nullable(),
   /** For a current card that is fetched on a schedule. */
@@ -173,7 +194,7 @@ export const SearchQuery = PublicationQuery.extend({
     .trim()
     .max(200)
     .optional()
-    .describe('In the name, description, id, URI or a skill.'),
+    .describe("In the name, description, id or URI, or a skill's id, name, description or tags."),
   status: RegistrationStatus.optional(),
 });
 

@@ -10,7 +10,7 @@ export function httpUrlOf(text: string, name: string): string {
   if (!url || !/^https?:$/.test(url.protocol))
     throw invalid(`The ${name} must start with http:// or https://.`);
   if (url.username || url.password)
-    throw invalid(`The ${name} must not hold credentials. Give them with --credential-file.`);
+    throw invalid(`The ${name} must not hold credentials. Give the secret as the credential.`);
   return url.href;
 }
 
@@ -33,14 +33,14 @@ function secretsOf(options: ReachOptions, before: Reach): Pick<Reach, 'credentia
   );
   if (!tokenUrl) {
     if (options.oauthClientId || options.oauthScopes?.length)
-      throw invalid('An OAuth client needs a token URL. Give it with --oauth-token-url.');
+      throw invalid('An OAuth client needs a token URL.');
     const header = changed(options.credentialHeader, kept.credential?.header);
     if (header && !secret) throw invalid('A credential header needs a credential.');
     return { credential: secret ? { secret, header } : undefined };
   }
   const clientId = options.oauthClientId ?? kept.oauth?.clientId;
-  if (!clientId) throw invalid("OAuth needs the client's id. Give it with --oauth-client-id.");
-  if (!secret) throw invalid("OAuth needs the client's secret. Give it with --credential-file.");
+  if (!clientId) throw invalid("OAuth needs the client's id.");
+  if (!secret) throw invalid("OAuth needs the client's secret. Give it as the credential.");
   if (options.credentialHeader)
     throw invalid('An access token is sent as a bearer, so it takes no credential header.');
   const scopes = (options.oauthScopes ?? kept.oauth?.scopes)?.flatMap(

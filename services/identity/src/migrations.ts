@@ -1,7 +1,9 @@
+import type { Labels } from '@handfast/contracts';
 import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import type { JSONColumnType } from 'kysely';
 
 export interface Tables {
-  agents: { name: string; did: string; owner: string };
+  agents: { name: string; did: string; owner: string; labels: JSONColumnType<Labels> };
   api_keys: { position: number; id: string };
   api_key_uses: { id: string; used_at: Date };
   sessions: { position: number; id: string; expires_at: Date };
@@ -22,4 +24,5 @@ export const migrations: Migrations = {
     'create table api_key_uses (id text primary key, used_at timestamptz not null)',
   // Version 0.1.0 can open no secret that is sealed under a data key.
   '026-data-keys': 'select',
+  '033-agent-labels-additive': `alter table agents add column labels jsonb not null default '{}'`,
 };

@@ -175,4 +175,19 @@ export const migrations: Migrations = {
   '004-cards-without-endpoints': 'select',
   '024-pruned-agents': 'alter table agents add column pruned boolean not null default false',
   '025-frozen-owners': 'create table frozen_owners (owner text collate "C" primary key)',
+  // Generated, so that the cards which are already stored get it too.
+  '033-skill-words-additive': `
+    create function skill_words(card bytea) returns text language plpgsql immutable as $$
+    begin
+      return (
+        select string_agg(word #>> '{}', ' ')
+        from unnest(array['name', 'description', 'tags']) as member, jsonb_path_query(
+          ltrim(convert_from(card, 'UTF8'), chr(65279))::jsonb, ('$.skills[*].' || member || '[*]')::jsonpath
+        ) as word
+      );
+    -- Postgres reads less than JSON allows, such as no escaped NUL.
+    exception when data_exception or program_limit_exceeded then
+      return null;
+    end $$;
+    alter table snapshots add column skill_words text generated always as (skill_words(bytes)) stored`,
 };

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
 import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
 import { AGENT_REFERENCE, examples, parseKeyword, repeatable } from '../usage.ts';
@@ -60,7 +61,9 @@ function addGrantCommands(authority: Command): void {
       ),
     )
     .action(async (options: GrantOptions, command) => {
-      await printResult(command, await call('issueGrant', grantOf(options)), describeGrant);
+      const grant = await call('issueGrant', grantOf(options));
+      await printResult(command, grant, describeGrant);
+      await printWarnings(command, grant.warnings);
     });
 
   authority

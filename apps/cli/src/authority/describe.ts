@@ -10,7 +10,7 @@ export function describeGrant(grant: Output<'getGrant'>): string[] {
   const { limits = {}, required_approvals: approvals = [] } = grant;
   return fields({
     Grant: grant.record_id,
-    Status: statusAt(grant, Date.now()),
+    Status: grant.state,
     Principal: grant.subject.principal,
     Agent: grant.subject.agent,
     Actions: grant.action_classes.join(', '),
@@ -34,7 +34,7 @@ export function describeGrants(page: Output<'listGrants'>): string[] {
     headers: ['GRANT', 'STATUS', 'AGENT', 'PRINCIPAL', 'EXPIRES', 'ACTIONS'],
     row: (grant) => [
       grant.record_id,
-      statusAt(grant, Date.now()),
+      grant.state,
       grant.subject.agent,
       grant.subject.principal,
       endOf(grant),

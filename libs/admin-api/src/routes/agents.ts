@@ -1,19 +1,24 @@
 import { Compatibility } from '@handfast/arpa';
 import {
   AgentDisclosure,
+  AgentFilter,
   AgentReference,
   Custody,
   HostedAgent,
   Labels,
+  ListOwners,
   Name,
+  OwnerQuery,
   pageOf,
   PageRequest,
   Registration,
+  RuntimeHealth,
   RuntimeOptions,
   SETTLING_TIMEOUT_MS,
   Warnings,
 } from '@handfast/contracts';
 import { z } from 'zod';
+import { forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
 
 const Agent = HostedAgent.extend({
@@ -43,9 +48,22 @@ export const AGENT_ROUTES = {
     path: '/v1/agents',
     summary: 'List the hosted agents.',
     roles: ['auditor', 'owner'],
-    input: PageRequest,
-    output: pageOf(Agent),
+    input: PageRequest.extend({
+      ...AgentFilter.shape,
+      health: z
+        .enum(['any', ...RuntimeHealth.shape.status.options])
+        .optional()
+        .describe("Give each runtime's health too and, unless it is `any`, keep only those."),
+    }),
+    output: pageOf(Agent.extend({ health: RuntimeHealth.optional() })),
   },
+  listOwners: forwardTo(ListOwners, {
+    method: 'GET',
+    path: '/v1/owners',
+    summary: 'List the owners that have agents, with how many each has.',
+    roles: ['auditor', 'owner'],
+    input: OwnerQuery,
+  }),
   showAgent: {
     method: 'GET',
     path: '/v1/agents/{agent}',

@@ -3,7 +3,10 @@ import {
   AddedPeer,
   AgentReference,
   ComparePeer,
+  ListedPeer,
   NewPeer,
+  pageOf,
+  PageRequest,
   PeerReference,
   PeerSettings,
 } from '@handfast/contracts';
@@ -17,6 +20,10 @@ const parties = z.object({
   to: PeerReference.describe("A hosted agent's name, a DID, a card's URL or a connection's id."),
 });
 
+const baseUrl = z
+  .string()
+  .describe("Where a stock client, with the agent's key, reaches the peer.");
+
 export const PEER_ROUTES = {
   addPeer: {
     method: 'POST',
@@ -24,9 +31,15 @@ export const PEER_ROUTES = {
     summary: 'Let a hosted agent call an A2A agent that knows no ARP.',
     roles: ['owner'],
     input: NewPeer.extend({ agent: AgentReference }),
-    output: AddedPeer.extend({
-      baseUrl: z.string().describe("Where a stock client, with the agent's key, reaches the peer."),
-    }),
+    output: AddedPeer.extend({ baseUrl }),
+  },
+  listPeers: {
+    method: 'GET',
+    path: '/v1/agents/{agent}/peers',
+    summary: "List an agent's peers that know no ARP. To remove one, revoke its connection.",
+    roles: ['auditor', 'owner'],
+    input: PageRequest.extend({ agent: AgentReference }),
+    output: pageOf(ListedPeer.extend({ baseUrl })),
   },
   comparePeer: forwardTo(ComparePeer, {
     method: 'POST',

@@ -1,7 +1,10 @@
-import { RegistrationStatus, TransitionDetails } from '@handfast/arpa';
+import { isOperator, RegistrationStatus, TransitionDetails, type Viewer } from '@handfast/arpa';
 import {
   AgentReference,
+  type Among,
   ChangeStatus,
+  GetStanding,
+  GetVisibleSnapshot,
   ListObservations,
   ListPublications,
   ListRegistryEvents,
@@ -20,6 +23,15 @@ import type { Route } from '../route.ts';
 
 /** Each sees what its key may see on the public routes. */
 const READERS = ['auditor', 'owner', 'publisher', 'reader'] as const;
+
+/** An owner also sees its own private agents. */
+const withOwned = <Input extends Among>(
+  input: Input,
+  viewer: NonNullable<Viewer>,
+): Input & { viewer: Viewer } => ({
+  ...input,
+  viewer: { ...viewer, owned: input.among },
+});
 
 const transition = TransitionDetails.extend({ agent: AgentReference });
 
@@ -78,7 +90,7 @@ export const REGISTRY_ROUTES = {
     summary: "Show an agent's records, status and publications, now or at a past time.",
     roles: READERS,
     input: ResolveAgent.request.omit({ viewer: true }),
-    request: (input, _, viewer) => ({ ...input, viewer }),
+    request: (input, _, viewer) => withOwned(input, viewer),
   }),
   listObservations: forwardTo(ListObservations, {
     method: 'GET',
@@ -86,7 +98,23 @@ export const REGISTRY_ROUTES = {
     summary: "List an agent's cards, newest first, with what changed in each.",
     roles: READERS,
     input: ListObservations.request.omit({ viewer: true }),
-    request: (input, _, viewer) => ({ ...input, viewer }),
+    request: (input, _, viewer) => withOwned(input, viewer),
+  }),
+  showSnapshot: forwardTo(GetVisibleSnapshot, {
+    method: 'GET',
+    path: '/v1/registry/snapshots/{digest}',
+    summary: 'Get the bytes of a card that was published.',
+    roles: READERS,
+    input: GetVisibleSnapshot.request.omit({ viewer: true }),
+    request: (input, _, viewer) => withOwned(input, viewer),
+  }),
+  showStanding: forwardTo(GetStanding, {
+    method: 'GET',
+    path: '/v1/registry/agents/{agent}/standing',
+    summary: 'Show why an agent has its status, and whom its grants let it call.',
+    roles: ['auditor', 'owner'],
+    input: GetStanding.request.pick({ agent: true }),
+    request: ({ agent }, _, viewer) => ({ agent, withBasis: isOperator(viewer) }),
   }),
   listRegistryEvents: forwardTo(ListRegistryEvents, {
     method: 'GET',

@@ -56,7 +56,7 @@ export function agentExists(name: string): HandfastError {
   return new HandfastError(
     'agent_exists',
     `An agent named ${name} exists, with another owner, key, runtime, labels or disclosure. ` +
-      `To change its runtime: handfast agent refresh ${name} --upstream URL`,
+      'Choose another name, or change that agent.',
   );
 }
 

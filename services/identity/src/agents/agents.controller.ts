@@ -8,6 +8,7 @@ import {
   LabelAgent,
   ListHostedAgents,
   ListOwnedAgents,
+  ListOwners,
   type Page,
   RefreshAgent,
   type ReplyOf,
@@ -62,14 +63,34 @@ export class AgentsController {
   async list({
     cursor,
     limit,
-    among,
+    ...filter
   }: RequestOf<typeof ListHostedAgents>): Promise<Page<HostedAgent>> {
-    const agents = await this.agents.list(decodeCursor(cursor, z.string()) ?? '', limit + 1, among);
+    const agents = await this.agents.list(
+      decodeCursor(cursor, z.string()) ?? '',
+      limit + 1,
+      filter,
+    );
     return pageFrom(
       agents,
       limit,
       ({ name }) => name,
       (agent) => this.viewOf(agent),
+    );
+  }
+
+  @Handles(ListOwners)
+  async listOwners({
+    cursor,
+    limit,
+    ...filter
+  }: RequestOf<typeof ListOwners>): Promise<ReplyOf<typeof ListOwners>> {
+    const after = decodeCursor(cursor, z.string()) ?? '';
+    const owners = await this.agents.countByOwner(after, limit + 1, filter);
+    return pageFrom(
+      owners,
+      limit,
+      ({ name }) => name,
+      (owner) => owner,
     );
   }
 

@@ -1,13 +1,21 @@
 import type { AgentCard, RuntimeDescription } from '@handfast/a2a';
 import { buildCard, BUILT_IN_CATALOG, MAX_OWNER_CHANGES } from '@handfast/arp';
-import type { AddAgent, IdentityEvent, RefreshAgent, RequestOf } from '@handfast/contracts';
+import {
+  type AddAgent,
+  type AgentFilter,
+  type Among,
+  type IdentityEvent,
+  readLabelFilter,
+  type RefreshAgent,
+  type RequestOf,
+} from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { canonicalJson } from '@handfast/json';
 import { isAmong } from '@handfast/service';
 import type { Signer } from '@handfast/signing';
 import { Injectable } from '@nestjs/common';
-import { Kysely } from 'kysely';
+import { Kysely, type RawBuilder, sql } from 'kysely';
 import { Addresses } from '../gateway/addresses.ts';
 import { partsOf, servedCardOf } from '../keys/card-signing.ts';
 import { isLive } from '../keys/key-ring.ts';
@@ -37,6 +45,18 @@ export interface Outcome {
 }
 
 const streamOf = (name: string): string => `agent:${name}`;
+
+function matches({ text, owner, label = '', among }: AgentFilter & Among): RawBuilder<boolean> {
+  const tests = [
+    isAmong('did', among),
+    ...(text ? [sql`strpos(name, ${text}) > 0`] : []),
+    ...(owner ? [sql`owner = ${owner}`] : []),
+    ...readLabelFilter(label).map(([key, value]) =>
+      value === null ? sql`labels ? ${key}` : sql`labels ->> ${key}::text = ${value}`,
+    ),
+  ];
+  return sql`${sql.join(tests, sql` and `)}`;
+}
 
 @Injectable()
 export class Agents {
@@ -162,16 +182,33 @@ export class Agents {
     return rows.map(({ did }) => did);
   }
 
-  async list(after: string, count: number, among?: string[]): Promise<Agent[]> {
+  async list(after: string, count: number, filter: AgentFilter & Among = {}): Promise<Agent[]> {
     const rows = await this.db
       .selectFrom('agents')
       .select('name')
       .where('name', '>', after)
-      .where(isAmong('did', among))
+      .where(matches(filter))
       .orderBy('name')
       .limit(count)
       .execute();
     return Promise.all(rows.map(({ name }) => this.get(name)));
+  }
+
+  countByOwner(
+    after: string,
+    count: number,
+    { text = '', among }: Pick<AgentFilter, 'text'> & Among,
+  ): Promise<{ name: string; agents: number }[]> {
+    return this.db
+      .selectFrom('agents')
+      .select((eb) => ['owner as name', eb.fn.countAll<number>().as('agents')])
+      .where('owner', '>', after)
+      .where(sql<boolean>`strpos(owner, ${text}) > 0`)
+      .where(isAmong('did', among))
+      .groupBy('owner')
+      .orderBy('owner')
+      .limit(count)
+      .execute();
   }
 
   /** So all of an owner's agents have its new key from one commit on. */

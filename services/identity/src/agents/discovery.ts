@@ -35,9 +35,9 @@ const reaches = ({ sign }: Finding, least: Sign): boolean =>
   SIGNS.indexOf(sign) >= SIGNS.indexOf(least);
 
 const NEEDS: Record<SchemeKind, string> = {
-  certificate: 'a client certificate (--cert-file and --key-file)',
-  token: 'an OAuth access token (--oauth-token-url, --oauth-client-id and --credential-file)',
-  secret: 'a credential (--credential-file)',
+  certificate: 'a client certificate',
+  token: 'an OAuth access token',
+  secret: 'a credential',
 };
 
 function* schemeWarnings({ card: { asksFor }, reach }: Sought): Generator<string> {
@@ -101,13 +101,13 @@ export async function settleEndpoint(client: LinkingClient, sought: Sought): Pro
     if (failures.has(url))
       warnings.push(
         `Nothing answers as an A2A agent at ${url}, where calls will go. ${failures.get(url)} ` +
-          'If the agent is elsewhere, give --endpoint.',
+          'If the agent is elsewhere, give its endpoint.',
       );
   }
   if (hasSecret(reach) && !isOperators(url))
     warnings.push(
       `The card names ${new URL(url).origin}, which is not the address that you gave. ` +
-        'Calls will carry the credential there. If that is wrong, give --endpoint.',
+        'Calls will carry the credential there. If that is wrong, give the endpoint.',
     );
   const found = card.isDialectUnsure ? await probe(url) : undefined;
   const dialect = found?.sign === 'a2a' ? found.dialect : card.interface.dialect;

@@ -9,7 +9,7 @@ const CARD_TIMEOUT_MS = 5_000;
 const CARD_PATHS = ['.well-known/agent-card.json', '.well-known/agent.json'];
 const MAX_PARENTS = 3;
 const NEEDS_CREDENTIAL =
-  ' Give its credential with --credential-file and, unless it is a bearer, --credential-header.';
+  ' Give its credential and, unless that is a bearer, the header that carries it.';
 
 export interface FoundCard {
   json: unknown;

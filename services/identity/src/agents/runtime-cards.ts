@@ -101,7 +101,7 @@ export class RuntimeCards {
     assertKnown(settled.interface.url);
     if (endpoint && !options.endpoint && given !== before?.given)
       warnings.push(
-        `Calls still go to ${endpoint}. To change that, give --endpoint or --no-endpoint.`,
+        `Calls still go to ${endpoint}. To change that, give another endpoint, or remove this one.`,
       );
     const runtime = {
       kind,

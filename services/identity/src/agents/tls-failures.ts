@@ -12,9 +12,9 @@ export function mayWantCertificate(url: string, error: HandfastError): boolean {
 
 function hintFor(url: string, error: HandfastError): string | undefined {
   if (mayWantCertificate(url, error))
-    return 'It may want a client certificate that it trusts: give --cert-file and --key-file.';
+    return 'It may want a client certificate that it trusts: give one, with its key.';
   const isUntrusted = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(codeOf(error));
-  return isUntrusted ? 'If a private CA issued its certificate, give --ca-file.' : undefined;
+  return isUntrusted ? 'If a private CA issued its certificate, give that CA.' : undefined;
 }
 
 /** Adds what the operator can do about it, if TLS may be why a request to `url` failed. */

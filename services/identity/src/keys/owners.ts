@@ -24,7 +24,7 @@ export class Owners {
     if (held === undefined || held === owner.did) return owner;
     throw new HandfastError(
       'agent_exists',
-      `An owner named ${name} exists, with another key. Name a new one with --owner.`,
+      `An owner named ${name} exists, with another key. Name a new owner.`,
     );
   }
 

@@ -59,7 +59,9 @@ const RULES: Rules = {
     throw new HandfastError('not_permitted', `The owner must be ${owners.join(' or ')}.`);
   },
   listAgents: narrowed,
+  listOwners: narrowed,
   showAgent: ownAgent,
+  showStanding: ownAgent,
   refreshAgent: ownAgent,
   labelAgent: ownAgent,
   showAgentKeys: ownAgent,
@@ -145,6 +147,7 @@ const RULES: Rules = {
   canCall: (own, { from, to }) => own.assertAgent(from, to),
 
   addPeer: ownAgent,
+  listPeers: ownAgent,
   sendCall: ownCaller,
   showCall: ownCaller,
 
@@ -185,8 +188,9 @@ const RULES: Rules = {
   // The registry's own visibility rule applies to these.
   listPublications: anyone,
   searchPublications: anyone,
-  resolveAgent: anyone,
-  listObservations: anyone,
+  resolveAgent: narrowed,
+  listObservations: narrowed,
+  showSnapshot: narrowed,
   listRegistryEvents: anyone,
 };
 

@@ -16,6 +16,7 @@ import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { cardChangeOf } from './card-change.ts';
+import { pageWithHealth } from './health.ts';
 
 type Agent = OutputOf<typeof ROUTES.showAgent>;
 
@@ -64,9 +65,15 @@ export class AgentsController {
 
   @Serves(ROUTES.listAgents)
   async list(
-    @Input() input: InputOf<typeof ROUTES.listAgents>,
+    @Input() { health, ...query }: InputOf<typeof ROUTES.listAgents>,
   ): Promise<OutputOf<typeof ROUTES.listAgents>> {
-    const page = await this.bus.call(ListHostedAgents, input);
+    const page = health
+      ? await pageWithHealth(
+          this.bus,
+          query,
+          (agent) => health === 'any' || agent.health?.status === health,
+        )
+      : await this.bus.call(ListHostedAgents, query);
     await this.bus.call(catchUpOf('registry'), {});
     return { ...page, items: await Promise.all(page.items.map((agent) => this.registered(agent))) };
   }

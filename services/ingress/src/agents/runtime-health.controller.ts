@@ -1,17 +1,15 @@
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import {
-  FindHostedAgent,
-  GetRegistration,
-  GetRuntimeHealth,
-  type HostedAgent,
-  ListHostedAgents,
-} from '@handfast/contracts';
+import { FindHostedAgent, GetRegistration } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
+import { type Examined, pageWithHealth, withHealth } from './health.ts';
 
 type Runtime = OutputOf<typeof ROUTES.showRuntime>;
+
+const runtimeOf = ({ name, did, upstream, runtime, health }: Examined): Runtime[] =>
+  runtime && health ? [{ name, did, upstream, ...runtime, ...health }] : [];
 
 @Controller()
 export class RuntimeHealthController {
@@ -21,35 +19,23 @@ export class RuntimeHealthController {
   async list(
     @Input() { kind, status, limit, cursor, among }: InputOf<typeof ROUTES.listRuntimes>,
   ): Promise<OutputOf<typeof ROUTES.listRuntimes>> {
-    const items: Runtime[] = [];
-    do {
-      const page = await this.bus.call(ListHostedAgents, {
-        limit: limit - items.length,
-        cursor,
-        among,
-      });
-      const agents = page.items.filter(({ runtime }) => !kind || runtime?.kind === kind);
-      const runtimes = await this.runtimesOf(agents);
-      items.push(...runtimes.filter((runtime) => !status || runtime.status === status));
-      cursor = page.next_cursor ?? undefined;
-    } while (cursor && items.length < limit);
-    return { items, next_cursor: cursor ?? null };
+    const page = await pageWithHealth(
+      this.bus,
+      { limit, cursor, among },
+      ({ runtime, health }) =>
+        health !== undefined &&
+        (!kind || runtime?.kind === kind) &&
+        (!status || health.status === status),
+    );
+    return { ...page, items: page.items.flatMap(runtimeOf) };
   }
 
   @Serves(ROUTES.showRuntime)
   async show(@Input() input: InputOf<typeof ROUTES.showRuntime>): Promise<Runtime> {
     const { did } = await this.bus.call(GetRegistration, input);
     const { agent } = await this.bus.call(FindHostedAgent, { did });
-    const [runtime] = await this.runtimesOf(agent ? [agent] : []);
+    const [runtime] = (await withHealth(this.bus, agent ? [agent] : [])).flatMap(runtimeOf);
     if (!runtime) throw new HandfastError('not_found', `${did} has no runtime here.`);
     return runtime;
-  }
-
-  private async runtimesOf(hosted: HostedAgent[]): Promise<Runtime[]> {
-    const agents = hosted.flatMap(({ name, did, upstream, runtime }) =>
-      runtime ? [{ name, did, upstream, ...runtime }] : [],
-    );
-    const health = await this.bus.call(GetRuntimeHealth, { agents });
-    return agents.flatMap((agent, index) => (health[index] ? { ...agent, ...health[index] } : []));
   }
 }

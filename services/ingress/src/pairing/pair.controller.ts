@@ -81,6 +81,9 @@ const ACCEPT_INSTRUCTIONS = `This link is an invitation to pair. To read its ter
   handfast pair accept '<link>'
 `;
 
+const NO_PEER =
+  "This address names no agent: its peer must be the agent's DID. Ask the owner for the whole link.";
+
 function readMessage(body: Buffer = Buffer.alloc(0)): unknown {
   if (body.length <= MAX_MESSAGE_BYTES) return parseJson(body);
   throw bodyOver(MESSAGE_LIMIT);
@@ -168,7 +171,8 @@ export class PairController {
   }
 
   private async agentOf(query: object): Promise<HostedAgent> {
-    const { peer } = parseInput(z.object({ peer: Did }), query);
+    const { data: { peer } = {} } = z.object({ peer: Did }).safeParse(query);
+    if (!peer) throw new HandfastError('invalid_request', NO_PEER);
     const { agent } = await this.bus.call(FindHostedAgent, { did: peer });
     if (!agent) throw new HandfastError('agent_not_found', 'No such agent is hosted here.');
     return agent;

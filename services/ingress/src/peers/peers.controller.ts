@@ -2,7 +2,7 @@ import { type Task, withReplyInBoth } from '@handfast/a2a';
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { DIDCOMM_PROTOCOL } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { AddPeer, GetTask, SendMessage } from '@handfast/contracts';
+import { AddPeer, GetTask, ListPeers, SendMessage } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { currentUrlOf, SETTINGS } from '@handfast/service';
@@ -39,6 +39,20 @@ export class PeersController {
     const connection = await this.bus.call(AddPeer, { ...input, agent: did });
     const baseUrl = peerBaseUrlOf(currentUrlOf(this.settings), name, connection.subject);
     return { ...connection, baseUrl };
+  }
+
+  @Serves(ROUTES.listPeers)
+  async list(
+    @Input() input: InputOf<typeof ROUTES.listPeers>,
+  ): Promise<OutputOf<typeof ROUTES.listPeers>> {
+    const { did, name } = await this.find.hosted(input.agent);
+    const page = await this.bus.call(ListPeers, { ...input, agent: did });
+    const url = currentUrlOf(this.settings);
+    const items = page.items.map((one) => ({
+      ...one,
+      baseUrl: peerBaseUrlOf(url, name, one.peer),
+    }));
+    return { ...page, items };
   }
 
   @Serves(ROUTES.sendCall)

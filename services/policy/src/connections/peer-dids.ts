@@ -2,6 +2,8 @@ import { agentNamesOfHost, didWebOf } from '@handfast/arp';
 import { HandfastError } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 
+export const STAND_IN_PREFIX = 'did:a2a:';
+
 const CARD_PATH = /\/(\.well-known\/agent(-card)?\.json\/?)?$/;
 
 export function peerUrlOf(text: string): URL {
@@ -9,7 +11,7 @@ export function peerUrlOf(text: string): URL {
   if (!url || !/^https?:$/.test(url.protocol))
     throw new HandfastError('invalid_request', "A peer's URL must start with http:// or https://.");
   if (url.username || url.password) {
-    const advice = 'Give them with --credential-file.';
+    const advice = 'Give the secret as its credential.';
     throw new HandfastError('invalid_request', `A peer's URL must not hold credentials. ${advice}`);
   }
   url.hash = '';
@@ -20,10 +22,10 @@ const baseOf = ({ origin, pathname }: URL): string => origin + pathname.replace(
 
 /** Terms name their parties by DID, so an agent that has none is given one that stands for its URL. */
 export function standInDidOf(url: URL): string {
-  return `did:a2a:${encodeURIComponent(url.host)}:${sha256(baseOf(url) + url.search).slice(0, 24)}`;
+  return `${STAND_IN_PREFIX}${encodeURIComponent(url.host)}:${sha256(baseOf(url) + url.search).slice(0, 24)}`;
 }
 
-export const isStandIn = (did: string): boolean => did.startsWith('did:a2a:');
+export const isStandIn = (did: string): boolean => did.startsWith(STAND_IN_PREFIX);
 
 /** The DIDs that a card or base URL may mean. Nothing is fetched before a connection is found. */
 export function partiesAt(url: URL, mirrorSuffix: string | undefined): string[] {

@@ -59,7 +59,7 @@ export class AddPeerController {
   async add(request: RequestOf<typeof AddPeer>): Promise<ReplyOf<typeof AddPeer>> {
     const url = peerUrlOf(request.url);
     if (ownUrlsOf(this.settings).includes(hostedNameAt(url)?.publicUrl ?? ''))
-      throw invalid('That agent is hosted here. Connect the two with `handfast pair propose`.');
+      throw invalid('That agent is hosted here. Propose a connection between the two.');
     const peer = standInDidOf(url);
     const found = await this.remember(peer, url, request);
     const connection = await this.connect(peer, url, request);

@@ -5,6 +5,7 @@ import { ObservingModule } from '../observing/observing.module.ts';
 import { RecordsModule } from '../records/records.module.ts';
 import { StandingsModule } from '../standings/standings.module.ts';
 import { AddPeerController } from './add-peer.controller.ts';
+import { ListPeersController } from './list-peers.controller.ts';
 import { PeerConnections } from './peer-connections.ts';
 import { PeerNames } from './peer-names.ts';
 import { PeerRecords } from './peer-records.ts';
@@ -14,7 +15,13 @@ import { RefusedKeysController } from './refused-keys.controller.ts';
 
 @Module({
   imports: [AgreementsModule, ConnectionsModule, ObservingModule, RecordsModule, StandingsModule],
-  controllers: [PeerSecretsController, AddPeerController, PeersController, RefusedKeysController],
+  controllers: [
+    PeerSecretsController,
+    AddPeerController,
+    ListPeersController,
+    PeersController,
+    RefusedKeysController,
+  ],
   providers: [PeerConnections, PeerNames, PeerRecords],
 })
 export class PeersModule {}

@@ -99,7 +99,8 @@ function hasFacet(facet: string): RawBuilder<boolean> {
 /** No index serves these, so they are for the admin API alone. */
 function searchTests({ status, text }: Query): RawBuilder<boolean>[] {
   const searched = sql`concat_ws(' ', agent_id, uri, publication ->> 'name',
-    publication ->> 'description', publication ->> 'skills')`;
+    publication ->> 'description', publication ->> 'skills',
+    (select skill_words from snapshots where digest = publications.digest))`;
   return [
     ...(status ? [sql<boolean>`status = ${status}`] : []),
     ...(text

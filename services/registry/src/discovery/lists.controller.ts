@@ -8,7 +8,7 @@ import {
   type RequestOf,
   SearchPublications,
 } from '@handfast/contracts';
-import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
+import { decodeCursor, isAmong, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
@@ -71,11 +71,24 @@ export class ListsController {
         eb('publication_id', '=', eb.fn.any(eb.val(rows.map((row) => row.publication_id)))),
       )
       .execute();
+    const hosted = await this.db
+      .selectFrom('agents')
+      .select(['agent_id', 'name'])
+      .where('hosted', '=', true)
+      .where(
+        isAmong(
+          'agent_id',
+          rows.map((row) => row.agent_id),
+        ),
+      )
+      .execute();
     return (row) => {
       const watch =
         !row.ended_at && watches.find(({ publication_id: id }) => id === row.publication_id);
       return {
         ...row.publication,
+        agentName:
+          hosted.find(({ agent_id: id }) => id === row.agent_id)?.name ?? row.publication.name,
         publication: this.projectionOf(row),
         endedAt: row.ended_at ?? null,
         lastCheck: watch ? { time: watch.checked_at.toISOString(), failure: watch.failure } : null,

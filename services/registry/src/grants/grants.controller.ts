@@ -1,14 +1,14 @@
-import { didWebOf } from '@handfast/arp';
 import {
   arpaError,
   assertEvaluable,
   CALL_ACTION,
-  domainOf,
   grantRecordOf,
   GrantScope,
+  type GrantState,
   type GrantTerms,
   inherit,
   isTerminal,
+  parseAgentId,
   proofRefOf,
   recordDigestOf,
 } from '@handfast/arpa';
@@ -21,11 +21,12 @@ import {
   ListGrants,
   type Page,
   type RegistryEvent,
+  type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError, overLimit } from '@handfast/errors';
 import { EventLog, newId } from '@handfast/event-log';
-import { decodeCursor, ownUrlsOf, pageFrom, SETTINGS } from '@handfast/service';
+import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { z } from 'zod';
@@ -35,6 +36,7 @@ import { Registrations } from '../registrations/registrations.ts';
 import type { Settings } from '../settings.ts';
 import { assertEarlier } from './earlier.ts';
 import { type Grant, grantDecider, grantNotFound } from './grant.ts';
+import { GrantStates } from './grant-states.ts';
 
 type Request = RequestOf<typeof IssueGrant>;
 type Stored = Pick<Grant, 'terms' | 'status' | 'digest' | 'path'>;
@@ -45,6 +47,16 @@ const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
 
 const inUtc = (time: string | number): string => new Date(time).toISOString();
 
+function warningsOf({
+  action_classes: actions,
+  resource_scope: resources = [],
+}: GrantTerms): string[] | undefined {
+  const unknown = resources.filter((resource) => !parseAgentId(resource));
+  return unknown.length > 0 && actions.includes(CALL_ACTION)
+    ? unknown.map((resource) => `No agent is registered as ${resource}, so that allows no call.`)
+    : undefined;
+}
+
 @Controller()
 export class GrantsController {
   constructor(
@@ -52,11 +64,12 @@ export class GrantsController {
     private readonly db: Kysely<Tables>,
     private readonly log: EventLog<RegistryEvent>,
     private readonly registrations: Registrations,
+    private readonly states: GrantStates,
     private readonly enforcement: Enforcement,
   ) {}
 
   @Handles(IssueGrant)
-  async issue(request: Request): Promise<IssuedGrant> {
+  async issue(request: Request): Promise<ReplyOf<typeof IssueGrant>> {
     const { HANDFAST_PUBLIC_URL: url } = this.settings;
     const parent =
       request.derives_from === undefined ? undefined : await this.load(request.derives_from);
@@ -65,14 +78,10 @@ export class GrantsController {
     assertEvaluable(terms);
     await this.checkSuperseded(terms);
     await this.checkRoom(terms);
-    const { principal } = terms.subject;
-    const isOurs = ownUrlsOf(this.settings).some((own) =>
-      `${principal}:`.startsWith(`${didWebOf(own)}:`),
-    );
     const grant = {
       terms,
       digest: recordDigestOf(grantRecordOf(terms, 'active', url)),
-      domain: isOurs ? undefined : domainOf(principal),
+      domain: this.states.domainOf(terms.subject.principal),
     };
     const issued = await this.db.transaction().execute(async (tx) => {
       const { ifEarlier, actor } = request;
@@ -86,7 +95,7 @@ export class GrantsController {
       stops: terms.action_classes.includes(CALL_ACTION),
       advice: `Its id is ${terms.record_id}. Giving the command again would make a second grant.`,
     });
-    return this.viewOf(issued);
+    return { ...(await this.shown(issued)), warnings: warningsOf(terms) };
   }
 
   @Handles(ChangeGrant)
@@ -94,12 +103,12 @@ export class GrantsController {
     await this.load(id);
     const grant = await this.log.execute(id, grantDecider, { type: 'Move', to }, { actor });
     await this.enforcement.confirm({ stops: to !== 'active' });
-    return this.viewOf(grant);
+    return this.shown(grant);
   }
 
   @Handles(GetGrant)
   async get({ id }: RequestOf<typeof GetGrant>): Promise<IssuedGrant> {
-    return this.viewOf(await this.load(id));
+    return this.shown(await this.load(id));
   }
 
   @Handles(ListGrants)
@@ -119,11 +128,12 @@ export class GrantsController {
       .orderBy('position', 'desc')
       .limit(limit + 1)
       .execute();
+    const stateOf = await this.states.of(rows);
     return pageFrom(
       rows,
       limit,
       (row) => row.position,
-      (row) => this.viewOf(row),
+      (row) => this.viewOf(row, stateOf(row)),
     );
   }
 
@@ -219,8 +229,13 @@ export class GrantsController {
     return row;
   }
 
-  private viewOf({ terms, status, digest }: Stored): IssuedGrant {
+  private async shown(grant: Stored): Promise<IssuedGrant> {
+    const stateOf = await this.states.of([grant]);
+    return this.viewOf(grant, stateOf(grant));
+  }
+
+  private viewOf({ terms, status, digest }: Stored, state: GrantState): IssuedGrant {
     const record = grantRecordOf(terms, status, this.settings.HANDFAST_PUBLIC_URL);
-    return { ...record, proof_ref: proofRefOf(terms.record_id, digest) };
+    return { ...record, proof_ref: proofRefOf(terms.record_id, digest), state };
   }
 }

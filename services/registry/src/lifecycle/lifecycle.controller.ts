@@ -1,4 +1,4 @@
-import { effectOfTransfer, mayAct, type RegistrationStatus } from '@handfast/arpa';
+import { effectOfTransfer, mayAct, type RegistrationStatus, restrictionOf } from '@handfast/arpa';
 import { Handles } from '@handfast/bus';
 import {
   catchUpOf,
@@ -61,6 +61,7 @@ export class LifecycleController {
           'A successor is another agent, and is for one that is superseded.',
         );
     }
+    details.restrictions &&= details.restrictions.map(restrictionOf);
     const command = { type: 'Move', to, details } as const;
     const { status } = await this.log.execute(agent.agent_id, registrationDecider, command, {
       actor: writer.actor,

@@ -47,6 +47,6 @@ export function assertNotShownElsewhere(
       (one.provenance === 'fetched' || one.cardDigest === digest),
   );
   if (!shown) return;
-  const message = `This card is published as ${slotOf(shown)}. To change that, first run \`handfast registry unpublish ${shown.publicationId}\`.`;
+  const message = `This card is published as ${slotOf(shown)}. To change that, first unpublish ${shown.publicationId}.`;
   throw new HandfastError('invalid_request', message);
 }

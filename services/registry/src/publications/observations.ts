@@ -181,13 +181,16 @@ export class Observations {
     if (onlyIfChanged && isSame) return last.publication;
 
     const command = { ...publishOf(observed, terms, last), agent, onlyFor };
-    const { publication } = command;
-    await this.log.execute(agentId, registrationDecider, command, { actor, tx });
+    const { current } = await this.log.execute(agentId, registrationDecider, command, {
+      actor,
+      tx,
+    });
+    const publication = current.get(slotOf(terms)) as Publication;
     await keepSnapshots(tx, [observed]);
     if (terms.provenance === 'fetched')
-      await sql`insert into watches (publication_id) values (${publication.publicationId})`.execute(
-        tx,
-      );
+      await sql`
+        insert into watches (publication_id) values (${publication.publicationId})
+        on conflict (publication_id) do update set checked_at = now(), failure = null`.execute(tx);
     return publication;
   }
 }

@@ -125,7 +125,12 @@ export class PublishingController {
   }
 
   /** The agent that is named, or else the one that this writer published the URL for, or a new one. */
-  private async agentFor({ agent: reference, url, writer }: Request): Promise<AgentRow | NewAgent> {
+  private async agentFor({
+    agent: reference,
+    url,
+    writer,
+    unlessListed,
+  }: Request): Promise<AgentRow | NewAgent> {
     const { actor } = writer;
     const isAdmin = writer.role === 'admin';
     await this.follower.catchUp();
@@ -143,6 +148,7 @@ export class PublishingController {
         )
         .orderBy('publications.position', 'desc')
         .executeTakeFirst();
+      if (!listed && isAdmin && unlessListed) await this.assertUnlisted(url);
       return listed ?? (isAdmin ? remoteAgentOf(url, actor) : publishedAgentOf(url, actor));
     }
     const agentId = parseAgentId(reference);
@@ -156,6 +162,19 @@ export class PublishingController {
         `Only its controller or an admin may publish a card of ${reference}.`,
       );
     throw agentNotFound(reference);
+  }
+
+  /** A publisher proves no URL, so an admin's card joins its agent only if the admin names that. */
+  private async assertUnlisted(url: string): Promise<void> {
+    const listed = await this.db
+      .selectFrom('publications')
+      .select('agent_id')
+      .where('uri', '=', url)
+      .where('ended_at', 'is', null)
+      .executeTakeFirst();
+    if (!listed) return;
+    const message = `A publisher lists this URL as ${listed.agent_id}. Give that as the agent to replace its card, or a new registry id to list yours apart.`;
+    throw new HandfastError('agent_exists', message);
   }
 
   /** Withdrawn or not. */

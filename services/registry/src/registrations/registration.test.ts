@@ -7,6 +7,7 @@ const given = specify(registrationDecider);
 const agent: any = { agentId: 'urn:a', did: null, name: 'ada', controller: 'key_1', hosted: false };
 const card = (publicationId: string, more = {}): any => ({
   publicationId,
+  cardDigest: publicationId,
   disclosureClass: 'public',
   provenance: 'supplied',
   ...more,
@@ -83,6 +84,13 @@ describe('a card', () => {
       .gives({ data: { publication: card('2') } })
       .when(publish(card('3'), { replaces: '1' }))
       .refuses('version_conflict');
+  });
+
+  it('is not published again while nothing about it differs', () => {
+    const again = (more = {}) =>
+      publish(card('2', { cardDigest: '1', ...more }), { replaces: '1' });
+    published.when(again()).givesNothing();
+    published.when(again({ agentCardUri: 'https://moved.test' })).gives('CardPublished');
   });
 
   it('has a slot for each class, and for each tenant', () => {

@@ -12,6 +12,7 @@ import {
 import type { RegistryEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
+import { canonicalJson } from '@handfast/json';
 
 type DataOf<Type> = Extract<RegistryEvent, { type: Type }>['data'];
 export type NewAgent = DataOf<'AgentRegistered'>;
@@ -47,6 +48,10 @@ type Command =
   | { type: 'Transfer'; controller: string }
   | { type: 'Withdraw'; publication: Publication };
 
+/** All that a publication says, but for which observation it was. */
+const substanceOf = (publication: Publication): string =>
+  canonicalJson({ ...publication, publicationId: '', observedAt: '', compatibility: null });
+
 function publish(state: AgentState | null, command: Publish): RegistryEvent[] {
   const { publication, requiredExtensions, onlyFor } = command;
   const agent = state ?? command.agent;
@@ -61,11 +66,13 @@ function publish(state: AgentState | null, command: Publish): RegistryEvent[] {
       'transition_invalid',
       `${agentId} is ${state.status}, and its id is never used again`,
     );
-  if (state?.current.get(slotOf(publication))?.publicationId !== command.replaces)
+  const current = state?.current.get(slotOf(publication));
+  if (current?.publicationId !== command.replaces)
     throw new HandfastError(
       'version_conflict',
       'Another card was published at the same moment. Try again.',
     );
+  if (current && substanceOf(current) === substanceOf(publication)) return [];
   const supplementary = (hosted && isByPublisher) || undefined;
   return [
     ...(state ? [] : [{ type: 'AgentRegistered', data: agent } as const]),
