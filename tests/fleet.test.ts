@@ -31,6 +31,14 @@ async function shell(script: string) {
     .stdout;
 }
 
+/** The shell blocks of a page of the way in, with this gateway's and agent's addresses. */
+async function blocksOf(page: string) {
+  const text = (await readFile(`${ROOT}/docs/start/${page}.md`, 'utf8'))
+    .replaceAll('http://127.0.0.1:8080', gateway.publicUrl)
+    .replaceAll('http://127.0.0.1:9000', agent.url);
+  return [...text.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
+}
+
 /** Gives the problems, or else each entry that is not unchanged. */
 async function apply(token: string, ...flags: string[]) {
   const env = { HANDFAST_URL: gateway.adminUrl, HANDFAST_TOKEN: token };
@@ -54,11 +62,15 @@ describe("the guide's example", () => {
   const keyOf = async (owner: string) =>
     (await gateway.api('/v1/api-keys', { role: 'owner', owner })).key;
 
+  it('follows the page on one agent, which works as it is written', async () => {
+    const [starting, ...blocks] = await blocksOf('agent');
+    expect(starting).toContain('handfast up\n');
+    expect(await shell(blocks.join(''))).toMatch(/^echo: Hello\n[^]*^connection_revoked$/m);
+  });
+
   it('works as it is written', async () => {
-    const [, script] = /```sh\n([^]*?)```/.exec(
-      await readFile(`${ROOT}/docs/start/fleet.md`, 'utf8'),
-    )!;
-    const printed = await shell(script.replace('http://127.0.0.1:8080', gateway.publicUrl));
+    const [script] = await blocksOf('fleet');
+    const printed = await shell(script);
     expect(printed).toContain('echo: hello');
     expect(await isAnswered('support-triage', 'billing')).toBe(false);
   });

@@ -1,5 +1,6 @@
 // A verifier written from docs/reference/export-format.md, with none of the product's code.
-// It shows that the page is enough. It checks the signatures, the tree and the digests, and is no full verifier.
+// It shows that the page is enough. It checks the signatures, the tree and the digests,
+// and is no full verifier.
 import assert from 'node:assert/strict';
 import { createHash, createPublicKey, verify } from 'node:crypto';
 

@@ -48,7 +48,7 @@ export async function writeEvidence(root: string, results: Awaited<ReturnType<ty
     type: 'arpa-a2a-registry-evidence-bundle',
     implementation_release: manifest.version,
     report: REPORT,
-    mapping: 'docs/guides/registry.md',
+    mapping: 'docs/reference/standards.md',
     publication_schema: `${SCHEMAS}/a2a-publication-projection.schema.json`,
     compatibility_schema: `${SCHEMAS}/a2a-card-compatibility-result.schema.json`,
     anab_assurance_schema: null,

@@ -1,4 +1,4 @@
-// docs/guides/keys.md specifies the declaration. It is a signed note, as a checkpoint is.
+// docs/reference/export-format.md specifies the declaration. It is a signed note, as a checkpoint is.
 import { assertSigned, formatKey, parseKey, type VerifierKey } from './checkpoint.ts';
 import { invalid } from './faults.ts';
 import { BASE64_HASH, fromBase64, toBase64 } from './merkle/hashes.ts';

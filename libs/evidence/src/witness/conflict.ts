@@ -1,4 +1,4 @@
-// docs/guides/witnesses.md specifies the evidence.
+// docs/reference/export-format.md specifies the evidence.
 import { hasCode } from '@handfast/errors';
 import { z } from 'zod';
 import { opensWith, readCheckpoint, type VerifierKey } from '../checkpoint.ts';
