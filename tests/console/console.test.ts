@@ -326,7 +326,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
   });
 
   it('shows an API key once, and revokes it', async () => {
-    await visit.open('Access');
+    await visit.open('Settings');
     await visit.press('Create API key');
     await visit.confirm('Create');
     const key = await visit.copied('API key');

@@ -1,5 +1,6 @@
 export { type ForwardedRoute, isForwarded, type Finder } from './forward.ts';
 export { openApiDocument } from './openapi.ts';
+export { plainIssues } from './plain-issues.ts';
 export * from './route.ts';
 export { ROUTES } from './routes/index.ts';
 export { asyncApiDocument } from './asyncapi.ts';

@@ -132,6 +132,15 @@ export const GetSealing = {
   timeoutMs: 3_000,
 } satisfies Contract;
 
+/** Why policy decides no call, if the ledger is too far behind. */
+export const CheckSealingLag = {
+  subject: 'policy.v1.sealing.check-lag',
+  askedBy: ['ingress'],
+  request: Empty,
+  reply: z.object({ problem: z.string().nullable() }),
+  timeoutMs: 3_000,
+} satisfies Contract;
+
 export const GetLedgerKey = {
   subject: 'ledger.v1.key.get',
   askedBy: ['ingress'],

@@ -68,7 +68,11 @@ const timeoutMs = 45_000;
 export const BeginSignIn = {
   subject: 'identity.v1.sign-in.begin',
   askedBy: ['ingress'],
-  request: z.object({ redirectUri: z.string(), returnTo: z.string() }),
+  request: z.object({
+    redirectUri: z.string(),
+    returnTo: z.string(),
+    asAnother: z.boolean().default(false),
+  }),
   reply: z.object({ url: z.string(), attempt: z.string() }),
   timeoutMs,
 } satisfies Contract;

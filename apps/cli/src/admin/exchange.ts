@@ -2,7 +2,13 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { describeIssue } from '@handfast/a2a';
-import { ErrorBody, NO_SUCH_ROUTE, pathParametersOf, type Route } from '@handfast/admin-api';
+import {
+  ErrorBody,
+  NO_SUCH_ROUTE,
+  pathParametersOf,
+  plainIssues,
+  type Route,
+} from '@handfast/admin-api';
 import { doubleOrExact, parseExact } from '@handfast/json/exact-numbers';
 import { type ErrorCode, HandfastError, messageOf } from '@handfast/errors';
 import { UsageError } from '../usage.ts';
@@ -18,7 +24,7 @@ interface Request {
 }
 
 export function requestOf(route: Route, given: unknown): Request {
-  const { data, error } = route.input.safeParse(given);
+  const { data, error } = route.input.safeParse(given, { error: plainIssues });
   if (error) {
     throw new UsageError(`An argument is not valid. ${describeIssue(error)}.`);
   }

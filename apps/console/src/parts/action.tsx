@@ -6,6 +6,7 @@ import { useChange } from '../api/hooks.ts';
 import { type About, useMay } from '../api/may.ts';
 import { type Fields, Form } from '../ui/form.tsx';
 import { Refused } from '../ui/states.tsx';
+import { useFocusKeeper } from './focus.ts';
 import { announce } from './toast.tsx';
 
 /** What the form has to add to `about`. */
@@ -43,7 +44,27 @@ export function Action<Name extends Operation, Named extends keyof Input<Name> =
     if (done) announce(done);
     onDone?.(output);
   });
-  if (!useMay(operation, about as About<Name> | undefined) && !opened) return null;
+  const keepFocus = useFocusKeeper();
+  const may = useMay(operation, about as About<Name> | undefined);
+  if (!may && !opened && !change.isPending) return null;
+
+  function submit(fields: Fields): void {
+    // The form is still there while the dialog fades.
+    if (change.isSuccess) return;
+    // The dialog may have been closed meanwhile, and comes back if there is something to read.
+    change.mutate({ ...input?.(fields), ...about } as Input<Name>, {
+      onSettled: (_, error) => (error || outcome) && open(),
+    });
+  }
+
+  function leave(): void {
+    if (change.isPending) announce('It is still under way.');
+    close();
+  }
+
+  function forget(): void {
+    if (!change.isPending) change.reset();
+  }
 
   return (
     <>
@@ -51,14 +72,15 @@ export function Action<Name extends Operation, Named extends keyof Input<Name> =
         variant="default"
         c={danger ? 'var(--bad)' : undefined}
         {...button}
-        onClick={() => (change.reset(), open())}
+        onClick={({ currentTarget }) => (keepFocus(currentTarget), forget(), open())}
       >
         {label}
       </Button>
       <Modal
         opened={opened}
-        onClose={() => change.isPending || close()}
-        onExitTransitionEnd={change.reset}
+        onClose={leave}
+        keepMounted={change.isPending}
+        onExitTransitionEnd={forget}
         closeOnClickOutside={false}
         title={title}
         size={520}
@@ -67,20 +89,19 @@ export function Action<Name extends Operation, Named extends keyof Input<Name> =
           <div className="stack">
             {outcome(change.data)}
             <Group justify="end">
-              <Button variant="default" onClick={close} autoFocus>
+              {/* The second half of a double click must not dismiss a secret. */}
+              <Button variant="default" onClick={({ detail }) => detail > 1 || close()} autoFocus>
                 Done
               </Button>
             </Group>
           </div>
         ) : (
-          <Form
-            onSubmit={(fields) => change.mutate({ ...input?.(fields), ...about } as Input<Name>)}
-          >
+          <Form onSubmit={submit}>
             {children}
             <Refused error={change.error} />
             <Group justify="end" gap="xs">
-              <Button variant="default" onClick={close} disabled={change.isPending}>
-                Cancel
+              <Button variant="default" onClick={leave}>
+                {change.isPending ? 'Hide' : 'Cancel'}
               </Button>
               <Button type="submit" color={danger ? 'red' : undefined} loading={change.isPending}>
                 {confirm}

@@ -1,6 +1,8 @@
 import { type ReactNode, useSyncExternalStore } from 'react';
+import { revealed } from '../ui/words.ts';
 
 const SHOWN_MS = 4_000;
+const READING_MS_PER_CHARACTER = 70;
 const changes = new EventTarget();
 let current = '';
 let timer: number | undefined;
@@ -10,7 +12,8 @@ export function announce(text: string): void {
   current = text;
   changes.dispatchEvent(new Event('change'));
   clearTimeout(timer);
-  if (text) timer = window.setTimeout(() => announce(''), SHOWN_MS);
+  const ms = Math.max(SHOWN_MS, text.length * READING_MS_PER_CHARACTER);
+  if (text) timer = window.setTimeout(() => announce(''), ms);
 }
 
 function subscribe(listener: () => void): () => void {
@@ -21,7 +24,7 @@ function subscribe(listener: () => void): () => void {
 export function Toast(): ReactNode {
   return (
     <div className="toast" role="status">
-      {useSyncExternalStore(subscribe, () => current)}
+      {revealed(useSyncExternalStore(subscribe, () => current))}
     </div>
   );
 }

@@ -1,43 +1,68 @@
+import { Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Route, Router, Switch } from 'wouter';
-import { call, type Output, SESSION_KEY } from '../api/client.ts';
-import { SessionContext } from '../api/hooks.ts';
+import { call, type Output, queries, SESSION_KEY } from '../api/client.ts';
+import { readAgain, SessionContext } from '../api/hooks.ts';
 import { RequestError } from '../ui/http.ts';
-import { Panel, Solo } from '../ui/layout.tsx';
-import { Failure } from '../ui/states.tsx';
+import { Solo } from '../ui/layout.tsx';
+import { Alarm } from './banners.tsx';
+import { Curtain } from './curtain.tsx';
 import { Frame } from './frame.tsx';
 import { forgetDestination, SignIn, SignInLanding } from './sign-in.tsx';
 
-function readSession(): Promise<Output<'getSession'> | null> {
-  return call('getSession', {}).catch((error: unknown) => {
+type Session = Output<'getSession'>;
+
+async function readSession(): Promise<Session | null> {
+  const before = queries.getQueryData<Session | null>(SESSION_KEY);
+  try {
+    const session = await call('getSession', {});
+    if (before === null) readAgain();
+    return session;
+  } catch (error) {
     if (error instanceof RequestError && error.status === 401) return null;
     throw error;
-  });
+  }
+}
+
+/** What one session read and typed is left in place only for another that has the same reach. */
+function isAnother(session: Session, earlier?: Session | null): boolean {
+  const reachOf = ({ roles, owners }: Session): string => JSON.stringify([roles, owners]);
+  return !!earlier && reachOf(session) !== reachOf(earlier);
 }
 
 /** Signing in is offered in place, so the address that was asked for is kept. */
 function Gate(): ReactNode {
   const { data, error, refetch } = useQuery({ queryKey: SESSION_KEY, queryFn: readSession });
+  const [last, setLast] = useState(data);
+  if (data && data !== last && !isAnother(data, last)) setLast(data);
+
   // The sign-in may have been in another tab.
   useEffect(() => {
-    if (data) forgetDestination();
-  }, [data]);
+    if (!data) return;
+    forgetDestination();
+    if (isAnother(data, last)) location.reload();
+  }, [data, last]);
 
-  if (data === null) return <SignIn />;
-  if (data) {
+  if (last) {
     return (
-      <SessionContext value={data}>
-        <Frame />
+      <SessionContext value={last}>
+        <Curtain isDown={!data || isAnother(data, last)}>
+          <Frame />
+        </Curtain>
       </SessionContext>
     );
   }
+  if (data === null) return <SignIn />;
   return (
     error && (
-      <Solo title="The console cannot start" small>
-        <Panel flush>
-          <Failure error={error} retry={() => void refetch()} />
-        </Panel>
+      <Solo title="The console cannot start">
+        <Alarm title="The gateway is not serving" text={error.message} />
+        <Group>
+          <Button variant="default" onClick={() => void refetch()}>
+            Try again
+          </Button>
+        </Group>
       </Solo>
     )
   );

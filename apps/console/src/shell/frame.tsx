@@ -8,26 +8,10 @@ import { Boundary } from '../ui/boundary.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty, Notice } from '../ui/states.tsx';
 import { Time } from '../ui/time.tsx';
-import { SECTIONS } from './sections.ts';
+import { Outage, WatchedLogAlarms } from './banners.tsx';
+import { SECTIONS, sectionsFor } from './sections.ts';
 import { Sidebar } from './sidebar.tsx';
-
-function Outage(): ReactNode {
-  const { down = [], vault } = useRead('getStatus', {}, { live: true }).data ?? {};
-  if (vault && down.length === 0) {
-    return (
-      <Notice tone="bad" title="Vault cannot be used">
-        {vault}
-      </Notice>
-    );
-  }
-  return (
-    down.length > 0 && (
-      <Notice tone="bad" title={`Not answering: ${down.join(', ')}`}>
-        Some calls and pages will fail until the gateway is whole again.
-      </Notice>
-    )
-  );
-}
+import { Tabs } from './tabs.tsx';
 
 const SHOWN_OBSERVED = 5;
 
@@ -62,7 +46,7 @@ export function Frame(): ReactNode {
   const [path] = useLocation();
   const { operations } = useSession();
   const main = useRef<HTMLElement>(null);
-  const sections = SECTIONS.filter(({ pages: [[, , needs]] }) => operations.includes(needs));
+  const sections = sectionsFor(operations);
   const home = sections[0]?.pages[0][0] ?? '/';
 
   // As after a page load: a screen reader and the Tab key start from the new page's top.
@@ -76,7 +60,9 @@ export function Frame(): ReactNode {
       <Sidebar sections={sections} />
       <main ref={main} tabIndex={-1} className="stack">
         <Outage />
+        <WatchedLogAlarms />
         <Observing />
+        <Tabs sections={sections} />
         <Boundary key={path}>
           <Switch>
             {home !== '/' && (

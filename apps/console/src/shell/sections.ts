@@ -20,7 +20,8 @@ import { RegistryPage } from '../registry/registry-page.tsx';
 import { TaskPage } from '../tasks/task-page.tsx';
 import { TasksPage } from '../tasks/tasks-page.tsx';
 
-type Page = [path: string, page: ComponentType, needs: Operation];
+/** A page with a `tab` is linked from the section's other such pages. */
+type Page = [path: string, page: ComponentType, needs: Operation, tab?: string];
 
 export interface Section {
   label: string;
@@ -97,8 +98,16 @@ export const SECTIONS: Section[] = [
     ],
   },
   {
-    label: 'Access',
+    label: 'Settings',
     icon: 'M10 13a3.5 3.5 0 1 1-7 0 3.5 3.5 0 0 1 7 0M9 10.5l7-7M13.5 6l2.5 2.5',
     pages: [['/access', AccessPage, 'listSessions']],
   },
 ];
+
+/** The sections whose first page a person may open, each with only the pages that they may. */
+export function sectionsFor(operations: string[]): Section[] {
+  const opens = ([, , needs]: Page): boolean => operations.includes(needs);
+  return SECTIONS.flatMap(({ pages: [first, ...others], ...section }) =>
+    opens(first) ? { ...section, pages: [first, ...others.filter(opens)] } : [],
+  );
+}

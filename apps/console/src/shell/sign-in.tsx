@@ -41,33 +41,43 @@ async function redeem(code: string): Promise<void> {
   }
 }
 
-export function SignIn({ problem }: { problem?: string }): ReactNode {
+export function SignInMethods({ target }: { target?: '_blank' }): ReactNode {
   const methods = useQuery({
     queryKey: ['methods'],
     queryFn: () => fetchJson<{ oidc: boolean }>('/auth/methods'),
   });
+  const login = `/auth/login?return_to=${SIGN_IN_PATH}`;
+  return (
+    <Panel>
+      {methods.error && <Notice tone="bad">{methods.error.message}</Notice>}
+      {methods.data?.oidc && (
+        <>
+          <Button component="a" href={login} target={target}>
+            Sign in with your organisation
+          </Button>
+          <Button component="a" href={`${login}&account=another`} target={target} variant="default">
+            Use another account
+          </Button>
+          <Divider label="or" />
+        </>
+      )}
+      <p>Run this where you manage the gateway, and open the one-time link that it prints.</p>
+      <Copyable label="Command for a sign-in link" text="handfast console" />
+    </Panel>
+  );
+}
+
+export function SignIn({ problem }: { problem?: string }): ReactNode {
   useEffect(() => {
     const { pathname, search, hash } = location;
     if (pathname.startsWith('/console/') && pathname !== SIGN_IN_PATH)
       sessionStorage.setItem(DESTINATION_KEY, pathname + search + hash);
   }, []);
 
-  const failure = problem ?? methods.error?.message;
   return (
     <Solo title="Sign in" small>
-      {failure && <Notice tone="bad">{failure}</Notice>}
-      <Panel>
-        {methods.data?.oidc && (
-          <>
-            <Button component="a" href={`/auth/login?return_to=${SIGN_IN_PATH}`}>
-              Sign in with your organisation
-            </Button>
-            <Divider label="or" />
-          </>
-        )}
-        <p>Run this where you manage the gateway, and open the one-time link that it prints.</p>
-        <Copyable label="Command for a sign-in link" text="handfast console" />
-      </Panel>
+      {problem && <Notice tone="bad">{problem}</Notice>}
+      <SignInMethods />
     </Solo>
   );
 }

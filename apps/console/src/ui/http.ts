@@ -1,3 +1,4 @@
+import type { ErrorFields } from '@handfast/errors';
 import { doubleOrExact, parseExact, stringifyJson } from '@handfast/json/exact-numbers';
 import { QueryClient, type QueryClientConfig } from '@tanstack/react-query';
 
@@ -6,17 +7,22 @@ export class RequestError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly fields: ErrorFields = {},
   ) {
     super(message);
   }
 }
 
-/** Whether asking again is of no use. */
+/** Whether asking again is of no use. After a 401 it is, once the person has signed in again. */
 export const isRefusal = (error: unknown): error is RequestError =>
-  error instanceof RequestError && error.status >= 400 && error.status < 500;
+  error instanceof RequestError &&
+  error.status >= 400 &&
+  error.status < 500 &&
+  error.status !== 401;
 
 /** The admin API's error body, or that of the pair routes. */
-type Complaint = { error?: { message?: string }; message?: string } | undefined;
+type Complaint = { error?: Reason | string } & Reason;
+type Reason = { message?: string; fields?: ErrorFields };
 
 interface Options {
   /** With a body it is a POST. */
@@ -47,13 +53,10 @@ export async function fetchJson<Answer>(
     .then((text) => parseExact(text, doubleOrExact))
     .catch(() => undefined);
   if (response.ok && answer !== undefined) return answer as Answer;
-  const complaint = answer as Complaint;
-  throw new RequestError(
-    response.status,
-    complaint?.error?.message ??
-      complaint?.message ??
-      `The answer cannot be read (HTTP ${response.status}).`,
-  );
+  const complaint = (answer ?? {}) as Complaint;
+  const { message, fields } = typeof complaint.error === 'object' ? complaint.error : complaint;
+  const fallback = `The answer cannot be read (HTTP ${response.status}).`;
+  throw new RequestError(response.status, message ?? fallback, fields);
 }
 
 export function createQueries(config?: QueryClientConfig): QueryClient {

@@ -3,7 +3,9 @@ import mark from './mark.svg';
 
 export function useTitle(title: string): void {
   useEffect(() => {
+    const before = document.title;
     document.title = `${title} · Handfast`;
+    return () => void (document.title = before);
   }, [title]);
 }
 

@@ -1,7 +1,8 @@
 import { Button, Skeleton, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { isRefusal } from './http.ts';
+import { reasonOf } from './refusal.ts';
 import type { Tone } from './status.tsx';
 import { Written } from './text.tsx';
 
@@ -21,11 +22,14 @@ export function Notice({ tone, title, children }: Titled & { tone?: Tone }): Rea
 
 /** Why a change was not made. */
 export function Refused({ error }: { error: Error | null }): ReactNode {
+  const [place, setPlace] = useState<HTMLElement | null>(null);
   return (
     error && (
-      <Notice tone="bad">
-        <Written text={error.message} />
-      </Notice>
+      <div ref={setPlace}>
+        <Notice tone="bad">
+          <Written text={reasonOf(error, place?.closest('form'))} />
+        </Notice>
+      </div>
     )
   );
 }
@@ -44,7 +48,7 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
     <div className="blank" role="alert">
       <strong>{isRefusal(error) ? 'This cannot be shown' : 'This could not be loaded'}</strong>
       <p>
-        <Written text={error.message} />
+        <Written text={reasonOf(error)} />
       </p>
       {!isRefusal(error) && (
         <Button variant="default" size="xs" mt="xs" onClick={retry}>

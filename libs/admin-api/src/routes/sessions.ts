@@ -20,6 +20,7 @@ export const SESSION_ROUTES = {
       roles: z.array(Role),
       owners: z.array(z.string()),
       agents: z.array(z.string()).describe("The DIDs of those owners' agents."),
+      sessionId: z.string().nullable().describe('Null with a bearer.'),
       csrfToken: z.string().nullable().describe('With a cookie, send it as X-CSRF-Token.'),
       operations: z.array(z.string()).describe('The operationIds that the roles allow.'),
       ownOnly: z.array(z.string()).describe('Those of them that only the role owner allows.'),

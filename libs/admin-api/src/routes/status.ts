@@ -15,6 +15,11 @@ export const STATUS_ROUTES = {
         .nullable()
         .default(null)
         .describe('Why no call is served, after a restore.'),
+      sealing: z
+        .string()
+        .nullable()
+        .default(null)
+        .describe('Why the ledger signs nothing, or is too far behind.'),
       vault: z.string().nullable().default(null).describe('Why Vault cannot be used.'),
       publicUrl: z.string(),
       key: z.string().nullable().describe("The checkpoint key's `x`, unless identity is down."),

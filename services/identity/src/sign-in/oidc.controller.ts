@@ -14,7 +14,7 @@ import * as oidc from 'openid-client';
 import type { Settings } from '../settings.ts';
 import { type Claims, isComplete, mergeClaims, trustedClaim } from './claims.ts';
 import { personOf, standingOf, whyNoRole } from './people.ts';
-import { discoverProvider } from './provider.ts';
+import { accountPromptOf, discoverProvider } from './provider.ts';
 import { newSessionId, Sessions } from './sessions.ts';
 import { Tickets } from './tickets.ts';
 
@@ -53,6 +53,7 @@ export class OidcController {
   async begin({
     redirectUri,
     returnTo,
+    asAnother,
   }: RequestOf<typeof BeginSignIn>): Promise<ReplyOf<typeof BeginSignIn>> {
     const [state, nonce] = [oidc.randomState(), oidc.randomNonce()];
     const verifier = oidc.randomPKCECodeVerifier();
@@ -64,6 +65,7 @@ export class OidcController {
       nonce,
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: 'S256',
+      ...(asAnother && { prompt: accountPromptOf(this.settings) }),
     });
     const { code } = await this.tickets.issue('attempt', { state, nonce, verifier, returnTo });
     return { url: url.href, attempt: code };

@@ -3,11 +3,17 @@ import { fetchThrough, type GuardedClient } from '@handfast/outbound';
 import * as oidc from 'openid-client';
 import type { SignInSettings } from './settings.ts';
 
+const isGoogle = (settings: SignInSettings): boolean =>
+  URL.parse(settings.HANDFAST_OIDC_ISSUER ?? '')?.host === 'accounts.google.com';
+
 /** Google advertises `basic`, but does not undo the form encoding that RFC 6749 2.3.1 asks of it. */
 export function clientAuthOf(settings: SignInSettings): 'basic' | 'post' {
-  const isGoogle = URL.parse(settings.HANDFAST_OIDC_ISSUER ?? '')?.host === 'accounts.google.com';
-  return settings.HANDFAST_OIDC_CLIENT_AUTH ?? (isGoogle ? 'post' : 'basic');
+  return settings.HANDFAST_OIDC_CLIENT_AUTH ?? (isGoogle(settings) ? 'post' : 'basic');
 }
+
+/** Has the provider ask who is signing in. Many refuse `select_account`, and Google lists no `login`. */
+export const accountPromptOf = (settings: SignInSettings): string =>
+  isGoogle(settings) ? 'select_account' : 'login';
 
 /** Reads the provider's metadata. Every request to it goes through the guarded client. */
 export async function discoverProvider(

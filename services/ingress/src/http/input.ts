@@ -1,4 +1,5 @@
 import { describeIssue } from '@handfast/a2a';
+import { plainIssues } from '@handfast/admin-api';
 import { HandfastError } from '@handfast/errors';
 import { findUnportable } from '@handfast/json';
 import type { z } from 'zod';
@@ -10,13 +11,14 @@ export function parseInput<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const unportable = findUnportable(input);
   if (unportable) throw new HandfastError('invalid_request', `The request holds ${unportable}.`);
-  const { data, error } = schema.safeParse(input);
-  if (error)
-    throw new HandfastError(
-      'invalid_request',
-      `The request is not valid. ${describeIssue(error)}.`,
-    );
-  return data;
+  const { data, error } = schema.safeParse(input, { error: plainIssues });
+  if (!error) return data;
+  const issue = describeIssue(error);
+  // A form can put its own label in the place of the member's name.
+  const [, member, problem] = (error.issues[0]?.path.length && /^(\S+): (.*)$/s.exec(issue)) || [];
+  throw new HandfastError('invalid_request', `The request is not valid. ${issue}.`, {
+    fields: member && problem ? { member, problem } : undefined,
+  });
 }
 
 /** A header or query parameter, which may have been given more than once. */

@@ -4,7 +4,9 @@ import {
   BUS_SERVICES,
   type BusService,
   checkHealthOf,
+  CheckSealingLag,
   GetGatewayKey,
+  GetSealing,
   GetVaultHealth,
 } from '@handfast/contracts';
 import { Halt, SETTINGS } from '@handfast/service';
@@ -25,6 +27,15 @@ export async function vaultOutage(bus: Bus): Promise<string | null> {
   return (await bus.call(GetVaultHealth, {}).catch(() => undefined))?.outage ?? null;
 }
 
+/** A service that does not answer is named as down. */
+async function sealingProblem(bus: Bus): Promise<string | null> {
+  const [sealing, lag] = await Promise.all([
+    bus.call(GetSealing, {}).catch(() => undefined),
+    bus.call(CheckSealingLag, {}).catch(() => undefined),
+  ]);
+  return sealing?.refusal ?? lag?.problem ?? null;
+}
+
 @Controller()
 export class StatusController {
   constructor(
@@ -35,15 +46,17 @@ export class StatusController {
 
   @Serves(ROUTES.getStatus)
   async status(): Promise<OutputOf<typeof ROUTES.getStatus>> {
-    const [down, halted, vault, key] = await Promise.all([
+    const [down, halted, sealing, vault, key] = await Promise.all([
       servicesDown(this.bus),
       this.halt.reason(),
+      sealingProblem(this.bus),
       vaultOutage(this.bus),
       this.bus.call(GetGatewayKey, { purpose: 'checkpoint' }).catch(() => undefined),
     ]);
     return {
       down,
       halted,
+      sealing,
       vault,
       publicUrl: this.settings.HANDFAST_PUBLIC_URL,
       key: key?.x ?? null,

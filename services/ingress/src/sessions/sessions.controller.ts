@@ -26,8 +26,8 @@ export class SessionsController {
       routes.filter(([, route]) => fits(roleFor(route, roles))).map(([name]) => name);
     const [operations, ownOnly] = [usedAs(Boolean), usedAs((role) => role === 'owner')];
     const { dids: agents } = await Holdings.of(this.bus, owners);
-    const csrfToken = session?.csrfToken ?? null;
-    return { actor, name, roles, owners, agents, csrfToken, operations, ownOnly };
+    const { id: sessionId = null, csrfToken = null } = session ?? {};
+    return { actor, name, roles, owners, agents, sessionId, csrfToken, operations, ownOnly };
   }
 
   @Serves(ROUTES.checkPermissions)

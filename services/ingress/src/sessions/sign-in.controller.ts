@@ -61,12 +61,20 @@ export class SignInController {
   }
 
   @Get('login')
-  begin(@Query('return_to') wanted: unknown, @Res() reply: FastifyReply): Promise<void> {
+  begin(
+    @Query('return_to') wanted: unknown,
+    @Query('account') account: unknown,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
     return this.redirect(reply, async () => {
       const returnTo =
         typeof wanted === 'string' && RETURN_PATH.test(wanted) ? wanted : '/console/';
       const { redirectUri } = this;
-      const { url, attempt } = await this.bus.call(BeginSignIn, { redirectUri, returnTo });
+      const { url, attempt } = await this.bus.call(BeginSignIn, {
+        redirectUri,
+        returnTo,
+        asAnother: account === 'another',
+      });
       this.cookies.set(reply, 'attempt', attempt);
       return url;
     });

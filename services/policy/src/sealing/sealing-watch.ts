@@ -33,12 +33,13 @@ export class SealingWatch {
     );
   }
 
+  get problem(): string | null {
+    if (!this.isBehind) return null;
+    return `The audit record is over ${this.maxLagMs / 1000} s behind (HANDFAST_MAX_SEALING_LAG), so no new call is decided.`;
+  }
+
   assertKeepingUp(): void {
-    if (!this.isBehind) return;
-    throw new HandfastError(
-      'unavailable',
-      `The audit record is over ${this.maxLagMs / 1000} s behind (HANDFAST_MAX_SEALING_LAG), so no new call is decided.`,
-    );
+    if (this.problem) throw new HandfastError('unavailable', this.problem);
   }
 
   private async look(): Promise<void> {
