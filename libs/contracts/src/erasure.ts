@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ConnectionId } from './connections.ts';
 import { Actor, type Contract, Empty } from './contract.ts';
 import { PageRequest, pageOf } from './paging.ts';
 
@@ -29,7 +30,11 @@ export const ReleaseLegalHold = {
 export const ListLegalHolds = {
   subject: 'policy.v1.legal-hold.list',
   askedBy: ['ingress'],
-  request: PageRequest,
+  request: PageRequest.extend({
+    covering: ConnectionId.optional().describe(
+      'Only those that cover this connection or, with `all`, that cover everything.',
+    ),
+  }),
   reply: pageOf(LegalHold),
 } satisfies Contract;
 

@@ -72,6 +72,7 @@ export function ApprovalsPage(): ReactNode {
           operation="listApprovals"
           input={{ status: view === 'all' ? undefined : 'pending' }}
           size={10}
+          addressed
           live
           keyOf={({ id }) => id}
           empty={

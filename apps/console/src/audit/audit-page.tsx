@@ -1,18 +1,25 @@
-import { TextInput } from '@mantine/core';
+import { Checkbox } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Input } from '../api/client.ts';
+import { EraseUser } from '../incidents/erase.tsx';
 import { useFilters } from '../parts/address.ts';
 import { AgentFilter, ChoiceFilter, FixedFilter, LiveSwitch, NoRows } from '../parts/filters.tsx';
 import { Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
-import { Export, instantOf } from './export.tsx';
-import { DENIAL_REASONS } from './reasons.ts';
+import { Empty } from '../ui/states.tsx';
+import { Export } from './export.tsx';
+import { TimeFilter, WholeFilter } from './filters.tsx';
+import { DENIAL_REASONS, UNAPPROVED_REASONS } from './reasons.ts';
 import { RecordList } from './record-list.tsx';
+import { instantOf } from './times.ts';
 
-const EVENTS = new Map<string, Input<'listRecords'>>([
+type Query = Input<'listRecords'>;
+
+const EVENTS = new Map<string, Query>([
   ['denied_calls', { decision: 'deny' }],
   ['allowed_calls', { decision: 'allow' }],
+  ['observed_calls', { observed: true }],
   ['task_outcomes', { kind: 'outcome' }],
   ['task_reads', { kind: 'read' }],
   ['admin_actions', { kind: 'admin' }],
@@ -20,41 +27,85 @@ const EVENTS = new Map<string, Input<'listRecords'>>([
   ['erasures', { kind: 'erasure' }],
 ]);
 
+function queryOf(filters: Partial<Record<string, string>>): Query {
+  const { agent, event = '', reason, connection, task, by, bearers, source, user } = filters;
+  // A denial's task ends with the same reason, and would be listed beside it.
+  const denials: Query = DENIAL_REASONS.includes(reason ?? '') ? { decision: 'deny' } : {};
+  return {
+    agent,
+    reason,
+    connection,
+    task,
+    by,
+    source,
+    user,
+    withBearers: by && bearers ? true : undefined,
+    from: instantOf(filters.from),
+    until: instantOf(filters.until),
+    ...(EVENTS.get(event) ?? denials),
+  };
+}
+
 export function AuditPage(): ReactNode {
-  const [{ agent, event = '', reason, connection, task, until }, change] = useFilters();
+  const [filters, change] = useFilters();
+  const { connection, from, until, by, bearers, source, user } = filters;
   const [live, { toggle }] = useDisclosure(true);
+  // No index finds these, so the search is not made again every few seconds.
+  const isByClient = Boolean(source ?? user);
   return (
     <Page
       title="Audit"
       lead="Every decision, outcome and change, sealed in the ledger."
-      actions={<Export connection={connection} until={until} />}
+      actions={
+        <>
+          {user && <EraseUser user={user} />}
+          <Export connection={connection} from={from} until={until} />
+        </>
+      }
     >
       <Panel flush>
         <div className="filters">
           <AgentFilter />
           <ChoiceFilter name="event" label="Event" options={[...EVENTS.keys()]} />
-          <ChoiceFilter name="reason" label="Reason" options={DENIAL_REASONS} />
-          <TextInput
-            size="xs"
-            type="datetime-local"
-            aria-label="Before"
-            leftSection={<span className="dim">Before</span>}
-            leftSectionWidth={54}
-            miw={230}
-            value={until ?? ''}
-            onChange={({ target }) => change({ until: target.value })}
+          <ChoiceFilter
+            name="reason"
+            label="Reason"
+            options={[...UNAPPROVED_REASONS, ...DENIAL_REASONS]}
           />
+          <TimeFilter name="from" label="From" />
+          <TimeFilter name="until" label="Before" />
+        </div>
+        <div className="filters">
+          <WholeFilter name="by" label="Actor" hint="Actor: a key's id, or a person" />
+          <WholeFilter name="source" label="Source" hint="Source: an address or range" />
+          <WholeFilter name="user" label="End user" hint="End user" />
+          {by && (
+            <Checkbox
+              size="xs"
+              label="And calls with the bearers it was shown"
+              checked={Boolean(bearers)}
+              onChange={({ target }) => change({ bearers: target.checked ? 'too' : undefined })}
+            />
+          )}
           <FixedFilter name="connection" />
           <FixedFilter name="task" />
-          <LiveSwitch live={live} toggle={toggle} />
+          {!isByClient && <LiveSwitch live={live} toggle={toggle} />}
         </div>
         <RecordList
-          input={{ agent, reason, connection, task, until: instantOf(until), ...EVENTS.get(event) }}
-          live={live}
+          input={queryOf(filters)}
+          live={live && !isByClient}
+          addressed
           empty={
-            <NoRows title="Nothing is recorded yet">
-              Calls and changes appear here as they happen.
-            </NoRows>
+            isByClient ? (
+              <Empty title="Nothing was found">
+                Erased calls are not found. A long record is searched in stretches: if there is a
+                next page, it goes further back.
+              </Empty>
+            ) : (
+              <NoRows title="Nothing is recorded yet">
+                Calls and changes appear here as they happen.
+              </NoRows>
+            )
           }
         />
       </Panel>

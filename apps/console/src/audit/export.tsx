@@ -1,17 +1,13 @@
 import { Button, Group, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { type Output, requestOf } from '../api/client.ts';
-import { useRead, useSession } from '../api/hooks.ts';
+import { useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
 import { Action } from '../parts/action.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Copyable } from '../ui/text.tsx';
 import { countOf, shellWordOf } from '../ui/words.ts';
-
-/** What a `datetime-local` field holds, as an instant. */
-export function instantOf(local: string | undefined): string | undefined {
-  const time = Date.parse(local ?? '');
-  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
-}
+import { instantOf, localOf } from './times.ts';
 
 function Download({ id, records }: Output<'closeExport'>): ReactNode {
   const file = `handfast-${id}.jsonl`;
@@ -40,9 +36,7 @@ function Download({ id, records }: Output<'closeExport'>): ReactNode {
 }
 
 export function Export({ connection, from, until }: Partial<Record<string, string>>): ReactNode {
-  const seesAll = useSession().roles.some((role) =>
-    ['admin', 'auditor', 'responder'].includes(role),
-  );
+  const seesAll = useMay('closeExport', {});
   return (
     <Action
       operation="closeExport"
@@ -58,6 +52,7 @@ export function Export({ connection, from, until }: Partial<Record<string, strin
     >
       <p>
         An export holds every record in its range, with the proof that none was changed or left out.
+        It takes the connection and the times below, and no other filter.
       </p>
       <TextInput
         name="connection"
@@ -67,12 +62,17 @@ export function Export({ connection, from, until }: Partial<Record<string, strin
         defaultValue={connection}
       />
       <div className="pair-of-fields">
-        <TextInput name="from" type="datetime-local" label="From (optional)" defaultValue={from} />
+        <TextInput
+          name="from"
+          type="datetime-local"
+          label="From (optional)"
+          defaultValue={localOf(from)}
+        />
         <TextInput
           name="until"
           type="datetime-local"
           label="Until (optional)"
-          defaultValue={until}
+          defaultValue={localOf(until)}
         />
       </div>
     </Action>

@@ -2,43 +2,51 @@ import type { AuditItem } from '@handfast/contracts';
 import { Drawer } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Input } from '../api/client.ts';
-import { Between, ConnectionLink, Direction, Party, TaskLink } from '../parts/links.tsx';
+import {
+  Between,
+  ConnectionLink,
+  DecisionLink,
+  Direction,
+  nameOf,
+  Party,
+  TaskLink,
+} from '../parts/links.tsx';
 import { Aside, Folded, List, RowLink } from '../parts/list.tsx';
 import { stateOf } from '../tasks/states.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
 import { Json, Written } from '../ui/text.tsx';
-import { Time } from '../ui/time.tsx';
-import { countOf, sentenceOf } from '../ui/words.ts';
+import { fullTimeOf, Time } from '../ui/time.tsx';
+import { clientFactsOf } from './client-facts.tsx';
+import { type Line, lineOf } from './lines.ts';
+import { Searchable } from './search-links.tsx';
+
+const wordedOf = (record: AuditItem): Line => lineOf(record, { name: nameOf, time: fullTimeOf });
 
 /** The members of an event's data that are text. */
 function wordsOf({ data }: AuditItem): Partial<Record<string, string>> {
-  const { terms } = data as { terms?: { audience: string; subject: string } };
+  const { terms } = data as { terms?: { audience: string; subject: unknown } };
   const all = { caller: terms?.audience, callee: terms?.subject, ...data };
-  return Object.fromEntries(Object.entries(all).filter(([, value]) => typeof value === 'string'));
-}
-
-function titleOf({ kind, type, data }: AuditItem): string {
-  if (kind === 'decision') return 'Call';
-  if (kind === 'count') return countOf(Number(data.count), 'more call');
-  if (kind === 'read') return `${countOf(Number(data.count), 'read')} by ${String(data.method)}`;
-  return sentenceOf(type).replace('Api ', 'API ').replace('Principal ', 'Owner ');
+  return Object.fromEntries(
+    Object.entries(all).filter(
+      (member): member is [string, string] => typeof member[1] === 'string',
+    ),
+  );
 }
 
 function About({ record }: { record: AuditItem }): ReactNode {
-  const { caller = null, callee, name, agent, agentId, id } = wordsOf(record);
+  const { caller = null, callee, name, id, did, agent, ...rest } = wordsOf(record);
   if (callee) return <Direction caller={caller} callee={callee} />;
   if (record.connectionId) return <Between connectionId={record.connectionId} />;
-  if (agent && !name && !id) return <Party did={agent} />;
-  return (
-    <Aside>
-      <Written text={name ?? agentId ?? id ?? ''} />
-    </Aside>
-  );
+  if (record.type.startsWith('LegalHold')) return null;
+  const [party, thing] = [did ?? agent, name ?? (record.kind === 'registry' ? rest.agentId : id)];
+  if (party && (!thing || thing === rest.agentId)) return <Party did={party} />;
+  return <Written text={thing ?? rest.owner ?? rest.origin ?? rest.domain ?? rest.service ?? ''} />;
 }
 
 function Result({ record }: { record: AuditItem }): ReactNode {
   const { state, outcome, to } = wordsOf(record);
+  if (record.data.underWay) return <Status value="stopped" />;
   if (record.observed) return <Status value="observed" />;
   if (record.decision === 'allow') return <Status value={record.data.held ? 'held' : 'allowed'} />;
   if (record.decision === 'deny' || record.kind === 'count') return <Status value="denied" />;
@@ -47,15 +55,27 @@ function Result({ record }: { record: AuditItem }): ReactNode {
 }
 
 function RecordDetail({ record }: { record: AuditItem }): ReactNode {
-  const { taskId } = wordsOf(record);
+  const { taskId, decisionId } = wordsOf(record);
+  const [, detail] = wordedOf(record);
   return (
     <div className="stack">
+      {detail && (
+        <p>
+          <Written text={detail} />
+        </p>
+      )}
       <Facts
         of={{
           Time: <Time at={record.time} as="both" />,
-          By: record.actor && <Written text={record.actor} />,
+          By: record.actor && <Searchable as="by" text={record.actor} />,
+          ...clientFactsOf(record.client),
           Connection: record.connectionId && <ConnectionLink id={record.connectionId} />,
           Task: taskId && <TaskLink id={taskId} />,
+          Decision: decisionId && (
+            <DecisionLink id={decisionId}>
+              <code>{decisionId}</code>
+            </DecisionLink>
+          ),
           Record: <code>{record.id}</code>,
           'Place in ledger': `${record.index}`,
           Hash: <code>{record.hash}</code>,
@@ -70,6 +90,7 @@ interface Props {
   input: Input<'listRecords'>;
   size?: number;
   live: boolean;
+  addressed?: boolean;
   empty: ReactNode;
 }
 
@@ -78,21 +99,22 @@ export function RecordList(props: Props): ReactNode {
 
   function eventOf(record: AuditItem): ReactNode {
     const decision = record.kind === 'decision' ? record.id : wordsOf(record).like;
+    const [title, detail] = wordedOf(record);
     return (
       <>
         {decision ? (
-          <RowLink to={`/audit/${decision}`}>{titleOf(record)}</RowLink>
+          <RowLink to={`/audit/${decision}`}>{title}</RowLink>
         ) : (
           <button type="button" className="row-link" data-opens onClick={() => show(record)}>
-            {titleOf(record)}
+            {title}
           </button>
         )}
         <Folded>
           <About record={record} />
         </Folded>
-        {record.reason && record.kind !== 'outcome' && record.decision !== 'allow' && (
+        {detail && (
           <Aside>
-            <Written text={sentenceOf(record.reason)} />
+            <Written text={detail} />
           </Aside>
         )}
       </>
@@ -122,12 +144,14 @@ export function RecordList(props: Props): ReactNode {
           {
             head: 'By',
             kind: 'extra',
-            cell: ({ actor }) =>
-              actor && (
-                <Aside>
-                  <Written text={actor} />
-                </Aside>
-              ),
+            cell: ({ actor, client }) =>
+              [actor ?? client?.user, client?.address]
+                .filter((one) => one !== undefined)
+                .map((text, line) => (
+                  <Aside key={line}>
+                    <Written text={text} />
+                  </Aside>
+                )),
           },
           { head: 'Time', kind: 'extra end', cell: ({ time }) => <Time at={time} as="precise" /> },
         ]}
@@ -138,7 +162,7 @@ export function RecordList(props: Props): ReactNode {
         position="right"
         size={560}
         padding="lg"
-        title={shown && titleOf(shown)}
+        title={shown && wordedOf(shown)[0]}
         closeButtonProps={{ 'aria-label': 'Close' }}
       >
         {shown && <RecordDetail record={shown} />}

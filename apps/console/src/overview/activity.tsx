@@ -1,4 +1,4 @@
-import type { Sealing } from '@handfast/contracts';
+import type { Activity, Sealing } from '@handfast/contracts';
 import type { ReactNode } from 'react';
 import type { Output } from '../api/client.ts';
 import { reasonOf } from '../audit/reasons.ts';
@@ -38,15 +38,32 @@ function Figure({
 const coverOf = ({ size, unsealed }: Sealing): string =>
   countOf(size, 'record') + (unsealed > 0 ? `, ${numberOf(unsealed)} to come` : '');
 
-export function Activity({ summary }: { summary: Summary }): ReactNode {
-  const { total, steps, sealing } = summary;
-  const { calls, allowed, denied, latencyMs } = total;
-  const times = steps.map(({ time }) => time);
+/** A held call that was never approved reached no agent, so here it counts as denied. */
+function verdictsOf({
+  calls,
+  denials,
+  unapproved,
+}: Activity): Pick<Activity, 'allowed' | 'denied' | 'denials'> {
+  const all = { ...denials, ...unapproved };
+  const denied = Object.values(all).reduce((sum, count) => sum + count, 0);
+  return { allowed: Math.max(0, calls - denied), denied, denials: all };
+}
+
+export function Figures({ summary }: { summary: Summary }): ReactNode {
+  const { total, partial, sealing } = summary;
+  const { calls, outcomes, latencyMs } = total;
+  const { allowed, denied } = verdictsOf(total);
+  const { TASK_STATE_FAILED: failed = 0, TASK_STATE_COMPLETED: completed = 0 } = outcomes;
   return (
     <>
       {sealing.refusal && (
         <Notice tone="bad" title="The ledger has stopped sealing">
           {sealing.refusal}
+        </Notice>
+      )}
+      {partial && (
+        <Notice tone="wait" title="These figures are too low">
+          The period has more records than can be counted at once. Choose a shorter one.
         </Notice>
       )}
       <dl className="panel figures">
@@ -59,6 +76,9 @@ export function Activity({ summary }: { summary: Summary }): ReactNode {
         >
           {numberOf(denied)}
         </Figure>
+        <Figure label="Failed" note={`${numberOf(completed)} completed`}>
+          <span className={failed > 0 ? 'failed' : undefined}>{numberOf(failed)}</span>
+        </Figure>
         <Figure
           label="Median latency"
           note={latencyMs ? `95% within ${durationOf(latencyMs.p95)}` : 'No completed calls'}
@@ -69,52 +89,69 @@ export function Activity({ summary }: { summary: Summary }): ReactNode {
           {sealing.sealedAt ? <Time at={sealing.sealedAt} /> : 'not yet'}
         </Figure>
       </dl>
-      <div className="columns">
-        <TimeChart
-          title="Calls"
-          kind="bars"
-          times={times}
-          format={numberOf}
-          empty="No calls in this period"
-          series={[
-            {
-              label: 'Allowed',
-              colour: 'var(--series-a)',
-              values: steps.map((step) => step.allowed),
-            },
-            {
-              label: 'Denied',
-              colour: 'var(--series-b)',
-              values: steps.map((step) => step.denied),
-            },
-          ]}
-        />
-        <TimeChart
-          title="Latency"
-          kind="lines"
-          times={times}
-          format={durationOf}
-          empty="No completed calls in this period"
-          series={[
-            {
-              label: 'Median',
-              colour: 'var(--series-a)',
-              values: steps.map((step) => step.latencyMs?.p50 ?? null),
-            },
-            {
-              label: '95th percentile',
-              colour: 'var(--series-c)',
-              values: steps.map((step) => step.latencyMs?.p95 ?? null),
-            },
-          ]}
-        />
-      </div>
     </>
   );
 }
 
+export function Charts({ summary: { steps } }: { summary: Summary }): ReactNode {
+  const times = steps.map(({ time }) => time);
+  const counts = steps.map((step) => {
+    const { allowed, denied } = verdictsOf(step);
+    // A task may end in a later step than its call, and so outnumber that step's.
+    const failed = step.outcomes.TASK_STATE_FAILED ?? 0;
+    return { allowed: Math.max(0, allowed - failed), failed, denied };
+  });
+  return (
+    <div className="columns">
+      <TimeChart
+        title="Calls"
+        kind="bars"
+        times={times}
+        format={numberOf}
+        empty="No calls in this period"
+        series={[
+          {
+            label: 'Allowed',
+            colour: 'var(--series-a)',
+            values: counts.map(({ allowed }) => allowed),
+          },
+          {
+            label: 'Allowed, and failed',
+            colour: 'var(--series-failed)',
+            values: counts.map(({ failed }) => failed),
+          },
+          {
+            label: 'Denied',
+            colour: 'var(--series-b)',
+            values: counts.map(({ denied }) => denied),
+          },
+        ]}
+      />
+      <TimeChart
+        title="Latency"
+        kind="lines"
+        times={times}
+        format={durationOf}
+        empty="No completed calls in this period"
+        series={[
+          {
+            label: 'Median',
+            colour: 'var(--series-a)',
+            values: steps.map((step) => step.latencyMs?.p50 ?? null),
+          },
+          {
+            label: '95th percentile',
+            colour: 'var(--series-c)',
+            values: steps.map((step) => step.latencyMs?.p95 ?? null),
+          },
+        ]}
+      />
+    </div>
+  );
+}
+
 export function Denials({ summary }: { summary: Summary }): ReactNode {
-  const rows = Object.entries(summary.total.denials).sort(([, a], [, b]) => b - a);
+  const rows = Object.entries(verdictsOf(summary.total).denials).sort(([, a], [, b]) => b - a);
   return (
     <Panel title="Why calls were denied" flush>
       {rows.length === 0 ? (
@@ -128,7 +165,9 @@ export function Denials({ summary }: { summary: Summary }): ReactNode {
               head: 'Reason',
               cell: ([reason]) => (
                 <>
-                  <RowLink to={pathWith('/audit', { reason })}>{sentenceOf(reason)}</RowLink>
+                  <RowLink to={pathWith('/audit', { reason, from: summary.from })}>
+                    {sentenceOf(reason)}
+                  </RowLink>
                   <Aside>{reasonOf(reason)}</Aside>
                 </>
               ),
@@ -136,6 +175,9 @@ export function Denials({ summary }: { summary: Summary }): ReactNode {
             { head: 'Calls', kind: 'end', cell: ([, count]) => numberOf(count) },
           ]}
         />
+      )}
+      {rows.length > 0 && (
+        <p className="pager dim small">A steady flood of denials is counted up to a minute late.</p>
       )}
     </Panel>
   );

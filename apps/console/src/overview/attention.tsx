@@ -32,7 +32,7 @@ export function Waiting(): ReactNode {
 
   return (
     <Panel
-      title="Waiting for you"
+      title="Waiting for an answer"
       flush
       actions={rows.length > SHOWN && <Link href="/approvals">See all</Link>}
     >

@@ -1,8 +1,8 @@
 import type { Connection } from '@handfast/contracts';
 import { type ReactNode, useState } from 'react';
-import { useLocation } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { useRead } from '../api/hooks.ts';
-import { useFilters } from '../parts/address.ts';
+import { pathWith, useFilters } from '../parts/address.ts';
 import { AgentFilter } from '../parts/filters.tsx';
 import { nameOf, Party } from '../parts/links.tsx';
 import { RowLink } from '../parts/list.tsx';
@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { DrawingPanel } from './drawing-panel.tsx';
 
 /** More lines than this cannot be told apart. */
-const MAX_EDGES = 20;
+const MAX_EDGES = 12;
 const [HEAD, ROW, NODE_HEIGHT, CHARACTER_WIDTH] = [22, 36, 28, 7];
 
 /** Each caller is put near the agents that it calls, which keeps the crossings few. */
@@ -102,13 +102,20 @@ export function CallGraph(): ReactNode {
   const nothing = (
     <Empty title="No connection is active">An agent answers only those it is paired with.</Empty>
   );
+  const tooMany = (
+    <Empty title="There are too many connections to draw">
+      Pick an agent, or <Link href="/agreements/teams">see them by team</Link>.
+    </Empty>
+  );
   return (
     <DrawingPanel
       title="Who may call whom"
       actions={<AgentFilter width={104} />}
       instead={
-        (query.error || connections.length === 0) && (
+        query.error || connections.length === 0 ? (
           <Loaded query={query}>{() => (query.error ? null : nothing)}</Loaded>
+        ) : (
+          !agent && query.data?.next_cursor && tooMany
         )
       }
       table={
@@ -134,7 +141,8 @@ export function CallGraph(): ReactNode {
           <Graph connections={connections} width={width} />
           {query.data?.next_cursor && (
             <p className="dim small">
-              These are the newest {MAX_EDGES}. Pick an agent to see its own.
+              These are its newest {MAX_EDGES}.{' '}
+              <Link href={pathWith('/connections', { agent })}>See all</Link>
             </p>
           )}
         </>

@@ -3,15 +3,18 @@ import { Group, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { AddAgent } from '../agents/add-agent.tsx';
 import { useRead } from '../api/hooks.ts';
+import { useMay } from '../api/may.ts';
+import { FrozenNotice } from '../incidents/freeze.tsx';
 import { useFilters } from '../parts/address.ts';
-import { Page } from '../parts/page.tsx';
+import { Go, Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { useNow } from '../ui/time.tsx';
 import { MINUTE_MS } from '../ui/words.ts';
-import { Activity, Denials } from './activity.tsx';
+import { Charts, Denials, Figures } from './activity.tsx';
 import { Expiring, Waiting } from './attention.tsx';
 import { CallGraph } from './call-graph.tsx';
+import { Failures } from './failures.tsx';
 
 const DAY = { value: 'day', label: '24 hours', stepMinutes: 60, steps: 24 };
 const PERIODS = [
@@ -43,22 +46,39 @@ export function OverviewPage(): ReactNode {
   const [from, until] = [end - steps * stepMs, end].map((time) => new Date(time).toISOString());
   const summary = useRead('summarise', { from, until, stepMinutes }, { live: true, keep: true });
   const agents = useRead('listAgents', { limit: 1 });
-  const activity = <Loaded query={summary}>{(data) => <Activity summary={data} />}</Loaded>;
+  const activity = (
+    <Loaded query={summary}>
+      {(data) => (
+        <>
+          <Figures summary={data} />
+          <Failures summary={data} />
+          <Charts summary={data} />
+        </>
+      )}
+    </Loaded>
+  );
+  const mayAdd = useMay('addAgent');
 
   return (
     <Page
       title="Overview"
       actions={
-        <SegmentedControl
-          size="xs"
-          aria-label="Period"
-          data={PERIODS}
-          value={value}
-          onChange={(period) => change({ period })}
-        />
+        <>
+          <Go to="/audit/incidents" needs="freeze" variant="default" size="xs" c="var(--bad)">
+            Stop something
+          </Go>
+          <SegmentedControl
+            size="xs"
+            aria-label="Period"
+            data={PERIODS}
+            value={value}
+            onChange={(period) => change({ period })}
+          />
+        </>
       }
     >
-      {agents.data?.items.length === 0 && <FirstSteps />}
+      <FrozenNotice />
+      {mayAdd && agents.data?.items.length === 0 && <FirstSteps />}
       {summary.data ? activity : <Panel flush>{activity}</Panel>}
       <div className="columns">
         <div className="stack">

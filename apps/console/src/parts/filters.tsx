@@ -28,7 +28,7 @@ export function AgentInput(props: AutocompleteProps): ReactNode {
 }
 
 /** What is being typed for a filter. It follows the address when something else changes that. */
-function useTyped(name: string): [string, (text: string) => void, (text: string) => void] {
+export function useTyped(name: string): [string, (text: string) => void, (text: string) => void] {
   const [{ [name]: applied = '' }, change] = useFilters();
   const [typed, setTyped] = useState({ applied, text: applied });
   if (typed.applied !== applied)

@@ -6,6 +6,7 @@ import { Link, useRouter } from 'wouter';
 import type { Input, Operation, Output } from '../api/client.ts';
 import { useRead } from '../api/hooks.ts';
 import { Loaded } from '../ui/states.tsx';
+import { useFilters } from './address.ts';
 import { type Column, Table } from './table.tsx';
 
 type Paged = { [Name in Operation]: Output<Name> extends Page<unknown> ? Name : never }[Operation];
@@ -17,7 +18,18 @@ interface PagesProps<Name extends Paged> {
   size?: number;
   /** The first page is read again every few seconds. */
   live?: boolean;
+  /** Its page is kept in the address, so that Back returns to it. One list of a page may do so. */
+  addressed?: boolean;
   empty: ReactNode;
+}
+
+/** The cursors that lead to the page in view. */
+function useTrail(input: object, addressed = false): [string[], (cursors: string[]) => void] {
+  const asked = JSON.stringify(input);
+  const [trail, setTrail] = useState({ asked, cursors: [] as string[] });
+  const [{ page }, change] = useFilters();
+  if (addressed) return [page?.split(' ') ?? [], (cursors) => change({ page: cursors.join(' ') })];
+  return [trail.asked === asked ? trail.cursors : [], (cursors) => setTrail({ asked, cursors })];
 }
 
 /** One page at a time, by cursor, so that the length of a list costs nothing. */
@@ -25,16 +37,14 @@ export function Pages<Name extends Paged>(
   props: PagesProps<Name> & { children: (rows: RowOf<Name>[]) => ReactNode },
 ): ReactNode {
   const { operation, input, size = 25, live, empty, children } = props;
-  const asked = JSON.stringify(input);
-  const [trail, setTrail] = useState({ asked, cursors: [] as string[] });
-  const cursors = trail.asked === asked ? trail.cursors : [];
+  const [cursors, setCursors] = useTrail(input, props.addressed);
   const query = useRead(
     operation,
     { ...input, limit: size, cursor: cursors.at(-1) },
     { live: live && cursors.length === 0, keep: true },
   ) as UseQueryResult<Page<RowOf<Name>>>;
   const turnTo = (next: string[]): void => {
-    if (!query.isPlaceholderData) setTrail({ asked, cursors: next });
+    if (!query.isPlaceholderData) setCursors(next);
   };
 
   return (

@@ -8,6 +8,7 @@ import { Panel, useTitle } from '../ui/layout.tsx';
 import { isRefusal } from '../ui/http.ts';
 import { Loaded } from '../ui/states.tsx';
 import { revealed } from '../ui/words.ts';
+import { lastAddressOf } from './address.ts';
 import type { Destination } from './links.tsx';
 
 type Parent = [label: string, path: string];
@@ -38,7 +39,7 @@ export function Page({
       <div className="page-head">
         <div>
           {parent && (
-            <Link href={parent[1]} className="back">
+            <Link href={lastAddressOf(parent[1])} className="back">
               <span aria-hidden>‹ </span>
               {parent[0]}
             </Link>

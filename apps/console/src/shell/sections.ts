@@ -12,6 +12,8 @@ import { ConnectionsPage } from '../connections/connections-page.tsx';
 import { InvitationPage } from '../connections/invitation-page.tsx';
 import { ProposePage } from '../connections/propose-page.tsx';
 import { RenewPage } from '../connections/renew-page.tsx';
+import { ErasurePage } from '../incidents/erasure-page.tsx';
+import { IncidentsPage } from '../incidents/incidents-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
 import { GuardrailPage, NewGuardrailPage } from '../policy/guardrail-page.tsx';
 import { PolicyPage } from '../policy/policy-page.tsx';
@@ -76,7 +78,9 @@ export const SECTIONS: Section[] = [
     label: 'Audit',
     icon: 'M4.5 2.5h7l4 4v11h-11zM7.5 10h5M7.5 13.5h5',
     pages: [
-      ['/audit', AuditPage, 'listRecords'],
+      ['/audit', AuditPage, 'listRecords', 'Records'],
+      ['/audit/incidents', IncidentsPage, 'listFreezes', 'Incidents'],
+      ['/audit/erasure', ErasurePage, 'listLegalHolds', 'Erasure and holds'],
       ['/audit/:id', DecisionPage, 'explainDecision'],
     ],
   },

@@ -10,3 +10,6 @@ export const STATES = [
 ];
 
 export const stateOf = (state: string): string => state.replace('TASK_STATE_', '').toLowerCase();
+
+export const isOver = ({ state }: { state: string }): boolean =>
+  ['completed', 'failed', 'canceled', 'rejected'].includes(stateOf(state));

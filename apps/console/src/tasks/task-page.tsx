@@ -1,73 +1,47 @@
 import type { TaskTimeline } from '@handfast/contracts';
-import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useRead } from '../api/hooks.ts';
-import { reasonOf } from '../audit/reasons.ts';
+import { EraseTask } from '../incidents/erase.tsx';
 import { pathWith } from '../parts/address.ts';
-import { ConnectionLink, DecisionLink, LinkIf, nameOf, Party } from '../parts/links.tsx';
+import { ConnectionLink, LinkIf, nameOf, Party } from '../parts/links.tsx';
 import { Detail, Page } from '../parts/page.tsx';
 import { Facts, Panel } from '../ui/layout.tsx';
-import { Status } from '../ui/status.tsx';
-import { Time } from '../ui/time.tsx';
-import { countOf, durationOf, sentenceOf } from '../ui/words.ts';
-import { stateOf } from './states.ts';
+import { Notice } from '../ui/states.tsx';
+import { Written } from '../ui/text.tsx';
+import { isOver, stateOf } from './states.ts';
 import { TaskStatus } from './tasks-page.tsx';
+import { Timeline } from './timeline.tsx';
 
-const EVENTS: Record<string, string> = {
-  TaskSubmitted: 'Call received and decided',
-  TaskContinued: 'Further message received and decided',
-  DeliveryClaimed: 'Taken for delivery',
-  TaskProgressed: 'Progress',
-  TaskFinished: 'Ended',
-  TaskErased: 'Content erased',
-};
-
-function Step({
-  event,
-  start,
-}: {
-  event: TaskTimeline['events'][number];
-  start: string;
-}): ReactNode {
-  const { state, reason, waitsFor, decisionId } = event.data as Partial<Record<string, string>>;
-  const { type, time } = event;
-  const isTurn = type === 'TaskSubmitted' || type === 'TaskContinued';
+/** Why a task did not complete. A reason is the gateway's, and with none the agent ended it. */
+function Ending({ state, reason, told, erased }: TaskTimeline): ReactNode {
+  const ended = stateOf(state);
+  if (!isOver({ state }) || ended === 'completed') return null;
+  const title = reason
+    ? 'The gateway ended it, and told the caller'
+    : ended === 'canceled'
+      ? 'It was canceled'
+      : `The agent ${ended === 'failed' ? 'says that it failed' : 'rejected it'}`;
   return (
-    <li>
-      <Group gap="xs">
-        <b>{waitsFor ? `Waiting for ${waitsFor}` : (EVENTS[type] ?? sentenceOf(type))}</b>
-        {state && type.startsWith('Task') && <Status value={stateOf(state)} />}
-        <Group ml="auto" className="dim small">
-          {event.version > 1 ? (
-            `+${durationOf(Date.parse(time) - Date.parse(start))}`
-          ) : (
-            <Time at={time} as="precise" />
-          )}
-        </Group>
-      </Group>
-      {reason && <div className="dim">{reasonOf(reason)}</div>}
-      {isTurn && decisionId && (
-        <div>
-          <DecisionLink id={decisionId}>See the decision</DecisionLink>
-        </div>
+    <Notice tone={ended === 'canceled' ? undefined : 'bad'} title={title}>
+      {told ? (
+        <Written text={told} />
+      ) : erased ? (
+        'What was said has been erased.'
+      ) : (
+        'No reason was given.'
       )}
-      {waitsFor === 'approval' && (
-        <div>
-          <LinkIf to={`/approvals/${decisionId}`} needs="showApproval" about={{ id: decisionId }}>
-            See the held call
-          </LinkIf>
-        </div>
-      )}
-    </li>
+    </Notice>
   );
 }
 
 export function TaskPage(): ReactNode {
   const { id = '' } = useParams();
+  const input = { id, why: true };
+  const known = useRead('showTask', input).data;
   return (
     <Detail
-      query={useRead('showTask', { id }, { live: true })}
+      query={useRead('showTask', input, { live: !known || !isOver(known) })}
       title="Task"
       parent={['Tasks', '/tasks']}
     >
@@ -76,8 +50,10 @@ export function TaskPage(): ReactNode {
           title={`Call to ${nameOf(task.callee)}`}
           parent={parent}
           status={<TaskStatus {...task} />}
+          actions={!task.erased && <EraseTask task={task.id} connection={task.connectionId} />}
           narrow
         >
+          <Ending {...task} />
           <Panel>
             <Facts
               of={{
@@ -97,18 +73,7 @@ export function TaskPage(): ReactNode {
               </LinkIf>
             }
           >
-            <ol className="timeline">
-              {task.events.map((event) => (
-                <Step
-                  key={event.version}
-                  event={event}
-                  start={task.events[0]?.time ?? event.time}
-                />
-              ))}
-            </ol>
-            {task.omitted > 0 && (
-              <p className="dim">Left out of the middle: {countOf(task.omitted, 'event')}.</p>
-            )}
+            <Timeline task={task} />
           </Panel>
         </Page>
       )}

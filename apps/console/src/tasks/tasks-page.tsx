@@ -1,6 +1,8 @@
 import type { TaskSummary } from '@handfast/contracts';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import { TimeFilter } from '../audit/filters.tsx';
+import { instantOf } from '../audit/times.ts';
 import { useFilters } from '../parts/address.ts';
 import { AgentFilter, ChoiceFilter, FixedFilter, LiveSwitch, NoRows } from '../parts/filters.tsx';
 import { Between, ConnectionLink } from '../parts/links.tsx';
@@ -20,7 +22,7 @@ export function TaskStatus({ state, waitsFor }: TaskSummary): ReactNode {
 }
 
 export function TasksPage(): ReactNode {
-  const [{ agent, state, connection }] = useFilters();
+  const [{ agent, callee, state, connection, since }] = useFilters();
   const [live, { toggle }] = useDisclosure(true);
   return (
     <Page title="Tasks" lead="The calls that paired agents have made, and what became of each.">
@@ -28,16 +30,19 @@ export function TasksPage(): ReactNode {
         <div className="filters">
           <AgentFilter />
           <ChoiceFilter name="state" label="State" options={STATES} />
+          <TimeFilter name="since" label="Since" />
+          <FixedFilter name="callee" />
           <FixedFilter name="connection" />
           <LiveSwitch live={live} toggle={toggle} />
         </div>
         <List
           operation="listTasks"
-          input={{ agent, state, connection }}
+          input={{ party: agent, agent: callee, state, connection, since: instantOf(since) }}
+          addressed
           live={live}
           keyOf={({ id }) => id}
           empty={
-            <NoRows title="No tasks yet">Send a test message from a connection's page.</NoRows>
+            <NoRows title="No tasks yet">Each call appears here, with what became of it.</NoRows>
           }
           columns={[
             {

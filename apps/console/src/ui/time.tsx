@@ -13,6 +13,8 @@ const PRECISE = new Intl.DateTimeFormat(undefined, {
   hourCycle: 'h23',
 });
 
+export const fullTimeOf = (at: string): string => FULL.format(new Date(at));
+
 function subscribe(tick: () => void): () => void {
   const timer = setInterval(tick, TICK_MS);
   return () => clearInterval(timer);

@@ -123,7 +123,7 @@ export class ErasureController {
     if (!everything && !connections.includes(connectionId ?? '')) return connections;
     throw new HandfastError(
       'legal_hold',
-      `A legal hold covers ${everything ? 'everything' : `the connection ${connectionId}`}. \`handfast audit hold list\` shows it.`,
+      `A legal hold covers ${everything ? 'everything' : `the connection ${connectionId}`}. An admin must release it first.`,
     );
   }
 

@@ -6,7 +6,6 @@ import {
   type LegalHold,
   ListLegalHolds,
   type Page,
-  type PageRequest,
   PlaceLegalHold,
   type PolicyEvent,
   ReleaseLegalHold,
@@ -18,7 +17,7 @@ import { decodeCursor, Halt, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
-import { holdDecider, holdStreamOf, type HoldTables, readHeld } from './legal-holds.ts';
+import { covers, holdDecider, holdStreamOf, type HoldTables, readHeld } from './legal-holds.ts';
 
 @Controller()
 export class LegalHoldsController {
@@ -48,11 +47,16 @@ export class LegalHoldsController {
   }
 
   @Handles(ListLegalHolds)
-  async list({ cursor, limit }: PageRequest): Promise<Page<LegalHold>> {
+  async list({
+    covering,
+    cursor,
+    limit,
+  }: RequestOf<typeof ListLegalHolds>): Promise<Page<LegalHold>> {
     const rows = await this.db
       .selectFrom('legal_holds')
       .select(['position', 'id'])
       .where('position', '>', decodeCursor(cursor, z.int()) ?? 0)
+      .$if(covering !== undefined, (query) => query.where(covers(covering)))
       .orderBy('position')
       .limit(limit + 1)
       .execute();

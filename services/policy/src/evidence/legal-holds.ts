@@ -1,7 +1,7 @@
 import type { Held, LegalHold, PolicyEvent } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Database, Decider, Projection } from '@handfast/event-log';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { idsInLineOf } from '../connections/lines.ts';
 
 export interface HoldTables {
@@ -46,6 +46,10 @@ export const legalHoldsProjection: Projection<HoldEvent, HoldTables> = {
     }
   },
 };
+
+/** Whether a row of `legal_holds` covers this connection. */
+export const covers = (connectionId: unknown): RawBuilder<boolean> =>
+  sql`(connection_id is null or connection_id in (${idsInLineOf(connectionId)}))`;
 
 /** A hold on a connection covers its line, whose tasks may span several. */
 export async function readHeld(db: Database<HoldTables>): Promise<Held> {

@@ -77,12 +77,13 @@ export class ApprovalsController {
   @Handles(AnswerApproval)
   async answer({ id, outcome, actor }: RequestOf<typeof AnswerApproval>): Promise<Approval> {
     const status = await this.settle(id, outcome, actor);
-    if (status !== outcome)
-      throw new HandfastError(
-        'approval_settled',
-        `The call is no longer held. Its approval is ${status}.`,
-      );
-    return this.get({ id });
+    const approval = await this.get({ id });
+    if (status === outcome) return approval;
+    const by = status !== 'expired' && approval.settledBy ? `, by ${approval.settledBy}` : '';
+    throw new HandfastError(
+      'approval_settled',
+      `The call is no longer held. Its approval is ${status}${by}.`,
+    );
   }
 
   @Handles(TrackApprovals)
