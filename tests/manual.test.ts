@@ -53,6 +53,13 @@ it('lists every page in its index', () => {
   expect(MANUAL.filter((page) => !listed.has(page))).toEqual([]);
 });
 
+it('names no setting that the generated reference lacks', () => {
+  const settingsIn = (page: string) => read(page).match(/\b(HANDFAST|OTEL)_[A-Z_]*[A-Z]\b/g) ?? [];
+  const notSettings = ['HANDFAST_POLICY', 'HANDFAST_TEST_BROWSER'];
+  const known = new Set([...settingsIn('docs/reference/settings.md'), ...notSettings]);
+  expect(MANUAL.flatMap(settingsIn).filter((name) => !known.has(name))).toEqual([]);
+});
+
 it('stays within 36,000 words', () => {
   expect(MANUAL.map(read).join('\n').match(/\S+/g)!.length).toBeLessThanOrEqual(36_000);
 });

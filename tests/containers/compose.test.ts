@@ -90,7 +90,7 @@ it('backs up, loses its volumes, restores, and verifies an export', async () => 
   expect(await getTask(billing, lost.id)).toBeUndefined();
   const next = await send(billing, 'after the restore');
 
-  await type(blockOf('Checking the record'));
+  await type(blockOf('Checking the ledger'));
   const exported = await readFile(`${folder}/audit.jsonl`, 'utf8');
   const isExported = ({ metadata }: any) => exported.includes(metadata.record_id);
   expect([kept, lost, next].map(isExported)).toEqual([true, false, true]);
