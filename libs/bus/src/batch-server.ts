@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import type { Contract } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -7,13 +7,12 @@ import { entrySpan, markFailed, type Span, spanning, SpanKind } from '@handfast/
 import type { MsgCallback, Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
 import { applyDecorators, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
 import { type MessageHandler, MessagePattern, ServerNats } from '@nestjs/microservices';
-import { isObservable, lastValueFrom, Observable, throwError } from 'rxjs';
+import { isObservable, lastValueFrom, throwError } from 'rxjs';
 import { z } from 'zod';
-import { HEARTBEAT_MS } from './answers.ts';
+import { answersOf, HEARTBEAT_MS } from './answers.ts';
 import type { ConnectionOptions } from './connection.ts';
-import { pack, Parcel, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { collect, pack, Parcel, PARCEL_LIMITS } from './parcels.ts';
 import { ANNOUNCE_EVERY_MS, presenceSubjectOf, serviceOf, subjectAt } from './replicas.ts';
-import { JsonList, serializer } from './wire.ts';
 
 const Parcels = z.array(Parcel).min(1);
 const HANDLER_SPAN = { kind: SpanKind.SERVER, attributes: { 'messaging.system': 'nats' } };
@@ -33,6 +32,12 @@ export function Handles(contract: Contract): MethodDecorator {
   return applyDecorators(MessagePattern(contract.subject, { contract }), UseFilters(keepError));
 }
 
+const contractOf = ({ extras }: MessageHandler): Contract => extras?.['contract'] as Contract;
+
+function lost(cause: unknown): never {
+  throw new HandfastError('unavailable', 'A request was lost on the bus.', { cause });
+}
+
 /** Gives the error to send for whatever a handler threw, and logs what is worth logging. */
 type Explain = (error: unknown) => HandfastError;
 
@@ -44,21 +49,30 @@ export class BatchServer extends ServerNats {
   private readonly id = randomUUID();
   private readonly queue: string | undefined;
   private readonly listening: Subscription[] = [];
+  private batches = 0;
+  private onLull = (): void => {};
   private announcing: NodeJS.Timeout | undefined;
 
   constructor(
     options: ConnectionOptions,
     private readonly explain: Explain,
   ) {
-    super({ ...options, serializer });
+    super(options);
     this.inboxPrefix = options.inboxPrefix;
     this.queue = options.queue;
   }
 
   /** Takes requests under this replica's own name too, and tells callers that it does. */
   override bindEvents(connection: NatsConnection): void {
-    for (const subject of this.messageHandlers.keys()) {
-      const callback = this.getMessageHandler(subject) as MsgCallback<Msg>;
+    for (const [subject, handler] of this.messageHandlers) {
+      const callback: MsgCallback<Msg> = (error, message) => {
+        try {
+          if (error) throw error;
+          this.answerAll(connection, message, handler);
+        } catch (cause) {
+          this.logger.error(cause instanceof SyntaxError ? 'A request is not JSON.' : cause);
+        }
+      };
       this.listening.push(
         connection.subscribe(subject, { queue: this.queue, callback }),
         connection.subscribe(subjectAt(subject, this.id), { callback }),
@@ -82,33 +96,14 @@ export class BatchServer extends ServerNats {
 
   /** Nest closes the connection next, which drops the last answers if they are still unsent. */
   protected override async waitForHandlersInFlight(gracePeriod?: number): Promise<void> {
-    await super.waitForHandlersInFlight(gracePeriod);
-    await nextTurn();
+    const lull = new Promise<void>((resolve) => (this.onLull = resolve));
+    if (this.batches > 0) await Promise.race([lull, delay(gracePeriod, undefined, { ref: false })]);
     await confirmed(this.ready());
   }
 
   /** Resolves once NATS knows of every subscription. */
   ready(): Promise<void> {
     return this.unwrap<NatsConnection>().flush();
-  }
-
-  override addHandler(
-    subject: string,
-    handler: MessageHandler,
-    isEventHandler?: boolean,
-    extras: Record<string, unknown> = {},
-  ): void {
-    const contract = extras['contract'] as Contract;
-    const handleBatch = async (batch: unknown): Promise<Observable<JsonList>> =>
-      this.answerAll(subject, Parcels.parse(batch), async (request) => {
-        const parsed = contract.request.safeParse(request);
-        if (!parsed.success) {
-          throw new HandfastError('invalid_request', z.prettifyError(parsed.error));
-        }
-        const reply: unknown = await handler(parsed.data);
-        return isObservable(reply) ? lastValueFrom(reply) : reply;
-      });
-    super.addHandler(subject, handleBatch, isEventHandler, extras);
   }
 
   private announce(state: 'serving' | 'leaving'): void {
@@ -119,44 +114,61 @@ export class BatchServer extends ServerNats {
     }
   }
 
-  private answerAll(
-    subject: string,
-    parcels: Parcel[],
-    handle: (request: unknown) => Promise<unknown>,
-  ): Observable<JsonList> {
-    const connection = this.unwrap<NatsConnection>();
-    const sender = { connection, inboxPrefix: this.inboxPrefix };
-    const answer = async (parcel: Parcel, index: number, span?: Span): Promise<string> => {
-      this.inHand += 1;
-      try {
-        const request = await unpack(connection, parcel).catch((cause: unknown) => {
-          throw new HandfastError('unavailable', 'A request was lost on the bus.', { cause });
-        });
-        return `{"index":${index},"parcel":${pack(sender, await handle(request))}}`;
-      } catch (error) {
-        const { code, message, fields } = this.explain(error);
-        if (span) markFailed(span, error);
-        const value = message.slice(0, 8_000);
-        return JSON.stringify({ index, error: code, fields, parcel: { value } });
-      } finally {
-        this.inHand -= 1;
-      }
+  private answerAll(connection: NatsConnection, message: Msg, handler: MessageHandler): void {
+    const parcels = Parcels.parse(message.json());
+    const { subject } = contractOf(handler);
+    this.batches += 1;
+    // The subject alone is kept, since a request may be large and its answer far off.
+    const { reply } = message;
+    const send = (packed: string[], isLast: boolean): void => {
+      if (reply && !connection.isClosed() && !connection.isDraining())
+        connection.publish(reply, answersOf(packed, isLast));
     };
-    return new Observable((subscriber) => {
-      let unanswered = parcels.length;
-      const outbox = new Batcher<{ packed: string }>((answers) => {
-        subscriber.next(new JsonList(answers.map(({ packed }) => packed)));
-        unanswered -= answers.length;
-        if (unanswered === 0) subscriber.complete();
-      }, PARCEL_LIMITS);
-      parcels.forEach((parcel, index) => {
-        const span = parcel.trace ? entrySpan(subject, parcel.trace, HANDLER_SPAN) : undefined;
-        void spanning(span, () => answer(parcel, index, span)).then((packed) =>
-          outbox.add({ packed }),
-        );
-      });
-      const heartbeat = setInterval(() => subscriber.next(new JsonList([])), HEARTBEAT_MS).unref();
-      return () => clearInterval(heartbeat);
+    const heartbeat = setInterval(send, HEARTBEAT_MS, [], false).unref();
+    let unanswered = parcels.length;
+    const outbox = new Batcher<{ packed: string }>((answers) => {
+      unanswered -= answers.length;
+      send(
+        answers.map(({ packed }) => packed),
+        unanswered === 0,
+      );
+      if (unanswered > 0) return;
+      clearInterval(heartbeat);
+      this.batches -= 1;
+      if (this.batches === 0) this.onLull();
+    }, PARCEL_LIMITS);
+    parcels.splice(0).forEach((parcel, index) => {
+      const span = parcel.trace ? entrySpan(subject, parcel.trace, HANDLER_SPAN) : undefined;
+      void spanning(span, () => this.answer(connection, handler, parcel, index, span)).then(
+        (packed) => outbox.add({ packed }),
+      );
     });
+  }
+
+  private async answer(
+    connection: NatsConnection,
+    handler: MessageHandler,
+    parcel: Parcel,
+    index: number,
+    span?: Span,
+  ): Promise<string> {
+    this.inHand += 1;
+    try {
+      const request = parcel.at ? await collect(connection, parcel.at).catch(lost) : parcel.value;
+      const parsed = contractOf(handler).request.safeParse(request);
+      if (!parsed.success)
+        throw new HandfastError('invalid_request', z.prettifyError(parsed.error));
+      const given: unknown = await handler(parsed.data);
+      const reply: unknown = isObservable(given) ? await lastValueFrom(given) : given;
+      const sender = { connection, inboxPrefix: this.inboxPrefix };
+      return `{"index":${index},"parcel":${pack(sender, reply)}}`;
+    } catch (error) {
+      const { code, message, fields } = this.explain(error);
+      if (span) markFailed(span, error);
+      const value = message.slice(0, 8_000);
+      return JSON.stringify({ index, error: code, fields, parcel: { value } });
+    } finally {
+      this.inHand -= 1;
+    }
   }
 }

@@ -133,18 +133,17 @@ it("gives up on a handler that outlasts the contract's time", async () => {
 
 it('fails a call whose answer was lost, though the end of its batch arrives', async () => {
   const lossy = { ...echo, subject: 'lossy.v1.echo' };
-  const response = [{ index: 1, parcel: { value: { text: 'second' } } }];
+  const answers = [{ index: 1, parcel: { value: { text: 'second' } } }];
   bus.connection.subscribe(lossy.subject, {
     max: 1,
-    callback: (_, request) =>
-      void request.respond(JSON.stringify({ id: request.json().id, response, isDisposed: true })),
+    callback: (_, request) => void request.respond(JSON.stringify({ answers, isLast: true })),
   });
   const [first, second] = await Promise.allSettled([say('first', lossy), say('second', lossy)]);
   expect([first.reason.code, second.value]).toEqual(['unavailable', 'second']);
 });
 
 it('outlives messages that are not batches', async () => {
-  for (const text of ['', 'nonsense', 'null', '{"id":"1","data":7}', '{"id":"1","data":["{"]}']) {
+  for (const text of ['', 'nonsense', 'null', '[]', '[7]', '["{"]']) {
     bus.connection.publish(echo.subject, text, { reply: 'parrot.ignored' });
   }
   expect(await say('still here')).toBe('still here');

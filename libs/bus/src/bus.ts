@@ -3,14 +3,12 @@ import type { Contract, ReplyOf, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { childSpan, spanning, SpanKind, traceparentOf } from '@handfast/telemetry';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { catchError, map, type Observable, timeout } from 'rxjs';
 import { type Answer, Answers, SILENCE_MS } from './answers.ts';
 import { NoResponders, SharedInboxClient } from './client.ts';
 import type { ConnectionOptions } from './connection.ts';
-import { pack, PARCEL_LIMITS, unpack } from './parcels.ts';
+import { collect, pack, PARCEL_LIMITS } from './parcels.ts';
 import { presenceSubjectOf, Replicas, serviceOf, subjectAt } from './replicas.ts';
 import { leaveWhenStale } from './stale.ts';
-import { JsonList } from './wire.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const CALL_SPAN = { kind: SpanKind.CLIENT, attributes: { 'messaging.system': 'nats' } };
@@ -79,7 +77,8 @@ export class Bus {
       answer = await new Promise<Answer>((resolve, reject) => {
         batcher.add({ packed: pack(this, request, trace), resolve, reject });
       });
-      value = await unpack(this.connection, answer.parcel);
+      const { at } = answer.parcel;
+      value = at ? await collect(this.connection, at) : answer.parcel.value;
     } catch (cause) {
       const service = serviceOf(contract.subject);
       throw new HandfastError('unavailable', `The ${service} service is not answering.`, { cause });
@@ -102,6 +101,11 @@ export class Bus {
         if (!error) listener(notice.string());
       },
     });
+  }
+
+  /** Notices may have been lost meanwhile. */
+  onReconnect(listener: () => void): void {
+    this.client.on('reconnect', listener);
   }
 
   close(): Promise<void> {
@@ -129,55 +133,53 @@ export class Bus {
     return replicas;
   }
 
-  private request(subject: string, parcels: JsonList): Observable<unknown> {
-    const replicas = this.replicasOf(serviceOf(subject));
-    const replica = replicas.next();
-    if (!replica) return this.client.send(subject, parcels);
-    return this.client.send(subjectAt(subject, replica), parcels).pipe(
-      catchError((error: unknown) => {
-        // NATS says that nobody got the request, so it is safe to send it again.
-        if (!(error instanceof NoResponders)) throw error;
-        replicas.forget(replica);
-        return this.request(subject, parcels);
-      }),
-    );
-  }
-
-  private send(
-    { subject, timeoutMs = DEFAULT_TIMEOUT_MS }: Contract,
-    calls: Call[],
-    replica?: string,
-  ): void {
+  private send(contract: Contract, calls: Call[], named?: string): void {
+    const { subject, timeoutMs = DEFAULT_TIMEOUT_MS } = contract;
     const deadline = performance.now() + timeoutMs;
-    const parcels = new JsonList(calls.map(({ packed }) => packed));
-    const sent = replica
-      ? this.client.send(subjectAt(subject, replica), parcels)
-      : this.request(subject, parcels);
-    const replies = sent.pipe(
-      timeout({ each: Math.min(SILENCE_MS, timeoutMs) }),
-      map((reply) => {
-        const answers = Answers.parse(reply);
-        if (answers.length === 0 && performance.now() > deadline) {
-          throw new Error(`No answer on ${subject} within ${timeoutMs} ms.`);
-        }
-        return answers;
-      }),
-    );
+    const replicas = this.replicasOf(serviceOf(subject));
+    const replica = named ?? replicas.next();
     let unanswered = calls.length;
-    // Rejecting a call that has its answer changes nothing.
-    const fail = (error: unknown): void => calls.forEach(({ reject }) => reject(error));
-    replies.subscribe({
-      next: (answers) => {
-        unanswered -= answers.length;
-        for (const answer of answers) calls[answer.index]?.resolve(answer);
-      },
-      error: fail,
-      complete: () => {
-        // NATS drops what is sent while either side changes servers, and delivers what follows.
-        if (unanswered > 0) fail(new Error(`An answer on ${subject} was lost.`));
-        // The client's maps keep a finished request reachable until the next full collection.
-        calls.length = parcels.items.length = 0;
-      },
+    let stopHearing: (() => void) | undefined;
+
+    const end = (error?: unknown): void => {
+      clearTimeout(silence);
+      stopHearing?.();
+      // NATS says that nobody got the request, so it is safe to send it again.
+      if (error instanceof NoResponders && replica && !named) {
+        replicas.forget(replica);
+        this.send(contract, [...calls]);
+      } else if (error) {
+        // Rejecting a call that has its answer changes nothing.
+        for (const { reject } of calls) reject(error);
+      }
+      // The client's maps keep a finished request reachable until the next full collection.
+      calls.length = 0;
+    };
+    const late = (ms: number): void => end(new Error(`No answer on ${subject} within ${ms} ms.`));
+    const silenceMs = Math.min(SILENCE_MS, timeoutMs);
+    const silence = setTimeout(late, silenceMs, silenceMs);
+    const take = (text: string): void => {
+      const { answers, isLast } = Answers.parse(JSON.parse(text));
+      unanswered -= answers.length;
+      for (const answer of answers) calls[answer.index]?.resolve(answer);
+      // NATS drops what is sent while either side changes servers, and delivers what follows.
+      if (isLast) end(unanswered > 0 && new Error(`An answer on ${subject} was lost.`));
+      else if (answers.length === 0 && performance.now() > deadline) late(timeoutMs);
+      else silence.refresh();
+    };
+    const orEnd = (step: () => void): void => {
+      try {
+        step();
+      } catch (error) {
+        end(error);
+      }
+    };
+    orEnd(() => {
+      stopHearing = this.client.request(
+        replica ? subjectAt(subject, replica) : subject,
+        `[${calls.map(({ packed }) => packed).join()}]`,
+        ({ err, response = '' }) => (err ? end(err) : orEnd(() => take(response))),
+      );
     });
   }
 }

@@ -59,8 +59,11 @@ export function pack({ connection, inboxPrefix }: Sender, value: unknown, trace?
   return JSON.stringify({ at: { inbox, chunks }, trace });
 }
 
-export async function unpack(connection: NatsConnection, { value, at }: Parcel): Promise<unknown> {
-  if (!at) return value;
+/** Fetches a large value from its sender. */
+export async function collect(
+  connection: NatsConnection,
+  at: NonNullable<Parcel['at']>,
+): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   for (let index = 0; index < at.chunks; index += 1) {
     const reply = await connection.request(at.inbox, `${index}`, { timeout: CHUNK_TIMEOUT_MS });
