@@ -27,11 +27,11 @@ it('slows an idle job once the logs are still, and only until they move', async 
   const step = vi.fn(async () => 'idle');
   background.repeat('job', { everyMs: 500 }, step);
   await runsIn(2_200, step);
-  expect(await runsIn(10_000, step)).toBe(2);
+  expect(await runsIn(28_000, step)).toBe(2);
 
   background.stir();
   expect(await runsIn(100, step)).toBe(1);
-  expect(await runsIn(800, step)).toBe(2);
+  expect(await runsIn(1_000, step)).toBe(2);
 });
 
 it('keeps the pace of a job that is waiting for something, or failing', async () => {

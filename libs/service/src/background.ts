@@ -12,8 +12,8 @@ export interface Pace {
 /** True if there is more to do at once, and `idle` if only a new event can bring more. */
 export type Progress = boolean | 'idle' | void;
 
-/** The pace of an idle job. It is all that a lost notice can cost. */
-const IDLE_EVERY_MS = 5_000;
+/** The pace of an idle job, and all that a lost notice can cost. A pool's connections outlast it. */
+const IDLE_EVERY_MS = 14_000;
 /** No job idles until the logs have been still for this long, so that none misses what follows. */
 const STILL_MS = 1_000;
 

@@ -65,6 +65,7 @@ export function busService(definition: Definition): Service {
     const bus = await connectBus(values.NATS_URL, name);
     const db = openDatabase(values.DATABASE_URL, name);
     const background = new Background(name, logger);
+    bus.onReconnect(background.stir);
     const resources: DynamicModule = {
       module: class ResourcesModule {},
       global: true,
@@ -116,7 +117,10 @@ export function busService(definition: Definition): Service {
       throw error;
     }
     // A service that only reads would otherwise stay on a server that a failover has left behind.
-    background.repeat('write-check', { everyMs: 2_000 }, () => assertWritable(db));
+    background.repeat('write-check', { everyMs: 2_000 }, async () => {
+      await assertWritable(db);
+      return 'idle';
+    });
     logger.info('Serving.');
     return { stop };
   }

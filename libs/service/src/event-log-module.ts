@@ -62,6 +62,7 @@ export function eventLogModule(name: LogName, modules: Type[]): DynamicModule {
     const notices = new Batcher<void>(
       () => {
         bus.notify(noticeSubjectOf(name));
+        background.stir();
         wakeRelay();
         return delay(NOTICE_REST_MS);
       },

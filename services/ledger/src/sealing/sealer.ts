@@ -48,6 +48,7 @@ type State = Selectable<Tables['sealing']> & {
 export class Sealer {
   /** Why the last attempt signed nothing, where trying again will not help. */
   private refusal: HandfastError | undefined;
+  private readonly wake: () => void;
 
   /** Gives a checkpoint that covers every record which was in the tree when it was called. */
   readonly sign: (nothing: void) => Promise<string> = batched(async (calls) => {
@@ -63,8 +64,9 @@ export class Sealer {
     private readonly recall: Recall,
     background: Background,
   ) {
-    background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => {
+    this.wake = background.repeat('seal', { everyMs: SIGN_EVERY_MS }, async () => {
       await this.sign();
+      return 'idle';
     });
   }
 
@@ -81,7 +83,15 @@ export class Sealer {
     return this.noteOf({ origin, size, root }, await this.keys.changes());
   }
 
-  async status(): Promise<Sealing> {
+  /** Ingress and policy ask on the same beat, and so share an answer. */
+  readonly status: (nothing: void) => Promise<Sealing> = batched(async (calls) => {
+    const status = await this.readStatus();
+    // The ledger's own records are announced by no log, and neither is a restore.
+    if (status.unsealed !== 0) this.wake();
+    return calls.map(() => status);
+  });
+
+  private async readStatus(): Promise<Sealing> {
     // Calls are served on this answer, so it must be right before the first attempt to sign.
     const foreign = await lossIn(this.origins.adoptKnownCheckpoint());
     await this.recall.settle();

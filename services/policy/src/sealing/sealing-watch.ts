@@ -2,7 +2,7 @@ import { Bus } from '@handfast/bus';
 import { GetSealing } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
-import { Background, SETTINGS } from '@handfast/service';
+import { Background, type Progress, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Alerts } from '../alerts/alerts.ts';
 import type { Settings } from '../settings.ts';
@@ -42,7 +42,7 @@ export class SealingWatch {
     if (this.problem) throw new HandfastError('unavailable', this.problem);
   }
 
-  private async look(): Promise<void> {
+  private async look(): Promise<Progress> {
     // A ledger that is away seals nothing. If it has been away since the start, count from then.
     const sealing = await this.bus.call(GetSealing, {}).catch(() => undefined);
     this.sealed = sealing
@@ -56,5 +56,6 @@ export class SealingWatch {
     // A ledger that limps is behind at one position after another.
     const hour = Math.floor(Date.now() / HOUR_MS);
     if (status) await this.alerts.raise({ type: 'SealingStopped', data: { status } }, status, hour);
+    return !status && this.sealed >= (await this.log.head()) && 'idle';
   }
 }
