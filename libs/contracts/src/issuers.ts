@@ -161,7 +161,8 @@ export const IdentifyWorkload = {
 } satisfies Contract;
 
 /** A JWT's header is a JSON object, so it begins with these letters. No other bearer has its form. */
-export const isJwt = (bearer: string): boolean => /^e[wy][\w-]+\.[\w-]+\.[\w-]*$/.test(bearer);
+export const isJwt = (bearer: string): boolean =>
+  bearer.includes('.') && /^e[wy][\w-]+\.[\w-]+\.[\w-]*$/.test(bearer);
 
 /** How the record names a workload's credential. */
 export const credentialOf = ({ issuer, subject }: IssuedSubject): string =>

@@ -4,8 +4,18 @@ import type { Contract } from './contract.ts';
 import { Access, Refusal } from './policy.ts';
 import { GetTask, SendMessage } from './tasks.ts';
 
-/** A notice that lists, with spaces between, the replica that sent it and the tasks that it changed. */
+/** A notice of the replica that sent it, and of the tasks that it changed. */
 export const TASKS_CHANGED_SUBJECT = 'tasks.v1.task.changed';
+
+type Changed = [taskId: string, version: number];
+
+export const changeNoticeOf = (replica: string, changed: Changed[]): string =>
+  [replica, ...new Map(changed)].join(' ');
+
+export function changesIn(notice: string): Changed[] {
+  const [, ...changes] = notice.split(' ').map((change) => change.split(','));
+  return changes.map(([taskId = '', version]) => [taskId, Number(version)]);
+}
 
 const Refused = z.object({ refusal: Refusal });
 
@@ -35,7 +45,13 @@ export const UPDATE_BYTES = 1024;
 export const ReadUpdates = {
   subject: 'tasks.v1.task.read-updates',
   askedBy: ['ingress'],
-  request: z.object({ access: Access, taskId: z.string(), after: z.int() }),
+  request: z.object({
+    access: Access,
+    taskId: z.string(),
+    after: z.int(),
+    /** The version in the latest notice. Whatever is past it will have a notice of its own. */
+    through: z.int().optional(),
+  }),
   reply: z.union([
     z.object({
       updates: z.array(Update),

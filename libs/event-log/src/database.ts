@@ -2,6 +2,7 @@ import { Kysely, type LogEvent, PostgresDialect, type RawBuilder, sql } from 'ky
 import pg from 'pg';
 import { Pool } from './pool.ts';
 import { transportOf } from './ssl-modes.ts';
+import { PREPARED } from './statements.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Kysely's way to accept any schema
 export type AnyTables = any;
@@ -11,14 +12,17 @@ const STATEMENT_TIMEOUT_MS = 15_000;
 /** A frozen replica holds its locks, among them a log's counter row, for no longer than this. */
 const IDLE_IN_TRANSACTION_TIMEOUT_MS = 5_000;
 
+const COUNTER_WAIT_MS = IDLE_IN_TRANSACTION_TIMEOUT_MS - 1_000;
+const limited = new WeakSet<Database>();
+
 /**
  * For a transaction that is about to queue for the counter row. A frozen replica's other
  * transactions would otherwise get the row in turn, and each hold it for the whole idle timeout.
  */
 export async function limitLockWaits(tx: Database): Promise<void> {
-  await sql`set local lock_timeout = ${sql.lit(IDLE_IN_TRANSACTION_TIMEOUT_MS - 1_000)}`.execute(
-    tx,
-  );
+  if (limited.has(tx)) return;
+  await sql`set local lock_timeout = ${sql.lit(COUNTER_WAIT_MS)}`.execute(tx);
+  limited.add(tx);
 }
 
 /**
@@ -26,11 +30,13 @@ export async function limitLockWaits(tx: Database): Promise<void> {
  * holder that is stuck at the counter row does, or a frozen replica could inherit them from that.
  */
 export async function lockInTurn(tx: Database, keys: RawBuilder<unknown>): Promise<void> {
-  await sql`
-    select pg_advisory_xact_lock(key)
-    from set_config('lock_timeout', ${`${IDLE_IN_TRANSACTION_TIMEOUT_MS - 2_000}`}, true), unnest(${keys}) as key`.execute(
-    tx,
-  );
+  const limitTo = (ms: number): RawBuilder<unknown> =>
+    sql`set_config('lock_timeout', ${sql.lit(`${ms}`)}, true)`;
+  // The count is over all the locks, so they are held by the time that the second limit is set.
+  await sql`${PREPARED}
+    select count(pg_advisory_xact_lock(key)), ${limitTo(COUNTER_WAIT_MS)}
+    from ${limitTo(COUNTER_WAIT_MS - 1_000)}, unnest(${keys}) as key`.execute(tx);
+  limited.add(tx);
 }
 
 const types = new pg.TypeOverrides();

@@ -34,13 +34,19 @@ const MAX_ATTEMPTS = 50;
 const REBUILD_PAGE_SIZE = 200;
 
 function eventsOf<Event extends AnyEvent>(appends: Row[][]): Uncommitted<Event>[] {
-  return appends.flat().map(({ event }) => event as unknown as Uncommitted<Event>);
+  return appends
+    .flat()
+    .map(
+      ({ event, rider }) => (rider ? { ...event, rider } : event) as unknown as Uncommitted<Event>,
+    );
 }
 
 /** A service's append-only log. Appends that arrive together share one commit. */
 export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event> {
   private readonly projections: Projections<Event>;
   private readonly commit: (rows: Row[]) => Promise<StoredEvent<Event>[]>;
+
+  private readonly listeners: ((events: StoredEvent<Event>[]) => void)[] = [];
 
   /** Commands for one stream take turns here, so that only other replicas cause conflicts. */
   private readonly turns = new Turns();
@@ -76,6 +82,11 @@ export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event
       rowOf(stream, expectedVersion + index + 1, event, actor, this.definitions),
     );
     return tx ? (await this.write(tx, [rows])).flat() : this.commit(rows);
+  }
+
+  /** Hears of what this replica commits, but for what is appended in a caller's transaction. */
+  onCommit(listener: (events: StoredEvent<Event>[]) => void): void {
+    this.listeners.push(listener);
   }
 
   /** Starts several streams, or goes on from their `version`, in one statement of a transaction. */
@@ -174,6 +185,7 @@ export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event
       ? await this.db.transaction().execute((tx) => this.write(tx, appends))
       : await this.write(this.db, appends);
     this.announce();
+    for (const listener of this.listeners) listener(stored.flat());
     return stored;
   }
 

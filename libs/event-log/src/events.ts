@@ -13,8 +13,13 @@ export interface EventKey {
   lifetimeMs: number;
 }
 
-/** `id` is a UUID, for an event that must be named before it is committed. */
-export type NewEvent<Event extends AnyEvent> = Event & { id?: string; key?: EventKey };
+export type NewEvent<Event extends AnyEvent> = Event & {
+  /** A UUID, for an event that must be named before it is committed. */
+  id?: string;
+  key?: EventKey;
+  /** Is given to inline projections as the event is committed, and is not stored with it. */
+  rider?: unknown;
+};
 
 export type StoredEvent<Event extends AnyEvent = AnyEvent> = Event &
   Omit<LoggedEvent, 'type' | 'data'>;

@@ -1,14 +1,14 @@
 import type { LoggedEvent } from '@handfast/contracts';
 import { type RawBuilder, sql } from 'kysely';
 import type { AnyTables, Database } from './database.ts';
-import type { AnyEvent, StoredEvent } from './events.ts';
+import type { AnyEvent, NewEvent, StoredEvent } from './events.ts';
 import type { Replay } from './rebuild.ts';
 
 interface Selection<Event extends AnyEvent> {
   tables: string[];
   types: Event['type'][];
   /** Narrows `types`, so that the commits of the other events need no transaction. */
-  concerns?(event: Event): boolean;
+  concerns?(event: NewEvent<Event>): boolean;
   carryOver?: Replay['carryOver'];
 }
 
@@ -21,7 +21,8 @@ export interface Projection<
 }
 
 /** An event that has yet to be given its position and time. */
-export type Uncommitted<Event extends AnyEvent> = Event & Pick<LoggedEvent, 'id' | 'version'>;
+export type Uncommitted<Event extends AnyEvent> = NewEvent<Event> &
+  Pick<LoggedEvent, 'id' | 'version'>;
 
 /** One that every call passes through. It joins the appending statement, to save round trips. */
 export interface InlineProjection<Event extends AnyEvent = AnyEvent> extends Selection<Event> {

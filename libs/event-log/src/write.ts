@@ -10,6 +10,7 @@ import { onlyIf, PREPARED, textArray } from './statements.ts';
 /** An event that is ready to write, and lacks only what the commit gives it. */
 export interface Row {
   event: Omit<StoredEvent, 'position' | 'time'>;
+  rider: unknown;
   data: string;
   salt: string | null;
   body: string | null;
@@ -19,7 +20,7 @@ export interface Row {
 export function rowOf(
   stream: string,
   version: number,
-  { id = newId(), type, data, content, key }: NewEvent<AnyEvent>,
+  { id = newId(), type, data, content, key, rider }: NewEvent<AnyEvent>,
   actor: string | null,
   definitions: EventDefinitions,
 ): Row {
@@ -32,6 +33,7 @@ export function rowOf(
     salt,
     body,
     key,
+    rider,
   };
 }
 

@@ -13,7 +13,10 @@ export function encodeBearer(token: ConnectionToken): string {
 
 /** The credential in an `Authorization` header, if its scheme is Bearer. */
 export function bearerOf(authorization: string | undefined): string | undefined {
-  return /^bearer\s+(\S.*)$/i.exec(authorization?.trim() ?? '')?.[1];
+  const header = authorization?.trim() ?? '';
+  // A token can be many kilobytes, so only the scheme is matched.
+  const [scheme] = /^bearer\s+/i.exec(header) ?? [];
+  return scheme && header.slice(scheme.length);
 }
 
 /** Reads a token, as base64url or raw JSON. It proves nothing until it is verified. */

@@ -8,7 +8,7 @@ import {
   keyOfGauge,
   type Rules,
 } from '@handfast/decision';
-import { type Database, EventLog, isOutage, lockInTurn } from '@handfast/event-log';
+import { type Database, EventLog, isOutage, lockInTurn, textArray } from '@handfast/event-log';
 import { dutiesOf, isConsent } from '@handfast/obligations';
 import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -76,7 +76,7 @@ export class Quotas {
   private async decideInTurn(tx: Database, batch: Counted[]): Promise<Outcome[]> {
     // Every replica locks in the same order, so none deadlocks.
     const accounts = [...new Set(batch.flatMap(({ call }) => accountsOf(call)))].sort();
-    await lockInTurn(tx, sql`array(select hashtextextended(unnest(${accounts}::text[]), 0))`);
+    await lockInTurn(tx, sql`array(select hashtextextended(unnest(${textArray(accounts)}), 0))`);
 
     const wanted = batch.flatMap(({ call }) =>
       gaugesOf(call.rules).map((gauge) => ({ ...gauge, account: accountFor(call, gauge) })),

@@ -1,9 +1,8 @@
 import type { PolicyEvent } from '@handfast/contracts';
 import type { Gauge } from '@handfast/decision';
-import type { Database, Projection } from '@handfast/event-log';
+import { type Database, type InlineProjection, PREPARED, textArray } from '@handfast/event-log';
 import { sql } from 'kysely';
 import { meteredIn } from '../records/accounts.ts';
-import type { ObligationTables } from './tables.ts';
 import { pruneUsage } from './usage-pruning.ts';
 
 export type AccountGauge = Gauge & { account: string };
@@ -16,21 +15,19 @@ export async function readUsage(db: Database, gauges: AccountGauge[]): Promise<n
     order by time desc limit 1
   ), 0)`;
   const start = sql`statement_timestamp() - gauge.seconds * interval '1 second'`;
-  const { rows } = await sql<{ used: number }>`
+  const { rows } = await sql<{ used: number }>`${PREPARED}
     select (${totalAt(sql`'infinity'`)} - ${totalAt(start)})::float8 as used
     from unnest(
-      ${gauges.map(({ account }) => account)}::text[],
-      ${gauges.map(({ meter }) => meter)}::text[],
-      ${gauges.map(({ seconds }) => seconds)}::int[]
+      ${textArray(gauges.map(({ account }) => account))},
+      ${textArray(gauges.map(({ meter }) => meter))},
+      ${textArray(gauges.map(({ seconds }) => seconds))}::int[]
     ) with ordinality as gauge (account, meter, seconds, index)
     order by index`.execute(db);
   return rows.map(({ used }) => used);
 }
 
-export const usageProjection: Projection<
-  Extract<PolicyEvent, { type: 'CallDecided' }>,
-  ObligationTables
-> = {
+/** Whoever spends holds the account's lock, so the total that it adds to is the latest. */
+export const usageProjection: InlineProjection<Extract<PolicyEvent, { type: 'CallDecided' }>> = {
   tables: ['usage'],
   types: ['CallDecided'],
   concerns: ({ data }) => data.spent !== undefined,
@@ -43,21 +40,23 @@ export const usageProjection: Projection<
         where (live.account, live.meter, live.time) = (old.account, old.meter, old.time)
       )`,
     ),
-  async apply(tx, events) {
-    const spends = events.flatMap(({ data, time }) =>
+  steps(events) {
+    const spends = events.flatMap(({ id, data }) =>
       [...new Set(Object.values(meteredIn(data)))].flatMap((account) =>
-        Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ account, meter, time, cost })),
+        Object.entries(data.spent ?? {}).map(([meter, cost]) => ({ id, account, meter, cost })),
       ),
     );
-    await sql`
+    return sql`spent as (
       insert into usage
       select account, meter, time, coalesce((
         select total from usage where account = spend.account and meter = spend.meter
         order by time desc limit 1
       ), 0) + sum(sum(cost)) over (partition by account, meter order by time)
       from json_to_recordset(${JSON.stringify(spends)})
-        as spend (account text, meter text, time timestamptz, cost numeric)
+        as spend (id uuid, account text, meter text, cost numeric)
+      join input using (id)
       group by account, meter, time
-      on conflict (account, meter, time) do update set total = excluded.total`.execute(tx);
+      on conflict (account, meter, time) do update set total = excluded.total
+    )`;
   },
 };

@@ -65,8 +65,9 @@ export class StreamsController {
     access,
     taskId,
     after,
+    through,
   }: RequestOf<typeof ReadUpdates>): Promise<ReplyOf<typeof ReadUpdates>> {
-    const { events, more } = await this.tails.read(taskId, after);
+    const { events, more } = await this.tails.read(taskId, after, through);
     const isGone = events.some(
       ({ type, data }) => type === 'TaskErased' || lineOf(data) !== lineOf(access),
     );

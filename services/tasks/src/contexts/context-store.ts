@@ -1,25 +1,20 @@
 import { batched, batchedLookup } from '@handfast/batch';
+import { PREPARED, textArray } from '@handfast/event-log';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import type { Settings } from '../settings.ts';
 import { isOfLine } from '../tasks/tasks.projection.ts';
+import { type Alias, sortedBy, stepsOfIssue } from './aliases.projection.ts';
 import { grainOf } from './grain.ts';
 
 type Claim = Pick<Tables['contexts'], 'digest' | 'owner'>;
-export type Alias = Omit<Tables['context_aliases'], 'used_at'> & Pick<Claim, 'owner'>;
 
 /** The rows that a conversation rests on, by their digests. */
 export interface Use {
   claims: string[];
   aliases: string[];
-}
-
-/** In one order everywhere, so that two replicas cannot deadlock. Of two with one key, the later. */
-function sortedBy<Row>(rows: Row[], keyOf: (row: Row) => string): Row[] {
-  const unique = [...new Map(rows.map((row) => [keyOf(row), row]))];
-  return unique.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
 }
 
 /** Which connection has each context id at an agent, and the ids that agents have issued. */
@@ -32,11 +27,12 @@ export class ContextStore {
 
   /** The claim that stands, which is this one if there was none. Never cached: an issue moves it. */
   async claim(claim: Claim): Promise<Tables['contexts']> {
-    const [standing] = await this.claimsOf(claim.digest);
-    if (!standing) await this.addClaim(claim);
+    const standing = await this.addClaim(claim);
+    // Another replica has made it at the same moment.
+    if (!standing) return this.claim(claim);
+    if (!this.isStale(standing)) return standing;
     // Whoever uses the id keeps the claim alive, since the others' names at the agent depend on it.
-    else if (this.isStale(standing)) await this.noteUse({ claims: [claim.digest], aliases: [] });
-    else return standing;
+    await this.noteUse({ claims: [claim.digest], aliases: [] });
     return (await this.claimsOf(claim.digest))[0] ?? this.claim(claim);
   }
 
@@ -83,31 +79,12 @@ export class ContextStore {
     ({ digest }) => digest,
   );
 
-  /**
-   * The id becomes the connection's, even if another had it: that one may only have guessed it.
-   * This commit waits for no disk, since that of the agent's answer follows it in the same log.
-   */
+  /** This commit waits for no disk, since that of the agent's answer follows it in the same log. */
   readonly issue: (alias: Alias) => Promise<void> = batched(async (issued: Alias[]) => {
-    const claims = sortedBy(issued, ({ claim }) => claim);
-    const aliases = sortedBy(issued, ({ digest }) => digest);
-    await sql`
-      with claimed as (
-        insert into contexts (digest, owner, claimed_at)
-        select *, now() from unnest(
-          ${claims.map(({ claim }) => claim)}::text[], ${claims.map(({ owner }) => owner)}::text[]
-        )
-        on conflict (digest) do update set owner = excluded.owner, used_at = now()
-      ), aliased as (
-        insert into context_aliases (digest, claim, wrapped)
-        select * from unnest(
-          ${aliases.map(({ digest }) => digest)}::text[],
-          ${aliases.map(({ claim }) => claim)}::text[],
-          ${aliases.map(({ wrapped }) => wrapped)}::bytea[]
-        )
-        on conflict (digest) do update set claim = excluded.claim, wrapped = excluded.wrapped,
-          used_at = now()
-      )
-      select set_config('synchronous_commit', 'off', true)`.execute(this.db);
+    await sql`${PREPARED}
+      with ${stepsOfIssue(issued)} select set_config('synchronous_commit', 'off', true)`.execute(
+      this.db,
+    );
     return [];
   });
 
@@ -138,14 +115,18 @@ export class ContextStore {
     ({ digest }) => digest,
   );
 
-  private readonly addClaim = batched<Claim, void>(async (given) => {
-    const claims = sortedBy(given, ({ digest }) => digest);
-    await sql`
-      insert into contexts (digest, owner, claimed_at)
-      select *, now() from unnest(
-        ${claims.map(({ digest }) => digest)}::text[], ${claims.map(({ owner }) => owner)}::text[]
+  private readonly addClaim = batched(async (given: Claim[]) => {
+    const claims = sortedBy(given.toReversed(), ({ digest }) => digest);
+    const digests = textArray(claims.map(({ digest }) => digest));
+    const { rows } = await sql<Tables['contexts']>`${PREPARED}
+      with added as (
+        insert into contexts (digest, owner, claimed_at)
+        select *, now() from unnest(${digests}, ${textArray(claims.map(({ owner }) => owner))})
+        on conflict do nothing returning *
       )
-      on conflict do nothing`.execute(this.db);
-    return [];
+      select * from added
+      union all select * from contexts where digest = any(${digests}::text[])`.execute(this.db);
+    const standing = new Map(rows.map((row) => [row.digest, row]));
+    return given.map(({ digest }) => standing.get(digest));
   });
 }

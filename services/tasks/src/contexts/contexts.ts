@@ -5,6 +5,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import type { Task } from '../tasks/task.ts';
 import { TaskStore } from '../tasks/task-store.ts';
+import { aliasOf } from './aliases.projection.ts';
 import { ContextStore } from './context-store.ts';
 import {
   aliasDigestOf,
@@ -16,7 +17,6 @@ import {
   literalDigestOf,
   renamed,
   unwrap,
-  wrap,
 } from './ids.ts';
 
 const hasAnswered = ({ delivered, replica }: Task): boolean => delivered || replica === null;
@@ -54,13 +54,8 @@ export class Contexts {
   }
 
   /** Notes the id that an agent has given to the task's conversation. */
-  remember({ access, contextId }: Task, issued: string): Promise<void> {
-    return this.store.issue({
-      digest: aliasDigestOf(access, contextId),
-      claim: claimDigestOf(access, issued),
-      wrapped: wrap(access, contextId, issued),
-      owner: lineOf(access),
-    });
+  remember(task: Task, issued: string): Promise<void> {
+    return this.store.issue(aliasOf(task, issued));
   }
 
   private async issuedFor({ access, contextId }: Task): Promise<string | undefined> {

@@ -7,6 +7,7 @@ import type { ReplyFilter } from '@handfast/obligations';
 import type { Permit } from '@handfast/outbound';
 import type { Logger } from '@handfast/service';
 import { allowOf, type Allows } from '../access/allows.ts';
+import type { Alias } from '../contexts/aliases.projection.ts';
 import { filterOf } from '../drivers/filters.ts';
 import type { Command, Task } from '../tasks/task.ts';
 import type { TaskStore } from '../tasks/task-store.ts';
@@ -135,14 +136,16 @@ export class Delivery implements Job {
     return (bytes) => (this.room.growTo(before + bytes) ? undefined : new Ended(OUTGROWN));
   }
 
-  async hear(report: Report, endpoint?: RemoteEndpoint): Promise<void> {
+  async hear(report: Report, endpoint?: RemoteEndpoint, alias?: Alias): Promise<boolean> {
     const progress = withEndpoint(stepsOf(this.task, report, this.filter), endpoint);
     this.tools.contacts.note(this.task.access.callee, null);
-    if (progress.length > 0) await this.record({ type: 'Progress', ...this.claim, progress });
+    if (progress.length === 0) return false;
+    await this.record({ type: 'Progress', ...this.claim, progress, rider: alias });
     // The task was ended before the runtime had named its own, so only now can it be told.
     const remote = progress[0]?.remote;
     if (remote && !this.task.remote && this.task.reason !== null)
       await this.tools.drivers.withdraw({ ...this.task, remote });
+    return this.task.trail?.progress === progress.at(-1);
   }
 
   defer(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { RemoteEndpoint, Turn } from '@handfast/contracts';
 import type { OutboundRequest, Permit } from '@handfast/outbound';
+import type { Alias } from '../contexts/aliases.projection.ts';
 import type { Task } from '../tasks/task.ts';
 import type { Report } from './reports.ts';
 
@@ -22,8 +23,11 @@ export interface Job {
   readonly permit: Permit;
   /** Goes with each request whose answer is stored, so that this counts while it arrives. */
   readonly weigh: OutboundRequest['weigh'];
-  /** Stores what the runtime has said, at `endpoint`. Throws if that is an error or nonsense. */
-  hear(report: Report, endpoint?: RemoteEndpoint): Promise<void>;
+  /**
+   * Stores what the runtime has said, at `endpoint`. Throws if that is an error or nonsense. Gives
+   * whether it is known to have been committed, and the alias with it.
+   */
+  hear(report: Report, endpoint?: RemoteEndpoint, alias?: Alias): Promise<boolean>;
   /** Gives up the claim, so that the turn waits for its runtime to ask. */
   defer(): Promise<void>;
   /** Waits that long, or until the turn is over. Throws once the time limit has passed. */

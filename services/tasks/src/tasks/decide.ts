@@ -143,7 +143,10 @@ function changeTurn(
   if (!isOpen || task.decisionId !== command.decisionId) return [];
   if (command.type === 'GiveUp') return [end(task, command.ending)];
   if (command.type === 'Defer') return [defer(task, task.status.state, command.waitsFor)];
-  return advance(task, [command.progress].flat());
+  const { progress, rider } = command;
+  return advance(task, [progress].flat()).map((event, index) =>
+    rider && index === 0 ? { ...event, rider } : event,
+  );
 }
 
 function eventsOf(task: Task | null, command: Command): Event[] {

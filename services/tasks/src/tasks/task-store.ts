@@ -3,6 +3,8 @@ import { batchedLookup, Batcher } from '@handfast/batch';
 import { Bus } from '@handfast/bus';
 import {
   type Access,
+  changeNoticeOf,
+  changesIn,
   type Progress,
   type TaskEvent,
   TASKS_CHANGED_SUBJECT,
@@ -21,7 +23,7 @@ import { Roster } from './roster.ts';
 import { belongsTo, type Command, evolve, sizeOf, type Task } from './task.ts';
 
 /** Under load, changes share a notice, and other replicas hear of them this much later. */
-const NOTICE_REST_MS = 20;
+const NOTICE_REST_MS = 10;
 
 /** How late a watcher may hear of a change whose notice was lost. */
 const RECHECK_EVERY_MS = 1_000;
@@ -59,7 +61,7 @@ export class TaskStore {
   private readonly watches = new Map<string, Watch>();
   private readonly changeListeners: Listener[] = [];
   private readonly waiters = new Roster<() => void>();
-  private readonly notices: Batcher<string>;
+  private readonly notices: Batcher<[id: string, version: number]>;
 
   private readonly decider: Decider<Task, Command, TaskEvent>;
 
@@ -72,13 +74,14 @@ export class TaskStore {
   ) {
     this.decider = { decide: (task, command) => decide(task, command, maxSize), evolve };
     const self = uuid();
-    this.notices = new Batcher((ids) => {
-      bus.notify(TASKS_CHANGED_SUBJECT, [self, ...new Set(ids)].join(' '));
+    this.notices = new Batcher((changed) => {
+      bus.notify(TASKS_CHANGED_SUBJECT, changeNoticeOf(self, changed));
       return delay(NOTICE_REST_MS);
     });
     bus.onNotice(TASKS_CHANGED_SUBJECT, (text) => {
       if (text.startsWith(self)) return;
-      for (const id of text.split(' ')) if (this.watches.has(id)) this.reload(id);
+      for (const [id, version] of changesIn(text))
+        if (version > (this.watches.get(id)?.version ?? Infinity)) this.reload(id);
     });
     background.repeat('recheck watched tasks', { everyMs: RECHECK_EVERY_MS }, async () => {
       const seen = Array.from(this.watches, ([id, { version }]): [string, number] => [id, version]);
@@ -128,7 +131,7 @@ export class TaskStore {
       : execute());
     if (known && task.version > known.version) {
       this.tell(task);
-      this.notices.add(id);
+      this.notices.add([id, task.version]);
       for (const listener of this.changeListeners) listener(task);
     }
     return task;

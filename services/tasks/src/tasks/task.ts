@@ -94,7 +94,14 @@ export type Command =
   | { type: 'Reject'; opening: Opening; ending: Ending }
   | { type: 'TakeOver'; from: string; replica: string }
   /** Without `replica`, it is an answer that the runtime brought to any replica. */
-  | { type: 'Progress'; replica?: string; decisionId: string; progress: Progress | Progress[] }
+  | {
+      type: 'Progress';
+      replica?: string;
+      decisionId: string;
+      progress: Progress | Progress[];
+      /** Is committed with the first step. */
+      rider?: unknown;
+    }
   | { type: 'GiveUp'; replica: string; decisionId: string; ending: Ending }
   | { type: 'Cancel'; ending: Ending };
 

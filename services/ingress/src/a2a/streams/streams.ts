@@ -2,6 +2,7 @@ import { A2aError, type Dialect } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
 import {
   allowKeyOf,
+  changesIn,
   CheckApiKey,
   ConfirmAccess,
   FindChangedTasks,
@@ -94,7 +95,9 @@ export class Streams implements BeforeApplicationShutdown {
 
   private watch(): () => void {
     const notices = this.bus.connection.subscribe(TASKS_CHANGED_SUBJECT, {
-      callback: (error, notice) => this.wake(error ? [] : notice.string().split(' ')),
+      callback: (error, notice) => {
+        for (const [id, version] of error ? [] : changesIn(notice.string())) this.wake(id, version);
+      },
     });
     let ticks = 0;
     const timer = setInterval(() => this.tick((ticks += 1)), TICK_MS);
@@ -104,8 +107,8 @@ export class Streams implements BeforeApplicationShutdown {
     };
   }
 
-  private wake(taskIds: string[]): void {
-    for (const id of taskIds) this.byTask.get(id)?.forEach((stream) => stream.wake());
+  private wake(taskId: string, version?: number): void {
+    this.byTask.get(taskId)?.forEach((stream) => stream.wake(version));
   }
 
   /** During an outage these checks fail, and so does every read: nothing is shown meanwhile. */
@@ -136,6 +139,6 @@ export class Streams implements BeforeApplicationShutdown {
       position.taskId,
       position.version,
     ]);
-    this.wake((await this.bus.call(FindChangedTasks, { tasks })).ids);
+    for (const id of (await this.bus.call(FindChangedTasks, { tasks })).ids) this.wake(id);
   }
 }

@@ -16,8 +16,10 @@ const isLast = (update: Update): boolean =>
  * taken the last, so a slow reader's backlog stays in Postgres.
  */
 export class TaskStream {
-  /** Whether the task may have events past `position`. */
+  /** Whether the task may have events past `position` that no notice has told of. */
   private isStale = true;
+  /** The version in the latest notice. */
+  private noticed = 0;
   private isReading = false;
   /** The next page is expected to be like the last. */
   private pageLength = 0;
@@ -32,8 +34,9 @@ export class TaskStream {
     events.response.on('drain', () => void this.catchUp());
   }
 
-  wake(): void {
-    this.isStale = true;
+  wake(version?: number): void {
+    if (version === undefined) this.isStale = true;
+    else this.noticed = Math.max(this.noticed, version);
     void this.catchUp();
   }
 
@@ -45,7 +48,7 @@ export class TaskStream {
     if (this.isReading) return;
     this.isReading = true;
     try {
-      while (this.isStale && this.events.isOpen && !this.events.isBehind) {
+      while (this.hasNews && this.events.isOpen && !this.events.isBehind) {
         await this.events.visit.takeTurn(this.pageLength * UPDATE_BYTES);
         if (this.events.isOpen) await this.read();
         this.events.visit.endTurn();
@@ -61,10 +64,16 @@ export class TaskStream {
     }
   }
 
+  private get hasNews(): boolean {
+    return this.isStale || this.noticed > this.position.version;
+  }
+
   private async read(): Promise<void> {
     const { access, taskId, contextId, version: after } = this.position;
-    this.isStale = false;
-    const page = await this.bus.call(ReadUpdates, { access, taskId, after });
+    const through = this.isStale ? undefined : this.noticed;
+    // A restore can take away what a notice told of, so each is followed only once.
+    [this.isStale, this.noticed] = [false, 0];
+    const page = await this.bus.call(ReadUpdates, { access, taskId, after, through });
     if ('refusal' in page) return this.refuse(page.refusal);
     this.position.version = page.version;
     this.pageLength = page.updates.length;

@@ -12,6 +12,7 @@ import {
 } from '@handfast/a2a';
 import { hasCode } from '@handfast/errors';
 import type { Permit } from '@handfast/outbound';
+import { aliasOf } from '../../contexts/aliases.projection.ts';
 import { filterOf } from '../filters.ts';
 import { contentOf } from '../../tasks/trail.ts';
 import type { Job } from '../driver.ts';
@@ -55,9 +56,17 @@ export class RemoteTurn {
     private contextId = job.task.remote?.contextId,
   ) {}
 
+  /** The id of a new conversation goes into the answer's own commit, if it has one. */
   async hearAnswer(reply: Reply): Promise<void> {
-    await this.noteContext([reply]);
-    await this.store([reply]);
+    const { job, target } = this;
+    const issued = this.issuedIn([reply]);
+    const alias = issued === undefined ? undefined : aliasOf(job.task, issued);
+    try {
+      if (await job.hear(reply, target.client.endpoint, alias))
+        this.contextId = issued ?? this.contextId;
+    } finally {
+      await this.noteContext([reply]);
+    }
   }
 
   /** Sends the turn, and reads the stream that answers it. */
@@ -215,11 +224,16 @@ export class RemoteTurn {
     await this.store(events.flatMap((event) => reading.read(event)));
   }
 
+  private issuedIn(events: StreamEvent[]): string | undefined {
+    const issued = events.map(contextIdOf).findLast(Boolean);
+    return issued === this.contextId ? undefined : issued;
+  }
+
   /** Before the answer is stored, so that no caller can go on with the conversation any sooner. */
   private async noteContext(events: StreamEvent[]): Promise<void> {
     const { job, target } = this;
-    const issued = events.map(contextIdOf).findLast(Boolean);
-    if (!issued || issued === this.contextId) return;
+    const issued = this.issuedIn(events);
+    if (!issued) return;
     await job.throughOutages(() => target.contexts.remember(job.task, issued));
     this.contextId = issued;
   }
