@@ -1,6 +1,6 @@
 import { Button, type ButtonProps, Group, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Input, Operation, Output } from '../api/client.ts';
 import { useChange } from '../api/hooks.ts';
 import { type About, useMay } from '../api/may.ts';
@@ -38,7 +38,9 @@ export function Action<Name extends Operation, Named extends keyof Input<Name> =
 ): ReactNode {
   const { operation, input, label, title, confirm = label, danger, button, children } = props;
   const { about, done, onDone, outcome } = props;
-  const [opened, { open, close }] = useDisclosure();
+  // A change of `keepMounted` can empty the form, so that stays on until the dialog has faded.
+  const [isInView, setInView] = useState(false);
+  const [opened, { open, close }] = useDisclosure(false, { onOpen: () => setInView(true) });
   const change = useChange(operation, (output) => {
     if (!outcome) close();
     if (done) announce(done);
@@ -79,8 +81,8 @@ export function Action<Name extends Operation, Named extends keyof Input<Name> =
       <Modal
         opened={opened}
         onClose={leave}
-        keepMounted={change.isPending}
-        onExitTransitionEnd={forget}
+        keepMounted={isInView || change.isPending}
+        onExitTransitionEnd={() => (setInView(false), forget())}
         closeOnClickOutside={false}
         title={title}
         size={520}
