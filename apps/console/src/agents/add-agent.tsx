@@ -1,72 +1,35 @@
-import { NativeSelect, TextInput } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { useSession } from '../api/hooks.ts';
 import { Action, PRIMARY } from '../parts/action.tsx';
 import { Disclosure } from '../ui/layout.tsx';
+import { PRIVATE } from './identity.tsx';
+import { LabelsField } from './labels.tsx';
+import { OwnerInput } from './owner-input.tsx';
+import { RuntimeFields } from './runtime-fields.tsx';
+import { labelsOf, runtimeOf } from './settings.ts';
 
-const KINDS = [
-  { value: 'upstream', label: 'An A2A agent at a URL' },
-  { value: 'webhook', label: 'A webhook' },
-  { value: 'worker', label: 'Workers that fetch its tasks' },
-  { value: 'none', label: 'Nothing: it only makes calls' },
-];
-
-function AgentFields(): ReactNode {
-  const [kind, setKind] = useState('upstream');
-  const { roles, owners } = useSession();
-  const hasUrl = kind === 'upstream' || kind === 'webhook';
+function OwnerField({ owner }: { owner?: string }): ReactNode {
+  const { ownOnly, owners } = useSession();
+  const field = { name: 'owner', label: 'Owner' };
+  if (ownOnly.includes('addAgent'))
+    return (
+      <NativeSelect {...field} data={owners} defaultValue={owners.find((one) => one === owner)} />
+    );
   return (
-    <>
-      <TextInput
-        name="name"
-        label="Name"
-        required
-        data-autofocus
-        placeholder="billing"
-        description="It becomes part of the agent's address, and cannot be changed."
-      />
-      <NativeSelect
-        name="kind"
-        label="Answered by"
-        data={KINDS}
-        value={kind}
-        onChange={({ target }) => setKind(target.value)}
-      />
-      {hasUrl && (
-        <TextInput
-          name={kind}
-          label="URL"
-          required
-          placeholder="http://127.0.0.1:9000"
-          description="The gateway connects to it. Callers never learn it."
-        />
-      )}
-      <Disclosure label="More options">
-        {roles.includes('admin') ? (
-          <TextInput
-            name="owner"
-            label="Owner"
-            description="If left empty, an owner with the agent's name."
-          />
-        ) : (
-          <NativeSelect name="owner" label="Owner" data={owners} />
-        )}
-        {hasUrl && (
-          <TextInput
-            name="credential"
-            type="password"
-            autoComplete="new-password"
-            label="Credential"
-            description="The secret that the URL asks for, if any. It is stored encrypted."
-          />
-        )}
-      </Disclosure>
-    </>
+    <OwnerInput
+      {...field}
+      defaultValue={owner}
+      placeholder="The agent's name"
+      description="The team that signs its terms. It cannot be changed."
+      ifUnknown="It will be a new owner."
+    />
   );
 }
 
-export function AddAgent(): ReactNode {
+/** `owner` is the one to start with. */
+export function AddAgent({ owner }: { owner?: string }): ReactNode {
   const [, navigate] = useLocation();
   return (
     <Action
@@ -74,15 +37,32 @@ export function AddAgent(): ReactNode {
       label="Add agent"
       title="Add an agent"
       button={PRIMARY}
-      input={({ name = '', kind, ...rest }) => ({
-        name,
-        ...rest,
-        worker: kind === 'worker' || undefined,
+      input={(fields) => ({
+        name: fields.name ?? '',
+        owner: fields.owner,
+        labels: labelsOf(fields.labels),
+        disclosure: fields.isPrivate ? 'private' : 'public',
+        ...runtimeOf(fields),
       })}
       done="The agent is added."
-      onDone={({ name }) => navigate(`/agents/${name}`)}
+      onDone={({ name, warnings }) => navigate(`/agents/${name}`, { state: { warnings } })}
     >
-      <AgentFields />
+      <div className="pair-of-fields">
+        <TextInput
+          name="name"
+          label="Name"
+          required
+          data-autofocus
+          placeholder="billing"
+          description="It is part of the agent's address, and cannot be changed."
+        />
+        <OwnerField owner={owner} />
+      </div>
+      <RuntimeFields />
+      <Disclosure label="Labels and disclosure">
+        <LabelsField labels={{}} />
+        <Checkbox name="isPrivate" label="Private" description={PRIVATE} />
+      </Disclosure>
     </Action>
   );
 }

@@ -1,18 +1,20 @@
 import type { ReactNode } from 'react';
-import { useParams } from 'wouter';
+import { Link, useParams } from 'wouter';
 import { useRead } from '../api/hooks.ts';
-import { SETUP } from '../api/setup.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
 import { TestMessage } from '../connections/test-message.tsx';
 import { pathWith } from '../parts/address.ts';
 import { Detail, Go, Page } from '../parts/page.tsx';
-import { Facts, Panel } from '../ui/layout.tsx';
+import { mayAct, StopOrRestore } from '../registry/lifecycle.tsx';
+import { StandingNotices } from '../registry/standing.tsx';
+import { Panel } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
-import { Copyable } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { CardPanel } from './card.tsx';
+import { IdentityPanel } from './identity.tsx';
 import { KeysPanel } from './keys.tsx';
+import { PeersPanel } from './peers.tsx';
 import { RuntimePanel } from './runtime.tsx';
 
 export function AgentPage(): ReactNode {
@@ -30,49 +32,51 @@ export function AgentPage(): ReactNode {
           status={<Status value={agent.status} />}
           lead={
             <>
-              Owned by {agent.owner.name}, added <Time at={agent.createdAt} />.
+              Owned by{' '}
+              <Link href={pathWith('/agents', { owner: agent.owner.name })}>
+                {agent.owner.name}
+              </Link>
+              , added <Time at={agent.createdAt} />.
             </>
           }
           actions={
             <>
-              <TestMessage connections={active.data?.items ?? []} />
-              <Go
-                needs="proposeConnection"
-                to={pathWith('/connections/new', agent.runtime ? { agent: name } : { peer: name })}
-              >
-                Propose a connection
-              </Go>
+              {mayAct(agent.status) && <TestMessage connections={active.data?.items ?? []} />}
+              <StopOrRestore agent={agent.name} status={agent.status} />
+              {mayAct(agent.status) && (
+                <Go
+                  needs="proposeConnection"
+                  about={{ agent: agent.name }}
+                  to={pathWith(
+                    '/connections/new',
+                    agent.runtime ? { agent: name } : { peer: name },
+                  )}
+                >
+                  Propose a connection
+                </Go>
+              )}
             </>
           }
         >
-          <Panel>
-            <Facts
-              of={{
-                DID: <Copyable label="DID" text={agent.did} />,
-                'Base URL': <Copyable label="Base URL" text={agent.baseUrl} />,
-                'Pair page': (
-                  <Copyable
-                    label="Pair page"
-                    text={pathWith(`${SETUP.publicUrls[0]}/pair`, { peer: agent.did })}
-                  />
-                ),
-              }}
-            />
-          </Panel>
+          <StandingNotices agent={agent.name} />
+          <IdentityPanel agent={agent} />
           <div className="columns">
             <Loaded query={keys}>{(data) => <CardPanel keys={data} />}</Loaded>
-            <RuntimePanel agent={agent} />
+            <RuntimePanel key={agent.name} agent={agent} />
           </div>
           <Panel title="Connections" flush>
             <ConnectionList
               input={{ agent: name }}
               size={10}
               empty={
-                <Empty title="Not paired yet">Nobody can call it, and it can call nobody.</Empty>
+                <Empty title="No connections yet">
+                  Propose one, or let an agreement sign one at the first call.
+                </Empty>
               }
             />
           </Panel>
-          {keys.data && <KeysPanel keys={keys.data} />}
+          <PeersPanel agent={agent.name} />
+          {keys.data && <KeysPanel keys={keys.data} owner={agent.owner.name} />}
         </Page>
       )}
     </Detail>

@@ -27,7 +27,7 @@ export function CardPanel({ keys }: { keys: AgentKeys }): ReactNode {
     >
       <Facts
         of={{
-          Name: <Written text={name} />,
+          Title: <Written text={name} />,
           Description: description && <Written text={description} />,
           Version: version && <Written text={version} />,
           Skills: skills.length > 0 && (

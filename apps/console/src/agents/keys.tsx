@@ -1,5 +1,5 @@
 import type { AgentKeys } from '@handfast/contracts';
-import { NativeSelect } from '@mantine/core';
+import { Group, NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Action, SMALL } from '../parts/action.tsx';
 import { Aside } from '../parts/list.tsx';
@@ -8,48 +8,59 @@ import { Panel } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
 import { Fingerprint } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
+import { NextKeyFields } from './next-key.tsx';
+import { RotateOwnerKey } from './owner-key.tsx';
 
 const OVERLAPS = [
   { value: '86400', label: 'For 24 hours' },
   { value: '0', label: 'Not at all: it has leaked' },
 ];
 
-export function KeysPanel({ keys: { name, owner, keys } }: { keys: AgentKeys }): ReactNode {
-  const rotate = keys.some(
-    ({ status, heldBy }) => status === 'current' && heldBy === 'gateway',
-  ) && (
+function RotateAgentKey({ keys: { name, keys } }: { keys: AgentKeys }): ReactNode {
+  return (
     <Action
       operation="rotateAgentKey"
-      label="Rotate"
-      title="Replace the agent's key"
-      button={SMALL}
       about={{ agent: name }}
-      input={({ overlap }) => ({ overlapSeconds: Number(overlap) })}
+      label="Rotate agent's key"
+      title={`Replace the key of the agent ${name}`}
+      confirm="Rotate"
+      button={SMALL}
+      input={({ overlap, to }) => ({ overlapSeconds: Number(overlap), to })}
       done="The agent has a new key."
     >
       <p>Connections and their tokens stay as they are.</p>
       <NativeSelect name="overlap" label="The old key stays valid" data={OVERLAPS} />
+      {keys[0]?.heldBy === 'owner' && <NextKeyFields />}
     </Action>
   );
+}
+
+export function KeysPanel({ keys, owner }: { keys: AgentKeys; owner: string }): ReactNode {
+  const actions = (
+    <Group gap="xs">
+      <RotateAgentKey keys={keys} />
+      <RotateOwnerKey owner={owner} />
+    </Group>
+  );
   return (
-    <Panel title="Keys" actions={rotate} flush>
+    <Panel title="Keys" actions={actions} flush>
       <Table
         rows={[
-          ...keys.map((key) => ({ ...key, whose: "Agent's" })),
-          { ...owner, whose: "Owner's", status: 'current', retiresAt: null },
+          ...keys.keys.map((key) => ({ ...key, whose: "Agent's" })),
+          { ...keys.owner, whose: "Owner's", status: 'current', retiresAt: null },
         ]}
         keyOf={({ whose, did }) => whose + did}
         columns={[
           {
             head: 'Fingerprint',
-            cell: ({ fingerprint, whose, heldBy, retiresAt }) => (
+            cell: ({ fingerprint, whose, heldBy, status, retiresAt }) => (
               <>
                 <Fingerprint text={fingerprint} />
                 <Aside>
                   {whose} key, held by the {heldBy}
                   {retiresAt && (
                     <>
-                      , ends <Time at={retiresAt} />
+                      , {status === 'retired' ? 'ended' : 'ends'} <Time at={retiresAt} />
                     </>
                   )}
                 </Aside>

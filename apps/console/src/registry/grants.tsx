@@ -1,22 +1,38 @@
 import { statusAt } from '@handfast/arpa/expiry';
 import type { IssuedGrant } from '@handfast/contracts';
-import { Group, TextInput } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { SETUP } from '../api/setup.ts';
 import { Action, SMALL } from '../parts/action.tsx';
-import { ExpiryField, expiryOf } from '../parts/expiry.tsx';
 import { Party } from '../parts/links.tsx';
 import { List } from '../parts/list.tsx';
 import { Panel } from '../ui/layout.tsx';
-import { Empty } from '../ui/states.tsx';
+import { Empty, Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
-import { listOf } from '../ui/words.ts';
+import { CALL_ACTION, NewGrant } from './new-grant.tsx';
+
+/** Why a grant that nobody has stopped allows nothing. */
+const OBSTACLES: Partial<Record<IssuedGrant['state'], string>> = {
+  pending: 'Not begun',
+  orphaned: 'Stopped: the grant that it derives from is not in force',
+  holder_stopped: 'Stopped: the agent may not act',
+  unrecognised: 'Stopped: a domain in its chain is not recognised',
+};
+
+const HOSTED_ID = /^agentreg:([^:]+):([^:]+)$/;
+
+/** A hosted agent goes by its name here too. */
+function resourceOf(id: string): string {
+  const [, host, name = id] = HOSTED_ID.exec(id) ?? [];
+  return SETUP.publicUrls.some((url) => new URL(url).hostname === host) ? name : id;
+}
 
 function scopeOf(grant: IssuedGrant): string {
   const parts = {
     Actions: grant.action_classes,
-    Resources: grant.resource_scope,
+    Resources: grant.resource_scope?.map(resourceOf),
     Purposes: grant.purpose_scope,
     Jurisdictions: grant.jurisdiction_scope,
     Prohibited: grant.prohibitions,
@@ -32,7 +48,14 @@ function scopeOf(grant: IssuedGrant): string {
 
 function Changes({ grant }: { grant: IssuedGrant }): ReactNode {
   const status = statusAt(grant, Date.now());
-  const shared = { button: SMALL, input: (): { id: string } => ({ id: grant.record_id }) };
+  const shared = { button: SMALL, about: { id: grant.record_id } };
+  const consequence = grant.state === 'active' && (
+    <Notice tone="wait">
+      {grant.action_classes.includes(CALL_ACTION)
+        ? "The agent's calls are then rejected, whatever its connections allow, unless another grant allows them."
+        : 'The agent is then refused these actions, unless another grant allows them.'}
+    </Notice>
+  );
   return (
     <Group gap="xs" justify="end" className="row-actions">
       {status === 'active' && (
@@ -43,7 +66,8 @@ function Changes({ grant }: { grant: IssuedGrant }): ReactNode {
           title="Suspend this grant?"
           done="The grant is suspended."
         >
-          <p>It stops until you restore it, and so do all that derive from it.</p>
+          <p>It stops until an admin restores it, and so do all that derive from it.</p>
+          {consequence}
         </Action>
       )}
       {status === 'suspended' && (
@@ -67,57 +91,25 @@ function Changes({ grant }: { grant: IssuedGrant }): ReactNode {
           done="The grant is revoked."
         >
           <p>It ends for good, and so do all that derive from it.</p>
+          {consequence}
         </Action>
       )}
     </Group>
   );
 }
 
-export function Grants({ agent }: { agent: string }): ReactNode {
-  const issue = (
-    <Action
-      operation="issueGrant"
-      label="Record a grant"
-      title="Record a grant"
-      confirm="Record"
-      button={SMALL}
-      input={(fields) => ({
-        agent,
-        principal: fields.principal,
-        action_classes: listOf(fields.actions),
-        resource_scope: fields.resources ? listOf(fields.resources) : undefined,
-        effective_until: expiryOf(fields),
-      })}
-      done="The grant is recorded."
-    >
-      <TextInput
-        name="principal"
-        label="Principal"
-        required
-        data-autofocus
-        placeholder="did:web:…"
-        description="Whom the agent acts for."
-      />
-      <TextInput
-        name="actions"
-        label="Actions"
-        required
-        defaultValue="a2a.call"
-        description="Put commas between them."
-      />
-      <TextInput name="resources" label="Resources" placeholder="Any" />
-      <ExpiryField />
-    </Action>
-  );
+export function Grants({ agent, canHold }: { agent: string; canHold: boolean }): ReactNode {
   return (
-    <Panel title="Grants" actions={issue} flush>
+    <Panel title="Grants" actions={canHold && <NewGrant agent={agent} />} flush>
       <List
         operation="listGrants"
         input={{ agent }}
         size={10}
         keyOf={({ record_id: id }) => id}
         empty={
-          <Empty title="No grants">A grant says whom this agent may act for, and in what.</Empty>
+          <Empty title="No grants">
+            Its connections alone decide what it may do. A grant would narrow that.
+          </Empty>
         }
         columns={[
           {
@@ -128,9 +120,18 @@ export function Grants({ agent }: { agent: string }): ReactNode {
                   <Party did={grant.subject.principal} />
                 </b>
                 &ensp;
-                <Status value={statusAt(grant, Date.now())} />
+                <Status
+                  value={OBSTACLES[grant.state] ? 'pending' : grant.state}
+                  label={OBSTACLES[grant.state]}
+                />
                 <div className="dim small">
                   <Written text={scopeOf(grant)} />
+                  {grant.state === 'pending' && (
+                    <>
+                      {' '}
+                      · Begins <Time at={grant.effective_from} />
+                    </>
+                  )}
                 </div>
               </>
             ),
@@ -138,7 +139,8 @@ export function Grants({ agent }: { agent: string }): ReactNode {
           {
             head: 'Expires',
             kind: 'extra end',
-            cell: ({ effective_until: until }) => (until ? <Time at={until} /> : 'Never'),
+            cell: ({ status, effective_until: until }) =>
+              status !== 'revoked' && (until ? <Time at={until} /> : 'Never'),
           },
           {
             head: 'Change',

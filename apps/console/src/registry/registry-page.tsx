@@ -1,9 +1,5 @@
-import type { Observation } from '@handfast/contracts';
-import { NativeSelect, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useLocation } from 'wouter';
-import { Action, PRIMARY } from '../parts/action.tsx';
-import { pathWith, useFilters } from '../parts/address.ts';
+import { useFilters } from '../parts/address.ts';
 import { ChoiceFilter, NoRows, TextFilter } from '../parts/filters.tsx';
 import { Aside, List, RowLink } from '../parts/list.tsx';
 import { Page } from '../parts/page.tsx';
@@ -12,52 +8,8 @@ import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { sentenceOf } from '../ui/words.ts';
 import { STATUSES } from './lifecycle.tsx';
-
-const DISCLOSURES: Observation['publication']['disclosure_class'][] = [
-  'public',
-  'authenticated-extended',
-  'tenant-specific',
-  'private',
-];
-
-const entryPathOf = (agent: string): string => pathWith('/registry/entry', { agent });
-
-function Publish(): ReactNode {
-  const [, navigate] = useLocation();
-  return (
-    <Action
-      operation="publishCard"
-      label="Publish a card"
-      title="Publish a card"
-      confirm="Publish"
-      button={PRIMARY}
-      input={({ url = '', disclosure, tenant }) => ({
-        url,
-        tenant,
-        disclosure: DISCLOSURES.find((one) => one === disclosure),
-      })}
-      done="The card is published."
-      onDone={({ agent_id: id }) => navigate(entryPathOf(id))}
-    >
-      <p>This lists an agent that runs elsewhere. It grants the agent nothing.</p>
-      <TextInput
-        name="url"
-        label="Card URL"
-        required
-        data-autofocus
-        placeholder="https://…/.well-known/agent-card.json"
-      />
-      <div className="pair-of-fields">
-        <NativeSelect
-          name="disclosure"
-          label="Disclosure"
-          data={DISCLOSURES.map((value) => ({ value, label: sentenceOf(value) }))}
-        />
-        <TextInput name="tenant" label="Tenant" description="Only if it is tenant specific." />
-      </div>
-    </Action>
-  );
-}
+import { DISCLOSURES, Publish } from './publish.tsx';
+import { entryPathOf } from './standing.tsx';
 
 export function RegistryPage(): ReactNode {
   const [{ text, skill, status, disclosure }] = useFilters();
@@ -76,6 +28,7 @@ export function RegistryPage(): ReactNode {
         </div>
         <List
           operation="searchPublications"
+          addressed
           input={{
             text,
             skill,
@@ -90,14 +43,16 @@ export function RegistryPage(): ReactNode {
           }
           columns={[
             {
-              head: 'Card',
-              cell: ({ name, description, publication }) => (
+              head: 'Agent',
+              cell: ({ agentName, name, description, publication }) => (
                 <>
                   <RowLink to={entryPathOf(publication.agent_id)}>
-                    <Written text={name} />
+                    <Written text={agentName} />
                   </RowLink>
                   <Aside>
-                    <Written text={description} />
+                    <Written
+                      text={[name !== agentName && name, description].filter(Boolean).join(': ')}
+                    />
                   </Aside>
                 </>
               ),

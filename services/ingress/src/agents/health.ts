@@ -3,10 +3,14 @@ import {
   GetRuntimeHealth,
   type HostedAgent,
   ListHostedAgents,
+  MAX_PAGE_SIZE,
   type Page,
   type RequestOf,
   type RuntimeHealth,
 } from '@handfast/contracts';
+import { pageFrom } from '@handfast/service';
+
+const SEARCH_PAGE_SIZE = 200;
 
 /** One that only makes calls has no health. */
 export type Examined = HostedAgent & { health?: RuntimeHealth };
@@ -24,15 +28,19 @@ export async function pageWithHealth(
   { limit, cursor, ...filter }: RequestOf<typeof ListHostedAgents>,
   isWanted: (agent: Examined) => boolean,
 ): Promise<Page<Examined>> {
-  const items: Examined[] = [];
+  const found: Examined[] = [];
+  let size = Math.min(limit + 1, MAX_PAGE_SIZE);
   do {
-    const page = await bus.call(ListHostedAgents, {
-      ...filter,
-      limit: limit - items.length,
-      cursor,
-    });
-    items.push(...(await withHealth(bus, page.items)).filter(isWanted));
+    const page = await bus.call(ListHostedAgents, { ...filter, limit: size, cursor });
+    found.push(...(await withHealth(bus, page.items)).filter(isWanted));
     cursor = page.next_cursor ?? undefined;
-  } while (cursor && items.length < limit);
-  return { items, next_cursor: cursor ?? null };
+    size = SEARCH_PAGE_SIZE;
+  } while (cursor && found.length <= limit);
+  // The cursor is a name, as identity's own is.
+  return pageFrom(
+    found,
+    limit,
+    ({ name }) => name,
+    (agent) => agent,
+  );
 }
