@@ -17,7 +17,7 @@ describe('up --demo', () => {
   afterAll(() => gateway.stop());
 
   async function runCurlLine() {
-    const [line] = /curl .*/.exec(gateway.process.output.stdout)!;
+    const [line] = /^KEY=[^]*'$/m.exec(gateway.process.output.stdout)!;
     return JSON.parse((await promisify(exec)(line)).stdout).result.task;
   }
   const ports = async () => [
@@ -29,15 +29,22 @@ describe('up --demo', () => {
 
   it('makes three real calls, shows their records and prints a curl line that works', async () => {
     const { stdout } = gateway.process.output;
-    expect(stdout).toMatch(/did:web:ada\.agent[^]*COMPLETED[^]*REJECTED[^]*AUTH_REQUIRED/);
+    expect(stdout).toMatch(/COMPLETED[^]*REJECTED[^]*AUTH_REQUIRED/);
     const decisions = await gateway.records({ kind: 'decision' });
     expect(decisions.map(({ reason }) => reason)).toEqual([
       'permitted',
       'policy_denied',
-      'token_missing',
+      'not_connected',
     ]);
     for (const { id } of decisions) expect(stdout).toContain(id);
     expect(stateOf(await runCurlLine())).toBe('COMPLETED');
+  });
+
+  it('fits a screen, but for the link and the folder', () => {
+    const lines = gateway.process.output.stdout.trimEnd().split('\n');
+    expect(lines.length).toBeLessThanOrEqual(24);
+    const own = lines.filter((line) => !line.includes('#code=') && !line.includes(gateway.data));
+    expect(own.filter((line) => line.length > 100)).toEqual([]);
   });
 
   it('keeps the data and repeats nothing when it is started again', async () => {
@@ -66,7 +73,7 @@ describe('up --demo', () => {
   it('refuses a data folder that is in use, and leaves its gateway alone', async () => {
     const { status, stderr } = await run(['up', '--data', gateway.data, ...(await ports())]);
     expect([status, stderr]).toEqual([1, expect.stringContaining(gateway.data)]);
-    expect((await gateway.json('agent', 'list')).items).toHaveLength(2);
+    expect((await gateway.json('agent', 'list')).items).toHaveLength(3);
   });
 
   it('refuses another public URL, and says why', async () => {
@@ -75,6 +82,13 @@ describe('up --demo', () => {
     expect([status, stderr]).toEqual([1, expect.stringContaining(gateway.publicUrl)]);
     await gateway.restart();
     expect(stateOf(await runCurlLine())).toBe('COMPLETED');
+  });
+
+  it('does not bring back an agreement that has been removed', async () => {
+    await gateway.api('/v1/agreements/sales-asks-travel/remove', {});
+    await gateway.restart();
+    expect(gateway.process.output.stdout).toContain('may no longer call');
+    expect(stateOf(await runCurlLine())).toBe('AUTH_REQUIRED');
   });
 });
 

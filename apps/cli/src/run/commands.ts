@@ -17,7 +17,7 @@ export function addRunCommands(program: Command): void {
     .option('--data <dir>', 'where to keep the data (default: HANDFAST_DATA, or your data folder)')
     .option('--port <port>', 'the public port (default: as last time, or 8080)', port)
     .option('--admin-port <port>', 'the admin port (default: as last time, or 8081)', port)
-    .option('--demo', 'also run a sample agent, pair it and call it')
+    .option('--demo', 'also set up sample teams and an agreement, and make three calls')
     .addHelpText('after', examples('up --data ./trial --port 9080 --admin-port 9081'))
     .action(async (options: UpOptions) => (await import('./up.ts')).up(options));
 

@@ -16,7 +16,7 @@ const executor: AgentExecutor = {
     const said = userMessage.parts.flatMap(({ content }) =>
       content?.$case === 'text' ? content.value : [],
     );
-    const parts = [{ text: `Ada here. You said: ${said.join(' ')}` }];
+    const parts = [{ text: `Flights here. You said: ${said.join(' ')}` }];
     const reply = { messageId: randomUUID(), role: 'ROLE_AGENT', contextId, parts };
     events.publish(AgentEvent.message(Message.fromJSON(reply)));
     events.finished();
@@ -32,8 +32,8 @@ export async function startAgent(port: number): Promise<{ port: number; stop(): 
   const address = server.address() as AddressInfo;
 
   const card = AgentCard.fromJSON({
-    name: 'Ada',
-    description: 'Repeats what she is told.',
+    name: 'Flights',
+    description: 'Repeats what it is told.',
     version: '1.0.0',
     supportedInterfaces: [
       {
