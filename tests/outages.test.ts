@@ -1,4 +1,5 @@
 import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
+import { startProxy } from '@handfast/testing/proxy';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -125,6 +126,23 @@ describe('an outage is a retryable error, and never a denial', () => {
       position,
     );
     await nats.close();
+  });
+});
+
+it('stops without waiting for servers that have gone silent', async () => {
+  const proxies = await Promise.all(
+    [deployment.env.DATABASE_URL, deployment.env.NATS_URL].map(startProxy),
+  );
+  onTestFinished(() => proxies.forEach((proxy) => proxy.stop()));
+  const [DATABASE_URL, NATS_URL] = proxies.map(({ url }) => url);
+  const settings = { DATABASE_URL, NATS_URL, HANDFAST_DRAIN_TIMEOUT: '100ms' };
+  const tasks = await deployment.serve(['tasks'], settings);
+  for (const proxy of proxies) proxy.silence();
+  for (const proxy of proxies) proxy.refuse();
+
+  expect(await tasks.end('SIGTERM')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('Stopping with work unfinished'),
   });
 });
 

@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { setTimeout as delay } from 'node:timers/promises';
 import { BatchServer, Bus, connectionOptions, Handles, leaveWhenStale } from '@handfast/bus';
 import { type BusService, checkHealthOf, LOGS, type MasterKeyStatus } from '@handfast/contracts';
 import {
@@ -28,6 +29,10 @@ import {
   SETTINGS,
   withBusSettings,
 } from './settings.ts';
+
+/** Past the drain, how long a stopping service has to hand its work over, and then to hang up. */
+const HAND_OVER_MS = 4_000;
+const HANG_UP_MS = 500;
 
 export interface Service {
   name: string;
@@ -99,9 +104,15 @@ export function busService(definition: Definition): Service {
     async function stop(): Promise<void> {
       background.beginDrain(values.HANDFAST_DRAIN_TIMEOUT);
       // Unsubscribes, waits for the requests in hand, then runs the features' shutdown hooks.
-      await app?.close();
-      await background.stop();
-      await Promise.all([bus.close(), db.destroy()]);
+      await orGiveUp(app?.close(), HAND_OVER_MS);
+      const ended = background.stop().then(() => Promise.all([bus.close(), db.destroy()]));
+      await orGiveUp(ended, HANG_UP_MS);
+    }
+    /** A server that hangs costs each step a timeout. What is cut short is taken up as after a crash. */
+    async function orGiveUp(step: Promise<unknown> | undefined, graceMs: number): Promise<void> {
+      const overdue = background.drainOver.then(() => delay(graceMs, 'overdue', { ref: false }));
+      if ((await Promise.race([step, overdue])) === 'overdue')
+        logger.warn('Stopping with work unfinished, since HANDFAST_DRAIN_TIMEOUT has passed.');
     }
     try {
       const microservice = await NestFactory.createMicroservice<MicroserviceOptions>(
