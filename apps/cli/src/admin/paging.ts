@@ -16,13 +16,9 @@ function parseLimit(text: string): number {
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
-export function limitOption(byDefault = 'all'): Option {
+export function limitOption(byDefault: string): Option {
   const description = `list at most this many (default: ${byDefault})`;
   return new Option('--limit <n>', description).argParser(parseLimit);
-}
-
-export function cursorOption(): Option {
-  return new Option('--cursor <cursor>', 'go on from where an earlier list stopped');
 }
 
 /** Follows cursors until the list ends or `limit` items have been read. */

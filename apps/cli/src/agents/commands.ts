@@ -1,7 +1,7 @@
 import type { Labels } from '@handfast/contracts';
 import { type Command, Option } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { print, printJson, printResult, wantsJson } from '../output/print.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import {
@@ -83,16 +83,14 @@ export function addAgentCommands(program: Command): void {
       await printWarnings(command, added.warnings);
     });
 
-  agents
-    .command('list')
-    .description('list the agents that are hosted here')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('agent list'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (request) => call('listAgents', request));
-      await printResult(command, page, describeAgents);
-    });
+  asList(
+    agents
+      .command('list')
+      .description('list the agents that are hosted here')
+      .addHelpText('after', examples('agent list')),
+    'listAgents',
+    describeAgents,
+  );
 
   agents
     .command('show')

@@ -1,19 +1,13 @@
 import type { Command } from 'commander';
-import { type Arguments, call, type Output } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { call, type Output } from '../admin/client.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { fields } from '../output/table.ts';
 import { formatTime } from '../output/text.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 
 type Runtime = Output<'showRuntime'>;
-type Filters = Pick<Arguments<'listRuntimes'>, 'kind' | 'status'>;
 
 const COLUMNS: Record<string, (runtime: Runtime) => string> = {
   Agent: ({ name }) => name,
@@ -30,26 +24,21 @@ export function addRuntimeCommands(program: Command): void {
     .description('see how the programs behind hosted agents are doing')
     .addHelpText('after', examples('runtime list'));
 
-  runtimes
-    .command('list')
-    .description('list the runtimes, with their health')
-    .option('--kind <kind>', 'a2a, webhook or worker', parseKeyword)
-    .option('--status <status>', 'healthy, failing, offline or unknown', parseKeyword)
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('runtime list --status failing'))
-    .action(async ({ kind, status, ...paging }: Filters & PagingOptions, command) => {
-      const page = await readPages(paging, (next) =>
-        call('listRuntimes', { kind, status, ...next }),
-      );
-      await printResult(command, page, () =>
-        describePage(page, {
-          headers: Object.keys(COLUMNS).map((name) => name.toUpperCase()),
-          row: (runtime) => Object.values(COLUMNS).map((cell) => cell(runtime)),
-          empty: 'There are no such runtimes.',
-        }),
-      );
-    });
+  asList(
+    runtimes
+      .command('list')
+      .description('list the runtimes, with their health')
+      .option('--kind <kind>', 'a2a, webhook or worker', parseKeyword)
+      .option('--status <status>', 'healthy, failing, offline or unknown', parseKeyword)
+      .addHelpText('after', examples('runtime list --status failing')),
+    'listRuntimes',
+    (page) =>
+      describePage(page, {
+        headers: Object.keys(COLUMNS).map((name) => name.toUpperCase()),
+        row: (runtime) => Object.values(COLUMNS).map((cell) => cell(runtime)),
+        empty: 'There are no such runtimes.',
+      }),
+  );
 
   runtimes
     .command('show')

@@ -1,7 +1,7 @@
 import type { Labels } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { parseLabel } from '../agents/labels.ts';
 import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
@@ -73,16 +73,14 @@ export function addAgreementCommands(program: Command): void {
     )
     .action(set);
 
-  agreements
-    .command('list')
-    .description('list the agreements in force')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('agreement list'))
-    .action(async (options: PagingOptions, command: Command) => {
-      const page = await readPages(options, (request) => call('listAgreements', request));
-      await printResult(command, page, describeAgreements);
-    });
+  asList(
+    agreements
+      .command('list')
+      .description('list the agreements in force')
+      .addHelpText('after', examples('agreement list')),
+    'listAgreements',
+    describeAgreements,
+  );
 
   agreements
     .command('suggest')

@@ -1,12 +1,7 @@
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { fields } from '../output/table.ts';
 import { formatTime } from '../output/text.ts';
@@ -50,31 +45,28 @@ export function addApiKeyCommands(program: Command): void {
       },
     );
 
-  keys
-    .command('list')
-    .description('list the keys, without their secrets')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('api-key list'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (request) => call('listApiKeys', request));
-      await printResult(command, page, () =>
-        describePage(page, {
-          headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'FOR', 'EXPIRES', 'LAST USED', 'LABEL'],
-          row: (key) => [
-            key.id,
-            key.role,
-            key.status,
-            key.tenant ?? '-',
-            key.agent ?? key.owner ?? '-',
-            timeOrNever(key.expiresAt),
-            key.lastUsedAt ? formatTime(key.lastUsedAt) : '-',
-            key.label ?? '-',
-          ],
-          empty: 'There are no API keys.',
-        }),
-      );
-    });
+  asList(
+    keys
+      .command('list')
+      .description('list the keys, without their secrets')
+      .addHelpText('after', examples('api-key list')),
+    'listApiKeys',
+    (page) =>
+      describePage(page, {
+        headers: ['ID', 'ROLE', 'STATUS', 'TENANT', 'FOR', 'EXPIRES', 'LAST USED', 'LABEL'],
+        row: (key) => [
+          key.id,
+          key.role,
+          key.status,
+          key.tenant ?? '-',
+          key.agent ?? key.owner ?? '-',
+          timeOrNever(key.expiresAt),
+          key.lastUsedAt ? formatTime(key.lastUsedAt) : '-',
+          key.label ?? '-',
+        ],
+        empty: 'There are no API keys.',
+      }),
+  );
 
   keys
     .command('revoke')

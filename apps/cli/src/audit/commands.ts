@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
-import { printResult, wantsJson } from '../output/print.ts';
+import { asList } from '../admin/list-command.ts';
+import { printResult } from '../output/print.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import { describeExplanation, describeRecords } from './describe.ts';
 import { addErasureCommands } from './erasure-commands.ts';
@@ -11,23 +11,10 @@ import { addRebuildCommand } from './rebuild-command.ts';
 import { addSealingCommands } from './sealing-commands.ts';
 import { describeSummary } from './summary.ts';
 
-const DEFAULT_LIMIT = { people: 50, json: 1000 };
 const EXPLAIN_EXAMPLE = 'audit explain "$RECORD_ID"';
 const KINDS = 'decision, count, outcome, erasure, admin, registry, or read (listed only so)';
 
-type ListOptions = PagingOptions &
-  Omit<Arguments<'listRecords'>, keyof PagingOptions> & { actor?: string };
-
-async function list(
-  { limit, cursor, actor, ...filters }: ListOptions,
-  command: Command,
-): Promise<void> {
-  limit ??= DEFAULT_LIMIT[wantsJson(command) ? 'json' : 'people'];
-  const page = await readPages({ limit, cursor }, (request) =>
-    call('listRecords', { ...filters, by: actor, ...request }),
-  );
-  await printResult(command, page, describeRecords);
-}
+type ListOptions = Arguments<'listRecords'> & { actor?: string };
 
 async function explain(id: string, _options: object, command: Command): Promise<void> {
   const explanation = await call('explainDecision', { id });
@@ -46,33 +33,42 @@ export function addAuditCommands(program: Command): void {
       examples('audit list --kind decision', EXPLAIN_EXAMPLE, 'audit export --out audit.jsonl'),
     );
 
-  audit
-    .command('list')
-    .description('list the audit records, newest first')
-    .option('--connection <id>', "only this connection's records")
-    .option('--agent <agent>', `only those of one agent and its connections: ${AGENT_REFERENCE}`)
-    .option('--task <id>', "only this task's records")
-    .option('--actor <actor>', "only what one API key or person did: the key's id, or as listed")
-    .option('--with-bearers', 'and the calls and reads with each bearer since the actor got it')
-    .option('--source <address>', 'only the decisions and reads from this IP address or CIDR range')
-    .option('--user <sub>', "only the decisions on one end user's calls")
-    .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
-    .option('--decision <decision>', 'only allow, or only deny', parseKeyword)
-    .option('--observed', 'only the calls that would be denied, were everything enforced')
-    .option('--reason <code>', 'only those with this reason, such as policy_denied')
-    .addOption(fromOption())
-    .addOption(untilOption())
-    .addOption(limitOption(`${DEFAULT_LIMIT.people}, or ${DEFAULT_LIMIT.json} with --json`))
-    .addOption(cursorOption())
-    .addHelpText(
-      'after',
-      examples(
-        'audit list --agent billing --decision deny --from 1h',
-        'audit list --actor "$KEY_ID" --with-bearers',
-        'audit list --connection "$CONNECTION_ID" --json',
+  asList(
+    audit
+      .command('list')
+      .description('list the audit records, newest first')
+      .option('--connection <id>', "only this connection's records")
+      .option('--agent <agent>', `only those of one agent and its connections: ${AGENT_REFERENCE}`)
+      .option('--task <id>', "only this task's records")
+      .option('--actor <actor>', "only what one API key or person did: the key's id, or as listed")
+      .option('--with-bearers', 'and the calls and reads with each bearer since the actor got it')
+      .option(
+        '--source <address>',
+        'only the decisions and reads from this IP address or CIDR range',
+      )
+      .option('--user <sub>', "only the decisions on one end user's calls")
+      .option('--kind <kind>', `only one of ${KINDS}`, parseKeyword)
+      .option('--decision <decision>', 'only allow, or only deny', parseKeyword)
+      .option('--observed', 'only the calls that would be denied, were everything enforced')
+      .option('--reason <code>', 'only those with this reason, such as policy_denied')
+      .addOption(fromOption())
+      .addOption(untilOption())
+      .addHelpText(
+        'after',
+        examples(
+          'audit list --agent billing --decision deny --from 1h',
+          'audit list --actor "$KEY_ID" --with-bearers',
+          'audit list --connection "$CONNECTION_ID" --json',
+        ),
       ),
-    )
-    .action(list);
+    'listRecords',
+    describeRecords,
+    {
+      limit: 50,
+      jsonLimit: 1000,
+      request: ({ actor, ...filters }: ListOptions) => ({ ...filters, by: actor }),
+    },
+  );
 
   audit
     .command('explain')

@@ -1,12 +1,7 @@
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { formatTime } from '../output/text.ts';
 import { examples, UsageError } from '../usage.ts';
@@ -25,22 +20,6 @@ async function erase(
     `Erased ${countOf(tasks, 'task')} and the inputs of ${countOf(inputs, 'decision')}.`,
     ...held.map((connection) => `A legal hold spared ${connection}.`),
   ]);
-}
-
-async function listHolds(options: PagingOptions, command: Command): Promise<void> {
-  const page = await readPages(options, (request) => call('listLegalHolds', request));
-  await printResult(command, page, () =>
-    describePage(page, {
-      headers: ['ID', 'PLACED', 'COVERS', 'REASON'],
-      row: (hold) => [
-        hold.id,
-        formatTime(hold.placedAt),
-        hold.connectionId ?? 'everything',
-        hold.reason,
-      ],
-      empty: 'No legal hold is in place.',
-    }),
-  );
 }
 
 export function addErasureCommands(audit: Command): void {
@@ -86,11 +65,22 @@ export function addErasureCommands(audit: Command): void {
       ]),
     );
 
-  hold
-    .command('list')
-    .description('list the legal holds that are in place')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('audit hold list'))
-    .action(listHolds);
+  asList(
+    hold
+      .command('list')
+      .description('list the legal holds that are in place')
+      .addHelpText('after', examples('audit hold list')),
+    'listLegalHolds',
+    (page) =>
+      describePage(page, {
+        headers: ['ID', 'PLACED', 'COVERS', 'REASON'],
+        row: (hold) => [
+          hold.id,
+          formatTime(hold.placedAt),
+          hold.connectionId ?? 'everything',
+          hold.reason,
+        ],
+        empty: 'No legal hold is in place.',
+      }),
+  );
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
@@ -66,21 +66,17 @@ function addGrantCommands(authority: Command): void {
       await printWarnings(command, grant.warnings);
     });
 
-  authority
-    .command('list')
-    .description('list grants, newest first')
-    .option('--agent <agent>', 'held by this agent')
-    .option('--principal <did>', 'given by this principal')
-    .option('--status <status>', 'active, suspended or revoked', parseKeyword)
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('authority list --agent buyer'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (paging) =>
-        call('listGrants', { ...options, ...paging }),
-      );
-      await printResult(command, page, describeGrants);
-    });
+  asList(
+    authority
+      .command('list')
+      .description('list grants, newest first')
+      .option('--agent <agent>', 'held by this agent')
+      .option('--principal <did>', 'given by this principal')
+      .option('--status <status>', 'active, suspended or revoked', parseKeyword)
+      .addHelpText('after', examples('authority list --agent buyer')),
+    'listGrants',
+    describeGrants,
+  );
 
   for (const [name, description] of [['show', 'show a grant'], ...CHANGES] as const) {
     authority

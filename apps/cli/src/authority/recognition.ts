@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
 import { examples, parseKeyword } from '../usage.ts';
@@ -43,17 +43,13 @@ export function addRecognitionCommands(program: Command): void {
       );
     });
 
-  recognition
-    .command('list')
-    .description('list the domains whose recognition is recorded')
-    .option('--status <status>', 'active or withdrawn', parseKeyword)
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('recognition list'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (paging) =>
-        call('listRecognitions', { ...options, ...paging }),
-      );
-      await printResult(command, page, describeRecognitions);
-    });
+  asList(
+    recognition
+      .command('list')
+      .description('list the domains whose recognition is recorded')
+      .option('--status <status>', 'active or withdrawn', parseKeyword)
+      .addHelpText('after', examples('recognition list')),
+    'listRecognitions',
+    describeRecognitions,
+  );
 }

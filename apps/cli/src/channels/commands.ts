@@ -2,13 +2,8 @@ import { randomBytes } from 'node:crypto';
 import type { Channel } from '@handfast/contracts';
 import { type Command, Option } from 'commander';
 import { call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { readCredentialFile } from '../credential-file.ts';
 import { printResult } from '../output/print.ts';
 import { fields } from '../output/table.ts';
@@ -47,24 +42,6 @@ async function set(name: string, flags: Flags, command: Command): Promise<void> 
   await printResult(command, { ...channel, secret: made }, describeChannel);
 }
 
-async function list(options: PagingOptions, command: Command): Promise<void> {
-  const page = await readPages(options, (request) => call('listChannels', request));
-  await printResult(command, page, () =>
-    describePage(page, {
-      headers: ['NAME', 'FORMAT', 'OWNER', 'ORIGIN', 'STATUS', 'WAITING'],
-      row: ({ name, format, owner, origin, status, waiting }) => [
-        name,
-        format,
-        owner ?? '-',
-        origin,
-        status,
-        `${waiting}`,
-      ],
-      empty: 'There are no channels.',
-    }),
-  );
-}
-
 export function addChannelCommands(program: Command): void {
   const channels = program
     .command('channel')
@@ -97,13 +74,26 @@ export function addChannelCommands(program: Command): void {
     )
     .action(set);
 
-  channels
-    .command('list')
-    .description('list the channels, and whether their deliveries succeed')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('channel list'))
-    .action(list);
+  asList(
+    channels
+      .command('list')
+      .description('list the channels, and whether their deliveries succeed')
+      .addHelpText('after', examples('channel list')),
+    'listChannels',
+    (page) =>
+      describePage(page, {
+        headers: ['NAME', 'FORMAT', 'OWNER', 'ORIGIN', 'STATUS', 'WAITING'],
+        row: ({ name, format, owner, origin, status, waiting }) => [
+          name,
+          format,
+          owner ?? '-',
+          origin,
+          status,
+          `${waiting}`,
+        ],
+        empty: 'There are no channels.',
+      }),
+  );
 
   named('show', 'show a channel, and its latest failure')
     .addHelpText('after', examples('channel show ops'))

@@ -1,7 +1,7 @@
 import type { Connection, Renew } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { describeUsage } from '../obligations/describe.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry, parseSeconds } from '../pairing/expiry.ts';
@@ -20,7 +20,7 @@ const CHANGES = [
   ['revoke', 'revoked', 'end a connection for good, or withdraw its invitation'],
 ] as const;
 
-type ListFlags = PagingOptions & {
+type ListFlags = {
   agent?: string;
   status?: Connection['status'];
   expiring?: string;
@@ -61,33 +61,29 @@ export function addConnectionCommands(program: Command): void {
       .argument('<id>', "the connection's id, as `connection list` shows it")
       .addHelpText('after', examples(`connection ${name} "$CONNECTION_ID"`));
 
-  connections
-    .command('list')
-    .description('list the connections, newest first')
-    .option('--agent <agent>', 'only those in which this agent calls or is called')
-    .option(
-      '--status <status>',
-      'proposed, active, suspended, revoked, declined or expired',
-      parseKeyword,
-    )
-    .option(
-      '--expiring <when>',
-      'only those that will expire within a duration, or before a date, soonest first',
-      (text) => parseExpiry(text, Date.now()),
-    )
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText(
-      'after',
-      examples('connection list', 'connection list --agent billing --expiring 7d'),
-    )
-    .action(async ({ agent, status, expiring, ...paging }: ListFlags, command) => {
-      const filter = { agent, status, expiresBefore: expiring };
-      const page = await readPages(paging, (request) =>
-        call('listConnections', { ...request, ...filter }),
-      );
-      await printResult(command, page, describeConnections);
-    });
+  asList(
+    connections
+      .command('list')
+      .description('list the connections, newest first')
+      .option('--agent <agent>', 'only those in which this agent calls or is called')
+      .option(
+        '--status <status>',
+        'proposed, active, suspended, revoked, declined or expired',
+        parseKeyword,
+      )
+      .option(
+        '--expiring <when>',
+        'only those that will expire within a duration, or before a date, soonest first',
+        (text) => parseExpiry(text, Date.now()),
+      )
+      .addHelpText(
+        'after',
+        examples('connection list', 'connection list --agent billing --expiring 7d'),
+      ),
+    'listConnections',
+    describeConnections,
+    { request: ({ expiring, ...filters }: ListFlags) => ({ ...filters, expiresBefore: expiring }) },
+  );
 
   commandWithId('show', 'show a connection and its terms').action(
     async (connectionId: string, _options, command) => {

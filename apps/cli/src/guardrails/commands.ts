@@ -1,13 +1,8 @@
 import type { GuardrailVersion, Page } from '@handfast/contracts';
 import { type Command, Option } from 'commander';
 import { call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { printWarnings } from '../agents/warnings.ts';
 import { printResult } from '../output/print.ts';
 import { formatTime, indented } from '../output/text.ts';
@@ -87,19 +82,15 @@ export function addGuardrailCommands(program: Command): void {
     .option('--if-version <n>', 'refuse unless this version is in force; 0 for none', Number)
     .action(set);
 
-  guardrails
-    .command('list')
-    .description('list the guardrails in force')
-    .option('--agent <agent>', 'only those that apply to this agent')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('guardrail list --agent billing'))
-    .action(async (options: PagingOptions & { agent?: string }, command: Command) => {
-      const page = await readPages(options, (request) =>
-        call('listGuardrails', { agent: options.agent, ...request }),
-      );
-      await printResult(command, page, describeList);
-    });
+  asList(
+    guardrails
+      .command('list')
+      .description('list the guardrails in force')
+      .option('--agent <agent>', 'only those that apply to this agent')
+      .addHelpText('after', examples('guardrail list --agent billing')),
+    'listGuardrails',
+    describeList,
+  );
 
   named('show', "show a guardrail's rules", 'guardrail show no-keys 2')
     .argument('[version]', 'an earlier version')
@@ -111,15 +102,12 @@ export function addGuardrailCommands(program: Command): void {
       ]);
     });
 
-  named('history', "list a guardrail's versions, newest first")
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .action(async (name: string, options: PagingOptions, command: Command) => {
-      const page = await readPages(options, (request) =>
-        call('listGuardrailVersions', { name, ...request }),
-      );
-      await printResult(command, page, describeList);
-    });
+  asList(
+    named('history', "list a guardrail's versions, newest first"),
+    'listGuardrailVersions',
+    describeList,
+    { request: (_flags, name) => ({ name }) },
+  );
 
   named('remove', 'take a guardrail out of force; its versions are kept').action(
     async (name: string, _options, command: Command) => {

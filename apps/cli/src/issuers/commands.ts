@@ -1,13 +1,8 @@
 import type { Issuer } from '@handfast/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { fileOf, orNull, readPemFile } from '../agents/reach-options.ts';
 import { printWarnings } from '../agents/warnings.ts';
 import { readCredentialFile } from '../credential-file.ts';
@@ -100,22 +95,19 @@ export function addIssuerCommands(program: Command): void {
       await printWarnings(command, issuer.warnings);
     });
 
-  issuers
-    .command('list')
-    .description('list the issuers')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('issuer list'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (request) => call('listIssuers', request));
-      await printResult(command, page, () =>
-        describePage(page, {
-          headers: ['NAME', 'FOR', 'ISSUER', 'AUDIENCE', 'KEYS'],
-          row: (one) => [one.name, one.for, one.issuer, one.audience, keysOf(one)],
-          empty: 'There are no issuers.',
-        }),
-      );
-    });
+  asList(
+    issuers
+      .command('list')
+      .description('list the issuers')
+      .addHelpText('after', examples('issuer list')),
+    'listIssuers',
+    (page) =>
+      describePage(page, {
+        headers: ['NAME', 'FOR', 'ISSUER', 'AUDIENCE', 'KEYS'],
+        row: (one) => [one.name, one.for, one.issuer, one.audience, keysOf(one)],
+        empty: 'There are no issuers.',
+      }),
+  );
 
   issuers
     .command('show')

@@ -1,13 +1,8 @@
 import type { IssuedSubject } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { examples } from '../usage.ts';
 
@@ -42,25 +37,19 @@ export function addIdentityCommands(program: Command): void {
       ]);
     });
 
-  identities
-    .command('list')
-    .description('list the subjects that stand for agents')
-    .option('--agent <agent>', "only this agent's")
-    .option('--issuer <name>', "only this issuer's")
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('identity list --agent support'))
-    .action(async (options: PagingOptions & { agent?: string; issuer?: string }, command) => {
-      const { agent, issuer } = options;
-      const page = await readPages(options, (request) =>
-        call('listIdentities', { ...request, agent, issuer }),
-      );
-      await printResult(command, page, () =>
-        describePage(page, {
-          headers: ['AGENT', 'ISSUER', 'SUBJECT'],
-          row: (one) => [one.agentName, one.issuer, one.subject],
-          empty: 'There are no identities.',
-        }),
-      );
-    });
+  asList(
+    identities
+      .command('list')
+      .description('list the subjects that stand for agents')
+      .option('--agent <agent>', "only this agent's")
+      .option('--issuer <name>', "only this issuer's")
+      .addHelpText('after', examples('identity list --agent support')),
+    'listIdentities',
+    (page) =>
+      describePage(page, {
+        headers: ['AGENT', 'ISSUER', 'SUBJECT'],
+        row: (one) => [one.agentName, one.issuer, one.subject],
+        empty: 'There are no identities.',
+      }),
+  );
 }

@@ -1,7 +1,7 @@
 import type { ApprovalStatus } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { printResult } from '../output/print.ts';
 import { examples, parseKeyword } from '../usage.ts';
 import { describeApproval, describeApprovals, describeNotifications } from './describe.ts';
@@ -13,7 +13,7 @@ const ANSWERS = [
   ['refuse', 'reject a held call', 'Its task is rejected.'],
 ] as const;
 
-interface ListOptions extends PagingOptions {
+interface ListOptions {
   connection?: string;
   agent?: string;
   status?: ApprovalStatus | 'all';
@@ -25,8 +25,6 @@ function addList(group: Command, description: string): Command {
     .description(description)
     .option('--connection <id>', "only this connection's calls")
     .option('--agent <agent>', 'only the calls to this agent')
-    .addOption(limitOption(`${DEFAULT_LIMIT}`))
-    .addOption(cursorOption())
     .addHelpText('after', examples(`${group.name()} list --agent billing`));
 }
 
@@ -36,24 +34,22 @@ export function addObligationCommands(program: Command): void {
     .description("answer the calls that wait for an owner's approval")
     .addHelpText('after', examples('approval list', 'approval approve "$APPROVAL_ID"'));
 
-  addList(approvals, 'list the held calls, newest first')
-    .option(
+  asList(
+    addList(approvals, 'list the held calls, newest first').option(
       '--status <status>',
       'pending (the default), approved, refused, expired, withdrawn or all',
       parseKeyword,
-    )
-    .action(
-      async (
-        { connection, agent, status = 'pending', ...paging }: ListOptions,
-        command: Command,
-      ) => {
-        const filters = { connection, agent, status: status === 'all' ? undefined : status };
-        const page = await readPages({ limit: DEFAULT_LIMIT, ...paging }, (request) =>
-          call('listApprovals', { ...filters, ...request }),
-        );
-        await printResult(command, page, describeApprovals);
-      },
-    );
+    ),
+    'listApprovals',
+    describeApprovals,
+    {
+      limit: DEFAULT_LIMIT,
+      request: ({ status = 'pending', ...filters }: ListOptions) => ({
+        ...filters,
+        status: status === 'all' ? undefined : status,
+      }),
+    },
+  );
 
   const withId = (verb: string, description: string): Command =>
     approvals
@@ -82,12 +78,10 @@ export function addObligationCommands(program: Command): void {
     .description('see the calls of which the terms say that the owner is told')
     .addHelpText('after', examples('notification list'));
 
-  addList(notifications, 'list those calls, newest first').action(
-    async ({ connection, agent, ...paging }: ListOptions, command: Command) => {
-      const page = await readPages({ limit: DEFAULT_LIMIT, ...paging }, (request) =>
-        call('listNotifications', { connection, agent, ...request }),
-      );
-      await printResult(command, page, describeNotifications);
-    },
+  asList(
+    addList(notifications, 'list those calls, newest first'),
+    'listNotifications',
+    describeNotifications,
+    { limit: DEFAULT_LIMIT },
   );
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
 import { printResult } from '../output/print.ts';
 import { examples, parseKeyword, repeatable } from '../usage.ts';
 import { describeInbox, describeParty } from './describe.ts';
@@ -117,25 +117,16 @@ export function addPairingCommands(program: Command): void {
   addOfferingCommands(pair);
   addAnsweringCommands(pair);
 
-  pair
-    .command('inbox')
-    .description('list the requests and invitations that wait for you, newest first')
-    .option('--agent <agent>', 'only those for this agent')
-    .option('--kind <kind>', 'only each request, or each invitation', parseKeyword)
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('pair inbox'))
-    .action(
-      async (
-        { agent, kind, ...paging }: PagingOptions & { agent?: string; kind?: 'request' },
-        command,
-      ) => {
-        const page = await readPages(paging, (request) =>
-          call('listInbox', { ...request, agent, kind }),
-        );
-        await printResult(command, page, describeInbox);
-      },
-    );
+  asList(
+    pair
+      .command('inbox')
+      .description('list the requests and invitations that wait for you, newest first')
+      .option('--agent <agent>', 'only those for this agent')
+      .option('--kind <kind>', 'only each request, or each invitation', parseKeyword)
+      .addHelpText('after', examples('pair inbox')),
+    'listInbox',
+    describeInbox,
+  );
 
   pair
     .command('dismiss')

@@ -1,7 +1,8 @@
 import { parseDuration } from '@handfast/service/units';
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import { cursorOption, limitOption, type PagingOptions, readPages } from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { limitOption } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { parseExpiry } from '../pairing/expiry.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
@@ -16,7 +17,12 @@ import { addLifecycleCommands } from './lifecycle.ts';
 import { addPublishingCommands } from './publishing.ts';
 
 type Query = Arguments<'searchPublications'>;
-type ListOptions = PagingOptions & Omit<Query, 'limit'> & { disclosure?: Query['disclosureClass'] };
+type ListOptions = Query & { disclosure?: Query['disclosureClass'] };
+
+const filtersOf = ({ disclosure, ...flags }: ListOptions): Arguments<'listPublications'> => ({
+  ...flags,
+  disclosureClass: disclosure,
+});
 
 export function addRegistryCommands(program: Command): void {
   const registry = program
@@ -32,40 +38,32 @@ export function addRegistryCommands(program: Command): void {
       .option('--capability <name-or-uri>', 'with this capability or extension')
       .option('--protocol-version <version>', 'with an interface of this A2A version')
       .option('--namespace <domain>', 'whose registry id is in this namespace')
-      .option('--disclosure <class>', 'of this disclosure class', parseKeyword)
-      .addOption(limitOption())
-      .addOption(cursorOption());
+      .option('--disclosure <class>', 'of this disclosure class', parseKeyword);
 
   addPublishingCommands(registry);
 
-  listing('list', 'list the published cards')
-    .addHelpText(
+  asList(
+    listing('list', 'list the published cards').addHelpText(
       'after',
       examples('registry list', 'registry list --skill invoice.lookup --capability streaming'),
-    )
-    .action(async ({ disclosure: disclosureClass, ...options }: ListOptions, command) => {
-      const page = await readPages(options, (paging) =>
-        call('listPublications', { ...options, disclosureClass, ...paging }),
-      );
-      await printResult(command, page, describePublications);
-    });
+    ),
+    'listPublications',
+    describePublications,
+    { request: filtersOf },
+  );
 
-  listing('search', 'find cards by a word in their name, description, id, URL or skills')
-    .argument('[text]', 'in any letter case')
-    .option('--status <status>', 'of agents in this state', parseKeyword)
-    .addHelpText('after', examples('registry search invoice', 'registry search --status suspended'))
-    .action(
-      async (
-        text: string | undefined,
-        { disclosure: disclosureClass, ...options }: ListOptions,
-        command,
-      ) => {
-        const page = await readPages(options, (paging) =>
-          call('searchPublications', { ...options, text, disclosureClass, ...paging }),
-        );
-        await printResult(command, page, describeFound);
-      },
-    );
+  asList(
+    listing('search', 'find cards by a word in their name, description, id, URL or skills')
+      .argument('[text]', 'in any letter case')
+      .option('--status <status>', 'of agents in this state', parseKeyword)
+      .addHelpText(
+        'after',
+        examples('registry search invoice', 'registry search --status suspended'),
+      ),
+    'searchPublications',
+    describeFound,
+    { request: (flags: ListOptions, text) => ({ ...filtersOf(flags), text }) },
+  );
 
   registry
     .command('show')
@@ -80,19 +78,16 @@ export function addRegistryCommands(program: Command): void {
       await printResult(command, await call('resolveAgent', { agent, at }), describeResolved);
     });
 
-  registry
-    .command('history')
-    .description("list an agent's cards, newest first, with what changed in each")
-    .argument('<agent>', AGENT_REFERENCE)
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('registry history billing'))
-    .action(async (agent: string, options: PagingOptions, command) => {
-      const page = await readPages(options, (paging) =>
-        call('listObservations', { agent, ...paging }),
-      );
-      await printResult(command, page, describeHistory);
-    });
+  asList(
+    registry
+      .command('history')
+      .description("list an agent's cards, newest first, with what changed in each")
+      .argument('<agent>', AGENT_REFERENCE)
+      .addHelpText('after', examples('registry history billing')),
+    'listObservations',
+    describeHistory,
+    { request: (_flags, agent) => ({ agent }) },
+  );
 
   registry
     .command('events')

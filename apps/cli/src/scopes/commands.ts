@@ -1,13 +1,8 @@
 import type { ListedScope, Page } from '@handfast/contracts';
 import type { Command } from 'commander';
 import { call, type Output } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { readDocumentFile } from '../document-file.ts';
 import { printResult } from '../output/print.ts';
 import { columns, fields } from '../output/table.ts';
@@ -65,19 +60,15 @@ export function addScopeCommands(program: Command): void {
     .description('look up and import the scopes that a pairing can grant')
     .addHelpText('after', examples('scope list', 'scope show a2a.structured'));
 
-  scopes
-    .command('list')
-    .description('list the built-in and imported scopes')
-    .option('--category <name>', 'only those of this category')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('scope list'))
-    .action(async (options: PagingOptions & { category?: string }, command: Command) => {
-      const page = await readPages(options, (request) =>
-        call('listScopes', { category: options.category, ...request }),
-      );
-      await printResult(command, page, describeList);
-    });
+  asList(
+    scopes
+      .command('list')
+      .description('list the built-in and imported scopes')
+      .option('--category <name>', 'only those of this category')
+      .addHelpText('after', examples('scope list')),
+    'listScopes',
+    describeList,
+  );
 
   scopes
     .command('show')

@@ -1,12 +1,7 @@
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
-import {
-  cursorOption,
-  describePage,
-  limitOption,
-  type PagingOptions,
-  readPages,
-} from '../admin/paging.ts';
+import { asList } from '../admin/list-command.ts';
+import { describePage } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { examples, parseKeyword } from '../usage.ts';
 
@@ -33,22 +28,19 @@ export function addSessionCommands(program: Command): void {
     .description('see who is signed in to the console, and sign them out')
     .addHelpText('after', examples('session list'));
 
-  sessions
-    .command('list')
-    .description('list the open sessions')
-    .addOption(limitOption())
-    .addOption(cursorOption())
-    .addHelpText('after', examples('session list'))
-    .action(async (options: PagingOptions, command) => {
-      const page = await readPages(options, (request) => call('listSessions', request));
-      await printResult(command, page, () =>
-        describePage(page, {
-          headers: ['ID', 'NAME', 'ACTOR', 'ROLES', 'EXPIRES'],
-          row: (one) => [one.id, one.name, one.actor, one.roles.join(' '), one.expiresAt],
-          empty: 'Nobody is signed in.',
-        }),
-      );
-    });
+  asList(
+    sessions
+      .command('list')
+      .description('list the open sessions')
+      .addHelpText('after', examples('session list')),
+    'listSessions',
+    (page) =>
+      describePage(page, {
+        headers: ['ID', 'NAME', 'ACTOR', 'ROLES', 'EXPIRES'],
+        row: (one) => [one.id, one.name, one.actor, one.roles.join(' '), one.expiresAt],
+        empty: 'Nobody is signed in.',
+      }),
+  );
 
   sessions
     .command('revoke')
