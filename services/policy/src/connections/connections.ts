@@ -6,14 +6,13 @@ import { EventLog, lockInTurn } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import {
-  type Command,
   type Connection,
-  connectionDecider,
   connectionNotFound,
   type Countersigned,
   type Offered,
   streamOf,
 } from './connection.ts';
+import { type Command, connectionDecider } from './decider.ts';
 import { tokenDigestOf } from './digests.ts';
 import { isFrozen } from './freezes.ts';
 import type { ConnectionTables } from './tables.ts';

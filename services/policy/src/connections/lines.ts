@@ -1,8 +1,9 @@
 import { hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
-import type { Command, Connection } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { Connections } from './connections.ts';
+import type { Command } from './decider.ts';
 import type { ConnectionTables } from './tables.ts';
 
 const MAX_RENEWALS_AN_HOUR = 30;

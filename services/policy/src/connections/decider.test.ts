@@ -1,6 +1,6 @@
 import { specify, TIME } from '@handfast/testing/deciders';
 import { describe, expect, it } from 'vitest';
-import { type Command, connectionDecider } from './connection.ts';
+import { type Command, connectionDecider } from './decider.ts';
 
 const connectionId = 'conn_test';
 const given = specify({
