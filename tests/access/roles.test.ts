@@ -34,6 +34,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
   listApiKeys showInventory findInInventory comparePeer
   listChannels showChannel
   listOwners listPeers showStanding
+  showLine
   listIssuers showIssuer listIdentities`;
 
 /** Written out here, so that a change to a route's roles has to be made twice. */
@@ -50,6 +51,7 @@ const ALLOWED: Record<string, string> = {
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
     resumeConnection revokeConnection addPeer sendCall showCall approveCall refuseCall
     stopObserving labelAgent setAgreement removeAgreement reinstateConnection
+    connectionInvitation followRequest
     setRenewal rotateConnection`,
   approver: `${SELF} getStatus showConnection listApprovals showApproval approveCall refuseCall`,
   publisher: `${SELF} ${REGISTRY} evaluateAuthority publishCard withdrawPublication retireAgent
@@ -102,7 +104,8 @@ describe('every admin route', () => {
 });
 
 describe('an owner', () => {
-  const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer`);
+  const OPEN = words(`${SELF} ${REGISTRY} ${CATALOG} inspectParty listIssuers showIssuer
+    followRequest`);
   const LISTS = words(`listAgents listRuntimes listInbox listConnections listApprovals
     listNotifications listTasks listApiKeys listRecords listIdentities listAgreements listObserved listChannels`);
 
@@ -126,6 +129,7 @@ describe('an owner', () => {
     const spare = await api('/v1/invitations/accept', {
       invitation: (await api('/v1/connections', between)).invitation,
     });
+    const offer = await api('/v1/connections', between);
     const call = (text: string) => send({ baseUrl, bearer }, text, { returnImmediately: true });
     const [task] = [await call('one'), await call('two')];
     const held = (await api(`/v1/approvals?connection=${connectionId}`)).items;
@@ -199,6 +203,8 @@ describe('an owner', () => {
         closeExport: { connection: connectionId },
         readExport: { id: exported.id },
         showConnection: { connectionId },
+        showLine: { connectionId },
+        connectionInvitation: { connectionId: offer.connectionId },
         connectionUsage: { connectionId },
         connectionToken: { connectionId },
         setRenewal: { connectionId: spare.connectionId, renew: 'auto' },

@@ -74,6 +74,47 @@ describe.concurrent('with a partner', () => {
     expect(again.result.task.id).toBe((await direct.waiting).result.task.id);
   });
 
+  it('two renewals that are accepted together leave one in force, and the work running', async () => {
+    const old = await pair('manual');
+    const { waiting, finish } = await startWork(agent, old.outbound);
+    const offers = [await offer(old, {}), await offer(old, {})];
+    await Promise.all(
+      offers.map(({ invitation }) => customer.request('/v1/invitations/accept', { invitation })),
+    );
+    const { replacedBy } = await show(provider, old.connectionId);
+    await eventually(() => show(customer, old.connectionId)).toMatchObject({ replacedBy });
+    const other = offers.find(({ connectionId }) => connectionId !== replacedBy);
+    expect(await show(provider, other.connectionId)).toMatchObject({
+      status: 'expired',
+      reason: 'overtaken',
+    });
+    finish();
+    expect(stateOf((await waiting).result.task)).toBe('COMPLETED');
+    expect(await fateOf(old.outbound)).toBe('COMPLETED');
+  });
+
+  it('an offer leaves the inbox when it is withdrawn, expires or is overtaken', async () => {
+    const old = await pair('manual');
+    const withdrawn = await offer(old, { purpose: 'Withdrawn' });
+    await offer(old, { purpose: 'Overtaken' });
+    const taken = await offer(old, { purpose: 'Taken' });
+    await act(provider, withdrawn.connectionId, 'revoke');
+    const waiting = async () => (await inboxAt(customer, old.caller)).map(({ note }) => note);
+    await eventually(waiting).toEqual(['Taken', 'Overtaken']);
+    const review = await customer.request('/v1/invitations/review', {
+      invitation: withdrawn.invitation,
+    });
+    expect(review.body.error.message).toContain('has been withdrawn');
+
+    const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+    const { expires } = await offer(old, { expiresAt });
+    expect(Date.parse((await inboxAt(customer, old.caller))[0].expiresAt)).toBe(
+      Date.parse(expires),
+    );
+    await customer.api('/v1/invitations/accept', { invitation: taken.invitation });
+    expect(await waiting()).toEqual([]);
+  });
+
   it('a rotation stops the bearer at once, and the work goes on under the one offered', async () => {
     const old = await pair('manual');
     const work = await startWork(agent, old.outbound, { returnImmediately: true });
@@ -283,6 +324,26 @@ describe.concurrent('a planned rotation of the key', () => {
           connectionId,
         ]);
     }
+  });
+
+  it("slips no freeze with an agent that only the owner's new key has had", async () => {
+    const old = await pair();
+    const { previous } = await rotate(customer, old.caller);
+    await provider.api('/v1/freeze', { partner: previous });
+    const { did: peer } = await customer.api('/v1/agents', {
+      name: uniqueName('new'),
+      owner: old.caller,
+    });
+    const { invitation, connectionId } = await provider.api('/v1/connections', {
+      agent: old.callee,
+      peer,
+    });
+    const accepted = await customer.api('/v1/invitations/accept', { invitation });
+    expect(await fateOf(accepted)).toBe('connection_suspended');
+    expect((await provider.api('/v1/unfreeze', { partner: previous })).connections).toContain(
+      connectionId,
+    );
+    expect(await fateOf(accepted)).toBe('COMPLETED');
   });
 
   it("goes from the gateway's key to the owner's own, and on from there", async () => {

@@ -32,6 +32,9 @@ export const OverlapSeconds = z
 export const Renewal = z.object({ renew: Renew, overlapSeconds: OverlapSeconds.default(0) });
 export type Renewal = z.infer<typeof Renewal>;
 
+/** An offer to renew a connection that has ended is `expired`, with this reason. */
+export const OVERTAKEN = 'overtaken';
+
 const ShownStatus = z.enum([...ConnectionStatus.options, 'declined', 'expired']);
 
 export const Connection = z.object({
@@ -64,6 +67,10 @@ export const Connection = z.object({
   renewsAt: z.string().nullable().describe('When this gateway will renew it, or offer to.'),
   suspendedBy: z.array(Side),
   reason: z.string().nullable().describe('Why it was ended.'),
+  endedAt: z.string().nullable().describe('When it was revoked, declined or replaced.'),
+  isUnconfirmed: z
+    .boolean()
+    .describe("It was accepted here, and the callee's gateway has not put it in force."),
   partnerInformed: z
     .boolean()
     .nullable()
@@ -135,6 +142,7 @@ export const GetConnection = {
   reply: Connection.extend({
     ...PlainTerms.shape,
     suspendedByAdmin: z.boolean().default(false).describe('If so, only an admin can resume it.'),
+    endedBy: Side.nullable(),
     partnerProblem: z.string().nullable().describe('Why the partner has not been informed yet.'),
   }),
 } satisfies Contract;
@@ -142,6 +150,28 @@ export const GetConnection = {
 export const ConnectionQuery = PageRequest.extend({
   agent: z.string().trim().min(1).max(600).optional().describe('Either of the two agents.'),
   caller: z.string().trim().min(1).max(600).optional().describe('The agent that may call.'),
+  callee: z.string().trim().min(1).max(600).optional().describe('The agent that may be called.'),
+  search: z
+    .string()
+    .trim()
+    .min(1)
+    .max(600)
+    .optional()
+    .describe("Part of either agent's DID, of the purpose or of the id."),
+  agreement: z
+    .string()
+    .trim()
+    .min(1)
+    .max(600)
+    .optional()
+    .describe('The agreement from which it was signed.'),
+  line: ConnectionId.optional().describe(
+    "Only this connection's line, and the renewals offered in it.",
+  ),
+  withoutReplaced: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe('Leave out those that a renewal has replaced.'),
   status: ShownStatus.optional(),
   expiresBefore: z.iso
     .datetime({ offset: true })

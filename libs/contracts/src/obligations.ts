@@ -96,6 +96,9 @@ export const GetUsage = {
   request: z.object({ connectionId: ConnectionId }),
   reply: z.object({
     connectionId: z.string(),
+    isCountedByPartner: z
+      .boolean()
+      .describe("The callee's gateway keeps the count, so `used` says nothing."),
     quotas: z.array(Quota),
   }),
 } satisfies Contract;

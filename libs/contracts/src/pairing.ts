@@ -95,6 +95,8 @@ export const Delivery = z
   .nullable();
 export type Delivery = z.infer<typeof Delivery>;
 
+const HasRuntime = z.boolean().describe('If not, every call fails until the agent is given one.');
+
 export const DraftConnection = {
   subject: 'policy.v1.connection.draft',
   askedBy: ['ingress'],
@@ -102,24 +104,32 @@ export const DraftConnection = {
   reply: PlainTerms.extend({
     terms: Terms,
     digest: z.string().describe('Of the policies and obligations, to propose as `reviewed`.'),
+    hasRuntime: HasRuntime,
     warnings: CedarWarnings,
   }),
   timeoutMs,
 } satisfies Contract;
 
+const Invited = Connection.extend({
+  invitation: z.string(),
+  isSecret: z
+    .boolean()
+    .describe('One owner has both agents, so the invitation is as secret as the bearer.'),
+});
+
 export const ProposeConnection = {
   subject: 'policy.v1.connection.propose',
   askedBy: ['ingress'],
   request: ProposeOptions.extend({ ...between, actor: Actor }),
-  reply: Connection.extend({
-    invitation: z.string(),
-    isSecret: z
-      .boolean()
-      .describe('One owner has both agents, so the invitation is as secret as the bearer.'),
-    delivery: Delivery,
-    warnings: CedarWarnings,
-  }),
+  reply: Invited.extend({ delivery: Delivery, hasRuntime: HasRuntime, warnings: CedarWarnings }),
   timeoutMs,
+} satisfies Contract;
+
+export const DiscloseInvitation = {
+  subject: 'policy.v1.invitation.disclose',
+  askedBy: ['ingress'],
+  request: z.object({ connectionId: ConnectionId, actor: Actor }),
+  reply: Invited,
 } satisfies Contract;
 
 export const Review = Connection.extend({
@@ -149,6 +159,7 @@ export const InvitationPreview = Connection.pick({
 }).extend({
   ...PlainTerms.shape,
   isOpen: z.boolean().describe('False once it has been accepted, declined or withdrawn.'),
+  closedAs: z.enum(['accepted', 'declined', 'withdrawn', 'expired']).nullable(),
   proposer: PartyReport,
 });
 export type InvitationPreview = z.infer<typeof InvitationPreview>;
@@ -190,7 +201,13 @@ export const DeclineInvitation = {
 export const CompleteConnection = {
   subject: 'policy.v1.connection.complete',
   askedBy: ['ingress'],
-  request: z.object({ acceptance: z.string(), actor: Actor }),
+  request: z.object({
+    acceptance: z.string(),
+    connectionId: ConnectionId.optional().describe(
+      'Refuse the acceptance of any other connection.',
+    ),
+    actor: Actor,
+  }),
   reply: Connection,
   timeoutMs,
 } satisfies Contract;
@@ -227,7 +244,16 @@ export const InboxItem = z.object({
 export type InboxItem = z.infer<typeof InboxItem>;
 
 /** What a request's status URL says of it. */
-export type RequestProgress = Pick<InboxItem, 'status' | 'invitation' | 'expiresAt'>;
+export const RequestProgress = InboxItem.pick({ status: true, invitation: true, expiresAt: true });
+export type RequestProgress = z.infer<typeof RequestProgress>;
+
+export const FollowRequest = {
+  subject: 'policy.v1.pairing.follow',
+  askedBy: ['ingress'],
+  request: z.object({ statusUrl: z.string().trim().max(2048) }),
+  reply: RequestProgress,
+  timeoutMs,
+} satisfies Contract;
 
 export const InboxQuery = PageRequest.extend({
   agent: z.string().trim().min(1).max(600).optional(),

@@ -10,6 +10,30 @@ export const SetRenewal = {
   reply: Connection,
 } satisfies Contract;
 
+const WaitingRenewal = z.object({
+  connectionId: z.string(),
+  awaits: z
+    .enum(['acceptance', 'resumption', 'confirmation'])
+    .describe("The caller's owner, the end of a suspension, or the callee's gateway."),
+  invitation: z.string().nullable().describe("A partner's offer, from the inbox."),
+});
+
+export const GetLine = {
+  subject: 'policy.v1.renewal.line',
+  askedBy: ['ingress'],
+  request: z.object({ connectionId: ConnectionId }),
+  reply: z.object({
+    current: z.string().describe('The connection in force or, if the line has ended, its last.'),
+    waiting: z.array(WaitingRenewal).describe('The newest 10 renewals that are not in force yet.'),
+    ownKeyHolders: z
+      .array(z.string())
+      .describe('The agents here for whose owners the gateway cannot sign.'),
+    stopsAgreements: z
+      .boolean()
+      .describe('No agreement covers its two agents until it is reinstated.'),
+  }),
+} satisfies Contract;
+
 export const BearerRotation = z.object({
   connectionId: ConnectionId,
   overlapSeconds: OverlapSeconds.default(0),

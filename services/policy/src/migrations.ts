@@ -9,6 +9,8 @@ import { FREEZES_MIGRATION } from './connections/freezes.ts';
 import {
   CONNECTIONS_MIGRATION,
   type ConnectionTables,
+  FORMER_OWNERS_MIGRATION,
+  INBOX_RENEWALS_MIGRATION,
   LINES_MIGRATION,
   PARTNER_KEYS_MIGRATION,
 } from './connections/tables.ts';
@@ -48,4 +50,6 @@ export const migrations: Migrations = {
   '023-issuers': ISSUERS_MIGRATION,
   '025-freezes': FREEZES_MIGRATION,
   '025-notifications': CHANNELS_MIGRATION + EXPIRING_KEYS_MIGRATION + ALERTS_MIGRATION,
+  '034-former-owners': FORMER_OWNERS_MIGRATION,
+  '034-inbox-renewals': INBOX_RENEWALS_MIGRATION,
 };

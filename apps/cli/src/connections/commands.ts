@@ -105,6 +105,13 @@ export function addConnectionCommands(program: Command): void {
     },
   );
 
+  commandWithId('invitation', "print a proposed connection's invitation again").action(
+    async (connectionId: string, _options, command) => {
+      const disclosed = await call('connectionInvitation', { connectionId });
+      await printResult(command, disclosed, ({ invitation }) => [invitation]);
+    },
+  );
+
   commandWithId(
     'reinstate',
     "let agreements apply again to a stopped connection's two agents",

@@ -47,7 +47,7 @@ export function describeApproval(approval: Output<'showApproval'>): string[] {
   ];
 }
 
-export function describeUsage({ quotas }: Output<'connectionUsage'>): string[] {
+export function describeUsage({ quotas, isCountedByPartner }: Output<'connectionUsage'>): string[] {
   if (quotas.length === 0) return ['Nothing is counted on this connection.'];
   const rows = quotas.map(({ meter, seconds, per, used, max }) => {
     const shown = (amount: number): string =>
@@ -56,7 +56,7 @@ export function describeUsage({ quotas }: Output<'connectionUsage'>): string[] {
     return [
       `${meter === 'cents' ? 'spend' : meter}${per ? ' per caller' : ''}`,
       window,
-      shown(used),
+      isCountedByPartner ? 'counted by the partner' : shown(used),
       max === undefined ? 'set by a rule' : shown(max),
     ];
   });

@@ -50,7 +50,7 @@ export function describeParty({
 }
 
 export function describeProposed(proposed: Output<'proposeConnection'>): string[] {
-  const { connectionId, invitation, isSecret, delivery } = proposed;
+  const { connectionId, invitation, isSecret, delivery, hasRuntime } = proposed;
   const sent = delivery?.delivered
     ? "The invitation is in the inbox of the caller's gateway."
     : `The invitation could not be sent, so pass it on yourself. ${delivery?.problem}`;
@@ -59,6 +59,7 @@ export function describeProposed(proposed: Output<'proposeConnection'>): string[
     '',
     ...describeTerms(proposed),
     '',
+    ...(hasRuntime ? [] : ['The agent has no runtime, so every call fails until it has one.']),
     ...(delivery ? [sent] : []),
     isSecret
       ? 'One owner has both agents, so the invitation is as secret as the bearer. Next, accept it:'

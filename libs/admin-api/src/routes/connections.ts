@@ -5,7 +5,9 @@ import {
   ConnectionId,
   ConnectionQuery,
   DiscloseBearer,
+  DiscloseInvitation,
   GetConnection,
+  GetLine,
   ListConnections,
   Renewal,
   RotateConnection,
@@ -40,10 +42,11 @@ export const CONNECTION_ROUTES = {
     summary: 'List the connections: newest first or, with `expiresBefore`, soonest to expire.',
     roles: ['auditor', 'owner'],
     input: ConnectionQuery,
-    request: async ({ agent, caller, ...query }, find) => ({
+    request: async ({ agent, caller, callee, ...query }, find) => ({
       ...query,
       agent: agent && (await find.didOf(agent)),
       caller: caller && (await find.didOf(caller)),
+      callee: callee && (await find.didOf(callee)),
     }),
   }),
   showConnection: forwardTo(GetConnection, {
@@ -51,6 +54,20 @@ export const CONNECTION_ROUTES = {
     path: '/v1/connections/{connectionId}',
     summary: 'Show a connection and its terms.',
     roles: ['auditor', 'approver', 'owner'],
+    input: byConnection,
+  }),
+  showLine: forwardTo(GetLine, {
+    method: 'GET',
+    path: '/v1/connections/{connectionId}/line',
+    summary: "Show where a connection's line stands: what is in force, and which renewals wait.",
+    roles: ['auditor', 'owner'],
+    input: byConnection,
+  }),
+  connectionInvitation: forwardTo(DiscloseInvitation, {
+    method: 'POST',
+    path: '/v1/connections/{connectionId}/invitation',
+    summary: "Get a proposed connection's invitation again. If it is secret, that is recorded.",
+    roles: ['owner'],
     input: byConnection,
   }),
   connectionToken: forwardTo(DiscloseBearer, {

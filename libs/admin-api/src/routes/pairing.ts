@@ -7,6 +7,7 @@ import {
   DeclineInvitation,
   DismissInboxItem,
   DraftConnection,
+  FollowRequest,
   GetAgentKeys,
   HolderSignatures,
   InboxId,
@@ -87,7 +88,7 @@ export const PAIRING_ROUTES = {
     summary:
       'Take a countersignature that came back by hand: a bearer, or a countersigned proposal.',
     roles: ['owner'],
-    input: z.object({ acceptance: z.string() }),
+    input: CompleteConnection.request.omit({ actor: true }),
   }),
   inspectParty: forwardTo(InspectParty, {
     method: 'GET',
@@ -101,10 +102,19 @@ export const PAIRING_ROUTES = {
     path: '/v1/pairing-requests',
     summary: "Ask a peer's owner for an invitation.",
     roles: ['owner'],
-    input: RequestPairing.request
-      .omit({ from: true, actor: true })
-      .extend({ agent: AgentReference }),
-    request: async ({ agent, ...rest }, find) => ({ ...rest, from: await find.didOf(agent) }),
+    input: RequestPairing.request.omit({ from: true, actor: true }).extend(between),
+    request: async ({ agent, peer, ...rest }, find) => ({
+      ...rest,
+      from: await find.didOf(agent),
+      peer: await find.didOf(peer),
+    }),
+  }),
+  followRequest: forwardTo(FollowRequest, {
+    method: 'POST',
+    path: '/v1/pairing-requests/follow',
+    summary: 'Read the answer to a request to pair, from its status URL.',
+    roles: ['owner'],
+    input: FollowRequest.request,
   }),
   listInbox: {
     method: 'GET',

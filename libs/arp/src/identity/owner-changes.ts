@@ -30,16 +30,28 @@ export function isVouchedFor(change: OwnerChange): boolean {
   );
 }
 
+function changesIn({ principal }: DidDocument): OwnerChange[] {
+  return (
+    z.array(OwnerChange).max(MAX_OWNER_CHANGES).safeParse(principal?.['keyChanges']).data ?? []
+  );
+}
+
+/** The keys that a document says its owner has had. Unproved, so they may only count against it. */
+export function formerOwnersIn(document: DidDocument): string[] | undefined {
+  const changes = changesIn(document);
+  return changes.length > 0 ? changes.map(({ from }) => from) : undefined;
+}
+
 export type OwnerStanding = 'same' | 'vouched' | 'compromised' | 'unannounced';
 
 /**
  * How the owner that a document names follows from one that was `known`. To be `vouched` takes both
  * the old key and the agent's host, so a thief of either alone moves no trust.
  */
-export function ownerStandingIn({ principal }: DidDocument, known: string): OwnerStanding {
+export function ownerStandingIn(document: DidDocument, known: string): OwnerStanding {
+  const { principal } = document;
   if (principal?.did === known) return 'same';
-  const changes =
-    z.array(OwnerChange).max(MAX_OWNER_CHANGES).safeParse(principal?.['keyChanges']).data ?? [];
+  const changes = changesIn(document);
   const since = changes.slice(
     Math.max(
       0,

@@ -96,6 +96,8 @@ export const POLICY_EVENTS = {
       /** The line that it continues, and what was said of that line's renewals. */
       line: z.string().optional(),
       renewal: Renewal.optional(),
+      /** The keys that the partner's document said its owner had before. A freeze of one covers it. */
+      formerOwners: z.array(z.string()).optional(),
       /** The gateway accepted it by itself, and gave nobody the bearer. */
       unattended: z.literal(true).optional(),
     }),

@@ -100,6 +100,7 @@ const RULES: Rules = {
   proposeConnection: ownAgent,
   draftConnection: ownAgent,
   requestPairing: ownAgent,
+  followRequest: anyone,
   inspectParty: anyone,
   reviewInvitation(own, { invitation }) {
     const { subject, audience } = readInvitation(invitation);
@@ -115,6 +116,8 @@ const RULES: Rules = {
 
   listConnections: narrowed,
   showConnection: eitherParty,
+  showLine: eitherParty,
+  connectionInvitation: keeper,
   connectionUsage: eitherParty,
   connectionToken: (own, { connectionId }) =>
     own.assertConnection(connectionId, ({ audience }) => audience),

@@ -16,6 +16,7 @@ import {
 import { HandfastError, hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { parseInput } from '../http/input.ts';
+import { didSpeltAs } from './spellings.ts';
 
 /** Finds the agents and connections that a request names. */
 @Injectable()
@@ -23,7 +24,7 @@ export class References implements Finder {
   constructor(private readonly bus: Bus) {}
 
   registrationOf(agent: string): Promise<Registration> {
-    return this.bus.call(GetRegistration, { agent });
+    return this.bus.call(GetRegistration, { agent: didSpeltAs(agent) ?? agent });
   }
 
   async hosted(reference: string): Promise<HostedAgent> {
@@ -33,7 +34,8 @@ export class References implements Finder {
     return agent;
   }
 
-  async didOf(agent: string): Promise<string> {
+  async didOf(reference: string): Promise<string> {
+    const agent = didSpeltAs(reference) ?? reference;
     try {
       return (await this.registrationOf(agent)).did;
     } catch (error) {

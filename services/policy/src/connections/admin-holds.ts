@@ -61,19 +61,21 @@ export class AdminHolds {
     }
   }
 
-  /** An owner may lift only what an owner stopped. */
-  async assertMayReinstate(
-    { terms, suspension, revocation }: Connection,
-    actor: string,
-  ): Promise<void> {
-    if (await this.isAdmin(actor)) return;
+  /** Whether anyone but an owner has suspended or revoked it. */
+  async isStoppedByAdmin({ suspension, revocation }: Connection): Promise<boolean> {
     for (const act of [suspension, revocation]) {
       if (!act?.actor) continue;
       const roles = await this.rolesOf(act.actor, act.time);
-      if (roles.includes('owner') && !outranksOwners(roles)) continue;
-      const message = `An admin stopped ${terms.connection_id}, and only an admin can reinstate it.`;
-      throw new HandfastError('not_permitted', message);
+      if (!roles.includes('owner') || outranksOwners(roles)) return true;
     }
+    return false;
+  }
+
+  /** An owner may lift only what an owner stopped. */
+  async assertMayReinstate(stopped: Connection, actor: string): Promise<void> {
+    if ((await this.isAdmin(actor)) || !(await this.isStoppedByAdmin(stopped))) return;
+    const message = `An admin stopped ${stopped.terms.connection_id}, and only an admin can reinstate it.`;
+    throw new HandfastError('not_permitted', message);
   }
 
   /** Renewing one that works gains nothing, and an admin may have offered these terms since. */

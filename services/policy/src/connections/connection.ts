@@ -53,6 +53,9 @@ export interface Connection extends Offered, Progress {
   /** If it was revoked here. */
   revocation?: Act;
   isReinstated?: true;
+  endedAt?: string;
+  /** The renewals that were begun here. If there are several, the partner says which one holds. */
+  begun?: string[];
 }
 
 export interface Countersigned {
@@ -60,6 +63,7 @@ export interface Countersigned {
   tokenDigest: string;
   sealedBearer?: string;
   twin?: string;
+  formerOwners?: string[];
 }
 
 /** What a renewal takes over from the connection that it replaces. */

@@ -80,7 +80,10 @@ async function update(tx: Tx, event: StoredEvent<ProgressEvent>): Promise<void> 
       ...after,
       stops_pair: kind === 'hosted' && stopsPair(before, event),
       renews_at: renewalTimeOf({ ...after, terms, kind, partner, createdAt, lifetimeSeconds }),
-      ...(event.type === 'ConnectionAccepted' && { token_digest: event.data.tokenDigest }),
+      ...(event.type === 'ConnectionAccepted' && {
+        token_digest: event.data.tokenDigest,
+        former_owners: event.data.formerOwners,
+      }),
       ...(event.type === 'ConnectionRevoked' && { revoked_at: event.time }),
     })
     .where('id', '=', id)

@@ -191,7 +191,7 @@ describe('a line', () => {
     active.and(revoke).when(renewal).refuses('connection_state', 'revoked');
   });
 
-  it('goes on only in the renewal that was accepted here, whatever the partner says', () => {
+  it('goes on only in a renewal that was accepted here, whatever the partner says', () => {
     const terms = { ...offered.terms, subject: 'did:web:far' };
     const theirs = { ...offered, terms, kind: 'remote', partner: terms.subject };
     const renewing = given({ ...accept, offered: theirs }, take);
@@ -201,6 +201,9 @@ describe('a line', () => {
       'conn_next',
       null,
     ]);
+    const twice = renewing.and({ ...take, successor: 'conn_other' });
+    for (const id of ['conn_next', 'conn_other'])
+      expect(twice.and(hear('revoked', 2, `superseded_by:${id}`)).state?.successor).toBe(id);
   });
 
   it("does not renew by itself what a partner's amendment granted back", () => {

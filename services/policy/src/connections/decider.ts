@@ -32,7 +32,8 @@ export type Command =
       Inherited)
   | { type: 'decline'; offered: Offered }
   | { type: 'revoke'; reason?: string }
-  | { type: 'disclose' }
+  /** The invitation of an offer is disclosed only where it is as secret as the bearer. */
+  | { type: 'disclose'; ofOffer?: true }
   /** One that `overrules` takes the place of a suspension that stands. */
   | { type: 'suspend'; overrules: boolean; carried?: Act }
   /** `lifts` is the suspension that its actor was found entitled to lift. An admin needs none. */
@@ -75,7 +76,7 @@ function decideOffer(
     consent,
     unattended,
   } as const;
-  const data = { ...signing, line, renewal };
+  const data = { ...signing, line, renewal, formerOwners: command.formerOwners };
   return [...proposed, { type: 'ConnectionAccepted', data, content: sealedBearer }];
 }
 
@@ -86,10 +87,10 @@ function decideNotice(
   const data = { connectionId: connection.terms.connection_id, by: 'partner' } as const;
   if (connection.status === 'revoked') return [];
   if (state === 'revoked') {
-    // A partner's word continues a line only in the renewal that was accepted here.
-    const { pending } = connection;
-    const isRenewed = pending && isPartnersGrant(connection) && reason === supersededBy(pending);
-    const end = { ...data, reason, ...(isRenewed && { successor: pending }) };
+    // A partner's word continues a line only in a renewal that was accepted here.
+    const accepted = isPartnersGrant(connection) ? connection.begun : undefined;
+    const successor = accepted?.find((id) => reason === supersededBy(id));
+    const end = { ...data, reason, ...(successor && { successor }) };
     return [{ type: 'ConnectionRevoked', data: end }];
   }
   if (connection.status === 'proposed') throw wrongState(connection);
@@ -147,6 +148,10 @@ export const connectionDecider: Decider<
       return connection.isReinstated
         ? []
         : [{ type: 'ConnectionReinstated', data: { connectionId } }];
+    if (command.type === 'disclose' && command.ofOffer) {
+      assertOpen(connection, connection.termsDigest);
+      return [{ type: 'BearerDisclosed', data: { connectionId } }];
+    }
     if (status === 'proposed' || status === 'revoked') throw wrongState(connection);
     if (command.type === 'disclose') {
       if (connection.sealedBearer) return [{ type: 'BearerDisclosed', data: { connectionId } }];
@@ -193,13 +198,16 @@ export const connectionDecider: Decider<
       case 'ConnectionRevoked': {
         const revocation = event.data.by === 'owner' ? act : undefined;
         const suspension = event.data.successor ? undefined : connection.suspension;
-        return { ...advance(connection, event), revocation, suspension };
+        return { ...advance(connection, event), revocation, suspension, endedAt: event.time };
       }
       case 'ConnectionReinstated':
         return { ...connection, isReinstated: true };
+      case 'RenewalBegun': {
+        const begun = [...(connection.begun ?? []), event.data.successor];
+        return { ...advance(connection, event), begun };
+      }
       case 'PartnerInformed':
       case 'RenewalSet':
-      case 'RenewalBegun':
       case 'BearerRetired':
       case 'PartnerKeyFollowed':
       case 'PartnerKeyChanged':

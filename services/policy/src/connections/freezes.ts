@@ -31,14 +31,15 @@ export const freezesProjection: Projection<
 
 /**
  * Whether the row of `connections` in scope is with this agent, or with an agent elsewhere that this
- * owner's key has had. So a change of that key neither slips a freeze nor keeps it from being lifted.
+ * owner's key has had, or whose document named it as a former one. So a change of that key neither
+ * slips a freeze nor keeps it from being lifted.
  */
 export const isWith = (did: unknown): RawBuilder<boolean> => sql`(
   ${did} in (subject, audience) or partner is not null and partner in (
-    select partner from connections as owned where kind = 'remote' and ${did} in (
+    select partner from connections as owned where kind = 'remote' and ${did} = any(former_owners || array[
       case partner when subject then terms ->> 'issuer' when audience then countersigner end,
       rekeyed ->> 'seen'
-    )
+    ])
   )
 )`;
 

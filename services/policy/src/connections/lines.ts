@@ -1,3 +1,4 @@
+import type { Connection as ConnectionView } from '@handfast/contracts';
 import { hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
@@ -5,6 +6,7 @@ import type { Connection } from './connection.ts';
 import { Connections } from './connections.ts';
 import type { Command } from './decider.ts';
 import type { ConnectionTables } from './tables.ts';
+import { viewOf } from './view.ts';
 
 const MAX_RENEWALS_AN_HOUR = 30;
 
@@ -17,6 +19,11 @@ export const idsInLineOf = (connectionId: unknown): RawBuilder<unknown> => sql`
   select member.id from connections as named
   join connections as member on ${isInLine('member', sql`coalesce(named.line, named.id)`)}
   where named.id = ${connectionId}`;
+
+/** Whether the row of `connections` in scope offers to renew one that has ended. */
+export const IS_OVERTAKEN = sql<boolean>`(connections.status = 'proposed' and coalesce((
+  select old.status = 'revoked' from connections as old where old.id = connections.terms ->> 'replaces'
+), false))`;
 
 /** A connection and its renewals. What is done to any of them is done to the one in force. */
 @Injectable()
@@ -39,6 +46,16 @@ export class Lines {
     const [live = connectionId] = await this.liveIdsOf(connectionId);
     const connection = await this.connections.get(live);
     return connection.successor ? this.newestOf(connection.successor) : connection;
+  }
+
+  /** An offer's own stream does not say whether it has been overtaken. */
+  async viewOf(connection: Connection): Promise<ConnectionView> {
+    const {
+      status,
+      terms: { replaces },
+    } = connection;
+    const old = status === 'proposed' && replaces ? await this.connections.find(replaces) : null;
+    return viewOf({ ...connection, isOvertaken: old?.status === 'revoked' });
   }
 
   /** A partner cannot fill the log by renewing. Past this, the line's renewals wait for a person. */

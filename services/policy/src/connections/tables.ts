@@ -23,6 +23,7 @@ export interface ConnectionTables {
     stops_pair: Generated<boolean>;
     lifetime: number | null;
     renews_at: Date | null;
+    former_owners: string[] | null;
   };
   notice_attempts: { connection_id: string; problem: string | null };
   pairing_inbox: Pick<InboxItem, 'id' | 'kind' | 'agent' | 'scopes' | 'note' | 'invitation'> & {
@@ -30,6 +31,7 @@ export interface ConnectionTables {
     status: Generated<InboxItem['status']>;
     sender: string;
     connection_id: string | null;
+    replaces: string | null;
     received_at: Generated<Date>;
     expires_at: Date;
   };
@@ -114,3 +116,7 @@ export const LINES_MIGRATION = `
 `;
 
 export const PARTNER_KEYS_MIGRATION = 'alter table connections add rekeyed jsonb';
+
+export const FORMER_OWNERS_MIGRATION = 'alter table connections add former_owners text[]';
+
+export const INBOX_RENEWALS_MIGRATION = 'alter table pairing_inbox add replaces text collate "C"';

@@ -1,13 +1,19 @@
 import { fingerprintOf } from '@handfast/arp';
-import type { Connection as ConnectionView } from '@handfast/contracts';
+import { type Connection as ConnectionView, OVERTAKEN } from '@handfast/contracts';
 import type { Offered } from './connection.ts';
 import type { Progress } from './progress.ts';
 import { renewalTimeOf } from './schedule.ts';
-import { unconfirmedKeyOf } from './signatories.ts';
+import { isPartnersGrant, unconfirmedKeyOf } from './signatories.ts';
 
 /** A row of the table names its agreement, and the stream gives the version too. */
 type Shown = Omit<Offered, 'termsDigest' | 'agreement'> &
-  Progress & { createdAt: string; agreement?: Offered['agreement'] | string | null };
+  Progress & {
+    createdAt: string;
+    endedAt?: string | null;
+    agreement?: Offered['agreement'] | string | null;
+    /** It is an offer to renew a connection that has ended. */
+    isOvertaken?: boolean;
+  };
 
 /** Whether the other party has a host to which we can post, and whose revocations we can read. */
 export function hasPartnerHost({ kind, partner }: Pick<Offered, 'kind' | 'partner'>): boolean {
@@ -16,11 +22,21 @@ export function hasPartnerHost({ kind, partner }: Pick<Offered, 'kind' | 'partne
 
 /** An agreement's connection is renewed when it is next used, so its expiry stops nothing. */
 function statusOf(
-  { status, reason, terms, agreement }: Shown,
+  { status, reason, terms, agreement, isOvertaken }: Shown,
   now: Date,
 ): ConnectionView['status'] {
   if (status === 'revoked') return reason === 'declined' ? 'declined' : status;
+  if (isOvertaken) return 'expired';
   return !agreement && Date.parse(terms.expires) <= now.getTime() ? 'expired' : status;
+}
+
+/** The first thing that a callee's gateway acknowledges is the acceptance. */
+export function isUnconfirmed(connection: Shown): boolean {
+  const { status, acknowledged } = connection;
+  const isAccepted = status === 'active' || status === 'suspended';
+  return (
+    isAccepted && isPartnersGrant(connection) && hasPartnerHost(connection) && acknowledged === 0
+  );
 }
 
 function unconfirmedOwnerOf(connection: Shown): ConnectionView['unconfirmedOwner'] {
@@ -55,7 +71,9 @@ export function viewOf(connection: Shown, now = new Date()): ConnectionView {
     ...(connection.renewal ?? { renew: 'manual', overlapSeconds: 0 }),
     renewsAt: renewalTimeOf(connection)?.toISOString() ?? null,
     suspendedBy: connection.holds,
-    reason,
+    reason: connection.isOvertaken ? OVERTAKEN : reason,
+    endedAt: connection.endedAt ?? null,
+    isUnconfirmed: isUnconfirmed(connection),
     partnerInformed: hasPartnerHost(connection)
       ? connection.acknowledged === connection.sequence
       : null,

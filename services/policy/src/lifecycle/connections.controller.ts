@@ -12,10 +12,9 @@ import {
   type RequestOf,
   SignRevocations,
 } from '@handfast/contracts';
-import { awaitLapseOfAllows, decodeCursor, isAmong, pageFrom } from '@handfast/service';
+import { awaitLapseOfAllows, isAmong } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { z } from 'zod';
 import { Pairs } from '../agreements/pairs.ts';
 import { Inbox } from '../pairing/inbox.ts';
 import { Courier } from '../partners/courier.ts';
@@ -26,6 +25,7 @@ import { Lines } from '../connections/lines.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { viewOf } from '../connections/view.ts';
+import { listConnections } from './list.ts';
 
 @Controller()
 export class ConnectionsController {
@@ -46,12 +46,14 @@ export class ConnectionsController {
     connectionId,
   }: RequestOf<typeof GetConnection>): Promise<ReplyOf<typeof GetConnection>> {
     const connection = await this.connections.get(connectionId);
-    const view = viewOf(connection);
+    const view = await this.lines.viewOf(connection);
+    const endedBy = connection.revocation ? 'owner' : 'partner';
     const isOwed = view.partnerInformed === false;
     return {
       ...view,
       ...plainTermsOf(connection, await this.scopes.catalog()),
       suspendedByAdmin: connection.holds.includes('owner') && (await this.holds.isHeld(connection)),
+      endedBy: connection.status === 'revoked' ? endedBy : null,
       partnerProblem: isOwed ? await this.courier.problemOf(connectionId) : null,
     };
   }
@@ -65,47 +67,8 @@ export class ConnectionsController {
   }
 
   @Handles(ListConnections)
-  async list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
-    const { cursor, limit, agent, status, expiresBefore, among } = filter;
-    const now = new Date();
-    const shownStatus = sql`case when reason = 'declined' then reason
-      when status <> 'revoked' and agreement is null and expires_at <= ${now} then 'expired'
-      else status end`;
-    const last = decodeCursor(cursor, z.int());
-    let query = this.db.selectFrom('connections').selectAll();
-    if (agent) query = query.where((eb) => eb.or({ subject: agent, audience: agent }));
-    if (among)
-      query = query.where((eb) => eb.or([isAmong('subject', among), isAmong('audience', among)]));
-    if (filter.caller) query = query.where('audience', '=', filter.caller);
-    if (status) query = query.where(shownStatus, '=', status);
-    if (expiresBefore) {
-      query = query
-        .where('status', '<>', 'revoked')
-        .where('agreement', 'is', null)
-        .where((eb) => eb.between('expires_at', now, new Date(expiresBefore)))
-        .orderBy('expires_at')
-        .orderBy('position');
-      if (last !== undefined)
-        query = query.where(
-          sql<boolean>`(expires_at, position) >
-            (select expires_at, position from connections where position = ${last})`,
-        );
-    } else {
-      query = query
-        .where('position', '<', last ?? Number.MAX_SAFE_INTEGER)
-        .orderBy('position', 'desc');
-    }
-    const rows = await query.limit(limit + 1).execute();
-    return pageFrom(
-      rows,
-      limit,
-      (row) => row.position,
-      (row) =>
-        viewOf(
-          { ...row, createdAt: row.created_at, lifetimeSeconds: row.lifetime ?? undefined },
-          now,
-        ),
-    );
+  list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
+    return listConnections(this.db, filter);
   }
 
   /** The change holds here when this returns. The partner is told apart from that. */
@@ -121,7 +84,9 @@ export class ConnectionsController {
       await this.inbox.settle({ connection_id: connectionId }, { status: 'dismissed' });
     if (change !== 'resume')
       await Promise.all([awaitLapseOfAllows(), this.pairs.settleBeside(connectionId, actor)]);
-    return viewOf(await this.lines.newestOf(connectionId));
+    const changed = await this.lines.newestOf(connectionId);
+    if (change === 'revoke') this.courier.recall(changed);
+    return viewOf(changed);
   }
 
   @Handles(DiscloseBearer)

@@ -51,6 +51,8 @@ export class ReportsController {
         'audience',
         'agreement',
         'line',
+        'kind',
+        'partner',
         guardrailsOf(sql`subject`).as('guardrails'),
       ])
       .where('id', '=', connectionId)
@@ -65,6 +67,7 @@ export class ReportsController {
     );
     return {
       connectionId,
+      isCountedByPartner: row.kind === 'remote' && row.partner === row.subject,
       quotas: gauges.map((gauge, index) => ({ ...gauge, used: used[index] ?? 0 })),
     };
   }

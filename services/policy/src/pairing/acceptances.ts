@@ -2,6 +2,7 @@ import {
   type Amendment,
   checkScopes,
   type ConnectionToken,
+  formerOwnersIn,
   readAcceptance,
   verifyAmendment,
   verifyConnectionToken,
@@ -60,9 +61,14 @@ export class Acceptances {
   }
 
   /** Takes a remote partner's countersignature, posted or pasted. The same one again is harmless. */
-  async complete(text: string, actor?: string): Promise<Connection> {
+  async complete(text: string, actor?: string, meant?: string): Promise<Connection> {
     const { token: given, amendment } = readAcceptance(text);
     const connectionId = given.connection_id;
+    if (meant !== undefined && meant !== connectionId)
+      throw new HandfastError(
+        'invalid_request',
+        `This token is for ${connectionId}, and not for ${meant}.`,
+      );
     const stored = await this.connections.find(connectionId);
     // Between hosted agents with one owner, an invitation alone would pass for its acceptance.
     if (
@@ -102,6 +108,7 @@ export class Acceptances {
       by: 'partner',
       ...(await this.connections.seal(connectionId, token, countersigner)),
       twin: back?.connectionId,
+      formerOwners: formerOwnersIn(audience.document),
     };
     return this.activate(actor ?? PARTNER, accept, { back }).catch((error: unknown) => {
       // The same acceptance came twice at once, as when a retry overtakes the first attempt.

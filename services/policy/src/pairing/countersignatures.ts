@@ -1,4 +1,4 @@
-import { encodeBearer, tokenOf, withSignature } from '@handfast/arp';
+import { encodeBearer, formerOwnersIn, tokenOf, withSignature } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import {
   type AcceptInvitation,
@@ -62,6 +62,7 @@ export class Countersignatures {
       by: 'owner',
       ifEarlier,
       unattended: actor === RENEWAL || undefined,
+      formerOwners: isRemote ? formerOwnersIn(subject.document) : undefined,
       ...countersigned,
     };
     await this.acceptances.activate(actor, accept, { keepsSuspension });

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { invitationOf, type Proposal } from '@handfast/arp';
+import { invitationOf, type Proposal, type Terms } from '@handfast/arp';
 import type { InboxItem, ListInbox, Page, PolicyEvent, RequestOf } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { EventLog, lockInTurn, newId } from '@handfast/event-log';
@@ -20,12 +20,18 @@ import type { Settings } from '../settings.ts';
 type Row = Selectable<ConnectionTables['pairing_inbox']>;
 type Arrival = Pick<
   Row,
-  'kind' | 'agent' | 'sender' | 'scopes' | 'note' | 'invitation' | 'connection_id'
+  'kind' | 'agent' | 'sender' | 'scopes' | 'note' | 'invitation' | 'connection_id' | 'replaces'
 >;
+
+/** A renewal of a connection that has ended can no longer be accepted. */
+const IS_OPEN = sql<boolean>`pairing_inbox.status = 'waiting' and not exists (
+  select from connections where connections.id = replaces and connections.status = 'revoked'
+)`;
 
 function itemOf({
   position: _,
   connection_id: __,
+  replaces: ___,
   sender,
   received_at,
   expires_at,
@@ -73,9 +79,11 @@ export class Inbox implements OnModuleInit {
   }
 
   /** Gives the item's id. Whoever knows a request's id can read its answer, so it is unguessable. */
-  async add(arrival: Arrival): Promise<string> {
+  async add(arrival: Arrival, notAfter = Infinity): Promise<string> {
     const id = `${arrival.kind.slice(0, 3)}_${randomBytes(16).toString('hex')}`;
-    const expiresAt = new Date(Date.now() + this.settings.HANDFAST_PAIRING_INBOX_LIFETIME);
+    const expiresAt = new Date(
+      Math.min(Date.now() + this.settings.HANDFAST_PAIRING_INBOX_LIFETIME, notAfter),
+    );
     await this.db.transaction().execute(async (tx) => {
       await lockInTurn(tx, sql`array[hashtext(${`inbox ${arrival.agent}`})]`);
       await this.assertRoom(arrival, tx);
@@ -94,15 +102,47 @@ export class Inbox implements OnModuleInit {
   }
 
   async addInvitation(proposal: Proposal): Promise<void> {
-    await this.add({
-      kind: 'invitation',
-      agent: proposal.audience,
-      sender: proposal.subject,
-      scopes: proposal.scope_selections.map(({ id }) => id),
-      note: proposal.purpose,
-      invitation: invitationOf(proposal, currentUrlOf(this.settings)),
-      connection_id: proposal.connection_id,
-    });
+    await this.add(
+      {
+        kind: 'invitation',
+        agent: proposal.audience,
+        sender: proposal.subject,
+        scopes: proposal.scope_selections.map(({ id }) => id),
+        note: proposal.purpose,
+        invitation: invitationOf(proposal, currentUrlOf(this.settings)),
+        connection_id: proposal.connection_id,
+        replaces: proposal.replaces ?? null,
+      },
+      Date.parse(proposal.expires_at),
+    );
+  }
+
+  /** The invitations from its callee that would renew these terms, newest first. */
+  renewalsOf({
+    connection_id: replaces,
+    audience: agent,
+    subject: sender,
+  }: Terms): Promise<{ connectionId: string; invitation: string | null }[]> {
+    return this.db
+      .selectFrom('pairing_inbox')
+      .select(['connection_id as connectionId', 'invitation'])
+      .where((eb) => eb.and({ agent, sender, replaces, status: 'waiting' }))
+      .where('expires_at', '>', new Date())
+      .orderBy('position', 'desc')
+      .$narrowType<{ connectionId: string }>()
+      .execute();
+  }
+
+  /** The invitation to this connection, if it waits here. */
+  async findInvitation(
+    which: Pick<Row, 'connection_id' | 'agent' | 'sender'>,
+  ): Promise<string | undefined> {
+    const row = await this.db
+      .selectFrom('pairing_inbox')
+      .select('invitation')
+      .where((eb) => eb.and({ ...which, status: 'waiting' }))
+      .executeTakeFirst();
+    return row?.invitation ?? undefined;
   }
 
   async get(id: string): Promise<InboxItem> {
@@ -129,7 +169,8 @@ export class Inbox implements OnModuleInit {
     const rows = await this.db
       .selectFrom('pairing_inbox')
       .selectAll()
-      .where((eb) => eb.and({ agent, kind, status: 'waiting' }))
+      .where((eb) => eb.and({ agent, kind }))
+      .where(IS_OPEN)
       .where('expires_at', '>', new Date())
       .where(isAmong('agent', among))
       .where('position', '<', decodeCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER)

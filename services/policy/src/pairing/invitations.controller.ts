@@ -21,6 +21,7 @@ import { Scopes } from '../scopes/scopes.ts';
 import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, Invitations } from './invitations.ts';
+import { Withdrawals } from './withdrawals.ts';
 
 /** What the owner of the invited agent does. */
 @Controller()
@@ -33,6 +34,7 @@ export class InvitationsController {
     private readonly scopes: Scopes,
     private readonly courier: Courier,
     private readonly inbox: Inbox,
+    private readonly withdrawals: Withdrawals,
   ) {}
 
   @Handles(ReviewInvitation)
@@ -40,6 +42,7 @@ export class InvitationsController {
     const invitation = await this.invitations.open(text);
     const { proposal, offered } = invitation;
     const subject = await this.invitations.vet(invitation);
+    if (offered.kind === 'remote') await this.withdrawals.assertStands(proposal);
     const audience = await this.parties.inspect(proposal.audience);
     const old = await this.invitations.replacedBy(invitation);
     return {

@@ -30,6 +30,7 @@ import { Countersignatures } from './countersignatures.ts';
 import { Inbox } from './inbox.ts';
 import { assertVerified, invalidInvitation, Invitations } from './invitations.ts';
 import { Leaks } from './leaks.ts';
+import { Withdrawals } from './withdrawals.ts';
 
 /** What passes between gateways, and the inbox where some of it waits. */
 @Controller()
@@ -42,6 +43,7 @@ export class PairingMessagesController {
     private readonly invitations: Invitations,
     private readonly revocations: PartnerRevocations,
     private readonly leaks: Leaks,
+    private readonly withdrawals: Withdrawals,
     private readonly parties: PartyFinder,
     private readonly keys: PartnerKeys,
     private readonly inbox: Inbox,
@@ -64,6 +66,7 @@ export class PairingMessagesController {
         note,
         invitation: null,
         connection_id: null,
+        replaces: null,
       });
       return {
         acknowledged: true,
@@ -74,13 +77,18 @@ export class PairingMessagesController {
     else if (message.type === 'acceptance') await this.acceptances.complete(message.acceptance);
     else if (message.notice.format === 'handfast-leak-v1')
       return { acknowledged: true, invitation: await this.leaks.hear(agent, message.notice) };
-    else await this.revocations.hear(agent, message.notice);
+    else if (!(await this.withdrawals.hear(agent, message.notice)))
+      await this.revocations.hear(agent, message.notice);
     return { acknowledged: true };
   }
 
   @Handles(CompleteConnection)
-  async complete({ acceptance, actor }: RequestOf<typeof CompleteConnection>): Promise<Connection> {
-    return viewOf(await this.acceptances.complete(acceptance, actor));
+  async complete({
+    acceptance,
+    connectionId,
+    actor,
+  }: RequestOf<typeof CompleteConnection>): Promise<Connection> {
+    return viewOf(await this.acceptances.complete(acceptance, actor, connectionId));
   }
 
   @Handles(RequestPairing)

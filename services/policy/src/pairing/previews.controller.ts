@@ -3,18 +3,25 @@ import { Handles } from '@handfast/bus';
 import { type InvitationPreview, PreviewInvitation, type RequestOf } from '@handfast/contracts';
 import { Controller } from '@nestjs/common';
 import { Connections } from '../connections/connections.ts';
+import { Lines } from '../connections/lines.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
-import { viewOf } from '../connections/view.ts';
 import { PartyFinder } from '../partners/party-finder.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { offeredOf } from '../connections/digests.ts';
 import { assertVerified, invalidInvitation } from './invitations.ts';
+
+const CLOSINGS: Partial<Record<string, InvitationPreview['closedAs']>> = {
+  declined: 'declined',
+  revoked: 'withdrawn',
+  expired: 'expired',
+};
 
 /** What anyone who holds an invitation may read of it. */
 @Controller()
 export class PreviewsController {
   constructor(
     private readonly connections: Connections,
+    private readonly lines: Lines,
     private readonly parties: PartyFinder,
     private readonly scopes: Scopes,
   ) {}
@@ -34,9 +41,12 @@ export class PreviewsController {
     assertVerified(
       await verifyTerms(stored.terms, ['subject'], (owner) => proposal.sigs[owner], { resolveDid }),
     );
-    const { status, subject, audience, purpose, policies, obligations, expires } = viewOf(stored);
+    const { status, subject, audience, purpose, policies, obligations, expires } =
+      await this.lines.viewOf(stored);
     return {
       isOpen: status === 'proposed',
+      // What became of a connection is not for everyone who has seen its invitation.
+      closedAs: stored.countersigner === null ? (CLOSINGS[status] ?? null) : 'accepted',
       audience,
       purpose,
       policies,

@@ -52,7 +52,8 @@ export class ProposalsController {
     const draft = await this.draft(offer, offer.subject);
     const offered = offeredOf(draft, 'hosted', null);
     const plain = plainTermsOf(offered, await this.scopes.catalog());
-    return { terms: offered.terms, digest: rulesDigestOf(draft), ...plain, warnings };
+    const hasRuntime = await this.hasRuntime(offer);
+    return { terms: offered.terms, digest: rulesDigestOf(draft), ...plain, hasRuntime, warnings };
   }
 
   @Handles(ProposeConnection)
@@ -103,7 +104,8 @@ export class ProposalsController {
       delivery = await this.courier.invite(connection, invitation);
     else if (offer.send && hosted && !isSecret)
       delivery = await deliveryOf(this.inbox.addInvitation(proposal));
-    return { ...viewOf(connection), invitation, isSecret, delivery, warnings };
+    const hasRuntime = await this.hasRuntime(offer);
+    return { ...viewOf(connection), invitation, isSecret, delivery, hasRuntime, warnings };
   }
 
   @Handles(ConnectPeer)
@@ -172,6 +174,10 @@ export class ProposalsController {
       author === offer.subject ? agent.runtime : null,
     );
     return replaces === undefined ? draft : { ...draft, replaces };
+  }
+
+  private async hasRuntime({ subject }: Offer): Promise<boolean> {
+    return (await this.parties.getHosted(subject)).runtime !== null;
   }
 
   private async ownerOf(did: string): Promise<string | undefined> {

@@ -2,12 +2,13 @@ import type { Notice, PairingMessage } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { type Delivery, SignNotice } from '@handfast/contracts';
 import { HandfastError, hasCode } from '@handfast/errors';
-import { Outbox } from '@handfast/service';
-import { Injectable } from '@nestjs/common';
+import { LOGGER, type Logger, Outbox } from '@handfast/service';
+import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { type Connection, supersededBy } from '../connections/connection.ts';
 import { Connections, PARTNER } from '../connections/connections.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
+import { hasPartnerHost } from '../connections/view.ts';
 import { PartyFinder } from './party-finder.ts';
 
 const OWED = sql`
@@ -50,6 +51,7 @@ export class Courier {
   private readonly inFlight = new Map<string, Promise<NonNullable<Delivery>>>();
 
   constructor(
+    @Inject(LOGGER) private readonly logger: Logger,
     private readonly connections: Connections,
     private readonly parties: PartyFinder,
     private readonly db: Kysely<ConnectionTables>,
@@ -107,6 +109,19 @@ export class Courier {
     const spares = old && { sparesBearer: !!overlapSeconds || old.retired !== null };
     const message = { type: 'invitation', invitation, ...spares } as const;
     return deliveryOf(this.parties.hostOf(terms.audience).then((host) => host.post(message)));
+  }
+
+  /** One try at taking a withdrawn offer out of the partner's inbox, where it may never have been. */
+  recall(offer: Connection): void {
+    const { terms, partner, countersigner } = offer;
+    if (countersigner !== null || partner !== terms.audience || !hasPartnerHost(offer)) return;
+    const tell = async (): Promise<void> => {
+      const { notice } = await this.bus.call(SignNotice, { notice: noticeOf(offer) });
+      if (notice) await (await this.parties.hostOf(partner)).post({ type: 'notice', notice });
+    };
+    tell().catch((err: unknown) =>
+      this.logger.debug({ connectionId: terms.connection_id, err }, 'An offer was not recalled.'),
+    );
   }
 
   /** Tries at once, or joins the attempt that this replica is making. */

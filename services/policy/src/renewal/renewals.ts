@@ -75,14 +75,26 @@ export class Renewals {
     return invitationOf(proposal, currentUrlOf(this.settings));
   }
 
-  async assertKeysHeld({ kind, terms, partner }: Connection, advice: string): Promise<void> {
-    if (kind === 'local') return;
+  /** Its agents here whose owners keep their own keys. */
+  async ownKeyHoldersOf({
+    kind,
+    terms,
+    partner,
+  }: Connection): Promise<{ did: string; name: string }[]> {
+    if (kind === 'local') return [];
+    const holders = [];
     for (const did of [terms.subject, terms.audience].filter((party) => party !== partner)) {
       const { name, owner } = await this.bus.call(GetAgentKeys, { did });
-      if (owner.heldBy === 'gateway') continue;
-      const message = `The owner of ${name} holds its own key, so the gateway cannot sign for it.`;
-      throw new HandfastError('signature_required', `${message} ${advice}`);
+      if (owner.heldBy !== 'gateway') holders.push({ did, name });
     }
+    return holders;
+  }
+
+  async assertKeysHeld(connection: Connection, advice: string): Promise<void> {
+    const [holder] = await this.ownKeyHoldersOf(connection);
+    if (!holder) return;
+    const message = `The owner of ${holder.name} holds its own key, so the gateway cannot sign for it.`;
+    throw new HandfastError('signature_required', `${message} ${advice}`);
   }
 
   private async acceptanceOf(offered: Offered): Promise<Accept> {

@@ -243,7 +243,8 @@ export class Delivery implements Job {
       logger.warn({ taskId: this.task.id, reason: ending.reason, err }, 'A delivery failed.');
       if (ending !== INTERRUPTED) contacts.note(this.task.access.callee, ending.reason);
     }
-    await this.record({ type: 'GiveUp', ...this.claim, ending });
+    const told = await drivers.wordingOf(this.task, ending);
+    await this.record({ type: 'GiveUp', ...this.claim, ending: told });
     if (this.task.reason === ending.reason) await drivers.withdraw(this.task);
   }
 

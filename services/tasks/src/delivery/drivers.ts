@@ -4,13 +4,14 @@ import { Inject, Injectable } from '@nestjs/common';
 import pMap from 'p-map';
 import { PeerDrivers } from '../peers/peer-drivers.ts';
 import type { Settings } from '../settings.ts';
-import type { Task } from '../tasks/task.ts';
+import type { Ending, Task } from '../tasks/task.ts';
 import { A2aDriver } from '../drivers/a2a/a2a-driver.ts';
 import { A2aClient } from '../drivers/a2a/client.ts';
 import { Briefs } from '../runtimes/briefs.ts';
 import { inEitherDialect } from '../drivers/dialect-fallback.ts';
 import type { Driver } from '../drivers/driver.ts';
 import { Ended, failed } from '../drivers/endings.ts';
+import { blamesRuntime, blamingPeer } from '../drivers/peer-endings.ts';
 import { type Hosted, Runtimes } from '../runtimes/runtimes.ts';
 import { WebhookDriver } from '../runtimes/webhook/webhook-driver.ts';
 import { Presence } from '../runtimes/workers/presence.ts';
@@ -55,6 +56,13 @@ export class Drivers {
     let driver = this.made.get(hosted);
     if (!driver) this.made.set(hosted, (driver = this.make(hosted)));
     return driver;
+  }
+
+  /** What to tell the caller of a failure, which differs if the callee is elsewhere. */
+  async wordingOf({ access }: Task, ending: Ending): Promise<Ending> {
+    if (!blamesRuntime(ending)) return ending;
+    const isHosted = await this.runtimes.of(access.callee).then(Boolean, () => true);
+    return isHosted ? ending : blamingPeer(ending);
   }
 
   /** The task is over for us whatever the runtime says, so this only tries. */

@@ -12,3 +12,17 @@ export const notCarried = (why: string): Ending =>
 export const KEY_NOT_HELD = notCarried(
   "The call must be signed with the agent's key, and its owner holds that.",
 );
+
+const OF_THE_WAY = [
+  'runtime_unreachable',
+  'runtime_unauthorized',
+  'runtime_invalid',
+  'outcome_unknown',
+];
+
+export const blamesRuntime = ({ reason }: Ending): boolean => OF_THE_WAY.includes(reason);
+
+/** A peer's runtime is behind its own gateway, so what has failed for us is the peer's host. */
+export function blamingPeer(ending: Ending): Ending {
+  return { ...ending, text: ending.text.replace(/(agent's )?runtime\b/, "peer's host") };
+}
