@@ -31,6 +31,7 @@ export const GetLine = {
     stopsAgreements: z
       .boolean()
       .describe('No agreement covers its two agents until it is reinstated.'),
+    isStoppedByAdmin: z.boolean().describe('If so, only an admin can reinstate it.'),
   }),
 } satisfies Contract;
 

@@ -1,60 +1,45 @@
 import { Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Output } from '../api/client.ts';
 import { useSession } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
-import { Action } from '../parts/action.tsx';
+import { Action, PRIMARY } from '../parts/action.tsx';
 import { Go } from '../parts/page.tsx';
-import { Bearer } from './handover.tsx';
+import { Bearer, InvitationToSend } from './handover.tsx';
+import type { Shown } from './notices.tsx';
+import { Rotation } from './rotation.tsx';
+import { isInForce, isRenewable } from './standing.ts';
 import { TestMessage } from './test-message.tsx';
 
-export function ConnectionActions({
-  connection,
-}: {
-  connection: Output<'showConnection'>;
-}): ReactNode {
-  const { connectionId, status, kind, subject, audience, partner, suspendedBy } = connection;
+function OfferActions({ connection, line }: Shown): ReactNode {
+  const { connectionId, kind, subject } = connection;
   const about = { connectionId };
-  const isInForce = status === 'active' || status === 'suspended';
-  const isOffer = status === 'proposed';
-  // An acceptance is for the one who may resume: the owner who enforces the terms.
-  const isKeeper = useMay('resumeConnection', about);
-  const isAdmin = useSession().roles.includes('admin');
-  const isHeld = suspendedBy.includes('owner');
-  const { suspendedByAdmin } = connection;
+  // An acceptance names its connection only inside, so the question is put of the invitation.
+  const isProposer = useMay('connectionInvitation', about);
   return (
     <>
-      <TestMessage connections={status === 'active' ? [connection] : []} />
-      {isInForce && kind !== 'local' && audience !== partner && (
+      {line && !line.ownKeyHolders.includes(subject) && (
         <Action
-          operation="connectionToken"
-          label="Show token"
-          title="The caller's token"
+          operation="connectionInvitation"
           about={about}
-          outcome={({ bearer }) => <Bearer bearer={bearer} />}
+          label="Show invitation"
+          title="The invitation"
+          confirm="Show"
+          button={PRIMARY}
+          outcome={(invited) => <InvitationToSend proposed={invited} />}
         >
           <p>
-            The token lets its holder call on these terms. The ledger records that you asked for it.
+            The caller's owner accepts through this link. If one owner has both agents it is a
+            secret, and the ledger records that you asked for it.
           </p>
         </Action>
       )}
-      {(isInForce || status === 'expired') && !isHeld && subject !== partner && (
-        <Go
-          needs="proposeConnection"
-          about={{ agent: subject }}
-          variant="default"
-          to={`/connections/${connectionId}/renew`}
-        >
-          Renew
-        </Go>
-      )}
-      {isOffer && kind === 'remote' && isKeeper && (
+      {kind === 'remote' && isProposer && (
         <Action
           operation="completeConnection"
           label="Enter acceptance"
           title="Enter an acceptance"
           confirm="Complete"
-          input={({ acceptance = '' }) => ({ acceptance })}
+          input={({ acceptance = '' }) => ({ acceptance, connectionId })}
           done="The acceptance is recorded."
         >
           <Textarea
@@ -67,44 +52,144 @@ export function ConnectionActions({
           />
         </Action>
       )}
+    </>
+  );
+}
+
+function Suspension({ connection }: Shown): ReactNode {
+  const { connectionId, suspendedBy, suspendedByAdmin } = connection;
+  const { roles } = useSession();
+  const isAdmin = roles.includes('admin');
+  const isHeld = suspendedBy.includes('owner');
+  const overrules = (isAdmin || roles.includes('responder')) && !suspendedByAdmin;
+  return (
+    <>
       {isHeld && (isAdmin || !suspendedByAdmin) && (
         <Action
           operation="resumeConnection"
+          about={{ connectionId }}
           label="Resume"
           title="Resume this connection?"
-          about={about}
-          done="Your suspension is lifted."
+          done="The suspension is lifted."
         >
           <p>
             Calls that its terms allow go through again, unless the partner has suspended it too.
           </p>
         </Action>
       )}
-      {isInForce && (!isHeld || (isAdmin && !suspendedByAdmin)) && (
+      {isInForce(connection) && (!isHeld || overrules) && (
         <Action
           operation="suspendConnection"
+          about={{ connectionId }}
           label={isHeld ? 'Suspend as admin' : 'Suspend'}
           title="Suspend this connection?"
-          about={about}
           done="The connection is suspended."
         >
-          <p>Calls are refused until you resume it, and tasks that are running are cancelled.</p>
-        </Action>
-      )}
-      {(isInForce || isOffer) && (
-        <Action
-          operation="revokeConnection"
-          label={isOffer ? 'Withdraw' : 'Revoke'}
-          title={isOffer ? 'Withdraw this invitation?' : 'Revoke this connection?'}
-          danger
-          about={about}
-          done={isOffer ? 'The invitation is withdrawn.' : 'The connection is revoked.'}
-        >
           <p>
-            This cannot be undone. No call goes through until both owners have signed new terms.
+            Calls are refused until it is resumed, and tasks that are running are cancelled.
+            {overrules && ' Only an admin can resume it.'}
           </p>
         </Action>
       )}
+    </>
+  );
+}
+
+function Revocation({ connection }: Shown): ReactNode {
+  const { connectionId, status, agreement, replaces } = connection;
+  const shared = { operation: 'revokeConnection', about: { connectionId }, danger: true } as const;
+  if (status === 'proposed')
+    return (
+      <Action
+        {...shared}
+        label="Withdraw"
+        title="Withdraw this invitation?"
+        done="The invitation is withdrawn."
+      >
+        <p>
+          It can never be accepted afterwards.
+          {replaces && ' The connection that it would renew stays as it is.'}
+        </p>
+      </Action>
+    );
+  return (
+    isRenewable(connection) && (
+      <Action
+        {...shared}
+        label="Revoke"
+        title="Revoke this connection?"
+        done="The connection is revoked."
+      >
+        <p>
+          This cannot be undone. It ends its renewals too, and tasks that are running are cancelled.{' '}
+          {agreement
+            ? 'No agreement covers these two agents until they are reinstated.'
+            : 'To call on these terms again, both owners must sign anew.'}
+        </p>
+      </Action>
+    )
+  );
+}
+
+export function ConnectionActions(shown: Shown): ReactNode {
+  const { connection, line } = shown;
+  const { connectionId, status, kind, subject, audience, partner, agreement } = connection;
+  const about = { connectionId };
+  const isAdmin = useSession().roles.includes('admin');
+  const isOursToRenew =
+    isRenewable(connection) &&
+    !agreement &&
+    subject !== partner &&
+    !connection.suspendedBy.includes('owner') &&
+    line?.ownKeyHolders.includes(subject) === false;
+  return (
+    <>
+      <TestMessage
+        connections={status === 'active' && !connection.isUnconfirmed ? [connection] : []}
+      />
+      {isInForce(connection) && kind !== 'local' && audience !== partner && (
+        <Action
+          operation="connectionToken"
+          about={about}
+          label="Show token"
+          title="The caller's token"
+          outcome={({ bearer }) => <Bearer bearer={bearer} />}
+        >
+          <p>
+            The token lets its holder call on these terms. The ledger records that you asked for it.
+          </p>
+        </Action>
+      )}
+      <Rotation {...shown} />
+      {isOursToRenew && (
+        <Go
+          needs="proposeConnection"
+          about={{ agent: subject }}
+          variant="default"
+          to={`/connections/${connectionId}/renew`}
+        >
+          Renew
+        </Go>
+      )}
+      {status === 'proposed' && <OfferActions {...shown} />}
+      {line?.stopsAgreements &&
+        line.current === connectionId &&
+        (isAdmin || !line.isStoppedByAdmin) && (
+          <Action
+            operation="reinstateConnection"
+            about={about}
+            label="Reinstate"
+            title="Let agreements cover these two agents again?"
+            done="Agreements cover them again."
+          >
+            <p>
+              Their next call gets a new connection from its agreement. Any suspended connection
+              between them is resumed, and this one stays revoked.
+            </p>
+          </Action>
+        )}
+      <Suspension {...shown} />
+      <Revocation {...shown} />
     </>
   );
 }

@@ -1,10 +1,10 @@
+import type { Connection } from '@handfast/contracts';
 import type { ReactNode } from 'react';
 import type { Input } from '../api/client.ts';
 import { Direction } from '../parts/links.tsx';
 import { Aside, List, RowLink } from '../parts/list.tsx';
-import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
-import { Time } from '../ui/time.tsx';
+import { ConnectionStatus, End } from './connection-status.tsx';
 
 interface Props {
   input: Input<'listConnections'>;
@@ -12,11 +12,19 @@ interface Props {
   empty: ReactNode;
 }
 
-export function ConnectionList(props: Props): ReactNode {
+function originOf({ agreement, replaces, countersigner }: Connection): string | undefined {
+  if (agreement) return `From the agreement ${agreement}`;
+  return replaces && !countersigner ? 'An offer to renew' : undefined;
+}
+
+/** Unless `input` says otherwise, a line is one row. */
+export function ConnectionList({ input, ...props }: Props): ReactNode {
   return (
     <List
       operation="listConnections"
+      input={{ withoutReplaced: true, ...input }}
       {...props}
+      live
       keyOf={({ connectionId }) => connectionId}
       columns={[
         {
@@ -33,23 +41,19 @@ export function ConnectionList(props: Props): ReactNode {
           ),
         },
         {
-          head: 'Scopes',
+          head: 'Terms',
           kind: 'extra',
-          cell: ({ scopes }) => (
-            <Aside>
-              <Written text={scopes.map(({ id }) => id).join(', ')} />
-            </Aside>
+          cell: (connection) => (
+            <>
+              {originOf(connection)}
+              <Aside>
+                <Written text={connection.scopes.map(({ id }) => id).join(', ')} />
+              </Aside>
+            </>
           ),
         },
-        { head: 'Status', cell: ({ status }) => <Status value={status} /> },
-        {
-          head: 'Expires',
-          kind: 'extra end',
-          cell: ({ expires, status, agreement }) =>
-            status !== 'revoked' &&
-            status !== 'declined' &&
-            (agreement ? 'Renews itself' : <Time at={expires} />),
-        },
+        { head: 'Status', cell: (connection) => <ConnectionStatus connection={connection} /> },
+        { head: 'End', kind: 'extra end', cell: (connection) => <End connection={connection} /> },
       ]}
     />
   );

@@ -2,7 +2,6 @@ import type { Connection } from '@handfast/contracts';
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
-import type { Output } from '../api/client.ts';
 import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { RecordList } from '../audit/record-list.tsx';
@@ -11,42 +10,15 @@ import { pathWith } from '../parts/address.ts';
 import { ConnectionLink, nameOf, Party } from '../parts/links.tsx';
 import { Detail, Go, Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
-import { Status } from '../ui/status.tsx';
-import { Written } from '../ui/text.tsx';
+import { Empty, Loaded } from '../ui/states.tsx';
 import { Time } from '../ui/time.tsx';
-import { sentenceOf } from '../ui/words.ts';
 import { ConnectionActions } from './connection-actions.tsx';
+import { AgreementLink, ConnectionStatus } from './connection-status.tsx';
+import { LinePanel } from './line.tsx';
+import { Notices } from './notices.tsx';
+import { useHasRuntime } from './own-agent.ts';
+import { canExpire, isInForce } from './standing.ts';
 import { UsagePanel } from './usage.tsx';
-
-function Standing({ connection }: { connection: Output<'showConnection'> }): ReactNode {
-  const { status, suspendedBy, reason, partnerInformed, partnerProblem } = connection;
-  const here = connection.suspendedByAdmin ? 'an admin' : 'an owner here';
-  const holders = suspendedBy.map((side) => (side === 'owner' ? here : 'the partner'));
-  return (
-    <>
-      {status === 'proposed' && (
-        <Notice tone="wait">
-          No call goes through until the caller's owner accepts the invitation.
-        </Notice>
-      )}
-      {status === 'suspended' && (
-        <Notice tone="wait">Calls are refused. It was suspended by {holders.join(' and ')}.</Notice>
-      )}
-      {status === 'revoked' && (
-        <Notice>
-          It has ended for good.{' '}
-          {reason && <Written text={`Reason: ${sentenceOf(reason).toLowerCase()}.`} />}
-        </Notice>
-      )}
-      {partnerInformed === false && (
-        <Notice tone="wait" title="The partner's gateway is still being told of the last change">
-          {partnerProblem && <Written text={partnerProblem} />}
-        </Notice>
-      )}
-    </>
-  );
-}
 
 function ReverseTerms({ connectionId }: { connectionId: string }): ReactNode {
   return (
@@ -54,9 +26,10 @@ function ReverseTerms({ connectionId }: { connectionId: string }): ReactNode {
       {(terms) => (
         <Terms
           terms={terms}
+          withoutExpiry={!canExpire(terms) || !!terms.agreement}
           facts={{
             Connection: <ConnectionLink id={connectionId} />,
-            Status: <Status value={terms.status} />,
+            Status: <ConnectionStatus connection={terms} />,
           }}
         />
       )}
@@ -69,7 +42,12 @@ function Reverse({
 }: {
   connection: Connection;
 }): ReactNode {
-  const query = useRead('listConnections', { agent: audience, caller: subject });
+  const query = useRead('listConnections', {
+    callee: audience,
+    caller: subject,
+    withoutReplaced: true,
+  });
+  const canAnswer = useHasRuntime(audience, audience !== partner);
   return (
     <Panel title={`The other way: ${nameOf(subject)} calling ${nameOf(audience)}`}>
       <Loaded query={query}>
@@ -80,8 +58,8 @@ function Reverse({
           if (open[0]) return <ReverseTerms connectionId={open[0].connectionId} />;
           return (
             <Group justify="space-between">
-              <p className="dim">Nothing is granted in this direction.</p>
-              {audience !== partner && (
+              <p className="dim">No connection is open in this direction.</p>
+              {canAnswer && (
                 <Go
                   needs="proposeConnection"
                   about={{ agent: audience }}
@@ -105,37 +83,48 @@ export function ConnectionPage(): ReactNode {
   const seesList = useMay('listConnections');
   const seesRecords = useMay('listRecords');
   const query = useRead('showConnection', { connectionId: id }, { live: true });
+  const line = useRead(
+    'showLine',
+    { connectionId: id },
+    { live: true, enabled: query.isSuccess },
+  ).data;
   return (
     <Detail query={query} title="Connection" parent={['Connections', '/connections']}>
       {(connection, parent) => (
         <Page
           title={`${nameOf(connection.audience)} → ${nameOf(connection.subject)}`}
           parent={seesList ? parent : undefined}
-          status={<Status value={connection.status} />}
+          status={<ConnectionStatus connection={connection} />}
           lead={
             <>
               <code>{id}</code>, proposed <Time at={connection.createdAt} />
             </>
           }
-          actions={<ConnectionActions connection={connection} />}
+          actions={<ConnectionActions key={id} connection={connection} line={line} />}
         >
-          <Standing connection={connection} />
+          <Notices connection={connection} line={line} />
           <div className="columns lopsided">
             <Panel title="Signed terms">
               <Terms
                 terms={connection}
+                withoutExpiry={!canExpire(connection) || !!connection.agreement}
                 facts={{
                   Caller: <Party did={connection.audience} linked />,
                   'May call': <Party did={connection.subject} linked />,
                   Replaces: connection.replaces && <ConnectionLink id={connection.replaces} />,
+                  Agreement: connection.agreement && <AgreementLink name={connection.agreement} />,
+                  Ended: connection.endedAt && <Time at={connection.endedAt} as="both" />,
                 }}
               />
             </Panel>
             <div className="stack">
-              <UsagePanel connectionId={id} />
+              {isInForce(connection) && <UsagePanel connectionId={id} />}
               {seesList && <Reverse connection={connection} />}
             </div>
           </div>
+          {line && (connection.countersigner ?? connection.replaces) && (
+            <LinePanel connection={connection} line={line} />
+          )}
           {seesRecords && (
             <Panel
               title="Activity"

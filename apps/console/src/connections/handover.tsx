@@ -14,7 +14,7 @@ export const invitationPathOf = (invitation: string): string =>
 export function InvitationToSend({
   proposed,
 }: {
-  proposed: Output<'proposeConnection'>;
+  proposed: Output<'connectionInvitation'> & Partial<Output<'proposeConnection'>>;
 }): ReactNode {
   const { invitation, isSecret, delivery, audience, kind } = proposed;
   const mayAnswer = useMay('acceptInvitation', { invitation });
@@ -34,8 +34,7 @@ export function InvitationToSend({
         </Notice>
       )}
       <p>
-        The owner of <Party did={audience} /> accepts through this link. Copy it now, as it is not
-        shown again.
+        The owner of <Party did={audience} /> accepts through this link.
       </p>
       <Copyable label="Invitation" text={invitation} />
       {kind === 'hosted' && mayAnswer && (

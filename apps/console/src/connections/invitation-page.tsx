@@ -1,10 +1,12 @@
-import { Button, Group, Textarea } from '@mantine/core';
+import type { Connection } from '@handfast/contracts';
+import { stringifyJson } from '@handfast/json/exact-numbers';
+import { Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { call, type Output } from '../api/client.ts';
-import { useChange } from '../api/hooks.ts';
+import { useChange, useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { CompareFingerprints, Identity } from '../consent/identity.tsx';
 import { Terms } from '../consent/terms.tsx';
@@ -13,11 +15,12 @@ import { pathWith } from '../parts/address.ts';
 import { ConnectionLink, Party } from '../parts/links.tsx';
 import { Go, Page } from '../parts/page.tsx';
 import { announce } from '../parts/toast.tsx';
-import { Form } from '../ui/form.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Loaded, Notice, Refused } from '../ui/states.tsx';
 import { Copyable, Written } from '../ui/text.tsx';
 import { Bearer } from './handover.tsx';
+import { useHasRuntime, useKeepsOwnKey } from './own-agent.ts';
+import { Paste } from './paste.tsx';
 
 function Accepted({
   connectionId,
@@ -26,11 +29,11 @@ function Accepted({
   delivery,
 }: Output<'acceptInvitation'>): ReactNode {
   return (
-    <Panel title="The agents are paired">
+    <Panel title={delivery?.delivered === false ? 'You have accepted' : 'The agents are paired'}>
       {delivery?.delivered === false && (
-        <Notice tone="wait" title="The proposer's gateway has not been told yet">
-          <Written text={delivery.problem ?? ''} /> Calls are refused until it is. You can send its
-          owner the token, privately.
+        <Notice tone="wait" title="The proposer's gateway has not put it in force yet">
+          <Written text={delivery.problem ?? ''} /> This gateway goes on trying, and the token works
+          once it has. If it cannot be reached, send its owner the token, privately.
         </Notice>
       )}
       <Bearer bearer={bearer} />
@@ -49,6 +52,9 @@ function Accepted({
   );
 }
 
+const rulesOf = ({ purpose, policies, obligations }: Connection): string =>
+  stringifyJson([purpose, policies, obligations]);
+
 interface ReviewProps {
   invitation: string;
   onAccepted: (accepted: Output<'acceptInvitation'>) => void;
@@ -63,7 +69,15 @@ function Answer({
   const [, navigate] = useLocation();
   const mayAccept = useMay('acceptInvitation', { invitation });
   const accept = useChange('acceptInvitation');
-  const { subject, audience, replaces, parties } = review;
+  const { subject, audience, replaces, parties, isNewOwner, kind } = review;
+  const old = useRead(
+    'showConnection',
+    { connectionId: replaces ?? '' },
+    { enabled: !!replaces },
+  ).data;
+  const isHeldHere = old?.suspendedBy.includes('owner');
+  const keepsOwnKey = useKeepsOwnKey(audience);
+  const canGrantBack = useHasRuntime(audience, !replaces);
 
   function show(accepted: Output<'acceptInvitation'>): void {
     onAccepted(accepted);
@@ -86,6 +100,13 @@ function Answer({
             'Your agent': <Party did={audience} />,
             'May call': <Party did={subject} />,
             Replaces: replaces && <ConnectionLink id={replaces} />,
+            Changes:
+              old &&
+              (rulesOf(old) === rulesOf(review) ? (
+                'Only the expiry and the token'
+              ) : (
+                <b>The purpose, rules or limits are not the same</b>
+              )),
           }}
         />
       </Panel>
@@ -93,22 +114,41 @@ function Answer({
         <Identity party={parties.subject} />
         <CompareFingerprints />
       </Panel>
+      {isNewOwner && (
+        <Notice tone="bad" title="The owner has a new key, for which the old one has not vouched">
+          Accept only if the owner confirms its fingerprint by another route.
+        </Notice>
+      )}
+      {old?.status === 'suspended' && (
+        <Notice tone="wait" title="The connection that this renews is suspended">
+          {isHeldHere
+            ? `It must be resumed${kind === 'hosted' ? " by the callee's owner or an admin" : ''} before you can accept.`
+            : 'If you accept, the renewal waits until the partner resumes it.'}
+        </Notice>
+      )}
+      {keepsOwnKey && (
+        <Notice tone="wait">The owner keeps its own key, so it accepts on the command line.</Notice>
+      )}
       <Refused error={accept.error} />
       {mayAccept && (
         <Group gap="xs">
-          <Button
-            loading={accept.isPending}
-            onClick={() => accept.mutate({ invitation }, { onSuccess: show })}
-          >
-            Accept
-          </Button>
-          <Button
-            variant="default"
-            disabled={accept.isPending}
-            onClick={() => accept.mutate({ invitation }, { onSuccess: grantBack })}
-          >
-            Accept and grant back
-          </Button>
+          {!isHeldHere && !keepsOwnKey && (
+            <Button
+              loading={accept.isPending}
+              onClick={() => accept.mutate({ invitation }, { onSuccess: show })}
+            >
+              Accept
+            </Button>
+          )}
+          {canGrantBack && !keepsOwnKey && (
+            <Button
+              variant="default"
+              disabled={accept.isPending}
+              onClick={() => accept.mutate({ invitation }, { onSuccess: grantBack })}
+            >
+              Accept and grant back
+            </Button>
+          )}
           <Action
             operation="declineInvitation"
             label="Decline"
@@ -137,33 +177,6 @@ function Review(props: ReviewProps): ReactNode {
   });
   const loaded = <Loaded query={review}>{(data) => <Answer {...props} review={data} />}</Loaded>;
   return review.data ? loaded : <Panel flush>{loaded}</Panel>;
-}
-
-function Paste(): ReactNode {
-  const [, navigate] = useLocation();
-  return (
-    <Panel>
-      <Form
-        onSubmit={({ link = '' }) =>
-          navigate(
-            `/invitation#${link.replace(/\s+/g, '').replace(/^.*(#|invitation=)|[^\w-]+$/g, '')}`,
-          )
-        }
-      >
-        <Textarea
-          name="link"
-          label="Invitation link"
-          required
-          rows={4}
-          spellCheck={false}
-          placeholder="https://…/pair/accept#…"
-        />
-        <Group>
-          <Button type="submit">Read the terms</Button>
-        </Group>
-      </Form>
-    </Panel>
-  );
 }
 
 export function InvitationPage(): ReactNode {

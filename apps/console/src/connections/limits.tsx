@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Fields } from '../ui/form.tsx';
-import { listOf } from '../ui/words.ts';
+import { NAMES_HINT, namesOf } from './words.ts';
 
 /** The obligations that are only on or off. */
 const SWITCHES = {
@@ -26,7 +26,7 @@ export function LimitFields(): ReactNode {
         name="redact"
         label="Fields to remove from replies"
         placeholder="None"
-        description="Put commas between them."
+        description={NAMES_HINT}
       />
       <div className="stack tight">
         {Object.entries(SWITCHES).map(([name, label]) => (
@@ -41,7 +41,7 @@ export function obligationsOf(fields: Fields): { type: string; params: Record<st
   const { max, window, redact } = fields;
   return [
     ...(max ? [{ type: 'rate_limit', params: { max: Number(max), window } }] : []),
-    ...(redact ? [{ type: 'redact_fields', params: { fields: listOf(redact) } }] : []),
+    ...(redact ? [{ type: 'redact_fields', params: { fields: namesOf(redact) } }] : []),
     ...Object.keys(SWITCHES).flatMap((type) => (fields[type] ? [{ type, params: {} }] : [])),
   ];
 }

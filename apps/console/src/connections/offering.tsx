@@ -1,31 +1,38 @@
 import { Button, Group } from '@mantine/core';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Input, Output } from '../api/client.ts';
 import { useChange } from '../api/hooks.ts';
 import { Terms } from '../consent/terms.tsx';
 import { useFilters } from '../parts/address.ts';
-import { ConnectionLink } from '../parts/links.tsx';
+import { useDraft } from '../parts/draft.ts';
+import { ConnectionLink, nameOf } from '../parts/links.tsx';
 import { type Fields, Form } from '../ui/form.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Notice, Refused } from '../ui/states.tsx';
 import { Written } from '../ui/text.tsx';
 import { InvitationToSend } from './handover.tsx';
+import { useKeepsOwnKey } from './own-agent.ts';
+import { spanOf } from './words.ts';
 
-export type Offer = Input<'draftConnection'>;
+export type Offer = Input<'draftConnection'> & Pick<Input<'proposeConnection'>, 'overlapSeconds'>;
 
 interface SigningProps {
   offer: Offer;
   draft: Output<'draftConnection'>;
   back: () => void;
+  onSigned: () => void;
 }
 
 function Signing({
   offer,
-  draft: { terms, digest, warnings, ...plain },
+  draft: { terms, digest, warnings, hasRuntime, ...plain },
   back,
+  onSigned,
 }: SigningProps): ReactNode {
   const [{ request }] = useFilters();
-  const propose = useChange('proposeConnection');
+  const propose = useChange('proposeConnection', onSigned);
+  const keepsOwnKey = useKeepsOwnKey(terms.subject);
+  const { overlapSeconds } = offer;
   useEffect(() => {
     scrollTo(0, 0);
   }, []);
@@ -51,6 +58,9 @@ function Signing({
           Caller: <code>{terms.audience}</code>,
           'May call': <code>{terms.subject}</code>,
           Replaces: terms.replaces && <ConnectionLink id={terms.replaces} />,
+          'Old token':
+            terms.replaces &&
+            `Stops ${overlapSeconds ? `${spanOf(overlapSeconds)} after` : 'when'} this is accepted`,
         }}
       />
       {warnings?.map((warning) => (
@@ -58,15 +68,30 @@ function Signing({
           <Written text={warning} />
         </Notice>
       ))}
+      {!hasRuntime && (
+        <Notice
+          tone="bad"
+          title={`${nameOf(terms.subject)} has no runtime, so every call would fail`}
+        >
+          Give it one first, or check that the two agents are the right way round.
+        </Notice>
+      )}
+      {keepsOwnKey && (
+        <Notice tone="wait">
+          The owner keeps its own key, so it signs terms on the command line.
+        </Notice>
+      )}
       <Refused error={propose.error} />
       <Group gap="xs">
-        <Button
-          loading={propose.isPending}
-          onClick={() => propose.mutate({ ...offer, request, reviewed: digest, send: true })}
-        >
-          Sign and invite
-        </Button>
-        <Button variant="default" onClick={back}>
+        {hasRuntime && !keepsOwnKey && (
+          <Button
+            loading={propose.isPending}
+            onClick={() => propose.mutate({ ...offer, request, reviewed: digest, send: true })}
+          >
+            Sign and invite
+          </Button>
+        )}
+        <Button variant="default" onClick={back} disabled={propose.isPending}>
           Change them
         </Button>
       </Group>
@@ -82,11 +107,28 @@ interface Props {
 /** A form for an offer, whose terms are shown before they can be signed. */
 export function Offering({ offerOf, children }: Props): ReactNode {
   const draft = useChange('draftConnection');
+  const [overlap, setOverlap] = useState<number>();
+  const [isChanged, setChanged] = useState(false);
+  useDraft(isChanged);
+
+  function review(fields: Fields): void {
+    const { overlapSeconds, ...offer } = offerOf(fields);
+    setOverlap(overlapSeconds);
+    draft.mutate(offer);
+  }
+
   return (
     <>
-      {draft.isSuccess && <Signing offer={draft.variables} draft={draft.data} back={draft.reset} />}
-      <div hidden={draft.isSuccess}>
-        <Form onSubmit={(fields) => draft.mutate(offerOf(fields))}>
+      {draft.isSuccess && (
+        <Signing
+          offer={{ ...draft.variables, overlapSeconds: overlap }}
+          draft={draft.data}
+          back={draft.reset}
+          onSigned={() => setChanged(false)}
+        />
+      )}
+      <div hidden={draft.isSuccess} onChange={() => setChanged(true)}>
+        <Form onSubmit={review}>
           {children}
           <Refused error={draft.error} />
           <Group>

@@ -39,7 +39,7 @@ function OfferFields({ scopes }: { scopes: ListedScope[] }): ReactNode {
             label="Caller"
             required
             defaultValue={referenceOf(given.peer)}
-            description="An agent here, or a partner's DID."
+            description="An agent here, or a partner's: name@host, or its DID."
           />
           <AgentInput
             name="agent"
@@ -63,7 +63,7 @@ function OfferFields({ scopes }: { scopes: ListedScope[] }): ReactNode {
       <Panel title="What the caller may do">
         <ScopePicker
           scopes={scopes}
-          initial={listOf(given.scopes ?? 'a2a.converse')}
+          initial={listOf(given.scopes ?? (given.request ? '' : 'a2a.converse'))}
           isRequired={!hasOwnRules}
         />
         <Disclosure label="Add rules of your own">

@@ -3,7 +3,8 @@ import { Input, NativeSelect, TextInput, VisuallyHidden } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { ScopeChoice } from '../consent/scope-choice.tsx';
 import type { Fields } from '../ui/form.tsx';
-import { listOf, sentenceOf } from '../ui/words.ts';
+import { sentenceOf } from '../ui/words.ts';
+import { NAMES_HINT, namesOf, textOfNames } from './words.ts';
 
 /** The part of JSON Schema in which a scope's parameters are described. */
 interface Schema {
@@ -29,7 +30,7 @@ function Parameters({ scope }: { scope: ListedScope }): ReactNode {
         name: fieldOf(scope.id, name),
         label: sentenceOf(name) + (isRequired || usual !== undefined ? '' : ' (optional)'),
         required: isRequired,
-        defaultValue: [usual].flat().join(', '),
+        defaultValue: Array.isArray(usual) ? textOfNames(usual.map(String)) : [usual].join(),
         size: 'xs',
       };
       if (options) return <NativeSelect key={name} {...shared} data={['', ...options]} />;
@@ -39,7 +40,7 @@ function Parameters({ scope }: { scope: ListedScope }): ReactNode {
           key={name}
           {...shared}
           inputMode={isNumber ? 'decimal' : 'text'}
-          description={type === 'array' && 'Put commas between them.'}
+          description={type === 'array' && NAMES_HINT}
         />
       );
     },
@@ -109,7 +110,7 @@ export function selectionsOf(
     .map((scope) => {
       const params = Object.entries(schemaOf(scope).properties).flatMap(([name, { type }]) => {
         const text = fields[fieldOf(scope.id, name)];
-        return text ? [[name, type === 'array' ? listOf(text) : text] as const] : [];
+        return text ? [[name, type === 'array' ? namesOf(text) : text] as const] : [];
       });
       return { id: scope.id, params: Object.fromEntries(params) };
     });

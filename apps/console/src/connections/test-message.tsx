@@ -1,8 +1,9 @@
 import { parseExact } from '@handfast/json/exact-numbers';
 import type { Connection } from '@handfast/contracts';
 import { Group, NativeSelect, Textarea, TextInput } from '@mantine/core';
-import type { ReactNode } from 'react';
-import type { Input, Output } from '../api/client.ts';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { call, type Input, type Output } from '../api/client.ts';
 import { useMayAmong } from '../api/may.ts';
 import { Action } from '../parts/action.tsx';
 import { DecisionLink, LinkIf, nameOf } from '../parts/links.tsx';
@@ -10,6 +11,7 @@ import { Parts } from '../parts/message-parts.tsx';
 import { stateOf } from '../tasks/states.ts';
 import type { Fields } from '../ui/form.tsx';
 import { Disclosure } from '../ui/layout.tsx';
+import { Refused } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 
 const TYPED_ACTION = 'https://arp.run/ext/arp/v1';
@@ -32,7 +34,22 @@ function messageOf({ text = '', action }: Fields): Input<'sendCall'>['message'] 
   };
 }
 
-function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
+type Task = Output<'sendCall'>;
+type Parties = Pick<Input<'sendCall'>, 'from' | 'to'>;
+
+const isUnderWay = ({ status }: Task): boolean =>
+  ['submitted', 'working'].includes(stateOf(status.state));
+
+/** Follows the task, less often as it goes on. The dialog may be closed meanwhile. */
+function Reply({ sent, parties }: { sent: Task; parties: Parties }): ReactNode {
+  const { data: task, error } = useQuery({
+    queryKey: ['call', sent.id],
+    queryFn: ({ signal }) => call('showCall', { ...parties, taskId: sent.id }, signal),
+    initialData: sent,
+    enabled: ({ state }) => isUnderWay(state.data ?? sent) && !state.error,
+    refetchInterval: ({ state }) => Math.min(250 * 2 ** state.dataUpdateCount, 4_000),
+    gcTime: 0,
+  });
   const state = stateOf(task.status.state);
   const isHeld =
     state === 'auth_required' && task.status.message?.metadata?.awaiting === 'approval';
@@ -52,6 +69,8 @@ function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
           </LinkIf>
         )}
       </Group>
+      <Refused error={error} />
+      {isUnderWay(task) && !error && <p className="dim">The task goes on if you close this.</p>}
       <Parts parts={artifacts.length > 0 ? artifacts : (task.status.message?.parts ?? [])} />
     </>
   );
@@ -59,6 +78,7 @@ function Reply({ task }: { task: Output<'sendCall'> }): ReactNode {
 
 /** It is sent as the caller, so only a connection whose caller is this person's can carry it. */
 export function TestMessage({ connections }: { connections: Connection[] }): ReactNode {
+  const [parties, setParties] = useState<Parties>({ from: '', to: '' });
   const usable = useMayAmong(
     'sendCall',
     connections.filter(({ audience, partner }) => audience !== partner),
@@ -74,9 +94,15 @@ export function TestMessage({ connections }: { connections: Connection[] }): Rea
       input={(fields) => {
         const { audience = '', connectionId = '' } =
           usable.find((one) => one.connectionId === fields.connection) ?? {};
-        return { from: audience, to: connectionId, message: messageOf(fields) };
+        setParties({ from: audience, to: connectionId });
+        return {
+          from: audience,
+          to: connectionId,
+          message: messageOf(fields),
+          returnImmediately: true,
+        };
       }}
-      outcome={(task) => <Reply task={task} />}
+      outcome={(task) => <Reply sent={task} parties={parties} />}
     >
       <NativeSelect
         name="connection"

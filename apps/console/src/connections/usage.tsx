@@ -5,24 +5,20 @@ import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { Panel } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { countOf, numberOf, sentenceOf } from '../ui/words.ts';
+import { numberOf, sentenceOf } from '../ui/words.ts';
+import { spanOf } from './words.ts';
 
-const UNITS = [
-  ['day', 86_400],
-  ['hour', 3_600],
-  ['minute', 60],
-] as const;
 const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 
 function Quota({
   meter,
   seconds,
+  per,
   used,
   max,
 }: Output<'connectionUsage'>['quotas'][number]): ReactNode {
-  const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? ['second', 1];
-  const window = seconds === size ? unit : countOf(seconds / size, unit);
-  const label = `${meter === 'cents' ? 'Spend' : sentenceOf(meter)} in the last ${window}`;
+  const window = spanOf(seconds).replace(/^1 /, '');
+  const label = `${meter === 'cents' ? 'Spend' : sentenceOf(meter)} in the last ${window}${per ? ', to all agents of the agreement' : ''}`;
   const format = (value: number): string =>
     meter === 'cents' ? DOLLARS.format(value / 100) : numberOf(value);
   return (
@@ -48,11 +44,15 @@ export function UsagePanel({ connectionId }: { connectionId: string }): ReactNod
   return (
     <Panel title="Quota used">
       <Loaded query={usage}>
-        {({ quotas }) =>
-          quotas.length === 0 ? (
+        {({ quotas, isCountedByPartner }) =>
+          isCountedByPartner ? (
+            <p className="dim">The partner's gateway keeps the count, and enforces the limits.</p>
+          ) : quotas.length === 0 ? (
             <p className="dim">This gateway counts no quota for these terms.</p>
           ) : (
-            quotas.map((quota) => <Quota key={`${quota.meter} ${quota.seconds}`} {...quota} />)
+            quotas.map((quota) => (
+              <Quota key={`${quota.meter} ${quota.seconds} ${quota.per} ${quota.max}`} {...quota} />
+            ))
           )
         }
       </Loaded>

@@ -4,7 +4,7 @@ import { Disclosure, Facts } from '../ui/layout.tsx';
 import { Notice } from '../ui/states.tsx';
 import { Risk } from '../ui/status.tsx';
 import { Json, Source, Written } from '../ui/text.tsx';
-import { Time } from '../ui/time.tsx';
+import { Time, useNow } from '../ui/time.tsx';
 
 type Shown = PlainTerms & Pick<Connection, 'purpose' | 'expires' | 'policies' | 'obligations'>;
 
@@ -12,11 +12,15 @@ type Shown = PlainTerms & Pick<Connection, 'purpose' | 'expires' | 'policies' | 
 export function Terms({
   terms,
   facts,
+  withoutExpiry,
 }: {
   terms: Shown;
   facts?: Record<string, ReactNode>;
+  /** For terms that something else has ended, or will renew. */
+  withoutExpiry?: boolean;
 }): ReactNode {
   const { consent, risk, hasOtherRules, purpose, expires, policies, obligations } = terms;
+  const isPast = Date.parse(expires) <= useNow();
   return (
     <>
       <Facts
@@ -33,7 +37,7 @@ export function Terms({
             </ul>
           ),
           Risk: risk ? <Risk risk={risk} /> : 'Not rated',
-          Expires: <Time at={expires} as="both" />,
+          [isPast ? 'Expired' : 'Expires']: !withoutExpiry && <Time at={expires} as="both" />,
         }}
       />
       {hasOtherRules && (

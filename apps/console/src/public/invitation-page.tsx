@@ -1,17 +1,16 @@
 import type { InvitationPreview } from '@handfast/contracts';
 import { Button, Group, TextInput } from '@mantine/core';
 import { useHash, useLocalStorage } from '@mantine/hooks';
-import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { CompareFingerprints, Identity } from '../consent/identity.tsx';
 import { Terms } from '../consent/terms.tsx';
 import { type Fields, Form } from '../ui/form.tsx';
-import { fetchJson } from '../ui/http.ts';
 import { Disclosure, Panel, Solo } from '../ui/layout.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { Copyable } from '../ui/text.tsx';
 import { shellWordOf } from '../ui/words.ts';
 import { consoleOriginOf } from './console-address.ts';
+import { CLOSINGS, usePreview } from './preview.ts';
 
 function Commands({ hasGateway }: { hasGateway: boolean }): ReactNode {
   const given = `${shellWordOf(location.href)}${hasGateway ? '' : ' --key KEY_FILE'}`;
@@ -63,17 +62,18 @@ function Handover(): ReactNode {
 }
 
 function Invitation({ preview }: { preview: InvitationPreview }): ReactNode {
-  const { isOpen, audience, proposer } = preview;
+  const { isOpen, closedAs, audience, proposer } = preview;
   return (
     <>
-      {!isOpen && (
+      {closedAs && (
         <Notice tone="wait" title="This invitation is closed">
-          It has been accepted, declined or withdrawn.
+          {CLOSINGS[closedAs]}
         </Notice>
       )}
       <Panel title="What is offered">
         <Terms
           terms={preview}
+          withoutExpiry={!isOpen}
           facts={{ 'Your agent': <code>{audience}</code>, 'May call': <code>{proposer.did}</code> }}
         />
       </Panel>
@@ -99,13 +99,12 @@ function Invitation({ preview }: { preview: InvitationPreview }): ReactNode {
 
 export function InvitationPage(): ReactNode {
   const [hash] = useHash({ getInitialValueInEffect: false });
-  const invitation = hash.slice(1);
-  const preview = useQuery({
-    queryKey: ['invitation', invitation],
-    queryFn: () => fetchJson<InvitationPreview>('/pair/review', { body: { invitation } }),
-  });
+  const preview = usePreview(hash.slice(1));
   return (
-    <Solo title="An invitation to pair" lead="Nothing is agreed until you sign these terms too.">
+    <Solo
+      title="An invitation to pair"
+      lead={preview.data?.isOpen && 'Nothing is agreed until you sign these terms too.'}
+    >
       <Loaded query={preview}>{(found) => <Invitation preview={found} />}</Loaded>
     </Solo>
   );

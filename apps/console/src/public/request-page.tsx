@@ -7,19 +7,31 @@ import { Panel, Solo } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Copyable } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
+import { CLOSINGS, usePreview } from './preview.ts';
+
+function Invited({ hash }: { hash: string }): ReactNode {
+  return (
+    <Loaded query={usePreview(hash.slice(1))}>
+      {({ closedAs }) => (
+        <Panel title={closedAs ? "The owner's invitation is closed" : 'The owner has invited you'}>
+          {closedAs && <p>{CLOSINGS[closedAs]}</p>}
+          <Group>
+            <Button
+              component="a"
+              href={`/pair/accept${hash}`}
+              variant={closedAs ? 'default' : undefined}
+            >
+              Read the terms
+            </Button>
+          </Group>
+        </Panel>
+      )}
+    </Loaded>
+  );
+}
 
 function Progress({ status, invitation, expiresAt }: RequestProgress): ReactNode {
-  if (invitation) {
-    return (
-      <Panel title="The owner has invited you">
-        <Group>
-          <Button component="a" href={`/pair/accept${new URL(invitation).hash}`}>
-            Read the terms
-          </Button>
-        </Group>
-      </Panel>
-    );
-  }
+  if (invitation) return <Invited hash={new URL(invitation).hash} />;
   if (status === 'answered') {
     return (
       <Panel title="The owner has answered">

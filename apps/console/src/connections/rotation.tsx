@@ -1,0 +1,85 @@
+import { Group } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Output } from '../api/client.ts';
+import { Action } from '../parts/action.tsx';
+import { Party } from '../parts/links.tsx';
+import { Go } from '../parts/page.tsx';
+import { Notice } from '../ui/states.tsx';
+import { Copyable, Written } from '../ui/text.tsx';
+import { Bearer } from './handover.tsx';
+import type { Shown } from './notices.tsx';
+import { OverlapField } from './overlap.tsx';
+import { isInForce } from './standing.ts';
+
+function Rotated({
+  connectionId,
+  status,
+  audience,
+  bearer,
+  invitation,
+  delivery,
+}: Output<'rotateConnection'>): ReactNode {
+  return (
+    <>
+      {delivery?.problem && (
+        <Notice tone="wait" title="The partner's gateway has not taken it yet">
+          <Written text={delivery.problem} />
+        </Notice>
+      )}
+      {bearer ? (
+        <Bearer bearer={bearer} />
+      ) : (
+        <p>
+          The owner of <Party did={audience} />{' '}
+          {status === 'proposed'
+            ? 'gets the new token by accepting the same terms again'
+            : 'can fetch the new token'}
+          .{invitation && ' Send them this link.'}
+        </p>
+      )}
+      {invitation && <Copyable label="Invitation" text={invitation} />}
+      <Group>
+        <Go
+          needs="showConnection"
+          about={{ connectionId }}
+          variant="default"
+          to={`/connections/${connectionId}`}
+        >
+          Go to the new connection
+        </Go>
+      </Group>
+    </>
+  );
+}
+
+export function Rotation({ connection, line }: Shown): ReactNode {
+  const { connectionId, kind, partner, subject, isUnconfirmed } = connection;
+  const isPossible =
+    isInForce(connection) && !isUnconfirmed && kind !== 'local' && line?.ownKeyHolders.length === 0;
+  return (
+    <Action
+      operation="rotateConnection"
+      about={{ connectionId }}
+      label="Rotate token"
+      title="Replace the caller's token?"
+      confirm="Rotate"
+      // A rotation ends this connection, and the dialog must outlast that to show the new token.
+      button={{ display: isPossible ? undefined : 'none' }}
+      input={({ overlapSeconds }) => ({ overlapSeconds: Number(overlapSeconds ?? 0) })}
+      outcome={(rotated) => <Rotated {...rotated} />}
+    >
+      <p>
+        The same terms are signed again, with the same expiry. Tasks go on, but what the old token
+        has open ends with it: waits, streams and pushes.
+      </p>
+      {partner === subject ? (
+        <p>The partner's gateway is asked to stop the old token at once.</p>
+      ) : (
+        <OverlapField none="At once" />
+      )}
+      {kind === 'remote' && partner !== subject && (
+        <p>Once it has stopped, the partner's calls are refused until it accepts the new one.</p>
+      )}
+    </Action>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Connection } from '@handfast/contracts';
+
+type Known = Pick<
+  Connection,
+  'status' | 'reason' | 'countersigner' | 'replacedBy' | 'bearerRetiredAt' | 'isUnconfirmed'
+>;
+
+/** A finer word than the API's status, which calls every end `revoked`. */
+export type Standing =
+  | Connection['status']
+  | 'renewed'
+  | 'rotated'
+  | 'withdrawn'
+  | 'ended'
+  | 'overtaken'
+  | 'unconfirmed'
+  | 'token_stopped';
+
+/** A renewal that 0.1.0 made is named only in the reason. */
+export const successorOf = ({ replacedBy, reason }: Known): string | undefined =>
+  replacedBy ?? /^superseded_by:(.+)$/.exec(reason ?? '')?.[1];
+
+export function standingOf(connection: Known, now: number): Standing {
+  const { status, reason, countersigner, bearerRetiredAt, isUnconfirmed } = connection;
+  if (status === 'revoked') {
+    if (successorOf(connection)) return bearerRetiredAt ? 'rotated' : 'renewed';
+    if (countersigner === null) return 'withdrawn';
+    return reason === 'user_requested' ? 'revoked' : 'ended';
+  }
+  if (status === 'expired') return reason === 'overtaken' ? reason : status;
+  if (isUnconfirmed) return 'unconfirmed';
+  const isStopped = bearerRetiredAt !== null && Date.parse(bearerRetiredAt) <= now;
+  return status === 'active' && isStopped ? 'token_stopped' : status;
+}
+
+export const isInForce = ({ status }: Known): boolean =>
+  status === 'active' || status === 'suspended';
+
+/** Both owners signed it, and at most its time has run out. */
+export const isRenewable = (connection: Known): boolean =>
+  isInForce(connection) || (connection.status === 'expired' && connection.countersigner !== null);
+
+/** Whether its expiry still says anything. */
+export const canExpire = ({ status, reason }: Known): boolean =>
+  status !== 'revoked' && status !== 'declined' && reason === null;
