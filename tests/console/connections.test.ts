@@ -92,7 +92,7 @@ describe.skipIf(lacksBrowser())('connections', () => {
     expect(await fateOf({ baseUrl, bearer: await tab.copied('Token') })).toBe('COMPLETED');
     await tab.confirm('Done');
     await tab.dialog.waitFor({ state: 'detached' });
-    expect(await tab.page.locator('main').innerText()).not.toMatch(/Revoked|Expires\t|superseded/);
+    expect(await tab.page.locator('main').innerText()).not.toMatch(/Revoked|superseded/i);
 
     const { replacedBy } = await show(stage.gateway, old);
     await tab.follow(replacedBy);

@@ -269,12 +269,17 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
       await visit.go(connectionUrl.split('/console')[1]);
       return visit.page.locator('.page-head').locator('button, a:not(.back)').allInnerTexts();
     };
-    expect(await actionsOf('support')).toEqual(['Send a test message', 'Show token', 'Revoke']);
-    expect(await actionsOf('billing')).toEqual(['Renew', 'Suspend', 'Revoke']);
+    expect(await actionsOf('support')).toEqual([
+      'Send a test message',
+      'Show token',
+      'Rotate token',
+      'Revoke',
+    ]);
+    expect(await actionsOf('billing')).toEqual(['Rotate token', 'Renew', 'Suspend', 'Revoke']);
 
     const connection = `/v1/connections/${connectionUrl.split('/').at(-1)}`;
     await gateway.api(`${connection}/suspend`, {});
-    expect(await actionsOf('billing')).toEqual(['Revoke']);
+    expect(await actionsOf('billing')).toEqual(['Rotate token', 'Revoke']);
     await visit.shows(/an admin/);
     await gateway.api(`${connection}/resume`, {});
     await visit.page.reload();

@@ -22,6 +22,9 @@ const CHANGES = [
 
 type ListFlags = {
   agent?: string;
+  search?: string;
+  agreement?: string;
+  line?: string;
   status?: Connection['status'];
   expiring?: string;
 };
@@ -66,6 +69,9 @@ export function addConnectionCommands(program: Command): void {
       .command('list')
       .description('list the connections, newest first')
       .option('--agent <agent>', 'only those in which this agent calls or is called')
+      .option('--search <text>', 'only those with this in an agent, the purpose or the id')
+      .option('--agreement <name>', 'only those that were signed from this agreement')
+      .option('--line <id>', 'only this connection, what it renews and what renews it')
       .option(
         '--status <status>',
         'proposed, active, suspended, revoked, declined or expired',

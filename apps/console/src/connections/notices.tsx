@@ -42,10 +42,20 @@ function Wait({ awaits, connection }: Pick<Line['waiting'][number], 'awaits'> & 
   return isTheirs ? 'the partner to resume the connection' : 'the connection to be resumed here';
 }
 
+/** Only the callee's gateway knows of an overlap. */
+function OldToken({ until }: { until: string | null }): ReactNode {
+  const now = useNow();
+  if (!until || Date.parse(until) <= now) return 'The old token has stopped.';
+  return (
+    <>
+      The old token stops <Time at={until} />, or sooner if a later one is rotated or revoked.
+    </>
+  );
+}
+
 function Replaced({ connection, line }: Shown): ReactNode {
-  const { overlapUntil, bearerRetiredAt } = connection;
+  const { overlapUntil, bearerRetiredAt, partner, subject } = connection;
   const successor = successorOf(connection) ?? '';
-  const isOverlapping = Date.parse(overlapUntil ?? '') > useNow();
   return (
     <Notice title={bearerRetiredAt ? 'Its token was rotated' : 'It was renewed'}>
       <ConnectionLink id={successor} /> took its place.{' '}
@@ -54,14 +64,7 @@ function Replaced({ connection, line }: Shown): ReactNode {
           The latest is <ConnectionLink id={line.current} />.{' '}
         </>
       )}
-      {isOverlapping && overlapUntil ? (
-        <>
-          The old token stops <Time at={overlapUntil} />, or sooner if a later one is rotated or
-          revoked.
-        </>
-      ) : (
-        'The old token has stopped.'
-      )}
+      {partner !== subject && <OldToken until={overlapUntil} />}
     </Notice>
   );
 }

@@ -38,8 +38,13 @@ export class PreviewsController {
       throw invalidInvitation('It was not made on this gateway, or has been changed since.');
 
     const resolveDid = this.parties.resolverFor(proposal);
+    // One that has expired is still shown, as closed.
+    const now = new Date(stored.createdAt);
     assertVerified(
-      await verifyTerms(stored.terms, ['subject'], (owner) => proposal.sigs[owner], { resolveDid }),
+      await verifyTerms(stored.terms, ['subject'], (owner) => proposal.sigs[owner], {
+        resolveDid,
+        now,
+      }),
     );
     const { status, subject, audience, purpose, policies, obligations, expires } =
       await this.lines.viewOf(stored);
