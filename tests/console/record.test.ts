@@ -262,10 +262,15 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
   });
 
   it('keeps the period, the filters and the page, and lists a denial once', async () => {
+    await admin.page.route('**/summary?*stepMinutes=2', async (route) =>
+      route.fulfill({ json: { ...(await (await route.fetch()).json()), partial: true } }),
+    );
     await admin.go('/?period=hour');
+    await admin.sees('These figures are too low');
     await admin.follow('Rate limited');
     expect(await rowsOf(admin)).toHaveLength(1);
     expect(await admin.page.getByLabel('From').inputValue()).not.toBe('');
+    await admin.page.unrouteAll({ behavior: 'wait' });
 
     await admin.go('/audit');
     await admin.go('/audit?agent=billing');
@@ -325,17 +330,24 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
     await responder.go('/audit/incidents');
     await responder.press('Freeze an owner');
     await responder.fill('Owner', 'billing');
+    await responder.page.keyboard.press('Tab');
     await responder.confirm('Freeze');
     await responder.shows('An owner, with all its agents');
     expect(stateOf(await send(open, 'hello'))).toBe('REJECTED');
     expect(await responder.offers()).not.toContain('Lift the freeze');
 
-    await responder.go('/audit/erasure');
+    await responder.go(`/connections/${open.connectionId}`);
     await responder.press('Place a legal hold');
-    await responder.fill('Connection', open.connectionId);
     await responder.fill('Reason', 'Case 17');
     await responder.confirm('Place the hold');
     await responder.dialog.waitFor({ state: 'detached' });
+    await responder.press(`Freeze ${open.caller}`);
+    await responder.confirm('Freeze');
+    await responder.sees(`Frozen: ${open.caller}`);
+    expect(await api('/v1/unfreeze', { partner: open.caller })).toMatchObject({
+      connections: [open.connectionId],
+    });
+    await responder.follow('See the holds');
     await responder.shows('Case 17');
     expect(await responder.offers()).toEqual(['Place a legal hold']);
     await responder.page.close();

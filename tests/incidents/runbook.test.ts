@@ -336,8 +336,8 @@ it('counts by owner and caller, and keeps a source only until it is erased', asy
 
   const owner = await keyOf({ role: 'owner', owner: callee });
   const groupsBy = async (by: string) => (await owner.api(`/v1/audit/summary?by=${by}`)).groups;
-  expect(await groupsBy('owner')).toMatchObject([
-    { name: callee, allowed: 1, denials: { token_missing: 1 } },
+  await eventually(() => groupsBy('owner')).toMatchObject([
+    { name: callee, allowed: 1, denials: { token_missing: 2 } },
   ]);
   expect(await groupsBy('caller')).toContainEqual({
     name: caller,

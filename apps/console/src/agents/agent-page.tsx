@@ -3,6 +3,7 @@ import { Link, useParams } from 'wouter';
 import { useRead } from '../api/hooks.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
 import { TestMessage } from '../connections/test-message.tsx';
+import { FrozenNotice } from '../incidents/freeze.tsx';
 import { pathWith } from '../parts/address.ts';
 import { Detail, Go, Page } from '../parts/page.tsx';
 import { mayAct, StopOrRestore } from '../registry/lifecycle.tsx';
@@ -58,6 +59,7 @@ export function AgentPage(): ReactNode {
             </>
           }
         >
+          <FrozenNotice among={[{ owner: agent.owner.name }, { partner: agent.did }]} />
           <StandingNotices agent={agent.name} />
           <IdentityPanel agent={agent} />
           <div className="columns">

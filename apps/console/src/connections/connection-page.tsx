@@ -6,6 +6,7 @@ import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { RecordList } from '../audit/record-list.tsx';
 import { Terms } from '../consent/terms.tsx';
+import { IncidentNotices, IncidentPanel } from '../incidents/connection.tsx';
 import { pathWith } from '../parts/address.ts';
 import { ConnectionLink, nameOf, Party } from '../parts/links.tsx';
 import { Detail, Go, Page } from '../parts/page.tsx';
@@ -102,6 +103,7 @@ export function ConnectionPage(): ReactNode {
           }
           actions={<ConnectionActions key={id} connection={connection} line={line} />}
         >
+          <IncidentNotices connection={connection} />
           <Notices connection={connection} line={line} />
           <div className="columns lopsided">
             <Panel title="Signed terms">
@@ -120,6 +122,7 @@ export function ConnectionPage(): ReactNode {
             <div className="stack">
               {isInForce(connection) && <UsagePanel connectionId={id} />}
               {seesList && <Reverse connection={connection} />}
+              <IncidentPanel connection={connection} />
             </div>
           </div>
           {line && (connection.countersigner ?? connection.replaces) && (

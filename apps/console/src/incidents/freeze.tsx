@@ -1,6 +1,6 @@
-import { TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { OwnerInput } from '../agents/owner-input.tsx';
 import type { Output } from '../api/client.ts';
 import { useRead } from '../api/hooks.ts';
 import { Action, SMALL } from '../parts/action.tsx';
@@ -19,7 +19,7 @@ export interface Target {
 export const nameOfTarget = ({ owner, partner = '' }: Target): string => owner ?? nameOf(partner);
 
 /** All that is frozen, for those who may know. */
-export function useFrozen(): Target[] | undefined {
+function useFrozen(): Target[] | undefined {
   const { data } = useRead('listFreezes', {});
   return data && targetsIn(data);
 }
@@ -51,7 +51,7 @@ export function FreezeOwner({ owner }: Target): ReactNode {
       input={(fields) => ({ owner: owner ?? fields.owner })}
       onDone={(changed) => announce(`Frozen. ${changedOf(true, changed)} suspended.`)}
     >
-      {!owner && <TextInput name="owner" label="Owner" required data-autofocus />}
+      {!owner && <OwnerInput name="owner" label="Owner" required />}
       <p>
         All of the owner's agents are suspended, and so is any that is added. They can neither call
         nor be called. {LIFTING}
@@ -66,9 +66,10 @@ export function FreezePartner({ partner }: Target): ReactNode {
   return (
     <Action
       operation="freeze"
-      label={partner ? 'Freeze the partner' : 'Freeze a partner'}
+      label={partner ? `Freeze ${nameOf(partner)}` : 'Freeze a partner'}
       title={`Freeze ${partner ? nameOf(partner) : 'a partner'}?`}
       confirm="Freeze"
+      button={partner ? SMALL : undefined}
       danger
       input={(fields) => ({ partner: partner ?? fields.partner })}
       onDone={(changed) => announce(`Frozen. ${changedOf(false, changed)} suspended.`)}
@@ -112,7 +113,7 @@ export function FrozenNotice({ among }: { among?: Target[] }): ReactNode {
   return (
     frozen.length > 0 && (
       <Notice tone="bad" title={`Frozen: ${revealed(frozen.map(nameOfTarget).join(', '))}`}>
-        No call gets through until an admin lifts that.{' '}
+        Their calls are refused until an admin lifts the freeze.{' '}
         <Link href="/audit/incidents">See the freezes</Link>
       </Notice>
     )

@@ -56,14 +56,9 @@ export function Figures({ summary }: { summary: Summary }): ReactNode {
   const { TASK_STATE_FAILED: failed = 0, TASK_STATE_COMPLETED: completed = 0 } = outcomes;
   return (
     <>
-      {sealing.refusal && (
-        <Notice tone="bad" title="The ledger has stopped sealing">
-          {sealing.refusal}
-        </Notice>
-      )}
       {partial && (
         <Notice tone="wait" title="These figures are too low">
-          The period has more records than can be counted at once. Choose a shorter one.
+          Only the latest records of the period could be counted. Choose a shorter one.
         </Notice>
       )}
       <dl className="panel figures">

@@ -86,6 +86,11 @@ export function Expiring(): ReactNode {
               </RowLink>
             ),
           },
+          {
+            head: 'Renewal',
+            kind: 'extra end',
+            cell: ({ renewsAt }) => (renewsAt ? 'Automatic' : 'By hand'),
+          },
           { head: 'Expires', kind: 'end', cell: ({ expires }) => <Time at={expires} /> },
         ]}
       />
