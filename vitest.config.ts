@@ -8,6 +8,7 @@ const DRILLS = [
   'chaos/neighbours',
   'chaos/restore',
   'console/*',
+  'evidence/archive',
   'evidence/replay',
   'evidence/retention',
   'evidence/tampering',

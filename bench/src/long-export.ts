@@ -52,9 +52,8 @@ export async function writeLongExport(file: string, sample: Sample, size: number
     proof: tree.inclusionProof(index, index - 1).map(evidence.toBase64),
     bytes: bytesAt(index),
   });
-  const { EXPORT_FORMAT: format, EXPORT_VERSION: version } = evidence;
   const pieces = evidence.writeExport({
-    header: { format, version, scope: WHOLE, checkpoint, since: null },
+    header: { format: evidence.EXPORT_FORMAT, version: 1, scope: WHOLE, checkpoint, since: null },
     recordsAfter: async (after) =>
       Array.from({ length: Math.min(PAGE_SIZE, count - after) }, (_, at) =>
         provenAt(after + 1 + at),

@@ -41,7 +41,7 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
 const ALLOWED: Record<string, string> = {
   auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
     showMasterKey showOwnerKey listFreezes
-    listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
+    listArchives listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     showWitnessKey listWitnesses showWitnessedCheckpoint listWatchedLogs
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey

@@ -109,7 +109,7 @@ it.for([
   ['cut within a line', (text) => text.slice(0, -20), /damaged or cut short/],
   ['given other inputs', (text) => text.replace('refund 1', 'refund 9'), /inputs of record \d+/],
   ['stripped of inputs', (text) => text.replace(/,"salt".*/, '}'), /no sealed erasure/],
-  ['of a later version', (text) => text.replace('"version":1', '"version":2'), /Upgrade/],
+  ['of a later version', (text) => text.replace('"version":1', '"version":3'), /Upgrade/],
 ] as const)('says so of a file that is %s', async ([, change, error]) => {
   const bytes = Buffer.from(change(await exports.whole.text()));
   expect(await verifyExport([bytes], { key: parseKey(exports.whole.key) })).toMatchObject({

@@ -68,6 +68,35 @@ export function fixtureOf(name: string) {
       return drifted;
     },
 
+    /** Archives all that the fixture's export holds, checks the tables, and replays the whole history. */
+    async archiveAll() {
+      for (const { id } of (await site.api('/v1/legal-holds')).items)
+        await site.api(`/v1/legal-holds/${id}/release`, {});
+      for (const { id } of (await site.api('/v1/approvals?status=pending')).items)
+        await site.api(`/v1/approvals/${id}/refuse`, {});
+      for (const { name: witness } of (await site.api('/v1/witnesses')).items)
+        await site.api('/v1/witnesses/remove', { name: witness });
+      await site.records({ kind: 'erasure' });
+      await query(
+        postgres.url,
+        `set session_replication_role = replica; delete from policy.event_keys;
+        update policy.usage set time = time - interval '400 days';
+        update policy.events set time = time - interval '400 days' where data ->> 'spent' is not null`,
+      );
+
+      const [first, later] = [`${data}/first.jsonl`, `${data}/later.jsonl`];
+      const flags = ['--before', '0s', '--out', first, '--with-inputs', '--json'];
+      const { stoppedBy, removed } = JSON.parse(await site.run('audit', 'archive', ...flags));
+      expect(stoppedBy).toBeNull();
+      expect(removed.events).toBeGreaterThan(known.replay.decisions);
+      for (const service of BUS_SERVICES) {
+        const { tables } = await site.api(`/v1/services/${service}/rebuild`, { check: true });
+        expect(tables.filter(({ missing, unexpected }) => missing + unexpected > 0)).toEqual([]);
+      }
+      await site.run('audit', 'export', '--out', later);
+      return replay(later, first, '--since', `${folder}/export.jsonl`);
+    },
+
     /** Replays the stored export and one of today, and gives how many records have been added. */
     async replayExports() {
       const [file, since] = [`${data}/export.jsonl`, ['--since', `${folder}/checkpoint`]];

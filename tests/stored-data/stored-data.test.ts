@@ -135,4 +135,8 @@ describe.each(versions)('the data that version %s wrote', (version) => {
   it('has an export that still replays, and a ledger that goes on from it', async () => {
     expect(await fixture.replayExports()).toBeGreaterThan(0);
   });
+
+  it('can be archived, and still makes one history that replays', async () => {
+    expect(await fixture.archiveAll()).toMatchObject({ valid: true, erased: known.replay.erased });
+  });
 });

@@ -1,6 +1,7 @@
 export * from './agreements.ts';
 export * from './alerts.ts';
 export * from './api-keys.ts';
+export * from './archives.ts';
 export * from './authority.ts';
 export * from './channels.ts';
 export * from './clients.ts';

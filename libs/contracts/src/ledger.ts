@@ -78,7 +78,12 @@ export const ListRecords = {
   askedBy: ['ingress'],
   /** `agent` is one agent's DID and registry id. */
   request: AuditQuery.extend({ agent: z.array(z.string()).optional(), ...Among.shape }),
-  reply: pageOf(AuditItem),
+  reply: pageOf(AuditItem).extend({
+    archived: z
+      .object({ until: z.string(), file: z.string() })
+      .optional()
+      .describe('On the last page, if older records may be in archives: the latest of those.'),
+  }),
   timeoutMs: CATCH_UP_TIMEOUT_MS,
 } satisfies Contract;
 

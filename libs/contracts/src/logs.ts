@@ -24,7 +24,12 @@ export type LoggedEvent = z.infer<typeof LoggedEvent>;
 export const LogMark = z.object({ position: z.int().min(0), id: z.string().optional() });
 export type LogMark = z.infer<typeof LogMark>;
 
+/** The last event of a log that has been archived, or position 0. Its pages begin after it. */
+export const LogStart = LogMark.extend({ time: z.string().optional() });
+export type LogStart = z.infer<typeof LogStart>;
+
 const LogPageRequest = z.object({
+  /** If it is before the log's start, the answer is `record_archived`. */
   after: z.int().min(0),
   /** If another event is at `after`, or none, the answer is `log_diverged`. */
   afterId: z.string().optional(),
@@ -61,9 +66,15 @@ export function readLogOf(log: LogName): Contract<typeof LogPageRequest, typeof 
 
 const Moment = z.object({ time: z.iso.datetime({ offset: true }).optional() });
 
+const Sought = LogMark.extend({
+  /** Where the events that were asked for reach into an archive: the time of its last. */
+  archivedThrough: z.string().optional(),
+});
+export type Sought = z.infer<typeof Sought>;
+
 /** Where to begin for the events from `time` on, or without a time, for those yet to come. */
-export function seekLogOf(log: LogName): Contract<typeof Moment, typeof LogMark> {
-  return { subject: `${log}.v1.log.seek`, askedBy: ['ingress'], request: Moment, reply: LogMark };
+export function seekLogOf(log: LogName): Contract<typeof Moment, typeof Sought> {
+  return { subject: `${log}.v1.log.seek`, askedBy: ['ingress'], request: Moment, reply: Sought };
 }
 
 /** A hint that the log has grown. It may be lost, so followers also poll. */

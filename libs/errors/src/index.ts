@@ -94,6 +94,8 @@ export const ERROR_STATUS = {
   key_taken: 409,
   /** The database was restored. Start without your cursor. */
   log_diverged: 409,
+  /** It has been archived. Look in the file that the message names, or begin where it says. */
+  record_archived: 410,
   /** Another version is in force. Read it, and try again. */
   guardrail_changed: 409,
   /** The name is taken, or another version is in force. */

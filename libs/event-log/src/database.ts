@@ -103,6 +103,10 @@ export function isUniqueViolation(error: unknown, constraint: string): boolean {
   return sqlStateOf(error) === '23505' && (error as pg.DatabaseError).constraint === constraint;
 }
 
+export function isLockTimeout(error: unknown): boolean {
+  return sqlStateOf(error) === '55P03';
+}
+
 export function isForbidden(error: unknown): boolean {
   return sqlStateOf(error) === '42501';
 }

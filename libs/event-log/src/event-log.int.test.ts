@@ -1,7 +1,15 @@
 import { createDatabase } from '@handfast/testing/databases';
 import { sql } from 'kysely';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { EventLog, isOutage, lockInTurn, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
+import {
+  EventLog,
+  isOutage,
+  lockInTurn,
+  LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
+  migrate,
+  openDatabase,
+} from './index.ts';
 import { rebuild } from './rebuild.ts';
 
 const TOTALS = 'create table totals (stream text primary key, total int check (total >= 0))';
@@ -37,7 +45,7 @@ beforeAll(async () => {
 /** Two replicas of a new service, each with its own pool. */
 async function replicas() {
   const schema = `service_${++schemas}`;
-  await migrate(url, schema, { '1_log': LOG_MIGRATION, '2_totals': TOTALS });
+  await migrate(url, schema, { '1_log': LOG_MIGRATION + LOG_STARTS_MIGRATION, '2_totals': TOTALS });
   const pools = [openDatabase(url, schema), openDatabase(url, schema)];
   onTestFinished(() => Promise.all(pools.map((pool) => pool.destroy())));
   const logs = pools.map((pool) => new EventLog(pool, [totals], vi.fn()));

@@ -136,9 +136,9 @@ export class EventLog<Event extends AnyEvent = AnyEvent> extends LogReader<Event
       lock: 'log_head',
       advance: async (tx) => {
         for (const head = await this.head(tx); after < head;) {
-          const events = await this.between(after, after + REBUILD_PAGE_SIZE, { tx });
+          const events = await this.following(after, REBUILD_PAGE_SIZE, tx);
           await projections.applyAgain(tx, events);
-          after += events.length;
+          after = events.at(-1)?.position ?? head;
         }
       },
       async carryOver(tx, schema) {

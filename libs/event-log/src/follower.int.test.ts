@@ -6,6 +6,7 @@ import {
   Follower,
   FOLLOWER_MIGRATION,
   LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
   migrate,
   openDatabase,
 } from './index.ts';
@@ -30,7 +31,8 @@ async function newDatabase(migration) {
 }
 
 async function setUp() {
-  const newLog = async () => new EventLog(await newDatabase(LOG_MIGRATION), [], () => {});
+  const newLog = async () =>
+    new EventLog(await newDatabase(LOG_MIGRATION + LOG_STARTS_MIGRATION), [], () => {});
   const logs = { policy: await newLog(), tasks: await newLog() };
   const db = await newDatabase(SEEN);
   const record = (tx, events) =>

@@ -1,4 +1,14 @@
 export {
+  archivableMigration,
+  archivableStreamsMigration,
+  batchOf,
+  LOG_STARTS_MIGRATION,
+  moveStart,
+  pauseRemoval,
+  removeStreams,
+  removingArchived,
+} from './archive.ts';
+export {
   assertWritable,
   isDataError,
   isOutage,
@@ -14,6 +24,7 @@ export type { BareEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
 export { sweepKeys } from './keys.ts';
 export { FOLLOWED, Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
+export type { OldStream } from './read.ts';
 export { dataIdOf, migrate, type Migrations, pendingMigrations } from './migrate.ts';
 export { ownerOfStream, Relay } from './relay.ts';
 export { transportOf } from './ssl-modes.ts';

@@ -3,10 +3,10 @@ import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
 import { Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { EventLog, LOG_MIGRATION, migrate, openDatabase } from './index.ts';
+import { EventLog, LOG_MIGRATION, LOG_STARTS_MIGRATION, migrate, openDatabase } from './index.ts';
 import { migrateIn } from './migrate.ts';
 
-const LOG = { '1': LOG_MIGRATION };
+const LOG = { '1': LOG_MIGRATION + LOG_STARTS_MIGRATION };
 const REFUSAL = /transaction or statement mode, such as PgBouncer/;
 
 async function setUp(settings) {

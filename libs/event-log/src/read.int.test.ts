@@ -7,6 +7,7 @@ import {
   eraseStreams,
   EventLog,
   LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
   migrate,
   openDatabase,
 } from './index.ts';
@@ -18,7 +19,7 @@ const UNDO = new Error('Rolls the test back.');
 let db;
 beforeAll(async () => {
   const url = await createDatabase();
-  await migrate(url, 'reads', { 1: LOG_MIGRATION });
+  await migrate(url, 'reads', { 1: LOG_MIGRATION + LOG_STARTS_MIGRATION });
   db = openDatabase(url, 'reads');
   const log = new EventLog(db, [], () => {});
   // Positions 1 to 6, each with ten bytes of content but the last.

@@ -5,6 +5,7 @@ import {
   type LogMark,
   type LogPage,
   type LogPageRequest,
+  type LogStart,
   upcast,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -43,13 +44,24 @@ type Tailed<Event extends AnyEvent> = StoredEvent<Event> & {
   isOver: boolean;
 };
 
+/** A stream that has an event from before its log's start. */
+export interface OldStream<Event extends AnyEvent> {
+  stream: string;
+  /** How many events it has. */
+  length: number;
+  /** None of them is later than the start. */
+  isOver: boolean;
+  /** Those of the types that were asked for. */
+  events: BareEvent<Event>[];
+}
+
 /** Every way to read a log. Events come in today's shape, unless a method says otherwise. */
 export class LogReader<Event extends AnyEvent> {
   private readonly lookup: (stream: string) => Promise<StoredEvent<Event>[]>;
 
   constructor(
     protected readonly db: Database,
-    name: string,
+    private readonly name: string,
     protected readonly definitions: EventDefinitions,
   ) {
     this.lookup = batchedLookup(
@@ -125,6 +137,74 @@ export class LogReader<Event extends AnyEvent> {
       ),
     ];
     return this.select(whole(sql.join(conditions, sql` and `)), tx);
+  }
+
+  /** The next events, across any gap that an archive has left. */
+  following(after: number, limit: number, tx?: Database): Promise<StoredEvent<Event>[]> {
+    const next = sql`select position from events where position > ${after} order by position limit ${limit}`;
+    return this.select(whole(sql`position = any(array(${next}))`), tx);
+  }
+
+  /**
+   * The streams of these `kinds` among the next events before the log's start, oldest first. `next`
+   * is the `after` from which to go on, if there may be more.
+   */
+  async oldStreams(
+    after: number,
+    limit: number,
+    { kinds, types }: { kinds: string[]; types: Event['type'][] },
+  ): Promise<{ streams: OldStream<Event>[]; next: number | null }> {
+    const { position: start } = await this.start();
+    const rows = await this.rows<Omit<OldStream<Event>, 'events'> & { position: number }>(sql`
+      select old.position, old.stream, last.version as length, last.position <= ${start} as "isOver"
+      from (
+        select position, stream from events where position > ${after} and position <= ${start}
+        order by position limit ${limit}
+      ) as old, lateral (
+        select position, version from events where stream = old.stream order by version desc limit 1
+      ) as last
+      order by old.position`);
+    const streams = new Map<string, OldStream<Event>>();
+    for (const { stream, length, isOver } of rows) {
+      if (kinds.some((kind) => stream.startsWith(`${kind}:`)))
+        streams.set(stream, { stream, length, isOver, events: [] });
+    }
+    const events = await this.select<BareEvent<Event> & { stream: string }>(sql`
+      select ${COLUMNS} from events
+      where stream = any(${[...streams.keys()]}) and type = any(${types}) order by position`);
+    for (const event of events) streams.get(event.stream)?.events.push(event);
+    return { streams: [...streams.values()], next: rows[limit - 1]?.position ?? null };
+  }
+
+  /** Those of these positions that no archive has taken. */
+  async remaining(positions: number[], tx?: Database): Promise<number[]> {
+    const query = sql`select position from events where position = any(${positions}::bigint[])`;
+    return (await this.rows<LogMark>(query, tx)).map(({ position }) => position);
+  }
+
+  /** Likewise, of streams. */
+  async remainingStreams(streams: string[]): Promise<string[]> {
+    const rows = await this.rows<{ stream: string }>(sql`
+      select stream from events where stream = any(${streams}) and version = 1`);
+    return rows.map(({ stream }) => stream);
+  }
+
+  /** Those of these streams that have an event after the log's start. */
+  async goingOn(streams: string[]): Promise<string[]> {
+    const rows = await this.rows<{ stream: string }>(sql`
+      select stream from unnest(${streams}::text[]) as asked (stream) where (
+        select position from events where stream = asked.stream collate "C"
+        order by version desc limit 1
+      ) > (select coalesce(max(position), 0) from log_starts)`);
+    return rows.map(({ stream }) => stream);
+  }
+
+  /** The positions between two, both included, whose events still hold a key. */
+  async keyed(first: number, last: number): Promise<number[]> {
+    const rows = await this.rows<LogMark>(sql`
+      select position from event_keys
+      where expires_at > now() and position between ${first} and ${last}`);
+    return rows.map(({ position }) => position);
   }
 
   /** It looks at the whole log, so it is for rare work on a rare type. */
@@ -228,9 +308,26 @@ export class LogReader<Event extends AnyEvent> {
     return head?.position ?? 0;
   }
 
+  /** Whether a mark is of this log. `doctor` asks that of data which it has not upgraded. */
+  async has({ position, id }: LogMark): Promise<boolean> {
+    if (position > (await this.head())) return false;
+    const [event] = await this.rows<LogMark>(
+      sql`select id from events where position = ${position}`,
+    );
+    return (event ?? (await this.start())).id === id;
+  }
+
+  /** The last event that has been archived, or position 0. Only after it has the log no gaps. */
+  async start(): Promise<LogStart> {
+    const [start] = await this.rows<LogStart>(sql`
+      select position, id, ${TIME} from log_starts order by position desc limit 1`);
+    return start ?? { position: 0 };
+  }
+
   /** Events in order of position, as they were written, and without their content. */
   async page({ after, afterId, types }: LogPageRequest): Promise<LogPage> {
-    const { head, id } = await this.headAndIdAt(after);
+    const { head, start, id } = await this.headAndIdAt(after);
+    if (after < start) throw await this.archived();
     // A restored log may have grown past the reader's position again, so its length proves nothing.
     if (head < after || (afterId !== undefined && afterId !== id)) {
       throw new HandfastError(
@@ -245,7 +342,11 @@ export class LogReader<Event extends AnyEvent> {
     const wanted = types ? sql`and (type = any(${types}) or position = ${through})` : sql``;
     const events = await this.rows<LoggedEvent>(sql`
       select ${COLUMNS} from events
-      where position > ${after} and position <= ${through} ${wanted} order by position`);
+      where position > ${after} and position <= ${through} ${wanted}
+        -- An archive may have come since the last statement.
+        and not exists (select from log_starts where position > ${after})
+      order by position`);
+    if (events.length === 0) throw await this.archived();
     return {
       events: types ? events.filter(({ type }) => types.includes(type)) : events,
       through,
@@ -254,10 +355,10 @@ export class LogReader<Event extends AnyEvent> {
     };
   }
 
-  /** The last event before `time`, found by halving: time never runs backwards within a log. */
+  /** The last event before `time`, or else the start. Time never runs backwards within a log. */
   async seek(time: string | undefined): Promise<LogMark> {
     let high = await this.head();
-    let low = time === undefined ? high : 0;
+    let low = time === undefined ? high : (await this.start()).position;
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       const rows = await this.rows(
@@ -269,10 +370,24 @@ export class LogReader<Event extends AnyEvent> {
     return { position: low, id: (await this.headAndIdAt(low)).id };
   }
 
-  private async headAndIdAt(position: number): Promise<{ head: number; id?: string }> {
-    const [row] = await this.rows<{ head: number; id: string | null }>(sql`
-      select position as head, (select id from events where position = ${position}) from log_head`);
-    return { head: row?.head ?? 0, id: row?.id ?? undefined };
+  private async headAndIdAt(
+    position: number,
+  ): Promise<{ head: number; start: number; id?: string }> {
+    const [row] = await this.rows<{ head: number; start: number | null; id: string | null }>(sql`
+      select position as head, (select max(position) from log_starts) as start, coalesce(
+        (select id from events where position = ${position}),
+        (select id from log_starts where position = ${position})
+      ) as id from log_head`);
+    return { head: row?.head ?? 0, start: row?.start ?? 0, id: row?.id ?? undefined };
+  }
+
+  private async archived(): Promise<HandfastError> {
+    const { position, time = '' } = await this.start();
+    return new HandfastError(
+      'record_archived',
+      `Those events have been archived. The log of ${this.name} now begins at position ${position + 1}, after ${time}.`,
+      { fields: { log: this.name, position: position + 1, time } },
+    );
   }
 
   private async rows<Row>(query: RawBuilder<unknown>, db = this.db): Promise<Row[]> {

@@ -1,5 +1,6 @@
 import type { RebuiltTable } from '@handfast/contracts';
 import { sql } from 'kysely';
+import { pauseRemoval } from './archive.ts';
 import type { Database } from './database.ts';
 
 /** One attempt at making some tables again from a log. */
@@ -30,6 +31,7 @@ export async function rebuild(
     .transaction()
     .setIsolationLevel(isolation)
     .execute(async (tx) => {
+      await pauseRemoval(tx);
       const schema = await shadow(tx, replay.tables);
       await replay.advance(tx);
       if (!check) {

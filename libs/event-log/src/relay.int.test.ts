@@ -3,7 +3,15 @@ import { createDatabase } from '@handfast/testing/databases';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from 'vitest';
-import { EventLog, LOG_MIGRATION, migrate, openDatabase, ownerOfStream, Relay } from './index.ts';
+import {
+  EventLog,
+  LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
+  migrate,
+  openDatabase,
+  ownerOfStream,
+  Relay,
+} from './index.ts';
 
 const notes = (length) => Array.from({ length }, (_, n) => ({ type: 'Noted', data: { n } }));
 const idsOf = (events) => events.map(({ id }) => id);
@@ -22,7 +30,7 @@ afterAll(() => Promise.all(connections.map((connection) => connection.close())))
 
 async function setUp() {
   const name = `relayed${++schemas}`;
-  await migrate(url, name, { '1': LOG_MIGRATION });
+  await migrate(url, name, { '1': LOG_MIGRATION + LOG_STARTS_MIGRATION });
   const db = openDatabase(url, name);
   onTestFinished(() => db.destroy());
   const log = new EventLog(db, [], () => {});
@@ -81,6 +89,7 @@ it('ignores a relay that was overtaken after it saw an empty stream', async () =
     name,
     {
       page: (request) => relayed([relay], stream, 3).then(() => log.page(request)),
+      start: () => log.start(),
     },
     'data',
   );

@@ -58,11 +58,13 @@ export async function ownerOfStream(
  */
 export class Relay {
   private readonly stream: string;
+  /** Until it restarts, NATS 2.9.10 checks expected sequences by a count that leaves out a purge's skip. */
+  private lag = 0;
 
   constructor(
     private readonly connection: NatsConnection,
     private readonly name: LogName,
-    private readonly log: Pick<EventLog, 'page'>,
+    private readonly log: Pick<EventLog, 'page' | 'start'>,
     private readonly dataId: string,
     /** For a stream that has to be made. One that exists is left as its operator has set it. */
     private readonly config: Partial<StreamConfig> = {},
@@ -77,11 +79,17 @@ export class Relay {
     const after = info.state.last_seq;
     const afterId = await this.idAt(manager, after);
     const page = await this.log.page({ after, afterId }).catch((error: unknown) => {
+      if (hasCode(error, 'record_archived')) return 'archived' as const;
       if (!hasCode(error, 'log_diverged')) throw error;
     });
     if (!page || (describedOwner(info) ?? this.dataId) !== this.dataId) {
       // The database was restored to an earlier point, or the account has been taken over.
       await manager.streams.delete(this.stream);
+      return true;
+    }
+    if (page === 'archived') {
+      // A purge past its end has the stream number its next message from there.
+      await manager.streams.purge(this.stream, { seq: (await this.log.start()).position + 1 });
       return true;
     }
     const [first, ...rest] = page.events;
@@ -92,9 +100,13 @@ export class Relay {
     try {
       await manager.jetstream().publish(...this.messageOf(first));
     } catch (error) {
-      // Another replica is relaying this page.
-      if (isRefusal(error, JetStreamApiCodes.StreamWrongLastSequence)) return false;
-      throw error;
+      if (!isRefusal(error, JetStreamApiCodes.StreamWrongLastSequence)) throw error;
+      // Unless the stream has stood still, another replica is relaying this page.
+      if ((await manager.streams.info(this.stream)).state.last_seq !== after) return false;
+      const lag = after - Number(/\d+$/.exec((error as Error).message)?.[0]);
+      if (!(lag >= 0) || lag === this.lag) return false;
+      this.lag = lag;
+      return true;
     }
     for (const event of rest) this.connection.publish(...this.messageOf(event));
     return page.cutAt !== null;
@@ -122,7 +134,7 @@ export class Relay {
 
   private messageOf(event: LoggedEvent): [string, Buffer, { headers: MsgHdrs }] {
     const given = headers();
-    given.set('Nats-Expected-Last-Sequence', `${event.position - 1}`);
+    given.set('Nats-Expected-Last-Sequence', `${event.position - 1 - this.lag}`);
     given.set('Content-Type', 'application/cloudevents+json');
     given.set(OWNER_HEADER, this.dataId);
     const cloudEvent = cloudEventOf(this.name, event);

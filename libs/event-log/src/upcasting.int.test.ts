@@ -6,6 +6,7 @@ import {
   Follower,
   FOLLOWER_MIGRATION,
   LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
   migrate,
   openDatabase,
   rebuild,
@@ -39,7 +40,11 @@ beforeAll(async () => {
 async function setUp() {
   const schema = `service_${++schemas}`;
   const table = 'create table payments (cents int, currency text)';
-  await migrate(url, schema, { 1: LOG_MIGRATION, 2: FOLLOWER_MIGRATION, 3: table });
+  await migrate(url, schema, {
+    1: LOG_MIGRATION + LOG_STARTS_MIGRATION,
+    2: FOLLOWER_MIGRATION,
+    3: table,
+  });
   const db = openDatabase(url, schema);
   onTestFinished(() => db.destroy());
   const logs = RELEASES.map(

@@ -2,6 +2,7 @@ export * from './checkpoint.ts';
 export { commitTo, contentDigestOf, sha256 } from './digests.ts';
 export * from './export/format.ts';
 export { parseHeader } from './export/header.ts';
+export * from './export/history.ts';
 export { linesOf } from './export/lines.ts';
 export type { ProvenRecord, SaltedContent } from './export/record-line.ts';
 export * from './export/verify.ts';

@@ -73,10 +73,12 @@ describe("an export's declarations", () => {
 
   /** Five records, of which the fourth holds `declaration`. */
   function verify(listed: string[], declaration: string, key = b, indices = [0, 1, 2, 3, 4]) {
-    const declarations = new Declarations(key, listed, { isWhole: indices.length === 5 });
+    const declarations = new Declarations(key, listed);
+    const frontier = indices.length === 5 ? new Frontier() : undefined;
     for (const index of indices) {
       const type = index === 3 ? 'LedgerKeyRotated' : 'Other';
-      declarations.add(index, { type, data: { declaration } } as any, leaf);
+      declarations.add(index, { type, data: { declaration } } as any, frontier);
+      frontier?.add(leaf);
     }
   }
 

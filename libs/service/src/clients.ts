@@ -57,7 +57,7 @@ export function clientsControllerOf(name: ClientLog): Type {
     @Handles(findClientsIn(name))
     async find({ like, from, until, limit, ...search }: ClientSearch): Promise<ClientMatches> {
       const before = search.before ?? (await this.log.seek(until)).position + 1;
-      const floor = from === undefined ? 0 : (await this.log.seek(from)).position;
+      const floor = (await (from === undefined ? this.log.start() : this.log.seek(from))).position;
       const after = Math.max(floor, before - 1 - STRETCH);
       const conditions = (client: RawBuilder<unknown>): RawBuilder<unknown>[] =>
         Object.entries(like).flatMap(([member, value]) =>

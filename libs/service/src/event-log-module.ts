@@ -2,13 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import { Bus, Handles } from '@handfast/bus';
 import {
-  type LogMark,
   type LogName,
   type LogPage,
   type LogPageRequest,
   noticeSubjectOf,
   readLogOf,
   seekLogOf,
+  type Sought,
 } from '@handfast/contracts';
 import { type Database, dataIdOf, EventLog, type AnyProjection, Relay } from '@handfast/event-log';
 import { Controller, type DynamicModule, SetMetadata, type Type } from '@nestjs/common';
@@ -46,8 +46,11 @@ export function eventLogModule(name: LogName, modules: Type[]): DynamicModule {
     }
 
     @Handles(seekLogOf(name))
-    seek({ time }: { time?: string }): Promise<LogMark> {
-      return this.log.seek(time);
+    async seek({ time }: { time?: string }): Promise<Sought> {
+      const mark = await this.log.seek(time);
+      const { time: last } = await this.log.start();
+      const isCut = time && last && Date.parse(time) <= Date.parse(last);
+      return isCut ? { ...mark, archivedThrough: last } : mark;
     }
   }
 

@@ -3,7 +3,7 @@
 
 import { type Bus, presenceSubjectOf } from '@handfast/bus';
 import { type LogName, LOGS, readLogOf, seekLogOf } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError } from '@handfast/errors';
 import {
   type Database,
   dataIdOf,
@@ -72,13 +72,7 @@ async function isAnotherLogServed(bus: Bus, log: LogName, db?: Database): Promis
   const head = await bus.call({ ...seekLogOf(log), ...ASKING }, {}).catch(() => undefined);
   if (!head?.id) return false;
   if (!db) return true;
-  try {
-    await new EventLog(db, [], () => {}).page({ after: head.position, afterId: head.id });
-    return false;
-  } catch (error) {
-    if (hasCode(error, 'log_diverged')) return true;
-    throw error;
-  }
+  return !(await new EventLog(db, [], () => {}).has(head));
 }
 
 /** Throws if the account is another gateway's. It changes nothing, and needs no other service. */

@@ -1,5 +1,5 @@
 import type { Labels } from '@handfast/contracts';
-import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import { LOG_MIGRATION, LOG_STARTS_MIGRATION, type Migrations } from '@handfast/event-log';
 import type { JSONColumnType } from 'kysely';
 
 export interface Tables {
@@ -24,5 +24,6 @@ export const migrations: Migrations = {
     'create table api_key_uses (id text primary key, used_at timestamptz not null)',
   // Version 0.1.0 can open no secret that is sealed under a data key.
   '026-data-keys': 'select',
+  '031-log-starts-additive': LOG_STARTS_MIGRATION,
   '033-agent-labels-additive': `alter table agents add column labels jsonb not null default '{}'`,
 };

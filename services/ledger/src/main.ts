@@ -1,5 +1,6 @@
 import { busService, type Service } from '@handfast/service';
 import { ActivityModule } from './activity/activity.module.ts';
+import { ArchivesModule } from './archives/archives.module.ts';
 import { ExportsModule } from './exports/exports.module.ts';
 import { migrations } from './migrations.ts';
 import { RecordsModule } from './records/records.module.ts';
@@ -11,5 +12,12 @@ export const service: Service = busService({
   name: 'ledger',
   settings: Settings,
   migrations,
-  modules: [RecordsModule, SealingModule, ActivityModule, ExportsModule, WitnessingModule],
+  modules: [
+    RecordsModule,
+    SealingModule,
+    ActivityModule,
+    ExportsModule,
+    ArchivesModule,
+    WitnessingModule,
+  ],
 });

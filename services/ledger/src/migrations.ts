@@ -1,10 +1,11 @@
 import { APPEND_ONLY_MIGRATION, FOLLOWER_MIGRATION, type Migrations } from '@handfast/event-log';
 import type { Tile } from '@handfast/evidence';
 import type { JSONColumnType } from 'kysely';
+import { ARCHIVES_MIGRATION, type ArchiveTables } from './records/archived.ts';
 import { ACTOR_SQL } from './records/facets.ts';
 import { WITNESSING_MIGRATION, type WitnessingTables } from './witnessing/tables.ts';
 
-export interface Tables extends WitnessingTables {
+export interface Tables extends ArchiveTables, WitnessingTables {
   records: {
     index: number;
     id: string;
@@ -28,6 +29,7 @@ export interface Tables extends WitnessingTables {
     positions: JSONColumnType<Record<string, number>>;
     sealed_at: Date | null;
   };
+  blocks: { index: number; earliest: Date; latest: Date; facets: string[] };
   activity: { minute: Date; measure: string; count: number };
 }
 
@@ -99,4 +101,6 @@ export const migrations: Migrations = {
   `,
   '026-key-changes': `alter table sealing add key_changes text[] not null default '{}'`,
   '027-witnessing': WITNESSING_MIGRATION,
+  // Not additive: earlier versions would begin an archived chain anew.
+  '031-archive': ARCHIVES_MIGRATION,
 };

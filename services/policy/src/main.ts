@@ -1,6 +1,7 @@
 import { busService, type Service } from '@handfast/service';
 import { AgreementsModule } from './agreements/agreements.module.ts';
 import { AlertsModule } from './alerts/alerts.module.ts';
+import { ArchiveModule } from './archive/archive.module.ts';
 import { AuthorityModule } from './authority/authority.module.ts';
 import { ChannelsModule } from './channels/channels.module.ts';
 import { ConnectionsModule } from './connections/connections.module.ts';
@@ -43,6 +44,7 @@ export const service: Service = busService({
     SealingModule,
     DecisionsModule,
     EvidenceModule,
+    ArchiveModule,
     PartnersModule,
     ScopesModule,
     PairingModule,

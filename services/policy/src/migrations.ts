@@ -1,6 +1,7 @@
 import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
 import { AGREEMENTS_MIGRATION, type AgreementTables } from './agreements/tables.ts';
 import { ALERTS_MIGRATION } from './alerts/alerts.ts';
+import { ARCHIVE_MIGRATION } from './archive/tables.ts';
 import { EXPIRING_KEYS_MIGRATION } from './authority/expiring-keys.ts';
 import { MEMBERS_MIGRATION } from './authority/members.ts';
 import { AUTHORITY_MIGRATION, type AuthorityTables } from './authority/tables.ts';
@@ -50,6 +51,8 @@ export const migrations: Migrations = {
   '023-issuers': ISSUERS_MIGRATION,
   '025-freezes': FREEZES_MIGRATION,
   '025-notifications': CHANNELS_MIGRATION + EXPIRING_KEYS_MIGRATION + ALERTS_MIGRATION,
+  // Not additive: earlier versions take a log to have no gaps.
+  '031-archive': ARCHIVE_MIGRATION,
   '034-former-owners': FORMER_OWNERS_MIGRATION,
   '034-inbox-renewals': INBOX_RENEWALS_MIGRATION,
 };

@@ -6,7 +6,12 @@ import type {
   RegistrationStatus,
   TransitionDetails,
 } from '@handfast/arpa';
-import { FOLLOWER_MIGRATION, LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import {
+  FOLLOWER_MIGRATION,
+  LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
+  type Migrations,
+} from '@handfast/event-log';
 import type { JSONColumnType } from 'kysely';
 
 /** One step of an agent's timeline. Whatever it leaves out stays as it was. */
@@ -175,6 +180,7 @@ export const migrations: Migrations = {
   '004-cards-without-endpoints': 'select',
   '024-pruned-agents': 'alter table agents add column pruned boolean not null default false',
   '025-frozen-owners': 'create table frozen_owners (owner text collate "C" primary key)',
+  '031-log-starts-additive': LOG_STARTS_MIGRATION,
   // Generated, so that the cards which are already stored get it too.
   '033-skill-words-additive': `
     create function skill_words(card bytea) returns text language plpgsql immutable as $$

@@ -1,6 +1,11 @@
 import type { TaskState } from '@handfast/a2a';
 import type { WaitsFor } from '@handfast/contracts';
-import { LOG_MIGRATION, type Migrations } from '@handfast/event-log';
+import {
+  LOG_MIGRATION,
+  archivableStreamsMigration,
+  LOG_STARTS_MIGRATION,
+  type Migrations,
+} from '@handfast/event-log';
 import type { Generated } from 'kysely';
 
 export interface Tables {
@@ -123,4 +128,6 @@ export const migrations: Migrations = {
       artifacts text not null
     );
   `,
+  // Not additive: earlier versions take a log to have no gaps.
+  '031-archive': LOG_STARTS_MIGRATION + archivableStreamsMigration(['task', 'reads', 'erasure']),
 };

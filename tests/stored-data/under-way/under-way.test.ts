@@ -176,4 +176,8 @@ describe.each(FOLDERS.filter((name) => name.endsWith(UNDER_WAY)))('the work in %
   it('has an export that still replays, and a ledger that goes on from it', async () => {
     expect(await fixture.replayExports()).toBeGreaterThan(0);
   });
+
+  it('can be archived, and still makes one history that replays', async () => {
+    expect(await fixture.archiveAll()).toMatchObject({ valid: true, differing: 0 });
+  });
 });

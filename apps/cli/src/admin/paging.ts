@@ -27,12 +27,13 @@ export async function readPages<Item>(
   readPage: (request: PagingOptions) => Promise<Page<Item>>,
 ): Promise<Page<Item>> {
   const items: Item[] = [];
+  let page: Page<Item>;
   do {
-    const page = await readPage({ limit: Math.min(limit - items.length, PAGE_SIZE), cursor });
+    page = await readPage({ limit: Math.min(limit - items.length, PAGE_SIZE), cursor });
     items.push(...page.items);
     cursor = page.next_cursor ?? undefined;
   } while (cursor !== undefined && items.length < limit);
-  return { items, next_cursor: cursor ?? null };
+  return { ...page, items };
 }
 
 export function describePage<Item>(

@@ -3,6 +3,7 @@ import { type Arguments, call } from '../admin/client.ts';
 import { asList } from '../admin/list-command.ts';
 import { printResult } from '../output/print.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
+import { addArchiveCommands } from './archive-commands.ts';
 import { describeExplanation, describeRecords } from './describe.ts';
 import { addErasureCommands } from './erasure-commands.ts';
 import { addExportCommands } from './export-commands.ts';
@@ -92,6 +93,7 @@ export function addAuditCommands(program: Command): void {
     );
 
   addExportCommands(audit);
+  addArchiveCommands(audit);
   addSealingCommands(audit);
   addErasureCommands(audit);
   addRebuildCommand(program);

@@ -1,5 +1,5 @@
 import { stringifyJson } from '@handfast/json/exact-numbers';
-import type { AuditItem, Page } from '@handfast/contracts';
+import type { AuditItem } from '@handfast/contracts';
 import type { Output } from '../admin/client.ts';
 import { describePage } from '../admin/paging.ts';
 import { fields } from '../output/table.ts';
@@ -20,7 +20,7 @@ function summaryOf({ data, observed }: AuditItem): string {
     .join(' ');
 }
 
-export function describeRecords(page: Page<AuditItem>): string[] {
+export function describeRecords(page: Output<'listRecords'>): string[] {
   const lines = describePage(page, {
     headers: ['TIME', 'ID', 'EVENT', 'CONNECTION', 'ACTOR', 'SOURCE', 'DETAIL'],
     row: (item) => [
@@ -34,6 +34,13 @@ export function describeRecords(page: Page<AuditItem>): string[] {
     ],
     empty: 'There are no such records.',
   });
+  if (page.archived) {
+    const { until, file } = page.archived;
+    lines.push(
+      '',
+      `Records from before ${formatTime(until)} may be in ${file}, or an earlier archive.`,
+    );
+  }
   return page.items.some(({ kind }) => kind === 'decision')
     ? [...lines, '', 'To see why a call was allowed or denied: handfast audit explain ID']
     : lines;

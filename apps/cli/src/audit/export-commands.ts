@@ -18,7 +18,7 @@ function addCheck(audit: Command, name: string, description: string): Command {
   return audit
     .command(name)
     .description(description)
-    .argument('<file>', 'an export')
+    .argument('<file...>', 'an export, with any archives that it goes on from')
     .option('--key <key>', 'the key from `audit key`, or a file that holds it')
     .option('--since <file>', 'an earlier checkpoint or export, which this one must extend')
     .option(
@@ -56,12 +56,13 @@ export function addExportCommands(audit: Command): void {
       'after',
       examples(
         'audit verify audit.jsonl --key ledger.key',
+        'audit verify archives/*.jsonl audit.jsonl --key ledger.key',
         'audit verify audit.jsonl --key ledger.key --since monday.checkpoint',
         'audit verify audit.jsonl --key ledger.key --witness partner.key',
       ),
     )
-    .action(async (path: string, options: CheckOptions, command: Command) =>
-      (await import('./check.ts')).verify(path, options, command),
+    .action(async (paths: string[], options: CheckOptions, command: Command) =>
+      (await import('./check.ts')).verify(paths, options, command),
     );
 
   addCheck(
@@ -70,13 +71,13 @@ export function addExportCommands(audit: Command): void {
     'after a restore, repeat what a later export shows was stopped or erased',
   )
     .addHelpText('after', examples('audit reapply audit.jsonl --key ledger.key'))
-    .action(async (path: string, options: CheckOptions, command: Command) =>
-      (await import('./reapply/reapply.ts')).reapply(path, options, command),
+    .action(async (paths: string[], options: CheckOptions, command: Command) =>
+      (await import('./reapply/reapply.ts')).reapply(paths, options, command),
     );
 
   addCheck(audit, 'replay', 'verify an export, and decide each of its calls again, offline')
     .addHelpText('after', examples('audit replay audit.jsonl --key ledger.key'))
-    .action(async (path: string, options: CheckOptions, command: Command) =>
-      (await import('./replay.ts')).replay(path, options, command),
+    .action(async (paths: string[], options: CheckOptions, command: Command) =>
+      (await import('./replay.ts')).replay(paths, options, command),
     );
 }

@@ -9,7 +9,7 @@ import { printResult } from '../output/print.ts';
 import { Progress } from '../output/progress.ts';
 import { shellWord, UsageError } from '../usage.ts';
 import { writeArpChain } from './arp-chain.ts';
-import { cannot, readNote } from './files.ts';
+import { cannot, readHeader, readNote } from './files.ts';
 import { countOf, type RangeOptions } from './options.ts';
 
 export interface ExportOptions extends RangeOptions {
@@ -24,7 +24,10 @@ const startsWith = (line: Buffer, text: string): boolean =>
   line.toString('latin1', 0, text.length) === text;
 
 /** Passes an export on, counting its records, and fails unless all of them came. */
-async function* counted(chunks: AsyncIterable<Buffer>, records: number): AsyncGenerator<Buffer> {
+export async function* counted(
+  chunks: AsyncIterable<Buffer>,
+  records: number,
+): AsyncGenerator<Buffer> {
   const progress = new Progress('Exporting', records);
   let seen = 0;
   try {
@@ -66,6 +69,11 @@ async function writeWhole<Result>(
   }
 }
 
+async function isArchive(path: string): Promise<boolean> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return false;
+  return (await readHeader(path).catch(() => undefined))?.archive !== undefined;
+}
+
 export async function exportRecords(options: ExportOptions, command: Command): Promise<void> {
   const { out, connection, from, until, format } = options;
   if (format === 'arp' && connection === undefined)
@@ -74,6 +82,9 @@ export async function exportRecords(options: ExportOptions, command: Command): P
     options.since === undefined
       ? undefined
       : readCheckpoint(await readNote(options.since), `The file ${options.since}`).size;
+
+  // An archive may be the only copy of its records.
+  if (await isArchive(out)) throw new UsageError(`${out} is an archive. Name another file.`);
 
   const result = await writeWhole(out, async (file) => {
     const { id, records } = await call('closeExport', { connection, from, until });
@@ -87,7 +98,9 @@ export async function exportRecords(options: ExportOptions, command: Command): P
   }).catch(cannot('written', out));
 
   const how = format === 'arp' ? '--format arp' : '--key "$(handfast audit key)"';
-  await printResult(command, { file: out, ...result }, ({ records }) => [
+  const start = format === 'arp' ? undefined : (await readHeader(out))?.start;
+  await printResult(command, { file: out, ...result, start }, ({ records }) => [
+    ...(start ? [`The ledger begins at record ${start}. Earlier ones are in its archives.`] : []),
     `Wrote ${countOf(records, 'record')} to ${out}. To check them:`,
     `  handfast audit verify ${shellWord(out)} ${how}`,
   ]);

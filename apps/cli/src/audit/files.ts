@@ -80,7 +80,7 @@ export const readKey = async (given: string): Promise<VerifierKey> =>
   parseKey(await keyTextOf(given));
 
 /** Nothing, unless the file is an export. */
-async function readHeader(path: string): Promise<ExportHeader | undefined> {
+export async function readHeader(path: string): Promise<ExportHeader | undefined> {
   for await (const lines of linesOf(chunksOf(path))) {
     const first = lines.find((line) => line.length > 0);
     if (first?.includes(`"${EXPORT_FORMAT}"`)) return parseHeader(first);

@@ -28,9 +28,13 @@ function describeReplay(report: ReplayReport): string[] {
   ];
 }
 
-export async function replay(path: string, options: CheckOptions, command: Command): Promise<void> {
+export async function replay(
+  paths: string[],
+  options: CheckOptions,
+  command: Command,
+): Promise<void> {
   const replayer = new Replayer(new CedarEngine());
-  const verified = await checkExport(path, options, replayer);
+  const verified = await checkExport(paths, options, replayer);
   // Counts from a file that fails verification would be claims that nothing backs.
   const report = verified.valid ? replayer.report : undefined;
   await printResult(command, { ...verified, ...report }, () => [

@@ -56,7 +56,7 @@ export function subjectsUsedBy(service: contracts.ServiceName): {
 
 function relayingOf(log: contracts.LogName): string[] {
   const stream = contracts.tapStreamOf(log);
-  const verbs = ['INFO', 'CREATE', 'DELETE', 'MSG.GET'];
+  const verbs = ['INFO', 'CREATE', 'DELETE', 'PURGE', 'MSG.GET'];
   return [contracts.tapSubjectsOf(log), ...verbs.map((verb) => `$JS.API.STREAM.${verb}.${stream}`)];
 }
 

@@ -18,7 +18,12 @@ async function follow(subject: string | undefined, since: string | undefined): P
   process.stdout.once('error', () => (isRead = false));
   while (isRead) {
     try {
-      const { items, next_cursor, more } = await call('listEvents', { subject, since, cursor });
+      const page = await call('listEvents', { subject, since, cursor });
+      const { items, next_cursor, more, begins = [] } = page;
+      for (const { log, position, after } of begins) {
+        const note = `The log of ${log} begins at position ${position}, after ${after}. Earlier events have been archived.`;
+        await print([note], process.stderr);
+      }
       if (!cursor) await print(['Following events. Press Ctrl-C to stop.'], process.stderr);
       if (items.length > 0) await print(items.map((event) => JSON.stringify(event)));
       [cursor, isWaiting] = [next_cursor, false];

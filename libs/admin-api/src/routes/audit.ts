@@ -19,6 +19,7 @@ import {
 import { z } from 'zod';
 import { checkedFilter, forwardTo } from '../forward.ts';
 import type { Route } from '../route.ts';
+import { ARCHIVE_ROUTES } from './archives.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
 
 export const AUDIT_ROUTES = {
@@ -114,4 +115,5 @@ export const AUDIT_ROUTES = {
     timeoutMs: TryDraft.timeoutMs,
   }),
   ...ERASURE_ROUTES,
+  ...ARCHIVE_ROUTES,
 } as const satisfies Record<string, Route>;

@@ -17,6 +17,10 @@ export const TAP_ROUTES = {
       items: z.array(CloudEvent),
       next_cursor: z.string(),
       more: z.boolean().describe('Whether the next page is there already.'),
+      begins: z
+        .array(z.object({ log: z.string(), position: z.int(), after: z.string() }))
+        .optional()
+        .describe('The logs of which `since` reaches into an archive, and where each now begins.'),
     }),
   },
 } as const satisfies Record<string, Route>;

@@ -11,7 +11,13 @@ import { followKey } from '../key-change.ts';
 import { fromBase64 } from '../merkle/hashes.ts';
 import { isConsistent } from '../merkle/proofs.ts';
 import { retiredAt } from './declarations.ts';
-import { EXPORT_FORMAT, EXPORT_VERSION, ExportHeader, isWhole } from './format.ts';
+import {
+  EXPORT_FORMAT,
+  ExportHeader,
+  exportVersionOf,
+  LATEST_EXPORT_VERSION,
+  runOf,
+} from './format.ts';
 
 /** The members of a line that is a JSON object. */
 export function membersOf(line: Buffer): Record<string, unknown> | undefined {
@@ -37,10 +43,11 @@ export function parseHeader(line: Buffer): ExportHeader {
   const members = membersOf(line);
   if (members?.format !== EXPORT_FORMAT && !line.subarray(0, 64).includes(EXPORT_FORMAT))
     throw invalid(`The file is not a Handfast export. ${describeStranger(line, members)}`);
-  if (typeof members?.version === 'number' && members.version > EXPORT_VERSION)
+  if (typeof members?.version === 'number' && members.version > LATEST_EXPORT_VERSION)
     throw invalid(`The export has format version ${members.version}. Upgrade Handfast to read it.`);
   const { data } = ExportHeader.safeParse(members);
-  if (!data) throw invalid('The header is damaged or cut short.');
+  if (!data || data.version !== exportVersionOf(data))
+    throw invalid('The header is damaged or cut short.');
   return data;
 }
 
@@ -62,10 +69,11 @@ function assertInForce(key: VerifierKey, keyChanges: string[], checkpoint: strin
 
 /** Checks the header's signature and proof, and as far as it can that it extends `earlier`. */
 export function openHeader(
-  { checkpoint, keyChanges = [], since, scope }: ExportHeader,
+  header: ExportHeader,
   key: VerifierKey,
   earlier: Checkpoint | undefined,
 ): Checkpoint {
+  const { checkpoint, keyChanges = [], since, start = 0 } = header;
   assertInForce(key, keyChanges, checkpoint);
   const head = openCheckpoint(checkpoint, key, "The export's checkpoint");
   const proven = since && { size: since.size, root: fromBase64(since.root) };
@@ -80,7 +88,12 @@ export function openHeader(
   }
   const known = [head, proven].find((tree) => tree?.size === earlier.size);
   if (known && !known.root.equals(earlier.root)) throw invalid(REWRITTEN);
-  if (!known && !isWhole(scope)) {
+  if (!known && earlier.size < start) {
+    throw invalid(
+      `The earlier checkpoint is of ${earlier.size} records, and those before record ${start} have been archived. Give the archives too.`,
+    );
+  }
+  if (!known && earlier.size > (runOf(header)?.end ?? -1)) {
     throw invalid(
       'The export holds only part of the ledger, and no proof for the earlier checkpoint. Export again, giving that checkpoint to --since.',
     );

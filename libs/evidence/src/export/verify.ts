@@ -3,10 +3,10 @@ import type { Checkpoint, VerifierKey } from '../checkpoint.ts';
 import { contentDigestOf, sha256 } from '../digests.ts';
 import { invalid } from '../faults.ts';
 import { leafHashOf } from '../merkle/hashes.ts';
-import { Frontier, InclusionChecker } from '../merkle/proofs.ts';
+import { Frontier, InclusionChecker, type TreeHead } from '../merkle/proofs.ts';
 import type { LedgerRecord } from '../record.ts';
 import { testimoniesOf, type Testimony } from '../witness/witnessed.ts';
-import { Completeness } from './completeness.ts';
+import { type Chains, Completeness } from './completeness.ts';
 import { Declarations } from './declarations.ts';
 import {
   ERASURE_TYPE,
@@ -14,8 +14,9 @@ import {
   exhibitsOf,
   type ExportHeader,
   type ExportScope,
+  type Extent,
   hasInputs,
-  isWhole,
+  runOf,
 } from './format.ts';
 import { membersOf, openHeader, parseHeader, REWRITTEN } from './header.ts';
 import { linesOf } from './lines.ts';
@@ -38,14 +39,19 @@ export interface VerifyOptions {
   visitor?: ExportVisitor;
 }
 
+/** Where an archive ends, and so what the next file must go on from. */
+export interface Handover extends TreeHead {
+  chains: Chains;
+}
+
 export type Verification =
-  | {
+  | (Extent & {
       valid: true;
       records: number;
       scope: ExportScope;
       checkpoint: string;
       witnessed?: Testimony[];
-    }
+    })
   /** `records` counts those found genuine. `index` is that of the record on the bad line. */
   | { valid: false; records: number; error: string; line: number; index: number | null };
 
@@ -56,7 +62,8 @@ class Body {
   private readonly head: Checkpoint;
   private readonly inclusion: InclusionChecker;
   private readonly declarations: Declarations;
-  private readonly frontier = new Frontier();
+  /** Of the records so far, while the file has no gap and a root is yet to be compared. */
+  private frontier: Frontier | undefined;
   private readonly exhibits = new Map<string, Exhibit['exhibit']>();
   private readonly unused = new Set<string>();
   private last: { record: LedgerRecord; hash: Buffer } | undefined;
@@ -64,27 +71,31 @@ class Body {
   constructor(
     readonly header: ExportHeader,
     private readonly options: VerifyOptions,
+    private readonly follows?: Handover,
   ) {
     this.head = openHeader(header, options.key, options.since);
     this.inclusion = new InclusionChecker(this.head);
-    this.completeness = new Completeness(header.scope);
-    this.declarations = new Declarations(options.key, header.keyChanges ?? [], {
-      isWhole: isWhole(header.scope),
-    });
+    const isNext = follows?.size === (header.start ?? 0);
+    this.completeness = new Completeness(header, isNext ? follows.chains : undefined);
+    this.declarations = new Declarations(options.key, header.keyChanges ?? []);
   }
 
   addRecord({ index, proof, bytes, content }: RecordLine, line: number): void {
     this.completeness.expectIndex(index);
     const hash = leafHashOf(bytes);
     if (!this.inclusion.check(index, hash, proof)) {
-      const or = isWhole(this.header.scope) ? '' : ', or the record before it is missing or moved';
+      const or = runOf(this.header) ? '' : ', or the record before it is missing or moved';
       throw invalid(`Record ${index} is not the one that was sealed: it has been altered${or}.`);
     }
     const record = JSON.parse(bytes.toString()) as LedgerRecord;
     if (record.format !== 1)
       throw invalid(`Record ${index} has a newer format. Upgrade Handfast to read it.`);
-    this.compareWithEarlier(hash);
-    this.declarations.add(index, record, hash);
+    if (!this.last && runOf(this.header)) {
+      this.frontier = Frontier.before(index, this.head.size, proof);
+      this.compareWithEarlier(this.frontier);
+    }
+    this.declarations.add(index, record, this.frontier);
+    this.growFrontier(index, hash);
 
     for (const { exhibit, digest } of exhibitsOf(record)) {
       if (this.exhibits.get(digest) !== exhibit)
@@ -99,7 +110,8 @@ class Body {
         contentDigestOf(content.salt, content.body) !== record.contentDigest
       )
         throw invalid(`The inputs of record ${index} have been altered.`);
-    } else if (hasInputs(record)) this.missing.add(record.source.position, line);
+    } else if (hasInputs(record) && this.header.archive?.inputs !== false)
+      this.missing.add(record.source.position, line);
     if (record.type === ERASURE_TYPE) this.missing.accountFor(record.data.positions as number[]);
 
     this.completeness.add(index, record, hash.toString('hex'));
@@ -121,6 +133,13 @@ class Body {
     if (this.unused.size > 0) throw invalid('An exhibit follows the closing record.');
   }
 
+  /** Of an archive that has been closed. */
+  handover(): Handover | undefined {
+    const { frontier, header, completeness } = this;
+    if (!header.archive || !frontier) return undefined;
+    return { size: frontier.size, root: frontier.root(), chains: completeness.chains };
+  }
+
   /** Comes after `close`, when the last record is known to be the closing one. */
   testimonies(): Testimony[] | undefined {
     const { witnesses } = this.options;
@@ -129,13 +148,26 @@ class Body {
     return testimoniesOf(witnesses, this.header.checkpoint, record.data.witnessed, hash);
   }
 
-  /** A whole export has every leaf, so it needs no proof to be held against an earlier root. */
-  private compareWithEarlier(leafHash: Buffer): void {
-    const { since } = this.options;
-    if (!since || this.frontier.size >= since.size || !isWhole(this.header.scope)) return;
-    this.frontier.add(leafHash);
-    if (this.frontier.size === since.size && !this.frontier.root().equals(since.root))
-      throw invalid(REWRITTEN);
+  private growFrontier(index: number, leafHash: Buffer): void {
+    const { frontier, header, options, follows, declarations } = this;
+    const lastCompared = Math.max(options.since?.size ?? 0, follows?.size ?? 0);
+    const isNeeded = header.archive
+      ? index < header.archive.end
+      : index < lastCompared || declarations.areDue;
+    if (!frontier || !isNeeded) return;
+    frontier.add(leafHash);
+    this.compareWithEarlier(frontier);
+  }
+
+  /** A run has every leaf, so it needs no proof to be held against an earlier root. */
+  private compareWithEarlier(frontier: Frontier): void {
+    const differsFrom = (earlier?: TreeHead): boolean =>
+      earlier?.size === frontier.size && !frontier.root().equals(earlier.root);
+    if (differsFrom(this.options.since)) throw invalid(REWRITTEN);
+    if (differsFrom(this.follows))
+      throw invalid(
+        `It is of another history than the archive before it: the two differ before record ${frontier.size}.`,
+      );
   }
 }
 
@@ -154,13 +186,22 @@ export async function verifyExport(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
   options: VerifyOptions,
 ): Promise<Verification> {
+  return (await verifyPart(chunks, options)).verification;
+}
+
+/** The same for one file of a history. If it `follows` an archive, its run must reach that one's end. */
+export async function verifyPart(
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+  options: VerifyOptions,
+  follows?: Handover,
+): Promise<{ verification: Verification; handover?: Handover }> {
   let body: Body | undefined;
   let line = 0;
   let index: number | null = null;
 
   function add(text: Buffer): void {
     index = null;
-    if (!body) return void (body = new Body(parseHeader(text), options));
+    if (!body) return void (body = new Body(parseHeader(text), options, follows));
     const record = parseRecordLine(text);
     if (record) {
       index = record.index;
@@ -188,18 +229,21 @@ export async function verifyExport(
       line = unaccounted;
       throw invalid("The decision's inputs are missing, and no sealed erasure accounts for them.");
     }
-    const { scope, checkpoint } = body.header;
+    const { scope, checkpoint, start, archive } = body.header;
     const witnessed = body.testimonies();
-    return {
+    const verification: Verification = {
       valid: true,
       records: body.completeness.count,
       scope,
       checkpoint,
+      ...(start !== undefined && { start }),
+      ...(archive && { archive }),
       ...(witnessed && { witnessed }),
     };
+    return { verification, handover: body.handover() };
   } catch (error) {
     if (!hasCode(error, 'evidence_invalid')) throw error;
     const records = body?.completeness.count ?? 0;
-    return { valid: false, records, error: (error as Error).message, line, index };
+    return { verification: { valid: false, records, error: error.message, line, index } };
   }
 }

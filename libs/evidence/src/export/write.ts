@@ -16,13 +16,14 @@ export async function* writeExport(sources: ExportSources): AsyncGenerator<strin
   yield `${JSON.stringify(sources.header)}\n`;
   const shown = new Set<string>();
   let anyErased = false;
+  const isShown = sources.header.archive?.inputs === false ? () => false : hasInputs;
   let page = await sources.recordsAfter(-1);
   for (let last; (last = page.at(-1)); page = await sources.recordsAfter(last.index)) {
     const records = page.map(({ bytes }) => JSON.parse(bytes) as LedgerRecord);
     let inputs: (SaltedContent | null)[] = [];
     let text = '';
     for (const [at, record] of records.entries()) {
-      if (hasInputs(record) && inputs.length === 0) {
+      if (isShown(record) && inputs.length === 0) {
         // Inputs can be large, so they come in portions, and what is ready goes out first.
         if (text) yield text;
         text = '';
@@ -34,7 +35,7 @@ export async function* writeExport(sources: ExportSources): AsyncGenerator<strin
         shown.add(id.digest);
         text += `${JSON.stringify({ ...id, text: await sources.textOf(id) })}\n`;
       }
-      const content = hasInputs(record) ? inputs.pop() : undefined;
+      const content = isShown(record) ? inputs.pop() : undefined;
       anyErased ||= content === null;
       text += `${recordLineOf(page[at] as ProvenRecord, content)}\n`;
     }

@@ -74,6 +74,15 @@ export class Frontier {
   private readonly peaks: Buffer[] = [];
   size = 0;
 
+  /** That of the leaves before `leaf`, which are the left-hand siblings in its whole proof. */
+  static before(leaf: number, treeSize: number, proof: Buffer[]): Frontier {
+    const siblings = siblingsOf(leaf, { start: 0, end: treeSize });
+    const frontier = new Frontier();
+    frontier.peaks.push(...proof.filter((_, at) => (siblings[at] as Span).start < leaf).reverse());
+    frontier.size = leaf;
+    return frontier;
+  }
+
   add(leafHash: Buffer): void {
     let hash = leafHash;
     for (let count = this.size; count % 2 === 1; count = Math.floor(count / 2))

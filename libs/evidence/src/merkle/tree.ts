@@ -9,7 +9,7 @@ import {
 } from './hashes.ts';
 
 /** As in c2sp.org/tlog-tiles: one tile stands for eight levels of the tree. */
-const TILE_WIDTH = 256;
+export const TILE_WIDTH = 256;
 
 export interface TileId {
   level: number;
@@ -62,6 +62,14 @@ export class Tree {
 
   root(): Buffer {
     return this.size === 0 ? EMPTY_ROOT : this.hashOf({ start: 0, end: this.size });
+  }
+
+  /** The tiles that are not yet full, as they are at this size. They are all that `append` needs. */
+  edge(): Tile[] {
+    return tilesFor(this.size).flatMap((id) => {
+      const held = Math.floor(this.size / TILE_WIDTH ** id.level) % TILE_WIDTH;
+      return held > 0 ? { ...id, hashes: this.read(id, 0, held) } : [];
+    });
   }
 
   /** Adds leaves, and gives the tiles that changed. */

@@ -1,11 +1,12 @@
 import { Module } from '@nestjs/common';
 import { IdentitiesModule } from '../identities/identities.module.ts';
+import { ArchivesController } from './archives.controller.ts';
 import { ErasureController } from './erasure.controller.ts';
 import { ExportsController } from './exports.controller.ts';
 import { RebuildController } from './rebuild.controller.ts';
 
 @Module({
   imports: [IdentitiesModule],
-  controllers: [ErasureController, ExportsController, RebuildController],
+  controllers: [ArchivesController, ErasureController, ExportsController, RebuildController],
 })
 export class AuditModule {}

@@ -7,12 +7,13 @@ import {
   EraseTasks,
   FindTasksOfUser,
   GetHeld,
+  GetTaskTimeline,
   ListRecords,
   MAX_PAGE_SIZE,
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { References } from '../identities/references.ts';
@@ -37,9 +38,7 @@ export class ErasureController {
         'Name a task, a connection, a user or a time to erase.',
       );
     await this.find.assertKnown(connection);
-    const [ofTask] = taskId === undefined ? [] : await this.recordsOf({ task: taskId, connection });
-    if (taskId !== undefined && !ofTask)
-      throw new HandfastError('task_not_found', 'No record names that task.');
+    const ofTask = taskId === undefined ? undefined : await this.findTask(taskId, connection);
     const connectionId = connection ?? ofTask?.connectionId ?? undefined;
     await this.assertNotHeld(connectionId);
 
@@ -82,6 +81,21 @@ export class ErasureController {
     await this.eraseContent(EraseReads, { ...scope, positions: reads });
     await this.assertNotHeld(connectionId);
     return { tasks, inputs };
+  }
+
+  /** A task that is still in use outlasts its records, if those are archived. */
+  private async findTask(
+    id: string,
+    connection?: string,
+  ): Promise<Pick<AuditItem, 'connectionId'>> {
+    const [record] = await this.recordsOf({ task: id, connection });
+    const found =
+      record ??
+      (await this.bus.call(GetTaskTimeline, { id }).catch((error: unknown) => {
+        if (!hasCode(error, 'task_not_found')) throw error;
+      }));
+    if (found && (connection ?? found.connectionId) === found.connectionId) return found;
+    throw new HandfastError('task_not_found', 'No record names that task.');
   }
 
   private async eraseTasks(scope: RequestOf<typeof EraseTasks>): Promise<number> {

@@ -34,8 +34,12 @@ export class TapsController {
       );
     }
     const from: Marks = decodeCursor(cursor, Cursor) ?? {};
-    for (const log of LOGS.filter((name) => name in wanted)) {
-      from[log] ??= await this.bus.call(seekLogOf(log), { time: since });
+    const begins: OutputOf<typeof ROUTES.listEvents>['begins'] = [];
+    for (const log of LOGS.filter((name) => name in wanted && !from[name])) {
+      const { archivedThrough, ...mark } = await this.bus.call(seekLogOf(log), { time: since });
+      from[log] = mark;
+      if (archivedThrough)
+        begins.push({ log, position: mark.position + 1, after: archivedThrough });
     }
     const { events, marks, more } = await readTogether(
       (log, request) => this.bus.call(readLogOf(log), request),
@@ -46,6 +50,7 @@ export class TapsController {
       items: events.map((event) => cloudEventOf(event.log, event)),
       next_cursor: encodeCursor({ ...from, ...marks }),
       more,
+      ...(begins.length > 0 && { begins }),
     };
   }
 }

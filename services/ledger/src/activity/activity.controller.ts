@@ -5,6 +5,7 @@ import { Follower } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
+import { latestArchive } from '../records/archived.ts';
 import { Sealer } from '../sealing/sealer.ts';
 import { countAll, countAmong, countUnapproved } from './counts.ts';
 import { failuresIn } from './failures.ts';
@@ -52,11 +53,14 @@ export class ActivityController {
     const rows = counted.flatMap((counts) => counts.rows);
     const total = activityOf(rows);
     const broken = query.by && (await this.groups.of(query.by, { from, until }, query.among));
+    // The running counts outlast an archive, but these two are counted from the records.
+    const archive = (query.by ?? query.among) ? await latestArchive(this.db) : undefined;
+    const isCut = archive !== undefined && from < archive.until.toISOString();
     const steps = Array.from({ length }, (): typeof rows => []);
     for (const row of rows) steps[row.step]?.push(row);
     return {
       ...range,
-      partial: counted.some(({ partial }) => partial) || !!broken?.partial,
+      partial: isCut || counted.some(({ partial }) => partial) || !!broken?.partial,
       groups: broken?.groups,
       total,
       failures: total.outcomes.TASK_STATE_FAILED

@@ -76,9 +76,9 @@ export class Groups {
         sum(coalesce((counted ->> 'count')::bigint, 1))::bigint as count, count(*) as records
       from found,
         lateral (select case when 'kind:count' = any(facets) then bytes::json -> 'data' end) as a (counted),
-        lateral (select case when counted is null then bytes else (
+        lateral (select case when counted is null then bytes else coalesce((
           select bytes from records where id = (counted ->> 'like')::uuid
-        ) end offset 0) as b (decided)
+        ), bytes) end offset 0) as b (decided)
       where ${UNDER_WAY} <> all(facets)
       group by 1, 2, 3`.execute(this.db);
     return rows;

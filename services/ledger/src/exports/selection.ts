@@ -1,6 +1,7 @@
 import type { Database } from '@handfast/event-log';
-import { connectionChainOf, type ExportScope } from '@handfast/evidence';
+import { connectionChainOf, type ExportScope, type Extent } from '@handfast/evidence';
 import type { Tables } from '../migrations.ts';
+import { archivedChains } from '../records/archived.ts';
 import { agentsIn, ERASES_INPUTS, GROUNDS, groundsOf } from '../records/facets.ts';
 import type { Condition } from '../records/search.ts';
 
@@ -18,11 +19,20 @@ export async function partiesTo(db: Database<Tables>, connectionId: string): Pro
     .where('chain', '=', connectionChainOf(connectionId))
     .where('seq', '=', 0)
     .executeTakeFirst();
-  return agentsIn(first?.facets ?? []);
+  if (first) return agentsIn(first.facets);
+  const [archived] = await archivedChains(db, [connectionChainOf(connectionId)]);
+  return agentsIn(archived?.first_facets ?? []);
 }
 
 /** What an export holds: the records in its scope, those that they rest on, and their erasures. */
-export async function selectionOf(db: Database<Tables>, scope: ExportScope): Promise<Condition[]> {
+export async function selectionOf(
+  db: Database<Tables>,
+  scope: ExportScope,
+  { archive }: Extent,
+): Promise<Condition[]> {
+  if (archive)
+    return [{ facets: [], below: archive.end }, ...(archive.inputs ? [erasuresIn(scope)] : [])];
+
   const { connectionId, from, until } = scope;
   const erasures = { ...erasuresIn(scope), from };
   if (connectionId === null)

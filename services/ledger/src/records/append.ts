@@ -4,6 +4,7 @@ import { type ChainLink, hashOf, link } from '@handfast/evidence';
 import { sql } from 'kysely';
 import { validate as isUuid } from 'uuid';
 import type { Tables } from '../migrations.ts';
+import { archivedChains } from './archived.ts';
 import { type Entry, entryOf } from './entry.ts';
 import { facetsOf } from './facets.ts';
 import { projectRecords, type Sequenced } from './projections.ts';
@@ -22,9 +23,13 @@ async function headsOf(db: Database<Tables>, chains: string[]): Promise<Map<stri
       select chain, seq, facets, bytes from records
       where chain = wanted.chain order by seq desc limit 1
     ) as last`.execute(db);
-  return new Map(
+  const heads = new Map<string, Head>(
     rows.map(({ chain, seq, facets, bytes }) => [chain, { seq, facets, hash: hashOf(bytes) }]),
   );
+  // The commit that removes a chain's last record leaves it here, so this comes second.
+  const headless = chains.filter((chain) => !heads.has(chain));
+  for (const head of await archivedChains(db, headless)) heads.set(head.chain, head);
+  return heads;
 }
 
 /** Adds entries to their chains and to the tree. `size` is what `lockTree` gave. */

@@ -1,5 +1,6 @@
 import type { Database } from '@handfast/event-log';
 import { connectionChainOf, type LedgerRecord } from '@handfast/evidence';
+import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { type Condition, searchRecords } from './search.ts';
 
@@ -8,13 +9,29 @@ const PAGE_SIZE = 2_000;
 /** Whoever accepts a connection is handed its bearer too. */
 const HANDS_OVER = ['BearerDisclosed', 'ConnectionAccepted'];
 
+/** What must be kept of a record for its bearer to be followed, if anything. */
+export function handoverIn({ type, data }: LedgerRecord): LedgerRecord['data'] | undefined {
+  const { twin, successor, overlapUntil } = data;
+  if (HANDS_OVER.includes(type)) return { twin };
+  return type === 'ConnectionRevoked' && successor ? { successor, overlapUntil } : undefined;
+}
+
 /** What the holder of a bearer can cause. */
 export const USES_OF_A_BEARER = ['kind:decision', 'kind:count', 'kind:outcome', 'kind:read'];
 
 async function* actionsOf(
   db: Database<Tables>,
   condition: Omit<Condition, 'facets'>,
-): AsyncGenerator<LedgerRecord> {
+): AsyncGenerator<Pick<LedgerRecord, 'type' | 'chain' | 'time' | 'data'>> {
+  const { actor, chains } = condition;
+  let archived = db.selectFrom('archived_handovers').selectAll().orderBy('index');
+  if (actor) archived = archived.where('actor', '=', actor);
+  if (chains)
+    archived = archived.where(
+      sql<boolean>`time >= (${JSON.stringify(chains)}::jsonb ->> chain) collate "C"`,
+    );
+  yield* await archived.execute();
+
   const anyOf = [{ ...condition, facets: [['kind:admin']] }];
   for (let after: number | undefined = -1; after !== undefined;) {
     const rows = await searchRecords(db, { anyOf, after }, 'asc', PAGE_SIZE);

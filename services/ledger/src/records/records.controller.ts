@@ -4,6 +4,7 @@ import {
   ListRecords,
   type Page,
   RecordAction,
+  type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -16,6 +17,7 @@ import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from './append.ts';
+import { latestArchive } from './archived.ts';
 import { bearersGivenTo, USES_OF_A_BEARER } from './bearers.ts';
 import { Clients, Places } from './clients.ts';
 import { agentFacetOf, OBSERVED } from './facets.ts';
@@ -61,7 +63,16 @@ export class RecordsController {
   ) {}
 
   @Handles(ListRecords)
-  async list(query: Query): Promise<Page<AuditItem>> {
+  async list(query: Query): Promise<ReplyOf<typeof ListRecords>> {
+    const page = await this.pageOf(query);
+    const archive = page.next_cursor === null ? await latestArchive(this.db) : undefined;
+    const until = archive?.until.toISOString() ?? '';
+    return archive && (query.from ?? '') < until
+      ? { ...page, archived: { until, file: archive.file } }
+      : page;
+  }
+
+  private async pageOf(query: Query): Promise<Page<AuditItem>> {
     if (query.cursor === undefined) await this.follower.catchUp();
     const search = await this.searchOf(query);
     if (!search) return { items: [], next_cursor: null };

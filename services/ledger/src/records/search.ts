@@ -12,6 +12,8 @@ export interface Condition {
   from?: string | null;
   until?: string | null;
   actor?: string;
+  /** Its index must be less. */
+  below?: number;
   /** The record must be on one of these chains, and no older than the time given for it. */
   chains?: Record<string, string>;
 }
@@ -43,7 +45,7 @@ function testOf(anyOf: Condition[], of: 'block' | 'record'): RawBuilder<unknown>
     isBlock
       ? sql`facets && ${Object.keys(chains)}::text[]`
       : sql`time >= (${JSON.stringify(chains)}::jsonb ->> chain)::timestamptz`;
-  const tests = anyOf.map(({ facets, from, until, actor, chains }) =>
+  const tests = anyOf.map(({ facets, from, until, actor, below, chains }) =>
     sql.join(
       [
         sql`true`,
@@ -51,6 +53,7 @@ function testOf(anyOf: Condition[], of: 'block' | 'record'): RawBuilder<unknown>
         ...(from ? [sql`${latest} >= ${from}::timestamptz`] : []),
         ...(until ? [sql`${earliest} < ${until}::timestamptz`] : []),
         ...(actor ? [byActor(actor)] : []),
+        ...(below ? [sql`index < ${isBlock ? Math.ceil(below / BLOCK_SIZE) : below}`] : []),
         ...(chains ? [onChains(chains)] : []),
       ],
       sql` and `,

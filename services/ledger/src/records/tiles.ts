@@ -2,6 +2,7 @@ import type { Database } from '@handfast/event-log';
 import { type Tile, tilesFor, Tree } from '@handfast/evidence';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
+import { assertProvable } from './archived.ts';
 
 /** The tree as it was at `size`, with what it takes to prove `leaves`. */
 export async function loadTree(
@@ -42,5 +43,10 @@ export async function proveGrowth(
     loadTree(db, oldSize),
     loadTree(db, size, oldSize > 0 ? [oldSize - 1] : []),
   ]);
-  return { oldRoot: old.root(), root: tree.root(), proof: tree.consistencyProof(oldSize) };
+  try {
+    return { oldRoot: old.root(), root: tree.root(), proof: tree.consistencyProof(oldSize) };
+  } catch (error) {
+    if (error instanceof RangeError) await assertProvable(db, oldSize);
+    throw error;
+  }
 }

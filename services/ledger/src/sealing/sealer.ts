@@ -97,8 +97,7 @@ export class Sealer {
     await this.recall.settle();
     const state = await this.read();
     const { known_checkpoint: known } = state;
-    const lost =
-      known === null ? undefined : await lossIn(this.rootAfter(readCheckpoint(known), state));
+    const lost = known === null ? undefined : await lossIn(this.assertExtends(known, state));
     const refusal = foreign ?? lost ?? this.refusal;
     const { origin, checkpoint, size, positions, treeSize, sealed_at: sealedAt } = state;
     return {
@@ -129,7 +128,7 @@ export class Sealer {
   private async extend(state: State): Promise<string> {
     const { origin, treeSize: size, known_checkpoint: known, checkpoint: last } = state;
     if (known !== null) {
-      await this.rootAfter(readCheckpoint(known), state);
+      await this.assertExtends(known, state);
       // From here on the ledger's own latest checkpoint, which extends this one, is the guard.
       if (state.size >= readCheckpoint(known).size) {
         await this.db
@@ -154,6 +153,13 @@ export class Sealer {
       .where((where) => where(where.fn.coalesce('origin', where.val(origin)), '=', origin))
       .execute();
     return checkpoint;
+  }
+
+  /** A checkpoint so old that its tiles have gone says nothing of what a restore has lost. */
+  private async assertExtends(known: string, state: State): Promise<void> {
+    await this.rootAfter(readCheckpoint(known), state).catch((error: unknown) => {
+      if (!hasCode(error, 'record_archived')) throw error;
+    });
   }
 
   /** The tree's root, if the tree extends `earlier`. A log must never sign two histories. */

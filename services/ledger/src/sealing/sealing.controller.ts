@@ -22,6 +22,7 @@ import {
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
+import { assertUnarchived } from '../records/archived.ts';
 import { agentsIn } from '../records/facets.ts';
 import { findRecord } from '../records/search.ts';
 import { readCosigned } from './cosigned.ts';
@@ -93,6 +94,7 @@ export class SealingController {
       await this.follower.catchUp();
       found = await findRecord(this.db, id);
     }
+    if (!found) await assertUnarchived(this.db, id, { isNamed: !owner });
     const isHidden = among && !agentsIn(found?.facets ?? []).some((did) => among.includes(did));
     if (!found || isHidden || (owner && !isDecisionOf(found.record, owner)))
       throw new HandfastError('record_not_found', 'No record has that id.');

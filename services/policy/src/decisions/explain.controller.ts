@@ -1,5 +1,10 @@
-import { Handles } from '@handfast/bus';
-import { ExplainDecision, type ReplyOf, type RequestOf } from '@handfast/contracts';
+import { Bus, Handles } from '@handfast/bus';
+import {
+  AssertUnarchived,
+  ExplainDecision,
+  type ReplyOf,
+  type RequestOf,
+} from '@handfast/contracts';
 import { statementOf } from '@handfast/decision';
 import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
@@ -15,6 +20,7 @@ export class ExplainController {
     private readonly records: DecisionRecords,
     private readonly standings: Standings,
     private readonly db: Kysely<ObligationTables>,
+    private readonly bus: Bus,
   ) {}
 
   @Handles(ExplainDecision)
@@ -22,7 +28,10 @@ export class ExplainController {
     id,
   }: RequestOf<typeof ExplainDecision>): Promise<ReplyOf<typeof ExplainDecision>> {
     const found = await this.records.find(id);
-    if (!found) throw new HandfastError('record_not_found', `No decision has the id ${id}.`);
+    if (!found) {
+      await this.bus.call(AssertUnarchived, { id });
+      throw new HandfastError('record_not_found', `No decision has the id ${id}.`);
+    }
     const { rules: fired, ...decided } = found.decided;
     const rules = await this.standings.rulesBehind(found.decided, found.content?.inputs);
     return {

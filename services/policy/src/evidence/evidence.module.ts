@@ -17,6 +17,7 @@ import { WhatIfController } from './what-if.controller.ts';
   imports: [EngineModule, GuardrailsModule, SealingModule, StandingsModule],
   controllers: [ErasureController, ExhibitsController, LegalHoldsController, WhatIfController],
   providers: [Erasures, Retention],
+  exports: [Erasures],
 })
 @Projects(expiringMessagesProjection, legalHoldsProjection)
 export class EvidenceModule {}

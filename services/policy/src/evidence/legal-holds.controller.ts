@@ -12,7 +12,7 @@ import {
   type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
-import { EventLog, newId } from '@handfast/event-log';
+import { EventLog, newId, pauseRemoval } from '@handfast/event-log';
 import { decodeCursor, Halt, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -34,6 +34,7 @@ export class LegalHoldsController {
     const placed = await this.log.execute(holdStreamOf(command.id), holdDecider, command, {
       actor,
     });
+    await pauseRemoval(this.db);
     await this.bus.call(AwaitErasures, {}).catch((cause: unknown) => {
       const message = `The hold ${placed.id} is in place, but the tasks service did not confirm it. An erasure that had begun may yet finish.`;
       throw new HandfastError('unavailable', message, { cause });

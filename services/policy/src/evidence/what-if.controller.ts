@@ -122,7 +122,7 @@ export class WhatIfController {
 
   /** The calls made with a genuine token or observed, newest first. No rule bears on any other. */
   private async *latestCalls({ connection, callee, from, until }: Query): AsyncGenerator<Recorded> {
-    const start = from === undefined ? 0 : (await this.log.seek(from)).position;
+    const { position: start } = await (from === undefined ? this.log.start() : this.log.seek(from));
     const { position: end } = await this.log.seek(until);
     for (let through = end; through > start; through -= WINDOW) {
       const events = await this.log.between(Math.max(start, through - WINDOW), through, {

@@ -10,7 +10,7 @@ const ACCOUNTS_AT_ONCE = 100;
 const MARGIN_SECONDS = 3_600;
 
 /** The longest window over which these terms, or any guardrail, can ask about each meter. */
-function reachOf(obligations: Obligation[]): Map<string, number> {
+export function reachOf(obligations: Obligation[]): Map<string, number> {
   const caps = dutiesOf(obligations).gateway.flatMap((duty) =>
     duty.type === 'spend_cap_window' ? { meter: 'cents', seconds: duty.seconds } : [],
   );

@@ -3,6 +3,7 @@ import type { Gauge } from '@handfast/decision';
 import { type Database, type InlineProjection, PREPARED, textArray } from '@handfast/event-log';
 import { sql } from 'kysely';
 import { meteredIn } from '../records/accounts.ts';
+import { continueTotals } from './archived-usage.ts';
 import { pruneUsage } from './usage-pruning.ts';
 
 export type AccountGauge = Gauge & { account: string };
@@ -31,15 +32,17 @@ export const usageProjection: InlineProjection<Extract<PolicyEvent, { type: 'Cal
   tables: ['usage'],
   types: ['CallDecided'],
   concerns: ({ data }) => data.spent !== undefined,
-  // What was rightly pruned is no difference.
-  carryOver: (tx, schema) =>
-    pruneUsage(
+  async carryOver(tx, schema) {
+    await continueTotals(tx, schema);
+    // What was rightly pruned is no difference.
+    await pruneUsage(
       tx,
       sql`not exists (
         select from ${sql.id(schema, 'usage')} as live
         where (live.account, live.meter, live.time) = (old.account, old.meter, old.time)
       )`,
-    ),
+    );
+  },
   steps(events) {
     const spends = events.flatMap(({ id, data }) =>
       [...new Set(Object.values(meteredIn(data)))].flatMap((account) =>

@@ -47,13 +47,21 @@ export class Erasures {
     actor: string | null,
     work: (tx: Database, held: Held) => Promise<number>,
   ): Promise<number> {
-    const erased = await this.db.transaction().execute(async (tx) => {
-      await takeTurn(tx);
-      const held = await this.bus.call(GetHeld, { unattended: actor === null });
-      return held.everything ? 0 : work(tx, held);
-    });
+    const erased = await this.db
+      .transaction()
+      .execute((tx) => this.sparingHeldIn(tx, actor, (held) => work(tx, held)));
     this.log.announce();
     return erased;
+  }
+
+  async sparingHeldIn(
+    tx: Database,
+    actor: string | null,
+    work: (held: Held) => Promise<number>,
+  ): Promise<number> {
+    await takeTurn(tx);
+    const held = await this.bus.call(GetHeld, { unattended: actor === null });
+    return held.everything ? 0 : work(held);
   }
 
   async awaitThoseBegun(): Promise<void> {

@@ -5,7 +5,7 @@ import { call } from '../../admin/client.ts';
 import { inParallel } from '../../apply/in-parallel.ts';
 import { printResult } from '../../output/print.ts';
 import { Progress } from '../../output/progress.ts';
-import { checkExport, type CheckOptions } from '../check.ts';
+import { checkExport, type CheckOptions, placeOf } from '../check.ts';
 import { countOf } from '../options.ts';
 import { type Entry, History } from './history.ts';
 import { type Action, planOf } from './plan.ts';
@@ -31,9 +31,12 @@ interface Report {
   failed: Item[];
 }
 
-async function readExport(path: string, options: CheckOptions): Promise<Entry[]> {
+async function readExport(
+  paths: string[],
+  options: CheckOptions,
+): Promise<{ entries: Entry[]; start: number }> {
   const entries: Entry[] = [];
-  const result = await checkExport(path, options, {
+  const result = await checkExport(paths, options, {
     record({ id, kind, type, time, data }, _inputs, index) {
       if (KINDS.includes(kind)) entries.push({ id, kind, type, time, data, index });
     },
@@ -41,9 +44,9 @@ async function readExport(path: string, options: CheckOptions): Promise<Entry[]>
   if (!result.valid)
     throw new HandfastError(
       'evidence_invalid',
-      `The export is not valid, so nothing was changed. Line ${result.line}: ${result.error}`,
+      `The export is not valid, so nothing was changed. ${placeOf(result)}${result.error}`,
     );
-  if (isWhole(result.scope)) return entries;
+  if (isWhole(result.scope)) return { entries, start: result.start ?? 0 };
   throw new HandfastError(
     'invalid_request',
     'The export holds only part of the ledger. Give one that was made without --connection, --from and --until.',
@@ -51,7 +54,10 @@ async function readExport(path: string, options: CheckOptions): Promise<Entry[]>
 }
 
 /** Reads the gateway's records of one kind backwards, as far as the last that the export has too. */
-async function lostAmong(entries: Entry[], kind: RecordKind): Promise<Entry[]> {
+async function lostAmong(
+  entries: Entry[],
+  kind: RecordKind,
+): Promise<{ lost: Entry[]; isShared: boolean }> {
   const exported = new Map(
     entries.flatMap((entry) => (entry.kind === kind ? [[entry.index, entry]] : [])),
   );
@@ -63,17 +69,27 @@ async function lostAmong(entries: Entry[], kind: RecordKind): Promise<Entry[]> {
   do {
     const page = await call('listRecords', { kind, cursor, limit: 200 });
     for (const { id, index } of page.items) {
-      if (exported.get(index)?.id === id) return lostAfter(index);
+      if (exported.get(index)?.id === id) return { lost: lostAfter(index), isShared: true };
       held.add(id);
     }
     cursor = page.next_cursor ?? undefined;
   } while (cursor !== undefined);
-  // Every ledger begins with records of this kind.
-  if (kind !== 'admin') return lostAfter(-1);
-  throw new HandfastError(
-    'evidence_invalid',
-    "The export is of another gateway's ledger: the two share no record.",
-  );
+  return { lost: lostAfter(-1), isShared: false };
+}
+
+/** The records that the gateway lacks. Those that it has archived are not lost. */
+async function lostOf(entries: Entry[], start: number): Promise<Entry[]> {
+  const archived = (await call('listArchives', { limit: 1 })).items[0]?.end ?? 0;
+  const recent = entries.filter(({ index }) => index >= archived);
+  const byKind = await Promise.all(KINDS.map((kind) => lostAmong(recent, kind)));
+  if (byKind.some(({ isShared }) => isShared))
+    return byKind.flatMap(({ lost }) => lost).sort((one, other) => one.index - other.index);
+
+  let cause = "The export is of another gateway's ledger: the two share no record.";
+  if (archived > 0) cause += ' Or else it is older than what this gateway has archived.';
+  if (start > 0)
+    cause += ` Or else it begins after the backup ends, at record ${start}: give its archives too.`;
+  throw new HandfastError('evidence_invalid', cause);
 }
 
 async function take(action: Action, report: Report): Promise<void> {
@@ -125,13 +141,12 @@ function describeReport({ lost, repeated, notRepeated, failed }: Report): string
 }
 
 export async function reapply(
-  path: string,
+  paths: string[],
   options: CheckOptions,
   command: Command,
 ): Promise<void> {
-  const entries = await readExport(path, options);
-  const byKind = await Promise.all(KINDS.map((kind) => lostAmong(entries, kind)));
-  const lost = byKind.flat().sort((one, other) => one.index - other.index);
+  const { entries, start } = await readExport(paths, options);
+  const lost = await lostOf(entries, start);
   const report: Report = {
     lost: lost.length,
     repeated: [],

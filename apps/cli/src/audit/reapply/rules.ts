@@ -159,6 +159,8 @@ export const RULES: Rules<EventType> = {
   ProjectionsRebuilt: narrowsNothing,
   PushConfigured: narrowsNothing,
   PushEnded: narrowsNothing,
+  // The restored database has those records again, and may be archived again.
+  RecordsArchived: narrowsNothing,
   RefusalsCounted: narrowsNothing,
   RenewalBegun: narrowsNothing,
   RepresentationSigned: narrowsNothing,

@@ -1,0 +1,141 @@
+import { connectionOptions } from '@handfast/bus';
+import { createDatabase } from '@handfast/testing/databases';
+import { jetstreamManager } from '@nats-io/jetstream';
+import { connect } from '@nats-io/transport-node';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, expect, inject, it, onTestFinished } from 'vitest';
+import {
+  archivableStreamsMigration,
+  batchOf,
+  EventLog,
+  LOG_MIGRATION,
+  LOG_STARTS_MIGRATION,
+  migrate,
+  moveStart,
+  openDatabase,
+  pauseRemoval,
+  rebuild,
+  Relay,
+  removeStreams,
+  removingArchived,
+} from './index.ts';
+
+const NAME = 'archived' as any;
+const note = { type: 'Noted', data: {}, content: 'private' };
+const seen = {
+  tables: ['seen'],
+  types: ['Noted'],
+  apply: (tx, events) =>
+    tx
+      .insertInto('seen')
+      .values(events.map(({ position }) => ({ position })))
+      .execute(),
+};
+
+let db;
+let log: EventLog;
+let last;
+const remove = (...streams: string[]) => removingArchived(db, (tx) => removeStreams(tx, streams));
+
+/** Positions 1 and 4 to 303 go. The start is 303, and `call:open` has an event on either side. */
+beforeAll(async () => {
+  const url = await createDatabase();
+  const tables = `${LOG_MIGRATION} ${LOG_STARTS_MIGRATION} create table seen (position bigint);`;
+  await migrate(url, NAME, { 1: tables + archivableStreamsMigration(['call']) });
+  db = openDatabase(url, NAME);
+  log = new EventLog(db, [seen as any], () => {});
+  for (const stream of ['call:short', 'rule:kept', 'call:open'])
+    await log.append(stream, 0, [note]);
+  last = (await log.append('call:long', 0, Array(300).fill(note))).at(-1);
+  await log.append('call:open', 1, [note]);
+  await log.append('call:new', 0, [note]);
+});
+afterAll(() => db.destroy());
+
+it('lets nothing go before the start has moved', async () => {
+  await expect(remove('call:short')).rejects.toThrow('append-only');
+  await moveStart(db, 303);
+  expect(await log.start()).toEqual({ position: 303, id: last.id, time: last.time });
+});
+
+it('refuses all but the removal of whole, old streams of calls', async () => {
+  for (const stream of ['rule:kept', 'call:open', 'call:new'])
+    await expect(remove(stream)).rejects.toThrow('append-only');
+  for (const statement of [
+    'delete from events where position = 3',
+    'update events set actor = null where position = 1',
+    'truncate events',
+    'delete from log_starts',
+    `create temporary table log_starts on commit drop as select 999 as position;
+      delete from events where position = 305`,
+  ]) {
+    const attempt = removingArchived(db, (tx) => sql.raw(statement).execute(tx));
+    await expect(attempt).rejects.toThrow('append-only');
+  }
+  const stray = sql`delete from events where position = 1`.execute(db);
+  await expect(stray).rejects.toThrow('append-only');
+});
+
+it('removes old streams with their content, a bounded batch at a time', async () => {
+  const { streams, next } = await log.oldStreams(0, 10, { kinds: ['call'], types: [] });
+  expect([streams.map(({ stream, length, isOver }) => [stream, length, isOver]), next]).toEqual([
+    [
+      ['call:short', 1, true],
+      ['call:open', 2, false],
+      ['call:long', 300, true],
+    ],
+    10,
+  ]);
+  const lengths = (...all: number[]) => batchOf(all.map((length) => ({ length }))).length;
+  expect([lengths(9_000, 1), lengths(4_000, 1_000, 1), lengths()]).toEqual([1, 2, 0]);
+
+  expect(await remove('call:short', 'call:long')).toHaveLength(301);
+  expect((await sql`select from contents`.execute(db)).rows).toHaveLength(4);
+});
+
+it('rebuilds across the gaps, and removes nothing meanwhile', async () => {
+  const [table] = await rebuild(db, log.replay(), { check: true });
+  expect(table).toEqual({ table: 'seen', rows: 4, missing: 0, unexpected: 301 });
+  await db.transaction().execute(async (tx) => {
+    await pauseRemoval(tx);
+    await expect(remove()).rejects.toThrow('being rebuilt');
+  });
+});
+
+it('gives pages from its start, and says where that is to one who asks for more', async () => {
+  await expect(log.page({ after: 2 })).rejects.toMatchObject({
+    code: 'record_archived',
+    fields: { position: 304, time: last.time },
+  });
+  const mark = await log.seek('2000-01-01T00:00:00Z');
+  expect([mark, await log.has(mark)]).toEqual([{ position: 303, id: last.id }, true]);
+  const { events } = await log.page({ after: mark.position, afterId: mark.id });
+  expect(events.map(({ position }) => position)).toEqual([304, 305]);
+});
+
+it("refills a stream from its start, and keeps an operator's settings", async () => {
+  const connection = await connect(connectionOptions(inject('natsUrl'), 'test'));
+  onTestFinished(() => connection.close());
+  const { streams } = await jetstreamManager(connection);
+  const relay = new Relay(connection, NAME, log, 'data');
+  const name = 'HANDFAST_ARCHIVED';
+  async function stepped() {
+    await relay.step();
+    const { state, config } = await streams.info(name);
+    return [state.first_seq, state.last_seq, config.max_msgs];
+  }
+
+  await expect.poll(stepped).toEqual([304, 305, -1]);
+  await streams.delete(name);
+  await streams.add({ name, subjects: [`handfast.events.${NAME}.>`], max_msgs: 77 });
+  await expect.poll(stepped).toEqual([304, 305, 77]);
+
+  await log.append('call:later', 0, [note, note]);
+  const replicas = [relay, new Relay(connection, NAME, log, 'data')];
+  await Promise.all(replicas.map((replica) => replica.step()));
+  await Promise.all(replicas.map((replica) => replica.step()));
+  await expect.poll(stepped).toEqual([304, 307, 77]);
+  expect((await streams.getMessage(name, { seq: 307 }))?.json()).toMatchObject({
+    sequence: '0000000000000307',
+  });
+});
