@@ -91,6 +91,9 @@ describe('teams', () => {
         { from: name, to: name, count: 2, connected: 1 },
       ],
     });
+    expect((await preview({ agents: { owner: finance, names: ['biling'] } })).warnings).toEqual([
+      `${finance} has no agent named biling.`,
+    ]);
     // The first by name applies, and no agent calls itself.
     const [earlier, later] = [`a-${name}`, `z-${name}`];
     expect((await preview(front, earlier)).pairs).toMatchObject([

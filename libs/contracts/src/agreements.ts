@@ -123,6 +123,7 @@ export const PreviewAgreement = {
   request: named.extend({
     terms: AgreementTerms.optional().describe('Left out, the change is its removal.'),
     ifVersion: IfVersion,
+    onlyStops: z.boolean().optional(),
   }),
   reply: AgreementEffect,
   timeoutMs: 60_000,
@@ -132,7 +133,13 @@ export const ListAgreements = {
   subject: 'policy.v1.agreement.list',
   askedBy: ['ingress'],
   request: PageRequest.extend(AsOwners.shape).extend({
-    team: Name.optional().describe('Only those to which this owner is a party.'),
+    search: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .max(253)
+      .optional()
+      .describe("Part of its name, or of either team's."),
   }),
   reply: pageOf(Agreement),
 } satisfies Contract;

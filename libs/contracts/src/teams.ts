@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { AsOwners } from './agreements.ts';
 import type { Contract } from './contract.ts';
-import { Name } from './identity.ts';
 import { pageOf, PageRequest } from './paging.ts';
 
 export const GRID_SIZE = 50;
@@ -27,14 +26,14 @@ export const ListTeams = {
   reply: pageOf(Team),
 } satisfies Contract;
 
-const NamePart = z.string().trim().toLowerCase().max(253).optional();
+const Typed = z.string().trim().toLowerCase().max(253).optional();
 const Offset = z.coerce.number().pipe(z.int32().min(0)).default(0);
 
 export const GridQuery = z.object({
-  callerTeam: Name.optional(),
-  calleeTeam: Name.optional(),
-  caller: NamePart.describe('Part of its name.'),
-  callee: NamePart.describe('Part of its name.'),
+  callerTeam: Typed,
+  calleeTeam: Typed,
+  caller: Typed.describe('Part of its name.'),
+  callee: Typed.describe('Part of its name.'),
   row: Offset.describe(`How many callers to pass over. ${GRID_SIZE} are given at a time.`),
   column: Offset.describe("The same, of those callers' callees."),
 });
@@ -52,6 +51,7 @@ const Axis = z.object({
 });
 
 export const CallGrid = z.object({
+  size: z.int().describe('The most agents that an axis holds.'),
   callers: Axis,
   callees: Axis,
   cells: z.array(

@@ -50,8 +50,9 @@ export const AGREEMENT_ROUTES = {
     method: 'POST',
     path: '/v1/agreements/{name}/preview',
     summary: 'Say what setting or removing an agreement would do. Nothing is changed.',
-    roles: ['auditor', 'owner'],
-    input: PreviewAgreement.request.omit({ owners: true }),
+    roles: ['responder', 'auditor', 'owner'],
+    input: PreviewAgreement.request.omit({ owners: true, onlyStops: true }),
+    request: (input, _, { role }) => ({ ...input, onlyStops: role === 'responder' }),
     timeoutMs: PreviewAgreement.timeoutMs,
   }),
   removeAgreement: forwardTo(RemoveAgreement, {

@@ -62,7 +62,11 @@ export class AgreementsController {
   }
 
   @Handles(PreviewAgreement)
-  async preview({ terms, ...asked }: RequestOf<typeof PreviewAgreement>): Promise<AgreementEffect> {
+  async preview({
+    terms,
+    onlyStops,
+    ...asked
+  }: RequestOf<typeof PreviewAgreement>): Promise<AgreementEffect> {
     const { name, owners } = asked;
     const latest = await this.log.load(streamOf(name), agreementDecider);
     agreementDecider.decide(
@@ -70,10 +74,12 @@ export class AgreementsController {
       terms ? { type: 'set', terms, ...asked } : { type: 'remove', ...asked },
     );
     if (terms) await this.assertRoom(name, terms.agents.owner);
+    else if (onlyStops) await this.assertOnlyStops(name);
     const warnings = terms ? await this.drafts.vet({ name, ...terms }) : [];
     const plain = terms ? await this.drafts.plainTermsOf({ name, ...terms }) : null;
     const change = { name, was: latest?.inForce ? latest : undefined, will: terms };
-    return { ...(await effectOf(this.db, change, owners)), plain, warnings };
+    const effect = await effectOf(this.db, change, owners);
+    return { ...effect, plain, warnings: [...warnings, ...effect.warnings] };
   }
 
   @Handles(RemoveAgreement)
@@ -133,14 +139,14 @@ export class AgreementsController {
     cursor,
     limit,
     owners,
-    team,
+    search = '',
   }: RequestOf<typeof ListAgreements>): Promise<Page<Agreement>> {
     const rows = await this.db
       .selectFrom('agreements')
       .select(['name', 'body'])
       .where('name', '>', decodeCursor(cursor, z.string()) ?? '')
       .where(hasPartyAmong(owners))
-      .where(hasPartyAmong(team ? [team] : undefined))
+      .where(sql<boolean>`strpos(concat_ws(' ', name, caller_owner, callee_owner), ${search}) > 0`)
       .orderBy('name')
       .limit(limit + 1)
       .execute();

@@ -1,5 +1,5 @@
 // What setting or removing an agreement would do to the agents that there are now.
-import type { AgreementEffect, AgreementTerms } from '@handfast/contracts';
+import type { AgreementEffect, AgreementTerms, Group } from '@handfast/contracts';
 import { overLimit } from '@handfast/errors';
 import { type Kysely, type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
@@ -71,17 +71,37 @@ async function movesOf(db: Kysely<Tables>, change: Change): Promise<Moves> {
     cross join lateral (select min(one) as rival from unnest(a.others) as one where one = any(b.others)) as rivals
     left join special on caller_kind = a.kind and callee_kind = b.kind
     group by 1, 2 order by 3 desc, 1, 2`.execute(db);
+  const some = rows.filter((row) => row.count > 0);
   return {
-    pairs: rows.filter((row) => row.count > 0),
+    pairs: [
+      ...some.filter(({ from, to }) => from !== to),
+      ...some.filter(({ from, to }) => from === to),
+    ],
     exempt: rows.reduce((sum, { exempt }) => sum + exempt, 0),
   };
+}
+
+/** A name may be that of an agent yet to come, but is more often a slip. */
+async function strangersIn(db: Kysely<Tables>, groups: Group[]): Promise<string[]> {
+  const warnings = [];
+  for (const { owner, names } of groups) {
+    if (!names) continue;
+    const found = await db
+      .selectFrom('members')
+      .select('name')
+      .where(isIn({ owner, names }))
+      .execute();
+    const missing = names.filter((name) => !found.some((one) => one.name === name));
+    if (missing.length > 0) warnings.push(`${owner} has no agent named ${missing.join(', ')}.`);
+  }
+  return warnings;
 }
 
 export async function effectOf(
   db: Kysely<Tables>,
   change: Change,
   owners: string[] | undefined,
-): Promise<Omit<AgreementEffect, 'plain' | 'warnings'>> {
+): Promise<Omit<AgreementEffect, 'plain'>> {
   async function groupChangeOf(
     side: Side,
     isNamed?: Condition,
@@ -99,5 +119,6 @@ export async function effectOf(
     callees: await groupChangeOf('agents'),
     observed: await rosterOf(db, sql`${isIn(change.was?.agents)} and ${isObserved}`),
     ...(await movesOf(db, change)),
+    warnings: change.will ? await strangersIn(db, [change.will.peers, change.will.agents]) : [],
   };
 }

@@ -39,7 +39,12 @@ export class GridController {
     const callers = await this.axisOf({ ...CALLER, isWanted: isCaller }, callee, query.row, owners);
     const shown = { ...CALLER, isWanted: isOn(callers, 'members') };
     const callees = await this.axisOf(callee, shown, query.column, owners);
-    return { callers, callees, cells: await this.cellsOf(callers, callees, owners) };
+    return {
+      size: GRID_SIZE,
+      callers,
+      callees,
+      cells: await this.cellsOf(callers, callees, owners),
+    };
   }
 
   /** The agents at one end that have terms with any at the other, by team and name. */
