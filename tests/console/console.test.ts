@@ -204,6 +204,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.shows('It would change 1 of 1 call');
     expect((await gateway.api('/v1/guardrails')).items).toEqual([]);
     await visit.press('Save and enforce');
+    await visit.confirm('Enforce');
     await visit.page.getByRole('heading', { name: 'Versions' }).waitFor();
   });
 

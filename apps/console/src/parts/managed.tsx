@@ -15,7 +15,8 @@ export function Managed({ children, ...thing }: Props): ReactNode {
   return (
     useRead('findInInventory', thing).data?.managed && (
       <Notice tone="wait" title="Managed by apply">
-        {children ?? 'Its next run undoes a change that is made here. Change its file instead.'}
+        {children ??
+          'Its next run undoes any change that is made here, unless that is a stop or a removal. Change its file instead.'}
       </Notice>
     )
   );

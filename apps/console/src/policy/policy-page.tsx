@@ -1,16 +1,19 @@
+import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useMay } from '../api/may.ts';
-import { Party } from '../parts/links.tsx';
+import { useFilters } from '../parts/address.ts';
 import { List, RowLink } from '../parts/list.tsx';
 import { Go, Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
-import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
+import { Guarded, Standing } from './versions.tsx';
 
 export function PolicyPage(): ReactNode {
   const maySave = useMay('setGuardrail');
+  const [{ status }, change] = useFilters();
+  const removed = status === 'removed';
   return (
     <Page
       title="Policy"
@@ -22,38 +25,45 @@ export function PolicyPage(): ReactNode {
       }
     >
       <Panel flush>
+        <div className="filters">
+          <NativeSelect
+            size="xs"
+            aria-label="Status"
+            value={removed ? 'Removed' : 'Current'}
+            data={['Current', 'Removed']}
+            onChange={({ target }) =>
+              change({ status: target.value === 'Removed' ? 'removed' : undefined })
+            }
+          />
+        </div>
         <List
           operation="listGuardrails"
-          input={{}}
+          input={{ removed }}
+          addressed
           keyOf={({ name }) => name}
           empty={
-            <Empty title="No guardrails are in force">
-              Write one, and see which past calls it would have stopped before you save it.
-            </Empty>
+            removed ? (
+              <Empty title="No guardrail has been removed" />
+            ) : (
+              <Empty title="No guardrails are in force">
+                Write one, and see which past calls it would have stopped before you save it.
+              </Empty>
+            )
           }
           columns={[
             {
               head: 'Guardrail',
-              cell: ({ name, observe }) => (
-                <>
-                  <RowLink to={`/policy/guardrails/${name}`}>{name}</RowLink>
-                  {observe && (
-                    <>
-                      &ensp;
-                      <Status value="observed" />
-                    </>
-                  )}
-                </>
-              ),
+              cell: ({ name }) => <RowLink to={`/policy/guardrails/${name}`}>{name}</RowLink>,
             },
-            { head: 'Guards', cell: ({ agent }) => (agent ? <Party did={agent} /> : 'All agents') },
+            { head: 'Guards', cell: (one) => <Guarded {...one} /> },
+            { head: 'Status', cell: (one) => <Standing {...one} /> },
             { head: 'Version', kind: 'extra', cell: ({ version }) => version },
             {
-              head: 'Changed by',
+              head: 'Saved by',
               kind: 'extra',
               cell: ({ setBy }) => setBy && <Written text={setBy} />,
             },
-            { head: 'Changed', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
+            { head: 'Saved', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
           ]}
         />
       </Panel>

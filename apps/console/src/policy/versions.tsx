@@ -1,22 +1,28 @@
+import type { GuardrailVersion } from '@handfast/contracts';
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { List } from '../parts/list.tsx';
+import { Party } from '../parts/links.tsx';
+import { Aside, List } from '../parts/list.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
-export function InForce({ observe }: { observe: boolean }): ReactNode {
+export function Standing({ inForce, observe }: GuardrailVersion): ReactNode {
+  if (!inForce) return <Status value="removed" />;
   return observe ? <Status value="observed" /> : <Status value="active" label="In force" />;
 }
 
-export function Versions({
-  name,
-  load,
-}: {
+export function Guarded({ agent }: GuardrailVersion): ReactNode {
+  return agent ? <Party did={agent} /> : 'All agents';
+}
+
+interface Props {
   name: string;
-  load: (source: string) => void;
-}): ReactNode {
+  load: (version: GuardrailVersion) => void;
+}
+
+export function Versions({ name, load }: Props): ReactNode {
   return (
     <Panel title="Versions" flush>
       <List
@@ -28,24 +34,37 @@ export function Versions({
         columns={[
           {
             head: 'Version',
-            cell: ({ version, inForce, observe }) => (
+            cell: (one) => (
               <>
-                {version}&ensp;{inForce && <InForce observe={observe} />}
+                {one.version}&ensp;
+                {one.inForce ? (
+                  <Standing {...one} />
+                ) : (
+                  one.observe && <span className="dim small">observed</span>
+                )}
               </>
             ),
           },
-          { head: 'By', kind: 'extra', cell: ({ setBy }) => setBy && <Written text={setBy} /> },
-          { head: 'Saved', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
+          { head: 'Guards', cell: (one) => <Guarded {...one} /> },
+          {
+            head: 'Saved',
+            cell: ({ setAt, setBy }) => (
+              <>
+                <Time at={setAt} />
+                <Aside>{setBy && <Written text={setBy} />}</Aside>
+              </>
+            ),
+          },
           {
             head: 'Text',
             unheaded: true,
             kind: 'end',
-            cell: ({ source, version }) => (
+            cell: (one) => (
               <Button
                 size="compact-xs"
                 variant="default"
-                aria-label={`Load version ${version}`}
-                onClick={() => load(source)}
+                aria-label={`Load version ${one.version}`}
+                onClick={() => load(one)}
               >
                 Load
               </Button>

@@ -3,33 +3,33 @@ import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { call, type Input } from '../api/client.ts';
+import { reasonOf } from '../audit/reasons.ts';
+import { FirstRows } from '../parts/first-rows.tsx';
 import { Direction } from '../parts/links.tsx';
 import { Aside, RowLink } from '../parts/list.tsx';
-import { Table } from '../parts/table.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
-import { countOf, numberOf, sentenceOf } from '../ui/words.ts';
+import { numberOf } from '../ui/words.ts';
+import { verdictOf } from './verdict.ts';
+
+function whyOf({ becomes, rule }: DraftEffect['changes'][number]): string {
+  if (becomes.decision === 'allow') return 'No guardrail would forbid it.';
+  return rule?.text ?? reasonOf(becomes.reason);
+}
 
 function Effect({ effect }: { effect: DraftEffect }): ReactNode {
-  const { calls, more, newlyDenied, newlyAllowed, erased, undecidable, changes } = effect;
+  const { calls, changes } = effect;
   if (calls === 0) return <Empty title="There are no recorded calls to try it on" />;
-  const looked = `${more ? 'the latest ' : ''}${countOf(calls, 'call')}`;
-  const changed = newlyDenied + newlyAllowed;
+  const { tone, title, sentences } = verdictOf(effect);
   return (
     <>
-      <Notice
-        tone={changed > 0 ? 'wait' : 'good'}
-        title={`It would change ${changed > 0 ? numberOf(changed) : 'none'} of ${looked}`}
-      >
-        {changed > 0 &&
-          `${numberOf(newlyDenied)} would be denied, and ${numberOf(newlyAllowed)} allowed. `}
-        {erased + undecidable > 0 &&
-          `${numberOf(erased + undecidable)} could not be tried, for lack of their inputs.`}
+      <Notice tone={tone} title={title}>
+        {[...sentences, 'The comparison is with the guardrails that are enforced now.'].join(' ')}
       </Notice>
       {changes.length > 0 && (
-        <Table
+        <FirstRows
           rows={changes}
           keyOf={({ example }) => example}
           columns={[
@@ -38,19 +38,31 @@ function Effect({ effect }: { effect: DraftEffect }): ReactNode {
               cell: (change) => (
                 <>
                   <RowLink to={`/audit/${change.example}`} newTab>
-                    <Direction {...change} />
+                    <Direction
+                      {...change}
+                      caller={change.caller === 'anonymous' ? null : change.caller}
+                    />
                   </RowLink>
-                  <Aside>
-                    <Written text={change.rule?.text ?? sentenceOf(change.becomes.reason)} />
-                  </Aside>
+                  {change.error ? (
+                    <div className="dim small">
+                      <Written text={change.error} />
+                    </div>
+                  ) : (
+                    <Aside>
+                      <Written text={whyOf(change)} />
+                    </Aside>
+                  )}
                 </>
               ),
             },
             {
               head: 'Would be',
               kind: 'end',
-              cell: ({ becomes }) => (
-                <Status value={becomes.decision === 'allow' ? 'allowed' : 'denied'} />
+              cell: ({ becomes, error }) => (
+                <Status
+                  value={becomes.decision === 'allow' ? 'allowed' : 'denied'}
+                  label={error ? 'Denied by an error' : undefined}
+                />
               ),
             },
             { head: 'Calls', kind: 'end', cell: (change) => numberOf(change.calls) },
@@ -94,7 +106,8 @@ export function WhatIf({
     >
       {trial.isPending && !trial.isFetching ? (
         <Empty title="Not tried yet">
-          The recorded calls are decided again under this draft. Nothing is saved or delivered.
+          The recorded calls are decided again, as if this draft were enforced. Nothing is saved or
+          delivered.
         </Empty>
       ) : (
         <Loaded query={trial}>{(effect) => <Effect effect={effect} />}</Loaded>
