@@ -4,7 +4,10 @@ import { useRead } from '../api/hooks.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
 import { TestMessage } from '../connections/test-message.tsx';
 import { FrozenNotice } from '../incidents/freeze.tsx';
+import { IdentitiesPanel } from '../issuers/identities.tsx';
+import { ObserveOrEnforce } from '../observing/actions.tsx';
 import { pathWith } from '../parts/address.ts';
+import { Managed } from '../parts/managed.tsx';
 import { Detail, Go, Page } from '../parts/page.tsx';
 import { mayAct, StopOrRestore } from '../registry/lifecycle.tsx';
 import { StandingNotices } from '../registry/standing.tsx';
@@ -43,6 +46,7 @@ export function AgentPage(): ReactNode {
           actions={
             <>
               {mayAct(agent.status) && <TestMessage connections={active.data?.items ?? []} />}
+              {agent.runtime && <ObserveOrEnforce agent={agent.did} />}
               <StopOrRestore agent={agent.name} status={agent.status} />
               {mayAct(agent.status) && (
                 <Go
@@ -61,6 +65,7 @@ export function AgentPage(): ReactNode {
         >
           <FrozenNotice among={[{ owner: agent.owner.name }, { partner: agent.did }]} />
           <StandingNotices agent={agent.name} />
+          <Managed kind="agent" id={agent.name} owner={agent.owner.name} />
           <IdentityPanel agent={agent} />
           <div className="columns">
             <Loaded query={keys}>{(data) => <CardPanel keys={data} />}</Loaded>
@@ -77,6 +82,7 @@ export function AgentPage(): ReactNode {
               }
             />
           </Panel>
+          <IdentitiesPanel agent={agent} />
           <PeersPanel agent={agent.name} />
           {keys.data && <KeysPanel keys={keys.data} owner={agent.owner.name} />}
         </Page>

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { Redirect, Route, Switch, useLocation } from 'wouter';
+import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { useRead, useSession } from '../api/hooks.ts';
 import { Party } from '../parts/links.tsx';
 import { Page } from '../parts/page.tsx';
@@ -26,7 +26,9 @@ function Observing(): ReactNode {
             <Party did={agent} linked />, until <Time at={until} as="both" />
           </div>
         ))}
-        {data.next_cursor && <div>There are more, which handfast doctor lists.</div>}
+        <Link href="/agreements/observing">
+          {data.next_cursor ? 'See them all, and what they were given' : 'See what they were given'}
+        </Link>
       </Notice>
     )
   );

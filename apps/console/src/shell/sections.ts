@@ -2,6 +2,10 @@ import type { ComponentType } from 'react';
 import { AccessPage } from '../access/access-page.tsx';
 import { AgentPage } from '../agents/agent-page.tsx';
 import { AgentsPage } from '../agents/agents-page.tsx';
+import { AgreementPage } from '../agreements/agreement-page.tsx';
+import { AgreementsPage } from '../agreements/agreements-page.tsx';
+import { TeamsPage } from '../agreements/teams-page.tsx';
+import { ChangeAgreementPage, NewAgreementPage } from '../agreements/write-page.tsx';
 import type { Operation } from '../api/client.ts';
 import { ApprovalPage } from '../approvals/approval-page.tsx';
 import { ApprovalsPage } from '../approvals/approvals-page.tsx';
@@ -14,6 +18,10 @@ import { ProposePage } from '../connections/propose-page.tsx';
 import { RenewPage } from '../connections/renew-page.tsx';
 import { ErasurePage } from '../incidents/erasure-page.tsx';
 import { IncidentsPage } from '../incidents/incidents-page.tsx';
+import { IssuerPage } from '../issuers/issuer-page.tsx';
+import { IssuersPage } from '../issuers/issuers-page.tsx';
+import { ChangeIssuerPage, NewIssuerPage } from '../issuers/write-page.tsx';
+import { ObservingPage } from '../observing/observing-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
 import { GuardrailPage, NewGuardrailPage } from '../policy/guardrail-page.tsx';
 import { PolicyPage } from '../policy/policy-page.tsx';
@@ -56,6 +64,18 @@ export const SECTIONS: Section[] = [
       ['/connections/:id/renew', RenewPage, 'proposeConnection'],
       ['/connections/:id', ConnectionPage, 'showConnection'],
       ['/invitation', InvitationPage, 'reviewInvitation'],
+    ],
+  },
+  {
+    label: 'Agreements',
+    icon: 'M12.5 10a5 5 0 1 1-10 0 5 5 0 0 1 10 0M17.5 10a5 5 0 1 1-10 0 5 5 0 0 1 10 0',
+    pages: [
+      ['/agreements', AgreementsPage, 'listAgreements', 'Agreements'],
+      ['/agreements/teams', TeamsPage, 'showCallGrid', 'Who may call whom'],
+      ['/agreements/observing', ObservingPage, 'listObserved', 'Observing'],
+      ['/agreements/new', NewAgreementPage, 'setAgreement'],
+      ['/agreements/show/:name', AgreementPage, 'showAgreement'],
+      ['/agreements/change/:name', ChangeAgreementPage, 'setAgreement'],
     ],
   },
   {
@@ -104,7 +124,13 @@ export const SECTIONS: Section[] = [
   {
     label: 'Settings',
     icon: 'M10 13a3.5 3.5 0 1 1-7 0 3.5 3.5 0 0 1 7 0M9 10.5l7-7M13.5 6l2.5 2.5',
-    pages: [['/access', AccessPage, 'listSessions']],
+    pages: [
+      ['/access', AccessPage, 'listSessions'],
+      ['/access/issuers', IssuersPage, 'listIssuers', 'Issuers'],
+      ['/access/new-issuer', NewIssuerPage, 'setIssuer'],
+      ['/access/issuers/:name', IssuerPage, 'showIssuer'],
+      ['/access/issuers/:name/change', ChangeIssuerPage, 'setIssuer'],
+    ],
   },
 ];
 
