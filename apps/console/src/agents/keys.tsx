@@ -39,7 +39,7 @@ export function KeysPanel({ keys, owner }: { keys: AgentKeys; owner: string }): 
   const actions = (
     <Group gap="xs">
       <RotateAgentKey keys={keys} />
-      <RotateOwnerKey owner={owner} />
+      <RotateOwnerKey owner={owner} button={SMALL} />
     </Group>
   );
   return (

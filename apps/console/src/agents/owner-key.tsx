@@ -1,9 +1,9 @@
 import type { Mentions, Resigned } from '@handfast/contracts';
-import { Checkbox } from '@mantine/core';
+import { type ButtonProps, Checkbox } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Output } from '../api/client.ts';
 import { useRead } from '../api/hooks.ts';
-import { Action, SMALL } from '../parts/action.tsx';
+import { Action } from '../parts/action.tsx';
 import { ConnectionLink, LinkIf } from '../parts/links.tsx';
 import { Objection } from '../parts/objection.tsx';
 import { Facts } from '../ui/layout.tsx';
@@ -119,7 +119,13 @@ function Rotated({ rotation }: { rotation: Output<'rotateOwnerKey'> }): ReactNod
   );
 }
 
-export function RotateOwnerKey({ owner }: { owner: string }): ReactNode {
+export function RotateOwnerKey({
+  owner,
+  button,
+}: {
+  owner: string;
+  button?: ButtonProps;
+}): ReactNode {
   return (
     <Action
       operation="rotateOwnerKey"
@@ -127,7 +133,7 @@ export function RotateOwnerKey({ owner }: { owner: string }): ReactNode {
       label="Rotate owner's key"
       title={`Replace the key of the owner ${owner}`}
       confirm="Rotate"
-      button={SMALL}
+      button={button}
       input={({ compromised, to }) => ({ compromised: Boolean(compromised), to })}
       outcome={(rotation) => <Rotated rotation={rotation} />}
     >

@@ -50,6 +50,7 @@ function AddPeer({ agent, scopes, expired }: AddProps): ReactNode {
       label={expired ? 'Add again' : 'Add peer'}
       title={`Let ${agent} call an outside agent`}
       confirm="Add"
+      done={expired && 'The peer can be called again.'}
       button={SMALL}
       input={(fields) => ({
         url: fields.url ?? '',

@@ -91,6 +91,7 @@ export function useChange<Name extends Operation>(
     mutate(...given) {
       if (isUnderWay.current) return;
       isUnderWay.current = true;
+      noteRefusal(null);
       change.mutate(...given);
     },
   };

@@ -10,6 +10,9 @@ export function hostedNameOf(did: string, publicUrls: string[]): string | undefi
 export function shortNameOf(did: string, publicUrls: string[]): string {
   const [, host, name] = /^did:web:([^:]+):id:([a-z0-9-]+)$/.exec(did) ?? [];
   if (host) return hostedNameOf(did, publicUrls) ?? `${name}@${host.replace(/%3A/i, ':')}`;
+  // One that knows no ARP. The digest tells apart two at one host.
+  const [, peerHost, digest] = /^did:a2a:([^:]+):([0-9a-f]{6})[0-9a-f]*$/.exec(did) ?? [];
+  if (peerHost) return `peer ${digest} at ${peerHost.replace(/%3A/i, ':')}`;
   if (did.startsWith('did:key:')) return `key:…${did.slice(-10)}`;
   return /^did:web:([\w-]+(?:\.[\w-]+)+)$/.exec(did)?.[1] ?? did;
 }

@@ -95,7 +95,8 @@ function Observed({
       </div>
       {compatibility && <Changes of={compatibility} />}
       {[
-        ...warnings,
+        // The gateway writes a hosted agent's card, and keeps its older names on purpose.
+        ...(provenance === 'hosted' ? [] : warnings),
         ...(lastCheck?.failure ? [`The last check failed. ${lastCheck.failure}`] : []),
       ].map((warning) => (
         <Notice key={warning} tone="wait">
