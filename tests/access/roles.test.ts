@@ -40,12 +40,12 @@ const READS = `listAgents showAgent showAgentKeys listRuntimes showRuntime inspe
 /** Written out here, so that a change to a route's roles has to be made twice. */
 const ALLOWED: Record<string, string> = {
   auditor: `${SELF} ${REGISTRY} ${CATALOG} ${READS} listSessions tryDraft listEvents
-    showMasterKey showOwnerKey listFreezes
+    showMasterKey listGatewayKeys showOwnerKey listFreezes
     listArchives listLegalHolds listGuardrails showGuardrail listGuardrailVersions listGrants getGrant
     showWitnessKey listWitnesses showWitnessedCheckpoint listWatchedLogs
     evaluateAuthority getExecutionReceipt listRecognitions`,
   owner: `${SELF} ${REGISTRY} ${CATALOG} ${READS} addAgent refreshAgent rotateAgentKey
-    addIdentity removeIdentity setChannel testChannel removeChannel
+    addIdentity removeIdentity setChannel changeChannel testChannel removeChannel
     createApiKey revokeApiKey changeInventory pruneAgent pruneConnection
     addHolderSignatures proposeConnection draftConnection requestPairing acceptInvitation
     declineInvitation completeConnection dismissInboxItem connectionToken suspendConnection
@@ -63,7 +63,7 @@ const ALLOWED: Record<string, string> = {
 ALLOWED.responder = `${ALLOWED.auditor} freeze suspendConnection revokeConnection suspendAgent
   revokeAgent setAgentStatus withdrawPublication suspendGrant revokeGrant withdrawRecognition
   revokeApiKey revokeSession refuseCall dismissInboxItem removeAgreement removeIssuer removeIdentity
-  placeLegalHold stopObserving removeChannel`;
+  placeLegalHold stopObserving`;
 
 describe('every admin route', () => {
   /** The input is wrong, so a route that admits the token answers 400 and does nothing. */
@@ -163,6 +163,7 @@ describe('an owner', () => {
         removeAgreement: { name: `${owner}-team` },
         stopObserving: { agent: callee },
         setChannel: channel,
+        changeChannel: { name: channel.name, events: ['key.expiring'] },
         showChannel: { name: channel.name },
         testChannel: { name: channel.name },
         removeChannel: { name: channel.name },
@@ -248,7 +249,8 @@ describe('an owner', () => {
     expect(await textFor(ours.key, { agent: 'theirs-callee' })).not.toContain('theirs-');
     const { connectionId: connection } = theirs.inputs.showConnection;
     expect(await textFor(ours.key, { connection })).not.toContain('theirs-');
-    expect(JSON.parse(await textFor(stranger)).items).toEqual([]);
+    const own = name === 'listApiKeys' ? [{ role: 'owner', owner: 'nobody' }] : [];
+    expect(JSON.parse(await textFor(stranger)).items).toMatchObject(own);
   });
 
   it("counts only their own agents' calls", async () => {

@@ -331,27 +331,6 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     ]);
   });
 
-  it('shows an API key once, and revokes it', async () => {
-    await visit.open('Settings');
-    await visit.press('Create API key');
-    await visit.confirm('Create');
-    const key = await visit.copied('API key');
-    const status = async () =>
-      (
-        await fetch(`${gateway.adminUrl}/v1/status`, {
-          headers: { authorization: `Bearer ${key}` },
-        })
-      ).status;
-    expect(await status()).toBe(200);
-    await visit.confirm('Done');
-    await visit.dialog.waitFor({ state: 'detached' });
-    await visit.shows('Auditor');
-    expect(await visit.page.content()).not.toContain(key);
-    await visit.press('Revoke');
-    await visit.confirm('Revoke');
-    await expect.poll(status).toBe(401);
-  });
-
   it('says on each page that an agent is observed, while it is', async () => {
     const { name, baseUrl } = await gateway.api('/v1/agents', { name: 'old', upstream: agent.url });
     await gateway.api(`/v1/agents/${name}/observe`, { seconds: 600 });

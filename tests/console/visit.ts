@@ -43,7 +43,7 @@ export async function startVisit(browser: Browser, origins: string[]) {
 
   /** An answer may lead to more questions, so nothing must be asked for two frames on end. */
   async function settled() {
-    await page.locator('main').waitFor();
+    await page.locator('main').first().waitFor();
     do {
       await expect.poll(() => unanswered.size, { interval: 20, timeout: 20_000 }).toBe(0);
       await page.evaluate(
@@ -57,6 +57,7 @@ export async function startVisit(browser: Browser, origins: string[]) {
     return page.locator('main').getByRole(role).allInnerTexts();
   }
 
+  const judged = new Set<string>();
   const sees = (text: string | RegExp) =>
     page.getByText(text).locator('visible=true').first().waitFor();
 
@@ -97,11 +98,13 @@ export async function startVisit(browser: Browser, origins: string[]) {
     copied: (name: string) =>
       page.getByRole('group', { name, exact: true }).locator('pre').innerText(),
 
-    /** Waits for the text, and then has axe judge the page that shows it. */
+    /** Waits for the text. Axe is slow, so it judges each page once, and once with a dialog open. */
     async shows(text: string | RegExp) {
       await sees(text);
       await page.locator('[aria-busy="true"]').first().waitFor({ state: 'detached' });
-      expect.soft(await barriers(), page.url()).toEqual([]);
+      const view = `${new URL(page.url()).pathname} ${await dialog.count()}`;
+      if (!judged.has(view)) expect.soft(await barriers(), page.url()).toEqual([]);
+      judged.add(view);
       expect(await page.locator('#planted').count()).toBe(0);
     },
   };

@@ -75,10 +75,24 @@ export const GetApiKey = {
   reply: ApiKey,
 } satisfies Contract;
 
+export const ApiKeyQuery = PageRequest.extend({
+  status: z
+    .enum([...ApiKey.shape.status.options, 'expiring'])
+    .optional()
+    .describe('An `expiring` key is active, and expires within a week.'),
+  order: z
+    .enum(['oldest', 'newest'])
+    .optional()
+    .describe('Which come first. By default, the oldest.'),
+});
+
 export const ListApiKeys = {
   subject: 'identity.v1.api-key.list',
   askedBy: ['ingress'],
-  request: PageRequest.extend(Among.shape),
+  request: ApiKeyQuery.extend({
+    ...Among.shape,
+    owners: z.array(z.string()).optional().describe('With `among`: their own keys too.'),
+  }),
   reply: pageOf(
     ApiKey.extend({
       lastUsedAt: z.string().nullable().default(null).describe('To within a minute.'),

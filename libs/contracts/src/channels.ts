@@ -78,7 +78,25 @@ const named = z.object({ name: Name, ...asOwner });
 export const SetChannel = {
   subject: 'policy.v1.channel.set',
   askedBy: ['ingress'],
-  request: ChannelWish.extend({ ...asOwner, actor: Actor }),
+  request: ChannelWish.extend({
+    isNew: z.boolean().optional().describe('Refuse, if a channel has this name.'),
+    ...asOwner,
+    actor: Actor,
+  }),
+  reply: Channel,
+} satisfies Contract;
+
+/** Its URL and secret stay, since nobody can read them back to give them again. */
+export const ChangeChannel = {
+  subject: 'policy.v1.channel.change',
+  askedBy: ['ingress'],
+  request: SetChannel.request.pick({
+    name: true,
+    owner: true,
+    events: true,
+    owners: true,
+    actor: true,
+  }),
   reply: Channel,
 } satisfies Contract;
 

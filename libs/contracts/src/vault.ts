@@ -86,6 +86,24 @@ export const ListGatewayKeys = {
   reply: z.array(GetGatewayKey.reply),
 } satisfies Contract;
 
+/** The published keys but the ledger's, which the ledger itself names. */
+export const DescribeGatewayKeys = {
+  subject: 'identity.v1.gateway-key.describe',
+  askedBy: ['ingress'],
+  request: Empty,
+  reply: z.object({
+    keys: z.array(
+      z.object({
+        kid: z.string(),
+        purpose: GatewayKeyPurpose.exclude(['checkpoint']),
+        signs: z.boolean().describe('If not, it is still to sign, or is in its overlap.'),
+        signsFrom: z.string().nullable().describe("Null for the gateway's first."),
+        retiresAt: z.string().nullable(),
+      }),
+    ),
+  }),
+} satisfies Contract;
+
 /** A notice, for whoever keeps what a key has signed. */
 export const GATEWAY_KEY_CHANGED_SUBJECT = 'identity.v1.gateway-key.changed';
 

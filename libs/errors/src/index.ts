@@ -146,6 +146,8 @@ export const ERROR_STATUS = {
   address_refused: 422,
   /** Too many requests to pair are waiting. Try later. */
   inbox_full: 429,
+  /** Channels were tested ten times in the last minute. */
+  too_many_tests: 429,
   /** A fault in Handfast. The gateway's log has it. */
   internal: 500,
   /** A service or command could not start. Run `doctor`. */

@@ -49,6 +49,7 @@ export function addApiKeyCommands(program: Command): void {
     keys
       .command('list')
       .description('list the keys, without their secrets')
+      .option('--status <status>', 'active, expiring (in a week), expired or revoked', parseKeyword)
       .addHelpText('after', examples('api-key list')),
     'listApiKeys',
     (page) =>

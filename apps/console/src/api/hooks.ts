@@ -10,7 +10,7 @@ import { reasonOf } from '../ui/refusal.ts';
 import { call, type Input, type Operation, type Output, queries } from './client.ts';
 
 /** How often what is shown as live is read again. A tab in the background reads nothing. */
-const LIVE_MS = 4_000;
+export const LIVE_MS = 4_000;
 
 export const SessionContext = createContext<Output<'getSession'> | null>(null);
 

@@ -10,9 +10,10 @@ import { useFocusKeeper } from './focus.ts';
 import { announce } from './toast.tsx';
 
 /** What the form has to add to `about`. */
-type Filling<Rest> = object extends Rest
-  ? { input?: (fields: Fields) => Rest }
-  : { input: (fields: Fields) => Rest };
+type Filling<Rest> =
+  Record<never, never> extends Rest
+    ? { input?: (fields: Fields) => Rest }
+    : { input: (fields: Fields) => Rest };
 
 interface Props<Name extends Operation, Named extends keyof Input<Name>> {
   operation: Name;

@@ -1,9 +1,8 @@
-import { Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Route, Router, Switch } from 'wouter';
 import { call, type Output, queries, SESSION_KEY } from '../api/client.ts';
-import { readAgain, SessionContext } from '../api/hooks.ts';
+import { LIVE_MS, readAgain, SessionContext } from '../api/hooks.ts';
 import { RequestError } from '../ui/http.ts';
 import { Solo } from '../ui/layout.tsx';
 import { Alarm } from './banners.tsx';
@@ -33,8 +32,16 @@ function isAnother(session: Session, earlier?: Session | null): boolean {
 
 /** Signing in is offered in place, so the address that was asked for is kept. */
 function Gate(): ReactNode {
-  const { data, error, refetch } = useQuery({ queryKey: SESSION_KEY, queryFn: readSession });
+  const { data, error } = useQuery({
+    queryKey: SESSION_KEY,
+    queryFn: readSession,
+    // A sign-in in another window, or the end of an outage, is noticed without a reload.
+    refetchInterval: ({ state }) => (state.data ? false : LIVE_MS),
+  });
   const [last, setLast] = useState(data);
+  // The query forgets its error each time that it asks again.
+  const [failure, setFailure] = useState(error);
+  if (error && error !== failure) setFailure(error);
   if (data && data !== last && !isAnother(data, last)) setLast(data);
 
   // The sign-in may have been in another tab.
@@ -55,14 +62,10 @@ function Gate(): ReactNode {
   }
   if (data === null) return <SignIn />;
   return (
-    error && (
+    failure && (
       <Solo title="The console cannot start">
-        <Alarm title="The gateway is not serving" text={error.message} />
-        <Group>
-          <Button variant="default" onClick={() => void refetch()}>
-            Try again
-          </Button>
-        </Group>
+        <Alarm title="The gateway is not serving" text={failure.message} />
+        <p className="dim">This page goes on by itself once it is.</p>
       </Solo>
     )
   );

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
-import { AccessPage } from '../access/access-page.tsx';
+import { ApiKeysPage } from '../access/api-keys-page.tsx';
+import { SessionsPage } from '../access/sessions-page.tsx';
 import { AgentPage } from '../agents/agent-page.tsx';
 import { AgentsPage } from '../agents/agents-page.tsx';
 import { AgreementPage } from '../agreements/agreement-page.tsx';
@@ -11,6 +12,7 @@ import { ApprovalPage } from '../approvals/approval-page.tsx';
 import { ApprovalsPage } from '../approvals/approvals-page.tsx';
 import { AuditPage } from '../audit/audit-page.tsx';
 import { DecisionPage } from '../audit/decision-page.tsx';
+import { ChannelsPage } from '../channels/channels-page.tsx';
 import { ConnectionPage } from '../connections/connection-page.tsx';
 import { ConnectionsPage } from '../connections/connections-page.tsx';
 import { InvitationPage } from '../connections/invitation-page.tsx';
@@ -21,6 +23,7 @@ import { IncidentsPage } from '../incidents/incidents-page.tsx';
 import { IssuerPage } from '../issuers/issuer-page.tsx';
 import { IssuersPage } from '../issuers/issuers-page.tsx';
 import { ChangeIssuerPage, NewIssuerPage } from '../issuers/write-page.tsx';
+import { KeysPage } from '../keys/keys-page.tsx';
 import { ObservingPage } from '../observing/observing-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
 import { GuardrailPage, NewGuardrailPage } from '../policy/guardrail-page.tsx';
@@ -29,6 +32,7 @@ import { EntryPage } from '../registry/entry-page.tsx';
 import { RegistryPage } from '../registry/registry-page.tsx';
 import { TaskPage } from '../tasks/task-page.tsx';
 import { TasksPage } from '../tasks/tasks-page.tsx';
+import { WitnessesPage } from '../witnesses/witnesses-page.tsx';
 
 /** A page with a `tab` is linked from the section's other such pages. */
 type Page = [path: string, page: ComponentType, needs: Operation, tab?: string];
@@ -101,6 +105,7 @@ export const SECTIONS: Section[] = [
       ['/audit', AuditPage, 'listRecords', 'Records'],
       ['/audit/incidents', IncidentsPage, 'listFreezes', 'Incidents'],
       ['/audit/erasure', ErasurePage, 'listLegalHolds', 'Erasure and holds'],
+      ['/audit/witnesses', WitnessesPage, 'listWitnesses', 'Witnesses'],
       ['/audit/:id', DecisionPage, 'explainDecision'],
     ],
   },
@@ -125,11 +130,14 @@ export const SECTIONS: Section[] = [
     label: 'Settings',
     icon: 'M10 13a3.5 3.5 0 1 1-7 0 3.5 3.5 0 0 1 7 0M9 10.5l7-7M13.5 6l2.5 2.5',
     pages: [
-      ['/access', AccessPage, 'listSessions'],
+      ['/access', ApiKeysPage, 'listApiKeys', 'API keys'],
+      ['/access/sessions', SessionsPage, 'listSessions', 'Sessions'],
       ['/access/issuers', IssuersPage, 'listIssuers', 'Issuers'],
       ['/access/new-issuer', NewIssuerPage, 'setIssuer'],
       ['/access/issuers/:name', IssuerPage, 'showIssuer'],
       ['/access/issuers/:name/change', ChangeIssuerPage, 'setIssuer'],
+      ['/access/channels', ChannelsPage, 'listChannels', 'Channels'],
+      ['/access/keys', KeysPage, 'showMasterKey', 'Gateway keys'],
     ],
   },
 ];

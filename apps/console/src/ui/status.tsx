@@ -4,9 +4,9 @@ import { sentenceOf } from './words.ts';
 export type Tone = 'good' | 'wait' | 'bad';
 
 const TONES: Record<Tone, string> = {
-  good: 'active allowed approved compatible completed current healthy low valid verified',
-  wait: 'auth_required held indeterminate input_required key_unknown medium observed offline pending pending_assurance proposed restricted submitted suspended under_investigation unsigned waiting working',
-  bad: 'breaking compromised critical denied failed failing high invalid quarantined refused rejected revoked',
+  good: 'active allowed approved compatible completed consistent current healthy low valid verified',
+  wait: 'auth_required held indeterminate input_required key_unknown medium observed offline pending pending_assurance proposed restricted silent submitted suspended under_investigation unsigned waiting working',
+  bad: 'behind breaking compromised critical denied failed failing forked high invalid quarantined refused rejected revoked',
 };
 
 const toneOf = (value: string): Tone | undefined =>

@@ -1,11 +1,11 @@
 import {
   AgentReference,
+  ApiKeyQuery,
   CreateApiKey,
   KeyDetails,
   KeyId,
   ListApiKeys,
   Name,
-  PageRequest,
   RevokeApiKey,
   Role,
 } from '@handfast/contracts';
@@ -34,7 +34,7 @@ export const API_KEY_ROUTES = {
     path: '/v1/api-keys',
     summary: 'List the API keys, without their secrets.',
     roles: ['auditor', 'owner'],
-    input: PageRequest,
+    input: ApiKeyQuery,
   }),
   revokeApiKey: forwardTo(RevokeApiKey, {
     method: 'POST',

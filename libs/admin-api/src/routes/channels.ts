@@ -1,4 +1,5 @@
 import {
+  ChangeChannel,
   ChannelWish,
   GetChannel,
   ListChannels,
@@ -32,13 +33,21 @@ export const CHANNEL_ROUTES = {
     path: '/v1/channels/{name}',
     summary: 'Send notifications to a webhook or to Slack. It replaces a channel of that name.',
     roles: ['owner'],
-    input: ChannelWish,
+    input: SetChannel.request.omit({ owners: true, actor: true }),
   }),
+  changeChannel: forwardTo(ChangeChannel, {
+    method: 'POST',
+    path: '/v1/channels/{name}/change',
+    summary: "Set a channel's owner and events, and keep its URL and secret.",
+    roles: ['owner'],
+    input: ChangeChannel.request.omit({ owners: true, actor: true }),
+  }),
+  // Not for responders: it stops no caller, and would silence those who watch them.
   removeChannel: forwardTo(RemoveChannel, {
     method: 'POST',
     path: '/v1/channels/{name}/remove',
     summary: 'Remove a channel, with whatever it is still owed.',
-    roles: ['responder', 'owner'],
+    roles: ['owner'],
     input: byName,
   }),
   testChannel: forwardTo(TestChannel, {

@@ -1,4 +1,5 @@
 import {
+  DescribeGatewayKeys,
   GetMasterKey,
   LONG_TIMEOUT_MS,
   MasterKeyStatus,
@@ -46,6 +47,13 @@ export const KEY_ROUTES = {
     summary: "Replace the ledger's key, by a record that both keys sign.",
     input: z.object({}),
     timeoutMs: RotateLedgerKey.timeoutMs,
+  }),
+  listGatewayKeys: forwardTo(DescribeGatewayKeys, {
+    method: 'GET',
+    path: '/v1/keys/gateway',
+    summary: 'List the keys with which the gateway signs in its own name, and when each does.',
+    roles: ['auditor'],
+    input: z.object({}),
   }),
   rotateGatewayKeys: forwardTo(RotateGatewayKeys, {
     method: 'POST',

@@ -4,6 +4,8 @@ import {
   type IdentityEvent,
   type KeyDetails,
   type KeyScope,
+  type ListApiKeys,
+  type RequestOf,
 } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
@@ -26,8 +28,23 @@ export function viewOf(key: StoredKey, now: number): ApiKey {
 }
 
 /** An owner has a say only in the keys of their own agents. */
-export const isFor = ({ agent }: KeyScope, among: string[] | undefined): boolean =>
+const isFor = ({ agent }: KeyScope, among: string[] | undefined): boolean =>
   !among || (agent !== null && among.includes(agent));
+
+/** As long as the notice that channels give. */
+const EXPIRING_MS = 7 * 86_400_000;
+
+/** Owners also see the keys with which they themselves act, which only an admin can replace. */
+export function isListed(
+  key: StoredKey,
+  { among, owners, status }: Pick<RequestOf<typeof ListApiKeys>, 'among' | 'owners' | 'status'>,
+  now: number,
+): boolean {
+  if (!isFor(key, among) && !(key.owner && owners?.includes(key.owner))) return false;
+  const present = viewOf(key, now).status;
+  if (status === 'expiring') return present === 'active' && hasExpired(key, now + EXPIRING_MS);
+  return !status || status === present;
+}
 
 export function assertWithinReach(
   id: string,

@@ -18,12 +18,12 @@ import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
-import { apiKeyDecider, assertWithinReach, isFor, type StoredKey, viewOf } from './api-key.ts';
+import { apiKeyDecider, assertWithinReach, isListed, type StoredKey, viewOf } from './api-key.ts';
 import { LastUses } from './last-uses.ts';
 
 const KEY = /^hf_(key_[0-9a-f]{16})_[0-9a-f]{64}$/;
 
-const SCAN_SIZE = 500;
+const SCAN_SIZE = 100;
 
 type Listed = { position: number; key: StoredKey; usedAt: Date | null };
 
@@ -79,16 +79,20 @@ export class ApiKeysController {
   async list({
     cursor,
     limit,
-    among,
+    order,
+    ...filter
   }: RequestOf<typeof ListApiKeys>): Promise<ReplyOf<typeof ListApiKeys>> {
     const found: Listed[] = [];
-    let after = decodeCursor(cursor, z.int()) ?? 0;
-    // Whose a key is stands only in the log, so an owner's page may take several reads.
+    const now = Date.now();
+    const isNewestFirst = order === 'newest';
+    const count = Math.max(limit + 1, filter.among || filter.status ? SCAN_SIZE : 0);
+    let after = decodeCursor(cursor, z.int()) ?? (isNewestFirst ? Number.MAX_SAFE_INTEGER : 0);
+    // Whose a key is, and its status, stand only in the log, so a page may take several reads.
     while (found.length <= limit) {
-      const read = await this.keysAfter(after, among ? SCAN_SIZE : limit + 1);
+      const read = await this.keysAfter(after, count, isNewestFirst);
       const last = read.at(-1);
       if (!last) break;
-      found.push(...read.filter(({ key }) => isFor(key, among)));
+      found.push(...read.filter(({ key }) => isListed(key, filter, now)));
       after = last.position;
     }
     return pageFrom(
@@ -96,19 +100,19 @@ export class ApiKeysController {
       limit,
       ({ position }) => position,
       ({ key, usedAt }) => ({
-        ...viewOf(key, Date.now()),
+        ...viewOf(key, now),
         lastUsedAt: usedAt?.toISOString() ?? null,
       }),
     );
   }
 
-  private async keysAfter(after: number, count: number): Promise<Listed[]> {
+  private async keysAfter(after: number, count: number, isNewestFirst: boolean): Promise<Listed[]> {
     const rows = await this.db
       .selectFrom('api_keys')
       .leftJoin('api_key_uses', 'api_key_uses.id', 'api_keys.id')
       .select(['position', 'api_keys.id', 'used_at'])
-      .where('position', '>', after)
-      .orderBy('position')
+      .where('position', isNewestFirst ? '<' : '>', after)
+      .orderBy('position', isNewestFirst ? 'desc' : 'asc')
       .limit(count)
       .execute();
     return Promise.all(

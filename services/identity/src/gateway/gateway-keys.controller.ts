@@ -1,5 +1,6 @@
 import { Handles } from '@handfast/bus';
 import {
+  DescribeGatewayKeys,
   GatewayKeyPurpose,
   GetFirstLedgerKey,
   GetGatewayKey,
@@ -41,6 +42,17 @@ class GatewayKeysController {
   async list(): Promise<Jwk[]> {
     const rings = await Promise.all(GatewayKeyPurpose.options.map((one) => this.keys.ringOf(one)));
     return rings.flatMap((ring) => liveKeysOf(ring, new Date()).map(jwkOf));
+  }
+
+  @Handles(DescribeGatewayKeys)
+  async describe(): Promise<ReplyOf<typeof DescribeGatewayKeys>> {
+    const keys: ReplyOf<typeof DescribeGatewayKeys>['keys'] = [];
+    for (const purpose of ['statement', 'receipt', 'witness'] as const) {
+      const live = liveKeysOf(await this.keys.ringOf(purpose), new Date());
+      for (const { kid, signsFrom, retiresAt } of live)
+        keys.push({ kid, purpose, signs: kid === live[0].kid, signsFrom: Date.parse(signsFrom) > 0 ? signsFrom : null, retiresAt });
+    }
+    return { keys };
   }
 
   @Handles(RotateGatewayKeys)

@@ -81,7 +81,7 @@ const RULES: Rules = {
       'An owner may make only an agent or worker key, for an agent of their own and with no tenant.';
     throw new HandfastError('not_permitted', message);
   },
-  listApiKeys: narrowed,
+  listApiKeys: ({ dids, owners }) => ({ among: dids, owners }),
   revokeApiKey: narrowed,
 
   showInventory: ownScope,
@@ -144,6 +144,7 @@ const RULES: Rules = {
   listChannels: asOwners,
   showChannel: asOwners,
   setChannel: asOwners,
+  changeChannel: asOwners,
   removeChannel: asOwners,
   testChannel: asOwners,
   reinstateConnection: keeper,
@@ -207,6 +208,7 @@ const writtenAgreement: Rule<{ name: string }> = async (own, { name }) =>
 const FORESIGHTS: Rules = {
   showChannel: ownChannel,
   setChannel: ownChannel,
+  changeChannel: ownChannel,
   removeChannel: ownChannel,
   testChannel: ownChannel,
   showAgreement: ({ bus, owners }, { name }) => bus.call(GetAgreement, { name, owners }),

@@ -54,9 +54,32 @@ it('marks a URL that only an owner has given', () => {
   const byOwner = (changes = {}) => set(changes, ['finance']);
   const fewer = { events: ['card.changed'] };
   expect(marksOf(byOwner(), byOwner(fewer), set(fewer))).toEqual([true, true, false]);
+  const change = { type: 'change', name: 'ops', audience: { owner: null, ...fewer } };
+  expect(marksOf(byOwner(), change)).toEqual([true, true]);
   expect(marksOf(set(), byOwner(fewer), byOwner({ fingerprint: 'b' }))).toEqual([
     false,
     false,
     true,
   ]);
+});
+
+it('is changed by an owner only within their own, and is not replaced by a new one', () => {
+  const change = (owner: string | null, owners?: string[]): any => ({
+    type: 'change',
+    name: 'ops',
+    audience: { owner, events: [] },
+    owners,
+  });
+  given(set()).when(change('finance')).givesNothing();
+  given(set()).when(change('sales')).gives('ChannelSet');
+  given(set())
+    .when(change(null, ['finance']))
+    .refuses('not_permitted');
+  given(set())
+    .when(change('sales', ['sales']))
+    .refuses('not_permitted');
+  given(set(), remove()).when(change(null)).refuses('channel_not_found');
+  given(set())
+    .when({ ...set(), isNew: true })
+    .refuses('invalid_request');
 });

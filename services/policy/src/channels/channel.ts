@@ -8,9 +8,12 @@ export type ChannelSet = Extract<PolicyEvent, { type: 'ChannelSet' }>;
 /** A removed channel leaves `false`, since a stream always has a state. */
 type State = Pick<ChannelSet, 'data' | 'content'> | false;
 
+export type Audience = Pick<ChannelSettings, 'owner' | 'events'>;
+
 /** `owners` are those of an asker who is no admin. */
 type Command = { owners?: string[] } & (
-  | { type: 'set'; settings: ChannelSettings; content: ChannelSet['content'] }
+  | { type: 'set'; settings: ChannelSettings; content: ChannelSet['content']; isNew?: boolean }
+  | { type: 'change'; name: string; audience: Audience }
   | { type: 'remove'; name: string }
 );
 
@@ -29,10 +32,24 @@ export function assertOwn({ name, owner }: ChannelSettings, owners: string[] | u
 
 export const channelDecider: Decider<State, Command, PolicyEvent> = {
   decide(channel, command) {
+    if (channel && command.type === 'set' && command.isNew)
+      throw new HandfastError(
+        'invalid_request',
+        `There is a channel ${channel.data.name} already.`,
+      );
     if (channel) assertOwn(channel.data, command.owners);
     if (command.type === 'remove') {
       if (!channel) throw channelNotFound(command.name);
       return [{ type: 'ChannelRemoved', data: { name: command.name } }];
+    }
+    if (command.type === 'change') {
+      if (!channel) throw channelNotFound(command.name);
+      const data = { ...channel.data, ...command.audience };
+      assertOwn(data, command.owners);
+      // An admin who has not seen the URL does not vouch for it, so the content stays whole.
+      return isDeepStrictEqual(channel.data, data)
+        ? []
+        : [{ type: 'ChannelSet', data, content: channel.content }];
     }
     const { settings: data, content, owners } = command;
     assertOwn(data, owners);

@@ -1,5 +1,6 @@
 import { Bus, Handles } from '@handfast/bus';
 import {
+  ChangeChannel,
   type Channel,
   ChannelEvent,
   channelFingerprintOf,
@@ -21,16 +22,30 @@ import { Controller } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
 import { Expiries } from '../alerts/expiries.ts';
-import { assertOwn, channelDecider, channelNotFound, streamOf } from './channel.ts';
+import { assertOwn, type Audience, channelDecider, channelNotFound, streamOf } from './channel.ts';
 import type { Target } from './messages.ts';
+import { Samples } from './samples.ts';
 import { Sender } from './sender.ts';
 import type { ChannelTables } from './tables.ts';
 
 /** For each owner, and for the channels that have none. */
 const MAX_CHANNELS = 20;
 
+function audienceOf({
+  owner,
+  events: wanted = ChannelEvent.options,
+  owners,
+}: Omit<RequestOf<typeof ChangeChannel>, 'name' | 'actor'>): Audience {
+  return {
+    owner: owner ?? (owners?.length === 1 ? owners[0] : undefined) ?? null,
+    events: ChannelEvent.options.filter((event) => wanted.includes(event)),
+  };
+}
+
 @Controller()
 export class ChannelsController {
+  private readonly samples = new Samples();
+
   constructor(
     private readonly db: Kysely<ChannelTables>,
     private readonly log: EventLog<PolicyEvent>,
@@ -44,20 +59,17 @@ export class ChannelsController {
   }
 
   @Handles(SetChannel)
-  async set({ owners, actor, ...wish }: RequestOf<typeof SetChannel>): Promise<Channel> {
-    const { name, url, format, events: wanted = ChannelEvent.options } = wish;
-    const owner = wish.owner ?? (owners?.length === 1 ? owners[0] : undefined) ?? null;
+  async set({ owners, actor, isNew, ...wish }: RequestOf<typeof SetChannel>): Promise<Channel> {
+    const { name, url, format } = wish;
+    const { owner, events } = audienceOf({ ...wish, owners });
     if (format === 'webhook' && !wish.secret)
       throw new HandfastError(
         'invalid_request',
         'A webhook needs a secret, with which its messages are signed.',
       );
-    const events = ChannelEvent.options.filter((event) => wanted.includes(event));
     const settings = { name, format, owner, events, fingerprint: await channelFingerprintOf(wish) };
     assertOwn(settings, owners);
-    const others = await this.select(sql`owner is not distinct from ${owner} and name <> ${name}`);
-    if (others.length >= MAX_CHANNELS)
-      throw overLimit(`An owner has at most ${MAX_CHANNELS} channels.`, { limit: MAX_CHANNELS });
+    await this.assertRoom(name, owner);
 
     const target: Target = { url, secret: format === 'webhook' ? wish.secret : undefined };
     const { sealed } = await this.bus.call(sealSecretOf('channel'), {
@@ -68,11 +80,20 @@ export class ChannelsController {
     await this.log.execute(
       streamOf(name),
       channelDecider,
-      { type: 'set', settings, content, owners },
+      { type: 'set', settings, content, owners, isNew },
       { actor },
     );
     this.sender.wake(name);
     this.expiries.wake();
+    return this.get({ name });
+  }
+
+  @Handles(ChangeChannel)
+  async change({ name, actor, ...wish }: RequestOf<typeof ChangeChannel>): Promise<Channel> {
+    const audience = audienceOf(wish);
+    await this.assertRoom(name, audience.owner);
+    const command = { type: 'change', name, audience, owners: wish.owners } as const;
+    await this.log.execute(streamOf(name), channelDecider, command, { actor });
     return this.get({ name });
   }
 
@@ -114,10 +135,17 @@ export class ChannelsController {
   @Handles(TestChannel)
   async test(request: RequestOf<typeof TestChannel>): Promise<Channel> {
     const { name } = await this.get(request);
+    this.samples.admit(request.owners, Date.now());
     const failure = await this.sender.sendSample(name);
     if (failure)
       throw new HandfastError('upstream_unreachable', `The sample was not delivered. ${failure}`);
     return this.get(request);
+  }
+
+  private async assertRoom(name: string, owner: string | null): Promise<void> {
+    const others = await this.select(sql`owner is not distinct from ${owner} and name <> ${name}`);
+    if (others.length >= MAX_CHANNELS)
+      throw overLimit(`An owner has at most ${MAX_CHANNELS} channels.`, { limit: MAX_CHANNELS });
   }
 
   private async select(

@@ -23,11 +23,15 @@ it('links one event to its own page, and several to their list', () => {
   });
 });
 
-it.for([1, 2])("links an owner's channel to a page that owners have, for %i keys", (count) => {
-  const notice = { event: 'ApiKeyExpiring', time, facts: { keyId: 'key' } } as const;
-  const urlFor = (owner) =>
-    messageOf('id', { notices: [notice], count, owner }, names, CONSOLE).data.url;
-  expect([urlFor(null), urlFor('finance')]).toEqual([`${CONSOLE}/access`, `${CONSOLE}/agents`]);
+it.for([1, 2])('links to the page where a key is replaced, for %i keys', (count) => {
+  const notice = {
+    event: 'ApiKeyExpiring',
+    time,
+    facts: { keyId: 'key', agent: 'did:a' },
+  } as const;
+  expect(messageOf('id', { notices: [notice], count }, names, CONSOLE).data.url).toBe(
+    `${CONSOLE}/access`,
+  );
 });
 
 it('signs the id, the time of the attempt and the body', () => {
@@ -51,7 +55,7 @@ it("keeps another's text from being markup in Slack", () => {
     CONSOLE,
   );
   const { text, mrkdwn, blocks } = JSON.parse(requestOf(message, { url: '' }, new Date()).body);
-  const link = `<${CONSOLE}/audit|Open in Handfast>`;
+  const link = `<${CONSOLE}/audit/witnesses|Open in Handfast>`;
   expect([mrkdwn, text.match(/<.*?>/g)]).toEqual([false, [link]]);
   expect(blocks.map((block) => block.text)).toMatchObject([
     {

@@ -28,15 +28,9 @@ const LISTS: Record<ChannelEvent, string> = {
   'runtime.failing': '/agents',
 };
 
-/** Owners cannot open the page of keys. */
-const pageFor = (owner: string | null | undefined, page: string): string =>
-  owner && page === '/access' ? '/agents' : page;
-
 interface Gathered {
   notices: [Notice, ...Notice[]];
   count: number;
-  /** Whose channel it is. */
-  owner?: string | null;
 }
 
 const MAX_SENTENCE_LENGTH = 1_000;
@@ -44,7 +38,7 @@ const MAX_SENTENCE_LENGTH = 1_000;
 /** One message for `count` events, of which `notices` are the first. `names` are by DID. */
 export function messageOf(
   id: string,
-  { notices: [first, ...others], count, owner }: Gathered,
+  { notices: [first, ...others], count }: Gathered,
   names: Map<string, string>,
   consoleUrl: string,
 ): Message {
@@ -55,10 +49,10 @@ export function messageOf(
   const sentence = kind.sentence(named).slice(0, MAX_SENTENCE_LENGTH).toWellFormed();
   const data =
     count === 1
-      ? { message: sentence, url: consoleUrl + pageFor(owner, kind.page(named)) }
+      ? { message: sentence, url: consoleUrl + kind.page(named) }
       : {
           message: `${sentence} It is the first of ${count} such events.`,
-          url: consoleUrl + pageFor(owner, LISTS[kind.type]),
+          url: consoleUrl + LISTS[kind.type],
           others: others.map(({ facts }) => facts),
         };
   return { id, type: kind.type, timestamp: first.time, data: { ...first.facts, count, ...data } };

@@ -85,7 +85,7 @@ export const KINDS = kindsOf({
     audience: ({ agent, owner }) => ({ agents: [agent], owner }),
     sentence: ({ keyId, agent, expiresAt }) =>
       `The API key ${keyId}${agent ? ` of ${agent}` : ''} expires at ${expiresAt}.`,
-    page: (named) => (named.agent ? agentPage(named) : '/access'),
+    page: () => '/access',
   },
   RuntimeCardChanged: {
     type: 'card.changed',
@@ -118,7 +118,7 @@ export const KINDS = kindsOf({
     audience: () => ({}),
     sentence: ({ origin, status }) =>
       `The ledger ${origin}, which this gateway witnesses, is ${status}.`,
-    page: () => '/audit',
+    page: () => '/audit/witnesses',
   },
   PartnerKeyChanged: {
     type: 'ledger.alarm',

@@ -100,14 +100,9 @@ export class Sender {
         .where(isAmong('did', Object.values(first.facts)))
         .execute();
       const names = new Map(members.map(({ did, name }) => [did, name]));
-      const { owner } = await tx
-        .selectFrom('channels')
-        .select('owner')
-        .where('name', '=', channel)
-        .executeTakeFirstOrThrow();
       const message = messageOf(
         newId(),
-        { notices: [first, ...others], count: owed.count, owner },
+        { notices: [first, ...others], count: owed.count },
         names,
         this.consoleUrl,
       );
