@@ -214,6 +214,7 @@ const FORESIGHTS: Rules = {
   showAgreement: ({ bus, owners }, { name }) => bus.call(GetAgreement, { name, owners }),
   setAgreement: (own, { name, agents }) =>
     name ? writtenAgreement(own, { name }) : ownScope(own, agents),
+  previewAgreement: writtenAgreement,
   removeAgreement: writtenAgreement,
   revokeApiKey: ({ bus, dids }, { id }) => bus.call(GetApiKey, { id, among: dids }),
 };
