@@ -65,6 +65,7 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
   let open: Pairing;
   let held: Pairing;
   let failed: any;
+  let completed: any;
   let refused: { task: string; id: string };
 
   const api = (path: string, body?: object) => stage.gateway.api(path, body);
@@ -92,7 +93,7 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
     await send(await stage.gateway.connect('shipping'), 'anyone there?');
     await send(open, 'fail');
     failed = await send(open, 'fail');
-    await send(open, 'fine');
+    completed = await send(open, 'fine');
     for (let n = 0; n < 3; n++) await send({ ...open, bearer: 'wrong' }, 'hello');
     await api(`/v1/approvals/${(await hold()).id}/refuse`, {});
 
@@ -119,7 +120,7 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
       .getByRole('row', { name: /shipping Runtime failing Runtime unreachable/ })
       .getByText('See why')
       .click();
-    await admin.shows(/runtime cannot be reached. The message was not delivered/);
+    await admin.sees(/runtime cannot be reached. The message was not delivered/);
 
     await admin.go('/');
     await admin.page
@@ -295,6 +296,7 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
       await responder.page.keyboard.press('Enter');
       return rowsOf(responder);
     };
+
     await responder.go(`/approvals/${(await hold()).id}`);
     expect(await responder.offers()).toEqual(['Refuse']);
 
@@ -392,5 +394,28 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
     await admin.sees('Erased: the content of 1 task, and the inputs of 1 decision.');
     await admin.confirm('Done');
     await admin.sees('Nothing was found');
+  });
+
+  it('says where the ledger begins, and names the file of an archived decision', async () => {
+    // A call stays for as long as its message may be repeated.
+    const session = await stage.gateway.session();
+    await session.query('update policy.event_keys set expires_at = now()');
+    await session.end();
+    await stage.gateway.json(
+      'audit',
+      'archive',
+      '--before',
+      '0s',
+      '--out',
+      `${stage.gateway.data}/old.jsonl`,
+    );
+    await admin.go('/audit');
+    await admin.page.reload();
+    await admin.sees(/The ledger here begins at .* The latest file is old.jsonl/);
+    expect(await rowsOf(admin)).toContainEqual(expect.stringMatching(/^\d+ records archived/));
+    for (const path of [`/audit/${completed.metadata.record_id}`, `/tasks/${completed.id}`]) {
+      await admin.go(path);
+      expect(await textOf(admin)).toContain('have been archived, in old.jsonl');
+    }
   });
 });

@@ -60,7 +60,7 @@ export const ListArchives = {
 /** For an id that was not found: answers `record_archived` if it is of an archive's time. */
 export const AssertUnarchived = {
   subject: 'ledger.v1.archive.find',
-  askedBy: ['policy'],
+  askedBy: ['policy', 'tasks'],
   request: z.object({ id: z.string() }),
   reply: Empty,
 } satisfies Contract;

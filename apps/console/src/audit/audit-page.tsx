@@ -2,12 +2,14 @@ import { Checkbox } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Input } from '../api/client.ts';
+import { useRead } from '../api/hooks.ts';
 import { EraseUser } from '../incidents/erase.tsx';
 import { useFilters } from '../parts/address.ts';
 import { AgentFilter, ChoiceFilter, FixedFilter, LiveSwitch, NoRows } from '../parts/filters.tsx';
 import { Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
+import { Beginning } from './beginning.tsx';
 import { Export } from './export.tsx';
 import { TimeFilter, WholeFilter } from './filters.tsx';
 import { DENIAL_REASONS, UNAPPROVED_REASONS } from './reasons.ts';
@@ -50,12 +52,18 @@ export function AuditPage(): ReactNode {
   const [filters, change] = useFilters();
   const { connection, from, until, by, bearers, source, user } = filters;
   const [live, { toggle }] = useDisclosure(true);
+  const archive = useRead('listArchives', { limit: 1 }).data?.items[0];
   // No index finds these, so the search is not made again every few seconds.
   const isByClient = Boolean(source ?? user);
   return (
     <Page
       title="Audit"
-      lead="Every decision, outcome and change, sealed in the ledger."
+      lead={
+        <>
+          Every decision, outcome and change, sealed in the ledger.{' '}
+          {archive && <Beginning {...archive} />}
+        </>
+      }
       actions={
         <>
           {user && <EraseUser user={user} />}

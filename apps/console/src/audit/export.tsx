@@ -51,8 +51,8 @@ export function Export({ connection, from, until }: Partial<Record<string, strin
       outcome={(closed) => <Download {...closed} />}
     >
       <p>
-        An export holds every record in its range, with the proof that none was changed or left out.
-        It takes the connection and the times below, and no other filter.
+        An export holds every record in its range that is not archived, with the proof that none was
+        changed or left out. It takes the connection and the times below, and no other filter.
       </p>
       <TextInput
         name="connection"

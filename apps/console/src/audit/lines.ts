@@ -49,7 +49,7 @@ const SETTLED = {
 };
 
 const LINES: {
-  [Type in Recorded['type']]?: (data: DataOf<Type>, wording: Wording) => Line;
+  [Type in Recorded['type']]: (data: DataOf<Type>, wording: Wording) => Line;
 } = {
   CallDecided: ({ decision, reason, observed, underWay }) => [
     underWay ? 'Work under way' : 'Call',
@@ -229,6 +229,10 @@ const LINES: {
   ],
 
   ExportClosed: ({ count }) => ['Export sealed', countOf(count, 'record')],
+  RecordsArchived: ({ start, end, file }) => [
+    `${countOf(end - start, 'record')} archived`,
+    `In ${file}`,
+  ],
   ProjectionsRebuilt: () => ['Tables rebuilt'],
   LedgerKeyRotated: () => ["Ledger's key rotated"],
   OriginDeclared: ({ previous }) => ['Ledger goes on under a new origin', `It was ${previous}`],

@@ -17,6 +17,7 @@ import { Facts } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
 import { Json, Written } from '../ui/text.tsx';
 import { fullTimeOf, Time } from '../ui/time.tsx';
+import { Beginning } from './beginning.tsx';
 import { clientFactsOf } from './client-facts.tsx';
 import { type Line, lineOf } from './lines.ts';
 import { Searchable } from './search-links.tsx';
@@ -127,6 +128,13 @@ export function RecordList(props: Props): ReactNode {
         operation="listRecords"
         {...props}
         keyOf={({ id }) => id}
+        footer={({ archived }) =>
+          archived && (
+            <p className="pager dim small">
+              <Beginning {...archived} />
+            </p>
+          )
+        }
         columns={[
           { head: 'Event', cell: eventOf },
           { head: 'About', kind: 'extra', cell: (record) => <About record={record} /> },

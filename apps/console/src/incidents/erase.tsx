@@ -61,7 +61,7 @@ function Erase({ connection, done, children, ...action }: Props): ReactNode {
       {children}
       <p className="dim">
         This cannot be undone. The records stay, with who called whom, when, and the verdict.
-        Backups, earlier exports and what an agent has kept are not reached.
+        Backups, archives, earlier exports and what an agent has kept are not reached.
       </p>
     </Action>
   );

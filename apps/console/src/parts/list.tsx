@@ -21,6 +21,8 @@ interface PagesProps<Name extends Paged> {
   /** Its page is kept in the address, so that Back returns to it. One list of a page may do so. */
   addressed?: boolean;
   empty: ReactNode;
+  /** What else an answer has to say, under its rows. */
+  footer?: (page: Output<Name>) => ReactNode;
 }
 
 /** The cursors that lead to the page in view. */
@@ -52,6 +54,7 @@ export function Pages<Name extends Paged>(
       {({ items, next_cursor: next }) => (
         <div className="pages" aria-busy={query.isPlaceholderData}>
           {items.length > 0 ? children(items) : empty}
+          {props.footer?.(query.data as Output<Name>)}
           {(next !== null || cursors.length > 0) && (
             <Group className="pager" gap="xs">
               <span className="dim small">Page {cursors.length + 1}</span>

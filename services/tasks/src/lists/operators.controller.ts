@@ -1,5 +1,6 @@
 import { Bus, Handles } from '@handfast/bus';
 import {
+  AssertUnarchived,
   GetTaskTimeline,
   ListAllTasks,
   ListCallersLines,
@@ -69,7 +70,10 @@ export class OperatorsController {
   async timeline({ id, after, why }: RequestOf<typeof GetTaskTimeline>): Promise<TaskTimeline> {
     const events = await this.log.ends(streamOf(id), EVENTS_AT_EACH_END, after);
     const timeline = timelineOf(events);
-    if (!timeline) throw new HandfastError('task_not_found', `There is no task ${id}.`);
+    if (!timeline) {
+      await this.bus.call(AssertUnarchived, { id });
+      throw new HandfastError('task_not_found', `There is no task ${id}.`);
+    }
     if (!why) return timeline;
     // The end comes first, so that a long stream does not crowd it out.
     const positions = ['TaskFinished', 'TaskProgressed'].flatMap((wanted) =>
