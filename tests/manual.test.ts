@@ -55,8 +55,8 @@ it('lists every page in its index', () => {
 
 it('names no setting that the generated reference lacks', () => {
   const settingsIn = (page: string) => read(page).match(/\b(HANDFAST|OTEL)_[A-Z_]*[A-Z]\b/g) ?? [];
-  const notSettings = ['HANDFAST_POLICY', 'HANDFAST_TEST_BROWSER'];
-  const known = new Set([...settingsIn('docs/reference/settings.md'), ...notSettings]);
+  const aTapStream = 'HANDFAST_POLICY';
+  const known = new Set([...settingsIn('docs/reference/settings.md'), aTapStream]);
   expect(MANUAL.flatMap(settingsIn).filter((name) => !known.has(name))).toEqual([]);
 });
 
