@@ -199,11 +199,12 @@ export class LogReader<Event extends AnyEvent> {
     return rows.map(({ stream }) => stream);
   }
 
-  /** The positions between two, both included, whose events still hold a key. */
-  async keyed(first: number, last: number): Promise<number[]> {
+  /** Those of these positions whose events still hold a key. It looks at every key. */
+  async keyed(positions: number[]): Promise<number[]> {
+    if (positions.length === 0) return [];
     const rows = await this.rows<LogMark>(sql`
       select position from event_keys
-      where expires_at > now() and position between ${first} and ${last}`);
+      where expires_at > now() and position = any(${positions}::bigint[])`);
     return rows.map(({ position }) => position);
   }
 

@@ -11,6 +11,8 @@ import {
 import { z } from 'zod';
 import { ClusterSettings } from './issuers/cluster.ts';
 
+export const MAX_REPEAT_WINDOW_MS = 7 * 86_400_000;
+
 export const Settings = z.object({
   ...RemoteSettings.shape,
   ...RuntimeSettings.shape,
@@ -35,6 +37,6 @@ export const Settings = z.object({
    */
   HANDFAST_DENIALS_PER_MINUTE: wholeNumber(1, 1_000_000).default(600),
   /** How long the same message gets the first one's task, and is not delivered again. */
-  HANDFAST_REPEAT_WINDOW: duration(7 * 86_400_000, { off: true }).prefault('10m'),
+  HANDFAST_REPEAT_WINDOW: duration(MAX_REPEAT_WINDOW_MS, { off: true }).prefault('10m'),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -25,6 +25,7 @@ import { Erasures } from '../evidence/erasures.ts';
 import { type HoldTables, readHeld } from '../evidence/legal-holds.ts';
 import { keepTotals } from '../obligations/archived-usage.ts';
 import { streamOf } from '../records/decision-records.ts';
+import { MAX_REPEAT_WINDOW_MS } from '../settings.ts';
 import { countedSince, oldestAwaited, standingApprovals } from './needs.ts';
 
 type Stream = OldStream<PolicyEvent>;
@@ -96,8 +97,11 @@ export class ArchiveController {
   /** The streams of those that a repeated message, a later call or their own task may yet ask for. */
   private async inUse(decisions: Decided[]): Promise<Set<string>> {
     if (decisions.length === 0) return new Set();
-    const positions = decisions.map(({ position }) => position);
-    const keyed = await this.log.keyed(Math.min(...positions), Math.max(...positions));
+    // Keys have no index by position, so they are searched only for decisions that can have one.
+    const recent = decisions.filter(
+      ({ time }) => Date.parse(time) + 2 * MAX_REPEAT_WINDOW_MS > Date.now(),
+    );
+    const keyed = await this.log.keyed(recent.map(({ position }) => position));
     const approved = await standingApprovals(
       this.db,
       decisions.map(({ id }) => id),
