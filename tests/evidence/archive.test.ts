@@ -336,6 +336,7 @@ it('finishes a run that was cut off, under a new key', async () => {
   const file = await written('second', { inputs: true });
   expect((await commit(file)).body.left).toBeGreaterThan(0);
   expect(await drifted()).toEqual([]);
+  const late = await site.api('/v1/legal-holds', { connection: held.connectionId, reason: 'Late' });
   // The records go, and then the old tiles.
   for (let batch = 0; batch < 2; batch += 1) await site.api('/v1/audit/removals', {});
   await server.end('SIGTERM');
@@ -350,10 +351,15 @@ it('finishes a run that was cut off, under a new key', async () => {
     archive: { id: file.id },
     removed: { records: 0 },
   });
-  expect([await getTask(held, tasks.held.id), await getTask(plain, repeated.id)]).toEqual([
-    undefined,
-    undefined,
-  ]);
+  expect(await getTask(plain, repeated.id)).toBeUndefined();
+
+  // The hold came after the commit, and keeps the call's events until a run after its release.
+  expect((await site.api(`/v1/audit/decisions/${decisionOf(tasks.held)}`)).inputs).not.toBeNull();
+  expect(stateOf(await getTask(held, tasks.held.id))).toBe('COMPLETED');
+  await site.api(`/v1/legal-holds/${late.id}/release`, {});
+  for (let cursor; cursor !== null;)
+    cursor = (await site.api('/v1/audit/removals', { cursor })).next_cursor;
+  expect(await getTask(held, tasks.held.id)).toBeUndefined();
   expect(
     (await site.api('/v1/audit/archives')).items.map(({ file: name, left }) => [name, left]),
   ).toEqual([

@@ -86,9 +86,11 @@ async function lostOf(entries: Entry[], start: number): Promise<Entry[]> {
     return byKind.flatMap(({ lost }) => lost).sort((one, other) => one.index - other.index);
 
   let cause = "The export is of another gateway's ledger: the two share no record.";
-  if (archived > 0) cause += ' Or else it is older than what this gateway has archived.';
-  if (start > 0)
-    cause += ` Or else it begins after the backup ends, at record ${start}: give its archives too.`;
+  if (start > archived)
+    cause = `The export begins at record ${start}, and shares none with the gateway. Give its archives too.`;
+  else if (archived > 0)
+    cause =
+      "The export is another gateway's, or older than this one's archives: the two share no record.";
   throw new HandfastError('evidence_invalid', cause);
 }
 
