@@ -1,3 +1,4 @@
+import { createHash, generateKeyPairSync } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
@@ -21,6 +22,13 @@ async function offersIn(tab: Visit, row: string) {
   await tab.settled();
   await rowOf(tab, row).waitFor();
   return rowOf(tab, row).getByRole('button').allInnerTexts();
+}
+/** c2sp.org/tlog-cosignature */
+function witnessKeyOf(name: string) {
+  const { x } = generateKeyPairSync('ed25519').publicKey.export({ format: 'jwk' });
+  const material = Buffer.from([4, ...Buffer.from(x!, 'base64url')]);
+  const id = createHash('sha256').update(`${name}\n`).update(material).digest('hex').slice(0, 8);
+  return `${name}+${id}+${material.toString('base64')}`;
 }
 const closed = (tab: Visit) => tab.dialog.waitFor({ state: 'detached' });
 
@@ -251,16 +259,38 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await admin.sees('No log is watched');
   });
 
+  it('adds a witness, says why it does not cosign, and removes it', async () => {
+    await admin.go('/audit/witnesses');
+    await admin.press('Add a witness');
+    await admin.fill('URL', receiver.url);
+    await admin.fill('Verifier key', witnessKeyOf('witness.test'));
+    await admin.confirm('Add');
+    await admin.sees('Failing');
+    expect(await rowOf(admin, 'witness.test').innerText()).toContain('500');
+    await admin.press('Remove');
+    await admin.confirm('Remove');
+    await admin.sees('Nobody cosigns this ledger');
+  });
+
   it('rotates keys, and keeps the report of a theft in view after it has ended the session', async () => {
     const responder = await stage.as('responder');
     await responder.go('/access/keys');
     expect((await responder.offers()).filter((name) => name !== 'Copy')).toEqual([]);
 
     await admin.go('/access/keys');
+    await admin.press('Rewrap');
+    await admin.confirm('Rewrap');
+    await admin.sees(/Sealed \d+ secrets again/);
+    await admin.confirm('Done');
+    await admin.press('Rotate');
+    await admin.confirm('Rotate');
+    expect(await admin.copied("The ledger's new key")).toBe((await api('/v1/audit/key')).key);
+    await admin.confirm('Done');
     await admin.press('Rotate statement and registry keys');
     await admin.confirm('Rotate');
     await closed(admin);
     await admin.shows('Signs next');
+    expect(await rowOf(admin, 'witness-1').innerText()).toContain('The start');
 
     await admin.press('Rotate all keys');
     await admin.dialog.getByLabel('The keys may have been stolen').check();

@@ -106,7 +106,12 @@ function SigningKeys(): ReactNode {
                   </>
                 ),
               },
-              { head: 'From', kind: 'extra end', cell: ({ signsFrom }) => signsFrom ? <Time at={signsFrom} /> : <span className="dim">The start</span> },
+              {
+                head: 'From',
+                kind: 'extra end',
+                cell: ({ signsFrom }) =>
+                  signsFrom ? <Time at={signsFrom} /> : <span className="dim">The start</span>,
+              },
               {
                 head: 'Ends',
                 kind: 'extra end',

@@ -11,21 +11,10 @@ function labelIn(form: HTMLFormElement | null, member: string): string | undefin
   return label?.replace(/\(optional\)/, '').trim();
 }
 
-/** Advice names the flag that gives a member, as `--ca-file` gives `ca`. A whole command stays as it is. */
-function withLabels(message: string, form: HTMLFormElement | null): string {
-  return message.replace(/(?<!handfast [^.]*)--([a-z-]+)/g, (flag, words: string) => {
-    const member = words
-      .replace(/-file$/, '')
-      .replace(/-(.)/g, (_, first: string) => first.toUpperCase());
-    const label = labelIn(form, member);
-    return label ? `“${label}”` : flag;
-  });
-}
-
 /** What the server said, with a member of the request named as the form labels it. */
 export function reasonOf(error: Error, form: HTMLFormElement | null = null): string {
   const { member, problem } = error instanceof RequestError ? error.fields : {};
-  if (!member || !problem) return withLabels(error.message, form);
+  if (!member || !problem) return error.message;
   const steps = String(member)
     .replace(/\[\d+\]/g, '')
     .split('.');

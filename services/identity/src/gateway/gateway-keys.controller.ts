@@ -50,7 +50,13 @@ class GatewayKeysController {
     for (const purpose of ['statement', 'receipt', 'witness'] as const) {
       const live = liveKeysOf(await this.keys.ringOf(purpose), new Date());
       for (const { kid, signsFrom, retiresAt } of live)
-        keys.push({ kid, purpose, signs: kid === live[0].kid, signsFrom: Date.parse(signsFrom) > 0 ? signsFrom : null, retiresAt });
+        keys.push({
+          kid,
+          purpose,
+          signs: kid === live[0].kid,
+          signsFrom: Date.parse(signsFrom) > 0 ? signsFrom : null,
+          retiresAt,
+        });
     }
     return { keys };
   }
