@@ -14,7 +14,6 @@ export * from './cards/signature.ts';
 export * from './cards/tidy-card.ts';
 export * from './dialects/dialect.ts';
 export { encodeTask, encodeUpdate } from './dialects/encode.ts';
-export { flagFrom, withJsonNames } from './dialects/spelling.ts';
 export * from './errors.ts';
 export * from './json.ts';
 export * from './model.ts';

@@ -1,4 +1,5 @@
 import { checksumOf, tryParseJson } from '@handfast/json';
+import { GENESIS } from './audit-entries.ts';
 
 export interface ArpAuditResult {
   valid: boolean;
@@ -7,8 +8,6 @@ export interface ArpAuditResult {
   firstBreakAt?: number;
   error?: string;
 }
-
-const GENESIS = `sha256:${'0'.repeat(64)}`;
 
 /**
  * Checks an ARP audit chain, one JSON entry a line. The format has no signature or anchor, so a

@@ -3,7 +3,7 @@ import { z } from 'zod';
 
 const MAX_LABELS = 32;
 
-export const LabelKey = z
+const LabelKey = z
   .string()
   .trim()
   .toLowerCase()

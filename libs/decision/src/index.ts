@@ -18,4 +18,4 @@ export { ProofFacts, ProofFault, TokenFault } from './proof.ts';
 export * from './replay.ts';
 export * from './what-if.ts';
 export { checkAssertions, withDecidingGrants } from './authority.ts';
-export { User, type UserFacts, userIn } from './user.ts';
+export { type UserFacts, userIn } from './user.ts';

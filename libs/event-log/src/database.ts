@@ -111,11 +111,6 @@ export function isForbidden(error: unknown): boolean {
   return sqlStateOf(error) === '42501';
 }
 
-/** SQLSTATE classes 22, 23 and 54: Postgres refused a value, and rolled the transaction back. */
-export function isDataError(error: unknown): boolean {
-  return /^(22|23|54)/.test(sqlStateOf(error) ?? '');
-}
-
 /** Whether trying again later may work: Postgres is away, full, read-only or short of time. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof Error && connectionFailures.has(error)) return true;

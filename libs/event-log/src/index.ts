@@ -10,7 +10,6 @@ export {
 } from './archive.ts';
 export {
   assertWritable,
-  isDataError,
   isOutage,
   lockInTurn,
   openDatabase,

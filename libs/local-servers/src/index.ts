@@ -4,4 +4,4 @@ export { findNats, startNats } from './nats.ts';
 export { freePort } from './ports.ts';
 export { startPostgres } from './postgres.ts';
 export { findAll } from './programs.ts';
-export type { LocalServer, ServerOptions } from './server.ts';
+export type { LocalServer } from './server.ts';

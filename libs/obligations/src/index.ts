@@ -1,5 +1,5 @@
 export { describeObligations, type RecordedMessages } from './describe.ts';
-export { type Duty, dutiesOf, type Duties, isConsent, lifetimeUnder } from './duties.ts';
+export { type Duty, dutiesOf, isConsent, lifetimeUnder } from './duties.ts';
 export { WINDOW_SECONDS } from './params.ts';
-export { type Recipient, ReplyFilter } from './reply-filter.ts';
+export { ReplyFilter } from './reply-filter.ts';
 export { isWithin } from './time-window.ts';

@@ -2,7 +2,6 @@ export {
   type AllowList,
   canonicalAddress,
   canonicalRange,
-  isAllowed,
   isWithin,
   parseAllowList,
 } from './addresses.ts';
@@ -11,7 +10,7 @@ export { type Guard, guardedConnector } from './connector.ts';
 export { egressProxyIn } from './egress-proxy.ts';
 export { fetchThrough } from './fetch-through.ts';
 export { Link } from './link.ts';
-export { LinkingClient, type LinkSettings } from './links.ts';
+export { LinkingClient } from './links.ts';
 export * from './pem.ts';
 export { TokenRefused } from './tokens.ts';
 export type { Permit } from './permit.ts';

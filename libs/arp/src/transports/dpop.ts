@@ -15,7 +15,7 @@ import { toMultibase } from '../identity/keys.ts';
 import type { Obligation } from '../scopes/catalog.ts';
 
 /** The obligation by which terms say that the token alone is not enough. */
-export const REQUIRE_DPOP = 'require_dpop';
+const REQUIRE_DPOP = 'require_dpop';
 /** How far a proof's `iat` may lie from the verifier's clock, either way. */
 export const DPOP_WINDOW_MS = 60_000;
 const MAX_PROOF_LENGTH = 8_192;

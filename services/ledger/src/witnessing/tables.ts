@@ -4,7 +4,7 @@ import type { Alarm, Conflict } from '@handfast/evidence';
 import { type ColumnType, type Generated, type Selectable, sql } from 'kysely';
 
 /** Of witnesses, and of logs. */
-export const MAX_ROWS = 500;
+const MAX_ROWS = 500;
 
 interface Owed {
   attempts: Generated<number>;

@@ -29,7 +29,7 @@ export const isUnusable = (error: unknown): error is HandfastError =>
   hasCode(error, 'signature_required', 'scope_invalid', 'policy_invalid', 'obligation_unsupported');
 
 /** The name goes in the purpose, since ARP's terms have no other place where it would be signed. */
-export function grantOf(agreement: Named): Grant {
+function grantOf(agreement: Named): Grant {
   const { name, purpose = 'A2A calls', scopes, policy, obligations, lifetimeSeconds } = agreement;
   return {
     purpose: `${purpose} (agreement ${name})`,

@@ -31,7 +31,7 @@ function statusOf(
 }
 
 /** The first thing that a callee's gateway acknowledges is the acceptance. */
-export function isUnconfirmed(connection: Shown): boolean {
+function isUnconfirmed(connection: Shown): boolean {
   const { status, acknowledged } = connection;
   const isAccepted = status === 'active' || status === 'suspended';
   return (

@@ -10,7 +10,7 @@ import { z } from 'zod';
 import { Ended } from '../drivers/endings.ts';
 import { KEY_NOT_HELD, notCarried } from '../drivers/peer-endings.ts';
 
-export const POST_TIMEOUT_MS = 10_000;
+const POST_TIMEOUT_MS = 10_000;
 const MAX_RECEIPT_BYTES = 64 * 1024;
 
 export interface Addressed {
