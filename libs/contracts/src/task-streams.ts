@@ -38,10 +38,10 @@ export const SubscribeToTask = {
   reply: SendStreamingMessage.reply,
 } satisfies Contract;
 
-/** Answers at once, with a page of bounded size. The updates lack their task's ids. */
 /** However short its text, an update takes as long to check and pass on as this much content. */
 export const UPDATE_BYTES = 1024;
 
+/** Answers at once, with a page of bounded size. The updates lack their task's ids. */
 export const ReadUpdates = {
   subject: 'tasks.v1.task.read-updates',
   askedBy: ['ingress'],

@@ -40,8 +40,7 @@ const task = z.object({
   line: z.string().optional(),
 });
 const turn = task.extend({ decisionId: z.string() });
-/** The replica that claims the turn in the same commit, if one does. */
-/** `worker` is the id of a tasks replica, and no kind of runtime. */
+/** `worker` is no kind of runtime, but the replica that claims the turn in the same commit, if any. */
 const opening = turn.extend({ worker: z.string().nullable() });
 /** `user` is the subject of the turn's end user. It is stored first, which is how it is found. */
 const sent = z.object({

@@ -12,9 +12,9 @@ import { refusalErrorOf } from './refusals.ts';
 export interface CallContext extends Caller {
   /** The request's headers that go on to the callee with a message. */
   passedHeaders: () => Promise<Record<string, string> | undefined>;
-  /** Set on a per-peer endpoint. */
   /** The `Host` header, which chooses among the gateway's URLs. */
   host: string | undefined;
+  /** Set on a per-peer endpoint. */
   peerCard: ((isLegacy: boolean) => Promise<object>) | undefined;
   dialect: Dialect;
   isJsonRpc: boolean;
