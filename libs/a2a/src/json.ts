@@ -46,6 +46,15 @@ function read(bytes: Uint8Array, parse: (text: string) => unknown): unknown {
  */
 export const parseJson = (bytes: Uint8Array): unknown => read(bytes, JSON.parse);
 
+/** `parseJson` for a host's answer, of which it is enough to know that it cannot be read. */
+export function jsonIn(bytes: Uint8Array | undefined): unknown {
+  try {
+    return bytes && parseJson(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 /** `parseJson` for what callers and agents say, whose numbers `stringifyJson` gives back unchanged. */
 export const parseExactJson = (bytes: Uint8Array): unknown => read(bytes, parseExact);
 

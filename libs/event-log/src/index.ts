@@ -8,13 +8,7 @@ export {
   removeStreams,
   removingArchived,
 } from './archive.ts';
-export {
-  assertWritable,
-  isOutage,
-  lockInTurn,
-  openDatabase,
-  type Database,
-} from './database.ts';
+export { assertWritable, isOutage, lockInTurn, openDatabase, type Database } from './database.ts';
 export { type Decider, EventLog } from './event-log.ts';
 export { cutContent, eraseContent, eraseStreams } from './contents.ts';
 export { newId } from './ids.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from '@handfast/a2a';
+import { jsonIn } from '@handfast/a2a';
 import { baseUrlsOf, DidDocument, didDocumentUrlOf } from '@handfast/arp';
 import type { ReplyOf, ResolveDid } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
@@ -11,14 +11,6 @@ export type Resolution = ReplyOf<typeof ResolveDid>;
 
 export function unresolved(did: string, why: string, retryable = false): Resolution {
   return { document: null, failure: { message: `${did} cannot be resolved. ${why}`, retryable } };
-}
-
-function jsonOf(body: Buffer): unknown {
-  try {
-    return parseJson(body);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A host that answers has the last word: the mirror is tried only if the name cannot be reached. */
@@ -40,7 +32,7 @@ export async function fetchDocument(
       if (status !== 200) {
         return unresolved(did, `${url} answered HTTP ${status}.`, status >= 500 || status === 429);
       }
-      const document = DidDocument.safeParse(jsonOf(body)).data;
+      const document = DidDocument.safeParse(jsonIn(body)).data;
       if (document?.id === did) return { document, baseUrl: baseUrl.href };
       return unresolved(did, `${url} is not its DID document.`);
     } catch (error) {

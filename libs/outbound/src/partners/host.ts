@@ -1,4 +1,4 @@
-import { parseJson } from '@handfast/a2a';
+import { jsonIn } from '@handfast/a2a';
 import {
   Acknowledgement,
   BUILT_IN_CATALOG,
@@ -27,13 +27,8 @@ const ArpCard = z.object({ endpoints: z.object({ pairing: z.string() }) });
 const Published = z.object({ scopes: z.array(z.looseObject({ id: z.string() })) });
 const Failure = z.object({ error: z.string(), message: z.string() });
 
-function jsonIn<Value>(body: Buffer | undefined, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return body && schema.parse(parseJson(body));
-  } catch {
-    return undefined;
-  }
-}
+const valueIn = <Value>(body: Buffer | undefined, schema: z.ZodType<Value>): Value | undefined =>
+  schema.safeParse(jsonIn(body)).data;
 
 /** The host that serves another party's documents. `baseUrl` must come from resolving its DID. */
 export class PartnerHost {
@@ -61,7 +56,10 @@ export class PartnerHost {
   }
 
   async revocations(): Promise<RevocationList | undefined> {
-    return jsonIn(await this.fetch(this.urlOf('revocations.json'), MAX_LIST_BYTES), RevocationList);
+    return valueIn(
+      await this.fetch(this.urlOf('revocations.json'), MAX_LIST_BYTES),
+      RevocationList,
+    );
   }
 
   /** Our own catalog, with whichever of the selected scopes only this host defines. */
@@ -72,7 +70,7 @@ export class PartnerHost {
     const known = new Set([OWN_CEDAR, ...own.scopes.map(({ id }) => id)]);
     const wanted = new Set(selections.map(({ id }) => id).filter((id) => !known.has(id)));
     if (wanted.size === 0) return own;
-    const published = jsonIn(
+    const published = valueIn(
       await this.fetch(this.urlOf('scope-catalog.json'), MAX_LIST_BYTES),
       Published,
     );
@@ -81,7 +79,7 @@ export class PartnerHost {
   }
 
   async isHandfast(): Promise<boolean> {
-    const arp = jsonIn(await this.fetch(this.urlOf('arp.json')), ArpJson);
+    const arp = valueIn(await this.fetch(this.urlOf('arp.json')), ArpJson);
     return arp?.capabilities.includes(PAIRING_CAPABILITY) ?? false;
   }
 
@@ -96,9 +94,9 @@ export class PartnerHost {
       timeoutMs: POST_TIMEOUT_MS,
       maxBytes: MAX_DOCUMENT_BYTES,
     });
-    const acknowledgement = status === 200 && jsonIn(body, Acknowledgement);
+    const acknowledgement = status === 200 && valueIn(body, Acknowledgement);
     if (acknowledgement) return acknowledgement;
-    const failure = jsonIn(body, Failure);
+    const failure = valueIn(body, Failure);
     throw new HandfastError(
       failure?.error === 'connection_state' ? failure.error : 'upstream_invalid',
       `${url.origin} answered: ${failure?.message.slice(0, 300) ?? `HTTP ${status}.`}`,
@@ -109,7 +107,7 @@ export class PartnerHost {
     const card = (await this.isHandfast())
       ? await this.fetch(this.urlOf('arp-card.json'))
       : undefined;
-    const url = URL.parse(jsonIn(card, ArpCard)?.endpoints.pairing ?? '');
+    const url = URL.parse(valueIn(card, ArpCard)?.endpoints.pairing ?? '');
     // An acceptance is a bearer, so it never crosses a network in the clear.
     if (
       url &&

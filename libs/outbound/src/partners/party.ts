@@ -1,4 +1,4 @@
-import { isObject, parseJson, verifyCard } from '@handfast/a2a';
+import { isObject, jsonIn, verifyCard } from '@handfast/a2a';
 import {
   type DidDocument,
   documentOf,
@@ -38,12 +38,7 @@ function checkCard({
 }: Published): Pick<PartyReport, 'card' | 'name' | 'description'> {
   const nameless = { name: null, description: null };
   if (!card) return { card: 'absent', ...nameless };
-  let json: unknown;
-  try {
-    json = parseJson(card);
-  } catch {
-    // Reported below, like any other card that is not an object.
-  }
+  const json = jsonIn(card);
   if (!isObject(json)) return { card: 'invalid', ...nameless };
   // A card may name a key by the relative id that its document gives it.
   const keys = publicKeysOf(document).flatMap(([id, key]) =>

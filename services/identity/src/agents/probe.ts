@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { encodeCall, type Endpoint, isObject, parseJson, type Sign } from '@handfast/a2a';
+import { encodeCall, type Endpoint, isObject, jsonIn, type Sign } from '@handfast/a2a';
 import { HandfastError, hasCode } from '@handfast/errors';
 import type { OutboundRequest, OutboundResponse, Requester } from '@handfast/outbound';
 import { mayWantCertificate } from './tls-failures.ts';
@@ -11,14 +11,6 @@ export interface Finding {
   sign: Sign;
   /** A sentence that says what happened. */
   detail: string;
-}
-
-function jsonIn(body: Buffer): unknown {
-  try {
-    return parseJson(body);
-  } catch {
-    return undefined;
-  }
 }
 
 function signOf({ status, body }: OutboundResponse): Sign {

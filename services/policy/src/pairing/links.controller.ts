@@ -1,4 +1,4 @@
-import { parseJson } from '@handfast/a2a';
+import { jsonIn } from '@handfast/a2a';
 import { Handles } from '@handfast/bus';
 import {
   DiscloseInvitation,
@@ -19,14 +19,6 @@ import type { Settings } from '../settings.ts';
 import { Inbox } from './inbox.ts';
 
 const STATUS_URL = /^(https?:\/\/[^\s?#@]+)\/pair\/requests\/(req_[\da-f]{32})$/;
-
-function progressIn(body: Buffer | undefined): RequestProgress | undefined {
-  try {
-    return body && RequestProgress.parse(parseJson(body));
-  } catch {
-    return undefined;
-  }
-}
 
 /** Finds an invitation for an owner who does not have its link. */
 @Controller()
@@ -74,7 +66,9 @@ export class LinksController {
     const progress =
       base === currentUrlOf(this.settings)
         ? RequestProgress.parse(await this.inbox.get(id))
-        : progressIn(await new PartnerHost(this.client, statusUrl).fetch(statusUrl));
+        : RequestProgress.safeParse(
+            jsonIn(await new PartnerHost(this.client, statusUrl).fetch(statusUrl)),
+          ).data;
     if (progress) return progress;
     throw new HandfastError('not_found', 'There is no such request. It may have expired.');
   }

@@ -1,4 +1,4 @@
-import { parseJson } from '@handfast/a2a';
+import { jsonIn } from '@handfast/a2a';
 import { didcommEndpointOf, type DidcommMessage, ENVELOPE_TYPE, isLoopback } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
 import { ResolveDid, SignEnvelope } from '@handfast/contracts';
@@ -58,11 +58,7 @@ export class Envelopes {
       timeoutMs,
       maxBytes: MAX_RECEIPT_BYTES,
     });
-    try {
-      return { ...Receipt.parse(parseJson(body)), status };
-    } catch {
-      // DIDComm itself asks for no more than the status.
-      return { status };
-    }
+    // DIDComm itself asks for no more than the status.
+    return { ...Receipt.safeParse(jsonIn(body)).data, status };
   }
 }
