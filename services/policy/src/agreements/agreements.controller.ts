@@ -15,7 +15,7 @@ import {
   SettleAgent,
 } from '@handfast/contracts';
 import { HandfastError, overLimit } from '@handfast/errors';
-import { EventLog, Follower } from '@handfast/event-log';
+import { EventLog, Follower, Turns } from '@handfast/event-log';
 import { describeObligations } from '@handfast/obligations';
 import { decodeCursor, pageFrom } from '@handfast/service';
 import { Controller } from '@nestjs/common';
@@ -35,6 +35,9 @@ const MAX_OVERLAPS = 10;
 
 @Controller()
 export class AgreementsController {
+  /** A preview can take seconds, so an owner's share one connection to the database. */
+  private readonly previews = new Turns();
+
   constructor(
     private readonly log: EventLog<PolicyEvent>,
     private readonly db: Kysely<Tables>,
@@ -78,7 +81,9 @@ export class AgreementsController {
     const warnings = terms ? await this.drafts.vet({ name, ...terms }) : [];
     const plain = terms ? await this.drafts.plainTermsOf({ name, ...terms }) : null;
     const change = { name, was: latest?.inForce ? latest : undefined, will: terms };
-    const effect = await effectOf(this.db, change, owners);
+    const effect = await this.previews.take(owners?.join() ?? '', () =>
+      effectOf(this.db, change, owners),
+    );
     return { ...effect, plain, warnings: [...warnings, ...effect.warnings] };
   }
 

@@ -15,45 +15,51 @@ interface Change {
 
 type Side = 'agents' | 'peers';
 type Moves = Pick<AgreementEffect, 'pairs' | 'exempt'>;
+type Tally = Moves['pairs'][number] & { exempt: number };
 
 const MAX_KINDS_OF_PAIR = 1_000_000;
 
-/** Agents that are in the same groups fare alike, so two teams of 1,000 are not a million pairs to try. */
-function kindsOf(side: Side, { name, was, will }: Change): RawBuilder<unknown> {
+/** The other agreements between the same teams, in the order in which they apply. */
+function rivalsOf({ name, was, will }: Change): RawBuilder<unknown> {
+  const teams = [was, will].flatMap((terms) =>
+    terms ? sql`(${terms.agents.owner}, ${terms.peers.owner})` : [],
+  );
+  return sql`
+    select row_number() over (order by name) as place, name, body -> 'agents' as agents, body -> 'peers' as peers,
+      callee_owner as agents_owner, caller_owner as peers_owner
+    from agreements
+    where name <> ${name} and ${teams.length > 0 ? sql`(callee_owner, caller_owner) in (${sql.join(teams)})` : sql`false`}`;
+}
+
+/**
+ * Agents that are in the same groups fare alike, so two teams of 1,000 are not a million pairs to try.
+ * `others` has a bit for each rival, so that one operation finds those which cover a pair.
+ */
+function kindsOf(side: Side, { was, will }: Change): RawBuilder<unknown> {
   const [before, after] = [isIn(was?.[side]), isIn(will?.[side])];
-  const owner = sql.ref(side === 'agents' ? 'callee_owner' : 'caller_owner');
   return sql`
     select row_number() over () as kind, count(*) as size, array_agg(did) as dids, was, will, others
     from (
-      select did, ${before} as was, ${after} as will, array(
-        select agreements.name from agreements
-        where agreements.name <> ${name} and ${owner} = members.owner
-          and is_in_group(members, body -> ${sql.lit(side)})
-      ) as others
+      select did, ${before} as was, ${after} as will, array_to_string(array(
+        select case when ${sql.ref(`${side}_owner`)} = members.owner and is_in_group(members, ${sql.ref(side)})
+          then '1' else '0' end
+        from rivals order by place
+      ), '')::varbit as others
       from members where ${before} or ${after}
     ) as agents group by was, will, others`;
 }
 
 async function movesOf(db: Kysely<Tables>, change: Change): Promise<Moves> {
-  const kinds = sql`callers as (${kindsOf('peers', change)}), callees as (${kindsOf('agents', change)})`;
-  const { rows: sizes } = await sql<{ count: number }>`
-    with ${kinds} select (select count(*) from callers) * (select count(*) from callees) as count`.execute(
-    db,
-  );
-  const count = sizes[0]?.count ?? 0;
-  if (count > MAX_KINDS_OF_PAIR)
-    throw overLimit('Too many agreements divide these agents for the effect to be worked out.', {
-      limit: MAX_KINDS_OF_PAIR,
-      count,
-    });
-
-  const { rows } = await sql<Moves['pairs'][number] & { exempt: number }>`
-    with ${kinds},
+  const { rows: results } = await sql<{ count: number; rows: Tally[] }>`
+    with rivals as materialized (${rivalsOf(change)}),
+    callers as (${kindsOf('peers', change)}), callees as (${kindsOf('agents', change)}),
+    work as (select (select count(*) from callers) * (select count(*) from callees) as count),
     caller as (select kind, unnest(dids) as did from callers),
     callee as (select kind, unnest(dids) as did from callees),
     special as (
-      select caller.kind as caller_kind, callee.kind as callee_kind, sum(itself) as itself,
-        count(*) filter (where is_exempt) as exempt, count(*) filter (where is_held and not is_exempt) as held
+      select caller.kind as caller_kind, callee.kind as callee_kind, sum(itself)::int as itself,
+        count(*) filter (where is_exempt)::int as exempt,
+        count(*) filter (where is_held and not is_exempt)::int as held
       from (
         select audience, subject, 0 as itself, bool_or(stops_pair or ${IS_EXPLICIT}) as is_exempt,
           bool_or(agreement is not null and status = 'active') as is_held
@@ -61,16 +67,32 @@ async function movesOf(db: Kysely<Tables>, change: Change): Promise<Moves> {
         union all select did, did, 1, false, false from callee
       ) as pair
       join caller on caller.did = audience join callee on callee.did = subject group by 1, 2
+    ),
+    fates as (
+      select a.was and b.was as was, a.will and b.will as will,
+        case when bit_count(a.others & b.others) > 0 then position(B'1' in a.others & b.others) end as place,
+        sum(a.size * b.size - coalesce(itself + exempt, 0)) as count, sum(held) as held, sum(exempt) as exempt
+      from callers as a join callees as b on a.was and b.was or a.will and b.will
+      left join special on caller_kind = a.kind and callee_kind = b.kind
+      where (select count from work) <= ${MAX_KINDS_OF_PAIR} group by 1, 2, 3
+    ),
+    tallies as (
+      -- As in agreement_between, the first by name applies.
+      select least(name, case when was then ${change.name} end) as "from",
+        least(name, case when will then ${change.name} end) as "to",
+        sum(count) as count, coalesce(sum(held), 0) as connected, coalesce(sum(exempt), 0) as exempt
+      from fates left join rivals using (place) group by 1, 2
     )
-    -- As in agreement_between, the first by name applies.
-    select least(rival, case when a.was and b.was then ${change.name} end) as "from",
-      least(rival, case when a.will and b.will then ${change.name} end) as "to",
-      sum(a.size * b.size - coalesce(itself + exempt, 0))::bigint as count,
-      coalesce(sum(held), 0)::bigint as connected, coalesce(sum(exempt), 0)::bigint as exempt
-    from callers as a join callees as b on a.was and b.was or a.will and b.will
-    cross join lateral (select min(one) as rival from unnest(a.others) as one where one = any(b.others)) as rivals
-    left join special on caller_kind = a.kind and callee_kind = b.kind
-    group by 1, 2 order by 3 desc, 1, 2`.execute(db);
+    select count, (
+      select coalesce(json_agg(tallies order by count desc, "from", "to"), '[]') from tallies
+    ) as rows from work`.execute(db);
+  const { count = 0, rows = [] } = results[0] ?? {};
+  if (count > MAX_KINDS_OF_PAIR)
+    throw overLimit('Too many agreements divide these agents for the effect to be worked out.', {
+      limit: MAX_KINDS_OF_PAIR,
+      count,
+    });
+
   const some = rows.filter((row) => row.count > 0);
   return {
     pairs: [
