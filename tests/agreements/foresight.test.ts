@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { adminOf } from '../support/admin.ts';
+import { eventually } from '../support/eventually.ts';
 import { send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
@@ -104,6 +105,24 @@ describe('teams', () => {
       { from: null, to: later, count: 2 },
     ]);
     expect(await gateway.api(`/v1/agreements/${name}`)).toMatchObject({ version: 1 });
+  });
+
+  it('are told which agent keeps an active connection from working', async () => {
+    const { called, billing, owner } = scene;
+    const listed = async () => (await called.connections())[0];
+    const { connectionId, audience, subject, barredAgent } = await listed();
+    expect(barredAgent).toBeUndefined();
+    const named = await owner.api(`/v1/connections?agreement=${scene.name.toUpperCase()}`);
+    expect(named.items).toHaveLength(2);
+    await gateway.api(`/v1/registry/agents/${called.name}/suspend`, {});
+    await eventually(listed).toMatchObject({
+      status: 'active',
+      barredAgent: { did: audience, status: 'suspended' },
+    });
+    await gateway.api(`/v1/registry/agents/${billing.name}/suspend`, {});
+    await eventually(() => owner.api(`/v1/connections/${connectionId}`)).toMatchObject({
+      barredAgent: { did: subject },
+    });
   });
 });
 

@@ -71,6 +71,12 @@ export const Connection = z.object({
   isUnconfirmed: z
     .boolean()
     .describe("It was accepted here, and the callee's gateway has not put it in force."),
+  barredAgent: z
+    .object({ did: z.string(), status: z.string() })
+    .optional()
+    .describe(
+      'When an active one is listed or shown: an agent whose status, restrictions or grants refuse its calls.',
+    ),
   partnerInformed: z
     .boolean()
     .nullable()
@@ -161,6 +167,7 @@ export const ConnectionQuery = PageRequest.extend({
   agreement: z
     .string()
     .trim()
+    .toLowerCase()
     .min(1)
     .max(600)
     .optional()

@@ -89,6 +89,7 @@ export function describeRotated(rotated: Output<'rotateConnection'>): string[] {
 export function describeConnection(connection: Output<'showConnection'>): string[] {
   const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } =
     connection;
+  const { barredAgent } = connection;
   const bearerEnd = connection.bearerRetiredAt ?? connection.overlapUntil;
   const us = connection.suspendedByAdmin ? 'an admin here' : 'us';
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
@@ -99,6 +100,8 @@ export function describeConnection(connection: Output<'showConnection'>): string
       'Suspended by': suspendedBy
         .map((side) => (side === 'owner' ? us : 'the partner'))
         .join(' and '),
+      'Calls refused':
+        barredAgent && `the registry bars ${barredAgent.did}, which is ${barredAgent.status}`,
       Reason: connection.reason ?? undefined,
       Agreement: connection.agreement ?? undefined,
       Line: connection.line === connectionId ? undefined : connection.line,
@@ -143,13 +146,13 @@ export function describeChanged({
 export function describeConnections(page: Page<Connection>): string[] {
   return describePage(page, {
     headers: ['ID', 'STATUS', 'CALLER', 'MAY CALL', 'UNTIL'],
-    row: ({ connectionId, status, audience, subject, expires, agreement }) => [
+    row: ({ connectionId, status, audience, subject, expires, agreement, barredAgent }) => [
       connectionId,
-      status,
+      barredAgent ? `${status}, blocked` : status,
       audience,
       subject,
       agreement && status !== 'revoked' ? 'renews itself' : formatTime(expires),
     ],
-    empty: 'There are no connections. Make one with `handfast pair propose`.',
+    empty: 'No connections were found. Make one with `handfast pair propose`.',
   });
 }

@@ -69,6 +69,15 @@ function Replaced({ connection, line }: Shown): ReactNode {
   );
 }
 
+function Barred({ did, status }: { did: string; status: string }): ReactNode {
+  return (
+    <Notice tone="wait" title="Its terms stand, but calls are refused">
+      <Party did={did} linked />{' '}
+      {status === 'active' ? 'lacks the authority for them' : `is ${status.replaceAll('_', ' ')}`}.
+    </Notice>
+  );
+}
+
 function Standing(shown: Shown): ReactNode {
   const { connection, line } = shown;
   const { connectionId, reason, replaces, suspendedBy, suspendedByAdmin, endedBy } = connection;
@@ -99,6 +108,8 @@ function Standing(shown: Shown): ReactNode {
         <Notice tone="wait">Calls are refused. It was suspended by {holders.join(' and ')}.</Notice>
       );
     }
+    case 'blocked':
+      return connection.barredAgent && <Barred {...connection.barredAgent} />;
     case 'token_stopped':
       return (
         <Notice tone="wait">

@@ -2,7 +2,13 @@ import type { Connection } from '@handfast/contracts';
 
 type Known = Pick<
   Connection,
-  'status' | 'reason' | 'countersigner' | 'replacedBy' | 'bearerRetiredAt' | 'isUnconfirmed'
+  | 'status'
+  | 'reason'
+  | 'countersigner'
+  | 'replacedBy'
+  | 'bearerRetiredAt'
+  | 'isUnconfirmed'
+  | 'barredAgent'
 >;
 
 /** A finer word than the API's status, which calls every end `revoked`. */
@@ -14,6 +20,7 @@ export type Standing =
   | 'ended'
   | 'overtaken'
   | 'unconfirmed'
+  | 'blocked'
   | 'token_stopped';
 
 /** A renewal that 0.1.0 made is named only in the reason. */
@@ -29,6 +36,7 @@ export function standingOf(connection: Known, now: number): Standing {
   }
   if (status === 'expired') return reason === 'overtaken' ? reason : status;
   if (isUnconfirmed) return 'unconfirmed';
+  if (connection.barredAgent) return 'blocked';
   const isStopped = bearerRetiredAt !== null && Date.parse(bearerRetiredAt) <= now;
   return status === 'active' && isStopped ? 'token_stopped' : status;
 }

@@ -25,6 +25,7 @@ import { Lines } from '../connections/lines.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { viewOf } from '../connections/view.ts';
+import { withBarredAgents } from './barred.ts';
 import { listConnections } from './list.ts';
 
 @Controller()
@@ -47,10 +48,11 @@ export class ConnectionsController {
   }: RequestOf<typeof GetConnection>): Promise<ReplyOf<typeof GetConnection>> {
     const connection = await this.connections.get(connectionId);
     const view = await this.lines.viewOf(connection);
+    const [shown = view] = await withBarredAgents(this.db, [view]);
     const endedBy = connection.revocation ? 'owner' : 'partner';
     const isOwed = view.partnerInformed === false;
     return {
-      ...view,
+      ...shown,
       ...plainTermsOf(connection, await this.scopes.catalog()),
       suspendedByAdmin: connection.holds.includes('owner') && (await this.holds.isHeld(connection)),
       endedBy: connection.status === 'revoked' ? endedBy : null,
@@ -67,8 +69,9 @@ export class ConnectionsController {
   }
 
   @Handles(ListConnections)
-  list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
-    return listConnections(this.db, filter);
+  async list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
+    const page = await listConnections(this.db, filter);
+    return { ...page, items: await withBarredAgents(this.db, page.items) };
   }
 
   /** The change holds here when this returns. The partner is told apart from that. */
