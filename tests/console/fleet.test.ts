@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { lacksBrowser } from '../support/browser.ts';
@@ -10,6 +11,7 @@ const stage = useStage({ owners: ['support'] });
 const api = (path: string, body?: object) => stage.gateway.api(path, body);
 
 const REFUNDS = 'forbid (principal, action, resource) when { context.call.text == "refund" };';
+const ORDERS = JSON.parse(readFileSync('examples/policies/orders-catalog.json', 'utf8'));
 
 const valueOf = ({ page }: Visit, label: string) =>
   page.getByLabel(label, { exact: true }).and(page.locator('input, textarea')).inputValue();
@@ -84,7 +86,18 @@ describe.skipIf(lacksBrowser())('a fleet in the console', () => {
     const path = '/v1/agreements/support-calls-finance';
     const obligations = [{ type: 'spend_cap_per_txn', params: { max_usd: 100 } }];
     const { agents, peers } = await api(path);
-    await api(path, { agents, peers, obligations, lifetimeSeconds: 7_200 });
+    await api('/v1/scopes', { catalog: ORDERS });
+    const scopes = [
+      { id: 'orders.read', params: { shop: 'pier', shown: 'first name,id' } },
+      { id: 'a2a.converse', params: {} },
+    ];
+    const terms = {
+      scopes,
+      policy: `${REFUNDS.replace('refund', 'theft')}\n`,
+      obligations,
+      lifetimeSeconds: 7_200,
+    };
+    await api(path, { agents, peers, ...terms });
     await madeByApply('agreement', 'support-calls-finance', 'finance');
 
     const owner = await stage.as('owner:finance');
@@ -105,8 +118,7 @@ describe.skipIf(lacksBrowser())('a fleet in the console', () => {
     expect(await api(path)).toMatchObject({
       agents: { names: ['billing', 'shipping'] },
       peers: { labels: { tier: 'front' } },
-      obligations,
-      lifetimeSeconds: 7_200,
+      ...terms,
     });
   });
 

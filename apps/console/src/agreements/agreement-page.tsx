@@ -6,6 +6,7 @@ import { Link, useLocation, useParams } from 'wouter';
 import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
+import { spanOf } from '../connections/words.ts';
 import { pathWith } from '../parts/address.ts';
 import { Managed } from '../parts/managed.tsx';
 import { Detail, Go, Page } from '../parts/page.tsx';
@@ -14,7 +15,7 @@ import { Empty, Notice } from '../ui/states.tsx';
 import { Source, Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { plainFactsOf, ReviewRemoval } from './effect.tsx';
-import { narrowingOf, rosterText, spanOf } from './words.ts';
+import { narrowingOf, rosterText } from './words.ts';
 
 function GroupPanel({
   title,

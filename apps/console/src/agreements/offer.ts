@@ -1,6 +1,6 @@
 import type { Agreement, Group, ListedScope } from '@handfast/contracts';
 import { obligationsOf } from '../connections/limits.tsx';
-import { selectionsOf } from '../connections/scope-picker.tsx';
+import { selectionsOf } from '../connections/selections.ts';
 import { pairsOf } from '../parts/pairs.ts';
 import type { Fields } from '../ui/form.tsx';
 import type { Offer } from './effect.tsx';
@@ -17,23 +17,6 @@ export function groupOf(side: Side, fields: Fields): Group {
   };
 }
 
-/** The catalog, with the parameters that an agreement has in place of the usual ones. */
-export function presetBy(scopes: ListedScope[], chosen: Agreement['scopes'] = []): ListedScope[] {
-  return scopes.map((scope) => {
-    const params = chosen.find(({ id }) => id === scope.id)?.params ?? {};
-    const properties = Object.entries(
-      scope.parameterSchema.properties as Record<string, object>,
-    ).map(([name, schema]) => [
-      name,
-      name in params ? { ...schema, default: params[name] } : schema,
-    ]);
-    return {
-      ...scope,
-      parameterSchema: { ...scope.parameterSchema, properties: Object.fromEntries(properties) },
-    };
-  });
-}
-
 /** The form cannot write every obligation, so those that there were are kept whole, or dropped. */
 export function offerOf(fields: Fields, scopes: ListedScope[], saved?: Agreement): Offer {
   const kept = saved?.obligations.filter((_, index) => fields[`keep ${index}`]) ?? [];
@@ -46,8 +29,9 @@ export function offerOf(fields: Fields, scopes: ListedScope[], saved?: Agreement
     agents: groupOf('agents', fields),
     peers: groupOf('peers', fields),
     purpose: fields.purpose,
-    scopes: selectionsOf(scopes, fields),
-    policy: fields.policy,
+    scopes: selectionsOf(scopes, fields, saved?.scopes),
+    // A form trims its fields, which is no reason to sign every connection again.
+    policy: fields.policy === saved?.policy?.trim() ? saved?.policy : fields.policy,
     obligations: [...kept, ...added],
     lifetimeSeconds: Number(fields.lifetimeSeconds),
   };

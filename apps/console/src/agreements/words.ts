@@ -2,18 +2,8 @@ import type { AgreementEffect, Group, Roster } from '@handfast/contracts';
 import { countOf, numberOf } from '../ui/words.ts';
 
 const NAMES_SHOWN = 4;
-const UNITS = [
-  [86_400, 'day'],
-  [3_600, 'hour'],
-  [60, 'minute'],
-] as const;
 
 export const pathOf = (name: string): string => `/agreements/show/${name}`;
-
-export function spanOf(seconds: number): string {
-  const [size, unit] = UNITS.find(([one]) => seconds % one === 0) ?? [1, 'second'];
-  return countOf(seconds / size, unit);
-}
 
 export function rosterText({ count, names }: Roster): string {
   if (names.length === 0) return count === 0 ? 'No agent' : countOf(count, 'agent');

@@ -9,6 +9,7 @@ import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { LimitFields } from '../connections/limits.tsx';
 import { ScopePicker } from '../connections/scope-picker.tsx';
+import { spanOf } from '../connections/words.ts';
 import { useFilters } from '../parts/address.ts';
 import { useDraft } from '../parts/draft.ts';
 import { Managed } from '../parts/managed.tsx';
@@ -17,11 +18,11 @@ import { Detail, Page } from '../parts/page.tsx';
 import { PairsField } from '../parts/pairs-field.tsx';
 import { Form } from '../ui/form.tsx';
 import { Disclosure, Panel } from '../ui/layout.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Notice } from '../ui/states.tsx';
 import { Written } from '../ui/text.tsx';
 import { type Offer, ReviewOffer } from './effect.tsx';
-import { groupOf, offerOf, presetBy, type Side } from './offer.ts';
-import { pathOf, spanOf } from './words.ts';
+import { groupOf, offerOf, type Side } from './offer.ts';
+import { pathOf } from './words.ts';
 
 type Saved = Output<'showAgreement'>;
 
@@ -63,6 +64,7 @@ function GroupFields({ side, title, group, onTeam }: GroupProps): ReactNode {
 function TermsFields({ scopes, saved }: { scopes: ListedScope[]; saved?: Saved }): ReactNode {
   const [hasOwnRules, setHasOwnRules] = useState(saved?.policy !== undefined);
   const picked = saved?.scopes.map(({ id }) => id) ?? [];
+  const gone = picked.filter((id) => !scopes.some((scope) => scope.id === id));
   const cedar = (
     <Textarea
       name="policy"
@@ -77,8 +79,14 @@ function TermsFields({ scopes, saved }: { scopes: ListedScope[]; saved?: Saved }
   return (
     <>
       <Panel title="What the callers may do">
+        {gone.length > 0 && (
+          <Notice tone="wait" title="Saving drops what is no longer in the catalog">
+            <Written text={gone.join(', ')} />
+          </Notice>
+        )}
         <ScopePicker
-          scopes={presetBy(scopes, saved?.scopes)}
+          scopes={scopes}
+          saved={saved?.scopes}
           initial={picked.length > 0 || saved?.policy ? picked : ['a2a.converse']}
           isRequired={!hasOwnRules}
         />

@@ -12,7 +12,8 @@ import { Disclosure, Panel } from '../ui/layout.tsx';
 import { listOf } from '../ui/words.ts';
 import { LimitFields, obligationsOf } from './limits.tsx';
 import { type Offer, Offering } from './offering.tsx';
-import { ScopePicker, selectionsOf } from './scope-picker.tsx';
+import { ScopePicker } from './scope-picker.tsx';
+import { selectionsOf } from './selections.ts';
 
 function offerOf(scopes: ListedScope[], fields: Fields): Offer {
   const { agent = '', peer = '', purpose, policy } = fields;

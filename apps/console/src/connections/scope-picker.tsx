@@ -2,60 +2,54 @@ import type { ListedScope } from '@handfast/contracts';
 import { Input, NativeSelect, TextInput, VisuallyHidden } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { ScopeChoice } from '../consent/scope-choice.tsx';
-import type { Fields } from '../ui/form.tsx';
 import { sentenceOf } from '../ui/words.ts';
-import { NAMES_HINT, namesOf, textOfNames } from './words.ts';
-
-/** The part of JSON Schema in which a scope's parameters are described. */
-interface Schema {
-  properties: Record<string, { type: string; enum?: string[]; default?: unknown }>;
-  required: string[];
-}
+import { fieldOf, schemaOf, type Selection, textOf } from './selections.ts';
+import { NAMES_HINT } from './words.ts';
 
 /** From this many on, a catalog can be searched. */
 const MANY = 7;
 
-const schemaOf = ({ parameterSchema }: ListedScope): Schema => parameterSchema as unknown as Schema;
-const fieldOf = (scope: string, parameter = ''): string => `scope ${scope} ${parameter}`;
-
 const refuseForm = (input: HTMLInputElement | null): void =>
   input?.setCustomValidity('Pick a scope.');
 
-function Parameters({ scope }: { scope: ListedScope }): ReactNode {
+function Parameters({ scope, saved }: { scope: ListedScope; saved?: Selection }): ReactNode {
   const { properties, required } = schemaOf(scope);
-  const fields = Object.entries(properties).map(
-    ([name, { type, enum: options, default: usual }]) => {
-      const isRequired = required.includes(name);
-      const shared = {
-        name: fieldOf(scope.id, name),
-        label: sentenceOf(name) + (isRequired || usual !== undefined ? '' : ' (optional)'),
-        required: isRequired,
-        defaultValue: Array.isArray(usual) ? textOfNames(usual.map(String)) : [usual].join(),
-        size: 'xs',
-      };
-      if (options) return <NativeSelect key={name} {...shared} data={['', ...options]} />;
-      const isNumber = type === 'integer' || type === 'number';
-      return (
-        <TextInput
-          key={name}
-          {...shared}
-          inputMode={isNumber ? 'decimal' : 'text'}
-          description={type === 'array' && NAMES_HINT}
-        />
-      );
-    },
-  );
+  const fields = Object.entries(properties).map(([name, parameter]) => {
+    const { type, enum: options, default: usual } = parameter;
+    const isRequired = required.includes(name);
+    const defaultValue = textOf(parameter, saved?.params[name]);
+    const shared = {
+      name: fieldOf(scope.id, name),
+      label: sentenceOf(name) + (isRequired || usual !== undefined ? '' : ' (optional)'),
+      // An empty list may have been saved.
+      required: isRequired && (!saved || defaultValue !== ''),
+      defaultValue,
+      size: 'xs',
+    };
+    if (options) return <NativeSelect key={name} {...shared} data={['', ...options]} />;
+    const isNumber = type === 'integer' || type === 'number';
+    return (
+      <TextInput
+        key={name}
+        {...shared}
+        inputMode={isNumber ? 'decimal' : 'text'}
+        description={type === 'array' && NAMES_HINT}
+      />
+    );
+  });
   return fields.length > 0 && <div className="pair-of-fields">{fields}</div>;
 }
 
 interface Props {
   scopes: ListedScope[];
   initial: string[];
+  /** The selections that are being changed. */
+  saved?: Selection[];
   /** The API reads an offer of nothing as the widest scope, which an empty picker must not mean. */
   isRequired: boolean;
 }
 
-export function ScopePicker({ scopes, initial, isRequired }: Props): ReactNode {
+export function ScopePicker({ scopes, initial, saved, isRequired }: Props): ReactNode {
   const [picked, setPicked] = useState(
     initial.filter((id) => scopes.some((scope) => scope.id === id)),
   );
@@ -88,7 +82,9 @@ export function ScopePicker({ scopes, initial, isRequired }: Props): ReactNode {
             )
           }
         >
-          {picked.includes(scope.id) && <Parameters scope={scope} />}
+          {picked.includes(scope.id) && (
+            <Parameters scope={scope} saved={saved?.find(({ id }) => id === scope.id)} />
+          )}
         </ScopeChoice>
       ))}
       {isRequired && picked.length === 0 && (
@@ -99,19 +95,4 @@ export function ScopePicker({ scopes, initial, isRequired }: Props): ReactNode {
       )}
     </div>
   );
-}
-
-export function selectionsOf(
-  scopes: ListedScope[],
-  fields: Fields,
-): { id: string; params: Record<string, unknown> }[] {
-  return scopes
-    .filter(({ id }) => fields[fieldOf(id)])
-    .map((scope) => {
-      const params = Object.entries(schemaOf(scope).properties).flatMap(([name, { type }]) => {
-        const text = fields[fieldOf(scope.id, name)];
-        return text ? [[name, type === 'array' ? namesOf(text) : text] as const] : [];
-      });
-      return { id: scope.id, params: Object.fromEntries(params) };
-    });
 }
