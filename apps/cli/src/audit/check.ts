@@ -83,6 +83,9 @@ function describeValid(result: HistoryVerification & { valid: true }): string[] 
     return [
       `Valid: ${countOf(files.length, 'file')} make one history of ${countOf(records, 'record')}, ${sound}.`,
       ...earlier,
+      ...(archive
+        ? [`It ends at record ${archive.end - 1}. To verify the later ones, give an export too.`]
+        : []),
     ];
   if (archive) {
     const inputs = archive.inputs ? 'with' : 'without';

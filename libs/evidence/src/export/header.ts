@@ -73,9 +73,11 @@ export function openHeader(
   key: VerifierKey,
   earlier: Checkpoint | undefined,
 ): Checkpoint {
-  const { checkpoint, keyChanges = [], since, start = 0 } = header;
+  const { checkpoint, keyChanges = [], since, start = 0, archive } = header;
   assertInForce(key, keyChanges, checkpoint);
   const head = openCheckpoint(checkpoint, key, "The export's checkpoint");
+  if (archive && !(start < archive.end && archive.end < head.size))
+    throw invalid(`It cannot be an archive of records ${start} to ${archive.end - 1}.`);
   const proven = since && { size: since.size, root: fromBase64(since.root) };
   if (proven && !isConsistent(proven, head, since.proof.map(fromBase64)))
     throw invalid("The header's consistency proof does not hold.");

@@ -1,5 +1,6 @@
-import { readCheckpoint } from '../checkpoint.ts';
+import { opensWith, readCheckpoint } from '../checkpoint.ts';
 import { withHistory } from '../key-change.ts';
+import type { TreeHead } from '../merkle/proofs.ts';
 import { type ExportHeader, runOf } from './format.ts';
 import {
   type ExportVisitor,
@@ -45,7 +46,8 @@ function within(from: number, end: number, visitor?: ExportVisitor): ExportVisit
 
 /**
  * Verifies archives and a later export, in any order, as one history. The last file's proofs cover
- * the root at which each earlier one ends, so those may be signed by a retired key or origin.
+ * the root at which each earlier one ends. That leaves out its closing record and erasures, so where
+ * a retired key has signed those, the files after it must have the tree of its checkpoint too.
  */
 export async function verifyHistory(
   given: HistoryFile[],
@@ -69,12 +71,13 @@ export async function verifyHistory(
   const holdingSince = files.find(({ header }) => since && since.size <= endOf(header)) ?? last;
 
   const { start } = first.header;
+  const claimed: TreeHead[] = [];
   let follows: Handover | undefined;
   for (const file of files) {
     const { name, header } = file;
-    const { origin } = readCheckpoint(header.checkpoint);
+    const head = readCheckpoint(header.checkpoint);
     const options = {
-      ...(file === last ? { key, witnesses } : { key: { ...keys, name: origin } }),
+      ...(file === last ? { key, witnesses } : { key: { ...keys, name: head.origin } }),
       since: file === holdingSince ? since : undefined,
       visitor: within(follows?.size ?? 0, endOf(header), visitor),
     };
@@ -90,7 +93,15 @@ export async function verifyHistory(
       const records = endOf(header) - (start ?? 0);
       return { ...verification, start, records, files: files.map((one) => one.name) };
     }
-    follows = handover;
+    if (!opensWith(header.checkpoint, { name: head.origin, publicKey: key.publicKey })) {
+      if (head.size > endOf(last.header))
+        return refusal(
+          file,
+          'A retired key signed it, and no other file reaches its closing record. Give a later export too.',
+        );
+      claimed.push(head);
+    }
+    follows = handover && { ...handover, claimed };
   }
   throw new TypeError('A history needs a file.');
 }

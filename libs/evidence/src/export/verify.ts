@@ -42,6 +42,8 @@ export interface VerifyOptions {
 /** Where an archive ends, and so what the next file must go on from. */
 export interface Handover extends TreeHead {
   chains: Chains;
+  /** Later trees that a retired key has signed. They count only if this history has them too. */
+  claimed?: TreeHead[];
 }
 
 export type Verification =
@@ -64,6 +66,9 @@ class Body {
   private readonly declarations: Declarations;
   /** Of the records so far, while the file has no gap and a root is yet to be compared. */
   private frontier: Frontier | undefined;
+  /** The trees that the files before this one rest on. */
+  private readonly shared: TreeHead[];
+  private readonly lastCompared: number;
   private readonly exhibits = new Map<string, Exhibit['exhibit']>();
   private readonly unused = new Set<string>();
   private last: { record: LedgerRecord; hash: Buffer } | undefined;
@@ -71,10 +76,12 @@ class Body {
   constructor(
     readonly header: ExportHeader,
     private readonly options: VerifyOptions,
-    private readonly follows?: Handover,
+    follows?: Handover,
   ) {
     this.head = openHeader(header, options.key, options.since);
     this.inclusion = new InclusionChecker(this.head);
+    this.shared = follows ? [follows, ...(follows.claimed ?? [])] : [];
+    this.lastCompared = Math.max(options.since?.size ?? 0, ...this.shared.map(({ size }) => size));
     const isNext = follows?.size === (header.start ?? 0);
     this.completeness = new Completeness(header, isNext ? follows.chains : undefined);
     this.declarations = new Declarations(options.key, header.keyChanges ?? []);
@@ -149,8 +156,7 @@ class Body {
   }
 
   private growFrontier(index: number, leafHash: Buffer): void {
-    const { frontier, header, options, follows, declarations } = this;
-    const lastCompared = Math.max(options.since?.size ?? 0, follows?.size ?? 0);
+    const { frontier, header, lastCompared, declarations } = this;
     const isNeeded = header.archive
       ? index < header.archive.end
       : index < lastCompared || declarations.areDue;
@@ -164,9 +170,9 @@ class Body {
     const differsFrom = (earlier?: TreeHead): boolean =>
       earlier?.size === frontier.size && !frontier.root().equals(earlier.root);
     if (differsFrom(this.options.since)) throw invalid(REWRITTEN);
-    if (differsFrom(this.follows))
+    if (this.shared.some(differsFrom))
       throw invalid(
-        `It is of another history than the archive before it: the two differ before record ${frontier.size}.`,
+        `It is of another history than an archive before it: the two differ before record ${frontier.size}.`,
       );
   }
 }
