@@ -336,6 +336,9 @@ it('finishes a run that was cut off, under a new key', async () => {
   const file = await written('second', { inputs: true });
   expect((await commit(file)).body.left).toBeGreaterThan(0);
   expect(await drifted()).toEqual([]);
+  const total = await site.api('/v1/legal-holds', { reason: 'Late' });
+  expect((await site.request('/v1/audit/removals', {})).body.error.code).toBe('legal_hold');
+  await site.api(`/v1/legal-holds/${total.id}/release`, {});
   const late = await site.api('/v1/legal-holds', { connection: held.connectionId, reason: 'Late' });
   // The records go, and then the old tiles.
   for (let batch = 0; batch < 2; batch += 1) await site.api('/v1/audit/removals', {});

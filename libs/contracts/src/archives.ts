@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Actor, type Contract, Empty } from './contract.ts';
 import { Held } from './erasure.ts';
 import { AuditTime, CloseExport, RecordId } from './ledger.ts';
+import { LogMark } from './logs.ts';
 import { pageOf, PageRequest } from './paging.ts';
 
 const BATCH_TIMEOUT_MS = 60_000;
@@ -65,12 +66,12 @@ export const AssertUnarchived = {
   reply: Empty,
 } satisfies Contract;
 
-/** For each log, the position of the last event whose record has gone to an archive. */
+/** For each log, the last event whose record has gone to an archive. */
 export const GetArchivedPositions = {
   subject: 'ledger.v1.archive.positions',
   askedBy: ['policy', 'tasks'],
   request: Empty,
-  reply: z.record(z.string(), z.int()),
+  reply: z.record(z.string(), LogMark),
 } satisfies Contract;
 
 /** What an archive must stop short of. Each time is that of the oldest decision that is needed. */

@@ -54,7 +54,10 @@ afterAll(() => db.destroy());
 
 it('lets nothing go before the start has moved', async () => {
   await expect(remove('call:short')).rejects.toThrow('append-only');
-  await moveStart(db, 303);
+  // As when this log alone has been restored, and has grown again.
+  await moveStart(db, { position: 303, id: crypto.randomUUID() });
+  expect(await log.start()).toEqual({ position: 0 });
+  await moveStart(db, last);
   expect(await log.start()).toEqual({ position: 303, id: last.id, time: last.time });
 });
 

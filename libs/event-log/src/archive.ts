@@ -1,4 +1,5 @@
 // The only way in which events leave a log. The caller knows that the ledger has archived them.
+import type { LogMark } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { sql } from 'kysely';
 import { type Database, isLockTimeout, lockInTurn } from './database.ts';
@@ -74,10 +75,12 @@ export async function pauseRemoval(db: Database): Promise<void> {
   await sql`select pg_advisory_xact_lock_shared(${LOCK})`.execute(db);
 }
 
-/** Has followers and taps begin after this event. */
-export async function moveStart(db: Database, position: number): Promise<void> {
+/** Has followers and taps begin after this event. A restored log may have another in its place. */
+export async function moveStart(db: Database, last: LogMark | undefined): Promise<void> {
+  if (!last) return;
   await sql`
-    insert into log_starts select position, id, time from events where position = ${position}
+    insert into log_starts
+    select position, id, time from events where position = ${last.position} and id = ${last.id}
     on conflict do nothing`.execute(db);
 }
 

@@ -1,6 +1,13 @@
 import { type InputOf, type OutputOf, ROUTES } from '@handfast/admin-api';
 import { Bus } from '@handfast/bus';
-import { CloseArchive, RemoveDecisions, RemoveRecords, RemoveTasks } from '@handfast/contracts';
+import {
+  CloseArchive,
+  GetHeld,
+  RemoveDecisions,
+  RemoveRecords,
+  RemoveTasks,
+} from '@handfast/contracts';
+import { HandfastError } from '@handfast/errors';
 import { decodeCursor, encodeCursor } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
@@ -29,6 +36,8 @@ export class ArchivesController {
     @Input() { cursor, actor }: InputOf<typeof ROUTES.removeArchived>,
   ): Promise<OutputOf<typeof ROUTES.removeArchived>> {
     const { stage, after } = decodeCursor(cursor, Cursor) ?? { stage: 0, after: 0 };
+    if ((await this.bus.call(GetHeld, {})).everything)
+      throw new HandfastError('legal_hold', 'A legal hold covers everything, so the rest stays.');
     const { removed, kept, next } = await this.bus.call(STAGES[stage], { after, actor });
     const place = next === null ? { stage: stage + 1, after: 0 } : { stage, after: next };
     return {

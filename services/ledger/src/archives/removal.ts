@@ -51,7 +51,7 @@ async function noteProgress(
     .filter((id) => id !== null)
     .sort();
   const positions = { ...archive.positions };
-  for (const { source } of records) positions[source.log] = source.position;
+  for (const { id, source } of records) positions[source.log] = { position: source.position, id };
   await tx
     .updateTable('archives')
     .set({

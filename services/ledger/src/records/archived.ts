@@ -1,4 +1,5 @@
 // What the ledger keeps of the records that have gone to archives.
+import type { LogMark } from '@handfast/contracts';
 import { HandfastError } from '@handfast/errors';
 import { archivableMigration, type Database } from '@handfast/event-log';
 import type { ChainLink, LedgerRecord, TileId } from '@handfast/evidence';
@@ -21,7 +22,7 @@ export interface ArchiveTables {
     removed: number;
     lowest_id: string | null;
     highest_id: string | null;
-    positions: ColumnType<Record<string, number>, never, string>;
+    positions: ColumnType<Record<string, LogMark>, never, string>;
   };
   archived_chains: ChainLink & {
     chain: string;

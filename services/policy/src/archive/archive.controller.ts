@@ -75,7 +75,7 @@ export class ArchiveController {
     after,
     actor,
   }: RequestOf<typeof RemoveDecisions>): Promise<ReplyOf<typeof RemoveDecisions>> {
-    await moveStart(this.db, (await this.bus.call(GetArchivedPositions, {})).policy ?? 0);
+    await moveStart(this.db, (await this.bus.call(GetArchivedPositions, {})).policy);
     const { streams, next } = await this.log.oldStreams(after, EVENTS_AT_ONCE, OF_CALLS);
     const inUse = await this.inUse(decisionsIn(streams));
     const free = streams.filter(({ stream, isOver }) => isOver && !inUse.has(stream));

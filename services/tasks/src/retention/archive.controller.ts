@@ -97,7 +97,7 @@ export class ArchiveController {
 
   /** Only the ledger's own word says how far the log has been archived. */
   private async moveStart(): Promise<void> {
-    await moveStart(this.db, (await this.bus.call(GetArchivedPositions, {})).tasks ?? 0);
+    await moveStart(this.db, (await this.bus.call(GetArchivedPositions, {})).tasks);
   }
 
   /** The streams of those that have not ended, or that someone is yet to be told of. */
