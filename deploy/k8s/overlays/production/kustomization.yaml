@@ -5,7 +5,7 @@ kind: Kustomization
 namespace: handfast
 resources: [../../base]
 images:
-  - { name: handfast, newName: registry.example.com/handfast, newTag: 0.1.0 }
+  - { name: handfast, newName: registry.example.com/handfast, newTag: 0.2.0 }
 configMapGenerator:
   - name: handfast-settings
     behavior: merge
