@@ -50,9 +50,9 @@ export async function startGateway({ demo = false, ...options }: Launch & { demo
   const adminUrl = `http://127.0.0.1:${adminPort}`;
   const args = ['up', '--data', data, '--port', `${port}`, '--admin-port', `${adminPort}`];
 
-  async function start(changed: Record<string, string> = {}) {
+  async function start(changed: Record<string, string> = {}, bin = options.bin) {
     const env = { HANDFAST_ADMIN_TOKEN: token, ...options.env, ...changed };
-    const started = launch(demo ? [...args, '--demo'] : args, { ...options, env });
+    const started = launch(demo ? [...args, '--demo'] : args, { ...options, env, bin });
     await started.printed(demo ? /curl .*\n/ : /Handfast is running/);
     return started;
   }
@@ -60,9 +60,9 @@ export async function startGateway({ demo = false, ...options }: Launch & { demo
   const gateway = {
     ...handleOf({ data, token, adminUrl, publicUrl: `http://127.0.0.1:${port}` }, options.bin),
     process: await start(),
-    async restart(signal: NodeJS.Signals = 'SIGTERM', env?: Record<string, string>) {
+    async restart(signal: NodeJS.Signals = 'SIGTERM', env?: Record<string, string>, bin?: string) {
       await gateway.process.end(signal);
-      gateway.process = await start(env);
+      gateway.process = await start(env, bin);
     },
     async stop() {
       await gateway.process.end('SIGTERM');

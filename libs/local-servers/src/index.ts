@@ -1,3 +1,4 @@
+export { fillOnce } from './cache.ts';
 export { cacheDirectory, defaultDataDirectory } from './directories.ts';
 export { lockDirectory } from './locks.ts';
 export { findNats, startNats } from './nats.ts';
