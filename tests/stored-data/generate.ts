@@ -1,23 +1,29 @@
 // `npm run fixture [-- RELEASE]`: writes the stored data of this checkout, or of the built release in
 // that folder, for later versions to open. A folder of stored data that exists is left as it is.
+// `--under-way` adds unfinished work, for a version whose history of that holds something new.
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import { startPostgres } from '@handfast/local-servers';
 import { startArpHost } from '../support/arp-host.ts';
 import { ROOT } from '../support/command.ts';
 import { startSdkAgent } from '../support/sdk-agent.ts';
 import { makeHistory } from './history.ts';
-import { FIXTURES, type Site, startSite, UNDER_WAY } from './site.ts';
+import { typesMissingFrom } from './kinds.ts';
+import { AT_REST, FIXTURES, type Site, startSite, UNDER_WAY } from './site.ts';
 import { leaveUnderWay } from './under-way/history.ts';
 import { startNeighbours } from './under-way/neighbours.ts';
 import { OPENING_TIME, PARTNER, STAGE, type Stage, stageOf } from './under-way/stage.ts';
 
-const release = resolve(process.argv[2] ?? ROOT);
+const { values, positionals } = parseArgs({
+  options: { 'under-way': { type: 'boolean' } },
+  allowPositionals: true,
+});
+const release = resolve(positionals[0] ?? ROOT);
 const { version } = JSON.parse(await readFile(`${release}/package.json`, 'utf8'));
 
 const SECRETS = { masterKey: '7e57'.repeat(16), adminToken: 'test-only-admin-token' };
@@ -37,6 +43,12 @@ const VIEWS = [
   'notifications',
   'legal-holds',
   'tasks',
+  'agreements',
+  'issuers',
+  'identities',
+  'channels',
+  'inventory',
+  'audit/archives',
 ];
 
 /** Those that stay as they are while the work goes on. */
@@ -45,7 +57,7 @@ const VIEWS_UNDER_WAY = ['agents', 'agents/payroll/keys', 'approvals', 'pairing-
 interface Story {
   stage?: Stage;
   views: string[];
-  live(site: Site): Promise<object>;
+  live(site: Site, out: string): Promise<object>;
 }
 
 /** Plain statements, less the settings and psql commands by which versions of pg_dump differ. */
@@ -68,11 +80,11 @@ async function generate(data: string, out: string, story: Story) {
     await story.stage.setClockOf(postgres.url).finally(() => postgres.stop());
   }
   const site = await startSite(data, SECRETS.adminToken, {
-    env: story.stage?.env,
+    env: story.stage?.env ?? AT_REST,
     bin: `${release}/bin/handfast.js`,
   });
   try {
-    const history = await story.live(site);
+    const history = await story.live(site, out);
     await site.run('audit', 'export', '--out', `${out}/export.jsonl`);
     await writeFile(`${out}/checkpoint`, await site.run('audit', 'checkpoint'));
     const { key: ledgerKey } = await site.api('/v1/audit/key');
@@ -115,13 +127,16 @@ async function write(name: string, story: Story) {
   }
 }
 
-let current: Site;
-const agent = await startSdkAgent();
-const neighbours = await startNeighbours({ pushStatus: 503 });
-const partner = await startArpHost({ api: (path, body) => current.api(path, body) }, PARTNER);
-try {
-  await write(version, { views: VIEWS, live: (site) => makeHistory(site, agent.url) });
+async function writeAtRest() {
+  const agent = await startSdkAgent();
+  const live = (site: Site, out: string) => makeHistory(site, agent.url, out);
+  await write(version, { views: VIEWS, live }).finally(() => agent.stop());
+}
 
+async function writeUnderWay() {
+  let current: Site;
+  const neighbours = await startNeighbours({ pushStatus: 503 });
+  const partner = await startArpHost({ api: (path, body) => current.api(path, body) }, PARTNER);
   const stage = stageOf(OPENING_TIME, { neighbours: neighbours.url, partner: partner.url });
   // The partner dates what it signs, so this process steps on the stage too.
   process.env.TEST_STAGE = stage.env.TEST_STAGE;
@@ -130,7 +145,11 @@ try {
     stage,
     views: VIEWS_UNDER_WAY,
     live: (site) => leaveUnderWay((current = site), neighbours, partner),
-  });
-} finally {
-  await Promise.all([agent.stop(), neighbours.stop(), partner.stop()]);
+  }).finally(() => Promise.all([neighbours.stop(), partner.stop()]));
 }
+
+await writeAtRest();
+if (values['under-way']) await writeUnderWay();
+
+const missing = typesMissingFrom(version);
+if (missing.length > 0) throw new Error(`No history has written ${missing.join(', ')}.`);

@@ -6,9 +6,19 @@ import { expiringSoon } from '../support/expiry.ts';
 import { cardOf } from '../support/registry.ts';
 import { getTask, messageOf, post, requestOf, rpc, send, stateOf } from '../support/rpc.ts';
 import { until } from '../support/until.ts';
-import type { Site } from './site.ts';
+import { raiseAlerts } from './chapters/alerts.ts';
+import { runFleet } from './chapters/fleet.ts';
+import { archiveAndRotate, declareOrigin, witness } from './chapters/ledger.ts';
+import { meetPartner } from './chapters/partner.ts';
+import { FAR_OFF, type Site } from './site.ts';
 
-const FAR_OFF = '2999-01-01T00:00:00.000Z';
+/** So that what a gateway finds by itself is found while the history is written. */
+const BRISK = {
+  HANDFAST_CARD_CHECK_INTERVAL: '1s',
+  HANDFAST_DENIALS_PER_MINUTE: '1',
+  HANDFAST_REVOCATION_POLL: '1s',
+  HANDFAST_WITNESS_INTERVAL: '1s',
+};
 const CREDENTIAL = 'test-only-credential';
 const forbid = (word: string) =>
   `forbid (principal, action, resource) when { context.call.text like "*${word}*" };`;
@@ -211,12 +221,13 @@ async function makeCalls(
     (await request('/v1/calls', { from: 'support', to: 'laptop', message })).status,
     404,
   );
-  await until(
-    'a read is recorded',
-    async () => (await api('/v1/audit/records?kind=read')).items.length > 0,
-  );
 
   const { id: erasedTask } = await send(to(active), 'forget me');
+  await getTask(to(active), erasedTask);
+  await until(
+    'its read is recorded',
+    async () => (await api(`/v1/audit/records?kind=read&task=${erasedTask}`)).items.length > 0,
+  );
   assert.equal((await api('/v1/erasures', { task: erasedTask })).tasks, 1);
   const released = await api('/v1/legal-holds', { reason: 'An inquiry' });
   await api(`/v1/legal-holds/${released.id}/release`, {});
@@ -224,18 +235,37 @@ async function makeCalls(
   return { tasks, erasedTask };
 }
 
-/** Lives through a varied history, and gives what a client would have kept of it. */
-export async function makeHistory(site: Site, upstream: string) {
+/** Lives through a varied history, and gives what a client would have kept of it. Files go in `out`. */
+export async function makeHistory(site: Site, upstream: string, out: string) {
+  // A call is not archived while it may be repeated.
+  await site.restart({ HANDFAST_REPEAT_WINDOW: 'off' });
   await addAgents(site, upstream);
+  const ledger = await archiveAndRotate(site, out);
+  await declareOrigin(site, BRISK);
   const keys = await addKeys(site);
   await signIn(site);
   await addRules(site);
   await fillRegistry(site);
   const { connections, invitation } = await connect(site);
   const calls = await makeCalls(site, connections);
+  const fleet = await runFleet(site, upstream);
+  await raiseAlerts(site, upstream);
+  await meetPartner(site, upstream);
+  await site.api('/v1/keys/rewrap', {});
+  await site.api('/v1/services/registry/rebuild', {});
+  const witnessKey = await witness(site);
   const bearers = Object.fromEntries(
     Object.entries(connections).map(([state, { bearer }]) => [state, bearer]),
   );
   const { connectionId: activeConnection } = connections.active;
-  return { credential: CREDENTIAL, keys, bearers, activeConnection, invitation, ...calls };
+  return {
+    credential: CREDENTIAL,
+    keys,
+    bearers,
+    activeConnection,
+    invitation,
+    ...calls,
+    fleet,
+    ledger: { ...ledger, witnessKey },
+  };
 }

@@ -6,7 +6,7 @@ import { query } from '@handfast/testing/databases';
 import { expect } from 'vitest';
 import { copyCluster } from '../support/cluster-template.ts';
 import { temporaryFolder } from '../support/gateway.ts';
-import { FIXTURES, type Site, startSite } from './site.ts';
+import { AT_REST, FIXTURES, type Site, startSite } from './site.ts';
 import type { Stage } from './under-way/stage.ts';
 
 export const FOLDERS = readdirSync(FIXTURES).filter((name) => !name.startsWith('.'));
@@ -25,6 +25,7 @@ export function fixtureOf(name: string) {
     );
 
   return {
+    folder,
     known,
     read,
     query: (statement: string) => query(postgres.url, statement),
@@ -35,12 +36,13 @@ export function fixtureOf(name: string) {
       await cp(`${folder}/handfast.json`, `${data}/handfast.json`);
       postgres = await startPostgres(data);
       await stage?.setClockOf(postgres.url);
-      await query(postgres.url, read('database.sql'));
+      // As pg_dump asks: a function may name a table that comes later, or by its search path.
+      await query(postgres.url, `set check_function_bodies = off; ${read('database.sql')}`);
       site = await startSite(data, JSON.parse(read('handfast.json')).adminToken, {
         env: {
           DATABASE_URL: postgres.url,
           HANDFAST_KNOWN_CHECKPOINT: `${folder}/checkpoint`,
-          ...stage?.env,
+          ...(stage?.env ?? AT_REST),
         },
       });
       return site;
@@ -75,7 +77,7 @@ export function fixtureOf(name: string) {
       for (const { id } of (await site.api('/v1/approvals?status=pending')).items)
         await site.api(`/v1/approvals/${id}/refuse`, {});
       for (const { name: witness } of (await site.api('/v1/witnesses')).items)
-        await site.api('/v1/witnesses/remove', { name: witness });
+        await site.api('/v1/witnesses/remove', { witness });
       await site.records({ kind: 'erasure' });
       await query(
         postgres.url,

@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 import { BUS_SERVICES } from '@handfast/contracts';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { dataKeysIn } from '../keys/scene.ts';
+import { fateOf } from '../renewal/scenes.ts';
 import { adminOf } from '../support/admin.ts';
+import { check } from '../support/evidence.ts';
 import { getTask, send, stateOf, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
+import { tokenOf } from './chapters/fleet.ts';
 import { fixtureOf, FOLDERS } from './opened.ts';
 import { type Site, UNDER_WAY } from './site.ts';
 
@@ -112,31 +115,87 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     expect(body.error.message).toMatch(/^An admin suspended/);
   });
 
-  it('enforces a stored guardrail that would now be refused for a misspelt field', async () => {
-    const source = `forbid (principal, action, resource)
+  it.runIf(version === '0.1.0')(
+    'enforces a stored guardrail that would now be refused for a misspelt field',
+    async () => {
+      const source = `forbid (principal, action, resource)
       when { context.call has txet || context.call.text like "*banned*" };`;
-    const digest = createHash('sha256').update(source).digest('hex');
-    // The fixture has no such rule, so this is the event that version 0.1.0 wrote for one.
-    const event = JSON.stringify({ name: 'misspelt', version: 1, source, digest, agent: null });
-    await fixture.query(
-      `set search_path = policy;
+      const digest = createHash('sha256').update(source).digest('hex');
+      // The fixture has no such rule, so this is the event that version 0.1.0 wrote for one.
+      const event = JSON.stringify({ name: 'misspelt', version: 1, source, digest, agent: null });
+      await fixture.query(
+        `set search_path = policy;
       with head as (update log_head set position = position + 1 returning position, time)
       insert into events select position, gen_random_uuid(), 'guardrail:misspelt', 1,
         'GuardrailSet', 1, time, 'admin', '${event}' from head`,
-    );
-    await site.api('/v1/services/policy/rebuild', {});
+      );
+      await site.api('/v1/services/policy/rebuild', {});
 
-    await expect(site.api('/v1/guardrails/another', { source })).rejects.toThrow('no call has');
-    const caller = billing(known.bearers.active);
-    expect((await send(caller, 'banned')).metadata.reason).toBe('guardrail_denied');
-    expect(textOf(await send(caller, 'fine'))).toBe('echo: fine');
-  });
+      await expect(site.api('/v1/guardrails/another', { source })).rejects.toThrow('no call has');
+      const caller = billing(known.bearers.active);
+      expect((await send(caller, 'banned')).metadata.reason).toBe('guardrail_denied');
+      expect(textOf(await send(caller, 'fine'))).toBe('echo: fine');
+    },
+  );
 
   it('has an export that still replays, and a ledger that goes on from it', async () => {
     expect(await fixture.replayExports()).toBeGreaterThan(0);
   });
 
-  it('can be archived, and still makes one history that replays', async () => {
+  describe.runIf(known.fleet)('of its fleet', () => {
+    const flights = (bearer: string) => site.target('flights', bearer);
+    beforeAll(() => site.api('/v1/agents/flights/refresh', { upstream: agent.url }));
+
+    it("calls under an agreement, with an agent's key", async () => {
+      const task = await send(flights(known.fleet.agentKey), 'seat 1234');
+      expect(textOf(task)).toBe('echo: seat [redacted]');
+    });
+
+    it("takes a workload's token and its user's, and no other subject's", async () => {
+      const { issuerKey } = known.fleet;
+      const as = async (subject: string) => ({
+        ...flights(await tokenOf(issuerKey, 'workloads', subject)),
+        user: await tokenOf(issuerKey, 'users', 'ada'),
+      });
+      expect(stateOf(await send(await as('planner'), 'hello'))).toBe('COMPLETED');
+      expect(stateOf(await send(await as('stray'), 'hello'))).toBe('AUTH_REQUIRED');
+      await expect.poll(() => site.records({ user: 'ada', kind: 'decision' })).toHaveLength(2);
+    });
+
+    it('keeps a renewed line as one, with only its last bearer', async () => {
+      const { firstId, firstBearer, bearer, taskId } = known.fleet.line;
+      expect(textOf(await getTask(flights(bearer), taskId))).toBe('echo: before the renewal');
+      const fates = [await fateOf(flights(firstBearer)), await fateOf(flights(bearer))];
+      await site.api(`/v1/connections/${firstId}/revoke`, {});
+      expect([...fates, await fateOf(flights(bearer))]).toEqual([
+        'connection_revoked',
+        'COMPLETED',
+        'connection_revoked',
+      ]);
+    });
+  });
+
+  describe.runIf(known.ledger)('of its ledger', () => {
+    it('verifies the export that a retired key signed', async () => {
+      const file = `${fixture.folder}/retired-key.jsonl`;
+      expect(await check('verify', file, known.ledger.retiredKey)).toMatchObject({ valid: true });
+    });
+
+    it('replays the archive and an export of today as one history, which is cosigned', async () => {
+      const { archivedDecision, witnessKey } = known.ledger;
+      const { body } = await site.request(`/v1/audit/decisions/${archivedDecision}`);
+      expect(body.error.code).toBe('record_archived');
+
+      const files = [`${fixture.folder}/archive.jsonl`, `${site.data}/latest.jsonl`];
+      await site.run('audit', 'export', '--out', files[1]);
+      const trusted = ['--key', known.ledgerKey, '--witness', witnessKey];
+      const replay = JSON.parse(await site.run('audit', 'replay', ...files, ...trusted, '--json'));
+      const { size } = await site.api('/v1/audit/sealing');
+      expect(replay).toMatchObject({ valid: true, differing: 0, records: size });
+    });
+  });
+
+  it.skipIf(known.ledger)('can be archived, and still makes one history that replays', async () => {
     expect(await fixture.archiveAll()).toMatchObject({ valid: true, erased: known.replay.erased });
   });
 });
