@@ -90,12 +90,9 @@ export const SetChannel = {
 export const ChangeChannel = {
   subject: 'policy.v1.channel.change',
   askedBy: ['ingress'],
-  request: SetChannel.request.pick({
-    name: true,
-    owner: true,
-    events: true,
-    owners: true,
-    actor: true,
+  request: SetChannel.request.pick({ name: true, owners: true, actor: true }).extend({
+    owner: Name.nullish().describe('Null for all that concerns anyone. If left out, it stays.'),
+    events: ChannelWish.shape.events.describe('If left out, they stay.'),
   }),
   reply: Channel,
 } satisfies Contract;

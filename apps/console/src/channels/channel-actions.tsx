@@ -50,7 +50,7 @@ export function ChannelActions({ channel }: { channel: Channel }): ReactNode {
         label="Change"
         title={`What ${name} is told`}
         confirm="Save"
-        input={audienceOf}
+        input={(fields) => ({ ...audienceOf(fields), owner: fields.owner ?? null })}
         done="The channel is changed."
       >
         <AudienceFields channel={channel} />

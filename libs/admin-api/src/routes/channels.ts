@@ -38,7 +38,7 @@ export const CHANNEL_ROUTES = {
   changeChannel: forwardTo(ChangeChannel, {
     method: 'POST',
     path: '/v1/channels/{name}/change',
-    summary: "Set a channel's owner and events, and keep its URL and secret.",
+    summary: "Change a channel's owner or events, and keep its URL and secret.",
     roles: ['owner'],
     input: ChangeChannel.request.omit({ owners: true, actor: true }),
   }),

@@ -63,6 +63,16 @@ it('marks a URL that only an owner has given', () => {
   ]);
 });
 
+it('keeps what a change leaves out', () => {
+  const change = (audience: object): any => ({ type: 'change', name: 'ops', audience });
+  given(set({ events: ['card.changed'] }))
+    .when(change({ owner: undefined, events: ['card.changed'] }))
+    .givesNothing();
+  given(set({ events: ['card.changed'] }))
+    .when(change({ owner: 'finance', events: undefined }))
+    .givesNothing();
+});
+
 it('is changed by an owner only within their own, and is not replaced by a new one', () => {
   const change = (owner: string | null, owners?: string[]): any => ({
     type: 'change',

@@ -8,12 +8,10 @@ export type ChannelSet = Extract<PolicyEvent, { type: 'ChannelSet' }>;
 /** A removed channel leaves `false`, since a stream always has a state. */
 type State = Pick<ChannelSet, 'data' | 'content'> | false;
 
-export type Audience = Pick<ChannelSettings, 'owner' | 'events'>;
-
 /** `owners` are those of an asker who is no admin. */
 type Command = { owners?: string[] } & (
   | { type: 'set'; settings: ChannelSettings; content: ChannelSet['content']; isNew?: boolean }
-  | { type: 'change'; name: string; audience: Audience }
+  | { type: 'change'; name: string; audience: Partial<Pick<ChannelSettings, 'owner' | 'events'>> }
   | { type: 'remove'; name: string }
 );
 
@@ -44,7 +42,9 @@ export const channelDecider: Decider<State, Command, PolicyEvent> = {
     }
     if (command.type === 'change') {
       if (!channel) throw channelNotFound(command.name);
-      const data = { ...channel.data, ...command.audience };
+      // To forget the owner must not give an owner's URL everyone's notifications.
+      const { owner = channel.data.owner, events = channel.data.events } = command.audience;
+      const data = { ...channel.data, owner, events };
       assertOwn(data, command.owners);
       // An admin who has not seen the URL does not vouch for it, so the content stays whole.
       return isDeepStrictEqual(channel.data, data)

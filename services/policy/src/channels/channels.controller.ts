@@ -22,7 +22,7 @@ import { Controller } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
 import { Expiries } from '../alerts/expiries.ts';
-import { assertOwn, type Audience, channelDecider, channelNotFound, streamOf } from './channel.ts';
+import { assertOwn, channelDecider, channelNotFound, streamOf } from './channel.ts';
 import type { Target } from './messages.ts';
 import { Samples } from './samples.ts';
 import { Sender } from './sender.ts';
@@ -31,16 +31,8 @@ import type { ChannelTables } from './tables.ts';
 /** For each owner, and for the channels that have none. */
 const MAX_CHANNELS = 20;
 
-function audienceOf({
-  owner,
-  events: wanted = ChannelEvent.options,
-  owners,
-}: Omit<RequestOf<typeof ChangeChannel>, 'name' | 'actor'>): Audience {
-  return {
-    owner: owner ?? (owners?.length === 1 ? owners[0] : undefined) ?? null,
-    events: ChannelEvent.options.filter((event) => wanted.includes(event)),
-  };
-}
+const inOrder = (wanted: ChannelEvent[]): ChannelEvent[] =>
+  ChannelEvent.options.filter((event) => wanted.includes(event));
 
 @Controller()
 export class ChannelsController {
@@ -61,7 +53,8 @@ export class ChannelsController {
   @Handles(SetChannel)
   async set({ owners, actor, isNew, ...wish }: RequestOf<typeof SetChannel>): Promise<Channel> {
     const { name, url, format } = wish;
-    const { owner, events } = audienceOf({ ...wish, owners });
+    const owner = wish.owner ?? (owners?.length === 1 ? owners[0] : undefined) ?? null;
+    const events = inOrder(wish.events ?? ChannelEvent.options);
     if (format === 'webhook' && !wish.secret)
       throw new HandfastError(
         'invalid_request',
@@ -89,10 +82,16 @@ export class ChannelsController {
   }
 
   @Handles(ChangeChannel)
-  async change({ name, actor, ...wish }: RequestOf<typeof ChangeChannel>): Promise<Channel> {
-    const audience = audienceOf(wish);
-    await this.assertRoom(name, audience.owner);
-    const command = { type: 'change', name, audience, owners: wish.owners } as const;
+  async change({
+    name,
+    owner,
+    events,
+    owners,
+    actor,
+  }: RequestOf<typeof ChangeChannel>): Promise<Channel> {
+    if (owner !== undefined) await this.assertRoom(name, owner);
+    const audience = { owner, events: events && inOrder(events) };
+    const command = { type: 'change', name, audience, owners } as const;
     await this.log.execute(streamOf(name), channelDecider, command, { actor });
     return this.get({ name });
   }
