@@ -212,8 +212,10 @@ const FORESIGHTS: Rules = {
   removeChannel: ownChannel,
   testChannel: ownChannel,
   showAgreement: ({ bus, owners }, { name }) => bus.call(GetAgreement, { name, owners }),
-  setAgreement: (own, { name, agents }) =>
-    name ? writtenAgreement(own, { name }) : ownScope(own, agents),
+  setAgreement: (own, about) =>
+    Object.keys(about).includes('name')
+      ? writtenAgreement(own, about)
+      : ownScope(own, about.agents),
   previewAgreement: writtenAgreement,
   removeAgreement: writtenAgreement,
   revokeApiKey: ({ bus, dids }, { id }) => bus.call(GetApiKey, { id, among: dids }),

@@ -20,6 +20,20 @@ function partialInputOf(route: Route): z.ZodObject {
   return schema;
 }
 
+/** A rule counts on the required members, so one that reads a missing one is stopped there. */
+function inputAbout(route: Route, about: object): object {
+  const input = parseInput(partialInputOf(route), about);
+  for (const [member, schema] of Object.entries(route.input.shape)) {
+    if (member in input || z.safeParse(schema, undefined).success) continue;
+    Object.defineProperty(input, member, {
+      get(): never {
+        throw new HandfastError('invalid_request', `The question must give ${member}.`);
+      },
+    });
+  }
+  return input;
+}
+
 function routeOf(operation: string): Route {
   const route = BY_NAME.get(operation);
   if (route) return route;
@@ -45,7 +59,7 @@ export async function permissionsOf(
       if (role !== 'owner') return role !== undefined;
       if (Object.keys(about).length === 0) return true;
       try {
-        await assertOwnerMay(route, own, parseInput(partialInputOf(route), about));
+        await assertOwnerMay(route, own, inputAbout(route, about));
         return true;
       } catch (error) {
         if (isRefusal(error)) return false;
