@@ -236,6 +236,7 @@ export const Activity = z.object({
   allowed: z.int(),
   denied: z.int(),
   denials: Counts.describe('By reason.'),
+  held: z.int().default(0).describe('Of the allowed, those that still wait for an approval.'),
   unapproved: Counts.default({}).describe(
     'Of the allowed, the held calls that were refused or left to lapse, by reason.',
   ),

@@ -28,6 +28,7 @@ export function describeSummary(summary: Output<'summarise'>): string[] {
       Calls: `${total.calls}, of which ${total.allowed} allowed`,
       Note: partial ? 'Only the latest records were counted. Narrow the range.' : undefined,
       Denials: listed(total.denials),
+      'Still held': total.held > 0 ? `${total.held}` : undefined,
       'Not approved': listed(total.unapproved),
       Outcomes: listed(total.outcomes),
       Failures: failures.map(({ agent, count }) => `${count} at ${agent}`).join(', '),

@@ -38,20 +38,21 @@ function Figure({
 const coverOf = ({ size, unsealed }: Sealing): string =>
   countOf(size, 'record') + (unsealed > 0 ? `, ${numberOf(unsealed)} to come` : '');
 
-/** A held call that was never approved reached no agent, so here it counts as denied. */
+/** A held call that was never approved reached no agent, so here it counts as denied. One that waits is neither. */
 function verdictsOf({
   calls,
   denials,
+  held,
   unapproved,
 }: Activity): Pick<Activity, 'allowed' | 'denied' | 'denials'> {
   const all = { ...denials, ...unapproved };
   const denied = Object.values(all).reduce((sum, count) => sum + count, 0);
-  return { allowed: Math.max(0, calls - denied), denied, denials: all };
+  return { allowed: Math.max(0, calls - denied - held), denied, denials: all };
 }
 
 export function Figures({ summary }: { summary: Summary }): ReactNode {
   const { total, partial, sealing } = summary;
-  const { calls, outcomes, latencyMs } = total;
+  const { calls, held, outcomes, latencyMs } = total;
   const { allowed, denied } = verdictsOf(total);
   const { TASK_STATE_FAILED: failed = 0, TASK_STATE_COMPLETED: completed = 0 } = outcomes;
   return (
@@ -62,7 +63,10 @@ export function Figures({ summary }: { summary: Summary }): ReactNode {
         </Notice>
       )}
       <dl className="panel figures">
-        <Figure label="Calls" note={`${numberOf(allowed)} allowed`}>
+        <Figure
+          label="Calls"
+          note={`${numberOf(allowed)} allowed${held > 0 ? `, ${numberOf(held)} held` : ''}`}
+        >
           {numberOf(calls)}
         </Figure>
         <Figure
@@ -94,7 +98,7 @@ export function Charts({ summary: { steps } }: { summary: Summary }): ReactNode 
     const { allowed, denied } = verdictsOf(step);
     // A task may end in a later step than its call, and so outnumber that step's.
     const failed = step.outcomes.TASK_STATE_FAILED ?? 0;
-    return { allowed: Math.max(0, allowed - failed), failed, denied };
+    return { allowed: Math.max(0, allowed - failed), failed, held: step.held, denied };
   });
   return (
     <div className="columns">
@@ -114,6 +118,11 @@ export function Charts({ summary: { steps } }: { summary: Summary }): ReactNode 
             label: 'Allowed, and failed',
             colour: 'var(--series-failed)',
             values: counts.map(({ failed }) => failed),
+          },
+          {
+            label: 'Held',
+            colour: 'var(--series-c)',
+            values: counts.map(({ held }) => held),
           },
           {
             label: 'Denied',

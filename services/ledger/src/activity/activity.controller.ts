@@ -7,7 +7,7 @@ import { Kysely } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { latestArchive } from '../records/archived.ts';
 import { Sealer } from '../sealing/sealer.ts';
-import { countAll, countAmong, countUnapproved } from './counts.ts';
+import { countAll, countAmong, countHeld, countUnapproved } from './counts.ts';
 import { failuresIn } from './failures.ts';
 import { Groups } from './groups.ts';
 import { activityOf } from '../records/measures.ts';
@@ -48,6 +48,7 @@ export class ActivityController {
     const range = { from, until, stepMinutes };
     const counted = await Promise.all([
       query.among ? countAmong(this.db, range, query.among) : countAll(this.db, range),
+      countHeld(this.db, range, query.among),
       countUnapproved(this.db, range, query.among),
     ]);
     const rows = counted.flatMap((counts) => counts.rows);

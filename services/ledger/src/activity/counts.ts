@@ -2,7 +2,7 @@ import type { Database } from '@handfast/event-log';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import type { Entry } from '../records/entry.ts';
-import { agentFacetOf } from '../records/facets.ts';
+import { agentFacetOf, HELD, SETTLED } from '../records/facets.ts';
 import { searchRecords } from '../records/search.ts';
 import { measuresOf, timeOf } from '../records/measures.ts';
 
@@ -19,6 +19,9 @@ interface Counts {
   partial: boolean;
 }
 
+const stepOf = (time: number, { from, stepMinutes }: Range): number =>
+  Math.floor((time - Date.parse(from)) / (stepMinutes * 60_000));
+
 export async function countAll(db: Database<Tables>, range: Range): Promise<Counts> {
   const { from, until, stepMinutes } = range;
   const { rows } = await sql<Counts['rows'][number]>`
@@ -31,15 +34,16 @@ export async function countAll(db: Database<Tables>, range: Range): Promise<Coun
 /** From the records themselves: a running count for each agent would cost every call a write. */
 export async function countAmong(
   db: Database<Tables>,
-  { from, until, stepMinutes }: Range,
+  range: Range,
   agents: string[],
 ): Promise<Counts> {
+  const { from, until } = range;
   const facets = [agents.map(agentFacetOf), ['kind:decision', 'kind:count', 'kind:outcome']];
   const search = { anyOf: [{ facets, from, until }] };
   const found = await searchRecords(db, search, 'desc', MAX_RECORDS_READ + 1);
   const rows = found.slice(0, MAX_RECORDS_READ).flatMap(({ bytes }) => {
     const entry = JSON.parse(bytes) as Entry;
-    const step = Math.floor((Date.parse(entry.time) - Date.parse(from)) / (stepMinutes * 60_000));
+    const step = stepOf(Date.parse(entry.time), range);
     return measuresOf(entry).map(([measure, count]) => ({ step, measure, count }));
   });
   return { rows, partial: found.length > MAX_RECORDS_READ };
@@ -48,9 +52,10 @@ export async function countAmong(
 /** Each is counted when it was decided, as its allow was, however much later it was answered. */
 export async function countUnapproved(
   db: Database<Tables>,
-  { from, until, stepMinutes }: Range,
+  range: Range,
   among?: string[],
 ): Promise<Counts> {
+  const { from, until } = range;
   const facets = [['reason:approval_refused', 'reason:approval_expired']];
   if (among) facets.push(among.map(agentFacetOf));
   const found = await searchRecords(db, { anyOf: [{ facets, from }] }, 'asc', MAX_RECORDS_READ + 1);
@@ -58,8 +63,35 @@ export async function countUnapproved(
     const { kind, data } = JSON.parse(bytes) as Entry;
     const decided = timeOf(String(data.decisionId));
     if (kind !== 'outcome' || decided < Date.parse(from) || decided >= Date.parse(until)) return [];
-    const step = Math.floor((decided - Date.parse(from)) / (stepMinutes * 60_000));
+    const step = stepOf(decided, range);
     return { step, measure: `unapproved ${String(data.reason)}`, count: 1 };
   });
   return { rows, partial: found.length > MAX_RECORDS_READ };
+}
+
+/** The held calls that have had no answer yet. */
+export async function countHeld(
+  db: Database<Tables>,
+  range: Range,
+  among?: string[],
+): Promise<Counts> {
+  const latest = async (facet: string, from: string, until?: string): Promise<Entry[]> => {
+    const facets = [[facet], ...(among ? [among.map(agentFacetOf)] : [])];
+    const found = await searchRecords(
+      db,
+      { anyOf: [{ facets, from, until }] },
+      'desc',
+      MAX_RECORDS_READ,
+    );
+    return found.map(({ bytes }) => JSON.parse(bytes) as Entry);
+  };
+  const held = await latest(HELD, range.from, range.until);
+  const earliest = held.at(-1);
+  const answers = earliest ? await latest(SETTLED, earliest.time) : [];
+  if (answers.length === MAX_RECORDS_READ) return { rows: [], partial: true };
+  const settled = new Set(answers.map(({ data }) => data.decisionId));
+  const rows = held
+    .filter(({ id }) => !settled.has(id))
+    .map(({ time }) => ({ step: stepOf(Date.parse(time), range), measure: 'held', count: 1 }));
+  return { rows, partial: held.length === MAX_RECORDS_READ };
 }

@@ -25,6 +25,8 @@ export const groundsOf = (of: string): string => `${GROUNDS}:${of}`;
 export const ERASES_INPUTS = 'erases-inputs';
 export const OBSERVED = 'observed';
 export const FAILED = 'failed';
+export const HELD = 'held';
+export const SETTLED = 'settled';
 export const UNDER_WAY = 'under-way';
 
 const isWord = (value: unknown): value is string =>
@@ -42,6 +44,8 @@ export function facetsOf(entry: Entry, inherited: string[]): string[] {
   const facets = new Set([chain, `kind:${kind}`]);
   if (isWord(data.decision)) facets.add(`decision:${data.decision}`);
   if (kind === 'decision' && data.observed) facets.add(OBSERVED);
+  if (kind === 'decision' && data.held) facets.add(HELD);
+  if (type === 'ApprovalSettled') facets.add(SETTLED);
   if (kind === 'count') facets.add('decision:deny');
   if (data.underWay) facets.add(UNDER_WAY);
   if (data.state === 'TASK_STATE_FAILED') facets.add(FAILED);

@@ -46,6 +46,7 @@ export function activityOf(rows: { measure: string; count: number }[]): Activity
     allowed,
     denied,
     denials,
+    held: sumOf(countsOf('held')),
     unapproved: countsOf('unapproved'),
     outcomes: countsOf('ended'),
     latencyMs:
