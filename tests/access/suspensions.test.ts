@@ -48,7 +48,9 @@ describe.concurrent("an admin's suspension", () => {
     await change(admin, 'suspend', id);
     await change(owner, 'suspend', id);
     expect(await change(owner, 'resume', id)).toMatchObject(REFUSED);
-    expect((await gateway.run('connection', 'show', id)).stdout).toContain('an admin here');
+    expect((await gateway.run('connection', 'show', id)).stdout).toContain(
+      'an admin or a responder here',
+    );
     expect((await change(gateway, 'resume', id)).body.status).toBe('active');
   });
 

@@ -112,7 +112,7 @@ describe.each(versions)('the data that version %s wrote', (version) => {
     const [{ connectionId }] = (await site.api('/v1/connections?status=suspended')).items;
     const resume = `/v1/connections/${connectionId}/resume`;
     const { body } = await adminOf(site.adminUrl, key).request(resume, {});
-    expect(body.error.message).toMatch(/^An admin suspended/);
+    expect(body.error.message).toMatch(/^An admin or a responder suspended/);
   });
 
   it.runIf(version === '0.1.0')(

@@ -91,7 +91,7 @@ export function describeConnection(connection: Output<'showConnection'>): string
     connection;
   const { barredAgent } = connection;
   const bearerEnd = connection.bearerRetiredAt ?? connection.overlapUntil;
-  const us = connection.suspendedByAdmin ? 'an admin here' : 'us';
+  const us = connection.suspendedByAdmin ? 'an admin or a responder here' : 'us';
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,

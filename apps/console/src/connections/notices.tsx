@@ -102,7 +102,7 @@ function Standing(shown: Shown): ReactNode {
       );
     }
     case 'suspended': {
-      const here = suspendedByAdmin ? 'an admin' : 'an owner here';
+      const here = suspendedByAdmin ? 'an admin or a responder' : 'an owner here';
       const holders = suspendedBy.map((side) => (side === 'owner' ? here : 'the partner'));
       return (
         <Notice tone="wait">Calls are refused. It was suspended by {holders.join(' and ')}.</Notice>

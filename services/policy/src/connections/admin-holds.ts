@@ -56,7 +56,7 @@ export class AdminHolds {
       const stopped = await this.connections.get(id);
       if (!(await this.isHeld(stopped)) || (await this.isApartFrom(stopped, terms))) continue;
       if (await this.isAdmin(actor)) return;
-      const message = `An admin suspended ${id}, so only an admin can connect these two agents again.`;
+      const message = `An admin or a responder suspended ${id}, so only an admin can connect these two agents again.`;
       throw new HandfastError('not_permitted', message);
     }
   }
@@ -74,7 +74,7 @@ export class AdminHolds {
   /** An owner may lift only what an owner stopped. */
   async assertMayReinstate(stopped: Connection, actor: string): Promise<void> {
     if ((await this.isAdmin(actor)) || !(await this.isStoppedByAdmin(stopped))) return;
-    const message = `An admin stopped ${stopped.terms.connection_id}, and only an admin can reinstate it.`;
+    const message = `An admin or a responder stopped ${stopped.terms.connection_id}, and only an admin can reinstate it.`;
     throw new HandfastError('not_permitted', message);
   }
 

@@ -164,7 +164,7 @@ export const connectionDecider: Decider<
     if (command.type === 'resume' && holds.includes('owner')) {
       if (command.isAdmin || command.lifts?.actor === connection.suspension?.actor)
         return [{ type: 'ConnectionResumed', data }];
-      const message = `An admin suspended ${connectionId}, and only an admin can resume it.`;
+      const message = `An admin or a responder suspended ${connectionId}, and only an admin can resume it.`;
       throw new HandfastError('not_permitted', message);
     }
     if (status === 'active') return [];
