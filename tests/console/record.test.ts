@@ -232,7 +232,7 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
       await route.continue();
     });
     await approver.press('Approve and deliver');
-    await approver.sees(/Refused by admin/);
+    await approver.sees(/Refused by the admin token/);
     await approver.sees('The call is no longer held. Its approval is refused, by admin.');
     await approver.page.close();
   });
@@ -242,13 +242,13 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
     const mixed = await stage.as('owner:shipping', 'auditor');
     const caller = await stage.as(`owner:${held.caller}`);
     await caller.go(`/audit/${id}`);
-    expect(await textOf(caller)).toMatch(/Why this call was held.*Refused by admin/s);
+    expect(await textOf(caller)).toMatch(/Why this call was held.*Refused by the admin token/s);
     expect(await caller.links()).not.toContain('See the held call');
     await caller.page.close();
     await mixed.go(`/audit/${id}`);
     expect(await mixed.links()).toContain('See the held call');
     await mixed.go(`/tasks/${task}`);
-    await mixed.sees(/Refused by admin/);
+    await mixed.sees(/Refused by the admin token/);
     await mixed.follow('Audit records');
     expect(await rowsOf(mixed)).toContainEqual(expect.stringMatching(/Held call refused.*admin/s));
     await mixed.page.close();
@@ -256,10 +256,13 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
 
   it('records when a held call was let go, from which its latency is counted', async () => {
     const { id, task } = await hold();
+    await admin.go('/');
+    await admin.sees(/\d+ allowed, 1 held/);
     const { settledAt } = await api(`/v1/approvals/${id}/approve`, {});
     const outcomes = () => stage.gateway.records({ task, kind: 'outcome' });
     await eventually(outcomes).toHaveLength(1);
     expect((await outcomes())[0].data.approvedAt >= settledAt).toBe(true);
+    expect((await api('/v1/audit/summary')).total.held).toBe(0);
   });
 
   it('keeps the period, the filters and the page, and lists a denial once', async () => {

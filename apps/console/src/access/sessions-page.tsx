@@ -2,6 +2,7 @@ import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useSession } from '../api/hooks.ts';
 import { Action, SMALL } from '../parts/action.tsx';
+import { actorNameOf } from '../parts/actor-names.ts';
 import { Aside, List } from '../parts/list.tsx';
 import { Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
@@ -46,7 +47,9 @@ export function SessionsPage(): ReactNode {
                     {id === sessionId && <Status value="current" label="This session" />}
                   </Group>
                   <Aside>
-                    <Written text={[...roles.map(sentenceOf), ...owners, actor].join(' · ')} />
+                    <Written
+                      text={[...roles.map(sentenceOf), ...owners, actorNameOf(actor)].join(' · ')}
+                    />
                   </Aside>
                 </>
               ),

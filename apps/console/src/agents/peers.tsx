@@ -132,7 +132,11 @@ function RemovePeer({ peer: { url, connectionId } }: { peer: Peer }): ReactNode 
 export function PeersPanel({ agent }: { agent: string }): ReactNode {
   const scopes = useRead('listScopes', { limit: 1_000 }).data?.items;
   return (
-    <Panel title="Peers" actions={scopes && <AddPeer agent={agent} scopes={scopes} />} flush>
+    <Panel
+      title="Peers that know no ARP"
+      actions={scopes && <AddPeer agent={agent} scopes={scopes} />}
+      flush
+    >
       <List
         operation="listPeers"
         input={{ agent }}
@@ -140,7 +144,7 @@ export function PeersPanel({ agent }: { agent: string }): ReactNode {
         keyOf={({ peer }) => peer}
         empty={
           <Empty title="No peers">
-            A peer is an outside A2A agent that knows no ARP, and that this one may call.
+            Add one, and this agent may call an outside A2A agent without pairing.
           </Empty>
         }
         columns={[

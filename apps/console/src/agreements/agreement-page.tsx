@@ -1,4 +1,5 @@
 import type { Group, Roster } from '@handfast/contracts';
+import { Actor } from '../parts/actor.tsx';
 import { Button } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
@@ -72,7 +73,7 @@ export function AgreementPage(): ReactNode {
           lead={
             <>
               Version {agreement.version}, set <Time at={agreement.setAt} /> by{' '}
-              <Written text={agreement.setBy ?? 'the gateway'} />.
+              <Actor id={agreement.setBy} />.
             </>
           }
           actions={

@@ -77,7 +77,7 @@ function Inputs({ decision: { inputs, client, quotas } }: Props): ReactNode {
           'Asked for': peer && <Written text={peer} />,
           'Connection was': genuine && sentenceOf(genuine.status),
           'Caller was': genuine && sentenceOf(genuine.caller.status),
-          'Agent was': sentenceOf(callee.status),
+          'Callee was': sentenceOf(callee.status),
           'Amount stated': typeof call?.cents === 'number' && dollarsOf(call.cents),
           'Used before it':
             quotas.length > 0 &&

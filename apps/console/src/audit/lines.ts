@@ -7,6 +7,7 @@ import type {
   RegistryEvent,
   TaskEvent,
 } from '@handfast/contracts';
+import { actorNameOf } from '../parts/actor-names.ts';
 import { countOf, sentenceOf } from '../ui/words.ts';
 
 type Recorded =
@@ -157,9 +158,13 @@ const LINES: {
   IssuerRemoved: () => ['Issuer removed'],
   IdentityAdded: ({ sub, issuer }) => ['Identity added', `${sub} of ${issuer}`],
   IdentityRemoved: ({ sub, issuer }) => ['Identity removed', `${sub} of ${issuer}`],
-  ChannelSet: ({ format, events }) => [
+  ChannelSet: ({ format, owner, events }) => [
     'Channel set',
-    `${sentenceOf(format)}, for ${countOf(events.length, 'kind')} of event`,
+    joined(
+      sentenceOf(format),
+      `For ${owner ?? 'every owner'}`,
+      `${countOf(events.length, 'kind')} of event`,
+    ),
   ],
   ChannelRemoved: () => ['Channel removed'],
 
@@ -203,7 +208,7 @@ const LINES: {
   ApiKeyExpiring: ({ expiresAt }, { time }) => ['API key about to expire', time(expiresAt)],
   SessionStarted: ({ roles, linkedBy }) => [
     'Signed in',
-    joined(`As ${roles.join(', ')}`, linkedBy && `By a link from ${linkedBy}`),
+    joined(`As ${roles.join(', ')}`, linkedBy && `By a link from ${actorNameOf(linkedBy)}`),
   ],
   SessionEnded: () => ['Session ended'],
   AgentKeyRotated: ({ retiresAt }, { time }) => [

@@ -1,4 +1,5 @@
 import type { AuditItem } from '@handfast/contracts';
+import { Actor } from '../parts/actor.tsx';
 import { Drawer } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Input } from '../api/client.ts';
@@ -69,6 +70,11 @@ function RecordDetail({ record }: { record: AuditItem }): ReactNode {
         of={{
           Time: <Time at={record.time} as="both" />,
           By: record.actor && <Searchable as="by" text={record.actor} />,
+          "Actor's id": record.actor && (
+            <code>
+              <Written text={record.actor} />
+            </code>
+          ),
           ...clientFactsOf(record.client),
           Connection: record.connectionId && <ConnectionLink id={record.connectionId} />,
           Task: taskId && <TaskLink id={taskId} />,
@@ -152,14 +158,14 @@ export function RecordList(props: Props): ReactNode {
           {
             head: 'By',
             kind: 'extra',
-            cell: ({ actor, client }) =>
-              [actor ?? client?.user, client?.address]
-                .filter((one) => one !== undefined)
-                .map((text, line) => (
-                  <Aside key={line}>
-                    <Written text={text} />
-                  </Aside>
-                )),
+            cell: ({ actor, client }) => (
+              <>
+                <Aside>
+                  {actor ? <Actor id={actor} /> : <Written text={client?.user ?? ''} />}
+                </Aside>
+                {client?.address && <Aside>{client.address}</Aside>}
+              </>
+            ),
           },
           { head: 'Time', kind: 'extra end', cell: ({ time }) => <Time at={time} as="precise" /> },
         ]}

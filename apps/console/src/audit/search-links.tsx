@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Actor } from '../parts/actor.tsx';
 import { pathWith } from '../parts/address.ts';
 import { LinkIf } from '../parts/links.tsx';
 import { Written } from '../ui/text.tsx';
@@ -13,7 +14,7 @@ export function Searchable({
 }): ReactNode {
   return (
     <LinkIf to={pathWith('/audit', { [as]: text })} needs="listRecords">
-      <Written text={text} />
+      {as === 'by' ? <Actor id={text} /> : <Written text={text} />}
     </LinkIf>
   );
 }

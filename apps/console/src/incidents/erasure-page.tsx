@@ -31,7 +31,10 @@ function Erasing(): ReactNode {
 
 export function ErasurePage(): ReactNode {
   return (
-    <Page title="Erasure" lead="What callers and agents wrote can be erased, unless it is held.">
+    <Page
+      title="Erasure and holds"
+      lead="What callers and agents wrote can be erased, unless a legal hold covers it."
+    >
       <Holds />
       {useMay('erase') && <Erasing />}
       <Panel title="What has been erased" flush>

@@ -1,5 +1,6 @@
 import type { Issuer } from '@handfast/contracts';
 import type { ReactNode } from 'react';
+import { Actor } from '../parts/actor.tsx';
 import { useLocation, useParams } from 'wouter';
 import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
@@ -69,7 +70,7 @@ export function IssuerPage(): ReactNode {
           parent={parent}
           lead={
             <>
-              Set <Time at={issuer.setAt} /> by <Written text={issuer.setBy ?? 'the gateway'} />.
+              Set <Time at={issuer.setAt} /> by <Actor id={issuer.setBy} />.
             </>
           }
           actions={

@@ -1,3 +1,4 @@
+import { Actor } from '../parts/actor.tsx';
 import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useMay } from '../api/may.ts';
@@ -6,7 +7,6 @@ import { List, RowLink } from '../parts/list.tsx';
 import { Go, Page } from '../parts/page.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
-import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { Guarded, Standing } from './versions.tsx';
 
@@ -61,7 +61,7 @@ export function PolicyPage(): ReactNode {
             {
               head: 'Saved by',
               kind: 'extra',
-              cell: ({ setBy }) => setBy && <Written text={setBy} />,
+              cell: ({ setBy }) => setBy && <Actor id={setBy} />,
             },
             { head: 'Saved', kind: 'end', cell: ({ setAt }) => <Time at={setAt} /> },
           ]}

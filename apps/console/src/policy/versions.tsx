@@ -1,11 +1,11 @@
 import type { GuardrailVersion } from '@handfast/contracts';
+import { Actor } from '../parts/actor.tsx';
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Party } from '../parts/links.tsx';
 import { Aside, List } from '../parts/list.tsx';
 import { Panel } from '../ui/layout.tsx';
 import { Status } from '../ui/status.tsx';
-import { Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 
 export function Standing({ inForce, observe }: GuardrailVersion): ReactNode {
@@ -51,7 +51,7 @@ export function Versions({ name, load }: Props): ReactNode {
             cell: ({ setAt, setBy }) => (
               <>
                 <Time at={setAt} />
-                <Aside>{setBy && <Written text={setBy} />}</Aside>
+                <Aside>{setBy && <Actor id={setBy} />}</Aside>
               </>
             ),
           },

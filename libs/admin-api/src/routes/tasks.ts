@@ -17,7 +17,7 @@ export const TASK_ROUTES = {
   showTask: forwardTo(GetTaskTimeline, {
     method: 'GET',
     path: '/v1/tasks/{id}',
-    summary: 'Show what happened to a task, without its content.',
+    summary: 'Show what happened to a task. Of its content, only `why` gives any.',
     roles: ['auditor', 'owner'],
     input: GetTaskTimeline.request,
   }),
