@@ -82,14 +82,14 @@ describe.skipIf(lacksBrowser())('connections', () => {
     agent.release('hold on left');
   });
 
-  it('rotates a token, shows the new one, and links the two in their line', async () => {
+  it('rotates a bearer, shows the new one, and links the two in their line', async () => {
     const tab = await stage.as('owner:billing');
     const { connectionId: old } = await newest();
-    await tab.press('Rotate token');
+    await tab.press('Rotate bearer');
     await tab.confirm('Rotate');
-    await tab.sees('Its token was rotated');
+    await tab.sees('Its bearer was rotated');
     const { baseUrl } = await api('/v1/agents/billing');
-    expect(await fateOf({ baseUrl, bearer: await tab.copied('Token') })).toBe('COMPLETED');
+    expect(await fateOf({ baseUrl, bearer: await tab.copied('Bearer') })).toBe('COMPLETED');
     await tab.confirm('Done');
     await tab.dialog.waitFor({ state: 'detached' });
     expect(await tab.page.locator('main').innerText()).not.toMatch(/Revoked|superseded/i);
@@ -98,7 +98,7 @@ describe.skipIf(lacksBrowser())('connections', () => {
     await tab.follow(replacedBy);
     await tab.press('Automatic renewal');
     await tab.page.getByLabel('Renew', { exact: true }).selectOption('Automatically');
-    await tab.page.getByLabel('The old token stops').selectOption('1 day later');
+    await tab.page.getByLabel('The old bearer stops').selectOption('1 day later');
     await tab.confirm('Save');
     await tab.dialog.waitFor({ state: 'detached' });
     await tab.shows(/It is renewed automatically.*stops 1 day later/);
@@ -122,11 +122,11 @@ describe.skipIf(lacksBrowser())('connections', () => {
       await tab.sees('Its agreement renews it');
       return tab.page.locator('.page-head').getByRole('button').allInnerTexts();
     };
-    expect(await offersTo('owner:billing')).toEqual(['Rotate token', 'Suspend', 'Revoke']);
+    expect(await offersTo('owner:billing')).toEqual(['Rotate bearer', 'Suspend', 'Revoke']);
     expect(await offersTo('owner:support', 'auditor')).toEqual([
       'Send a test message',
-      'Show token',
-      'Rotate token',
+      'Show bearer',
+      'Rotate bearer',
       'Revoke',
     ]);
 
@@ -177,7 +177,7 @@ describe.skipIf(lacksBrowser())('connections', () => {
     await tab.sees('A renewal is waiting');
     await tab.follow('Review');
     await tab.sees('the renewal waits until the partner resumes it');
-    await tab.sees('Only the expiry and the token');
+    await tab.sees('Only the expiry and the bearer');
     await tab.press('Accept');
     await tab.follow('Go to the connection');
     await tab.sees('It waits for the partner to resume the connection');
@@ -189,7 +189,7 @@ describe.skipIf(lacksBrowser())('connections', () => {
     await eventually(() => show(stage.gateway, first)).toMatchObject({ replacedBy: connectionId });
   });
 
-  it("answers a partner's request, takes no other token for it, and tells when it is withdrawn", async () => {
+  it("answers a partner's request, takes no other bearer for it, and tells when it is withdrawn", async () => {
     const tab = await stage.as('owner:billing');
     const asked = { agent: 'helpdesk', peer: await didOf('billing') };
     const { statusUrl } = await partner.api('/v1/pairing-requests', asked);
@@ -205,7 +205,7 @@ describe.skipIf(lacksBrowser())('connections', () => {
     await tab.press('Sign and invite');
     await tab.follow(/^conn_/);
     await tab.press('Enter acceptance');
-    await tab.fill('Token', bearer);
+    await tab.fill('Bearer', bearer);
     await tab.confirm('Complete');
     await tab.sees(/This token is for conn_.*, and not for/);
     await tab.confirm('Cancel');

@@ -272,15 +272,15 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     };
     expect(await actionsOf('support')).toEqual([
       'Send a test message',
-      'Show token',
-      'Rotate token',
+      'Show bearer',
+      'Rotate bearer',
       'Revoke',
     ]);
-    expect(await actionsOf('billing')).toEqual(['Rotate token', 'Renew', 'Suspend', 'Revoke']);
+    expect(await actionsOf('billing')).toEqual(['Rotate bearer', 'Renew', 'Suspend', 'Revoke']);
 
     const connection = `/v1/connections/${connectionUrl.split('/').at(-1)}`;
     await gateway.api(`${connection}/suspend`, {});
-    expect(await actionsOf('billing')).toEqual(['Rotate token', 'Revoke']);
+    expect(await actionsOf('billing')).toEqual(['Rotate bearer', 'Revoke']);
     await visit.shows(/an admin/);
     await gateway.api(`${connection}/resume`, {});
     await visit.page.reload();

@@ -28,7 +28,7 @@ function RotateAgentKey({ keys: { name, keys } }: { keys: AgentKeys }): ReactNod
       input={({ overlap, to }) => ({ overlapSeconds: Number(overlap), to })}
       done="The agent has a new key."
     >
-      <p>Connections and their tokens stay as they are.</p>
+      <p>Connections and their bearers stay as they are.</p>
       <NativeSelect name="overlap" label="The old key stays valid" data={OVERLAPS} />
       {keys[0]?.heldBy === 'owner' && <NextKeyFields />}
     </Action>

@@ -44,11 +44,11 @@ function OfferActions({ connection, line }: Shown): ReactNode {
         >
           <Textarea
             name="acceptance"
-            label="Token"
+            label="Bearer"
             required
             data-autofocus
             rows={4}
-            description="If the caller's gateway cannot reach this one, its owner sends you the token by hand."
+            description="If the caller's gateway cannot reach this one, its owner sends you the bearer by hand."
           />
         </Action>
       )}
@@ -151,12 +151,13 @@ export function ConnectionActions(shown: Shown): ReactNode {
         <Action
           operation="connectionToken"
           about={about}
-          label="Show token"
-          title="The caller's token"
+          label="Show bearer"
+          title="The caller's bearer"
           outcome={({ bearer }) => <Bearer bearer={bearer} />}
         >
           <p>
-            The token lets its holder call on these terms. The ledger records that you asked for it.
+            The bearer lets its holder call on these terms. The ledger records that you asked for
+            it.
           </p>
         </Action>
       )}

@@ -8,7 +8,7 @@ import { canExpire, standingOf } from './standing.ts';
 
 export function ConnectionStatus({ connection }: { connection: Connection }): ReactNode {
   const standing = standingOf(connection, useNow());
-  const isWaiting = ['unconfirmed', 'blocked', 'token_stopped'].includes(standing);
+  const isWaiting = ['unconfirmed', 'blocked', 'bearer_stopped'].includes(standing);
   return <Status value={isWaiting ? 'waiting' : standing} label={sentenceOf(standing)} />;
 }
 

@@ -29,8 +29,8 @@ export function InvitationToSend({
         </Notice>
       )}
       {isSecret && (
-        <Notice tone="wait" title="This link is as secret as the token">
-          One owner has both agents, so it holds every signature that the token will.
+        <Notice tone="wait" title="This link is as secret as the bearer">
+          One owner has both agents, so it holds every signature that the bearer will.
         </Notice>
       )}
       <p>
@@ -52,9 +52,9 @@ export function Bearer({ bearer }: { bearer: string }): ReactNode {
   return (
     <>
       <p>
-        An A2A client sends this token as <code>Authorization: Bearer</code>. Keep it secret.
+        An A2A client sends this bearer as <code>Authorization: Bearer</code>. Keep it secret.
       </p>
-      <Copyable label="Token" text={bearer} />
+      <Copyable label="Bearer" text={bearer} />
     </>
   );
 }

@@ -32,8 +32,8 @@ function Accepted({
     <Panel title={delivery?.delivered === false ? 'You have accepted' : 'The agents are paired'}>
       {delivery?.delivered === false && (
         <Notice tone="wait" title="The proposer's gateway has not put it in force yet">
-          <Written text={delivery.problem ?? ''} /> This gateway goes on trying, and the token works
-          once it has. If it cannot be reached, send its owner the token, privately.
+          <Written text={delivery.problem ?? ''} /> This gateway goes on trying, and the bearer
+          works once it has. If it cannot be reached, send its owner the bearer, privately.
         </Notice>
       )}
       <Bearer bearer={bearer} />
@@ -103,7 +103,7 @@ function Answer({
             Changes:
               old &&
               (rulesOf(old) === rulesOf(review) ? (
-                'Only the expiry and the token'
+                'Only the expiry and the bearer'
               ) : (
                 <b>The purpose, rules or limits are not the same</b>
               )),

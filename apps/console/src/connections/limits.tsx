@@ -7,7 +7,7 @@ import { NAMES_HINT, namesOf } from './words.ts';
 const SWITCHES = {
   require_principal_confirmation: 'Hold each call until it is approved',
   notify_principal: 'Tell the owner of each call',
-  require_dpop: "Make the token useless without the caller's key",
+  require_dpop: "Make the bearer useless without the caller's key",
 };
 
 export function LimitFields(): ReactNode {

@@ -16,10 +16,10 @@ function Schedule({ connection, line }: Required<Shown>): ReactNode {
   const [holder] = line.ownKeyHolders;
   if (agreement) return 'Its agreement renews it when it is used.';
   if (holder)
-    return `The owner of ${nameOf(holder)} keeps its own key, so it signs renewals on the command line, and the token cannot be rotated.`;
+    return `The owner of ${nameOf(holder)} keeps its own key, so it signs renewals on the command line, and the bearer cannot be rotated.`;
   if (kind === 'remote' && partner === subject)
     return renew === 'auto'
-      ? "The partner's renewals are accepted automatically, if the terms are the same and no token in use would be cut off."
+      ? "The partner's renewals are accepted automatically, if the terms are the same and no bearer in use would be cut off."
       : "The partner offers renewals, and each waits for the caller's owner.";
   if (renew === 'manual') return 'It is renewed only by hand.';
   if (!renewsAt) return 'Automatic renewal is on, and is paused for now.';
@@ -28,7 +28,7 @@ function Schedule({ connection, line }: Required<Shown>): ReactNode {
       {kind === 'remote' ? 'A renewal is offered' : 'It is renewed'} automatically,{' '}
       <Time at={renewsAt} />.{' '}
       {kind !== 'local' &&
-        `The old token stops ${overlapSeconds > 0 ? `${spanOf(overlapSeconds)} later` : 'when it expires'}.`}
+        `The old bearer stops ${overlapSeconds > 0 ? `${spanOf(overlapSeconds)} later` : 'when it expires'}.`}
     </>
   );
 }

@@ -43,12 +43,12 @@ function Wait({ awaits, connection }: Pick<Line['waiting'][number], 'awaits'> & 
 }
 
 /** Only the callee's gateway knows of an overlap. */
-function OldToken({ until }: { until: string | null }): ReactNode {
+function OldBearer({ until }: { until: string | null }): ReactNode {
   const now = useNow();
-  if (!until || Date.parse(until) <= now) return 'The old token has stopped.';
+  if (!until || Date.parse(until) <= now) return 'The old bearer has stopped.';
   return (
     <>
-      The old token stops <Time at={until} />, or sooner if a later one is rotated or revoked.
+      The old bearer stops <Time at={until} />, or sooner if a later one is rotated or revoked.
     </>
   );
 }
@@ -57,14 +57,14 @@ function Replaced({ connection, line }: Shown): ReactNode {
   const { overlapUntil, bearerRetiredAt, partner, subject } = connection;
   const successor = successorOf(connection) ?? '';
   return (
-    <Notice title={bearerRetiredAt ? 'Its token was rotated' : 'It was renewed'}>
+    <Notice title={bearerRetiredAt ? 'Its bearer was rotated' : 'It was renewed'}>
       <ConnectionLink id={successor} /> took its place.{' '}
       {line && ![successor, connection.connectionId].includes(line.current) && (
         <>
           The latest is <ConnectionLink id={line.current} />.{' '}
         </>
       )}
-      {partner !== subject && <OldToken until={overlapUntil} />}
+      {partner !== subject && <OldBearer until={overlapUntil} />}
     </Notice>
   );
 }
@@ -110,10 +110,10 @@ function Standing(shown: Shown): ReactNode {
     }
     case 'blocked':
       return connection.barredAgent && <Barred {...connection.barredAgent} />;
-    case 'token_stopped':
+    case 'bearer_stopped':
       return (
         <Notice tone="wait">
-          Its token has stopped. Calls with it are refused until a renewal is in force.
+          Its bearer has stopped. Calls with it are refused until a renewal is in force.
         </Notice>
       );
     case 'renewed':

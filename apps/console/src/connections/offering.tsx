@@ -58,7 +58,7 @@ function Signing({
           Caller: <code>{terms.audience}</code>,
           'May call': <code>{terms.subject}</code>,
           Replaces: terms.replaces && <ConnectionLink id={terms.replaces} />,
-          'Old token':
+          'Old bearer':
             terms.replaces &&
             `Stops ${overlapSeconds ? `${spanOf(overlapSeconds)} after` : 'when'} this is accepted`,
         }}

@@ -15,7 +15,7 @@ export function OverlapField({ none, seconds = 0 }: Props): ReactNode {
   return (
     <NativeSelect
       name="overlapSeconds"
-      label="The old token stops"
+      label="The old bearer stops"
       defaultValue={seconds}
       data={choices.map((value) => ({
         value: `${value}`,

@@ -32,8 +32,8 @@ function Rotated({
         <p>
           The owner of <Party did={audience} />{' '}
           {status === 'proposed'
-            ? 'gets the new token by accepting the same terms again'
-            : 'can fetch the new token'}
+            ? 'gets the new bearer by accepting the same terms again'
+            : 'can fetch the new bearer'}
           .{invitation && ' Send them this link.'}
         </p>
       )}
@@ -60,20 +60,20 @@ export function Rotation({ connection, line }: Shown): ReactNode {
     <Action
       operation="rotateConnection"
       about={{ connectionId }}
-      label="Rotate token"
-      title="Replace the caller's token?"
+      label="Rotate bearer"
+      title="Replace the caller's bearer?"
       confirm="Rotate"
-      // A rotation ends this connection, and the dialog must outlast that to show the new token.
+      // A rotation ends this connection, and the dialog must outlast that to show the new bearer.
       button={{ display: isPossible ? undefined : 'none' }}
       input={({ overlapSeconds }) => ({ overlapSeconds: Number(overlapSeconds ?? 0) })}
       outcome={(rotated) => <Rotated {...rotated} />}
     >
       <p>
-        The same terms are signed again, with the same expiry. Tasks go on, but what the old token
+        The same terms are signed again, with the same expiry. Tasks go on, but what the old bearer
         has open ends with it: waits, streams and pushes.
       </p>
       {partner === subject ? (
-        <p>The partner's gateway is asked to stop the old token at once.</p>
+        <p>The partner's gateway is asked to stop the old bearer at once.</p>
       ) : (
         <OverlapField none="At once" />
       )}

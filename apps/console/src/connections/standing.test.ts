@@ -14,7 +14,7 @@ const renewed = { status: 'revoked', reason: 'superseded_by:conn_9zmv_VojX' } as
 
 it.each([
   ['active', { bearerRetiredAt: LATER }, true, true],
-  ['token_stopped', { bearerRetiredAt: PAST }, true, true],
+  ['bearer_stopped', { bearerRetiredAt: PAST }, true, true],
   ['blocked', { barredAgent: { did: 'did:key:al', status: 'suspended' } }, true, true],
   ['unconfirmed', { isUnconfirmed: true }, true, true],
   ['expired', { status: 'expired' }, true, true],

@@ -21,7 +21,7 @@ export type Standing =
   | 'overtaken'
   | 'unconfirmed'
   | 'blocked'
-  | 'token_stopped';
+  | 'bearer_stopped';
 
 /** A renewal that 0.1.0 made is named only in the reason. */
 export const successorOf = ({ replacedBy, reason }: Known): string | undefined =>
@@ -38,7 +38,7 @@ export function standingOf(connection: Known, now: number): Standing {
   if (isUnconfirmed) return 'unconfirmed';
   if (connection.barredAgent) return 'blocked';
   const isStopped = bearerRetiredAt !== null && Date.parse(bearerRetiredAt) <= now;
-  return status === 'active' && isStopped ? 'token_stopped' : status;
+  return status === 'active' && isStopped ? 'bearer_stopped' : status;
 }
 
 export const isInForce = ({ status }: Known): boolean =>

@@ -71,8 +71,8 @@ function Theft(): ReactNode {
   useOutlivingSession();
   return (
     <Notice tone="bad" title="The old keys stop at once">
-      Every session ends, yours too. Callers may need new tokens. The report that follows lists what
-      you must still replace by hand.
+      Every session ends, yours too. Callers may need new bearers. The report that follows lists
+      what you must still replace by hand.
     </Notice>
   );
 }
