@@ -46,6 +46,7 @@ function digestOfSources() {
 }
 
 if (!existsSync('node_modules/rolldown')) {
+  console.error('Installing the build tools. This can take a few minutes.');
   const flags = ['--ignore-scripts', '--include=dev', '--global=false', '--no-audit'];
   run(['npm', 'ci', ...flags, '--loglevel=error', '--prefix', process.cwd()]);
 }

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { cp, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -106,6 +107,14 @@ it('gives a typed library that loads no Nest', async () => {
 it("still offers each release's library", async () => {
   const installed = join(folder, 'a tarball', 'lib', 'node_modules', 'handfast');
   expect(breachesSinceReleases('library', await exportsOf(installed))).toEqual([]);
+});
+
+it('has the examples that the manual uses', async () => {
+  const installed = join(folder, 'a tarball', 'lib', 'node_modules', 'handfast');
+  const examples = (await sh(ROOT, 'git', 'ls-files', 'examples')).trim().split('\n');
+  const missing = examples.filter((file) => !existsSync(join(installed, file)));
+  // npm never packs this one.
+  expect(missing).toEqual(['examples/fleet/.gitignore']);
 });
 
 it('lists what it bundles and installs in an SBOM', async () => {

@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { freePort } from '@handfast/local-servers';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { runExample } from '../runtimes/support.ts';
 import { cleanEnvironment, ROOT } from '../support/command.ts';
 import { type Partners, startPartners } from '../support/partners.ts';
 import { execute } from '../support/programs.ts';
@@ -20,13 +22,16 @@ it('runs the commands of the pairing guide', async () => {
   const guide = await readFile(`${ROOT}/docs/start/partner.md`, 'utf8');
   const [starting, ...blocks] = [...guide.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
   expect(starting.match(/handfast up /g)).toHaveLength(2);
+  const port = await freePort();
+  const [example] = starting.match(/(?<=^node examples\/).*/m)!;
+  await runExample(example, { PORT: `${port}` }, onTestFinished).listening();
 
   const { provider, customer } = partners;
   const script = blocks
     .join('')
     .replaceAll('/tmp/acme', provider.data)
     .replaceAll('/tmp/globex', customer.data)
-    .replaceAll('http://127.0.0.1:9000', agent.url);
+    .replaceAll('127.0.0.1:9000', `127.0.0.1:${port}`);
   const printed = await execute(
     'bash',
     ['-euc', `handfast() { node '${ROOT}/bin/handfast.js' "$@"; }\n${script}`],
@@ -38,10 +43,6 @@ it('runs the commands of the pairing guide', async () => {
   expect(printed).toContain('echo: Is invoice 17 paid?');
   expect(printed).toContain('echo: Hello from outside');
   expect((await customer.api('/v1/connections')).items).toMatchObject([{ status: 'revoked' }]);
-
-  // The example refuses every call unless it is started with the DID that the guide then makes.
-  const { did } = await provider.api('/v1/agents/billing');
-  expect(starting).toContain(`AGENT_DID=${did.replace(new URL(provider.publicUrl).port, '8080')} `);
 }, 120_000);
 
 it("bounds strangers' requests, which grant nothing", async () => {
