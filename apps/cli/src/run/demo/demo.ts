@@ -93,6 +93,7 @@ async function perform(upstream: string, once: Once): Promise<string[]> {
     ...columns(rows),
     '',
     'Each decision is on the record. To see its rules and inputs: handfast audit explain RECORD',
+    'In a clone, write `node bin/handfast.js` for `handfast`.',
     allowed
       ? `Make a call yourself, with ${CALLER.name}'s key:`
       : `${CALLER.name} may no longer call (${reason}), so this is refused:`,
