@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type CloudEvent,
   cloudEventOf,
@@ -21,6 +22,8 @@ import type { EventLog } from './event-log.ts';
 
 /** NATS counts a message's headers towards its size. */
 const HEADER_BYTES = 256;
+/** Calls and streams get the thread after each so many events. */
+const SLICE = 32;
 
 const isRefusal = (error: unknown, code: number): boolean =>
   error instanceof JetStreamApiError && error.code === code;
@@ -108,7 +111,10 @@ export class Relay {
       this.lag = lag;
       return true;
     }
-    for (const event of rest) this.connection.publish(...this.messageOf(event));
+    for (const [index, event] of rest.entries()) {
+      this.connection.publish(...this.messageOf(event));
+      if (index % SLICE === SLICE - 1) await nextTurn();
+    }
     return page.cutAt !== null;
   }
 
