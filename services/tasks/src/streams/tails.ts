@@ -1,6 +1,7 @@
 import { batchedLookup } from '@handfast/batch';
 import type { TaskEvent } from '@handfast/contracts';
 import { EventLog } from '@handfast/event-log';
+import { Background } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { LARGE_BYTES } from '../tasks/lanes.ts';
@@ -40,7 +41,12 @@ export class Tails {
   constructor(
     private readonly log: EventLog<TaskEvent>,
     private readonly store: TaskStore,
+    background: Background,
   ) {
+    // What has been erased must not stay in memory either.
+    background.repeat('forget recent output', { everyMs: RECENT.ttl }, async () => {
+      this.recent.purgeStale();
+    });
     log.onCommit((events) => {
       for (const event of events)
         if (event.type === 'TaskProgressed')
