@@ -2,7 +2,8 @@ import { Hash } from '@handfast/evidence';
 import { z } from 'zod';
 import { Actor, type Contract, Empty } from './contract.ts';
 import { Held } from './erasure.ts';
-import { AuditTime, CloseExport, RecordId } from './ledger.ts';
+import { CloseExport } from './exports.ts';
+import { AuditTime, RecordId } from './ledger.ts';
 import { LogMark } from './logs.ts';
 import { pageOf, PageRequest } from './paging.ts';
 

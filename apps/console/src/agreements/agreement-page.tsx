@@ -7,7 +7,7 @@ import { Link, useLocation, useParams } from 'wouter';
 import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { ConnectionList } from '../connections/connection-list.tsx';
-import { spanOf } from '../connections/words.ts';
+import { spanOf } from '../ui/words.ts';
 import { pathWith } from '../parts/address.ts';
 import { Managed } from '../parts/managed.tsx';
 import { Detail, Go, Page } from '../parts/page.tsx';

@@ -9,7 +9,7 @@ import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { LimitFields } from '../connections/limits.tsx';
 import { ScopePicker } from '../connections/scope-picker.tsx';
-import { spanOf } from '../connections/words.ts';
+import { spanOf } from '../ui/words.ts';
 import { useFilters } from '../parts/address.ts';
 import { useDraft } from '../parts/draft.ts';
 import { Managed } from '../parts/managed.tsx';

@@ -9,7 +9,7 @@ import { ConnectionStatus, End } from './connection-status.tsx';
 import type { Shown } from './notices.tsx';
 import { OverlapField } from './overlap.tsx';
 import { isRenewable } from './standing.ts';
-import { spanOf } from './words.ts';
+import { spanOf } from '../ui/words.ts';
 
 function Schedule({ connection, line }: Required<Shown>): ReactNode {
   const { agreement, renew, renewsAt, overlapSeconds, partner, subject, kind } = connection;

@@ -12,7 +12,7 @@ import { Notice, Refused } from '../ui/states.tsx';
 import { Written } from '../ui/text.tsx';
 import { InvitationToSend } from './handover.tsx';
 import { useKeepsOwnKey } from './own-agent.ts';
-import { spanOf } from './words.ts';
+import { spanOf } from '../ui/words.ts';
 
 export type Offer = Input<'draftConnection'> & Pick<Input<'proposeConnection'>, 'overlapSeconds'>;
 

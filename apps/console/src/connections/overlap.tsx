@@ -1,6 +1,6 @@
 import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { spanOf } from './words.ts';
+import { spanOf } from '../ui/words.ts';
 
 const USUAL = [3_600, 86_400, 7 * 86_400];
 

@@ -5,8 +5,7 @@ import { useRead } from '../api/hooks.ts';
 import { useMay } from '../api/may.ts';
 import { Panel } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { numberOf, sentenceOf } from '../ui/words.ts';
-import { spanOf } from './words.ts';
+import { numberOf, sentenceOf, spanOf } from '../ui/words.ts';
 
 const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { namesOf, spanOf, textOfNames } from './words.ts';
+import { spanOf } from '../ui/words.ts';
+import { namesOf, textOfNames } from './words.ts';
 
 it.each(['ssn phone', 'ssn,phone', ' ssn ;\r\nphone, ', '"ssn", “phone”', 'ssn\u00a0phone ""'])(
   'reads two names in %j',

@@ -46,3 +46,15 @@ export const listOf = (text = ''): string[] =>
 
 /** One argument of a POSIX shell, whatever it holds. */
 export const shellWordOf = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3_600],
+  ['minute', 60],
+] as const;
+
+/** In the largest unit that gives it exactly. */
+export function spanOf(seconds: number): string {
+  const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? ['second', 1];
+  return countOf(seconds / size, unit);
+}
