@@ -242,7 +242,9 @@ it("lets an owner make an agent's key, with a label, an expiry and a last use", 
     '--json',
   ];
   const made = JSON.parse((await run(['api-key', 'create', ...flags], { env })).stdout);
-  const keys = async () => (await adminOf(gateway.adminUrl, key).api('/v1/api-keys')).items;
+  const listed = async () => (await adminOf(gateway.adminUrl, key).api('/v1/api-keys')).items;
+  expect((await listed()).map(({ role }) => role)).toEqual(['owner', 'agent']);
+  const keys = async () => (await listed()).slice(1);
   expect(await keys()).toMatchObject([{ id: made.id, label: 'CI', lastUsedAt: null }]);
   expect(Date.parse(made.expiresAt) - Date.parse(made.createdAt)).toBeGreaterThan(29 * 86_400_000);
 
