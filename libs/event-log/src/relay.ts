@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type CloudEvent,
   cloudEventOf,
@@ -22,8 +21,6 @@ import type { EventLog } from './event-log.ts';
 
 /** NATS counts a message's headers towards its size. */
 const HEADER_BYTES = 256;
-/** Calls and streams get the thread after each so many events. */
-const SLICE = 32;
 
 const isRefusal = (error: unknown, code: number): boolean =>
   error instanceof JetStreamApiError && error.code === code;
@@ -111,10 +108,7 @@ export class Relay {
       this.lag = lag;
       return true;
     }
-    for (const [index, event] of rest.entries()) {
-      this.connection.publish(...this.messageOf(event));
-      if (index % SLICE === SLICE - 1) await nextTurn();
-    }
+    for (const event of rest) this.connection.publish(...this.messageOf(event));
     return page.cutAt !== null;
   }
 
