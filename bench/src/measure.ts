@@ -42,8 +42,10 @@ export async function measure(
 ): Promise<Round[]> {
   console.error('Warming up');
   for (const target of targets) {
-    for (let calls = 0; calls < plan.warmUpCalls;)
+    for (let calls = 0; calls < plan.warmUpCalls;) {
       calls += (await runLoad(target, { ...plan.cases.concurrent, seconds: 2 }, signal)).calls;
+      await target.tune?.();
+    }
   }
 
   const rounds: Round[] = [];

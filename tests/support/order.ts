@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const LONGEST = /\/(package|production|chaos|console|partners|apply|stopping-calls)\.test\.ts$/;
+const LONGEST =
+  /\/(package|upgrade|production|chaos|console|partners|archive|witnesses|apply|stopping-calls)\.test\.ts$/;
 
 /**
  * The longest files go first, so that none is left to run alone at the end. Those that share a

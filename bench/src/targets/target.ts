@@ -16,6 +16,8 @@ export interface Target {
   routes?: Route[];
   /** Whether each call brings a `contextId` that is new. */
   namesContexts?: boolean;
+  /** Follows each step of warming up. */
+  tune?: () => Promise<unknown>;
   /** Returns once the background work for that many more calls is done. */
   catchUp?: (calls: number) => Promise<void>;
 }
