@@ -78,6 +78,28 @@ describe('teams', () => {
     });
   });
 
+  it("do not let an owner try names or labels on another's agents that it does not know", async () => {
+    const { support, called, idle, billing, owner } = scene;
+    const tried = (peers: object, as: object = owner) =>
+      preview({ peers: { owner: support, ...peers } }, `a-${scene.name}`, as as SharedGateway);
+    await gateway.api(`/v1/agents/${idle.name}/labels`, { labels: { tier: 'back' } });
+    // Nor does an invitation that nobody has accepted make an agent known.
+    const { connectionId } = await owner.api('/v1/connections', {
+      agent: billing.name,
+      peer: idle.name,
+    });
+    const miss = await tried({ labels: { tier: 'none' } });
+    expect(await tried({ labels: { tier: 'back' } })).toEqual(miss);
+    expect(await tried({ names: [idle.name] })).toEqual(miss);
+    expect(await tried({ names: ['no-such-agent'] })).toEqual(miss);
+    expect(miss.warnings).toEqual([expect.stringContaining('It may cover others')]);
+    await owner.api(`/v1/connections/${connectionId}/revoke`, {});
+
+    expect((await tried({ labels: { tier: 'front' } })).callers.after.names).toEqual([called.name]);
+    expect(await tried({})).toMatchObject({ callers: { after: { count: 4 } }, warnings: [] });
+    expect((await tried({ names: [idle.name] }, gateway)).callers.after.count).toBe(1);
+  });
+
   it('are told what a change to an agreement would do', async () => {
     const { name, support, finance, called } = scene;
     expect(await preview()).toMatchObject({
@@ -124,6 +146,26 @@ describe('teams', () => {
       barredAgent: { did: subject },
     });
   });
+});
+
+it('lists the first kinds of pair, and among them those that would lose their terms', async () => {
+  const { finance, support, name, callee, caller, agree } = teamsOn(gateway, agent.url);
+  const several = (count: number, make: () => Promise<any>) =>
+    Promise.all(Array.from({ length: count }, () => make()));
+  const [callees, callers] = await Promise.all([several(4, callee), several(8, caller)]);
+  const pairs = callees.flatMap((to) => callers.map((from) => [to.name, from.name]));
+  await agree();
+  for (const [at, [to, from]] of pairs.slice(1).entries()) {
+    const [agents, peers] = [
+      { owner: finance, names: [to] },
+      { owner: support, names: [from] },
+    ];
+    await agree({ agents, peers }, `${name}-${at}`);
+  }
+  const effect = await gateway.api(`/v1/agreements/${name}/preview`, {});
+  expect(effect.pairs).toHaveLength(30);
+  expect(effect.pairs[0]).toMatchObject({ from: name, to: null, count: 1 });
+  expect(effect.warnings).toEqual([expect.stringContaining('leaves out 2 more pairs')]);
 });
 
 it('tries a draft against the guardrails of today, on the agents that it takes and leaves', async () => {

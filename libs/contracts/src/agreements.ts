@@ -108,7 +108,9 @@ export const AgreementEffect = z.object({
         connected: z.int().describe('Those that hold a connection under `from`.'),
       }),
     )
-    .describe('The pairs that it covers or would cover, but for those of `exempt`.'),
+    .describe(
+      'The pairs that it covers or would cover, but for those of `exempt`. A warning says if it is cut short.',
+    ),
   exempt: z.int().describe('Pairs that have a connection of their own, or have been stopped.'),
   observed: Roster.describe('Those of its present callees that take calls with no terms.'),
   plain: PlainTerms.nullable(),

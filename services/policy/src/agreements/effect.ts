@@ -1,6 +1,7 @@
 // What setting or removing an agreement would do to the agents that there are now.
 import type { AgreementEffect, AgreementTerms, Group } from '@handfast/contracts';
 import { overLimit } from '@handfast/errors';
+import { canonicalJson } from '@handfast/json';
 import { type Kysely, type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { inForce } from '../observing/observed-cases.ts';
@@ -14,10 +15,12 @@ interface Change {
 }
 
 type Side = 'agents' | 'peers';
-type Moves = Pick<AgreementEffect, 'pairs' | 'exempt'>;
+type Moves = Pick<AgreementEffect, 'pairs' | 'exempt' | 'warnings'>;
 type Tally = Moves['pairs'][number] & { exempt: number };
 
 const MAX_KINDS_OF_PAIR = 1_000_000;
+const MOVES_SHOWN = 30;
+const ANY: Condition = sql`true`;
 
 /** The other agreements between the same teams, in the order in which they apply. */
 function rivalsOf({ name, was, will }: Change): RawBuilder<unknown> {
@@ -35,7 +38,7 @@ function rivalsOf({ name, was, will }: Change): RawBuilder<unknown> {
  * Agents that are in the same groups fare alike, so two teams of 1,000 are not a million pairs to try.
  * `others` has a bit for each rival, so that one operation finds those which cover a pair.
  */
-function kindsOf(side: Side, { was, will }: Change): RawBuilder<unknown> {
+function kindsOf(side: Side, { was, will }: Change, isCounted = ANY): RawBuilder<unknown> {
   const [before, after] = [isIn(was?.[side]), isIn(will?.[side])];
   return sql`
     select row_number() over () as kind, count(*) as size, array_agg(did) as dids, was, will, others
@@ -45,14 +48,20 @@ function kindsOf(side: Side, { was, will }: Change): RawBuilder<unknown> {
           then '1' else '0' end
         from rivals order by place
       ), '')::varbit as others
-      from members where ${before} or ${after}
+      from members where (${before} or ${after}) and ${isCounted}
     ) as agents group by was, will, others`;
 }
 
-async function movesOf(db: Kysely<Tables>, change: Change): Promise<Moves> {
+/** Pairs that gain or lose their terms come first, so that no cut hides them. */
+function rankOf({ from, to }: Tally): number {
+  if (from === null || to === null) return 0;
+  return from === to ? 2 : 1;
+}
+
+async function movesOf(db: Kysely<Tables>, change: Change, isCaller: Condition): Promise<Moves> {
   const { rows: results } = await sql<{ count: number; rows: Tally[] }>`
     with rivals as materialized (${rivalsOf(change)}),
-    callers as (${kindsOf('peers', change)}), callees as (${kindsOf('agents', change)}),
+    callers as (${kindsOf('peers', change, isCaller)}), callees as (${kindsOf('agents', change)}),
     work as (select (select count(*) from callers) * (select count(*) from callees) as count),
     caller as (select kind, unnest(dids) as did from callers),
     callee as (select kind, unnest(dids) as did from callees),
@@ -93,12 +102,12 @@ async function movesOf(db: Kysely<Tables>, change: Change): Promise<Moves> {
       count,
     });
 
-  const some = rows.filter((row) => row.count > 0);
+  const moves = rows.filter((row) => row.count > 0).sort((a, b) => rankOf(a) - rankOf(b));
+  const unlisted = moves.slice(MOVES_SHOWN).reduce((sum, row) => sum + row.count, 0);
+  const cut = `The list stops at ${MOVES_SHOWN} rows, and leaves out ${unlisted} more pairs of agents.`;
   return {
-    pairs: [
-      ...some.filter(({ from, to }) => from !== to),
-      ...some.filter(({ from, to }) => from === to),
-    ],
+    pairs: moves.slice(0, MOVES_SHOWN),
+    warnings: unlisted > 0 ? [cut] : [],
     exempt: rows.reduce((sum, { exempt }) => sum + exempt, 0),
   };
 }
@@ -119,28 +128,52 @@ async function strangersIn(db: Kysely<Tables>, groups: Group[]): Promise<string[
   return warnings;
 }
 
+/**
+ * Whether an owner is trying new names or labels on another's agents. A preview leaves no record,
+ * so whatever it said of the agents that the owner does not know could be had by guessing.
+ */
+function isGuess({ was, will }: Change, owners: string[] | undefined): boolean {
+  if (!will || !owners || owners.includes(will.peers.owner)) return false;
+  const { names, labels = {} } = will.peers;
+  if (!names && Object.keys(labels).length === 0) return false;
+  return !was || canonicalJson(was.peers) !== canonicalJson(will.peers);
+}
+
 export async function effectOf(
   db: Kysely<Tables>,
   change: Change,
   owners: string[] | undefined,
 ): Promise<Omit<AgreementEffect, 'plain'>> {
+  const { will } = change;
+  const guessed = isGuess(change, owners) ? will?.peers : undefined;
+  const isKnown = isKnownCallerTo(owners);
+  const isCaller = guessed ? isKnown : ANY;
+
   async function groupChangeOf(
     side: Side,
-    isNamed?: Condition,
+    isCounted = ANY,
+    isNamed = ANY,
   ): Promise<AgreementEffect['callers']> {
-    const [was, will] = [isIn(change.was?.[side]), isIn(change.will?.[side])];
+    const [before, after] = [isIn(change.was?.[side]), isIn(will?.[side])];
     return {
-      after: await rosterOf(db, will, isNamed),
-      joining: await rosterOf(db, sql`${will} and not ${was}`, isNamed),
-      leaving: await rosterOf(db, sql`${was} and not ${will}`, isNamed),
+      after: await rosterOf(db, sql`${isCounted} and ${after}`, isNamed),
+      joining: await rosterOf(db, sql`${isCounted} and ${after} and not ${before}`, isNamed),
+      leaving: await rosterOf(db, sql`${isCounted} and ${before} and not ${after}`, isNamed),
     };
   }
   const isObserved = sql`did in (select agent from ${inForce(db).as('observed')})`;
+  const { warnings, ...moves } = await movesOf(db, change, isCaller);
+  if (guessed)
+    warnings.push(
+      `Of the agents of ${guessed.owner}, this counts only those that have had a connection with yours. It may cover others.`,
+    );
+  const groups = will ? [will.peers, will.agents] : [];
+  const own = groups.filter(({ owner }) => owners?.includes(owner) ?? true);
   return {
-    callers: await groupChangeOf('peers', isKnownCallerTo(owners)),
+    callers: await groupChangeOf('peers', isCaller, isKnown),
     callees: await groupChangeOf('agents'),
     observed: await rosterOf(db, sql`${isIn(change.was?.agents)} and ${isObserved}`),
-    ...(await movesOf(db, change)),
-    warnings: change.will ? await strangersIn(db, [change.will.peers, change.will.agents]) : [],
+    ...moves,
+    warnings: [...(await strangersIn(db, own)), ...warnings],
   };
 }

@@ -20,7 +20,7 @@ export const hasPartyAmong = (owners: string[] | undefined): Condition =>
 export const isKnownCallerTo = (owners: string[] | undefined): Condition =>
   sql`(${isAmong('members.owner', owners)} or members.did in (
     select audience from connections join members as own on own.did = subject
-    where ${isAmong('own.owner', owners)}
+    where ${isAmong('own.owner', owners)} and countersigner is not null
   ))`;
 
 export async function rosterOf(
