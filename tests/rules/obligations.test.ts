@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startReceiver } from '../a2a/receiver.ts';
 import { type ScriptedAgent, startScriptedAgent } from '../a2a/scripted-agent.ts';
 import { openStream } from '../a2a/sse.ts';
-import { uniqueName } from '../support/admin.ts';
+import { adminOf, uniqueName } from '../support/admin.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
@@ -155,6 +155,17 @@ describe.concurrent('a held call', () => {
       status,
     });
     expect(agent.timesReceived(text)).toBe(Number(status === 'approved'));
+
+    const { owner } = await site.api(`/v1/agents/${pairing.callee}`);
+    const { key } = await site.api('/v1/api-keys', { role: 'owner', owner: owner.name });
+    const unapproved = status === 'approved' ? {} : { [`approval_${status}`]: 1 };
+    await eventually(async () => {
+      const { total } = await adminOf(site.adminUrl, key).api('/v1/audit/summary');
+      return [total.calls, total.held, total.unapproved];
+    }).toEqual([1, 0, unapproved]);
+    const query = `connection=${pairing.connectionId}&reason=approval_${status}`;
+    const { items } = await site.api(`/v1/audit/records?${query}`);
+    expect(items).toHaveLength(Number(status !== 'approved'));
   });
 
   it('is not delivered by an approval that comes after a revocation', async () => {

@@ -13,7 +13,7 @@ export const Activity = z.object({
   denials: Counts.describe('By reason.'),
   held: z.int().default(0).describe('Of the allowed, those that still wait for an approval.'),
   unapproved: Counts.default({}).describe(
-    'Of the allowed, the held calls that were refused or left to lapse, by reason.',
+    'Of the allowed, the held calls that were refused, cancelled or left to lapse, by reason.',
   ),
   outcomes: Counts.describe('Tasks that ended, by state.'),
   latencyMs: z

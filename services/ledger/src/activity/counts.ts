@@ -2,7 +2,7 @@ import type { Database } from '@handfast/event-log';
 import { sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import type { Entry } from '../records/entry.ts';
-import { agentFacetOf, HELD, SETTLED } from '../records/facets.ts';
+import { agentFacetOf, HELD, SETTLED, WITHDRAWN } from '../records/facets.ts';
 import { searchRecords } from '../records/search.ts';
 import { measuresOf, timeOf } from '../records/measures.ts';
 
@@ -56,15 +56,21 @@ export async function countUnapproved(
   among?: string[],
 ): Promise<Counts> {
   const { from, until } = range;
-  const facets = [['reason:approval_refused', 'reason:approval_expired']];
+  const facets = [['reason:approval_refused', 'reason:approval_expired', `reason:${WITHDRAWN}`]];
   if (among) facets.push(among.map(agentFacetOf));
   const found = await searchRecords(db, { anyOf: [{ facets, from }] }, 'asc', MAX_RECORDS_READ + 1);
   const rows = found.flatMap(({ bytes }) => {
-    const { kind, data } = JSON.parse(bytes) as Entry;
+    const { kind, type, data } = JSON.parse(bytes) as Entry;
+    const isCounted =
+      type === 'ApprovalSettled' || (kind === 'outcome' && data.reason !== WITHDRAWN);
     const decided = timeOf(String(data.decisionId));
-    if (kind !== 'outcome' || decided < Date.parse(from) || decided >= Date.parse(until)) return [];
+    if (!isCounted || decided < Date.parse(from) || decided >= Date.parse(until)) return [];
     const step = stepOf(decided, range);
-    return { step, measure: `unapproved ${String(data.reason)}`, count: 1 };
+    return {
+      step,
+      measure: `unapproved ${kind === 'outcome' ? String(data.reason) : WITHDRAWN}`,
+      count: 1,
+    };
   });
   return { rows, partial: found.length > MAX_RECORDS_READ };
 }

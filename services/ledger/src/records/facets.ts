@@ -27,6 +27,8 @@ export const OBSERVED = 'observed';
 export const FAILED = 'failed';
 export const HELD = 'held';
 export const SETTLED = 'settled';
+/** The task of a held call that is cancelled has no such reason, so its settlement stands for it. */
+export const WITHDRAWN = 'approval_withdrawn';
 export const UNDER_WAY = 'under-way';
 
 const isWord = (value: unknown): value is string =>
@@ -46,6 +48,7 @@ export function facetsOf(entry: Entry, inherited: string[]): string[] {
   if (kind === 'decision' && data.observed) facets.add(OBSERVED);
   if (kind === 'decision' && data.held) facets.add(HELD);
   if (type === 'ApprovalSettled') facets.add(SETTLED);
+  if (type === 'ApprovalSettled' && data.outcome === 'withdrawn') facets.add(`reason:${WITHDRAWN}`);
   if (kind === 'count') facets.add('decision:deny');
   if (data.underWay) facets.add(UNDER_WAY);
   if (data.state === 'TASK_STATE_FAILED') facets.add(FAILED);
