@@ -177,6 +177,18 @@ describe.concurrent('an observed agent', () => {
     await expect(observe(billing, { from: ['10.0.0.0/33'] })).rejects.toThrow('is not an address');
   });
 
+  it("lists a known caller's tasks as its own, even once observing has ended", async () => {
+    const { billing, desk, nobody, support, caller } = await scene();
+    const other = await caller({ owner: `other-${support}` });
+    const [{ id }] = await Promise.all(
+      [desk.at(billing), other.at(billing), nobody].map((target) => send(target, 'hi')),
+    );
+    const { key } = await gateway.api('/v1/api-keys', { role: 'owner', owner: support });
+    await gateway.api(`/v1/agents/${billing.name}/enforce`, {});
+    expect((await gateway.api(`/v1/tasks?party=${desk.name}`)).items).toMatchObject([{ id }]);
+    expect((await adminOf(gateway.adminUrl, key).api('/v1/tasks')).items).toMatchObject([{ id }]);
+  });
+
   it('keeps callers with no credential apart, by ids that cannot be guessed', async () => {
     const { billing, desk, nobody } = await scene();
     const asked = await send(nobody, 'ask');

@@ -57,7 +57,7 @@ export const ListAllTasks = {
   reply: pageOf(TaskSummary),
 } satisfies Contract;
 
-/** The lines of connections on which any of these agents may call, or once might. */
+/** The lines of connections on which any of these agents may call, or once might, and the ids of their observed calls. */
 export const ListCallersLines = {
   subject: 'policy.v1.line.list',
   askedBy: ['tasks'],
