@@ -27,9 +27,9 @@ it('lists agents by owner, label, name and health, and counts those of each owne
   const back = await host({ owner, labels: { tier: 'front' }, upstream: desk.url });
   await gateway.api(`/v1/agents/${back}/labels`, { labels: { tier: 'a=b', zone: 'eu' } });
   const found = async (query: Record<string, string>) =>
-    (await gateway.api(`/v1/agents?${new URLSearchParams({ owner, ...query })}`)).items.map(
-      ({ name }) => name,
-    );
+    (
+      await gateway.api(`/v1/agents?${new URLSearchParams({ owner, ...query }).toString()}`)
+    ).items.map(({ name }) => name);
 
   expect(await found({ label: ' Tier = front ' })).toEqual([front]);
   expect(await found({ label: 'tier=a=b, zone' })).toEqual([back]);
@@ -37,6 +37,12 @@ it('lists agents by owner, label, name and health, and counts those of each owne
   expect(await found({ text: back.toUpperCase() })).toEqual([back]);
   expect(await found({ health: 'offline', limit: '1' })).toEqual([front]);
   expect(await found({ health: 'unknown', limit: '1' })).toEqual([back]);
+  const listed = async (...flags: string[]) =>
+    (await gateway.json('agent', 'list', '--owner', owner, ...flags)).items.map(({ name }) => name);
+  expect(await listed('--label', 'zone', '--label', 'tier')).toEqual([back]);
+  expect(await listed('--name', front)).toEqual([front]);
+  const { stdout } = await gateway.run('agent', 'list', '--owner', owner, '--health', 'Offline');
+  expect(stdout).toMatch(new RegExp(`^NAME +STATUS +HEALTH .*\n${front} +active +offline .*\n$`));
   await host();
   expect((await registry.admin('/owners', undefined, await ownerKey(owner))).items).toEqual([
     { name: owner, agents: 2 },
@@ -126,6 +132,6 @@ it("finds a card by a skill's name, description or tag", async () => {
   await registry.publish(`\ufeff${JSON.stringify(cardOf({ name: 'Found', skills: [skill] }))}`);
   for (const text of [`CAFé ${word}`, `about-${word}`, `t${word}`])
     expect(
-      (await registry.admin(`/registry/search?${new URLSearchParams({ text })}`)).items,
+      (await registry.admin(`/registry/search?${new URLSearchParams({ text }).toString()}`)).items,
     ).toMatchObject([{ agentName: 'Found' }]);
 });

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
 import { asList } from '../admin/list-command.ts';
 import { print, printJson, printResult, wantsJson } from '../output/print.ts';
-import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
+import { AGENT_REFERENCE, examples, parseKeyword, repeatable } from '../usage.ts';
 import {
   describeAdded,
   describeAgent,
@@ -24,6 +24,11 @@ type Flags = RuntimeFlags & Pick<Arguments<'addAgent'>, 'disclosure'>;
 type AddFlags = Flags & { label?: Labels; owner?: string; ownerKey?: string; agentKey?: string };
 
 type RefreshFlags = Flags & { dryRun?: boolean };
+
+type ListFlags = Pick<Arguments<'listAgents'>, 'owner' | 'health'> & {
+  name?: string;
+  label?: string[];
+};
 
 const disclosureOption = (): Option =>
   new Option('--disclosure <class>', 'public, or private to hide its card and listing').argParser(
@@ -87,9 +92,27 @@ export function addAgentCommands(program: Command): void {
     agents
       .command('list')
       .description('list the agents that are hosted here')
-      .addHelpText('after', examples('agent list')),
+      .option('--name <part>', 'only those with this in their name')
+      .option('--owner <name>', "only this owner's")
+      .option('--label <key[=value]>', 'only those with this label; repeatable', repeatable(String))
+      .option(
+        '--health <status>',
+        'only those whose runtime is healthy, failing, offline or unknown; any shows it for all',
+        parseKeyword,
+      )
+      .addHelpText(
+        'after',
+        examples('agent list', 'agent list --owner support --label tier=front --health failing'),
+      ),
     'listAgents',
     describeAgents,
+    {
+      request: ({ name, label, ...flags }: ListFlags) => ({
+        ...flags,
+        text: name,
+        label: label?.join(),
+      }),
+    },
   );
 
   agents

@@ -72,9 +72,17 @@ export function describeForeseen(agent: Output<'refreshAgent'>): string[] {
 }
 
 export function describeAgents(page: Output<'listAgents'>): string[] {
+  const hasHealth = page.items.some(({ health }) => health);
+  const ifHealth = (cell: string): string[] => (hasHealth ? [cell] : []);
   return describePage(page, {
-    headers: ['NAME', 'STATUS', 'DID', 'UPSTREAM'],
-    row: (agent) => [agent.name, agent.status, agent.did, upstreamOf(agent)],
-    empty: 'There are no agents. Add one with `handfast agent add NAME --upstream URL`.',
+    headers: ['NAME', 'STATUS', ...ifHealth('HEALTH'), 'DID', 'UPSTREAM'],
+    row: (agent) => [
+      agent.name,
+      agent.status,
+      ...ifHealth(agent.health?.status ?? '-'),
+      agent.did,
+      upstreamOf(agent),
+    ],
+    empty: 'No agents were found. Add one with `handfast agent add NAME --upstream URL`.',
   });
 }
