@@ -207,7 +207,7 @@ describe.skipIf(lacksBrowser())('connections', () => {
     await tab.press('Enter acceptance');
     await tab.fill('Bearer', bearer);
     await tab.confirm('Complete');
-    await tab.sees(/This token is for conn_.*, and not for/);
+    await tab.sees(/This bearer is for conn_.*, and not for/);
     await tab.confirm('Cancel');
 
     expect((await partner.api('/v1/pairing-inbox')).items).toHaveLength(1);

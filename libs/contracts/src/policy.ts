@@ -134,7 +134,7 @@ export const RefuseKey = {
 
 export const Explanation = Decision.omit({ rules: true }).extend({
   id: z.string(),
-  caller: z.string().nullable().describe('Null without a genuine token.'),
+  caller: z.string().nullable().describe('Null without a genuine credential.'),
   callee: z.string(),
   connectionId: z.string().nullable(),
   taskId: z.string().nullable(),

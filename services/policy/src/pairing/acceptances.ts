@@ -67,7 +67,7 @@ export class Acceptances {
     if (meant !== undefined && meant !== connectionId)
       throw new HandfastError(
         'invalid_request',
-        `This token is for ${connectionId}, and not for ${meant}.`,
+        `This bearer is for ${connectionId}, and not for ${meant}.`,
       );
     const stored = await this.connections.find(connectionId);
     // Between hosted agents with one owner, an invitation alone would pass for its acceptance.

@@ -84,7 +84,7 @@ export class ArpClient extends A2aClient {
     if (again) return again;
     if (isSend) throw error;
     // After a rotation the partner goes on with the task, and its new bearer is on the way.
-    throw new HandfastError('upstream_unreachable', 'The peer refuses the token.', {
+    throw new HandfastError('upstream_unreachable', 'The peer refuses the bearer.', {
       cause: error,
     });
   }
