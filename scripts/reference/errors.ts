@@ -1,4 +1,5 @@
 // Each declaration that is read here is also the type of its codes, so no other code can be given.
+import { EXACT_PROBLEMS, OTHER_PROBLEM, PROBLEMS_BY_STATUS } from '@handfast/arpa';
 import { type Reason, REASONS } from '@handfast/decision';
 import { entry, page } from './page.ts';
 import { describedIn, read } from './source.ts';
@@ -17,6 +18,15 @@ function refusals(declaration: string): string[] {
 
 const endings = (declaration: string): string[] =>
   codes('services/tasks/src/tasks/end-reasons.ts', declaration);
+
+function problems(): string[] {
+  const codes = [
+    ...Object.entries(PROBLEMS_BY_STATUS).map(([status, [code]]) => [status, code]),
+    ['Otherwise', OTHER_PROBLEM[0]],
+    ...Object.entries(EXACT_PROBLEMS).map(([ours, code]) => [`For \`${ours}\``, code]),
+  ];
+  return codes.map(([cause, code]) => `- ${cause}: \`${code}\``);
+}
 
 export function errorsPage(): string {
   return page(
@@ -54,9 +64,12 @@ only -32000 and -32603 keep that status, and the rest come with 200.`,
     '## The admin API',
     `The body is \`{error: {code, message, fields?}}\`. For a limit, \`fields\` has the \`limit\`, and where
 known the \`count\` asked for and the \`setting\` that raises it. An agent's documents and pair URL
-answer \`{error: CODE, message}\`, with \`unknown_agent\` for \`agent_not_found\`. The registry's routes
-answer with ARPA's problem details.`,
+answer \`{error: CODE, message}\`, with \`unknown_agent\` for \`agent_not_found\`.`,
     codes('libs/errors/src/index.ts', 'ERROR_STATUS'),
+
+    '## The registry',
+    "Its public routes answer with ARPA's problem details, whose `code` follows the HTTP status or, where listed, the error:",
+    problems(),
 
     '## DIDComm',
     `A refused envelope gets HTTP 400 and \`{ok: false, error: {code, message}}\`, with the reason for

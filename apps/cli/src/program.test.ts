@@ -35,7 +35,7 @@ const flagsOf = (command: Command) => [
 ];
 
 it('has every command that the manual shows, with its options', () => {
-  const typed = manual.match(/(?<=^ *|[`(]|npx |[|&] )handfast [a-z][^`|#)\n]*/gm) ?? [];
+  const typed = manual.match(/(?<=^ *|[`(]|[|&] )handfast [a-z][^`|#)\n]*/gm) ?? [];
   // Prose leaves out the program's name, as in `agent add --worker`.
   const mentioned = quoted
     .filter((text) => text.includes(' ') && commands.has(`handfast ${text.split(' ')[0]}`))
@@ -46,6 +46,8 @@ it('has every command that the manual shows, with its options', () => {
     return flagsIn(line).every((flag) => flagsOf(command).includes(flag));
   };
 
+  // Outside a clone, that would fetch whatever the registry has under this name.
+  expect(manual).not.toContain('npx handfast');
   expect(typed.length).toBeGreaterThan(100);
   expect([...typed, ...mentioned].filter((line) => !isKnown(line))).toEqual([]);
 });
