@@ -168,6 +168,10 @@ export const ERROR_STATUS = {
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
+export function invalidRequest(message: string): HandfastError {
+  return new HandfastError('invalid_request', message);
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is HandfastError {
   return error instanceof HandfastError && codes.includes(error.code);
 }

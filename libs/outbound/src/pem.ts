@@ -1,10 +1,8 @@
 // PEM as people save it: with any line ends, indented, or among other blocks and comments.
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 
 const BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----((?:[^-]|-(?!-))*)-----END \1-----/g;
-
-const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
 
 function blocksIn(text: string, label: RegExp): { label: string; body: string }[] {
   return [...text.matchAll(BLOCK)]
@@ -16,7 +14,7 @@ function blocksIn(text: string, label: RegExp): { label: string; body: string }[
 export function readCertificates(text: string, name: string): string {
   const blocks = blocksIn(text, /^(TRUSTED |X509 )?CERTIFICATE$/);
   if (blocks.length === 0)
-    throw invalid(
+    throw invalidRequest(
       `The ${name} holds no certificate in PEM, which starts with -----BEGIN CERTIFICATE-----.`,
     );
   try {
@@ -24,23 +22,25 @@ export function readCertificates(text: string, name: string): string {
       .map(({ body }) => new X509Certificate(Buffer.from(body, 'base64')).toString())
       .join('');
   } catch {
-    throw invalid(`The ${name} holds a certificate that is damaged.`);
+    throw invalidRequest(`The ${name} holds a certificate that is damaged.`);
   }
 }
 
 /** Gives the key in PKCS #8. */
 export function readPrivateKey(text: string): string {
   const [block] = blocksIn(text, /PRIVATE KEY$/);
-  if (!block) throw invalid('The client key holds no private key in PEM.');
+  if (!block) throw invalidRequest('The client key holds no private key in PEM.');
   const { label, body } = block;
   if (label.startsWith('ENCRYPTED') || body.includes('Proc-Type:'))
-    throw invalid('The client key has a passphrase. Remove it with `openssl pkey -in FILE`.');
+    throw invalidRequest(
+      'The client key has a passphrase. Remove it with `openssl pkey -in FILE`.',
+    );
   try {
     const lines = body.replace(/\s/g, '').replace(/.{1,64}/g, '$&\n');
     const key = createPrivateKey(`-----BEGIN ${label}-----\n${lines}-----END ${label}-----\n`);
     return key.export({ type: 'pkcs8', format: 'pem' }).toString();
   } catch {
-    throw invalid('The client key is damaged, or of a kind that TLS does not use.');
+    throw invalidRequest('The client key is damaged, or of a kind that TLS does not use.');
   }
 }
 
@@ -48,6 +48,6 @@ export function readPrivateKey(text: string): string {
 export function chainFor(key: string, certificates: string): string {
   const chain = certificates.split(/(?=-----BEGIN)/);
   const own = chain.find((one) => new X509Certificate(one).checkPrivateKey(createPrivateKey(key)));
-  if (!own) throw invalid('The client key does not belong to the client certificate.');
+  if (!own) throw invalidRequest('The client key does not belong to the client certificate.');
   return [own, ...chain.filter((one) => one !== own)].join('');
 }

@@ -1,16 +1,16 @@
 // What an operator says about reaching a runtime or a peer, and the rule that guards its secrets.
 import type { Reach, ReachOptions, ReachSummary, SealedReach } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { chainFor, readCertificates, readPrivateKey } from '@handfast/outbound';
-
-const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
 
 export function httpUrlOf(text: string, name: string): string {
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol))
-    throw invalid(`The ${name} must start with http:// or https://.`);
+    throw invalidRequest(`The ${name} must start with http:// or https://.`);
   if (url.username || url.password)
-    throw invalid(`The ${name} must not hold credentials. Give the secret as the credential.`);
+    throw invalidRequest(
+      `The ${name} must not hold credentials. Give the secret as the credential.`,
+    );
   return url.href;
 }
 
@@ -33,16 +33,16 @@ function secretsOf(options: ReachOptions, before: Reach): Pick<Reach, 'credentia
   );
   if (!tokenUrl) {
     if (options.oauthClientId || options.oauthScopes?.length)
-      throw invalid('An OAuth client needs a token URL.');
+      throw invalidRequest('An OAuth client needs a token URL.');
     const header = changed(options.credentialHeader, kept.credential?.header);
-    if (header && !secret) throw invalid('A credential header needs a credential.');
+    if (header && !secret) throw invalidRequest('A credential header needs a credential.');
     return { credential: secret ? { secret, header } : undefined };
   }
   const clientId = options.oauthClientId ?? kept.oauth?.clientId;
-  if (!clientId) throw invalid("OAuth needs the client's id.");
-  if (!secret) throw invalid("OAuth needs the client's secret. Give it as the credential.");
+  if (!clientId) throw invalidRequest("OAuth needs the client's id.");
+  if (!secret) throw invalidRequest("OAuth needs the client's secret. Give it as the credential.");
   if (options.credentialHeader)
-    throw invalid('An access token is sent as a bearer, so it takes no credential header.');
+    throw invalidRequest('An access token is sent as a bearer, so it takes no credential header.');
   const scopes = (options.oauthScopes ?? kept.oauth?.scopes)?.flatMap(
     (text) => text.match(/\S+/g) ?? [],
   );
@@ -56,7 +56,7 @@ function tlsOf(options: ReachOptions, before: Reach['tls'] = {}): Reach['tls'] {
   );
   const key = changed(options.key, cert && before.key, readPrivateKey);
   if (cert && key) return { ca, cert: chainFor(key, cert), key };
-  if (cert ?? key) throw invalid('Give a client certificate and its key together.');
+  if (cert ?? key) throw invalidRequest('Give a client certificate and its key together.');
   return ca ? { ca } : undefined;
 }
 
@@ -66,9 +66,9 @@ function tlsOf(options: ReachOptions, before: Reach['tls'] = {}): Reach['tls'] {
  */
 export function assertSecretsGiven(options: ReachOptions, reach: Reach, change: string): void {
   if ((reach.credential ?? reach.oauth) && !options.credential)
-    throw invalid(`${change} Give its credential again, or remove it.`);
+    throw invalidRequest(`${change} Give its credential again, or remove it.`);
   if (reach.tls?.key && !options.key)
-    throw invalid(`${change} Give its client certificate and key again, or remove them.`);
+    throw invalidRequest(`${change} Give its client certificate and key again, or remove them.`);
 }
 
 /** Lays `options` over what was set before. The caller must still check a change of address. */
@@ -90,7 +90,7 @@ export function reachOf(options: ReachOptions, before: Reach = {}): Reach {
 export function withCredentialHeader(reach: Reach, named: string | undefined): Reach {
   const header = reach.credential?.header ?? named;
   if (header && reach.forwardHeaders?.includes(header))
-    throw invalid(`${header} carries the agent's credential, and is never passed on.`);
+    throw invalidRequest(`${header} carries the agent's credential, and is never passed on.`);
   return { ...reach, credential: reach.credential && { ...reach.credential, header } };
 }
 

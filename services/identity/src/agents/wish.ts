@@ -1,5 +1,5 @@
 import type { Declarations, Reach, RuntimeOptions } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { changed, httpUrlOf, reachOf } from '@handfast/service';
 
 type Place = { kind: 'a2a' | 'webhook'; given: string } | { kind: 'worker'; given?: undefined };
@@ -7,11 +7,9 @@ type Place = { kind: 'a2a' | 'webhook'; given: string } | { kind: 'worker'; give
 /** All that the operator has said about a runtime. */
 export type Wish = Place & { declared: Declarations; endpoint?: string; reach: Reach };
 
-const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
-
 function placeOf({ upstream, webhook, worker }: RuntimeOptions): Place | undefined {
   if ([upstream, webhook, worker].filter(Boolean).length > 1)
-    throw invalid('An agent has one runtime: an upstream, a webhook or a worker.');
+    throw invalidRequest('An agent has one runtime: an upstream, a webhook or a worker.');
   if (upstream) return { kind: 'a2a', given: httpUrlOf(upstream, 'upstream') };
   if (webhook) return { kind: 'webhook', given: httpUrlOf(webhook, 'webhook') };
   return worker && { kind: 'worker' };
@@ -25,7 +23,8 @@ export function wishOf(options: RuntimeOptions, before?: Wish): Wish | undefined
     enforcesActions: options.enforcesActions ?? before?.declared.enforcesActions ?? false,
     obligations: [...new Set(options.obligations ?? before?.declared.obligations)].sort(),
   };
-  if (options.endpoint && place?.kind !== 'a2a') throw invalid('An endpoint is for an upstream.');
+  if (options.endpoint && place?.kind !== 'a2a')
+    throw invalidRequest('An endpoint is for an upstream.');
   if (place && place.kind !== 'worker') {
     const endpoint =
       place.kind === 'a2a'
@@ -34,11 +33,13 @@ export function wishOf(options: RuntimeOptions, before?: Wish): Wish | undefined
     return { ...place, declared, endpoint, reach: reachOf(options, before?.reach) };
   }
 
-  if (options.credential) throw invalid('A credential is for an upstream or a webhook.');
+  if (options.credential) throw invalidRequest('A credential is for an upstream or a webhook.');
   if (Object.values(reachOf(options)).some(Boolean))
-    throw invalid('Certificates and forwarded headers are for an upstream or a webhook.');
+    throw invalidRequest('Certificates and forwarded headers are for an upstream or a webhook.');
   if (place) return { kind: 'worker', declared, reach: {} };
   if (declared.idempotent || declared.enforcesActions || declared.obligations.length > 0)
-    throw invalid('Declarations are about a runtime. Give an upstream, a webhook or a worker.');
+    throw invalidRequest(
+      'Declarations are about a runtime. Give an upstream, a webhook or a worker.',
+    );
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { IssuerTerms, KeySource, PolicyEvent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
 export interface StoredIssuer {
@@ -22,8 +22,6 @@ export const streamOf = (name: string): string => `issuer:${name}`;
 export const issuerNotFound = (name: string): HandfastError =>
   new HandfastError('issuer_not_found', `There is no issuer ${name}.`);
 
-const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
-
 const isWebUrl = (text: string): boolean => /^https?:$/.test(URL.parse(text)?.protocol ?? '');
 
 export function termsAfter(current: IssuerTerms | undefined, change: Change): IssuerTerms {
@@ -35,16 +33,21 @@ export function termsAfter(current: IssuerTerms | undefined, change: Change): Is
     owners = current?.owners ?? {},
     groupsClaim = current?.groupsClaim ?? 'groups',
   } = change;
-  if (!issuer || !audience) throw invalid('A new issuer needs an issuer and an audience.');
+  if (!issuer || !audience) throw invalidRequest('A new issuer needs an issuer and an audience.');
   if (current && purpose !== current.for)
-    throw invalid(`The issuer ${name} is for ${current.for}. Remove it, or choose another name.`);
+    throw invalidRequest(
+      `The issuer ${name} is for ${current.for}. Remove it, or choose another name.`,
+    );
   if (purpose === 'users' && Object.keys(owners).length > 0)
-    throw invalid('An issuer for users has no owners, since its subjects stand for no agent.');
+    throw invalidRequest(
+      'An issuer for users has no owners, since its subjects stand for no agent.',
+    );
   return { name, issuer, audience, for: purpose, owners, groupsClaim };
 }
 
 function sourceAfter(current: StoredIssuer | undefined, issuer: string, change: Change): KeySource {
-  if (change.jwks && change.jwksUrl) throw invalid('Give the keys or their URL, and not both.');
+  if (change.jwks && change.jwksUrl)
+    throw invalidRequest('Give the keys or their URL, and not both.');
   const was = current?.source;
   const {
     jwks = change.jwksUrl ? null : (was?.jwks ?? null),
@@ -53,7 +56,7 @@ function sourceAfter(current: StoredIssuer | undefined, issuer: string, change: 
   } = change;
   const address = jwksUrl ?? issuer;
   if (!jwks && !isWebUrl(address))
-    throw invalid(
+    throw invalidRequest(
       `Keys cannot be fetched from ${address}. Give them, or an https:// URL for them.`,
     );
   // A bearer is for the host that it was given for.

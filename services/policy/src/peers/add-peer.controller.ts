@@ -14,7 +14,7 @@ import {
   type RequestOf,
   SealedReach,
 } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError, hasCode, invalidRequest } from '@handfast/errors';
 import {
   assertSecretsGiven,
   changed,
@@ -30,8 +30,6 @@ import type { Settings } from '../settings.ts';
 import { hostedNameAt, peerUrlOf, standInDidOf } from '../connections/peer-dids.ts';
 import { PeerConnections } from './peer-connections.ts';
 import { PeerRecords } from './peer-records.ts';
-
-const invalid = (message: string): HandfastError => new HandfastError('invalid_request', message);
 
 const setsTerms = ({ purpose, policy, expiresAt, scopes, obligations }: Grant): boolean =>
   (purpose ?? policy ?? expiresAt) !== undefined || scopes.length + obligations.length > 0;
@@ -59,7 +57,7 @@ export class AddPeerController {
   async add(request: RequestOf<typeof AddPeer>): Promise<ReplyOf<typeof AddPeer>> {
     const url = peerUrlOf(request.url);
     if (ownUrlsOf(this.settings).includes(hostedNameAt(url)?.publicUrl ?? ''))
-      throw invalid('That agent is hosted here. Propose a connection between the two.');
+      throw invalidRequest('That agent is hosted here. Propose a connection between the two.');
     const peer = standInDidOf(url);
     const found = await this.remember(peer, url, request);
     const connection = await this.connect(peer, url, request);

@@ -3,8 +3,9 @@ import type { Manifest, WantedAgreement } from '../manifest/manifest.ts';
 import { outsideScope } from '../problems.ts';
 import type { State } from '../state.ts';
 import { draftFor, termsOf } from './connections.ts';
+import { creationOf } from './creation.ts';
 import type { Directory } from './directory.ts';
-import { asSet, differences, type Planned, REMOVED_NOTE } from './step.ts';
+import { asSet, differences, type Planned } from './step.ts';
 
 /** The terms are tried on these, which match nothing that exists. */
 const SAMPLE = { subject: 'did:new:agent', audience: 'did:new:peer' };
@@ -36,12 +37,7 @@ export function planAgreement(
   const offer = { name, agents, peers, ...termsOf(entry), lifetimeSeconds };
   const work = { type: 'setAgreement', offer, draft, runtime } as const;
   const step = { entry, kind: 'agreement', name } as const;
-  if (!current) {
-    const isHeld = state.inventory.hasMade(step) && !intent.reinstates;
-    return isHeld
-      ? { ...step, action: 'held', note: REMOVED_NOTE }
-      : { ...step, action: 'create', work };
-  }
+  if (!current) return creationOf(step, work, state, intent);
 
   const changes = differences({
     agents: [meaningOf(current.agents), meaningOf(agents)],

@@ -2,7 +2,8 @@ import { ChannelEvent } from '@handfast/contracts';
 import type { Manifest, WantedChannel } from '../manifest/manifest.ts';
 import { outsideScope } from '../problems.ts';
 import type { State } from '../state.ts';
-import { asSet, differences, type Planned, REMOVED_NOTE } from './step.ts';
+import { creationOf } from './creation.ts';
+import { asSet, differences, type Planned } from './step.ts';
 
 export function planChannel(
   entry: WantedChannel,
@@ -20,12 +21,7 @@ export function planChannel(
   const work = url
     ? ({ type: 'setChannel', input: { name, owner, format, events, url, secret } } as const)
     : undefined;
-  if (!current) {
-    const isHeld = state.inventory.hasMade(step) && !intent.reinstates;
-    return isHeld
-      ? { ...step, action: 'held', note: REMOVED_NOTE }
-      : { ...step, action: 'create', work };
-  }
+  if (!current) return creationOf(step, work, state, intent);
 
   const changes = differences({
     owner: [current.owner, owner ?? null],

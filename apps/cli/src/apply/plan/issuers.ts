@@ -2,7 +2,8 @@ import { readJwks } from '@handfast/contracts';
 import type { Manifest, WantedIssuer } from '../manifest/manifest.ts';
 import { problemAt } from '../problems.ts';
 import type { State } from '../state.ts';
-import { differences, type Planned, REMOVED_NOTE } from './step.ts';
+import { creationOf } from './creation.ts';
+import { differences, type Planned } from './step.ts';
 
 /** An entry with no `issuer` gives only the owners of one that is set elsewhere, as a cluster's is. */
 export function planIssuer(entry: WantedIssuer, state: State, { intent }: Manifest): Planned {
@@ -28,9 +29,7 @@ export function planIssuer(entry: WantedIssuer, state: State, { intent }: Manife
           `There is no issuer ${name}. A new one needs an issuer and an audience.`,
         ),
       ];
-    if (state.inventory.hasMade(step) && !intent.reinstates)
-      return { ...step, action: 'held', note: REMOVED_NOTE };
-    return { ...step, action: 'create', work };
+    return creationOf(step, work, state, intent);
   }
   if (issuer && current.for !== purpose)
     return [

@@ -88,5 +88,3 @@ export function differences(pairs: Record<string, [unknown, unknown]>): string[]
 
 /** For a list whose order means nothing. */
 export const asSet = (items: string[] = []): Set<string> => new Set(items);
-
-export const REMOVED_NOTE = 'It was removed. To undo that, apply with --reinstate.';
