@@ -84,7 +84,7 @@ describe.concurrent('a caller without a working token', () => {
       record_id: expect.any(String),
     });
     expect(textOf(task)).toBe(
-      'The connection is suspended (connection_suspended). The same token will work again once the connection is resumed.',
+      'The connection is suspended (connection_suspended). The same bearer will work again once the connection is resumed.',
     );
     expect(agent.texts()).not.toContain('token: suspended');
     expect(await rpc(target, 'GetTask', { id: task.id })).toMatchObject({ status: 401 });

@@ -4,6 +4,7 @@ import { sentenceOf } from '../ui/words.ts';
 const UNAPPROVED = {
   approval_refused: 'The call was held, and then refused.',
   approval_expired: 'The call was held, and nobody answered in time.',
+  approval_withdrawn: 'The call was held, and ended before anyone answered.',
 };
 
 const REASONS = new Map<string, string>(Object.entries({ ...SETUP.reasons, ...UNAPPROVED }));

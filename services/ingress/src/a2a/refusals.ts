@@ -5,7 +5,7 @@ import { describeReason, isTokenReason, type Reason } from '@handfast/decision';
 
 /** What to do where the token is good, so that pairing again would mend nothing. */
 const ADVICE: Partial<Record<Reason, string>> = {
-  connection_suspended: 'The same token will work again once the connection is resumed.',
+  connection_suspended: 'The same bearer will work again once the connection is resumed.',
   key_invalid: "Send the calling agent's own key.",
   not_connected:
     "The agent's owner can give one with `handfast agreement set` or `handfast pair propose`.",
@@ -40,7 +40,7 @@ function explain(
     };
   if (ADVICE[reason]) return { text: `${text} ${ADVICE[reason]}`, metadata };
   return {
-    text: `${text} Pair at ${pairUrl} and send the message afresh, with the token as its bearer.`,
+    text: `${text} Pair at ${pairUrl} and send the message afresh, with the new bearer.`,
     metadata: { ...metadata, pair: pairUrl },
   };
 }
