@@ -55,4 +55,5 @@ export const migrations: Migrations = {
   '031-archive': ARCHIVE_MIGRATION,
   '034-former-owners': FORMER_OWNERS_MIGRATION,
   '034-inbox-renewals': INBOX_RENEWALS_MIGRATION,
+  '035-observed-callers': 'create index on observed_calls (caller, callee)',
 };

@@ -16,7 +16,7 @@ import { awaitLapseOfAllows, isAmong } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import { Pairs } from '../agreements/pairs.ts';
-import { observedAccessOf } from '../observing/observed-cases.ts';
+import { observedLinesOf } from '../observing/observed-lines.ts';
 import { Inbox } from '../pairing/inbox.ts';
 import { Courier } from '../partners/courier.ts';
 import { Scopes } from '../scopes/scopes.ts';
@@ -66,13 +66,7 @@ export class ConnectionsController {
     const { rows } = await sql<{ line: string }>`
       select distinct coalesce(line, id) as line from connections
       where ${isAmong('audience', callers)}`.execute(this.db);
-    const observed = await sql<{ caller: string; callee: string }>`
-      select distinct caller, callee from observed_calls
-      where ${isAmong('caller', callers)}`.execute(this.db);
-    return [
-      ...rows.map(({ line }) => line),
-      ...observed.rows.map(({ caller, callee }) => observedAccessOf(caller, callee).connectionId),
-    ];
+    return [...rows.map(({ line }) => line), ...(await observedLinesOf(this.db, callers))];
   }
 
   @Handles(ListConnections)
