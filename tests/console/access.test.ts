@@ -1,6 +1,7 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import type { Route } from 'playwright-core';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { adminOf } from '../support/admin.ts';
@@ -232,6 +233,23 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
       await admin.confirm('Done');
       expect((await api('/v1/api-keys?order=newest')).items[0].label).toBe('half');
     });
+  });
+
+  it('keeps a failure in view while it asks again by itself, and shows the page after the outage', async () => {
+    const error = { code: 'unavailable', message: 'The policy service is not answering.' };
+    // It tries twice before it gives up, and the third request is held.
+    const asked: Route[] = [];
+    await admin.page.route(
+      '**/v1/issuers?*',
+      (route) => asked.push(route) < 3 && route.fulfill({ status: 503, json: { error } }),
+      { times: 3 },
+    );
+    await admin.go('/access/issuers');
+    await eventually(() => asked.length).toBe(3);
+    await admin.sees('Trying again');
+    expect(await admin.page.getByRole('alert').innerText()).toContain(error.message);
+    await asked[2].continue();
+    await admin.sees('No issuers yet');
   });
 
   it('watches a log, and raises its fork on every page, with the evidence', async () => {

@@ -36,7 +36,7 @@ export function useRead<Name extends Operation>(
     queryFn: ({ signal }) => call(operation, input, signal),
     enabled: useSession().operations.includes(operation) && enabled,
     ...(fresh && { gcTime: 0 }),
-    refetchInterval: live ? LIVE_MS : false,
+    ...(live && { refetchInterval: LIVE_MS }),
     placeholderData: keep ? (last: unknown) => last : undefined,
   }) as UseQueryResult<Output<Name>>;
 }

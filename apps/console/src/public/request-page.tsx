@@ -2,7 +2,7 @@ import type { RequestProgress } from '@handfast/contracts';
 import { Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { fetchJson } from '../ui/http.ts';
+import { fetchJson, isOutage } from '../ui/http.ts';
 import { Panel, Solo } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Copyable } from '../ui/text.tsx';
@@ -56,7 +56,8 @@ export function RequestPage(): ReactNode {
   const request = useQuery({
     queryKey: ['request'],
     queryFn: () => fetchJson<RequestProgress>(location.pathname),
-    refetchInterval: ({ state }) => state.data?.status === 'waiting' && 5_000,
+    refetchInterval: ({ state }) =>
+      (state.data?.status === 'waiting' || isOutage(state.error)) && 5_000,
   });
   return (
     <Solo title="Your request to pair">

@@ -4,6 +4,7 @@ import { Route, Router, Switch } from 'wouter';
 import { call, type Output, queries, SESSION_KEY } from '../api/client.ts';
 import { LIVE_MS, readAgain, SessionContext } from '../api/hooks.ts';
 import { RequestError } from '../ui/http.ts';
+import { useLastingError } from '../ui/lasting-error.ts';
 import { Solo } from '../ui/layout.tsx';
 import { Alarm } from './banners.tsx';
 import { Curtain } from './curtain.tsx';
@@ -32,16 +33,15 @@ function isAnother(session: Session, earlier?: Session | null): boolean {
 
 /** Signing in is offered in place, so the address that was asked for is kept. */
 function Gate(): ReactNode {
-  const { data, error } = useQuery({
+  const session = useQuery({
     queryKey: SESSION_KEY,
     queryFn: readSession,
     // A sign-in in another window, or the end of an outage, is noticed without a reload.
     refetchInterval: ({ state }) => (state.data ? false : LIVE_MS),
   });
+  const { data } = session;
+  const failure = useLastingError(session);
   const [last, setLast] = useState(data);
-  // The query forgets its error each time that it asks again.
-  const [failure, setFailure] = useState(error);
-  if (error && error !== failure) setFailure(error);
   if (data && data !== last && !isAnother(data, last)) setLast(data);
 
   // The sign-in may have been in another tab.

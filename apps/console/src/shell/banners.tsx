@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Output } from '../api/client.ts';
 import { useRead } from '../api/hooks.ts';
-import { RequestError } from '../ui/http.ts';
+import { isOutage } from '../ui/http.ts';
+import { useLastingError } from '../ui/lasting-error.ts';
 import { Notice } from '../ui/states.tsx';
 import { Written } from '../ui/text.tsx';
+import { troubleIn } from './trouble.ts';
 
 export function Alarm({ title, text }: { title: string; text: string }): ReactNode {
   return (
@@ -15,22 +16,13 @@ export function Alarm({ title, text }: { title: string; text: string }): ReactNo
   );
 }
 
-function troubleIn({ down, sealing, vault }: Output<'getStatus'>): [string, string] | undefined {
-  const away = `Not answering: ${down.join(', ')}`;
-  if (sealing)
-    return ['The ledger is not sealing', down.length > 0 ? `${sealing} ${away}.` : sealing];
-  if (down.length > 0)
-    return [away, 'Some calls and pages will fail until the gateway is whole again.'];
-  return vault ? ['Vault cannot be used', vault] : undefined;
-}
-
 /** A gateway whose ledger has forked honours no session, and gives the reason with its refusal. */
 export function Outage(): ReactNode {
-  const { data, error } = useRead('getStatus', {}, { live: true });
-  const isUnserved = error instanceof RequestError && (error.status === 0 || error.status >= 500);
-  if (isUnserved) return <Alarm title="The gateway is not serving" text={error.message} />;
-  const trouble = data && troubleIn(data);
-  return trouble && <Alarm title={trouble[0]} text={trouble[1]} />;
+  const status = useRead('getStatus', {}, { live: true });
+  const error = useLastingError(status);
+  if (isOutage(error)) return <Alarm title="The gateway is not serving" text={error.message} />;
+  const trouble = status.data && troubleIn(status.data);
+  return trouble && <Alarm {...trouble} />;
 }
 
 export function WatchedLogAlarms(): ReactNode {

@@ -20,6 +20,10 @@ export const isRefusal = (error: unknown): error is RequestError =>
   error.status < 500 &&
   error.status !== 401;
 
+/** The gateway, or a service of it, is away. */
+export const isOutage = (error: unknown): error is RequestError =>
+  error instanceof RequestError && (error.status === 0 || error.status >= 500);
+
 /** The admin API's error body, or that of the pair routes. */
 type Complaint = { error?: Reason | string } & Reason;
 type Reason = { message?: string; fields?: ErrorFields };
@@ -59,12 +63,19 @@ export async function fetchJson<Answer>(
   throw new RequestError(response.status, message ?? fallback, fields);
 }
 
+const RECOVERY_MS = 4_000;
+
 export function createQueries(config?: QueryClientConfig): QueryClient {
   return new QueryClient({
     ...config,
     defaultOptions: {
       // A gateway on this machine answers even when the browser is offline.
-      queries: { networkMode: 'always', retry: (count, error) => count < 1 && !isRefusal(error) },
+      queries: {
+        networkMode: 'always',
+        retry: (count, error) => count < 1 && !isRefusal(error),
+        // What an outage kept from a page comes by itself once that is over.
+        refetchInterval: ({ state }) => isOutage(state.error) && RECOVERY_MS,
+      },
       mutations: { networkMode: 'always' },
     },
   });

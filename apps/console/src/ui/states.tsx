@@ -2,6 +2,7 @@ import { Button, Skeleton, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { isRefusal } from './http.ts';
+import { useLastingError } from './lasting-error.ts';
 import { reasonOf } from './refusal.ts';
 import type { Tone } from './status.tsx';
 import { Written } from './text.tsx';
@@ -43,7 +44,13 @@ export function Empty({ title, children }: Titled): ReactNode {
   );
 }
 
-export function Failure({ error, retry }: { error: Error; retry: () => void }): ReactNode {
+interface FailureProps {
+  error: Error;
+  isRetrying?: boolean;
+  retry: () => void;
+}
+
+export function Failure({ error, isRetrying, retry }: FailureProps): ReactNode {
   return (
     <div className="blank" role="alert">
       <strong>{isRefusal(error) ? 'This cannot be shown' : 'This could not be loaded'}</strong>
@@ -52,7 +59,7 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
       </p>
       {!isRefusal(error) && (
         <Button variant="default" size="xs" mt="xs" onClick={retry}>
-          Try again
+          {isRetrying ? 'Trying again…' : 'Try again'}
         </Button>
       )}
     </div>
@@ -76,9 +83,10 @@ interface LoadedProps<Data> {
 
 /** Through an outage, what was loaded before stays in view, and is marked as old. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  const { data, error, refetch } = query;
-  if (error && (data === undefined || isRefusal(error)))
-    return <Failure error={error} retry={() => void refetch()} />;
+  const { data, isFetching, isPlaceholderData, refetch } = query;
+  const error = useLastingError(query);
+  if (error && (data === undefined || isPlaceholderData || isRefusal(error)))
+    return <Failure error={error} isRetrying={isFetching} retry={() => void refetch()} />;
   if (data === undefined) return <Loading />;
   return (
     <>
