@@ -34,7 +34,8 @@ function Rotated({
           {status === 'proposed'
             ? 'gets the new bearer by accepting the same terms again'
             : 'can fetch the new bearer'}
-          .{invitation && ' Send them this link.'}
+          .{status === 'proposed' && delivery?.delivered && ' Their gateway has the offer.'}
+          {invitation && ' Send them this link.'}
         </p>
       )}
       {invitation && <Copyable label="Invitation" text={invitation} />}

@@ -77,6 +77,19 @@ function Theft(): ReactNode {
   );
 }
 
+function Plan(): ReactNode {
+  return (
+    <>
+      <OverlapField />
+      <p>
+        Old bearers work until they expire, whatever you choose. The ledger's key and the witness
+        key change at once, so tell your auditors, and whoever added this gateway as a witness by
+        hand.
+      </p>
+    </>
+  );
+}
+
 function Cause(): ReactNode {
   const [isStolen, setStolen] = useState(false);
   return (
@@ -87,7 +100,7 @@ function Cause(): ReactNode {
         checked={isStolen}
         onChange={({ target }) => setStolen(target.checked)}
       />
-      {isStolen ? <Theft /> : <OverlapField />}
+      {isStolen ? <Theft /> : <Plan />}
     </>
   );
 }

@@ -19,8 +19,8 @@ const HINT = "A gateway's public URL, or the prefix of a log's checkpoint.";
 function Standing({ log }: { log: WatchedLog }): ReactNode {
   const { status, problem, newOrigin, previousKey } = log;
   const remarks = [
-    problem,
-    newOrigin && `It has declared a new origin, ${newOrigin}.`,
+    // The problem is then the same, and names a command in the place of the button.
+    newOrigin ? `It has declared a new origin, ${newOrigin}.` : problem,
     previousKey && 'It has changed its key.',
   ];
   return (
@@ -55,6 +55,7 @@ function Actions({ log }: { log: WatchedLog }): ReactNode {
           <p>
             Records that it once signed for stay lost. Accept <Written text={newOrigin} /> only when
             its operator has told you why, and given you its new key.
+            {evidence && ' Save the evidence first, since it goes with this row.'}
           </p>
           <AddressFields url={url} hint={HINT} />
         </Action>
@@ -106,10 +107,10 @@ export function WatchedLogs(): ReactNode {
             {
               head: 'Log',
               cell: ({ origin, source }) => (
-                <>
+                <div className="named">
                   <Written text={origin} />
                   <Aside>{SOURCES[source]}</Aside>
-                </>
+                </div>
               ),
             },
             { head: 'Status', cell: (log) => <Standing log={log} /> },

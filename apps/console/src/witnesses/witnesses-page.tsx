@@ -82,12 +82,12 @@ export function WitnessesPage(): ReactNode {
             {
               head: 'Witness',
               cell: ({ name, source, url }) => (
-                <>
+                <div className="named">
                   <Written text={name} />
                   <Aside>
                     {SOURCES[source]} · <Written text={url} />
                   </Aside>
-                </>
+                </div>
               ),
             },
             { head: 'Status', cell: (witness) => <Standing witness={witness} /> },
