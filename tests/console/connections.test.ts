@@ -131,6 +131,14 @@ describe.skipIf(lacksBrowser())('connections', () => {
     ]);
 
     const tab = await stage.as('owner:billing');
+    await tab.press('Suspend');
+    await tab.confirm('Suspend');
+    await tab.page.getByRole('button', { name: 'Resume' }).waitFor();
+    expect(await offersTo('responder')).toEqual(['Suspend as admin', 'Revoke']);
+    await tab.press('Resume');
+    await tab.confirm('Resume');
+    await tab.sees('The suspension is lifted.');
+
     expect(await tab.links()).toContain('desk');
     await tab.press('Revoke');
     await tab.confirm('Revoke');

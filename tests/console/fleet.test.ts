@@ -148,6 +148,7 @@ describe.skipIf(lacksBrowser())('a fleet in the console', () => {
     await api(`/v1/connections/${connectionId}/suspend`, {});
     await admin.go('/agreements/teams');
     await admin.shows('2 callees');
+    await admin.sees("no account of the registry's restrictions and grants");
     await admin.page.getByTitle('desk → shipping: By support-calls-finance').waitFor();
     await admin.page.getByTitle('desk → billing: Stopped').click();
     await admin.sees('desk may not call billing');

@@ -3,7 +3,7 @@ import { NativeSelect, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { OwnerInput } from '../agents/owner-input.tsx';
 import type { Output } from '../api/client.ts';
-import { useSession } from '../api/hooks.ts';
+import { useIsOwnOnly } from '../api/may.ts';
 import { Action, PRIMARY, SMALL } from '../parts/action.tsx';
 import { ExpiryField, expiryOf } from '../parts/expiry.tsx';
 import { AgentInput } from '../parts/filters.tsx';
@@ -54,7 +54,7 @@ function secretOf({ key }: Output<'createApiKey'>): ReactNode {
 }
 
 function KeyFields(): ReactNode {
-  const isOwnOnly = useSession().ownOnly.includes('createApiKey');
+  const isOwnOnly = useIsOwnOnly('createApiKey');
   const roles = (isOwnOnly ? ['agent', 'worker'] : Object.keys(ROLES)) as [Role, ...Role[]];
   const [role, setRole] = useState(roles[0]);
   return (

@@ -2,6 +2,7 @@ import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { useSession } from '../api/hooks.ts';
+import { useIsOwnOnly } from '../api/may.ts';
 import { Action, PRIMARY } from '../parts/action.tsx';
 import { Disclosure } from '../ui/layout.tsx';
 import { PRIVATE } from './identity.tsx';
@@ -11,9 +12,10 @@ import { RuntimeFields } from './runtime-fields.tsx';
 import { labelsOf, runtimeOf } from './settings.ts';
 
 function OwnerField({ owner }: { owner?: string }): ReactNode {
-  const { ownOnly, owners } = useSession();
+  const { owners } = useSession();
+  const isOwnOnly = useIsOwnOnly('addAgent');
   const field = { name: 'owner', label: 'Owner' };
-  if (ownOnly.includes('addAgent'))
+  if (isOwnOnly)
     return (
       <NativeSelect {...field} data={owners} defaultValue={owners.find((one) => one === owner)} />
     );

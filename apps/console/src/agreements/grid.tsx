@@ -63,7 +63,7 @@ export function Grid({ grid, check }: { grid: CallGrid; check: (pair: Pair) => v
         <thead>
           <tr>
             <td colSpan={2} rowSpan={2} className="dim">
-              Each row may call the columns that are marked.
+              Each row has terms to call the columns that are marked.
             </td>
             {columns.map(
               ({ owner }, index) =>

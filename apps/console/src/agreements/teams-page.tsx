@@ -2,7 +2,8 @@ import type { CallGrid, Team } from '@handfast/contracts';
 import { Button, Group } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { useRead, useSession } from '../api/hooks.ts';
+import { useRead } from '../api/hooks.ts';
+import { useIsOwnOnly } from '../api/may.ts';
 import { pathWith, useFilters } from '../parts/address.ts';
 import { NoRows, TextFilter } from '../parts/filters.tsx';
 import { List } from '../parts/list.tsx';
@@ -92,6 +93,10 @@ function WhoMayCall({ check }: { check: (pair: Pair) => void }): ReactNode {
                 />
               </Group>
               <Grid grid={grid} check={check} />
+              <p className="pager dim small">
+                A mark shows terms, and takes no account of the registry's restrictions and grants,
+                or of guardrails. Pick a square to check that pair against the registry too.
+              </p>
             </div>
           )
         }
@@ -139,7 +144,7 @@ function Ties({
 
 export function TeamsPage(): ReactNode {
   const [checked, check] = useState<Pair>();
-  const isNarrowed = useSession().ownOnly.includes('showCallGrid');
+  const isNarrowed = useIsOwnOnly('showCallGrid');
   return (
     <Page
       title="Who may call whom"

@@ -28,14 +28,18 @@ async function ask(question: Question): Promise<boolean> {
   return (await answers)[place] === true;
 }
 
+/** Whether the server lets this person use an operation only as an owner, and so within an owner's limits. */
+export const useIsOwnOnly = (operation: Operation): boolean =>
+  useSession().ownOnly.includes(operation);
+
 /** Those of some things for which the server would let this person use an operation. */
 export function useMayAmong<Name extends Operation, Thing>(
   operation: Name,
   things: Thing[],
   aboutOf: (thing: Thing) => About<Name>,
 ): Thing[] {
-  const { operations, ownOnly } = useSession();
-  const depends = ownOnly.includes(operation);
+  const { operations } = useSession();
+  const depends = useIsOwnOnly(operation);
   const answers = useQueries({
     queries: (depends ? things.map(aboutOf) : []).map((about) => ({
       queryKey: ['api', 'may', operation, about],

@@ -3,6 +3,7 @@ import { Checkbox, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { OwnerInput } from '../agents/owner-input.tsx';
 import { useSession } from '../api/hooks.ts';
+import { useIsOwnOnly } from '../api/may.ts';
 import type { Fields } from '../ui/form.tsx';
 
 const EVENTS: Record<ChannelEvent, string> = {
@@ -33,11 +34,12 @@ export const audienceOf = (fields: Fields): { owner?: string; events: ChannelEve
 });
 
 export function AudienceFields({ channel }: { channel?: Channel }): ReactNode {
-  const { ownOnly, owners } = useSession();
+  const { owners } = useSession();
+  const isOwnOnly = useIsOwnOnly('setChannel');
   const owner = channel?.owner ?? undefined;
   return (
     <>
-      {ownOnly.includes('setChannel') ? (
+      {isOwnOnly ? (
         <NativeSelect name="owner" label="Owner" data={owners} defaultValue={owner} />
       ) : (
         <OwnerInput

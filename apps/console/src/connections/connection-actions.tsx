@@ -1,7 +1,6 @@
 import { Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useSession } from '../api/hooks.ts';
-import { useMay } from '../api/may.ts';
+import { useIsOwnOnly, useMay } from '../api/may.ts';
 import { Action, PRIMARY } from '../parts/action.tsx';
 import { Go } from '../parts/page.tsx';
 import { Bearer, InvitationToSend } from './handover.tsx';
@@ -58,13 +57,13 @@ function OfferActions({ connection, line }: Shown): ReactNode {
 
 function Suspension({ connection }: Shown): ReactNode {
   const { connectionId, suspendedBy, suspendedByAdmin } = connection;
-  const { roles } = useSession();
-  const isAdmin = roles.includes('admin');
+  const resumesAsOwner = useIsOwnOnly('resumeConnection');
+  const suspendsAsOwner = useIsOwnOnly('suspendConnection');
   const isHeld = suspendedBy.includes('owner');
-  const overrules = (isAdmin || roles.includes('responder')) && !suspendedByAdmin;
+  const overrules = !suspendsAsOwner && !suspendedByAdmin;
   return (
     <>
-      {isHeld && (isAdmin || !suspendedByAdmin) && (
+      {isHeld && !(resumesAsOwner && suspendedByAdmin) && (
         <Action
           operation="resumeConnection"
           about={{ connectionId }}
@@ -135,7 +134,7 @@ export function ConnectionActions(shown: Shown): ReactNode {
   const { connection, line } = shown;
   const { connectionId, status, kind, subject, audience, partner, agreement } = connection;
   const about = { connectionId };
-  const isAdmin = useSession().roles.includes('admin');
+  const reinstatesAsOwner = useIsOwnOnly('reinstateConnection');
   const isOursToRenew =
     isRenewable(connection) &&
     !agreement &&
@@ -175,7 +174,7 @@ export function ConnectionActions(shown: Shown): ReactNode {
       {status === 'proposed' && <OfferActions {...shown} />}
       {line?.stopsAgreements &&
         line.current === connectionId &&
-        (isAdmin || !line.isStoppedByAdmin) && (
+        !(reinstatesAsOwner && line.isStoppedByAdmin) && (
           <Action
             operation="reinstateConnection"
             about={about}

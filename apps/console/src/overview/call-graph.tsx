@@ -12,7 +12,7 @@ import { DrawingPanel } from './drawing-panel.tsx';
 
 /** More lines than this cannot be told apart. */
 const MAX_EDGES = 12;
-const [HEAD, ROW, NODE_HEIGHT, CHARACTER_WIDTH] = [22, 36, 28, 7];
+const [HEAD, ROW, NODE_HEIGHT, CHARACTER_WIDTH] = [22, 36, 28, 7.5];
 
 /** Each caller is put near the agents that it calls, which keeps the crossings few. */
 function columnsOf(connections: Connection[]): [callers: string[], callees: string[]] {
@@ -139,6 +139,9 @@ export function CallGraph(): ReactNode {
       {(width) => (
         <>
           <Graph connections={connections} width={width} />
+          <p className="dim small">
+            Active connections. The registry or a guardrail may still refuse a call.
+          </p>
           {query.data?.next_cursor && (
             <p className="dim small">
               These are its newest {MAX_EDGES}.{' '}
