@@ -12,6 +12,7 @@ import {
   LOG_STARTS_MIGRATION,
   migrate,
   moveStart,
+  oldStreams,
   openDatabase,
   pauseRemoval,
   rebuild,
@@ -80,7 +81,12 @@ it('refuses all but the removal of whole, old streams of calls', async () => {
 });
 
 it('removes old streams with their content, a bounded batch at a time', async () => {
-  const { streams, next } = await log.oldStreams(0, 10, { kinds: ['call'], types: [] });
+  const { streams, next } = await oldStreams(db, log, {
+    after: 0,
+    limit: 10,
+    kinds: ['call'],
+    types: [],
+  });
   expect([streams.map(({ stream, length, isOver }) => [stream, length, isOver]), next]).toEqual([
     [
       ['call:short', 1, true],

@@ -17,7 +17,14 @@ export type { BareEvent, EventKey, NewEvent, StoredEvent } from './events.ts';
 export { sweepKeys } from './keys.ts';
 export { FOLLOWED, Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
-export type { OldStream } from './read.ts';
+export {
+  keyedPositions,
+  type OldStream,
+  oldStreams,
+  remainingPositions,
+  remainingStreams,
+  streamsGoingOn,
+} from './old-streams.ts';
 export { dataIdOf, migrate, type Migrations, pendingMigrations } from './migrate.ts';
 export { ownerOfStream, Relay } from './relay.ts';
 export { transportOf } from './ssl-modes.ts';

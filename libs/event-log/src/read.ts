@@ -44,18 +44,7 @@ type Tailed<Event extends AnyEvent> = StoredEvent<Event> & {
   isOver: boolean;
 };
 
-/** A stream that has an event from before its log's start. */
-export interface OldStream<Event extends AnyEvent> {
-  stream: string;
-  /** How many events it has. */
-  length: number;
-  /** None of them is later than the start. */
-  isOver: boolean;
-  /** Those of the types that were asked for. */
-  events: BareEvent<Event>[];
-}
-
-/** Every way to read a log. Events come in today's shape, unless a method says otherwise. */
+/** Reads a log. Events come in today's shape, unless a method says otherwise. */
 export class LogReader<Event extends AnyEvent> {
   private readonly lookup: (stream: string) => Promise<StoredEvent<Event>[]>;
 
@@ -145,67 +134,11 @@ export class LogReader<Event extends AnyEvent> {
     return this.select(whole(sql`position = any(array(${next}))`), tx);
   }
 
-  /**
-   * The streams of these `kinds` among the next events before the log's start, oldest first. `next`
-   * is the `after` from which to go on, if there may be more.
-   */
-  async oldStreams(
-    after: number,
-    limit: number,
-    { kinds, types }: { kinds: string[]; types: Event['type'][] },
-  ): Promise<{ streams: OldStream<Event>[]; next: number | null }> {
-    const { position: start } = await this.start();
-    const rows = await this.rows<Omit<OldStream<Event>, 'events'> & { position: number }>(sql`
-      select old.position, old.stream, last.version as length, last.position <= ${start} as "isOver"
-      from (
-        select position, stream from events where position > ${after} and position <= ${start}
-        order by position limit ${limit}
-      ) as old, lateral (
-        select position, version from events where stream = old.stream order by version desc limit 1
-      ) as last
-      order by old.position`);
-    const streams = new Map<string, OldStream<Event>>();
-    for (const { stream, length, isOver } of rows) {
-      if (kinds.some((kind) => stream.startsWith(`${kind}:`)))
-        streams.set(stream, { stream, length, isOver, events: [] });
-    }
-    const events = await this.select<BareEvent<Event> & { stream: string }>(sql`
+  /** These streams' events of these types. */
+  within(streams: string[], types: Event['type'][]): Promise<BareEvent<Event>[]> {
+    return this.select(sql`
       select ${COLUMNS} from events
-      where stream = any(${[...streams.keys()]}) and type = any(${types}) order by position`);
-    for (const event of events) streams.get(event.stream)?.events.push(event);
-    return { streams: [...streams.values()], next: rows[limit - 1]?.position ?? null };
-  }
-
-  /** Those of these positions that no archive has taken. */
-  async remaining(positions: number[], tx?: Database): Promise<number[]> {
-    const query = sql`select position from events where position = any(${positions}::bigint[])`;
-    return (await this.rows<LogMark>(query, tx)).map(({ position }) => position);
-  }
-
-  /** Likewise, of streams. */
-  async remainingStreams(streams: string[]): Promise<string[]> {
-    const rows = await this.rows<{ stream: string }>(sql`
-      select stream from events where stream = any(${streams}) and version = 1`);
-    return rows.map(({ stream }) => stream);
-  }
-
-  /** Those of these streams that have an event after the log's start. */
-  async goingOn(streams: string[]): Promise<string[]> {
-    const rows = await this.rows<{ stream: string }>(sql`
-      select stream from unnest(${streams}::text[]) as asked (stream) where (
-        select position from events where stream = asked.stream collate "C"
-        order by version desc limit 1
-      ) > (select coalesce(max(position), 0) from log_starts)`);
-    return rows.map(({ stream }) => stream);
-  }
-
-  /** Those of these positions whose events still hold a key. It looks at every key. */
-  async keyed(positions: number[]): Promise<number[]> {
-    if (positions.length === 0) return [];
-    const rows = await this.rows<LogMark>(sql`
-      select position from event_keys
-      where expires_at > now() and position = any(${positions}::bigint[])`);
-    return rows.map(({ position }) => position);
+      where stream = any(${streams}) and type = any(${types}) order by position`);
   }
 
   /** It looks at the whole log, so it is for rare work on a rare type. */

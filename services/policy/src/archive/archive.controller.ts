@@ -14,8 +14,12 @@ import {
   batchOf,
   type Database,
   EventLog,
+  keyedPositions,
   moveStart,
   type OldStream,
+  oldStreams,
+  remainingPositions,
+  remainingStreams,
   removeStreams,
   removingArchived,
 } from '@handfast/event-log';
@@ -35,6 +39,7 @@ const EVENTS_AT_ONCE = 500;
 
 /** The streams of calls. All others say what is in force, and stay. */
 const OF_CALLS = {
+  limit: EVENTS_AT_ONCE,
   kinds: ['decision', 'refusals', 'erasure'],
   types: ['CallDecided', 'RefusalsCounted', 'InputsErased'] satisfies PolicyEvent['type'][],
 };
@@ -65,7 +70,7 @@ export class ArchiveController {
 
   @Handles(FindKeptDecisions)
   async kept({ ids }: RequestOf<typeof FindKeptDecisions>): Promise<{ ids: string[] }> {
-    const streams = new Set(await this.log.remainingStreams(ids.map(streamOf)));
+    const streams = new Set(await remainingStreams(this.db, ids.map(streamOf)));
     return { ids: ids.filter((id) => streams.has(streamOf(id))) };
   }
 
@@ -76,7 +81,7 @@ export class ArchiveController {
     actor,
   }: RequestOf<typeof RemoveDecisions>): Promise<ReplyOf<typeof RemoveDecisions>> {
     await moveStart(this.db, (await this.bus.call(GetArchivedPositions, {})).policy);
-    const { streams, next } = await this.log.oldStreams(after, EVENTS_AT_ONCE, OF_CALLS);
+    const { streams, next } = await oldStreams(this.db, this.log, { ...OF_CALLS, after });
     const inUse = await this.inUse(decisionsIn(streams));
     const free = streams.filter(({ stream, isOver }) => isOver && !inUse.has(stream));
     const batch = batchOf(free);
@@ -101,7 +106,10 @@ export class ArchiveController {
     const recent = decisions.filter(
       ({ time }) => Date.parse(time) + 2 * MAX_REPEAT_WINDOW_MS > Date.now(),
     );
-    const keyed = await this.log.keyed(recent.map(({ position }) => position));
+    const keyed = await keyedPositions(
+      this.db,
+      recent.map(({ position }) => position),
+    );
     const approved = await standingApprovals(
       this.db,
       decisions.map(({ id }) => id),
@@ -129,7 +137,7 @@ export class ArchiveController {
     const unheld = streams.filter(({ events }) => !events.some(isHeld));
 
     // A rebuild needs the erasure of a decision for as long as it has the decision.
-    const remaining = new Set(await this.log.remaining(unheld.flatMap(erasedBy), tx));
+    const remaining = new Set(await remainingPositions(tx, unheld.flatMap(erasedBy)));
     for (const { position } of decisionsIn(unheld)) remaining.delete(position);
     const gone = unheld.filter((stream) => !erasedBy(stream).some((at) => remaining.has(at)));
 

@@ -16,8 +16,10 @@ import {
   EventLog,
   moveStart,
   type OldStream,
+  oldStreams,
   removeStreams,
   removingArchived,
+  streamsGoingOn,
 } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
@@ -32,6 +34,7 @@ const EVENTS_AT_ONCE = 1_000;
 
 /** The types that say whose a stream is, and on which decisions it rests. */
 const OF_CALLS = {
+  limit: EVENTS_AT_ONCE,
   kinds: ['task', 'reads', 'erasure'],
   types: ['TaskSubmitted', 'TaskContinued', 'TasksRead', 'ReadsErased'] satisfies Event['type'][],
 };
@@ -62,7 +65,10 @@ export class ArchiveController {
       select id from tasks where id = any(${ids}::uuid[])`.execute(this.db);
     // In this order, a task that ends between the two is found by the second.
     const busy = await this.busyAmong(ids);
-    const later = await this.log.goingOn(rows.map(({ id }) => streamOf(id)));
+    const later = await streamsGoingOn(
+      this.db,
+      rows.map(({ id }) => streamOf(id)),
+    );
     const streams = new Set([...busy, ...later]);
     return { ids: ids.filter((id) => streams.has(streamOf(id))) };
   }
@@ -73,7 +79,7 @@ export class ArchiveController {
     actor,
   }: RequestOf<typeof RemoveTasks>): Promise<ReplyOf<typeof RemoveTasks>> {
     await this.moveStart();
-    const { streams, next } = await this.log.oldStreams(after, EVENTS_AT_ONCE, OF_CALLS);
+    const { streams, next } = await oldStreams(this.db, this.log, { ...OF_CALLS, after });
     const over = streams.filter(({ isOver }) => isOver);
     const busy = await this.busyAmong(taskIdsOf(over));
     const { ids } = await this.bus.call(FindKeptDecisions, { ids: over.flatMap(decisionIdsOf) });
