@@ -8,6 +8,7 @@ import {
   archivableStreamsMigration,
   batchOf,
   EventLog,
+  KeyHolders,
   LOG_MIGRATION,
   LOG_STARTS_MIGRATION,
   migrate,
@@ -147,4 +148,20 @@ it("refills a stream from its start, and keeps an operator's settings", async ()
   expect((await streams.getMessage(name, { seq: 307 }))?.json()).toMatchObject({
     sequence: '0000000000000307',
   });
+});
+
+it('looks through the keys only for events that are late enough to hold one', async () => {
+  let searches = 0;
+  const counting = db.withPlugin({
+    transformQuery: ({ node }) => ((searches += 1), node),
+    transformResult: async ({ result }) => result,
+  });
+  const holders = new KeyHolders(counting);
+  expect([await holders.among([2]), await holders.among([3, 304]), searches]).toEqual([[], [], 1]);
+
+  const keyed = { ...note, key: { value: 'once', lifetimeMs: 600_000 } };
+  const [{ position }] = await log.append('call:keyed', 0, [keyed]);
+  for (let run = 0; run < 2; run += 1)
+    expect(await holders.among([2, position])).toEqual([position]);
+  expect([await holders.among([position - 1]), searches]).toEqual([[], 3]);
 });

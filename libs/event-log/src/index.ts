@@ -18,7 +18,7 @@ export { sweepKeys } from './keys.ts';
 export { FOLLOWED, Follower, type Following } from './follower.ts';
 export { type FollowedEvent, type Marks, readTogether } from './read-together.ts';
 export {
-  keyedPositions,
+  KeyHolders,
   type OldStream,
   oldStreams,
   remainingPositions,

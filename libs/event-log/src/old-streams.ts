@@ -16,9 +16,6 @@ export interface OldStream<Event extends AnyEvent> {
   events: BareEvent<Event>[];
 }
 
-const positionsOf = async (db: Database, query: RawBuilder<LogMark>): Promise<number[]> =>
-  (await query.execute(db)).rows.map(({ position }) => position);
-
 const streamsOf = async (db: Database, query: RawBuilder<{ stream: string }>): Promise<string[]> =>
   (await query.execute(db)).rows.map(({ stream }) => stream);
 
@@ -57,8 +54,11 @@ export async function oldStreams<Event extends AnyEvent>(
 }
 
 /** Those of these positions that no archive has taken. */
-export const remainingPositions = (db: Database, positions: number[]): Promise<number[]> =>
-  positionsOf(db, sql`select position from events where position = any(${positions}::bigint[])`);
+export async function remainingPositions(db: Database, positions: number[]): Promise<number[]> {
+  const { rows } = await sql<LogMark>`
+    select position from events where position = any(${positions}::bigint[])`.execute(db);
+  return rows.map(({ position }) => position);
+}
 
 /** Likewise, of streams. */
 export const remainingStreams = (db: Database, streams: string[]): Promise<string[]> =>
@@ -74,11 +74,21 @@ export function streamsGoingOn(db: Database, streams: string[]): Promise<string[
   return streamsOf(db, query);
 }
 
-/** Those of these positions whose events still hold a key. It looks at every key. */
-export async function keyedPositions(db: Database, positions: number[]): Promise<number[]> {
-  if (positions.length === 0) return [];
-  const query = sql<LogMark>`
-    select position from event_keys
-    where expires_at > now() and position = any(${positions}::bigint[])`;
-  return positionsOf(db, query);
+/** Keys have no index by position, so a search looks at all of them. This spares most batches one. */
+export class KeyHolders {
+  /** No event before it holds a key. None ever will, since a key is written only with its event. */
+  private first = 0;
+
+  constructor(private readonly db: Database) {}
+
+  /** Those of these positions whose events still hold a key. */
+  async among(positions: number[]): Promise<number[]> {
+    if (positions.every((position) => position < this.first)) return [];
+    const { rows } = await sql<{ first: number; holders: number[] | null }>`
+      select coalesce(min(position), (select position + 1 from log_head)) as first,
+        json_agg(position) filter (where position = any(${positions}::bigint[])) as holders
+      from event_keys where expires_at > now()`.execute(this.db);
+    this.first = rows[0]?.first ?? 0;
+    return rows[0]?.holders ?? [];
+  }
 }

@@ -14,7 +14,7 @@ import {
   batchOf,
   type Database,
   EventLog,
-  keyedPositions,
+  KeyHolders,
   moveStart,
   type OldStream,
   oldStreams,
@@ -52,12 +52,16 @@ const decisionsIn = (streams: Stream[]): Decided[] =>
 
 @Controller()
 export class ArchiveController {
+  private readonly keyHolders: KeyHolders;
+
   constructor(
     private readonly db: Kysely<HoldTables>,
     private readonly log: EventLog<PolicyEvent>,
     private readonly erasures: Erasures,
     private readonly bus: Bus,
-  ) {}
+  ) {
+    this.keyHolders = new KeyHolders(db);
+  }
 
   @Handles(GetNeeded)
   async needed(): Promise<ReplyOf<typeof GetNeeded>> {
@@ -102,14 +106,11 @@ export class ArchiveController {
   /** The streams of those that a repeated message, a later call or their own task may yet ask for. */
   private async inUse(decisions: Decided[]): Promise<Set<string>> {
     if (decisions.length === 0) return new Set();
-    // Keys have no index by position, so they are searched only for decisions that can have one.
+    // The search for keys is slow, so it is only for decisions that can have one.
     const recent = decisions.filter(
       ({ time }) => Date.parse(time) + 2 * MAX_REPEAT_WINDOW_MS > Date.now(),
     );
-    const keyed = await keyedPositions(
-      this.db,
-      recent.map(({ position }) => position),
-    );
+    const keyed = await this.keyHolders.among(recent.map(({ position }) => position));
     const approved = await standingApprovals(
       this.db,
       decisions.map(({ id }) => id),
