@@ -15,6 +15,7 @@ import { UsageError } from '../usage.ts';
 import { counted } from './export.ts';
 import { cannot, chunksOf, readHeader } from './files.ts';
 import { countOf } from './options.ts';
+import { partialOf, removePartials } from './partial-files.ts';
 
 export interface ArchiveOptions {
   before: string;
@@ -68,7 +69,7 @@ async function verify(path: string): Promise<Verified> {
 
 /** The file gets its name only once it is whole and verified, and never takes another's. */
 async function write(out: string, { id, records }: Output<'closeExport'>): Promise<Verified> {
-  const partial = `${out}.${process.pid}.part`;
+  const partial = partialOf(out);
   const file = await open(partial, 'wx', 0o600);
   try {
     for await (const chunk of counted(download(ROUTES.readExport, { id }), records))
@@ -107,13 +108,16 @@ async function resume({ out, before, withInputs }: ArchiveOptions): Promise<Arch
 /** It also takes what earlier runs have left. */
 async function removeArchived(records: number): Promise<Report['removed']> {
   const removed = { records: 0, events: 0, kept: 0 };
-  const progress = new Progress('Removing', records, { inLogs: true });
+  const ofRecords = new Progress('Removing records', records, { inLogs: true });
+  // Events take most of the time, and only the end shows how many there were.
+  const ofEvents = new Progress('Removing events', undefined, { inLogs: true });
   try {
     let cursor: string | undefined;
     do {
       const batch = await call('removeArchived', { cursor });
       for (const count of ['records', 'events', 'kept'] as const) removed[count] += batch[count];
-      progress.advance(batch.records);
+      if (batch.records > 0) ofRecords.advance(batch.records);
+      else ofEvents.advance(batch.events);
       cursor = batch.next_cursor ?? undefined;
     } while (cursor !== undefined);
     return removed;
@@ -122,7 +126,8 @@ async function removeArchived(records: number): Promise<Report['removed']> {
     const message = `${error.message} Nothing is lost. Run the same command again to finish the removal.`;
     throw new HandfastError(error.code, message);
   } finally {
-    progress.end();
+    ofRecords.end();
+    ofEvents.end();
   }
 }
 
@@ -146,6 +151,7 @@ export async function archiveRecords(options: ArchiveOptions, command: Command):
   if (!CommitArchive.request.shape.file.safeParse(basename(out)).success)
     throw new UsageError('The name of the file must be 1 to 255 characters that can be printed.');
 
+  await removePartials(out).catch(cannot('written', out));
   const isResumed = (await stat(out).catch(() => undefined)) !== undefined;
   const closed = isResumed ? undefined : await call('closeArchive', { before, inputs });
   let archive = isResumed ? await resume(options) : null;

@@ -11,6 +11,7 @@ import { shellWord, UsageError } from '../usage.ts';
 import { writeArpChain } from './arp-chain.ts';
 import { cannot, readHeader, readNote } from './files.ts';
 import { countOf, type RangeOptions } from './options.ts';
+import { partialOf } from './partial-files.ts';
 
 export interface ExportOptions extends RangeOptions {
   out: string;
@@ -56,7 +57,7 @@ async function writeWhole<Result>(
 ): Promise<Result> {
   const existing = await stat(path).catch(() => undefined);
   if (existing && !existing.isFile()) throw new UsageError(`${path} is not a regular file.`);
-  const partial = `${path}.${process.pid}.part`;
+  const partial = partialOf(path);
   const file = await open(partial, 'wx', 0o600);
   try {
     const result = await fill(file);

@@ -49,7 +49,9 @@ async function readExport(
   if (isWhole(result.scope)) return { entries, start: result.start ?? 0 };
   throw new HandfastError(
     'invalid_request',
-    'The export holds only part of the ledger. Give one that was made without --connection, --from and --until.',
+    result.archive
+      ? 'An archive lacks the latest records. Give a later export too.'
+      : 'The export holds only part of the ledger. Give one that was made without --connection, --from and --until.',
   );
 }
 
