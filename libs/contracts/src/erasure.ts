@@ -77,6 +77,8 @@ export const EraseInputs = {
     after: z.int().min(0),
     /** The log has no index by task, so the ledger says where a task's events are. */
     positions: z.array(z.int()).optional(),
+    /** For events whose records have been archived. Each is looked at, so give `before` too. */
+    whose: z.object({ taskId: z.string().optional(), user: z.string().optional() }).optional(),
     actor: Actor,
   }),
   /** `next` is the `after` of the next batch, if there is one. */

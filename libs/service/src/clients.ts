@@ -36,13 +36,31 @@ function conditionOn(
     : sql`strpos(${client}, ${`"${member}":${JSON.stringify(value)}`}) > 0`;
 }
 
+type Log = Pick<EventLog, 'beginnings'>;
 type Placed = { position: number; client: Client };
 
 /** Those that are erased, or were never kept, are left out. */
-export async function readClients(log: EventLog, positions: number[]): Promise<Placed[]> {
+export async function readClients(log: Log, positions: number[]): Promise<Placed[]> {
   return (await log.beginnings(positions, CLIENT.length))
     .filter(({ text }) => text.startsWith(CLIENT.prefix))
     .map(({ position, text }) => ({ position, client: clientIn(text) }));
+}
+
+/** Those of these events whose client is this end user. With no user, all of them. */
+export async function ofUser<Event extends { position: number }>(
+  log: Log,
+  events: Event[],
+  user: string | undefined,
+): Promise<Event[]> {
+  if (user === undefined) return events;
+  const clients = await readClients(
+    log,
+    events.map(({ position }) => position),
+  );
+  const own = new Set(
+    clients.flatMap(({ position, client }) => (client.user === user ? position : [])),
+  );
+  return events.filter(({ position }) => own.has(position));
 }
 
 /**

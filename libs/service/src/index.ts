@@ -18,6 +18,6 @@ export * from './settings.ts';
 export { Proofs } from './proofs.ts';
 export { Rebuilds } from './rebuilds.ts';
 export { VERSION } from './version.ts';
-export { clientsControllerOf, readClients } from './clients.ts';
+export { clientsControllerOf, ofUser, readClients } from './clients.ts';
 export { warningsOf } from './warnings.ts';
 export * from './public-urls.ts';

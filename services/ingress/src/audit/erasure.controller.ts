@@ -8,6 +8,7 @@ import {
   FindTasksOfUser,
   GetHeld,
   GetTaskTimeline,
+  ListArchives,
   ListRecords,
   MAX_PAGE_SIZE,
   type ReplyOf,
@@ -54,7 +55,7 @@ export class ErasureController {
         : (await this.recordsOf({ ...query, kind }))
             .filter(({ source }) => source.log === log)
             .map(({ source }) => source.position);
-    const inputs = await this.eraseContent(EraseInputs, {
+    let inputs = await this.eraseContent(EraseInputs, {
       ...scope,
       positions: await positionsIn('policy'),
     });
@@ -62,6 +63,8 @@ export class ErasureController {
       ...scope,
       positions: await positionsIn('tasks', 'read'),
     });
+    if ((taskId ?? user) !== undefined)
+      inputs += await this.eraseArchived({ ...scope, whose: { taskId, user } });
     // A hold that was placed meanwhile has stopped the erasure, which must not read as done.
     const held = await this.assertNotHeld(connectionId);
     return { tasks, inputs, held: connectionId === undefined ? held : [] };
@@ -96,6 +99,22 @@ export class ErasureController {
       }));
     if (found && (connection ?? found.connectionId) === found.connectionId) return found;
     throw new HandfastError('task_not_found', 'No record names that task.');
+  }
+
+  /** Content outlasts the record by which it is found, if an archive's run was cut off or met a hold. */
+  private async eraseArchived(
+    scope: Omit<RequestOf<typeof EraseInputs>, 'after'>,
+  ): Promise<number> {
+    const [latest] = (await this.bus.call(ListArchives, { limit: 1 })).items;
+    if (!latest) return 0;
+    const { before = latest.until } = scope;
+    const old = {
+      ...scope,
+      before: Date.parse(before) < Date.parse(latest.until) ? before : latest.until,
+    };
+    const inputs = await this.eraseContent(EraseInputs, old);
+    await this.eraseContent(EraseReads, old);
+    return inputs;
   }
 
   private async eraseTasks(scope: RequestOf<typeof EraseTasks>): Promise<number> {

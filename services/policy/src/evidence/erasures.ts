@@ -1,5 +1,6 @@
 import type { EraseInputs, PolicyEvent, RequestOf } from '@handfast/contracts';
 import { type Database, eraseContent, EventLog, lockLog, newId } from '@handfast/event-log';
+import { ofUser } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import { Kysely } from 'kysely';
 import { patienceOf } from './exports-under-way.ts';
@@ -38,17 +39,22 @@ export class Erasures {
 
   /** One batch of the inputs in a scope. `next` is the `after` of the next, if there is one. */
   async find(scope: Scope): Promise<{ found: Found[]; next: number | null }> {
-    const { connectionId, before, after, positions } = scope;
+    const { connectionId, before, after, positions, whose = {} } = scope;
     const batch = await this.log.erasable(after, BATCH_SIZE, positions);
     const old = batch.filter(({ time }) => !before || Date.parse(time) < Date.parse(before));
     // The content of an event that is not about a call is a secret or a reason.
     const found = old.flatMap(({ type, data, id, position, time }) =>
-      type === 'CallDecided' && (connectionId ?? data.connectionId) === data.connectionId
+      type === 'CallDecided' &&
+      (connectionId ?? data.connectionId) === data.connectionId &&
+      (whose.taskId ?? data.taskId) === data.taskId
         ? { id, position, time, connectionId: data.connectionId }
         : [],
     );
     // Time never runs backwards in a log.
-    return { found, next: old[BATCH_SIZE - 1]?.position ?? null };
+    return {
+      found: await ofUser(this.log, found, whose.user),
+      next: old[BATCH_SIZE - 1]?.position ?? null,
+    };
   }
 
   remove(wanted: Erasable[], cause: Cause = {}): Promise<number> {

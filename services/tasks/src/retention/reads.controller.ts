@@ -1,7 +1,7 @@
 import { Handles } from '@handfast/bus';
 import { EraseReads, type ReadEvent, type ReplyOf, type RequestOf } from '@handfast/contracts';
 import { eraseContent, EventLog, newId } from '@handfast/event-log';
-import { Background, SETTINGS } from '@handfast/service';
+import { Background, ofUser, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import type { Settings } from '../settings.ts';
 import { Erasures } from './erasures.ts';
@@ -44,14 +44,17 @@ export class ReadErasureController {
   }
 
   private async eraseBatch(scope: Scope, actor: string | null): Promise<Batch> {
-    const { connectionId, before, after, positions } = scope;
+    const { connectionId, before, after, positions, whose = {} } = scope;
     const old = (await this.log.erasable(after, BATCH_SIZE, positions)).filter(
       ({ time }) => !before || Date.parse(time) < Date.parse(before),
     );
-    const reads = old.filter(
+    const inScope = old.filter(
       ({ type, data }) =>
-        type === 'TasksRead' && (connectionId ?? data.connectionId) === data.connectionId,
+        type === 'TasksRead' &&
+        (connectionId ?? data.connectionId) === data.connectionId &&
+        (whose.taskId === undefined || data.taskIds.includes(whose.taskId)),
     );
+    const reads = await ofUser(this.log, inScope, whose.user);
     const erased = reads.length > 0 ? await this.remove(reads, actor) : 0;
     return {
       erased,
