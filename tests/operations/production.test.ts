@@ -168,6 +168,35 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
     expect(new Set(outcomes)).toEqual(new Set(['COMPLETED']));
   });
 
+  it('archive their calls, and NATS refuses them nothing for it', async () => {
+    const refusals = () => site.nats.log.split('Violation').length;
+    const before = refusals();
+    const env = {
+      HANDFAST_URL: site.adminUrl,
+      HANDFAST_TOKEN: site.files.ingress.HANDFAST_ADMIN_TOKEN,
+    };
+    const [archive, later] = [`${site.folder}/archive.jsonl`, `${site.folder}/later.jsonl`];
+    const audit = async (...words: string[]) => {
+      const { stdout, stderr } = await run(['audit', ...words, '--json'], { env });
+      return stdout ? JSON.parse(stdout) : stderr;
+    };
+    const old = await send(pairing, 'to be archived');
+    await query(site.files.policy.DATABASE_URL, 'update policy.event_keys set expires_at = now()');
+    await site.records({ kind: 'erasure' });
+
+    expect(
+      await audit('archive', '--before', '0s', '--with-inputs', '--out', archive),
+    ).toMatchObject({ stoppedBy: null, removed: { kept: 0 } });
+    expect(await getTask(pairing, old.id)).toBeUndefined();
+    for (const path of [`audit/decisions/${old.metadata.record_id}`, `tasks/${old.id}`])
+      expect((await site.request(`/v1/${path}`)).body.error.code).toBe('record_archived');
+    expect(await site.api('/v1/erasures', { user: 'nobody' })).toMatchObject({ inputs: 0 });
+    await audit('export', '--out', later);
+    const { key } = await site.api('/v1/audit/key');
+    expect(await audit('verify', archive, later, '--key', key)).toMatchObject({ valid: true });
+    expect(refusals()).toBe(before);
+  });
+
   it.skipIf(lacks('pg_dump', 'pg_restore'))('go on from a dump, beside an empty NATS', async () => {
     const kept = await send(pairing, 'before the backup');
     const dump = `${site.folder}/handfast.dump`;
@@ -189,9 +218,12 @@ describe.skipIf(lacks('openssl'))('six processes, each with its own credentials,
 
     const nats = await connect(connectionOptions(site.files.tap.NATS_URL, 'tap'));
     onTestFinished(() => nats.close());
-    const head = 'select position::int from policy.log_head';
-    const [{ position }] = await query(site.files.policy.DATABASE_URL, head);
+    const head = `select position::int,
+      (select coalesce(max(position), 0)::int from policy.log_starts) as archived from policy.log_head`;
+    const [{ position, archived }] = await query(site.files.policy.DATABASE_URL, head);
     const info = async () => (await nats.request('$JS.API.STREAM.INFO.HANDFAST_POLICY')).json();
-    await eventually(info).toMatchObject({ state: { messages: position } });
+    await eventually(info).toMatchObject({
+      state: { messages: position - archived, last_seq: position },
+    });
   });
 });

@@ -96,6 +96,7 @@ export async function startProvisioned(bin?: string) {
   const killServices = () => Promise.all(processes.map((started) => started.end('SIGKILL')));
 
   await createDatabase();
+  const adminUrl = `http://127.0.0.1:${adminPort}`;
   const provisioned = {
     folder,
     secrets,
@@ -105,7 +106,8 @@ export async function startProvisioned(bin?: string) {
     createRoles,
     serve,
     nats: await startNats(),
-    ...adminOf(`http://127.0.0.1:${adminPort}`, files.ingress.HANDFAST_ADMIN_TOKEN),
+    adminUrl,
+    ...adminOf(adminUrl, files.ingress.HANDFAST_ADMIN_TOKEN),
     serveAll: async (bin?: string) =>
       Object.fromEntries(
         await Promise.all(SERVICES.map(async (name) => [name, await serve(name, bin)])),
