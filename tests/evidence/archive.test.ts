@@ -13,9 +13,10 @@ import {
 } from '@handfast/evidence';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
+import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { message, startRoughAgent, task } from '../runtimes/rough-agent.ts';
-import { adminOf } from '../support/admin.ts';
+import { adminOf, type Pairing } from '../support/admin.ts';
 import { type Deployment, startDeployment } from '../support/deployment.ts';
 import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
@@ -77,6 +78,24 @@ async function drifted() {
   return tables.filter(({ missing, unexpected }) => missing + unexpected > 0);
 }
 
+/** A call by each of these end users, which they then read. */
+async function sendAs(pairing: Pairing, ...users: string[]) {
+  const { publicKey, privateKey } = await generateKeyPair('EdDSA');
+  const [issuer, audience] = ['https://login.test', 'agents'];
+  const jwks = JSON.stringify({ keys: [await exportJWK(publicKey)] });
+  await site.api('/v1/issuers/staff', { issuer, audience, jwks, for: 'users' });
+  for (const sub of users) {
+    const user = await new SignJWT({ iss: issuer, aud: audience, sub })
+      .setProtectedHeader({ alg: 'EdDSA' })
+      .setIssuedAt()
+      .setExpirationTime('10m')
+      .sign(privateKey);
+    tasks[sub] = await send({ ...pairing, user }, 'mine');
+    await getTask({ ...pairing, user }, tasks[sub].id);
+    await eventually(() => site.records({ kind: 'read', task: tasks[sub].id })).toHaveLength(1);
+  }
+}
+
 async function cosigned() {
   await site.records({ kind: 'erasure' });
   const { size, unsealed } = await site.api('/v1/audit/sealing');
@@ -133,6 +152,7 @@ beforeAll(async () => {
 
   held = await site.connect(plain.callee);
   tasks.held = await send(held, 'disputed');
+  await sendAs(held, 'ada', 'bob');
   tasks.awaiting = await send(supervised, 'hello');
   tasks.counted = await send(limited, 'today');
   hold = await site.api('/v1/legal-holds', { connection: held.connectionId, reason: 'Case' });
@@ -193,6 +213,8 @@ it('moves the records before a legal hold to a file, with the events of their ca
   const summary = await site.api('/v1/audit/summary');
   const { id: underWay } = await site.api('/v1/audit/exports', {});
   const rival = await written('rival');
+  const partials = [`${path('first')}.7.part`, `${path('first')}.old.7.part`];
+  for (const partial of partials) await writeFile(partial, 'What a run that was killed has left.');
   const report = await json('audit', 'archive', '--before', '0s', '--out', path('first'));
   const { end } = report.archive;
   expect(report).toMatchObject({
@@ -200,6 +222,7 @@ it('moves the records before a legal hold to a file, with the events of their ca
     stoppedBy: `A legal hold covers the connection ${held.connectionId}.`,
     removed: { records: end, kept: 4 },
   });
+  expect(partials.map(existsSync)).toEqual([false, true]);
   const text = await readFile(path('first'), 'utf8');
   expect([
     end > 600,
@@ -218,7 +241,17 @@ it('moves the records before a legal hold to a file, with the events of their ca
     },
   });
 
-  const calls = [open, pushed, tasks.approved, repeated, tasks.held, tasks.awaiting, tasks.counted];
+  const calls = [
+    open,
+    pushed,
+    tasks.approved,
+    repeated,
+    tasks.held,
+    tasks.ada,
+    tasks.bob,
+    tasks.awaiting,
+    tasks.counted,
+  ];
   const left = await site.sql(
     "select id from policy.events where type = 'CallDecided' order by position",
   );
@@ -241,6 +274,9 @@ it('moves the records before a legal hold to a file, with the events of their ca
   );
   expect((await site.run('audit', 'export', '--out', path('first'))).stderr).toMatch(
     /is an archive/,
+  );
+  expect((await site.run('audit', 'reapply', path('first'), '--key', key)).stderr).toMatch(
+    /Give a later export too/,
   );
 });
 
@@ -321,6 +357,33 @@ it('has taps say where they begin', async () => {
   ]);
 });
 
+it('has trials and suggestions say that they leave archived calls out', async () => {
+  const {
+    begins: [{ after: archivedThrough }],
+  } = await site.api('/v1/events?subject=policy&since=2000-01-01T00:00:00Z');
+  const source = 'forbid (principal, action, resource);';
+  const later = new Date(Date.parse(archivedThrough) + 1).toISOString();
+  const trials = [{}, { from: archivedThrough }, { from: later }, { limit: 1 }].map((range) =>
+    site.api('/v1/policies/diff', { source, ...range }),
+  );
+  expect((await Promise.all(trials)).map((effect) => effect.archivedThrough)).toEqual([
+    archivedThrough,
+    archivedThrough,
+    undefined,
+    undefined,
+  ]);
+  await writeFile(`${site.folder}/draft.cedar`, source);
+  expect((await site.run('policy', 'diff', `${site.folder}/draft.cedar`)).stdout).toMatch(
+    /calls up to .* UTC, which have been archived/,
+  );
+
+  expect(await site.api('/v1/suggested-agreements')).toMatchObject({
+    archivedThrough,
+    yaml: expect.stringContaining(`# Calls up to ${archivedThrough} have been archived`),
+  });
+  expect((await site.api(`/v1/suggested-agreements?from=${later}`)).yaml).not.toContain('archived');
+});
+
 it('stops short of a call that awaits approval, and of one that a quota counts', async () => {
   await site.api(`/v1/legal-holds/${hold.id}/release`, {});
   const awaiting = decisionOf(tasks.awaiting);
@@ -360,6 +423,20 @@ it('finishes a run that was cut off, under a new key', async () => {
   expect((await site.api(`/v1/audit/decisions/${decisionOf(tasks.held)}`)).inputs).not.toBeNull();
   expect(stateOf(await getTask(held, tasks.held.id))).toBe('COMPLETED');
   await site.api(`/v1/legal-holds/${late.id}/release`, {});
+  // Meanwhile an erasure finds their inputs and reads, though no record leads to them.
+  const copiesOf = (user: string) =>
+    Promise.all([
+      count(`policy.contents where body like '%"user":"${user}"%'`),
+      count(`tasks.contents join tasks.events using (position)
+        where type = 'TasksRead' and data::text like '%${tasks[user].id}%'`),
+    ]);
+  expect(await site.api('/v1/erasures', { task: tasks.bob.id })).toMatchObject({ inputs: 1 });
+  expect([await copiesOf('ada'), await copiesOf('bob')]).toEqual([
+    [1, 1],
+    [0, 0],
+  ]);
+  expect(await site.api('/v1/erasures', { user: 'ada' })).toMatchObject({ tasks: 1, inputs: 1 });
+  expect(await copiesOf('ada')).toEqual([0, 1]);
   for (let cursor; cursor !== null;)
     cursor = (await site.api('/v1/audit/removals', { cursor })).next_cursor;
   expect(await getTask(held, tasks.held.id)).toBeUndefined();
@@ -418,8 +495,8 @@ it('verifies the archives and a later export as one history', async () => {
     valid: true,
     records: size,
     differing: 0,
-    decisions: 319,
-    reproduced: 9,
+    decisions: 321,
+    reproduced: 11,
   });
   expect((await site.run('audit', 'verify', path('later'), '--key', key)).stdout).toContain(
     `begins at record ${start}.`,

@@ -83,6 +83,10 @@ export const Suggestion = z.object({
     )
     .describe('The callers that have no identity yet, busiest first.'),
   unread: z.int().describe('How many of their earlier calls were too many to read the source of.'),
+  archivedThrough: z
+    .string()
+    .optional()
+    .describe('If `from` reaches into an archive: the time up to which calls are left out.'),
 });
 export type Suggestion = z.infer<typeof Suggestion>;
 

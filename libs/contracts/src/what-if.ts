@@ -33,6 +33,10 @@ export const DraftEffect = z.object({
   kind: DraftKind,
   calls: z.int().describe('How many recorded calls were looked at.'),
   more: z.boolean().describe('Whether the limit left earlier calls out.'),
+  archivedThrough: z
+    .string()
+    .optional()
+    .describe('If an archive left earlier calls out: the time up to which it has them.'),
   unchanged: z.int(),
   newlyDenied: z.int(),
   newlyAllowed: z.int(),

@@ -258,6 +258,12 @@ export class LogReader<Event extends AnyEvent> {
     return start ?? { position: 0 };
   }
 
+  /** The time of the last archived event, if a range that begins at `from` reaches back to it. */
+  async archivedThrough(from: string | undefined): Promise<string | undefined> {
+    const { time } = await this.start();
+    return time && (from === undefined || Date.parse(from) <= Date.parse(time)) ? time : undefined;
+  }
+
   /** Events in order of position, as they were written, and without their content. */
   async page({ after, afterId, types }: LogPageRequest): Promise<LogPage> {
     const { head, start, id } = await this.headAndIdAt(after);

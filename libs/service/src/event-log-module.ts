@@ -48,9 +48,7 @@ export function eventLogModule(name: LogName, modules: Type[]): DynamicModule {
     @Handles(seekLogOf(name))
     async seek({ time }: { time?: string }): Promise<Sought> {
       const mark = await this.log.seek(time);
-      const { time: last } = await this.log.start();
-      const isCut = time && last && Date.parse(time) <= Date.parse(last);
-      return isCut ? { ...mark, archivedThrough: last } : mark;
+      return time ? { ...mark, archivedThrough: await this.log.archivedThrough(time) } : mark;
     }
   }
 

@@ -4,7 +4,7 @@ import { type Arguments, call } from '../admin/client.ts';
 import { limitOption } from '../admin/paging.ts';
 import { printResult } from '../output/print.ts';
 import { columns } from '../output/table.ts';
-import { indented } from '../output/text.ts';
+import { formatTime, indented } from '../output/text.ts';
 import { readPolicyFile } from '../pairing/policy-file.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import { countOf, fromOption, untilOption } from '../audit/options.ts';
@@ -38,6 +38,11 @@ function describeEffect(effect: DraftEffect): string[] {
       ? [`It could not be tried on ${undecidable} whose records lack a value or counter.`]
       : []),
     ...(effect.more ? ['There are earlier calls: raise --limit to try those too.'] : []),
+    ...(effect.archivedThrough
+      ? [
+          `It could not be tried on calls up to ${formatTime(effect.archivedThrough)}, which have been archived.`,
+        ]
+      : []),
     ...(rows.length > 0 ? ['', ...columns([headers, ...rows])] : []),
     ...[...rules].flatMap(([id, text]) => ['', `${id}:`, ...indented(text)]),
   ];

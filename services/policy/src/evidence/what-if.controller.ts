@@ -104,7 +104,11 @@ export class WhatIfController {
         row.calls += 1;
       }
     }
-    return { ...effect, changes: [...changes.values()].sort((a, b) => b.calls - a.calls) };
+    return {
+      ...effect,
+      archivedThrough: effect.more ? undefined : await this.log.archivedThrough(query.from),
+      changes: [...changes.values()].sort((a, b) => b.calls - a.calls),
+    };
   }
 
   private async draftOf(query: Query): Promise<Draft> {

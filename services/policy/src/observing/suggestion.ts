@@ -81,6 +81,7 @@ export function yamlOf({
   uncovered,
   unidentified,
   unread,
+  archivedThrough,
 }: Omit<Suggestion, 'yaml'>): string {
   const document = new Document({ version: 1, agreements: [] });
   const entries = document.get('agreements') as YAMLSeq;
@@ -107,6 +108,8 @@ export function yamlOf({
     ),
     ...section('These have no identity yet, and will be refused once observing ends:', sources),
   ];
+  if (archivedThrough)
+    comments.push(` Calls up to ${archivedThrough} have been archived, so callers may be missing.`);
   document.comment = comments.join('\n') || null;
   return document.toString();
 }

@@ -57,6 +57,7 @@ export class SuggestionsController {
           : [];
       }),
       ...(await this.sourcesSeen(isWanted)),
+      archivedThrough: await this.log.archivedThrough(since.toISOString()),
     };
     return { ...suggestion, yaml: yamlOf(suggestion) };
   }
