@@ -68,6 +68,7 @@ describe('an outage is a retryable error, and never a denial', () => {
     await policy.end('SIGKILL');
     expect(await attempt('no policy')).toMatchObject(RETRYABLE);
     expect((await fetch(`${deployment.adminUrl}/readyz`)).status).toBe(503);
+    expect((await deployment.api('/v1/agents')).items).toHaveLength(2);
     policy = await deployment.serve(['policy']);
     await expectRecovery();
     expect(agent.texts()).not.toContain('no policy');

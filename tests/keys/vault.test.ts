@@ -1,8 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { teamsOn } from '../agreements/teams.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { lacks } from '../support/programs.ts';
-import { send, textOf } from '../support/rpc.ts';
+import { send, stateOf, textOf } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { startVault, type Vault } from '../support/vault.ts';
 import { quickExport, sceneOn } from './scene.ts';
@@ -45,6 +46,13 @@ describe.skipIf(lacks('vault'))('a gateway with its keys in Vault', () => {
     for (const name of names) await vault.api(`transit/keys/${name}/rotate`, {});
     await gateway.connect(scene.callee);
     expect(await (await quickExport(gateway)).verify()).toMatchObject({ valid: true });
+  });
+
+  it("signs an agreement's connections for owners whose keys are Vault's", async () => {
+    const teams = teamsOn(gateway, agent.url);
+    const [billing, desk] = await Promise.all([teams.callee(), teams.caller()]);
+    await teams.agree();
+    expect(stateOf(await send(desk.at(billing), 'hi'))).toBe('COMPLETED');
   });
 
   it('renews its token', async () => {

@@ -18,6 +18,7 @@ import { decodeCursor, pageFrom, SETTINGS, summaryOfReach } from '@handfast/serv
 import { Controller, Inject } from '@nestjs/common';
 import { z } from 'zod';
 import { Addresses } from '../gateway/addresses.ts';
+import { isOurs } from '../keys/key-store.ts';
 import { Owners } from '../keys/owners.ts';
 import type { Settings } from '../settings.ts';
 import { type Agent, summaryOf } from './agent.ts';
@@ -50,7 +51,7 @@ export class AgentsController {
   @Handles(FindOwner)
   async owner({ name }: RequestOf<typeof FindOwner>): Promise<ReplyOf<typeof FindOwner>> {
     const owner = await this.owners.find(name);
-    return { owner: owner && { did: owner.did, holdsOwnKey: !owner.key.sealedSeed } };
+    return { owner: owner && { did: owner.did, holdsOwnKey: !isOurs(owner.key) } };
   }
 
   @Handles(FindHostedAgent)

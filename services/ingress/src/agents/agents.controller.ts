@@ -12,7 +12,7 @@ import {
   RefreshAgent,
   SettleAgent,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { cardChangeOf } from './card-change.ts';
@@ -74,7 +74,10 @@ export class AgentsController {
           (agent) => health === 'any' || agent.health?.status === health,
         )
       : await this.bus.call(ListHostedAgents, query);
-    await this.bus.call(catchUpOf('registry'), {});
+    // A list needs the registry to know its agents, but not the gate.
+    await this.bus.call(catchUpOf('registry'), {}).catch((error: unknown) => {
+      if (!hasCode(error, 'not_yet_enforced')) throw error;
+    });
     return { ...page, items: await Promise.all(page.items.map((agent) => this.registered(agent))) };
   }
 
