@@ -115,13 +115,15 @@ export class BatchServer extends ServerNats {
   }
 
   private answerAll(connection: NatsConnection, message: Msg, handler: MessageHandler): void {
+    // The subject alone is kept, since a request may be large and its answer far off.
+    const { reply } = message;
+    // `doctor` tries a subject with a message that asks for no reply.
+    if (!reply) return;
     const parcels = Parcels.parse(message.json());
     const { subject } = contractOf(handler);
     this.batches += 1;
-    // The subject alone is kept, since a request may be large and its answer far off.
-    const { reply } = message;
     const send = (packed: string[], isLast: boolean): void => {
-      if (reply && !connection.isClosed() && !connection.isDraining())
+      if (!connection.isClosed() && !connection.isDraining())
         connection.publish(reply, answersOf(packed, isLast));
     };
     const heartbeat = setInterval(send, HEARTBEAT_MS, [], false).unref();

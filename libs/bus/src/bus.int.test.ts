@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HandfastError, overLimit } from '@handfast/errors';
 import { cacheDirectory, findNats, freePort, startNats } from '@handfast/local-servers';
-import { Controller } from '@nestjs/common';
+import { Controller, Logger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
@@ -65,6 +65,15 @@ it('sends the calls of one turn in one message, and gives each its own reply', a
   const before = bus.connection.stats().outMsgs;
   expect(await Promise.all(texts.map((text) => say(text)))).toEqual(texts);
   expect(bus.connection.stats().outMsgs - before).toBe(1);
+});
+
+it('ignores a message that asks for no reply, and logs a request that it cannot read', async () => {
+  const logged = vi.spyOn(Logger.prototype, 'error');
+  onTestFinished(() => logged.mockRestore());
+  bus.connection.publish(echo.subject, '{}');
+  bus.connection.publish(echo.subject, '{', { reply: 'nobody' });
+  await say('after them');
+  expect(logged.mock.calls).toEqual([['A request is not JSON.']]);
 });
 
 it('answers the neighbours of a slow call, and waits for it while its handler lives', async () => {

@@ -11,7 +11,7 @@ import { shellWord, UsageError } from '../usage.ts';
 import { writeArpChain } from './arp-chain.ts';
 import { cannot, readHeader, readNote } from './files.ts';
 import { countOf, type RangeOptions } from './options.ts';
-import { partialOf } from './partial-files.ts';
+import { partialOf, removePartials } from './partial-files.ts';
 
 export interface ExportOptions extends RangeOptions {
   out: string;
@@ -57,6 +57,7 @@ async function writeWhole<Result>(
 ): Promise<Result> {
   const existing = await stat(path).catch(() => undefined);
   if (existing && !existing.isFile()) throw new UsageError(`${path} is not a regular file.`);
+  await removePartials(path);
   const partial = partialOf(path);
   const file = await open(partial, 'wx', 0o600);
   try {

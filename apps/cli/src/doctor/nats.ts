@@ -22,7 +22,7 @@ const OLDEST_VERSION = '2.9';
 const NEEDED_PAYLOAD_BYTES = 2 ** 20;
 const CONNECT_TIMEOUT_MS = 5_000;
 
-/** Shaped like a reply, which a service ignores, so that trying a subject changes nothing. */
+/** A service ignores what asks for no reply, and one of 0.1.0 what is shaped like a reply. */
 const PROBE = JSON.stringify({ id: 'doctor', isDisposed: true });
 
 async function refusedSubjects(nats: NatsConnection, services: ServiceName[]): Promise<string[]> {

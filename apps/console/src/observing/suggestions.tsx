@@ -8,8 +8,9 @@ import { pathWith } from '../parts/address.ts';
 import { FirstRows } from '../parts/first-rows.tsx';
 import { Aside } from '../parts/list.tsx';
 import { Go } from '../parts/page.tsx';
+import { archivedNoteOf } from '../policy/verdict.ts';
 import { Disclosure, Panel } from '../ui/layout.tsx';
-import { Empty } from '../ui/states.tsx';
+import { Empty, Notice } from '../ui/states.tsx';
 import { Source, Written } from '../ui/text.tsx';
 import { Time } from '../ui/time.tsx';
 import { countOf, numberOf } from '../ui/words.ts';
@@ -82,9 +83,16 @@ export function SuggestedAgreements({ agreements, yaml }: Suggestion): ReactNode
 }
 
 /** The callers that no agreement can help. */
-export function LeftOut({ uncovered, unidentified, unread }: Suggestion): ReactNode {
+export function LeftOut(suggestion: Suggestion): ReactNode {
+  const { uncovered, unidentified, unread } = suggestion;
+  const [archived] = archivedNoteOf(suggestion);
   return (
     <>
+      {archived && (
+        <Notice tone="wait" title="Callers may be missing">
+          {archived}
+        </Notice>
+      )}
       {unidentified.length > 0 && (
         <Panel
           title="Callers with no credential"

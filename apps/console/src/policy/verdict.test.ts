@@ -24,3 +24,11 @@ it.each([
 ])('gives %o its due', (counts, tone, title) => {
   expect(verdictOf({ ...NONE, calls: 9, ...counts })).toMatchObject({ tone, title });
 });
+
+it('says that archived calls are left out', () => {
+  const effect = { ...NONE, calls: 9, unchanged: 9 };
+  expect(verdictOf(effect).sentences).toEqual([]);
+  expect(verdictOf({ ...effect, archivedThrough: '2026-06-15T12:00:00Z' }).sentences).toEqual([
+    expect.stringMatching(/2026.* have been archived/),
+  ]);
+});

@@ -1,10 +1,15 @@
 import type { DraftEffect } from '@handfast/contracts';
+import { fullTimeOf } from '../ui/time.tsx';
 import { countOf, numberOf } from '../ui/words.ts';
 
 interface Verdict {
   tone: 'good' | 'wait' | 'bad';
   title: string;
   sentences: string[];
+}
+
+export function archivedNoteOf({ archivedThrough: at }: { archivedThrough?: string }): string[] {
+  return at ? [`Calls up to ${fullTimeOf(at)} have been archived, and are left out.`] : [];
 }
 
 /** Only a trial that could decide every call, and changed none, is good news. */
@@ -35,6 +40,9 @@ export function verdictOf(effect: Omit<DraftEffect, 'kind' | 'changes'>): Verdic
       tried === 0
         ? 'Its effect is unknown'
         : `It would change ${changed > 0 ? numberOf(changed) : 'none'} of ${looked}`,
-    sentences: said.flatMap(([count, sentence]) => (count > 0 ? sentence : [])),
+    sentences: [
+      ...said.flatMap(([count, sentence]) => (count > 0 ? sentence : [])),
+      ...archivedNoteOf(effect),
+    ],
   };
 }

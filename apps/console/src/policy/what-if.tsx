@@ -12,7 +12,7 @@ import { Empty, Loaded, Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { Written } from '../ui/text.tsx';
 import { numberOf } from '../ui/words.ts';
-import { verdictOf } from './verdict.ts';
+import { archivedNoteOf, verdictOf } from './verdict.ts';
 
 function whyOf({ becomes, rule }: DraftEffect['changes'][number]): string {
   if (becomes.decision === 'allow') return 'No guardrail would forbid it.';
@@ -21,7 +21,10 @@ function whyOf({ becomes, rule }: DraftEffect['changes'][number]): string {
 
 function Effect({ effect }: { effect: DraftEffect }): ReactNode {
   const { calls, changes } = effect;
-  if (calls === 0) return <Empty title="There are no recorded calls to try it on" />;
+  if (calls === 0)
+    return (
+      <Empty title="There are no recorded calls to try it on">{archivedNoteOf(effect)[0]}</Empty>
+    );
   const { tone, title, sentences } = verdictOf(effect);
   return (
     <>
