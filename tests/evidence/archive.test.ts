@@ -275,6 +275,9 @@ it('moves the records before a legal hold to a file, with the events of their ca
   expect((await site.run('audit', 'export', '--out', path('first'))).stderr).toMatch(
     /is an archive/,
   );
+  await writeFile(`${path('next')}.7.part`, 'What an export that was killed has left.');
+  await site.run('audit', 'export', '--out', path('next'));
+  expect([path('next'), `${path('next')}.7.part`].map(existsSync)).toEqual([true, false]);
   expect((await site.run('audit', 'reapply', path('first'), '--key', key)).stderr).toMatch(
     /Give a later export too/,
   );
@@ -307,6 +310,8 @@ it('goes on with what was in use, and with every chain', async () => {
   expect(agent.sends()).toHaveLength(delivered);
   expect(stateOf(await send(trusted, 'hello'))).toBe('COMPLETED');
   expect((await site.api(`/v1/audit/decisions/${decisionOf(tasks.held)}`)).inputs).not.toBeNull();
+  await getTask(plain, open.id);
+  await eventually(() => site.records({ kind: 'read', task: open.id })).toHaveLength(1);
   // Its record has gone, by which an erasure would find its inputs.
   expect((await site.api(`/v1/audit/decisions/${decisionOf(open)}`)).inputs).toBeNull();
   const answer = await rpc(plain, 'SendMessage', {

@@ -135,6 +135,11 @@ export async function assertUnarchived(
   throw new HandfastError('record_archived', `${message}, in ${file}.`, { fields: { file } });
 }
 
+/** Whether something with this id may have had records that are gone. */
+export async function mayBeArchived(db: Database, id: string): Promise<boolean> {
+  return isUuid(id) && (await filesWhere(db, sql`${id.toLowerCase()} <= highest_id`)).length > 0;
+}
+
 /** For a tree of an earlier size whose tiles were not found. */
 export async function assertProvable(db: Database, size: number): Promise<void> {
   const [file] = await filesWhere(db, sql`first_index < ${size} and ${size} <= end_index`);

@@ -17,7 +17,7 @@ import { Kysely } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '../migrations.ts';
 import { appendAction, lockTree } from './append.ts';
-import { latestArchive } from './archived.ts';
+import { latestArchive, mayBeArchived } from './archived.ts';
 import { bearersGivenTo, USES_OF_A_BEARER } from './bearers.ts';
 import { Clients, Places } from './clients.ts';
 import { agentFacetOf, OBSERVED } from './facets.ts';
@@ -102,9 +102,10 @@ export class RecordsController {
     if (query.kind === 'read' && task !== undefined) {
       // A read names many tasks, so it is looked for on the task's chain, from the task's start.
       const [first] = await searchRecords(this.db, { anyOf: [{ facets: [] }], task }, 'asc', 1);
-      if (!first) return undefined;
-      facets.push([itemOf(first).chain]);
-      Object.assign(search, { task: undefined, after: first.index, mentions: task });
+      const isOld = await mayBeArchived(this.db, task);
+      if (!first && !isOld) return undefined;
+      if (first) facets.push([itemOf(first).chain]);
+      Object.assign(search, { task: undefined, after: isOld ? -1 : first?.index, mentions: task });
     }
     if (query.withBearers) {
       if (actor === undefined)
