@@ -1,4 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
 import { SendMessageRequest } from '@a2a-js/sdk';
 import { toMultibase } from '@handfast/arp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -6,6 +7,7 @@ import { adminOf } from '../support/admin.ts';
 import { clientOf } from '../support/clients.ts';
 import { eventually } from '../support/eventually.ts';
 import { exportOf } from '../support/evidence.ts';
+import { temporaryFolder } from '../support/gateway.ts';
 import { getTask, messageOf, rpc, send, stateOf, type Target } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
@@ -274,5 +276,27 @@ describe.concurrent('an agreement', () => {
     expect((await desk.canCall(billing)).explanation).toContain('holds its own key');
     const { body } = await gateway.request(`/v1/agreements/${name}`, terms);
     expect(body.error.code).toBe('signature_required');
+  });
+
+  it('says that it can neither renew nor change once an owner has taken its key', async ({
+    onTestFinished,
+  }) => {
+    const { billing, desk, support, terms, name } = await scene({});
+    expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
+    const [{ connectionId }] = await desk.connections();
+    const folder = await temporaryFolder();
+    onTestFinished(() => rm(folder, { recursive: true }));
+    await gateway.json('key', 'create', '--out', `${folder}/key`);
+    await gateway.run('key', 'rotate', '--owner', support, '--key', `${folder}/key`);
+    expect((await gateway.run('connection', 'show', connectionId)).stdout).toContain(
+      `cannot renew itself, since the owner of ${desk.did} holds its own key`,
+    );
+
+    const agreements = [{ name, ...terms, purpose: 'Another' }];
+    await writeFile(`${folder}/team.yaml`, JSON.stringify({ version: 1, agreements }));
+    expect(await gateway.run('apply', '-f', `${folder}/team.yaml`, '--dry-run')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`peers.owner: The owner ${support} holds its own key`),
+    });
   });
 });

@@ -102,8 +102,9 @@ export async function observe(manifest: Manifest, progressOf: ProgressOf): Promi
   });
 
   const parties = manifest.connections.flatMap(({ agent, peer }) => [agent, peer]);
+  const groups = manifest.agreements.flatMap(({ agents, peers }) => [agents.owner, peers.owner]);
   await inParallel(
-    new Set(parties.map((party) => directory.hosted(party)?.owner)),
+    new Set([...parties.map((party) => directory.hosted(party)?.owner), ...groups]),
     async (name) => {
       const agent = state.agents.find((one) => one.owner.name === name);
       const keys = agent && (await call('showAgentKeys', { agent: agent.name }));

@@ -22,7 +22,7 @@ export interface State {
   agents: Output<'showAgent'>[];
   /** The listed agents that exist, but not as their entries say, each with any warnings about the change. */
   differingAgents: Map<string, string[]>;
-  /** The owners of connected agents for whom the gateway cannot sign. */
+  /** The owners in connections and agreements for whom the gateway cannot sign. */
   keyHolders: Set<string>;
   /** Registered agents that are not hosted here, by the reference that a grant uses. */
   remoteAgents: Map<string, { agentId: string; status: RegistrationStatus }>;

@@ -12,6 +12,7 @@ import {
   describeConnections,
   describeRenewal,
   describeRotated,
+  isSelfRenewing,
 } from './describe.ts';
 
 const CHANGES = [
@@ -94,7 +95,13 @@ export function addConnectionCommands(program: Command): void {
   commandWithId('show', 'show a connection and its terms').action(
     async (connectionId: string, _options, command) => {
       const connection = await call('showConnection', { connectionId });
-      await printResult(command, connection, describeConnection);
+      // Only this needs identity, and a connection is shown without it.
+      const line = isSelfRenewing(connection)
+        ? await call('showLine', { connectionId }).catch(() => undefined)
+        : undefined;
+      await printResult(command, connection, () =>
+        describeConnection(connection, line?.ownKeyHolders[0]),
+      );
     },
   );
 

@@ -86,13 +86,23 @@ export function describeRotated(rotated: Output<'rotateConnection'>): string[] {
   ];
 }
 
-export function describeConnection(connection: Output<'showConnection'>): string[] {
+export const isSelfRenewing = ({ renew, agreement, status }: Connection): boolean =>
+  (renew === 'auto' || Boolean(agreement)) && status !== 'revoked';
+
+/** `keyHolder` is an agent whose owner has taken its key since the renewal was arranged. */
+export function describeConnection(
+  connection: Output<'showConnection'>,
+  keyHolder?: string,
+): string[] {
   const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } =
     connection;
   const { barredAgent } = connection;
   const bearerEnd = connection.bearerRetiredAt ?? connection.overlapUntil;
   const us = connection.suspendedByAdmin ? 'an admin or a responder here' : 'us';
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
+  const renewal = keyHolder
+    ? `cannot renew itself, since the owner of ${keyHolder} holds its own key`
+    : describeRenewal(connection);
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,
     ...describeUnconfirmed(connection),
@@ -105,10 +115,7 @@ export function describeConnection(connection: Output<'showConnection'>): string
       Reason: connection.reason ?? undefined,
       Agreement: connection.agreement ?? undefined,
       Line: connection.line === connectionId ? undefined : connection.line,
-      Renewal:
-        (connection.renew === 'auto' || connection.agreement) && status !== 'revoked'
-          ? describeRenewal(connection)
-          : undefined,
+      Renewal: isSelfRenewing(connection) ? renewal : undefined,
       'Bearer works until': bearerEnd ? formatTime(bearerEnd) : undefined,
       'Accepted by': connection.countersigner ?? undefined,
       Partner: partnerInformed === false ? owed : undefined,

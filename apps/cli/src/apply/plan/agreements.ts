@@ -1,11 +1,11 @@
 import type { Group } from '@handfast/contracts';
 import type { Manifest, WantedAgreement } from '../manifest/manifest.ts';
-import { outsideScope } from '../problems.ts';
+import { outsideScope, problemAt } from '../problems.ts';
 import type { State } from '../state.ts';
 import { draftFor, termsOf } from './connections.ts';
 import { creationOf } from './creation.ts';
 import type { Directory } from './directory.ts';
-import { asSet, differences, type Planned } from './step.ts';
+import { asSet, differences, type Planned, type Step } from './step.ts';
 
 /** The terms are tried on these, which match nothing that exists. */
 const SAMPLE = { subject: 'did:new:agent', audience: 'did:new:peer' };
@@ -37,7 +37,14 @@ export function planAgreement(
   const offer = { name, agents, peers, ...termsOf(entry), lifetimeSeconds };
   const work = { type: 'setAgreement', offer, draft, runtime } as const;
   const step = { entry, kind: 'agreement', name } as const;
-  if (!current) return creationOf(step, work, state, intent);
+  const problems = (['agents', 'peers'] as const).flatMap((group) => {
+    const { owner } = entry[group];
+    const message = `The owner ${owner} holds its own key, so its agents are in no group. Use \`handfast pair\`.`;
+    return state.keyHolders.has(owner) ? problemAt(entry.at(group, 'owner'), message) : [];
+  });
+  const ifSignable = (planned: Step): Planned =>
+    planned.work && problems.length > 0 ? problems : planned;
+  if (!current) return ifSignable(creationOf(step, work, state, intent));
 
   const changes = differences({
     agents: [meaningOf(current.agents), meaningOf(agents)],
@@ -50,6 +57,6 @@ export function planAgreement(
   });
   const id = `${current.version}`;
   return changes.length > 0
-    ? { ...step, id, action: 'update', changes, work }
+    ? ifSignable({ ...step, id, action: 'update', changes, work })
     : { ...step, id, action: 'unchanged' };
 }
