@@ -145,11 +145,12 @@ POST /v1/connections/{connectionId}/reinstate:
   operation: reinstateConnection
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 GET /v1/teams:
   operation: listTeams
   roles: admin auditor owner responder
@@ -308,7 +309,7 @@ GET /v1/audit/summary:
   roles: admin auditor owner responder
   takes: from?:string until?:string stepMinutes?:integer by?:'owner'|'caller'
   gives: from:string until:string stepMinutes:integer partial:boolean total:object groups?:object[] failures:object[] steps:object[] sealing:object
-  gives total: calls:integer allowed:integer denied:integer denials:object unapproved:object outcomes:object latencyMs:object|null
+  gives total: calls:integer allowed:integer denied:integer denials:object held:integer unapproved:object outcomes:object latencyMs:object|null
   gives total.denials: "*?:integer"
   gives total.unapproved: "*?:integer"
   gives total.outcomes: "*?:integer"
@@ -317,7 +318,7 @@ GET /v1/audit/summary:
   gives groups[].denials: "*?:integer"
   gives failures[]: agent:string count:integer reasons:object latestTask:string
   gives failures[].reasons: "*?:integer"
-  gives steps[]: calls:integer allowed:integer denied:integer denials:object unapproved:object outcomes:object latencyMs:object|null time:string
+  gives steps[]: calls:integer allowed:integer denied:integer denials:object held:integer unapproved:object outcomes:object latencyMs:object|null time:string
   gives steps[].denials: "*?:integer"
   gives steps[].unapproved: "*?:integer"
   gives steps[].outcomes: "*?:integer"
@@ -354,7 +355,7 @@ POST /v1/policies/diff:
   operation: tryDraft
   roles: admin auditor responder
   takes: source:string kind?:'guardrail'|'policy' replaces?:string guards?:string against?:'record'|'current' connection?:string from?:string until?:string limit?:integer agent?:string
-  gives: kind:'guardrail'|'policy' calls:integer more:boolean unchanged:integer newlyDenied:integer newlyAllowed:integer failing:integer erased:integer undecidable:integer changes:object[]
+  gives: kind:'guardrail'|'policy' calls:integer more:boolean archivedThrough?:string unchanged:integer newlyDenied:integer newlyAllowed:integer failing:integer erased:integer undecidable:integer changes:object[]
   gives changes[]: caller:string callee:string was:object becomes:object rule:object|null error:string|null calls:integer example:string
   gives changes[].was: decision:'allow'|'deny' reason:string
   gives changes[].becomes: decision:'allow'|'deny' reason:string
@@ -530,7 +531,7 @@ POST /v1/channels/{name}:
 POST /v1/channels/{name}/change:
   operation: changeChannel
   roles: admin owner
-  takes: owner?:string events?:string[]
+  takes: owner?:string|null events?:string[]
   gives: name:string format:'webhook'|'slack' owner:string|null events:string[] fingerprint:string origin:string status:'unknown'|'healthy'|'failing' lastAttemptAt:string|null failure:string|null waiting:integer
   gives events[] as: item:'approval.requested'|'call.notified'|'card.changed'|'connection.expiring'|'key.expiring'|'ledger.alarm'|'pairing.requested'|'runtime.failing'
 POST /v1/channels/{name}/remove:
@@ -551,22 +552,24 @@ POST /v1/connections:
   takes scopes[]: id:string params?:object
   takes obligations[]: type:string params?:object
   takes signed: connectionId:string signature:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null invitation:string isSecret:boolean delivery:object|null hasRuntime:boolean warnings?:string[]
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null invitation:string isSecret:boolean delivery:object|null hasRuntime:boolean warnings?:string[]
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
   gives delivery: delivered:boolean problem?:string
 GET /v1/connections:
   operation: listConnections
   roles: admin auditor owner responder
   takes: limit?:integer cursor?:string agent?:string caller?:string callee?:string search?:string agreement?:string line?:string withoutReplaced?:boolean|string status?:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' expiresBefore?:string
   gives: items:object[] next_cursor:string|null
-  gives items[]: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives items[]: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives items[].scopes[]: id:string params:object
   gives items[].obligations[]: type:string params:object
   gives items[].unconfirmedOwner: did:string fingerprint:string|null
   gives items[].suspendedBy[] as: item:'owner'|'partner'
+  gives items[].barredAgent: did:string status:string
 POST /v1/connection-drafts:
   operation: draftConnection
   roles: admin owner
@@ -580,11 +583,12 @@ POST /v1/invitations/review:
   operation: reviewInvitation
   roles: admin auditor owner responder
   takes: invitation:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean isNewOwner:boolean parties:object
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean isNewOwner:boolean parties:object
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
   gives parties: subject:object audience:object
   gives parties.subject: did:string baseUrl:string|null name:string|null description:string|null card:'verified'|'unsigned'|'invalid'|'absent' isPrivate?:boolean fingerprints:string[] owner:object|null representation:'verified'|'self'|'invalid'|'absent'
   gives parties.subject.owner: did:string fingerprints:string[]
@@ -594,30 +598,33 @@ POST /v1/invitations/accept:
   operation: acceptInvitation
   roles: admin owner
   takes: invitation:string signature?:string ifEarlier?:integer
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null bearer:string baseUrl:string|null delivery:object|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null bearer:string baseUrl:string|null delivery:object|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
   gives delivery: delivered:boolean problem?:string
 POST /v1/invitations/decline:
   operation: declineInvitation
   roles: admin owner
   takes: invitation:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/invitations/complete:
   operation: completeConnection
   roles: admin owner
   takes: acceptance:string connectionId?:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 GET /v1/parties/{did}:
   operation: inspectParty
   roles: admin auditor owner responder
@@ -676,11 +683,12 @@ GET /v1/connections/{connectionId}:
   operation: showConnection
   roles: admin auditor approver owner responder
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean suspendedByAdmin:boolean endedBy:'owner'|'partner'|null partnerProblem:string|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean suspendedByAdmin:boolean endedBy:'owner'|'partner'|null partnerProblem:string|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 GET /v1/connections/{connectionId}/line:
   operation: showLine
   roles: admin auditor owner responder
@@ -691,75 +699,83 @@ POST /v1/connections/{connectionId}/invitation:
   operation: connectionInvitation
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null invitation:string isSecret:boolean
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null invitation:string isSecret:boolean
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/connections/{connectionId}/token:
   operation: connectionToken
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null bearer:string
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null bearer:string
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/connections/{connectionId}/renewal:
   operation: setRenewal
   roles: admin owner
   takes: renew:'auto'|'manual' overlapSeconds?:integer
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/connections/{connectionId}/rotation:
   operation: rotateConnection
   roles: admin owner
   takes: overlapSeconds?:integer
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null bearer:string|null invitation:string|null delivery:object|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null bearer:string|null invitation:string|null delivery:object|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
   gives delivery: delivered:boolean problem?:string
 POST /v1/connections/{connectionId}/suspend:
   operation: suspendConnection
   roles: admin responder owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/connections/{connectionId}/resume:
   operation: resumeConnection
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/connections/{connectionId}/prune:
   operation: pruneConnection
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 POST /v1/connections/{connectionId}/revoke:
   operation: revokeConnection
   roles: admin responder owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 GET /v1/freezes:
   operation: listFreezes
   roles: admin auditor responder
@@ -895,7 +911,7 @@ GET /v1/suggested-agreements:
   operation: suggestAgreements
   roles: admin auditor owner responder
   takes: from?:string agent?:string
-  gives: yaml:string agreements:object[] uncovered:object[] unidentified:object[] unread:integer
+  gives: yaml:string agreements:object[] uncovered:object[] unidentified:object[] unread:integer archivedThrough?:string
   gives agreements[]: name:string agents:object peers:object calls:integer
   gives agreements[].agents: owner:string names?:string[] labels?:object
   gives agreements[].agents.labels: "*?:string"
@@ -909,11 +925,12 @@ POST /v1/peers:
   takes: purpose?:string scopes?:object[] policy?:string obligations?:object[] expiresAt?:string url:string endpoint?:string|null credential?:string|null credentialHeader?:string|null oauthTokenUrl?:string|null oauthClientId?:string oauthScopes?:string[] ca?:string|null cert?:string|null key?:string forwardHeaders?:string[] afresh?:boolean ifEarlier?:integer agent:string
   takes scopes[]: id:string params?:object
   takes obligations[]: type:string params?:object
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean partnerInformed:boolean|null endpoint:string warnings?:string[] baseUrl:string
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null endpoint:string warnings?:string[] baseUrl:string
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
   gives suspendedBy[] as: item:'owner'|'partner'
+  gives barredAgent: did:string status:string
 GET /v1/agents/{agent}/peers:
   operation: listPeers
   roles: admin auditor owner responder

@@ -41,7 +41,7 @@ handfast agent add:
 handfast agent list:
   arguments: ""
   needs: ""
-  flags: --limit= --cursor=
+  flags: --name= --owner= --label= --health= --limit= --cursor=
 handfast agent show:
   arguments: "1"
   needs: "1"
