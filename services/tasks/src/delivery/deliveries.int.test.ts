@@ -3,7 +3,7 @@ import { HandfastError } from '@handfast/errors';
 import { EventLog, migrate, openDatabase } from '@handfast/event-log';
 import { Background, createLogger } from '@handfast/service';
 import { createDatabase } from '@handfast/testing/databases';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { migrations } from '../migrations.ts';
 import { Settings } from '../settings.ts';
 import { TaskStore } from '../tasks/task-store.ts';
@@ -49,6 +49,28 @@ it('answers a waiting caller although the notice of the end was lost', async () 
   const ending = { state: 'TASK_STATE_CANCELED', reason: 'canceled_by_caller', text: 'Canceled.' };
   await other.store.change(task.id, task, { type: 'Cancel', ending });
   expect((await waiting).status.state).toBe(ending.state);
+});
+
+it('does not read a watched task again for its own output, committed or still under way', async () => {
+  const { store } = replica();
+  const claim = { replica: randomUUID(), ...opening() };
+  let task = await store.change(claim.id, null, {
+    type: 'Deliver',
+    opening: claim,
+    turn,
+    ...claim,
+  });
+  store.watch(task, (changed) => (task = changed));
+  const progress = { status: { state: 'TASK_STATE_WORKING' } };
+  const output = () => store.change(task.id, task, { type: 'Progress', ...claim, progress });
+  const load = vi.spyOn(store, 'load');
+  const findChanged = vi
+    .spyOn(store, 'findChanged')
+    .mockImplementationOnce(async () => [(await output()).id])
+    .mockImplementationOnce(async () => (void output(), [task.id]));
+
+  await expect.poll(() => findChanged.mock.calls.length).toBeGreaterThan(2);
+  expect([task.version, load.mock.calls]).toEqual([3, []]);
 });
 
 it('puts back what it has not sent when it stops, and claims no more', async () => {

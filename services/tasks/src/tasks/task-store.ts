@@ -37,6 +37,8 @@ interface Watch {
   listeners: Set<Listener>;
   /** The version that all of them have seen. */
   version: number;
+  /** This replica's changes that are under way. Each ends by telling them how the task stands. */
+  changes: number;
 }
 
 export const streamOf = (id: string): string => `task:${id}`;
@@ -83,10 +85,7 @@ export class TaskStore {
       for (const [id, version] of changesIn(text))
         if (version > (this.watches.get(id)?.version ?? Infinity)) this.reload(id);
     });
-    background.repeat('recheck watched tasks', { everyMs: RECHECK_EVERY_MS }, async () => {
-      const seen = Array.from(this.watches, ([id, { version }]): [string, number] => [id, version]);
-      for (const id of await this.findChanged(seen)) this.reload(id);
-    });
+    background.repeat('recheck watched tasks', { everyMs: RECHECK_EVERY_MS }, () => this.recheck());
     void background.drainOver.then(() => this.waiters.list().forEach((release) => release()));
   }
 
@@ -126,15 +125,21 @@ export class TaskStore {
       this.log.execute(streamOf(id), this.decider, command, {
         known: { state: known, version: known?.version ?? 0 },
       });
-    const task = await (known && command.type === 'Progress'
-      ? this.lanes.run(known.access.connectionId, bytesOf(command.progress), execute)
-      : execute());
-    if (known && task.version > known.version) {
-      this.tell(task);
-      this.notices.add([id, task.version]);
-      for (const listener of this.changeListeners) listener(task);
+    const watch = this.watches.get(id);
+    if (watch) watch.changes += 1;
+    try {
+      const task = await (known && command.type === 'Progress'
+        ? this.lanes.run(known.access.connectionId, bytesOf(command.progress), execute)
+        : execute());
+      if (known && task.version > known.version) {
+        this.tell(task);
+        this.notices.add([id, task.version]);
+        for (const listener of this.changeListeners) listener(task);
+      }
+      return task;
+    } finally {
+      if (watch) watch.changes -= 1;
     }
-    return task;
   }
 
   /** Hears of every change that this replica makes to a task that exists. */
@@ -144,7 +149,7 @@ export class TaskStore {
 
   /** Gives the function that ends the watch. */
   watch({ id, version }: Task, listener: Listener): () => void {
-    const watch = this.watches.get(id) ?? { listeners: new Set(), version };
+    const watch = this.watches.get(id) ?? { listeners: new Set(), version, changes: 0 };
     const { listeners } = watch;
     listeners.add(listener);
     watch.version = Math.min(watch.version, version);
@@ -181,6 +186,15 @@ export class TaskStore {
       const leave = this.waiters.add(release);
       if (isStale) this.reload(task.id);
     });
+  }
+
+  /** A token stream changes while the question is asked, which must not have it read whole. */
+  private async recheck(): Promise<void> {
+    const seen = new Map(Array.from(this.watches, ([id, { version }]) => [id, version]));
+    for (const id of await this.findChanged([...seen])) {
+      const watch = this.watches.get(id);
+      if (watch?.changes === 0 && watch.version === seen.get(id)) this.reload(id);
+    }
   }
 
   private reload(id: string): void {
