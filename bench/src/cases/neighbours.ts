@@ -15,6 +15,8 @@ const LARGE = 9_000_000;
 const QUIET_EVERY_MS = 100;
 /** A heavy caller's sockets are accepted one at a time, and it is not at full strength until then. */
 const SETTLE_MS = 5_000;
+/** Longer than a large call waits between its records. */
+const CALM_MS = 12_000;
 
 const BUSY: Habit[] = [
   { name: '1,000 loops of 1 KB', does: 'loops', count: 1_000, bytes: MESSAGE_BYTES },
@@ -65,6 +67,14 @@ class Street {
       }));
   }
 
+  /** A caller's large calls go on after it has left, and would count against the next. */
+  async awaitCalm(): Promise<void> {
+    for (let before = -1, records = 0; records !== before;) {
+      await sleep(CALM_MS, undefined, { signal: this.sandbox.signal });
+      [before, records] = [records, await this.gateway.settle()];
+    }
+  }
+
   async timeQuietCaller(seconds: number): Promise<{ p50Ms: number; p99Ms: number }> {
     const { sandbox } = this;
     const calls: Promise<number>[] = [];
@@ -96,6 +106,7 @@ export const neighbours: BenchCase = async (sandbox, { quick }) => {
     const beside = await street.timeQuietCaller(seconds);
     const times = beside.p50Ms / alone.p50Ms;
     rows.push({ beside: habit.name, ...beside, times, ...(await stop()) });
+    if (habit.bytes === LARGE) await street.awaitCalm();
   }
   return { report: { rows }, table: linesOf(rows).join('\n') };
 };
