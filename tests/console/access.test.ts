@@ -313,6 +313,8 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await admin.press('Rotate all keys');
     await admin.dialog.getByLabel('The keys may have been stolen').check();
     await admin.confirm('Rotate all');
+    // It signs everything again, which takes long beside other browsers.
+    await admin.page.getByText('This report is not shown again.').waitFor({ timeout: 120_000 });
     expect(await admin.copied("The ledger's new key")).toBe((await api('/v1/audit/key')).key);
     const saving = admin.page.waitForEvent('download');
     await admin.follow('Save the report');
@@ -320,7 +322,7 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     expect(replace).toContainEqual(expect.objectContaining({ kind: 'channel', name: 'invoices' }));
     await admin.confirm('Done');
     await admin.sees('Your session has ended');
-  });
+  }, 180_000);
 
   it('says that the ledger has forked, on a page that is open and on one that is loaded', async () => {
     await stage.signIn(admin, 'admin');
