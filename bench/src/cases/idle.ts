@@ -10,7 +10,8 @@ const SETTLE_MS = 12_000;
 /** What a gateway asks of Postgres once its calls have stopped. */
 export const idle: BenchCase = async (sandbox, { quick }) => {
   const { signal } = sandbox;
-  const seconds = quick ? 20 : 60;
+  // A whole number of the beats on which idle jobs run, or the count would depend on when it began.
+  const seconds = quick ? 28 : 70;
   const gateway = await Gateway.start(sandbox);
   const target = await gateway.targetOf('handfast', (await startAgent(sandbox)).url);
   await runLoad(target, { connections: 1, seconds: 1 }, signal);

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { batched, batchedLookup } from './batched.ts';
 
 const doubling = () => vi.fn(async (numbers) => numbers.map((number) => number * 2));
@@ -25,6 +25,19 @@ describe('batched', () => {
     finish([2]);
     expect(await Promise.all(calls)).toEqual([2, 4, 6]);
     expect(batchesOf(run)).toEqual([[1], [2, 3]]);
+  });
+
+  it('gathers the calls of later turns too, when told to wait', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const run = doubling();
+    const double = batched(run, { gatherMs: 5 });
+    const first = double(1);
+    await nextTurn();
+    const second = double(2);
+    vi.advanceTimersByTime(5);
+    expect(await Promise.all([first, second])).toEqual([2, 4]);
+    expect(batchesOf(run)).toEqual([[1, 2]]);
   });
 
   it.each([

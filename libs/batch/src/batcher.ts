@@ -5,11 +5,13 @@ export interface BatchLimits<Item> {
   /** A batch stops growing at this total `weigh`. A heavier item travels alone. */
   maxWeight?: number;
   weigh?: (item: Item) => number;
+  /** Has a batch wait this long for more items, where sharing matters more than speed. */
+  gatherMs?: number;
 }
 
 /**
- * Groups items without timers: a batch is whatever queued during this turn of the event loop, or
- * while the previous batch was in flight. A lone item therefore waits for nothing.
+ * Groups items. A batch is whatever queued during this turn of the event loop, or while the
+ * previous batch was in flight. So without `gatherMs`, a lone item waits for nothing.
  *
  * `flush` must not fail. If it returns a promise, the next batch waits for it.
  */
@@ -33,8 +35,10 @@ export class Batcher<Item> {
 
   private schedule(): void {
     this.draining = true;
+    const { gatherMs } = this.limits;
+    const drain = (): void => void this.drain();
     // A batch belongs to no one item's trace.
-    within(undefined, () => setImmediate(() => void this.drain()));
+    within(undefined, () => (gatherMs ? setTimeout(drain, gatherMs) : setImmediate(drain)));
   }
 
   private async drain(): Promise<void> {

@@ -83,13 +83,16 @@ export class Sealer {
     return this.noteOf({ origin, size, root }, await this.keys.changes());
   }
 
-  /** Ingress and policy ask on the same beat, and so share an answer. */
-  readonly status: (nothing: void) => Promise<Sealing> = batched(async (calls) => {
-    const status = await this.readStatus();
-    // The ledger's own records are announced by no log, and neither is a restore.
-    if (status.unsealed !== 0) this.wake();
-    return calls.map(() => status);
-  });
+  /** Ingress and policy ask on the same beat, a millisecond or so apart, and share an answer. */
+  readonly status: (nothing: void) => Promise<Sealing> = batched(
+    async (calls) => {
+      const status = await this.readStatus();
+      // The ledger's own records are announced by no log, and neither is a restore.
+      if (status.unsealed !== 0) this.wake();
+      return calls.map(() => status);
+    },
+    { gatherMs: 5 },
+  );
 
   private async readStatus(): Promise<Sealing> {
     // Calls are served on this answer, so it must be right before the first attempt to sign.

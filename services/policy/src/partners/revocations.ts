@@ -42,6 +42,7 @@ export class PartnerRevocations implements OnModuleInit {
     const everyMs = Math.min(this.settings.HANDFAST_REVOCATION_POLL, 5_000);
     this.background.repeat('poll revocations', { everyMs }, async () => {
       const partners = await this.claim();
+      if (!partners) return 'idle';
       const polls = partners.map((partner) =>
         Promise.all([this.poll(partner), this.keys.check(partner)]).catch((error: unknown) =>
           this.logger.warn(
@@ -133,16 +134,24 @@ export class PartnerRevocations implements OnModuleInit {
     return verdict.ok ? verdict : verifyStatement(statement, [owner, partner], resolveAfresh);
   }
 
-  private async claim(): Promise<string[]> {
-    const { rows } = await sql<{ partner: string }>`
-      insert into revocation_polls as polled (partner, due_at)
-      select distinct partner, now() + interval '1 millisecond' * ${this.settings.HANDFAST_REVOCATION_POLL}
-      from connections left join revocation_polls using (partner)
-      where kind = 'remote' and status <> 'revoked' and status <> 'proposed' and expires_at > now()
-        and partner like 'did:web:%' and (due_at is null or due_at <= now())
-      order by partner limit ${POLLS_AT_ONCE}
-      on conflict (partner) do update set due_at = excluded.due_at where polled.due_at <= now()
-      returning partner`.execute(this.db);
-    return rows.map(({ partner }) => partner);
+  /** The partners that are due, or null if there is no partner at all. */
+  private async claim(): Promise<string[] | null> {
+    const { rows } = await sql<{ partners: string[] }>`
+      with partners as (
+        select distinct partner from connections
+        where kind = 'remote' and status <> 'revoked' and status <> 'proposed' and expires_at > now()
+          and partner like 'did:web:%'
+      ), claimed as (
+        insert into revocation_polls as polled (partner, due_at)
+        select partner, now() + interval '1 millisecond' * ${this.settings.HANDFAST_REVOCATION_POLL}
+        from partners left join revocation_polls using (partner)
+        where due_at is null or due_at <= now()
+        order by partner limit ${POLLS_AT_ONCE}
+        on conflict (partner) do update set due_at = excluded.due_at where polled.due_at <= now()
+        returning partner
+      )
+      select array(select partner from claimed) as partners
+      where exists (select from partners)`.execute(this.db);
+    return rows[0]?.partners ?? null;
   }
 }

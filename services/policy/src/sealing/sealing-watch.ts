@@ -48,14 +48,17 @@ export class SealingWatch {
     this.sealed = sealing
       ? (sealing.positions.policy ?? 0)
       : (this.sealed ?? (await this.log.head()));
+    const isAllSealed = this.sealed >= (await this.log.head());
     const isLate =
-      this.maxLagMs > 0 && (await this.log.isOlderThan(this.sealed + 1, this.maxLagMs));
+      !isAllSealed &&
+      this.maxLagMs > 0 &&
+      (await this.log.isOlderThan(this.sealed + 1, this.maxLagMs));
     // A halt refuses the same calls, and gives the real reason.
     this.isBehind = isLate && !sealing?.halted;
     const status = sealing?.refusal ? 'forked' : this.isBehind && 'behind';
     // A ledger that limps is behind at one position after another.
     const hour = Math.floor(Date.now() / HOUR_MS);
     if (status) await this.alerts.raise({ type: 'SealingStopped', data: { status } }, status, hour);
-    return !status && this.sealed >= (await this.log.head()) && 'idle';
+    return !status && isAllSealed && 'idle';
   }
 }

@@ -36,6 +36,7 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
 
   private async sweep(): Promise<Progress> {
     if (this.stopped) return false;
+    if (!(await this.isAnyClaimed())) return 'idle';
     const self = this.lease.id;
     const others = this.db.selectFrom('workers').select('id').where('id', '<>', self);
     const claimed = await this.db
@@ -44,7 +45,6 @@ export class Takeover implements OnApplicationBootstrap, BeforeApplicationShutdo
       .where('worker', 'is not', null)
       .where('worker', 'not in', others)
       .execute();
-    if (claimed.length === 0 && !(await this.isAnyClaimed())) return 'idle';
     // A claim of our own is adrift if it was committed but the commit's answer never came.
     const adrift = claimed.filter(
       ({ id, replica }) => replica !== self || !this.deliveries.holds(id),
