@@ -87,3 +87,11 @@ export function catchUpOf(service: 'registry' | 'policy'): Contract<typeof Empty
   const askedBy = [service === 'registry' ? 'ingress' : 'registry'] as const;
   return { subject: `${service}.v1.log.catch-up`, askedBy, request: Empty, reply: Empty };
 }
+
+/** The registry's catch-up ends with policy's. This one leaves that out, for a caller that only reads. */
+export const CatchUpRegistryAlone = {
+  subject: 'registry.v1.log.catch-up-alone',
+  askedBy: ['ingress'],
+  request: Empty,
+  reply: Empty,
+} satisfies Contract;

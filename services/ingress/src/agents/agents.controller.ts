@@ -3,6 +3,7 @@ import { Bus } from '@handfast/bus';
 import {
   AddAgent,
   catchUpOf,
+  CatchUpRegistryAlone,
   FindHostedAgent,
   FindVisibleAgent,
   GetRegistration,
@@ -12,7 +13,7 @@ import {
   RefreshAgent,
   SettleAgent,
 } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { cardChangeOf } from './card-change.ts';
@@ -75,9 +76,7 @@ export class AgentsController {
         )
       : await this.bus.call(ListHostedAgents, query);
     // A list needs the registry to know its agents, but not the gate.
-    await this.bus.call(catchUpOf('registry'), {}).catch((error: unknown) => {
-      if (!hasCode(error, 'not_yet_enforced')) throw error;
-    });
+    await this.bus.call(CatchUpRegistryAlone, {});
     return { ...page, items: await Promise.all(page.items.map((agent) => this.registered(agent))) };
   }
 

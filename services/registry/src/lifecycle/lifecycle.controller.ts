@@ -2,6 +2,7 @@ import { effectOfTransfer, mayAct, type RegistrationStatus, restrictionOf } from
 import { Handles } from '@handfast/bus';
 import {
   catchUpOf,
+  CatchUpRegistryAlone,
   ChangeStatus,
   GetRegistration,
   PruneAgent,
@@ -118,9 +119,15 @@ export class LifecycleController {
 
   @Handles(catchUpOf('registry'))
   async catchUp(): Promise<object> {
+    await this.catchUpAlone();
+    await this.enforcement.confirm();
+    return {};
+  }
+
+  @Handles(CatchUpRegistryAlone)
+  async catchUpAlone(): Promise<object> {
     await this.follower.catchUp();
     this.log.announce();
-    await this.enforcement.confirm();
     return {};
   }
 }
