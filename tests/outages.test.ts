@@ -1,3 +1,5 @@
+import { Bus, connectionOptions } from '@handfast/bus';
+import { AddAgent } from '@handfast/contracts';
 import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
 import { startProxy } from '@handfast/testing/proxy';
 import { jetstreamManager } from '@nats-io/jetstream';
@@ -14,12 +16,14 @@ let deployment: Deployment;
 let agent: SdkAgent;
 let pairing: Pairing;
 let policy: Awaited<ReturnType<Deployment['serve']>>;
+let identity: typeof policy;
 
 beforeAll(async () => {
   [deployment, agent] = await Promise.all([startDeployment(), startSdkAgent()]);
-  [policy] = await Promise.all([
+  [policy, identity] = await Promise.all([
     deployment.serve(['policy']),
-    deployment.serve(['identity', 'registry', 'ledger', 'tasks', 'ingress']),
+    deployment.serve(['identity']),
+    deployment.serve(['registry', 'ledger', 'tasks', 'ingress']),
   ]);
   pairing = await deployment.pair(agent.url);
 });
@@ -63,12 +67,36 @@ describe('no record, no call', () => {
   });
 });
 
+it('lists and shows connections without identity, and promises no renewal meanwhile', async () => {
+  const path = `/v1/connections/${pairing.connectionId}`;
+  await deployment.api(`${path}/renewal`, { renew: 'auto' });
+  const holders = async () =>
+    (await deployment.api('/v1/connections')).items.map((one) => one.ownKeyHolders);
+  expect(await holders()).toEqual([[]]);
+
+  await identity.end('SIGKILL');
+  expect(await holders()).toEqual([undefined]);
+  expect((await deployment.run('connection', 'show', pairing.connectionId)).stdout).toContain(
+    'unless an owner has taken its key',
+  );
+  identity = await deployment.serve(['identity']);
+  await expectRecovery();
+});
+
 describe('an outage is a retryable error, and never a denial', () => {
   it('of the policy service', async () => {
     await policy.end('SIGKILL');
     expect(await attempt('no policy')).toMatchObject(RETRYABLE);
     expect((await fetch(`${deployment.adminUrl}/readyz`)).status).toBe(503);
-    expect((await deployment.api('/v1/agents')).items).toHaveLength(2);
+    // Identity is asked directly, so that only the list waits for the registry to hear of them.
+    const bus = await Bus.connect(connectionOptions(deployment.env.NATS_URL, 'test'));
+    onTestFinished(() => bus.close());
+    for (const name of ['new-1', 'new-2', 'new-3']) {
+      await bus.call(AddAgent, AddAgent.request.parse({ name, actor: 'test' }));
+      expect((await deployment.api('/v1/agents')).items).toContainEqual(
+        expect.objectContaining({ name, agentId: expect.any(String) }),
+      );
+    }
     policy = await deployment.serve(['policy']);
     await expectRecovery();
     expect(agent.texts()).not.toContain('no policy');

@@ -284,6 +284,11 @@ describe.concurrent('an agreement', () => {
     const { billing, desk, support, terms, name } = await scene({});
     expect(await outcomeOf(desk.at(billing))).toBe('COMPLETED');
     const [{ connectionId }] = await desk.connections();
+    const listed = async () =>
+      (await gateway.run('connection', 'list', '--agent', billing.name)).stdout;
+    expect(await listed()).toContain('renews itself');
+    const explicit = await pairExplicitly(desk, billing);
+    await gateway.api(`/v1/connections/${explicit.connectionId}/renewal`, { renew: 'auto' });
     const folder = await temporaryFolder();
     onTestFinished(() => rm(folder, { recursive: true }));
     await gateway.json('key', 'create', '--out', `${folder}/key`);
@@ -291,6 +296,17 @@ describe.concurrent('an agreement', () => {
     expect((await gateway.run('connection', 'show', connectionId)).stdout).toContain(
       `cannot renew itself, since the owner of ${desk.did} holds its own key`,
     );
+    expect((await listed()).match(/(cannot renew|renews) itself/g)).toEqual(
+      Array(2).fill('cannot renew itself'),
+    );
+    const stuck = { ownKeyHolders: [desk.did], renewsAt: null };
+    expect((await gateway.api(`/v1/connections?agent=${billing.name}`)).items).toMatchObject([
+      { ...stuck, renew: 'auto' },
+      { ...stuck, agreement: name },
+    ]);
+    expect(
+      await gateway.api(`/v1/connections/${explicit.connectionId}/renewal`, { renew: 'manual' }),
+    ).toMatchObject(stuck);
 
     const agreements = [{ name, ...terms, purpose: 'Another' }];
     await writeFile(`${folder}/team.yaml`, JSON.stringify({ version: 1, agreements }));

@@ -259,4 +259,20 @@ describe.skipIf(lacksBrowser())('connections', () => {
     await tab.dialog.getByText('Failed').waitFor();
     expect(await tab.dialog.innerText()).toContain("The peer's host cannot be reached.");
   });
+
+  it('stops promising a renewal once an owner has taken its key', async () => {
+    await fateOf(await outboundOf(stage.gateway, 'support', 'billing'));
+    const { connectionId } = await newest();
+    const tab = await stage.as('owner:support', 'auditor');
+    await tab.go('/connections');
+    const row = () => tab.page.locator(`tr:has(a[href$="${connectionId}"])`).innerText();
+    await eventually(row).toContain('Renews itself');
+
+    const key = `${stage.gateway.data}/billing.key`;
+    await stage.gateway.json('key', 'create', '--out', key);
+    await stage.gateway.run('key', 'rotate', '--owner', 'billing', '--key', key);
+    await eventually(row).toContain('Expires');
+    await tab.go(`/connections/${connectionId}`);
+    await tab.shows(/keeps its own key, so the agreement cannot renew it/);
+  });
 });

@@ -77,6 +77,12 @@ export const Connection = z.object({
     .describe(
       'When an active one is listed or shown: an agent whose status, restrictions or grants refuse its calls.',
     ),
+  ownKeyHolders: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'When it is listed or shown, or its renewal is set: the agents here for whose owners the gateway cannot sign, so that it cannot renew itself. Absent while the identity service does not answer.',
+    ),
   partnerInformed: z
     .boolean()
     .nullable()

@@ -93,6 +93,14 @@ export const FindOwner = {
   reply: z.object({ owner: z.object({ did: z.string(), holdsOwnKey: z.boolean() }).nullable() }),
 } satisfies Contract;
 
+/** Those of `dids` that are hosted here, and whose owners keep their own keys. */
+export const ListOwnKeyHolders = {
+  subject: 'identity.v1.agent.list-own-key-holders',
+  askedBy: ['policy'],
+  request: z.object({ dids: z.array(z.string()) }),
+  reply: z.object({ holders: z.array(z.object({ did: z.string(), name: z.string() })) }),
+} satisfies Contract;
+
 export const FindHostedAgent = {
   subject: 'identity.v1.agent.find',
   askedBy: ['ingress', 'ledger', 'policy', 'registry'],

@@ -45,7 +45,7 @@ export type AgentKeys = z.infer<typeof AgentKeys>;
 
 export const GetAgentKeys = {
   subject: 'identity.v1.agent-keys.get',
-  askedBy: ['ingress', 'policy'],
+  askedBy: ['ingress'],
   request: z.object({ did: z.string() }),
   reply: AgentKeys,
 } satisfies Contract;

@@ -12,7 +12,6 @@ import {
   describeConnections,
   describeRenewal,
   describeRotated,
-  isSelfRenewing,
 } from './describe.ts';
 
 const CHANGES = [
@@ -95,13 +94,7 @@ export function addConnectionCommands(program: Command): void {
   commandWithId('show', 'show a connection and its terms').action(
     async (connectionId: string, _options, command) => {
       const connection = await call('showConnection', { connectionId });
-      // Only this needs identity, and a connection is shown without it.
-      const line = isSelfRenewing(connection)
-        ? await call('showLine', { connectionId }).catch(() => undefined)
-        : undefined;
-      await printResult(command, connection, () =>
-        describeConnection(connection, line?.ownKeyHolders[0]),
-      );
+      await printResult(command, connection, describeConnection);
     },
   );
 

@@ -56,14 +56,23 @@ export function describeUnconfirmed({ unconfirmedOwner: owner }: Connection): st
   ];
 }
 
-export function describeRenewal(connection: Connection): string {
-  const { renew, renewsAt, partner, subject, kind, agreement } = connection;
-  if (renew === 'manual' && agreement) return 'renews itself when it is used after its expiry';
-  if (renew === 'manual') return 'is renewed only by a person';
+function describeSchedule({ renew, renewsAt, partner, subject, kind }: Connection): string {
+  if (renew === 'manual') return 'renews itself when it is used after its expiry';
   if (kind === 'remote' && partner === subject)
     return "accepts the partner's renewals of the same terms";
   const when = renewsAt ? `at ${formatTime(renewsAt)}` : 'while it is active';
   return kind === 'remote' ? `offers the partner a renewal ${when}` : `renews itself ${when}`;
+}
+
+export function describeRenewal(connection: Connection): string {
+  const { renew, agreement, ownKeyHolders } = connection;
+  if (renew === 'manual' && !agreement) return 'is renewed only by a person';
+  if (!ownKeyHolders)
+    return `${describeSchedule(connection)}, unless an owner has taken its key (the identity service did not answer)`;
+  const [holder] = ownKeyHolders;
+  return holder
+    ? `cannot renew itself, since the owner of ${holder} holds its own key`
+    : describeSchedule(connection);
 }
 
 export function describeRotated(rotated: Output<'rotateConnection'>): string[] {
@@ -86,23 +95,16 @@ export function describeRotated(rotated: Output<'rotateConnection'>): string[] {
   ];
 }
 
-export const isSelfRenewing = ({ renew, agreement, status }: Connection): boolean =>
+const isSetToRenew = ({ renew, agreement, status }: Connection): boolean =>
   (renew === 'auto' || Boolean(agreement)) && status !== 'revoked';
 
-/** `keyHolder` is an agent whose owner has taken its key since the renewal was arranged. */
-export function describeConnection(
-  connection: Output<'showConnection'>,
-  keyHolder?: string,
-): string[] {
+export function describeConnection(connection: Output<'showConnection'>): string[] {
   const { connectionId, status, createdAt, suspendedBy, partnerInformed, partnerProblem } =
     connection;
   const { barredAgent } = connection;
   const bearerEnd = connection.bearerRetiredAt ?? connection.overlapUntil;
   const us = connection.suspendedByAdmin ? 'an admin or a responder here' : 'us';
   const owed = `has not acknowledged our last change; it is being tried again. ${partnerProblem ?? ''}`;
-  const renewal = keyHolder
-    ? `cannot renew itself, since the owner of ${keyHolder} holds its own key`
-    : describeRenewal(connection);
   return [
     `The connection ${connectionId}, made ${formatTime(createdAt)}, is ${status}.`,
     ...describeUnconfirmed(connection),
@@ -115,7 +117,7 @@ export function describeConnection(
       Reason: connection.reason ?? undefined,
       Agreement: connection.agreement ?? undefined,
       Line: connection.line === connectionId ? undefined : connection.line,
-      Renewal: isSelfRenewing(connection) ? renewal : undefined,
+      Renewal: isSetToRenew(connection) ? describeRenewal(connection) : undefined,
       'Bearer works until': bearerEnd ? formatTime(bearerEnd) : undefined,
       'Accepted by': connection.countersigner ?? undefined,
       Partner: partnerInformed === false ? owed : undefined,
@@ -150,15 +152,23 @@ export function describeChanged({
   ];
 }
 
+function describeEnd(connection: Connection): string {
+  const { expires, agreement, ownKeyHolders } = connection;
+  const until = formatTime(expires);
+  if (!isSetToRenew(connection) || !ownKeyHolders) return until;
+  if (ownKeyHolders.length > 0) return `${until}, cannot renew itself`;
+  return agreement ? 'renews itself' : until;
+}
+
 export function describeConnections(page: Page<Connection>): string[] {
   return describePage(page, {
     headers: ['ID', 'STATUS', 'CALLER', 'MAY CALL', 'UNTIL'],
-    row: ({ connectionId, status, audience, subject, expires, agreement, barredAgent }) => [
-      connectionId,
-      barredAgent ? `${status}, blocked` : status,
-      audience,
-      subject,
-      agreement && status !== 'revoked' ? 'renews itself' : formatTime(expires),
+    row: (connection) => [
+      connection.connectionId,
+      connection.barredAgent ? `${connection.status}, blocked` : connection.status,
+      connection.audience,
+      connection.subject,
+      describeEnd(connection),
     ],
     empty: 'No connections were found. Make one with `handfast pair propose`.',
   });

@@ -9,14 +9,14 @@ import { Rotation } from './rotation.tsx';
 import { isInForce, isRenewable } from './standing.ts';
 import { TestMessage } from './test-message.tsx';
 
-function OfferActions({ connection, line }: Shown): ReactNode {
+function OfferActions({ connection }: Shown): ReactNode {
   const { connectionId, kind, subject } = connection;
   const about = { connectionId };
   // An acceptance names its connection only inside, so the question is put of the invitation.
   const isProposer = useMay('connectionInvitation', about);
   return (
     <>
-      {line && !line.ownKeyHolders.includes(subject) && (
+      {connection.ownKeyHolders?.includes(subject) === false && (
         <Action
           operation="connectionInvitation"
           about={about}
@@ -140,7 +140,7 @@ export function ConnectionActions(shown: Shown): ReactNode {
     !agreement &&
     subject !== partner &&
     !connection.suspendedBy.includes('owner') &&
-    line?.ownKeyHolders.includes(subject) === false;
+    connection.ownKeyHolders?.includes(subject) === false;
   return (
     <>
       <TestMessage

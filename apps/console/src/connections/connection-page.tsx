@@ -18,7 +18,7 @@ import { AgreementLink, ConnectionStatus } from './connection-status.tsx';
 import { LinePanel } from './line.tsx';
 import { Notices } from './notices.tsx';
 import { useHasRuntime } from './own-agent.ts';
-import { canExpire, isInForce } from './standing.ts';
+import { canExpire, isInForce, isKeptByAgreement } from './standing.ts';
 import { UsagePanel } from './usage.tsx';
 
 function ReverseTerms({ connectionId }: { connectionId: string }): ReactNode {
@@ -27,7 +27,7 @@ function ReverseTerms({ connectionId }: { connectionId: string }): ReactNode {
       {(terms) => (
         <Terms
           terms={terms}
-          withoutExpiry={!canExpire(terms) || !!terms.agreement}
+          withoutExpiry={!canExpire(terms) || isKeptByAgreement(terms)}
           facts={{
             Connection: <ConnectionLink id={connectionId} />,
             Status: <ConnectionStatus connection={terms} />,
@@ -109,7 +109,7 @@ export function ConnectionPage(): ReactNode {
             <Panel title="Signed terms">
               <Terms
                 terms={connection}
-                withoutExpiry={!canExpire(connection) || !!connection.agreement}
+                withoutExpiry={!canExpire(connection) || isKeptByAgreement(connection)}
                 facts={{
                   Caller: <Party did={connection.audience} linked />,
                   'May call': <Party did={connection.subject} linked />,

@@ -4,7 +4,7 @@ import { LinkIf } from '../parts/links.tsx';
 import { Status } from '../ui/status.tsx';
 import { Time, useNow } from '../ui/time.tsx';
 import { sentenceOf } from '../ui/words.ts';
-import { canExpire, standingOf } from './standing.ts';
+import { canExpire, canSignAgain, standingOf } from './standing.ts';
 
 export function ConnectionStatus({ connection }: { connection: Connection }): ReactNode {
   const standing = standingOf(connection, useNow());
@@ -28,7 +28,7 @@ export function End({ connection }: { connection: Connection }): ReactNode {
         Expired <Time at={expires} />
       </span>
     );
-  return agreement || renewsAt ? (
+  return (agreement || renewsAt) && canSignAgain(connection) ? (
     'Renews itself'
   ) : (
     <>

@@ -8,12 +8,16 @@ import { Time } from '../ui/time.tsx';
 import { ConnectionStatus, End } from './connection-status.tsx';
 import type { Shown } from './notices.tsx';
 import { OverlapField } from './overlap.tsx';
-import { isRenewable } from './standing.ts';
+import { canSignAgain, isRenewable } from './standing.ts';
 import { spanOf } from '../ui/words.ts';
 
-function Schedule({ connection, line }: Required<Shown>): ReactNode {
+function Schedule({ connection }: Shown): ReactNode {
   const { agreement, renew, renewsAt, overlapSeconds, partner, subject, kind } = connection;
-  const [holder] = line.ownKeyHolders;
+  if (!connection.ownKeyHolders)
+    return 'Whether the gateway can sign a renewal is unknown, since the identity service did not answer.';
+  const [holder] = connection.ownKeyHolders;
+  if (agreement && holder)
+    return `The owner of ${nameOf(holder)} keeps its own key, so the agreement cannot renew it. It lasts until it expires.`;
   if (agreement) return 'Its agreement renews it when it is used.';
   if (holder)
     return `The owner of ${nameOf(holder)} keeps its own key, so it signs renewals on the command line, and the bearer cannot be rotated.`;
@@ -57,11 +61,11 @@ function RenewalFields({ connection }: Shown): ReactNode {
   );
 }
 
-function canRenewItself({ connection, line }: Required<Shown>): boolean {
+function canRenewItself({ connection }: Shown): boolean {
   const { connectionId, kind, agreement, partnerInformed } = connection;
   const hasNoGateway = kind === 'remote' && partnerInformed === null;
   const isGrantedBack = kind === 'local' && connectionId.endsWith('-back');
-  return !agreement && !hasNoGateway && !isGrantedBack && line.ownKeyHolders.length === 0;
+  return !agreement && !hasNoGateway && !isGrantedBack && canSignAgain(connection);
 }
 
 /** A connection among its renewals. */

@@ -9,7 +9,7 @@ import { Copyable, Written } from '../ui/text.tsx';
 import { Bearer } from './handover.tsx';
 import type { Shown } from './notices.tsx';
 import { OverlapField } from './overlap.tsx';
-import { isInForce } from './standing.ts';
+import { canSignAgain, isInForce } from './standing.ts';
 
 function Rotated({
   connectionId,
@@ -53,10 +53,10 @@ function Rotated({
   );
 }
 
-export function Rotation({ connection, line }: Shown): ReactNode {
+export function Rotation({ connection }: Shown): ReactNode {
   const { connectionId, kind, partner, subject, isUnconfirmed } = connection;
   const isPossible =
-    isInForce(connection) && !isUnconfirmed && kind !== 'local' && line?.ownKeyHolders.length === 0;
+    isInForce(connection) && !isUnconfirmed && kind !== 'local' && canSignAgain(connection);
   return (
     <Action
       operation="rotateConnection"

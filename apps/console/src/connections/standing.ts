@@ -51,3 +51,10 @@ export const isRenewable = (connection: Known): boolean =>
 /** Whether its expiry still says anything. */
 export const canExpire = ({ status, reason }: Known): boolean =>
   status !== 'revoked' && status !== 'declined' && reason === null;
+
+/** Whether the gateway is known to hold the keys with which it would sign the terms again. */
+export const canSignAgain = ({ ownKeyHolders }: Connection): boolean => ownKeyHolders?.length === 0;
+
+/** Its agreement will renew it, so its expiry stops nothing. */
+export const isKeptByAgreement = (connection: Connection): boolean =>
+  connection.agreement !== null && canSignAgain(connection);

@@ -9,6 +9,7 @@ import {
   ListHostedAgents,
   ListOwnedAgents,
   ListOwners,
+  ListOwnKeyHolders,
   type Page,
   RefreshAgent,
   type ReplyOf,
@@ -98,6 +99,13 @@ export class AgentsController {
   @Handles(ListOwnedAgents)
   async owned({ owners }: RequestOf<typeof ListOwnedAgents>): Promise<{ dids: string[] }> {
     return { dids: await this.agents.didsOf(owners) };
+  }
+
+  @Handles(ListOwnKeyHolders)
+  async ownKeyHolders({
+    dids,
+  }: RequestOf<typeof ListOwnKeyHolders>): Promise<ReplyOf<typeof ListOwnKeyHolders>> {
+    return { holders: await this.agents.ownKeyHoldersAmong(dids) };
   }
 
   @Handles(GetRuntime)

@@ -20,7 +20,7 @@ import { Addresses } from '../gateway/addresses.ts';
 import { partsOf, servedCardOf } from '../keys/card-signing.ts';
 import { isLive } from '../keys/key-ring.ts';
 import { Owners } from '../keys/owners.ts';
-import { KeyStore } from '../keys/key-store.ts';
+import { isOurs, KeyStore } from '../keys/key-store.ts';
 import type { Tables } from '../migrations.ts';
 import {
   type Agent,
@@ -180,6 +180,18 @@ export class Agents {
       .where(isAmong('owner', owners))
       .execute();
     return rows.map(({ did }) => did);
+  }
+
+  async ownKeyHoldersAmong(dids: string[]): Promise<{ did: string; name: string }[]> {
+    const rows = await this.db
+      .selectFrom('agents')
+      .select(['did', 'name', 'owner'])
+      .where(isAmong('did', dids))
+      .execute();
+    const names = new Set(rows.map(({ owner }) => owner));
+    const owners = await Promise.all([...names].map((name) => this.owners.get(name)));
+    const holding = new Set(owners.filter(({ key }) => !isOurs(key)).map(({ name }) => name));
+    return rows.filter(({ owner }) => holding.has(owner)).map(({ did, name }) => ({ did, name }));
   }
 
   async list(after: string, count: number, filter: AgentFilter & Among = {}): Promise<Agent[]> {

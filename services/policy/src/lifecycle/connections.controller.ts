@@ -19,6 +19,7 @@ import { Pairs } from '../agreements/pairs.ts';
 import { observedLinesOf } from '../observing/observed-lines.ts';
 import { Inbox } from '../pairing/inbox.ts';
 import { Courier } from '../partners/courier.ts';
+import { OwnKeys } from '../renewal/own-keys.ts';
 import { Scopes } from '../scopes/scopes.ts';
 import { AdminHolds } from '../connections/admin-holds.ts';
 import { Connections } from '../connections/connections.ts';
@@ -39,6 +40,7 @@ export class ConnectionsController {
     private readonly courier: Courier,
     private readonly inbox: Inbox,
     private readonly scopes: Scopes,
+    private readonly ownKeys: OwnKeys,
     private readonly db: Kysely<ConnectionTables>,
     private readonly bus: Bus,
   ) {}
@@ -49,7 +51,7 @@ export class ConnectionsController {
   }: RequestOf<typeof GetConnection>): Promise<ReplyOf<typeof GetConnection>> {
     const connection = await this.connections.get(connectionId);
     const view = await this.lines.viewOf(connection);
-    const [shown = view] = await withBarredAgents(this.db, [view]);
+    const [shown = view] = await this.withObstacles([view]);
     const endedBy = connection.revocation ? 'owner' : 'partner';
     const isOwed = view.partnerInformed === false;
     return {
@@ -72,7 +74,7 @@ export class ConnectionsController {
   @Handles(ListConnections)
   async list(filter: RequestOf<typeof ListConnections>): Promise<Page<Connection>> {
     const page = await listConnections(this.db, filter);
-    return { ...page, items: await withBarredAgents(this.db, page.items) };
+    return { ...page, items: await this.withObstacles(page.items) };
   }
 
   /** The change holds here when this returns. The partner is told apart from that. */
@@ -122,5 +124,10 @@ export class ConnectionsController {
       .execute();
     const revocations = rows.map((row) => ({ type: 'connection', ...row }));
     return this.bus.call(SignRevocations, { did, revocations });
+  }
+
+  /** What stops their calls or their renewal, and is no part of their own history. */
+  private async withObstacles(views: Connection[]): Promise<Connection[]> {
+    return this.ownKeys.withHolders(await withBarredAgents(this.db, views));
   }
 }

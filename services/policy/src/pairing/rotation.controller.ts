@@ -8,6 +8,7 @@ import { Connections } from '../connections/connections.ts';
 import { Lines } from '../connections/lines.ts';
 import { isPartnersGrant } from '../connections/signatories.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
+import { OwnKeys } from '../renewal/own-keys.ts';
 import { Renewals } from '../renewal/renewals.ts';
 import { Leaks, type Rotated } from './leaks.ts';
 
@@ -31,6 +32,7 @@ export class RotationController {
     private readonly connections: Connections,
     private readonly lines: Lines,
     private readonly renewals: Renewals,
+    private readonly ownKeys: OwnKeys,
     private readonly leaks: Leaks,
   ) {}
 
@@ -58,7 +60,7 @@ export class RotationController {
     const old = await this.lines.newestOf(connectionId);
     assertRotatable(old, overlapSeconds);
     // A renewal is no way out, since it leaves the old bearer its streams and push configs.
-    await this.renewals.assertKeysHeld(old, 'Revoke it, and pair again.');
+    await this.ownKeys.assertNoHolder(old, 'Revoke it, and pair again.');
     if (isPartnersGrant(old)) return this.leaks.report(old, actor);
     const again = { actor, expires: old.terms.expires, overlapSeconds };
     const next = await this.renewals.signAgain(old, {

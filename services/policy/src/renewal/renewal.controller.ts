@@ -6,13 +6,13 @@ import { isGrantBack } from '../connections/connection.ts';
 import { Lines } from '../connections/lines.ts';
 import { hasPartnerHost, viewOf } from '../connections/view.ts';
 import { AutoRenewal } from './auto-renewal.ts';
-import { Renewals } from './renewals.ts';
+import { OwnKeys } from './own-keys.ts';
 
 @Controller()
 export class RenewalController {
   constructor(
     private readonly lines: Lines,
-    private readonly renewals: Renewals,
+    private readonly ownKeys: OwnKeys,
     private readonly auto: AutoRenewal,
   ) {}
 
@@ -25,7 +25,9 @@ export class RenewalController {
     if (renewal.renew === 'auto') await this.assertCanRenewItself(connectionId);
     await this.lines.change(actor, connectionId, { type: 'set-renewal', renewal });
     this.auto.wake();
-    return viewOf(await this.lines.newestOf(connectionId));
+    const view = viewOf(await this.lines.newestOf(connectionId));
+    const [shown = view] = await this.ownKeys.withHolders([view]);
+    return shown;
   }
 
   private async assertCanRenewItself(connectionId: string): Promise<void> {
@@ -38,6 +40,6 @@ export class RenewalController {
         'invalid_request',
         `${partner} renews it by amending a renewal of ${twin}.`,
       );
-    await this.renewals.assertKeysHeld(connection, 'Renew it with `handfast pair renew`.');
+    await this.ownKeys.assertNoHolder(connection, 'Renew it with `handfast pair renew`.');
   }
 }

@@ -1,7 +1,6 @@
 import { invitationOf, mintId, withSignature } from '@handfast/arp';
 import { Bus } from '@handfast/bus';
-import { type Delivery, GetAgentKeys, SignTerms } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { type Delivery, SignTerms } from '@handfast/contracts';
 import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Connection, Offered } from '../connections/connection.ts';
@@ -73,28 +72,6 @@ export class Renewals {
     });
     const proposal = withSignature(proposalOf(offer), principal, signature);
     return invitationOf(proposal, currentUrlOf(this.settings));
-  }
-
-  /** Its agents here whose owners keep their own keys. */
-  async ownKeyHoldersOf({
-    kind,
-    terms,
-    partner,
-  }: Connection): Promise<{ did: string; name: string }[]> {
-    if (kind === 'local') return [];
-    const holders = [];
-    for (const did of [terms.subject, terms.audience].filter((party) => party !== partner)) {
-      const { name, owner } = await this.bus.call(GetAgentKeys, { did });
-      if (owner.heldBy !== 'gateway') holders.push({ did, name });
-    }
-    return holders;
-  }
-
-  async assertKeysHeld(connection: Connection, advice: string): Promise<void> {
-    const [holder] = await this.ownKeyHoldersOf(connection);
-    if (!holder) return;
-    const message = `The owner of ${holder.name} holds its own key, so the gateway cannot sign for it.`;
-    throw new HandfastError('signature_required', `${message} ${advice}`);
   }
 
   private async acceptanceOf(offered: Offered): Promise<Accept> {
