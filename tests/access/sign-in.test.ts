@@ -1,5 +1,6 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { guessesAt } from '../agreements/teams.ts';
 import { lacksBrowser, startBrowser } from '../support/browser.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { CLIENT, startProvider } from './provider.ts';
@@ -144,6 +145,34 @@ describe.skipIf(lacksBrowser())('OpenID Connect', () => {
     expect(inbox).toMatchObject({ items: [{ invitation }, { invitation: null }] });
     await page.getByRole('link', { name: 'Review' }).waitFor();
     expect(await page.locator('.row-actions > *').allInnerTexts()).toEqual(['Review', 'Dismiss']);
+  });
+
+  it("tells an owner of another team's agents only if their other role may read all", async () => {
+    const requestAs = async (account: string) => {
+      const { page, session } = await signInAs(account, '/auth/login');
+      const cookies = await page.context().cookies();
+      const headers = {
+        cookie: cookies.map(({ name, value }) => `${name}=${value}`).join('; '),
+        'x-csrf-token': session.csrfToken,
+      };
+      return async (path: string, body?: object) => {
+        const response = await ask(path, headers, body);
+        return { status: response.status, body: await response.json() };
+      };
+    };
+    await gateway.api('/v1/agents', { name: 'receipts', owner: 'billing' });
+    const terms = { agents: { owner: 'billing' }, peers: { owner: 'legal' } };
+    const guesses = guessesAt({ name: 'legal-asks', support: 'legal', terms }, 'receipts');
+    const approver = await requestAs('billing-team+finance');
+    const before = await guesses.ask(approver);
+    await gateway.api('/v1/agents', { ...guesses.hidden, owner: 'legal' });
+
+    expect(await guesses.ask(approver)).toEqual(before);
+    expect(before).toMatchObject({ set: 200, from: { status: 404 } });
+    expect(await guesses.ask(await requestAs('billing-team+audit'))).toMatchObject({
+      from: { body: { allowed: true } },
+      shown: { body: { callers: { names: [guesses.hidden.name] } } },
+    });
   });
 
   it('turns away a person who is in no group with a role', async () => {

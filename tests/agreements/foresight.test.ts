@@ -4,7 +4,7 @@ import { eventually } from '../support/eventually.ts';
 import { send } from '../support/rpc.ts';
 import { type SdkAgent, startSdkAgent } from '../support/sdk-agent.ts';
 import { type SharedGateway, sharedGateway } from '../support/shared-gateway.ts';
-import { teamsOn } from './teams.ts';
+import { guessesAt, teamsOn } from './teams.ts';
 
 let gateway: SharedGateway;
 let agent: SdkAgent;
@@ -96,7 +96,10 @@ describe('teams', () => {
     await owner.api(`/v1/connections/${connectionId}/revoke`, {});
 
     expect((await tried({ labels: { tier: 'front' } })).callers.after.names).toEqual([called.name]);
-    expect(await tried({})).toMatchObject({ callers: { after: { count: 4 } }, warnings: [] });
+    expect(await tried({})).toMatchObject({
+      callers: { after: { count: 3 } },
+      warnings: miss.warnings,
+    });
     expect((await tried({ names: [idle.name] }, gateway)).callers.after.count).toBe(1);
   });
 
@@ -145,6 +148,66 @@ describe('teams', () => {
     await eventually(() => owner.api(`/v1/connections/${connectionId}`)).toMatchObject({
       barredAgent: { did: subject },
     });
+  });
+});
+
+describe("another team's agents", () => {
+  const ownerOf = async (owner: string) =>
+    adminOf(gateway.adminUrl, (await gateway.api('/v1/api-keys', { role: 'owner', owner })).key);
+
+  it('change nothing that an owner is told, until they have had to do with its own', async () => {
+    const teams = teamsOn(gateway, agent.url);
+    const [billing, owner] = await Promise.all([teams.callee(), ownerOf(teams.finance)]);
+    const { hidden, ask } = guessesAt(teams, billing.name);
+    const before = await ask(owner.request);
+    const desk = await teams.caller({ ...hidden, upstream: agent.url });
+    await gateway.api(`/v1/agents/${desk.name}/observe`, { seconds: 600 });
+    expect(await ask(owner.request)).toEqual(before);
+    expect(before).toMatchObject({
+      from: { status: 404, body: { error: { code: 'agent_not_found' } } },
+      to: { body: { allowed: false, reason: 'not_connected' } },
+      neither: { status: 403 },
+      overlapping: { body: { warnings: expect.arrayContaining([expect.stringMatching(/both/)]) } },
+      teams: { body: { items: [{ calledBy: { first: [{ agreements: 2 }] } }] } },
+    });
+    expect(await desk.canCall(billing)).toMatchObject({ allowed: true });
+    await gateway.api(`/v1/agents/${desk.name}/enforce`, {});
+
+    await send(desk.at(billing), 'hi');
+    expect(await ask(owner.request)).toMatchObject({
+      from: { body: { allowed: true } },
+      shown: { body: { callers: { count: 1, names: [desk.name] } } },
+    });
+  });
+
+  it('are said to be under two agreements if their words could both fit one', async () => {
+    const { name, support, finance, terms, callee } = teamsOn(gateway, agent.url);
+    const [owner] = await Promise.all([ownerOf(finance), callee()]);
+    const overlaps = async (as: string, peers: object) => {
+      const body = { ...terms, peers: { owner: support, ...peers } };
+      const { warnings } = await owner.api(`/v1/agreements/${name}-${as}`, body);
+      return warnings.join().includes('Where both cover');
+    };
+    await overlaps('a', { names: ['one', 'two'], labels: { tier: 'front' } });
+    expect(await overlaps('b', { names: ['three'] })).toBe(false);
+    expect(await overlaps('b', { labels: { tier: 'back' } })).toBe(false);
+    expect(await overlaps('b', { names: ['two'], labels: { site: 'north' } })).toBe(true);
+  });
+
+  it('are shown to an owner whose agents they have agreed to be called by', async () => {
+    const { name, support, finance, callee, caller, agree } = teamsOn(gateway, agent.url);
+    const [billing, ledger, desk, owner] = await Promise.all([
+      callee({ disclosure: 'private' }),
+      callee({ disclosure: 'private' }),
+      caller(),
+      ownerOf(support),
+    ]);
+    await agree({ agents: { owner: finance, names: [billing.name] } });
+    const canCall = (to: any) => owner.api(`/v1/can-call?from=${desk.name}&to=${to.name}`);
+    expect(await canCall(billing)).toMatchObject({ allowed: true, agreement: name });
+    expect(await canCall(ledger)).toEqual(await canCall({ name: 'no-such-agent' }));
+    expect((await owner.api(`/v1/agreements/${name}`)).callees.names).toEqual([billing.name]);
+    expect((await owner.api('/v1/who-may-call')).cells).toMatchObject([{ callee: billing.name }]);
   });
 });
 

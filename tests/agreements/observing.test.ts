@@ -238,7 +238,6 @@ describe.concurrent('an observed agent', () => {
 
   it('has its rules written from its traffic', async () => {
     const { billing, desk, nobody, caller, finance, support } = await scene();
-    const idle = await caller();
     await Promise.all([
       outcomeOf(desk.at(billing)),
       outcomeOf(nobody, 'hi', { 'user-agent': 'cron/1' }),
@@ -247,6 +246,15 @@ describe.concurrent('an observed agent', () => {
     const env = { HANDFAST_URL: gateway.adminUrl, HANDFAST_TOKEN: key };
     const suggest = () => adminOf(gateway.adminUrl, key).api('/v1/suggested-agreements');
     const { agreements, unidentified } = await suggest();
+    // Only an admin learns that desk is the whole of its team.
+    const forAdmin = await gateway.api(`/v1/suggested-agreements?agent=${billing.name}`);
+    expect(forAdmin.agreements[0].peers).toEqual({ owner: support });
+    const idle = await caller();
+    expect((await suggest()).agreements).toEqual(agreements);
+    const { callers } = await adminOf(gateway.adminUrl, key).api('/v1/agreements/trial/preview', {
+      terms: { agents: { owner: finance }, peers: { owner: support } },
+    });
+    expect(callers.after).toEqual({ count: 1, names: [desk.name] });
     expect(agreements).toMatchObject([
       { agents: { owner: finance }, peers: { owner: support, names: [desk.name] } },
     ]);

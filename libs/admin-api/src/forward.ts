@@ -16,6 +16,8 @@ export interface Finder {
   hosted(agent: string): Promise<HostedAgent>;
   /** A DID need not be registered here. */
   didOf(agent: string): Promise<string>;
+  /** An unknown name comes back as it is, to be answered as an agent that the asker may not see. */
+  didOrAsGiven(agent: string): Promise<string>;
   /** The input with its `agent`, if it has one, given by the DID under which that is registered. */
   withDid<Input extends { agent?: string | null }>(input: Input): Promise<Input>;
   /** A mistyped id must not read as a connection on which nothing happened. */

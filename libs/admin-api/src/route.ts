@@ -21,7 +21,8 @@ export interface Route {
 }
 
 export type ArgumentsOf<R extends Route> = z.input<R['input']>;
-export type InputFrom<Schema extends z.ZodObject> = z.output<Schema> & Among & { actor: string };
+export type InputFrom<Schema extends z.ZodObject> = z.output<Schema> &
+  Among & { actor: string; owners?: string[] };
 /** What a handler is given. */
 export type InputOf<R extends Route> = InputFrom<R['input']>;
 export type OutputOf<R extends Route> = z.output<R['output']>;

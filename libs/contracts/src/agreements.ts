@@ -50,7 +50,7 @@ export type Agreement = z.infer<typeof Agreement>;
 export const AsOwners = z.object({ owners: z.array(z.string()).optional() });
 const named = AsOwners.extend({ name: AgreementName });
 
-/** Some agents. An owner is told the name of another's caller only once it has had a connection with theirs. */
+/** Some agents. For an owner, another's is counted and named only once it has dealt with theirs. */
 export const Roster = z.object({
   count: z.int(),
   names: z.array(z.string()).describe('The first few.'),
@@ -167,7 +167,7 @@ export const ReinstateConnection = {
 export const CanCall = {
   subject: 'policy.v1.access.foresee',
   askedBy: ['ingress'],
-  request: z.object({ caller: z.string(), callee: z.string() }),
+  request: AsOwners.extend({ caller: z.string(), callee: z.string() }),
   reply: z.object({
     allowed: z.boolean().describe('Each message is still judged by the terms and guardrails.'),
     reason: z

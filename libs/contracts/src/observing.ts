@@ -1,6 +1,6 @@
 import { ANONYMOUS } from '@handfast/decision';
 import { z } from 'zod';
-import { Group } from './agreements.ts';
+import { AsOwners, Group } from './agreements.ts';
 import { Actor, type Contract } from './contract.ts';
 import { AuditTime } from './ledger.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
@@ -93,7 +93,10 @@ export type Suggestion = z.infer<typeof Suggestion>;
 export const SuggestAgreements = {
   subject: 'policy.v1.agreement.suggest',
   askedBy: ['ingress'],
-  request: Among.extend({ from: AuditTime.optional().describe('By default, a week ago.') }),
+  request: Among.extend({
+    ...AsOwners.shape,
+    from: AuditTime.optional().describe('By default, a week ago.'),
+  }),
   reply: Suggestion,
   timeoutMs: 60_000,
 } satisfies Contract;

@@ -92,9 +92,10 @@ export const AGREEMENT_ROUTES = {
     summary: 'Say whether one agent may call another, and why.',
     roles: ['auditor', 'owner'],
     input: z.object({ from: AgentReference, to: AgentReference }),
-    request: async ({ from, to }, find) => ({
-      caller: (await find.registrationOf(from)).did,
-      callee: (await find.registrationOf(to)).did,
-    }),
+    async request({ from, to, owners }, find) {
+      const didOf = async (agent: string): Promise<string> =>
+        owners ? find.didOrAsGiven(agent) : (await find.registrationOf(agent)).did;
+      return { caller: await didOf(from), callee: await didOf(to), owners };
+    },
   }),
 } as const satisfies Record<string, Route>;

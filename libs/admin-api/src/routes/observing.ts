@@ -45,10 +45,8 @@ export const OBSERVING_ROUTES = {
     input: SuggestAgreements.request
       .pick({ from: true })
       .extend({ agent: AgentReference.optional().describe('Only the calls to it.') }),
-    async request({ agent, from, among }, find) {
-      if (!agent) return { from, among };
-      const { did } = await find.hosted(agent);
-      return { from, among: among?.filter((own) => own === did) ?? [did] };
+    async request({ agent, from, among, owners }, find) {
+      return { from, owners, among: agent ? [(await find.hosted(agent)).did] : among };
     },
     timeoutMs: SuggestAgreements.timeoutMs,
   }),

@@ -29,10 +29,14 @@ export class Holdings {
     throw new HandfastError('not_permitted', message);
   }
 
-  /** Any one of them will do. */
-  async assertAgent(...references: string[]): Promise<void> {
+  async assertAgent(reference: string): Promise<void> {
+    this.assertAny(await new References(this.bus).didOf(reference));
+  }
+
+  /** Any one of them will do. A name that nobody has is refused as one that is another's. */
+  async assertAnyNamed(...references: string[]): Promise<void> {
     const find = new References(this.bus);
-    this.assertAny(...(await Promise.all(references.map((one) => find.didOf(one)))));
+    this.assertAny(...(await Promise.all(references.map((one) => find.didOrAsGiven(one)))));
   }
 
   /** By default, either party will do. */

@@ -25,6 +25,11 @@ const asOwners: Rule<object> = ({ owners }) => ({ owners });
 const ownAgent: Rule<{ agent: string }> = (own, { agent }) => own.assertAgent(agent);
 const ownCaller: Rule<{ from: string }> = (own, { from }) => own.assertAgent(from);
 
+const ownObserved: Rule<{ agent?: string }> = async (own, { agent }) => {
+  if (agent) await own.assertAnyNamed(agent);
+  return { among: own.dids, owners: own.owners };
+};
+
 const eitherParty: Rule<{ connectionId: string }> = (own, { connectionId }) =>
   own.assertConnection(connectionId);
 
@@ -139,8 +144,8 @@ const RULES: Rules = {
   listTeams: asOwners,
   showCallGrid: asOwners,
   stopObserving: ownAgent,
-  listObserved: narrowed,
-  suggestAgreements: narrowed,
+  listObserved: ownObserved,
+  suggestAgreements: ownObserved,
   listChannels: asOwners,
   showChannel: asOwners,
   setChannel: asOwners,
@@ -148,7 +153,10 @@ const RULES: Rules = {
   removeChannel: asOwners,
   testChannel: asOwners,
   reinstateConnection: keeper,
-  canCall: (own, { from, to }) => own.assertAgent(from, to),
+  async canCall(own, { from, to }) {
+    await own.assertAnyNamed(from, to);
+    return { owners: own.owners };
+  },
 
   addPeer: ownAgent,
   listPeers: ownAgent,

@@ -47,6 +47,13 @@ export class References implements Finder {
     }
   }
 
+  didOrAsGiven(reference: string): Promise<string> {
+    return this.didOf(reference).catch((error: unknown) => {
+      if (!hasCode(error, 'agent_not_found')) throw error;
+      return reference;
+    });
+  }
+
   async withDid<Input extends { agent?: string | null }>(input: Input): Promise<Input> {
     return input.agent ? { ...input, agent: (await this.registrationOf(input.agent)).did } : input;
   }

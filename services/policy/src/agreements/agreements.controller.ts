@@ -26,12 +26,20 @@ import { inForce } from '../observing/observed-cases.ts';
 import { agreementDecider, agreementNotFound, assertWrittenBy, streamOf } from './agreement.ts';
 import { Drafts } from './drafts.ts';
 import { effectOf } from './effect.ts';
-import { hasPartyAmong, isIn, isKnownCallerTo, rosterOf } from './groups.ts';
+import { hasPartyAmong, isAnothers, isIn, rosterOf } from './groups.ts';
 import { Pairs } from './pairs.ts';
 
 /** For one owner's agents. */
 const MAX_AGREEMENTS = 1_000;
 const MAX_OVERLAPS = 10;
+
+/** From the two groups' words alone, so that it says nothing of the agents that there are. */
+const COULD_SHARE_CALLERS = sql`not exists (
+  select from jsonb_each(this.body #> '{peers,labels}')
+  where other.body #> '{peers,labels}' -> key <> value
+) and (this.body #> '{peers,names}' is null or other.body #> '{peers,names}' is null
+  or other.body #> '{peers,names}' ?| array(select jsonb_array_elements_text(this.body #> '{peers,names}'))
+)`;
 
 @Controller()
 export class AgreementsController {
@@ -56,11 +64,11 @@ export class AgreementsController {
   }: RequestOf<typeof SetAgreement>): Promise<ReplyOf<typeof SetAgreement>> {
     assertWrittenBy(owners, terms);
     await this.assertRoom(name, terms.agents.owner);
-    const warnings = await this.drafts.vet({ name, ...terms });
+    const warnings = await this.drafts.vet({ name, ...terms }, owners);
     const command = { type: 'set', name, owners, terms, ifVersion } as const;
     const agreement = await this.log.execute(streamOf(name), agreementDecider, command, { actor });
     await this.settle(agreement, actor);
-    warnings.push(...(await this.overlapsOf(name)));
+    warnings.push(...(await this.overlapsOf(agreement, owners)));
     return { ...agreement, warnings: warnings.length > 0 ? warnings : undefined };
   }
 
@@ -78,7 +86,7 @@ export class AgreementsController {
     );
     if (terms) await this.assertRoom(name, terms.agents.owner);
     else if (onlyStops) await this.assertOnlyStops(name);
-    const warnings = terms ? await this.drafts.vet({ name, ...terms }) : [];
+    const warnings = terms ? await this.drafts.vet({ name, ...terms }, owners) : [];
     const plain = terms ? await this.drafts.plainTermsOf({ name, ...terms }) : null;
     const change = { name, was: latest?.inForce ? latest : undefined, will: terms };
     const effect = await this.previews.take(owners?.join() ?? '', () =>
@@ -131,8 +139,8 @@ export class AgreementsController {
       .where('status', '<>', 'revoked')
       .executeTakeFirstOrThrow();
     const [callers, callees, plain] = await Promise.all([
-      rosterOf(this.db, isIn(agreement.peers), isKnownCallerTo(owners)),
-      rosterOf(this.db, isIn(agreement.agents)),
+      rosterOf(this.db, isIn(agreement.peers), owners),
+      rosterOf(this.db, isIn(agreement.agents), owners),
       this.drafts.plainTermsOf(agreement),
     ]);
     const limits = agreement.obligations.map((one) => describeObligations([one]).join(' '));
@@ -174,17 +182,23 @@ export class AgreementsController {
   }
 
   /** Only a name decides which of two applies, so a lax one could hide a strict one unnoticed. */
-  private async overlapsOf(name: string): Promise<string[]> {
+  private async overlapsOf(
+    { name, peers }: Agreement,
+    owners: string[] | undefined,
+  ): Promise<string[]> {
     const share = (group: 'agents' | 'peers', owner: string): unknown => sql`exists (
       select from members where owner = ${sql.ref(owner)}
         and is_in_group(members, this.body -> ${sql.lit(group)})
         and is_in_group(members, other.body -> ${sql.lit(group)})
     )`;
+    const shareCallers = isAnothers(peers.owner, owners)
+      ? COULD_SHARE_CALLERS
+      : share('peers', 'this.caller_owner');
     const { rows } = await sql<{ other: string }>`
       select other.name as other from agreements as this
       join agreements as other using (callee_owner, caller_owner)
       where this.name = ${name} and other.name <> this.name
-        and ${share('agents', 'this.callee_owner')} and ${share('peers', 'this.caller_owner')}
+        and ${share('agents', 'this.callee_owner')} and ${shareCallers}
       order by other.name limit ${MAX_OVERLAPS}`.execute(this.db);
     return rows.map(({ other }) => {
       const [first, second] = [name, other].sort();

@@ -1,13 +1,15 @@
 import { type Terms, termsOf } from '@handfast/arp';
 import { Handles } from '@handfast/bus';
-import { type Agreement, CanCall, type ReplyOf } from '@handfast/contracts';
+import { type Agreement, CanCall, type ReplyOf, type RequestOf } from '@handfast/contracts';
 import { checkAccess, type ConnectionStatus, describeReason } from '@handfast/decision';
+import { HandfastError } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { inForce } from '../observing/observed-cases.ts';
 import { Standings } from '../standings/standings.ts';
 import { Drafts, isUnusable } from './drafts.ts';
+import { isKnownTo } from './groups.ts';
 import { moveFor, type Pair } from './pair.ts';
 import { Pairs } from './pairs.ts';
 
@@ -23,6 +25,9 @@ const no = (reason: string, explanation: string, grounds = NONE): Answer => ({
   ...grounds,
 });
 
+const notConnected = (more = ''): Answer =>
+  no('not_connected', describeReason({ reason: 'not_connected' }) + more);
+
 /** Finds the connection as a call would, and asks the gate's own check of access. */
 @Controller()
 export class CanCallController {
@@ -34,7 +39,15 @@ export class CanCallController {
   ) {}
 
   @Handles(CanCall)
-  async canCall(pair: Pair): Promise<Answer> {
+  async canCall({ owners, ...pair }: RequestOf<typeof CanCall>): Promise<Answer> {
+    // An agreement may cover a caller that the owner does not know, so "no" could be untrue.
+    if (!(await this.knows(owners, pair.caller)))
+      throw new HandfastError(
+        'agent_not_found',
+        'No such caller has dealt with your agents. Its own owner, or an admin, can ask about it.',
+      );
+    if (!(await this.knows(owners, pair.callee))) return notConnected();
+
     const state = await this.pairs.stateOf(pair);
     const { agreement, explicit, stop } = state;
     if (agreement && stop && !explicit) {
@@ -55,6 +68,14 @@ export class CanCallController {
     return this.judge(terms, status, grounds);
   }
 
+  private async knows(owners: string[] | undefined, did: string): Promise<boolean> {
+    if (!owners) return true;
+    const { rows } = await sql`select where ${isKnownTo(owners, sql`${did}::text`)}`.execute(
+      this.db,
+    );
+    return rows.length > 0;
+  }
+
   /** The answer is that of enforcement, so it says when calls are getting through all the same. */
   private async unconnected({ callee }: Pair, isNew: boolean): Promise<Answer> {
     const observed =
@@ -62,7 +83,7 @@ export class CanCallController {
     const meanwhile = observed
       ? ` The agent is observed until ${observed.until}, and is given such calls until then.`
       : '';
-    return no('not_connected', describeReason({ reason: 'not_connected' }) + meanwhile);
+    return notConnected(meanwhile);
   }
 
   private async underAgreement(pair: Pair, agreement: Agreement): Promise<Answer> {

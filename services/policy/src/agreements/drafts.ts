@@ -17,6 +17,7 @@ import { offeredOf } from '../connections/digests.ts';
 import { plainTermsOf } from '../connections/plain-terms.ts';
 import type { Tables } from '../migrations.ts';
 import { Scopes } from '../scopes/scopes.ts';
+import { isAnothers, isIn, rosterOf } from './groups.ts';
 import type { Pair } from './pair.ts';
 
 type Named = AgreementTerms & { name: string };
@@ -51,14 +52,22 @@ export class Drafts {
   ) {}
 
   /** Throws if it could work for none of its agents. Gives the warnings. */
-  async vet(agreement: Named): Promise<string[]> {
+  async vet(agreement: Named, owners: string[] | undefined): Promise<string[]> {
     const { agents, peers, policy } = agreement;
     const warnings =
       policy === undefined
         ? []
         : (warningsOrThrow(await examineSource(this.engine, policy, 'policy')) ?? []);
-    for (const owner of new Set([agents.owner, peers.owner]))
-      if (!(await this.ownerDidOf(owner))) warnings.push(`No agent has the owner ${owner} yet.`);
+    for (const owner of new Set([agents.owner, peers.owner])) {
+      // A team that the asker knows nothing of is answered as one that does not exist.
+      if (
+        isAnothers(owner, owners) &&
+        (await rosterOf(this.db, isIn({ owner }), owners)).count === 0
+      )
+        warnings.push(`No agent of ${owner} has dealt with yours yet, so check that name.`);
+      else if (!(await this.ownerDidOf(owner)))
+        warnings.push(`No agent has the owner ${owner} yet.`);
+    }
     await this.draft(agreement, SAMPLE, SAMPLE.callee, await this.declaredAmong(agreement));
     return warnings;
   }

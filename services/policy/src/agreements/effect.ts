@@ -1,11 +1,10 @@
 // What setting or removing an agreement would do to the agents that there are now.
 import type { AgreementEffect, AgreementTerms, Group } from '@handfast/contracts';
 import { overLimit } from '@handfast/errors';
-import { canonicalJson } from '@handfast/json';
 import { type Kysely, type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
 import { inForce } from '../observing/observed-cases.ts';
-import { type Condition, isIn, isKnownCallerTo, rosterOf } from './groups.ts';
+import { type Condition, isAnothers, isIn, isKnownTo, rosterOf } from './groups.ts';
 import { IS_EXPLICIT } from './pairs.ts';
 
 interface Change {
@@ -128,51 +127,34 @@ async function strangersIn(db: Kysely<Tables>, groups: Group[]): Promise<string[
   return warnings;
 }
 
-/**
- * Whether an owner is trying new names or labels on another's agents. A preview leaves no record,
- * so whatever it said of the agents that the owner does not know could be had by guessing.
- */
-function isGuess({ was, will }: Change, owners: string[] | undefined): boolean {
-  if (!will || !owners || owners.includes(will.peers.owner)) return false;
-  const { names, labels = {} } = will.peers;
-  if (!names && Object.keys(labels).length === 0) return false;
-  return !was || canonicalJson(was.peers) !== canonicalJson(will.peers);
-}
-
 export async function effectOf(
   db: Kysely<Tables>,
   change: Change,
   owners: string[] | undefined,
 ): Promise<Omit<AgreementEffect, 'plain'>> {
-  const { will } = change;
-  const guessed = isGuess(change, owners) ? will?.peers : undefined;
-  const isKnown = isKnownCallerTo(owners);
-  const isCaller = guessed ? isKnown : ANY;
+  const { was, will } = change;
 
-  async function groupChangeOf(
-    side: Side,
-    isCounted = ANY,
-    isNamed = ANY,
-  ): Promise<AgreementEffect['callers']> {
-    const [before, after] = [isIn(change.was?.[side]), isIn(will?.[side])];
+  async function groupChangeOf(side: Side): Promise<AgreementEffect['callers']> {
+    const [before, after] = [isIn(was?.[side]), isIn(will?.[side])];
     return {
-      after: await rosterOf(db, sql`${isCounted} and ${after}`, isNamed),
-      joining: await rosterOf(db, sql`${isCounted} and ${after} and not ${before}`, isNamed),
-      leaving: await rosterOf(db, sql`${isCounted} and ${before} and not ${after}`, isNamed),
+      after: await rosterOf(db, after, owners),
+      joining: await rosterOf(db, sql`${after} and not ${before}`, owners),
+      leaving: await rosterOf(db, sql`${before} and not ${after}`, owners),
     };
   }
   const isObserved = sql`did in (select agent from ${inForce(db).as('observed')})`;
-  const { warnings, ...moves } = await movesOf(db, change, isCaller);
-  if (guessed)
-    warnings.push(
-      `Of the agents of ${guessed.owner}, this counts only those that have had a connection with yours. It may cover others.`,
-    );
+  const { warnings, ...moves } = await movesOf(db, change, isKnownTo(owners));
+  for (const team of new Set([was?.peers.owner, will?.peers.owner]))
+    if (team && isAnothers(team, owners))
+      warnings.push(
+        `Of the agents of ${team}, this counts only those that have dealt with yours. It may cover others.`,
+      );
   const groups = will ? [will.peers, will.agents] : [];
-  const own = groups.filter(({ owner }) => owners?.includes(owner) ?? true);
+  const own = groups.filter(({ owner }) => !isAnothers(owner, owners));
   return {
-    callers: await groupChangeOf('peers', isCaller, isKnown),
+    callers: await groupChangeOf('peers'),
     callees: await groupChangeOf('agents'),
-    observed: await rosterOf(db, sql`${isIn(change.was?.agents)} and ${isObserved}`),
+    observed: await rosterOf(db, sql`${isIn(was?.agents)} and ${isObserved}`, owners),
     ...moves,
     warnings: [...(await strangersIn(db, own)), ...warnings],
   };

@@ -1,11 +1,11 @@
 import type { Group, Suggestion } from '@handfast/contracts';
 import { Document, type YAMLSeq } from 'yaml';
 
-/** `team` is how many agents its owner has. */
+/** `team` is how many agents its owner has, or null if that is not for the asker to know. */
 export interface Member {
   name: string;
   owner: string;
-  team: number;
+  team: number | null;
 }
 
 /** Observed calls between two agents that nothing covers yet. */
@@ -27,7 +27,9 @@ const MAX_NAME_LENGTH = 63;
 function groupOf(members: Member[]): Group {
   const { owner, team } = members[0] as Member;
   const names = [...new Set(members.map(({ name }) => name))].sort();
-  return names.length < team && names.length <= MAX_NAMES ? { owner, names } : { owner };
+  return names.length < (team ?? Infinity) && names.length <= MAX_NAMES
+    ? { owner, names }
+    : { owner };
 }
 
 /** It is new, and comes after the two owners' other agreements, so it takes the place of none. */

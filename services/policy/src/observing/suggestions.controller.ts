@@ -16,9 +16,12 @@ const MAX_READ = 200_000;
 const READ_AT_ONCE = 2_000;
 const MAX_USER_AGENTS = 3;
 
-const memberOf = (table: 'caller' | 'callee'): RawBuilder<unknown> =>
-  sql.raw(`json_build_object('name', ${table}.name, 'owner', ${table}.owner,
-    'team', (select count(*) from members where owner = ${table}.owner))`);
+const memberOf = (table: 'caller' | 'callee', owners?: string[]): RawBuilder<unknown> => {
+  const [name, owner] = [sql.ref(`${table}.name`), sql.ref(`${table}.owner`)];
+  return sql`json_build_object('name', ${name}, 'owner', ${owner}, 'team', case
+    when ${isAmong(`${table}.owner`, owners)} then (select count(*) from members where owner = ${owner})
+  end)`;
+};
 
 @Controller()
 export class SuggestionsController {
@@ -29,10 +32,10 @@ export class SuggestionsController {
   ) {}
 
   @Handles(SuggestAgreements)
-  async suggest({ from, among }: RequestOf<typeof SuggestAgreements>): Promise<Suggestion> {
+  async suggest({ from, among, owners }: RequestOf<typeof SuggestAgreements>): Promise<Suggestion> {
     const since = new Date(from ?? Date.now() - WEEK_MS);
     const isWanted = sql`time >= ${since} and ${isAmong('callee', among)}`;
-    const seen = await this.pairsSeen(isWanted);
+    const seen = await this.pairsSeen(isWanted, owners);
     const ownKeys = await this.withOwnKeys(seen);
     const obstacleOf = ({ caller, callee, isStopped }: Seen): string | undefined => {
       if (isStopped) return 'Their connection has been stopped since.';
@@ -63,10 +66,10 @@ export class SuggestionsController {
   }
 
   /** Without those that have been given an agreement or a connection since. */
-  private async pairsSeen(isWanted: RawBuilder<unknown>): Promise<Seen[]> {
+  private async pairsSeen(isWanted: RawBuilder<unknown>, owners?: string[]): Promise<Seen[]> {
     const ofPair = sql`audience = caller.did and subject = callee.did`;
     const { rows } = await sql<Seen>`
-      select ${memberOf('caller')} as caller, ${memberOf('callee')} as callee, calls, "lastAt",
+      select ${memberOf('caller', owners)} as caller, ${memberOf('callee', owners)} as callee, calls, "lastAt",
         exists (select from connections where ${ofPair} and stops_pair) as "isStopped"
       from (
         select caller as caller_did, callee as callee_did, count(*)::int as calls, max(time) as "lastAt"

@@ -4,7 +4,7 @@ import { type CallGrid, GetCallGrid, GRID_SIZE, type RequestOf } from '@handfast
 import { isAmong } from '@handfast/service';
 import { Controller } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
-import { type Condition, hasPartyAmong, isKnownCallerTo } from '../agreements/groups.ts';
+import { type Condition, hasPartyAmong, isKnownTo } from '../agreements/groups.ts';
 import { IS_EXPLICIT } from '../agreements/pairs.ts';
 import type { Tables } from '../migrations.ts';
 import { inForce } from '../observing/observed-cases.ts';
@@ -34,7 +34,7 @@ export class GridController {
 
   @Handles(GetCallGrid)
   async grid({ owners, ...query }: RequestOf<typeof GetCallGrid>): Promise<CallGrid> {
-    const isCaller = sql<boolean>`${matches(query.callerTeam, query.caller)} and ${isKnownCallerTo(owners)}`;
+    const isCaller = sql<boolean>`${matches(query.callerTeam, query.caller)} and ${isKnownTo(owners)}`;
     const callee = { ...CALLEE, isWanted: matches(query.calleeTeam, query.callee) };
     const callers = await this.axisOf({ ...CALLER, isWanted: isCaller }, callee, query.row, owners);
     const shown = { ...CALLER, isWanted: isOn(callers, 'members') };

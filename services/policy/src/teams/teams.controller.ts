@@ -35,7 +35,9 @@ export class TeamsController {
       ), terms as materialized (
         select * from (
           select caller_owner, callee_owner, true as is_agreement from agreements
-          where exists (select from members where owner = caller_owner and is_in_group(members, body -> 'peers'))
+          -- An owner's agreement counts whether or not it fits any agent of another's, which is not theirs to learn.
+          where (not ${isAmong('caller_owner', owners)}
+              or exists (select from members where owner = caller_owner and is_in_group(members, body -> 'peers')))
             and exists (select from members where owner = callee_owner and is_in_group(members, body -> 'agents'))
           union all
           select caller.owner, callee.owner, false from connections
