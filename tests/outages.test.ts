@@ -102,6 +102,44 @@ describe('an outage is a retryable error, and never a denial', () => {
     expect(agent.texts()).not.toContain('no policy');
   });
 
+  it('of the identity service, in which an admin still reads what the others know', async () => {
+    const { callee, caller } = pairing;
+    // Only identity knows that the runtime honours this.
+    await deployment.api('/v1/agents', {
+      name: 'stamps',
+      upstream: agent.url,
+      obligations: ['watermark'],
+    });
+    await deployment.api('/v1/agreements/stamping', {
+      agents: { owner: 'stamps' },
+      peers: { owner: caller },
+      obligations: [{ type: 'watermark', params: {} }],
+    });
+    const agreement = await deployment.api('/v1/agreements/stamping');
+    const { did } = await deployment.api(`/v1/agents/${caller}`);
+    await send(pairing, 'to be counted');
+    const byCaller = async () => (await deployment.api('/v1/audit/summary?by=caller')).groups;
+    await eventually(byCaller).toMatchObject([{ name: caller }]);
+
+    await identity.end('SIGKILL');
+    try {
+      const shown = await deployment.run('agreement', 'show', 'stamping', '--json');
+      expect(JSON.parse(shown.stdout)).toEqual(agreement);
+      expect(await byCaller()).toMatchObject([{ name: did }]);
+      const found = await deployment.run('registry', 'search', callee);
+      expect(found.stdout).toMatch(new RegExp(`${callee}.*active`));
+      // Only identity knows the owners, and can sign the registry's records.
+      for (const path of ['/v1/audit/summary?by=owner', `/v1/registry/agents/${callee}`])
+        expect((await deployment.request(path)).body.error).toMatchObject({
+          code: 'unavailable',
+          message: expect.stringContaining('identity'),
+        });
+    } finally {
+      identity = await deployment.serve(['identity']);
+    }
+    await expectRecovery();
+  });
+
   it('of Postgres, and a reply that arrives meanwhile is kept', async () => {
     const { id } = await send(pairing, 'hold over the outage', { returnImmediately: true });
     await eventually(async () => stateOf(await getTask(pairing, id))).toBe('WORKING');

@@ -37,7 +37,9 @@ export const ActivityGroup = Activity.pick({
   name: z
     .string()
     .nullable()
-    .describe('A DID for a caller elsewhere, and null for one that is unknown.'),
+    .describe(
+      'A DID for a caller elsewhere or while identity is down, and null for one that is unknown.',
+    ),
 });
 export type ActivityGroup = z.infer<typeof ActivityGroup>;
 

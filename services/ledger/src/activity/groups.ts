@@ -5,6 +5,7 @@ import {
   FindHostedAgent,
   type HostedAgent,
 } from '@handfast/contracts';
+import { hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { Kysely, type RawBuilder, sql } from 'kysely';
 import type { Tables } from '../migrations.ts';
@@ -44,7 +45,11 @@ export class Groups {
     const rows = await this.count(range, among);
     const hosted = await this.hostedAmong(
       rows.flatMap(({ caller, callee }) => [callee, caller ?? callee]),
-    );
+    ).catch((error: unknown) => {
+      // While identity is down a caller can go by its DID, but no call can be put down to an owner.
+      if (by === 'owner' || !hasCode(error, 'unavailable')) throw error;
+      return new Map<string, HostedAgent>();
+    });
     const groups = new Map<string | null, ActivityGroup>();
     for (const { caller, callee, denial, count } of rows) {
       const from = hosted.get(caller ?? '');

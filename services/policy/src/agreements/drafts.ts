@@ -74,13 +74,13 @@ export class Drafts {
 
   /** Null if they can no longer be signed, as when a scope has gone. */
   async plainTermsOf(agreement: Named): Promise<PlainTerms | null> {
+    // While identity is down the terms can still be put in words, though not tried on the runtimes.
+    const declared = await this.declaredAmong(agreement).catch((error: unknown) => {
+      if (!hasCode(error, 'unavailable')) throw error;
+      return 'untried' as const;
+    });
     try {
-      const draft = await this.draft(
-        agreement,
-        SAMPLE,
-        SAMPLE.callee,
-        await this.declaredAmong(agreement),
-      );
+      const draft = await this.draft(agreement, SAMPLE, SAMPLE.callee, declared);
       return plainTermsOf(offeredOf(draft, 'hosted', null), await this.scopes.catalog());
     } catch (error) {
       if (isUnusable(error)) return null;
@@ -102,7 +102,7 @@ export class Drafts {
     agreement: Named,
     { caller: audience, callee: subject }: Pair,
     issuer: string,
-    runtime: DecisionInputs['runtime'] | null,
+    runtime: DecisionInputs['runtime'] | null | 'untried',
   ): Promise<Proposal> {
     const catalog = await this.scopes.catalog();
     const draft = draftOf(
@@ -115,7 +115,7 @@ export class Drafts {
         catalog,
       },
     );
-    await this.scopes.assertWorkable(draft, catalog, runtime);
+    if (runtime !== 'untried') await this.scopes.assertWorkable(draft, catalog, runtime);
     return draft;
   }
 
