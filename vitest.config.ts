@@ -31,6 +31,7 @@ const DRILLS = [
   'renewal/partners',
   'running',
   'runtimes/takeover',
+  'stored-data/under-way/later-versions',
   'upgrade/upgrade',
   'witnesses/witnesses',
 ].map((name) => `tests/${name}.test.ts`);

@@ -57,34 +57,32 @@ const VIEWS_UNDER_WAY = ['agents', 'agents/payroll/keys', 'approvals', 'pairing-
 interface Story {
   stage?: Stage;
   views: string[];
-  live(site: Site, out: string): Promise<object>;
+  live(site: Site, out: string, databaseUrl: string): Promise<object>;
 }
 
 /** Plain statements, less the settings and psql commands by which versions of pg_dump differ. */
-async function dumpOf(data: string) {
-  const postgres = await startPostgres(data);
+async function dumpOf(databaseUrl: string) {
   const options = ['--column-inserts', '--rows-per-insert=1000', '--no-owner', '--no-privileges'];
-  const { stdout } = await promisify(execFile)('pg_dump', [postgres.url, ...options], {
+  const { stdout } = await promisify(execFile)('pg_dump', [databaseUrl, ...options], {
     maxBuffer: 2 ** 26,
-  }).finally(() => postgres.stop());
+  });
   return stdout
     .replace(/^(--( .*)?|\\(un)?restrict .*|SET \w+ = .*;|SELECT pg_catalog\.set_config.*)\n/gm, '')
     .replace(/\n{3,}/g, '\n\n')
     .trimStart();
 }
 
-async function generate(data: string, out: string, story: Story) {
+async function generate(data: string, databaseUrl: string, story: Story) {
+  const out = `${data}/out`;
+  await mkdir(out);
   await writeFile(`${data}/handfast.json`, JSON.stringify({ format: 1, ...SECRETS }));
-  if (story.stage) {
-    const postgres = await startPostgres(data);
-    await story.stage.setClockOf(postgres.url).finally(() => postgres.stop());
-  }
+  await story.stage?.setClockOf(databaseUrl);
   const site = await startSite(data, SECRETS.adminToken, {
-    env: story.stage?.env ?? AT_REST,
+    env: { DATABASE_URL: databaseUrl, ...(story.stage?.env ?? AT_REST) },
     bin: `${release}/bin/handfast.js`,
   });
   try {
-    const history = await story.live(site, out);
+    const history = await story.live(site, out, databaseUrl);
     await site.run('audit', 'export', '--out', `${out}/export.jsonl`);
     await writeFile(`${out}/checkpoint`, await site.run('audit', 'checkpoint'));
     const { key: ledgerKey } = await site.api('/v1/audit/key');
@@ -109,7 +107,7 @@ async function generate(data: string, out: string, story: Story) {
   } finally {
     await site.stop();
   }
-  await writeFile(`${out}/database.sql`, await dumpOf(data));
+  await writeFile(`${out}/database.sql`, await dumpOf(databaseUrl));
   await cp(`${data}/handfast.json`, `${out}/handfast.json`);
 }
 
@@ -118,8 +116,8 @@ async function write(name: string, story: Story) {
   if (existsSync(folder)) return console.log(`Kept ${folder}.`);
   const data = await mkdtemp(join(tmpdir(), 'handfast-test-'));
   try {
-    await mkdir(`${data}/out`);
-    await generate(data, `${data}/out`, story);
+    const postgres = await startPostgres(data);
+    await generate(data, postgres.url, story).finally(() => postgres.stop());
     await cp(`${data}/out`, folder, { recursive: true });
     console.log(`Wrote ${folder}.`);
   } finally {
@@ -135,7 +133,7 @@ async function writeAtRest() {
 
 async function writeUnderWay() {
   let current: Site;
-  const neighbours = await startNeighbours({ pushStatus: 503 });
+  const neighbours = await startNeighbours({ receiverStatus: 503 });
   const partner = await startArpHost({ api: (path, body) => current.api(path, body) }, PARTNER);
   const stage = stageOf(OPENING_TIME, { neighbours: neighbours.url, partner: partner.url });
   // The partner dates what it signs, so this process steps on the stage too.
@@ -144,7 +142,8 @@ async function writeUnderWay() {
   await write(version + UNDER_WAY, {
     stage,
     views: VIEWS_UNDER_WAY,
-    live: (site) => leaveUnderWay((current = site), neighbours, partner),
+    live: (site, out, databaseUrl) =>
+      leaveUnderWay((current = site), { neighbours, partner, databaseUrl, out }),
   }).finally(() => Promise.all([neighbours.stop(), partner.stop()]));
 }
 

@@ -96,11 +96,12 @@ export function fixtureOf(name: string) {
         expect(tables.filter(({ missing, unexpected }) => missing + unexpected > 0)).toEqual([]);
       }
       await site.run('audit', 'export', '--out', later);
-      return replay(later, first, '--since', `${folder}/export.jsonl`);
+      const earlier = known.archive ? [`${folder}/${known.archive.file}`] : [];
+      return replay(later, first, ...earlier, '--since', `${folder}/export.jsonl`);
     },
 
     /** Replays the stored export and one of today, and gives how many records have been added. */
-    async replayExports() {
+    async replayExports(erasedSince = 0) {
       const [file, since] = [`${data}/export.jsonl`, ['--since', `${folder}/checkpoint`]];
       await site.run('audit', 'export', '--out', file, ...since);
       const [old, current] = await Promise.all([
@@ -109,7 +110,8 @@ export function fixtureOf(name: string) {
       ]);
 
       expect(old).toMatchObject({ valid: true, differing: 0, ...known.replay });
-      expect(current).toMatchObject({ valid: true, differing: 0, erased: known.replay.erased });
+      const erased = known.replay.erased + erasedSince;
+      expect(current).toMatchObject({ valid: true, differing: 0, erased });
       return current.records - old.records;
     },
   };

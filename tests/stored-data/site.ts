@@ -43,6 +43,7 @@ export async function startSite(data: string, token: string, { env: settings, bi
   const admin = adminOf(adminUrl, token);
   return {
     data,
+    token,
     adminUrl,
     publicUrl,
     ...admin,

@@ -2,23 +2,34 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import * as arp from '@handfast/arp';
-import type { startArpHost } from '../../support/arp-host.ts';
 import { getTask, messageOf, rpc, send, stateOf } from '../../support/rpc.ts';
 import { until } from '../../support/until.ts';
 import type { Site } from '../site.ts';
+import { cutOffRequests } from './chapters/cut-off.ts';
+import { addWitness, beginArchive } from './chapters/ledger.ts';
+import { awaitErasure, observe, oweChannel } from './chapters/oversight.ts';
+import { pair } from './chapters/pair.ts';
+import {
+  awaitRenewal,
+  offerRotation,
+  type Partner,
+  rotateBearer,
+  rotateKeys,
+} from './chapters/renewals.ts';
+import { openStreams } from './chapters/streams.ts';
 import type { Neighbours } from './neighbours.ts';
 import { NEIGHBOURS, PARTNER } from './stage.ts';
 
-type Partner = Awaited<ReturnType<typeof startArpHost>>;
+interface Surroundings {
+  neighbours: Neighbours;
+  partner: Partner;
+  databaseUrl: string;
+  /** The folder for files. */
+  out: string;
+}
 
 const NOW = { returnImmediately: true };
 const CREDENTIAL = 'test-only-credential';
-
-async function pair({ api }: Site, agent: string, terms: object = {}) {
-  const { invitation } = await api('/v1/connections', { agent, peer: 'support', ...terms });
-  const { bearer } = await api('/v1/invitations/accept', { invitation });
-  return { agent, bearer };
-}
 
 async function openTasks(site: Site, neighbours: Neighbours) {
   const { api, target } = site;
@@ -148,17 +159,32 @@ async function owePartner({ api, target }: Site, partner: Partner) {
 }
 
 /** Gives what callers, owners and other hosts would have kept. */
-export async function leaveUnderWay(site: Site, neighbours: Neighbours, partner: Partner) {
+export async function leaveUnderWay(
+  site: Site,
+  { neighbours, partner, databaseUrl, out }: Surroundings,
+) {
   await site.api('/v1/agents', { name: 'support' });
   const upstream = `${NEIGHBOURS}/billing`;
   await site.api('/v1/agents', { name: 'billing', upstream, credential: CREDENTIAL });
   return {
     credential: CREDENTIAL,
+    archive: await beginArchive(site, out),
     conversations: await converse(site, neighbours),
     heldKeys: await holdKeys(site),
     ...(await openTasks(site, neighbours)),
     peer: await addPeer(site),
+    streams: await openStreams(site, neighbours, databaseUrl),
+    observed: await observe(site),
+    rotatedBearer: await rotateBearer(site),
+    publishedKeys: await rotateKeys(site),
+    cosigned: await addWitness(site, neighbours),
+    channel: await oweChannel(site, neighbours),
     partner: await owePartner(site, partner),
+    offer: await offerRotation(site, partner),
+    cutOff: await cutOffRequests(site, databaseUrl),
+    // These come last, since they must not be due before the gateway stops.
+    fleeting: await awaitErasure(site, neighbours),
+    renewing: await awaitRenewal(site),
     // When the data is to be opened: every retry is due by then, and nothing has timed out.
     time: new Date(Date.now() + 60_000).toISOString(),
   };

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { json } from 'node:stream/consumers';
 import { listen } from '../../support/listener.ts';
 import { NEIGHBOURS } from './stage.ts';
+import { witnessOf } from './witness.ts';
+import { writerOf } from './writer.ts';
 
 export type Neighbours = Awaited<ReturnType<typeof startNeighbours>>;
 
@@ -12,7 +14,7 @@ const cardOf = (name: string) => ({
   supportedInterfaces: [
     { url: `${NEIGHBOURS}/${name}/rpc`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
   ],
-  capabilities: {},
+  capabilities: { streaming: name === 'writer' },
   defaultInputModes: ['text/plain'],
   defaultOutputModes: ['text/plain'],
   skills: [{ id: 'echo', name: 'Echo', description: 'Repeats a message.', tags: ['test'] }],
@@ -24,11 +26,13 @@ function taskOf(id: string, contextId: string, state: string, text: string) {
 }
 
 /**
- * A2A agents at `/NAME`, a webhook that answers later at `/hook`, and a push receiver at `/push`.
+ * A2A agents at `/NAME`, a webhook that answers later at `/hook`, receivers at `/push` and
+ * `/channel`, an agent that streams at `/writer`, and a witness at `/witness`.
  * An agent answers "ask" with a question, works on "work" until `isWorkDone`, and echoes the rest.
  */
-export async function startNeighbours({ pushStatus }: { pushStatus: number }) {
+export async function startNeighbours({ receiverStatus }: { receiverStatus: number }) {
   const posts: { path: string; headers: Record<string, unknown>; body: any }[] = [];
+  const [writer, witness] = [writerOf(), witnessOf()];
 
   function resultOf({ method, params }: any) {
     if (method === 'GetTask') {
@@ -49,12 +53,14 @@ export async function startNeighbours({ pushStatus }: { pushStatus: number }) {
     const { url: path = '', method, headers } = request;
     const answer = (body: object) =>
       response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    if (path.startsWith('/witness/')) return witness.answer(request, response);
     if (method === 'GET') return answer(cardOf(path.split('/')[1]));
     const body: any = await json(request);
     const isA2a = body.params?.message || body.params?.id?.startsWith('work-in-');
     const result = isA2a && resultOf(body);
     posts.push({ path, headers, body: { ...body, ...(result && { result }) } });
-    if (path === '/push') return response.writeHead(pushStatus).end();
+    if (path === '/writer/rpc') return writer.answer(body, response);
+    if (path === '/push' || path === '/channel') return response.writeHead(receiverStatus).end();
     if (path === '/hook') return response.writeHead(202).end();
     const error = { code: -32001, message: 'Task not found' };
     return answer({ jsonrpc: '2.0', id: body.id, ...(result ? { result } : { error }) });
@@ -62,6 +68,8 @@ export async function startNeighbours({ pushStatus }: { pushStatus: number }) {
 
   const neighbours = {
     ...server,
+    writer,
+    witness,
     isWorkDone: false,
     postsTo: (path: string) => posts.filter((post) => post.path === path),
     /** The requests that brought an agent this text, each with the `result` that it gave. */
