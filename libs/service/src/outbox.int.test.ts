@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { HandfastError } from '@handfast/errors';
 import { migrate, openDatabase } from '@handfast/event-log';
 import { createDatabase } from '@handfast/testing/databases';
 import { sql } from 'kysely';
@@ -80,6 +81,19 @@ it('doubles the pause up to the longest, less any jitter', () => {
   ]);
   vi.spyOn(Math, 'random').mockReturnValueOnce(0.5);
   expect(pauseAfter(2, { ...retries, jitter: 0.5 })).toBe(1_500);
+});
+
+it("does not count an outage of our own as the receiver's failure", async () => {
+  await owe('a');
+  const attempts: number[] = [];
+  startReplica({
+    async send({ row }) {
+      if (attempts.push(row.attempts) === 1) throw new HandfastError('unavailable', 'Starting.');
+      return 'done';
+    },
+  });
+  await emptied();
+  expect(attempts).toEqual([0, 0]);
 });
 
 it('sends each item once when two replicas race for them', async () => {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { messageOf } from '@handfast/errors';
+import { hasCode, messageOf } from '@handfast/errors';
 import type { Database } from '@handfast/event-log';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { RawBuilder } from 'kysely';
@@ -29,7 +29,10 @@ export interface Queue<Row extends Owed> extends OutboxTable<Row> {
   /** Runs before each look, to add the rows for what other tables show to be owed. */
   gather?: RawBuilder<unknown>;
   retries: Retries;
-  /** May run more than once for an item. To throw is to fail. `stopping` ends with the service. */
+  /**
+   * May run more than once for an item. To throw is to fail, unless the error is `unavailable`.
+   * `stopping` ends with the service.
+   */
   send(claim: Claim<Row>, stopping: AbortSignal): Promise<Outcome>;
   /** Runs after the last failure, before the row is deleted. */
   giveUp?(row: Row, failure: string): Promise<unknown>;
@@ -37,6 +40,7 @@ export interface Queue<Row extends Owed> extends OutboxTable<Row> {
 
 /** How long a stopping service waits for a send that it cannot interrupt. */
 const GRACE_MS = 1_000;
+const AFTER_OUTAGE_MS = 1_000;
 
 export const pauseAfter = (attempts: number, { firstMs, longestMs, jitter = 0 }: Retries): number =>
   Math.min(firstMs * 2 ** (attempts - 1), longestMs) * (1 - jitter * Math.random());
@@ -117,7 +121,9 @@ export class Outbox implements BeforeApplicationShutdown {
     const { row } = claim;
     const outcome = await claim
       .during(() => queue.send(claim, signal))
-      .catch((err: unknown) => {
+      .catch((err: unknown): Outcome => {
+        // Such as while the other services start. It is not the receiver's failure.
+        if (hasCode(err, 'unavailable')) return { againInMs: AFTER_OUTAGE_MS };
         this.logger.warn({ job: queue.name, id: claim.id, err }, 'A delivery has failed.');
         return { failure: messageOf(err) };
       });

@@ -48,7 +48,7 @@ export async function deliveryOf(sending: Promise<unknown>): Promise<NonNullable
 @Injectable()
 export class Courier {
   readonly wake: () => void;
-  private readonly inFlight = new Map<string, Promise<NonNullable<Delivery>>>();
+  private readonly inFlight = new Map<string, Promise<void>>();
 
   constructor(
     @Inject(LOGGER) private readonly logger: Logger,
@@ -79,13 +79,17 @@ export class Courier {
       leaseMs: 5_000,
       retries: { firstMs: 1_000, longestMs: 300_000 },
       send: async ({ row }) => {
-        const { problem } = await this.deliver(row.connection_id);
+        const sending = this.join(row.connection_id);
+        const { problem } = await deliveryOf(sending);
         if (problem === undefined) return 'done';
         await db
           .updateTable('notice_attempts')
           .set({ problem })
           .where('connection_id', '=', row.connection_id)
           .execute();
+        await sending.catch((error: unknown) => {
+          if (hasCode(error, 'unavailable')) throw error;
+        });
         return { failure: problem };
       },
     });
@@ -126,11 +130,15 @@ export class Courier {
 
   /** Tries at once, or joins the attempt that this replica is making. */
   deliver(connectionId: string): Promise<NonNullable<Delivery>> {
-    const delivery =
+    return deliveryOf(this.join(connectionId));
+  }
+
+  private join(connectionId: string): Promise<void> {
+    const sending =
       this.inFlight.get(connectionId) ??
-      deliveryOf(this.send(connectionId)).finally(() => this.inFlight.delete(connectionId));
-    this.inFlight.set(connectionId, delivery);
-    return delivery;
+      this.send(connectionId).finally(() => this.inFlight.delete(connectionId));
+    this.inFlight.set(connectionId, sending);
+    return sending;
   }
 
   /** The callee has the renewal in force. It would send no notice of an old one that has expired. */

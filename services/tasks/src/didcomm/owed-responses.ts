@@ -71,8 +71,7 @@ export class OwedResponses {
       return 'done';
     } catch (err) {
       if (err instanceof Stopped) return 'done';
-      // Such as while the other services start. It is not the recipient's failure.
-      if (hasCode(err, 'unavailable')) return { againInMs: 1_000 };
+      if (hasCode(err, 'unavailable')) throw err;
       this.logger.warn(
         { taskId, attempts: attempts + 1, err },
         'A DIDComm response was not taken.',
