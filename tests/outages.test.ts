@@ -178,6 +178,9 @@ describe('an outage is a retryable error, and never a denial', () => {
     const before = await send(pairing, 'before the wipe');
     await deployment.withoutNats(async () => {
       expect(await attempt('no bus')).toMatchObject(RETRYABLE);
+      expect((await deployment.request('/v1/agents')).body.error.message).toBe(
+        'The gateway has lost its connection to NATS.',
+      );
     });
     await expectRecovery();
 

@@ -80,8 +80,10 @@ export class Bus {
       const { at } = answer.parcel;
       value = at ? await collect(this.connection, at) : answer.parcel.value;
     } catch (cause) {
-      const service = serviceOf(contract.subject);
-      throw new HandfastError('unavailable', `The ${service} service is not answering.`, { cause });
+      const message = this.client.isConnected
+        ? `The ${serviceOf(contract.subject)} service is not answering.`
+        : 'The gateway has lost its connection to NATS.';
+      throw new HandfastError('unavailable', message, { cause });
     }
     if (answer.error)
       throw new HandfastError(answer.error, String(value), { fields: answer.fields });

@@ -15,7 +15,7 @@ export class NoResponders extends Error {}
 export class SharedInboxClient extends ClientNats {
   private readonly inbox: string;
   private replies: Subscription | undefined;
-  private isConnected = false;
+  isConnected = false;
 
   constructor(options: ConnectionOptions) {
     super(options);
