@@ -10,7 +10,7 @@ import { eventually } from '../support/eventually.ts';
 import { listen } from '../support/listener.ts';
 import { startTiledLog } from '../witnesses/tiled-log.ts';
 import { useStage } from './stage.ts';
-import type { Visit } from './visit.ts';
+import { OUTAGE, type Visit } from './visit.ts';
 
 const stage = useStage({ owners: ['billing'], env: { HANDFAST_WITNESS_INTERVAL: '1s' } });
 const api = (path: string, body?: object) => stage.gateway.api(path, body);
@@ -236,20 +236,62 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
   });
 
   it('keeps a failure in view while it asks again by itself, and shows the page after the outage', async () => {
-    const error = { code: 'unavailable', message: 'The policy service is not answering.' };
     // It tries twice before it gives up, and the third request is held.
     const asked: Route[] = [];
     await admin.page.route(
       '**/v1/issuers?*',
-      (route) => asked.push(route) < 3 && route.fulfill({ status: 503, json: { error } }),
+      (route) => asked.push(route) < 3 && route.fulfill(OUTAGE),
       { times: 3 },
     );
     await admin.go('/access/issuers');
     await eventually(() => asked.length).toBe(3);
     await admin.sees('Trying again');
-    expect(await admin.page.getByRole('alert').innerText()).toContain(error.message);
+    expect(await admin.page.getByRole('alert').innerText()).toContain(OUTAGE.json.error.message);
     await asked[2].continue();
     await admin.sees('No issuers yet');
+  });
+
+  it('keeps a sign-in link through an outage, and signs in with it once', async () => {
+    const tab = await stage.as('approver');
+    await tab.page.route('**/auth/link', (route) => route.fulfill(OUTAGE));
+    const { url } = await api('/v1/sign-in-links', { role: 'auditor' });
+    await tab.page.goto(url);
+    await tab.shows('The console cannot start');
+    expect(await tab.page.getByRole('alert').innerText()).toContain(OUTAGE.json.error.message);
+    await tab.page.unroute('**/auth/link');
+    await tab.sees('Role: auditor');
+
+    await tab.page.goto(url);
+    await tab.sees('That link no longer works. You are still signed in as before.');
+    await tab.page.context().clearCookies();
+    await tab.page.goto(url);
+    await tab.sees('handfast console');
+    expect(await tab.page.getByRole('alert').innerText()).toMatch(/link/);
+  });
+
+  it('offers to freeze while what is frozen cannot be read', async () => {
+    await admin.page.route('**/v1/freezes', (route) => route.fulfill(OUTAGE));
+    onTestFinished(() => admin.page.unroute('**/v1/freezes'));
+    await admin.page.goto(`${stage.gateway.adminUrl}/console/audit/incidents`);
+    await admin.sees('This could not be loaded');
+    expect(await admin.offers()).toEqual(
+      expect.arrayContaining(['Freeze an owner', 'Freeze a partner']),
+    );
+  });
+
+  it('keeps a long name within the window, and shows a line that is cut short when it is pointed at', async () => {
+    const { name: peer } = await api('/v1/agents', { name: 'm'.repeat(60) });
+    const purpose = 'Chase what is overdue. '.repeat(8).trim();
+    await api('/v1/connections', { agent: 'billing', peer, purpose });
+    await admin.go('/connections');
+    const line = admin.page.locator('.aside', { hasText: purpose });
+    await line.hover();
+    expect(await line.getAttribute('title')).toBe(purpose);
+    await line.click();
+    await admin.sees('The other way');
+    expect(await admin.page.evaluate('document.documentElement.scrollWidth > innerWidth')).toBe(
+      false,
+    );
   });
 
   it('watches a log, and raises its fork on every page, with the evidence', async () => {

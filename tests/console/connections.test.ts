@@ -5,6 +5,7 @@ import { lacksBrowser } from '../support/browser.ts';
 import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { useStage } from './stage.ts';
+import { OUTAGE } from './visit.ts';
 
 const stage = useStage({ owners: ['support'] });
 
@@ -73,6 +74,10 @@ describe.skipIf(lacksBrowser())('connections', () => {
       await tab.sees('The task goes on if you close this.');
       if (text.endsWith('awaited')) {
         await eventually(() => agent.timesReceived(text)).toBe(1);
+        // An outage does not end the following.
+        await tab.page.route('**/v1/calls/**', (route) => route.fulfill(OUTAGE));
+        await tab.dialog.getByText(OUTAGE.json.error.message).waitFor();
+        await tab.page.unroute('**/v1/calls/**');
         agent.release(text);
         await tab.dialog.getByText('Completed').waitFor();
       }

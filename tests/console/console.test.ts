@@ -339,6 +339,8 @@ describe.skipIf(lacksBrowser())('in a browser', () => {
     await visit.page.goto(`${gateway.adminUrl}/console/audit/${id}`);
     await visit.shows('Observed, and not enforced');
     await visit.shows('It will be denied once all is enforced');
+    await visit.open('Tasks');
+    await visit.sees('To old');
 
     await gateway.api(`/v1/agents/${name}/enforce`, {});
     const notice = visit.page.getByText('Observed, and not enforced');

@@ -4,6 +4,12 @@ import { expect } from 'vitest';
 
 export type Visit = Awaited<ReturnType<typeof startVisit>>;
 
+/** What to fulfil a route with. */
+export const OUTAGE = {
+  status: 503,
+  json: { error: { code: 'unavailable', message: 'The policy service is not answering.' } },
+};
+
 /** One tab, which notes each breach of the CSP, uncaught error and request to another origin. */
 export async function startVisit(browser: Browser, origins: string[]) {
   const context = await browser.newContext({ reducedMotion: 'reduce' });

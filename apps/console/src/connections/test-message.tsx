@@ -10,6 +10,7 @@ import { DecisionLink, LinkIf, nameOf } from '../parts/links.tsx';
 import { Parts } from '../parts/message-parts.tsx';
 import { stateOf } from '../tasks/states.ts';
 import type { Fields } from '../ui/form.tsx';
+import { isRefusal } from '../ui/http.ts';
 import { Disclosure } from '../ui/layout.tsx';
 import { Refused } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
@@ -46,8 +47,9 @@ function Reply({ sent, parties }: { sent: Task; parties: Parties }): ReactNode {
     queryKey: ['call', sent.id],
     queryFn: ({ signal }) => call('showCall', { ...parties, taskId: sent.id }, signal),
     initialData: sent,
-    enabled: ({ state }) => isUnderWay(state.data ?? sent) && !state.error,
-    refetchInterval: ({ state }) => Math.min(250 * 2 ** state.dataUpdateCount, 4_000),
+    enabled: ({ state }) => isUnderWay(state.data ?? sent) && !isRefusal(state.error),
+    refetchInterval: ({ state }) =>
+      Math.min(250 * 2 ** (state.dataUpdateCount + state.errorUpdateCount), 4_000),
     gcTime: 0,
   });
   const state = stateOf(task.status.state);

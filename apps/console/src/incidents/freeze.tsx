@@ -7,6 +7,8 @@ import { Action, SMALL } from '../parts/action.tsx';
 import { AgentInput } from '../parts/filters.tsx';
 import { nameOf } from '../parts/links.tsx';
 import { announce } from '../parts/toast.tsx';
+import { isOutage } from '../ui/http.ts';
+import { useLastingError } from '../ui/lasting-error.ts';
 import { Notice } from '../ui/states.tsx';
 import { countOf, revealed } from '../ui/words.ts';
 
@@ -18,10 +20,12 @@ export interface Target {
 
 export const nameOfTarget = ({ owner, partner = '' }: Target): string => owner ?? nameOf(partner);
 
-/** All that is frozen, for those who may know. */
+/** All that is frozen, for those who may know. A list that fails must not take away the way to freeze. */
 function useFrozen(): Target[] | undefined {
-  const { data } = useRead('listFreezes', {});
-  return data && targetsIn(data);
+  const query = useRead('listFreezes', {});
+  const error = useLastingError(query);
+  if (query.data) return targetsIn(query.data);
+  return isOutage(error) ? [] : undefined;
 }
 
 export const targetsIn = ({ owners, partners }: Output<'listFreezes'>): Target[] => [

@@ -75,7 +75,16 @@ export function Between({
     { connectionId },
     { enabled: !isObserved(connectionId) },
   );
-  if (!data) return callee && <Party did={callee} />;
+  // A name alone would stand where the caller's does in other rows.
+  if (!data)
+    return (
+      callee && (
+        <span>
+          <span className="dim">To </span>
+          <Party did={callee} />
+        </span>
+      )
+    );
   const { audience, subject } = data;
   return callee === audience ? (
     <Direction caller={subject} callee={audience} />

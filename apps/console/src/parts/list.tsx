@@ -1,7 +1,7 @@
 import type { Page } from '@handfast/contracts';
 import { Button, Group } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Link, useRouter } from 'wouter';
 import type { Input, Operation, Output } from '../api/client.ts';
 import { useRead } from '../api/hooks.ts';
@@ -115,9 +115,17 @@ export function RowLink({ to, newTab, children }: RowLinkProps): ReactNode {
   );
 }
 
-/** A second, quieter line in a cell, cut short if it is long. */
+function offerWhole({ currentTarget: line }: MouseEvent<HTMLElement>): void {
+  line.title = line.scrollHeight > line.clientHeight ? line.textContent : '';
+}
+
+/** A second, quieter line in a cell. If it is cut short, pointing at it shows the whole. */
 export function Aside({ children }: { children: ReactNode }): ReactNode {
-  return <div className="aside">{children}</div>;
+  return (
+    <div className="aside" onMouseEnter={offerWhole}>
+      {children}
+    </div>
+  );
 }
 
 /** What a narrow window shows under a row's name, in place of the columns that it leaves out. */

@@ -12,6 +12,7 @@ import { Managed } from '../parts/managed.tsx';
 import { Overtaken } from '../parts/overtaken.tsx';
 import { Detail, Page } from '../parts/page.tsx';
 import { announce } from '../parts/toast.tsx';
+import { useLastingError } from '../ui/lasting-error.ts';
 import { Panel } from '../ui/layout.tsx';
 import { Refused } from '../ui/states.tsx';
 import { draftOf, guardedBy, isSame } from './draft.ts';
@@ -32,6 +33,7 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
   const { mayDiscard, release } = useDraft(!isSame(draft, draftOf(loaded)));
   const [settled] = useDebouncedValue(draft.source, 400);
   const check = useRead('validatePolicy', { source: settled });
+  const failure = useLastingError(check);
   const { errors: faults, warnings } = (settled === draft.source && check.data) || {};
   const isValid = faults?.length === 0;
   // A removal is saved over without harm, but a new version must first be acknowledged.
@@ -77,7 +79,7 @@ function Workbench({ saved }: { saved?: GuardrailVersion }): ReactNode {
             faults={faults}
             warnings={warnings}
           />
-          <Refused error={check.error} />
+          <Refused error={failure} />
           {saved && base && saved.version > base.version && (
             <Overtaken insist={() => setBase(saved)} />
           )}

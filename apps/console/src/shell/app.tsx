@@ -5,8 +5,7 @@ import { call, type Output, queries, SESSION_KEY } from '../api/client.ts';
 import { LIVE_MS, readAgain, SessionContext } from '../api/hooks.ts';
 import { RequestError } from '../ui/http.ts';
 import { useLastingError } from '../ui/lasting-error.ts';
-import { Solo } from '../ui/layout.tsx';
-import { Alarm } from './banners.tsx';
+import { CannotStart } from './banners.tsx';
 import { Curtain } from './curtain.tsx';
 import { Frame } from './frame.tsx';
 import { forgetDestination, SignIn, SignInLanding } from './sign-in.tsx';
@@ -61,14 +60,7 @@ function Gate(): ReactNode {
     );
   }
   if (data === null) return <SignIn />;
-  return (
-    failure && (
-      <Solo title="The console cannot start">
-        <Alarm title="The gateway is not serving" text={failure.message} />
-        <p className="dim">This page goes on by itself once it is.</p>
-      </Solo>
-    )
-  );
+  return failure && <CannotStart error={failure} />;
 }
 
 export function App(): ReactNode {

@@ -3,16 +3,27 @@ import { Link } from 'wouter';
 import { useRead } from '../api/hooks.ts';
 import { isOutage } from '../ui/http.ts';
 import { useLastingError } from '../ui/lasting-error.ts';
+import { Solo } from '../ui/layout.tsx';
 import { Notice } from '../ui/states.tsx';
 import { Written } from '../ui/text.tsx';
 import { troubleIn } from './trouble.ts';
 
-export function Alarm({ title, text }: { title: string; text: string }): ReactNode {
+function Alarm({ title, text }: { title: string; text: string }): ReactNode {
   return (
     <div className="alarm" role="alert">
       <strong>{title}</strong>
       <Written text={text} />
     </div>
+  );
+}
+
+/** In the place of the whole console, by whatever goes on asking meanwhile. */
+export function CannotStart({ error }: { error: Error }): ReactNode {
+  return (
+    <Solo title="The console cannot start">
+      <Alarm title="The gateway is not serving" text={error.message} />
+      <p className="dim">This page goes on by itself once it is.</p>
+    </Solo>
   );
 }
 

@@ -1,15 +1,17 @@
 import { Button, Divider } from '@mantine/core';
 import { useHash } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { call } from '../api/client.ts';
 import { useFilters } from '../parts/address.ts';
 import { announce } from '../parts/toast.tsx';
-import { fetchJson } from '../ui/http.ts';
+import { fetchJson, isOutage } from '../ui/http.ts';
+import { useLastingError } from '../ui/lasting-error.ts';
 import { Panel, Solo } from '../ui/layout.tsx';
 import { Loading, Notice } from '../ui/states.tsx';
 import { Copyable } from '../ui/text.tsx';
+import { CannotStart } from './banners.tsx';
 
 const SIGN_IN_PATH = '/console/sign-in';
 /** The tab keeps where it was going, since a fragment may hold an invitation that is not to be sent. */
@@ -36,6 +38,7 @@ async function redeem(code: string): Promise<void> {
   try {
     await fetchJson('/auth/link', { body: { code } });
   } catch (refusal) {
+    if (isOutage(refusal)) throw refusal;
     await call('getSession', {}).catch(() => Promise.reject(refusal));
     announce('That link no longer works. You are still signed in as before.');
   }
@@ -46,10 +49,11 @@ export function SignInMethods({ target }: { target?: '_blank' }): ReactNode {
     queryKey: ['methods'],
     queryFn: () => fetchJson<{ oidc: boolean }>('/auth/methods'),
   });
+  const failure = useLastingError(methods);
   const login = `/auth/login?return_to=${SIGN_IN_PATH}`;
   return (
     <Panel>
-      {methods.error && <Notice tone="bad">{methods.error.message}</Notice>}
+      {failure && <Notice tone="bad">{failure.message}</Notice>}
       {methods.data?.oidc && (
         <>
           <Button component="a" href={login} target={target}>
@@ -86,17 +90,26 @@ export function SignIn({ problem }: { problem?: string }): ReactNode {
 export function SignInLanding(): ReactNode {
   const [{ error }] = useFilters();
   const [hash] = useHash({ getInitialValueInEffect: false });
-  const [problem, setProblem] = useState(
-    error && (PROBLEMS.get(error) ?? PROBLEMS.get('sign_in_failed')),
-  );
+  const code = new URLSearchParams(hash.slice(1)).get('code') ?? '';
+  // A query, since that is asked again until an outage is over.
+  const link = useQuery({
+    queryKey: ['link', code],
+    queryFn: () => redeem(code).then(() => true),
+    enabled: code !== '',
+    retry: false,
+    gcTime: 0,
+  });
+  const failure = useLastingError(link);
+  const isThrough = code ? link.isSuccess : !error;
 
   useEffect(() => {
-    const code = new URLSearchParams(hash.slice(1)).get('code');
-    if (!code) return error ? undefined : goOn();
-    history.replaceState(null, '', location.pathname + location.search);
-    redeem(code).then(goOn, ({ message }: Error) => setProblem(message));
-  }, [hash, error]);
+    if (isThrough) goOn();
+    else if (code) history.replaceState(null, '', location.pathname + location.search);
+  }, [isThrough, code]);
 
+  if (isOutage(failure)) return <CannotStart error={failure} />;
+  const problem =
+    failure?.message ?? (error && (PROBLEMS.get(error) ?? PROBLEMS.get('sign_in_failed')));
   if (problem) return <SignIn problem={problem} />;
   return (
     <Solo title="Signing you in" small>
