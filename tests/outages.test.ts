@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Bus, connectionOptions } from '@handfast/bus';
 import { AddAgent } from '@handfast/contracts';
 import { pgBouncerMissing, startPgBouncer } from '@handfast/testing/pgbouncer';
@@ -15,15 +16,13 @@ import { type SdkAgent, startSdkAgent } from './support/sdk-agent.ts';
 let deployment: Deployment;
 let agent: SdkAgent;
 let pairing: Pairing;
-let policy: Awaited<ReturnType<Deployment['serve']>>;
-let identity: typeof policy;
+const apart: Record<string, Awaited<ReturnType<Deployment['serve']>>> = {};
 
 beforeAll(async () => {
   [deployment, agent] = await Promise.all([startDeployment(), startSdkAgent()]);
-  [policy, identity] = await Promise.all([
-    deployment.serve(['policy']),
-    deployment.serve(['identity']),
-    deployment.serve(['registry', 'ledger', 'tasks', 'ingress']),
+  [apart.policy, apart.identity, apart.registry, apart.tasks] = await Promise.all([
+    ...['policy', 'identity', 'registry', 'tasks'].map((name) => deployment.serve([name])),
+    deployment.serve(['ledger', 'ingress']),
   ]);
   pairing = await deployment.pair(agent.url);
 });
@@ -74,18 +73,18 @@ it('lists and shows connections without identity, and promises no renewal meanwh
     (await deployment.api('/v1/connections')).items.map((one) => one.ownKeyHolders);
   expect(await holders()).toEqual([[]]);
 
-  await identity.end('SIGKILL');
+  await apart.identity.end('SIGKILL');
   expect(await holders()).toEqual([undefined]);
   expect((await deployment.run('connection', 'show', pairing.connectionId)).stdout).toContain(
     'unless an owner has taken its key',
   );
-  identity = await deployment.serve(['identity']);
+  apart.identity = await deployment.serve(['identity']);
   await expectRecovery();
 });
 
 describe('an outage is a retryable error, and never a denial', () => {
   it('of the policy service', async () => {
-    await policy.end('SIGKILL');
+    await apart.policy.end('SIGKILL');
     expect(await attempt('no policy')).toMatchObject(RETRYABLE);
     expect((await fetch(`${deployment.adminUrl}/readyz`)).status).toBe(503);
     // Identity is asked directly, so that only the list waits for the registry to hear of them.
@@ -97,7 +96,7 @@ describe('an outage is a retryable error, and never a denial', () => {
         expect.objectContaining({ name, agentId: expect.any(String) }),
       );
     }
-    policy = await deployment.serve(['policy']);
+    apart.policy = await deployment.serve(['policy']);
     await expectRecovery();
     expect(agent.texts()).not.toContain('no policy');
   });
@@ -121,7 +120,7 @@ describe('an outage is a retryable error, and never a denial', () => {
     const byCaller = async () => (await deployment.api('/v1/audit/summary?by=caller')).groups;
     await eventually(byCaller).toMatchObject([{ name: caller }]);
 
-    await identity.end('SIGKILL');
+    await apart.identity.end('SIGKILL');
     try {
       const shown = await deployment.run('agreement', 'show', 'stamping', '--json');
       expect(JSON.parse(shown.stdout)).toEqual(agreement);
@@ -135,7 +134,7 @@ describe('an outage is a retryable error, and never a denial', () => {
           message: expect.stringContaining('identity'),
         });
     } finally {
-      identity = await deployment.serve(['identity']);
+      apart.identity = await deployment.serve(['identity']);
     }
     await expectRecovery();
   });
@@ -196,6 +195,100 @@ describe('an outage is a retryable error, and never a denial', () => {
       position,
     );
     await nats.close();
+  });
+});
+
+describe('the record, while a service is down', () => {
+  const list = (query = '') => deployment.api(`/v1/audit/records?${query}`);
+  const idsOf = ({ items }: any) => items.map(({ id }: any) => id);
+  const path = (name: string) => `${deployment.folder}/${name}.jsonl`;
+  let task: any;
+  let key: string;
+  let did: string;
+
+  async function stop(service: string) {
+    await deployment.records();
+    await apart[service].end('SIGKILL');
+    onTestFinished(async () => {
+      apart[service] = await deployment.serve([service]);
+      await expectRecovery();
+      expect(await list()).not.toHaveProperty('incomplete');
+    });
+  }
+
+  beforeAll(async () => {
+    task = await send(pairing, 'before the outage');
+    ({ did } = await deployment.api(`/v1/agents/${pairing.callee}`));
+    ({ key } = await deployment.api('/v1/audit/key'));
+    await deployment.run('audit', 'export', '--out', path('whole'));
+  });
+
+  it.each(['identity', 'registry', 'policy', 'tasks'])(
+    'is searched without %s, but not exported, archived or erased',
+    async (service) => {
+      await stop(service);
+      const { connectionId, callee } = pairing;
+      for (const query of [
+        `task=${task.id}`,
+        `connection=${connectionId}`,
+        ...[callee, did].map((one) => `agent=${encodeURIComponent(one)}`),
+      ]) {
+        const page = await list(query);
+        expect(idsOf(page)).toContain(task.metadata.record_id);
+        expect(page.incomplete).toMatchObject({
+          down: [service],
+          behind: expect.arrayContaining([service]),
+        });
+      }
+      const bySource = await list('source=127.0.0.1');
+      const lacksDecisions = service === 'policy';
+      expect(idsOf(bySource).includes(task.metadata.record_id)).toBe(!lacksDecisions);
+      expect(bySource.incomplete.message.includes('finds no decisions')).toBe(lacksDecisions);
+
+      for (const [route, body] of [
+        ['audit/exports', {}],
+        ['audit/archives', { before: new Date().toISOString() }],
+        ['erasures', { task: task.id }],
+      ] as const)
+        expect((await deployment.request(`/v1/${route}`, body)).status).toBe(503);
+    },
+  );
+
+  it('does not take an agent that only the registry could name for one with no records', async () => {
+    await stop('registry');
+    for (const name of ['elsewhere', 'agentreg:orders.example:billing'])
+      expect(await deployment.request(`/v1/audit/records?agent=${name}`)).toMatchObject({
+        status: 503,
+        body: { error: { message: expect.stringContaining('by its DID') } },
+      });
+  });
+
+  it('names each service whose events wait, and the command line warns of them', async () => {
+    await stop('tasks');
+    expect((await list()).incomplete.behind).not.toContain('identity');
+    await deployment.api('/v1/api-keys', { role: 'auditor' });
+    const { incomplete } = await list();
+    expect(incomplete).toMatchObject({
+      down: ['tasks'],
+      behind: expect.arrayContaining(['identity', 'tasks']),
+    });
+
+    const warning = /^warning: The tasks service is not answering\. The newest events of identity/;
+    expect(await deployment.run('audit', 'list', '--task', task.id)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(task.metadata.record_id),
+      stderr: expect.stringMatching(warning),
+    });
+    const { stdout, stderr } = await deployment.run('audit', 'list', '--json');
+    expect(JSON.parse(stdout).incomplete.down).toEqual(['tasks']);
+    expect(stderr).toMatch(warning);
+
+    for (const words of [
+      ['export', '--out', path('refused')],
+      ['reapply', path('whole'), '--key', key],
+    ])
+      expect((await deployment.run('audit', ...words)).stderr).toMatch(/^error: The tasks service/);
+    expect(existsSync(path('refused'))).toBe(false);
   });
 });
 

@@ -265,6 +265,17 @@ describe.skipIf(lacksBrowser())('the record, in a browser', () => {
     expect((await api('/v1/audit/summary')).total.held).toBe(0);
   });
 
+  it('says what the list may lack, above its rows', async () => {
+    const incomplete = { down: ['tasks'], behind: ['tasks'], message: 'Tasks is not answering.' };
+    await admin.page.route('**/audit/records?*', async (route) =>
+      route.fulfill({ json: { ...(await (await route.fetch()).json()), incomplete } }),
+    );
+    await admin.go('/audit');
+    await admin.sees('Records may be missing');
+    expect(await textOf(admin)).toMatch(/Tasks is not answering\.[^]*Call/);
+    await admin.page.unrouteAll({ behavior: 'wait' });
+  });
+
   it('keeps the period, the filters and the page, and lists a denial once', async () => {
     await admin.page.route('**/summary?*stepMinutes=2', async (route) =>
       route.fulfill({ json: { ...(await (await route.fetch()).json()), partial: true } }),

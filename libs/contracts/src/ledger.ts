@@ -3,6 +3,7 @@ import { Receipt, RecordKind } from '@handfast/evidence';
 import { z } from 'zod';
 import { Client } from './clients.ts';
 import { Actor, type Contract, Empty } from './contract.ts';
+import { LOGS } from './logs.ts';
 import { Among, pageOf, PageRequest } from './paging.ts';
 import { ConnectionId } from './policy.ts';
 
@@ -72,17 +73,37 @@ export const AuditQuery = PageRequest.extend({
   until: AuditTime.optional().describe('Before this time.'),
 });
 
+const Logs = z.array(z.enum(LOGS));
+
+/** What a list of records may lack. */
+export const Incomplete = z.object({
+  down: Logs.describe('The services that did not answer.'),
+  behind: Logs.describe(
+    'The services whose newest events may be missing. The ledger takes in none while one is down.',
+  ),
+  message: z.string().describe('The same in words, with whatever else this search may lack.'),
+});
+export type Incomplete = z.infer<typeof Incomplete>;
+
 /** Newest first, once the ledger has caught up with every log. */
 export const ListRecords = {
   subject: 'ledger.v1.record.list',
   askedBy: ['ingress'],
-  /** `agent` is one agent's DID and registry id. */
-  request: AuditQuery.extend({ agent: z.array(z.string()).optional(), ...Among.shape }),
+  request: AuditQuery.extend({
+    /** One agent's DID and registry id. */
+    agent: z.array(z.string()).optional(),
+    /** Asks for an answer even if services are down, and names any that the asker found to be. */
+    despite: Logs.optional(),
+    ...Among.shape,
+  }),
   reply: pageOf(AuditItem).extend({
     archived: z
       .object({ until: z.string(), file: z.string() })
       .optional()
       .describe('On the last page, if older records may be in archives: the latest of those.'),
+    incomplete: Incomplete.optional().describe(
+      'If a service is down. It holds for the pages that follow too, which need not repeat it.',
+    ),
   }),
   timeoutMs: CATCH_UP_TIMEOUT_MS,
 } satisfies Contract;

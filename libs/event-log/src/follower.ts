@@ -1,6 +1,6 @@
 import { batched } from '@handfast/batch';
 import { EVENTS_OF, type LogName, LOGS, upcast } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, hasCode } from '@handfast/errors';
 import { type RawBuilder, sql } from 'kysely';
 import type { AnyTables, Database } from './database.ts';
 import type { AnyEvent } from './events.ts';
@@ -45,6 +45,24 @@ export class Follower {
     private readonly following: Following,
     private readonly definitions = EVENTS_OF,
   ) {}
+
+  /** The logs whose owners do not answer, and the others that have events yet to be applied. */
+  async lag(): Promise<{ down: LogName[]; waiting: LogName[] }> {
+    const { logs } = this.following;
+    const marks = await readMarks(this.db);
+    const lag = { down: [] as LogName[], waiting: [] as LogName[] };
+    const reads = LOGS.filter((log) => log in logs).map(async (log) => {
+      try {
+        const { events, more } = await readTogether(this.readLog, { [log]: logs[log] }, marks);
+        if (events.length > 0 || more) lag.waiting.push(log);
+      } catch (error) {
+        if (!hasCode(error, 'unavailable')) throw error;
+        lag.down.push(log);
+      }
+    });
+    await Promise.all(reads);
+    return lag;
+  }
 
   /** Applies the logs again, as far as they have been followed. */
   replay(): Replay {

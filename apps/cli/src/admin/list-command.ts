@@ -1,6 +1,6 @@
 import type { Page } from '@handfast/contracts';
 import type { Command } from 'commander';
-import { printResult, wantsJson } from '../output/print.ts';
+import { print, printResult, wantsJson } from '../output/print.ts';
 import { type Arguments, call, type Output, type RouteName } from './client.ts';
 import { limitOption, type PagingOptions, readPages } from './paging.ts';
 
@@ -15,6 +15,8 @@ interface Listing<Name extends ListRoute, Flags> {
   jsonLimit?: number;
   /** Only where the command's flags are not the route's arguments as they stand. */
   request?: (flags: Flags, ...operands: string[]) => Arguments<Name>;
+  /** Goes to stderr even with `--json`, whose reader may look at the items alone. */
+  warning?: (page: Output<Name>) => string | undefined;
 }
 
 /** Gives a command the options for paging, and the action that reads a route's pages and prints them. */
@@ -22,7 +24,7 @@ export function asList<Name extends ListRoute, Flags>(
   command: Command,
   route: Name,
   describe: (page: Page<ItemOf<Name>>) => string[],
-  { limit, jsonLimit = limit, request }: Listing<Name, Flags> = {},
+  { limit, jsonLimit = limit, request, warning }: Listing<Name, Flags> = {},
 ): void {
   const withJson = jsonLimit === limit ? '' : `, or ${jsonLimit} with --json`;
   command
@@ -37,5 +39,7 @@ export function asList<Name extends ListRoute, Flags>(
         return (await call(route, given)) as Page<ItemOf<Name>>;
       });
       await printResult(command, page, describe);
+      const text = warning?.(page as Output<Name>);
+      if (text) await print([`warning: ${text}`], process.stderr);
     });
 }

@@ -22,3 +22,11 @@ it('stops at a limit that spans pages, with a cursor that loses nothing', async 
   expect(first.items).toEqual(numbers.slice(0, 230));
   expect(rest.items).toEqual(numbers.slice(230));
 });
+
+it('keeps what only the first page says of the list', async () => {
+  const page = await readPages({}, async (request) => ({
+    ...(await readPage(request)),
+    ...(request.cursor === undefined && { incomplete: 'so' }),
+  }));
+  expect(page).toEqual({ items: numbers, next_cursor: null, incomplete: 'so' });
+});

@@ -27,9 +27,11 @@ export async function readPages<Item>(
   readPage: (request: PagingOptions) => Promise<Page<Item>>,
 ): Promise<Page<Item>> {
   const items: Item[] = [];
-  let page: Page<Item>;
+  let page: Page<Item> | undefined;
   do {
-    page = await readPage({ limit: Math.min(limit - items.length, PAGE_SIZE), cursor });
+    const next = await readPage({ limit: Math.min(limit - items.length, PAGE_SIZE), cursor });
+    // What one page says of the list, such as that it is incomplete, the next need not repeat.
+    page = { ...page, ...next };
     items.push(...page.items);
     cursor = page.next_cursor ?? undefined;
   } while (cursor !== undefined && items.length < limit);

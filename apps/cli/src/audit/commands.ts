@@ -68,6 +68,7 @@ export function addAuditCommands(program: Command): void {
       limit: 50,
       jsonLimit: 1000,
       request: ({ actor, ...filters }: ListOptions) => ({ ...filters, by: actor }),
+      warning: ({ incomplete }) => incomplete?.message,
     },
   );
 

@@ -32,7 +32,7 @@ export function describeRecords(page: Output<'listRecords'>): string[] {
       item.client?.address ?? '-',
       summaryOf(item),
     ],
-    empty: 'There are no such records.',
+    empty: page.incomplete ? 'No such records were found.' : 'There are no such records.',
   });
   if (page.archived) {
     const { until, file } = page.archived;

@@ -15,6 +15,7 @@ import {
 import { Aside, Folded, List, RowLink } from '../parts/list.tsx';
 import { stateOf } from '../tasks/states.ts';
 import { Facts } from '../ui/layout.tsx';
+import { Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { Json, Written } from '../ui/text.tsx';
 import { fullTimeOf, Time } from '../ui/time.tsx';
@@ -134,6 +135,13 @@ export function RecordList(props: Props): ReactNode {
         operation="listRecords"
         {...props}
         keyOf={({ id }) => id}
+        header={({ incomplete }) =>
+          incomplete && (
+            <Notice tone="wait" title="Records may be missing">
+              {incomplete.message}
+            </Notice>
+          )
+        }
         footer={({ archived }) =>
           archived && (
             <p className="pager dim small">

@@ -21,6 +21,8 @@ interface PagesProps<Name extends Paged> {
   /** Its page is kept in the address, so that Back returns to it. One list of a page may do so. */
   addressed?: boolean;
   empty: ReactNode;
+  /** What must be read before the rows. */
+  header?: (page: Output<Name>) => ReactNode;
   /** What else an answer has to say, under its rows. */
   footer?: (page: Output<Name>) => ReactNode;
 }
@@ -53,6 +55,7 @@ export function Pages<Name extends Paged>(
     <Loaded query={query}>
       {({ items, next_cursor: next }) => (
         <div className="pages" aria-busy={query.isPlaceholderData}>
+          {props.header?.(query.data as Output<Name>)}
           {items.length > 0 ? children(items) : empty}
           {props.footer?.(query.data as Output<Name>)}
           {(next !== null || cursors.length > 0) && (

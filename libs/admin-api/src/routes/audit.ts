@@ -23,18 +23,14 @@ import { ARCHIVE_ROUTES } from './archives.ts';
 import { ERASURE_ROUTES } from './erasure.ts';
 
 export const AUDIT_ROUTES = {
-  listRecords: forwardTo(ListRecords, {
+  listRecords: {
     method: 'GET',
     path: '/v1/audit/records',
     summary: 'List the audit records, newest first.',
     roles: ['auditor', 'owner'],
     input: AuditQuery.extend({ agent: AgentReference.optional() }),
-    request: async ({ agent, ...query }, find) => {
-      await find.assertKnown(query.connection);
-      const found = agent === undefined ? undefined : await find.registrationOf(agent);
-      return { ...query, agent: found && [found.did, found.agent_id] };
-    },
-  }),
+    output: ListRecords.reply,
+  },
   proveRecord: forwardTo(ProveRecord, {
     method: 'GET',
     path: '/v1/audit/records/{id}/receipt',

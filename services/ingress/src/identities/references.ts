@@ -16,7 +16,7 @@ import {
 import { HandfastError, hasCode } from '@handfast/errors';
 import { Injectable } from '@nestjs/common';
 import { parseInput } from '../http/input.ts';
-import { didSpeltAs } from './spellings.ts';
+import { didOfWritten, didSpeltAs } from './spellings.ts';
 
 /** Finds the agents and connections that a request names. */
 @Injectable()
@@ -39,11 +39,9 @@ export class References implements Finder {
     try {
       return (await this.registrationOf(agent)).did;
     } catch (error) {
-      if (!hasCode(error, 'agent_not_found') || !/^did:/i.test(agent)) throw error;
-      // Terms name a DID as its document spells it, and a host's name has no case.
-      return agent.replace(/^did:web:[^:]*/i, (start) =>
-        start.toLowerCase().replaceAll('%3a', '%3A'),
-      );
+      const did = didOfWritten(agent);
+      if (!hasCode(error, 'agent_not_found') || !did) throw error;
+      return did;
     }
   }
 

@@ -9,6 +9,7 @@ import {
 } from '@handfast/contracts';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import type { Outages } from './outages.ts';
 
 /** For each of `CLIENT_LOGS`, the position before which a search goes on, or null at its end. */
 export const Places = z.array(z.int().nullable()).length(CLIENT_LOGS.length);
@@ -46,15 +47,21 @@ export class Clients {
   constructor(private readonly bus: Bus) {}
 
   /** One step of a search, which may find nothing and still have further to go. */
-  async find(search: ClientSearch, places?: Places): Promise<{ ids: string[]; places: Places }> {
+  async find(
+    search: ClientSearch,
+    outages: Outages,
+    places?: Places,
+  ): Promise<{ ids: string[]; places: Places }> {
     const logs = CLIENT_LOGS.map(async (log, at) => {
       const before = places?.[at];
-      return before === null ? NOTHING : this.bus.call(findClientsIn(log), { ...search, before });
+      if (before === null) return NOTHING;
+      const find = () => this.bus.call(findClientsIn(log), { ...search, before });
+      return (await outages.ask(log, find)) ?? NOTHING;
     });
     return newestOf(await Promise.all(logs), search.limit);
   }
 
-  async addTo(items: AuditItem[]): Promise<void> {
+  async addTo(items: AuditItem[], outages: Outages): Promise<void> {
     const reads = CLIENT_LOGS.map(async (log) => {
       const wanted = new Map(
         items
@@ -63,8 +70,8 @@ export class Clients {
           .map((item) => [item.source.position, item]),
       );
       if (wanted.size === 0) return;
-      const found = await this.bus.call(readClientsIn(log), { positions: [...wanted.keys()] });
-      for (const { position, client } of found)
+      const read = () => this.bus.call(readClientsIn(log), { positions: [...wanted.keys()] });
+      for (const { position, client } of (await outages.ask(log, read)) ?? [])
         Object.assign(wanted.get(position) ?? {}, { client });
     });
     await Promise.all(reads);

@@ -21,6 +21,8 @@ import { latestArchive, mayBeArchived } from './archived.ts';
 import { bearersGivenTo, USES_OF_A_BEARER } from './bearers.ts';
 import { Clients, Places } from './clients.ts';
 import { agentFacetOf, OBSERVED } from './facets.ts';
+import { describeGaps } from './gaps.ts';
+import { Outages } from './outages.ts';
 import { type Found, type Search, searchRecords } from './search.ts';
 
 /** The command line of 0.1.0 refuses a page that holds a kind which it does not know. */
@@ -64,7 +66,11 @@ export class RecordsController {
 
   @Handles(ListRecords)
   async list(query: Query): Promise<ReplyOf<typeof ListRecords>> {
-    const page = await this.pageOf(query);
+    const outages = new Outages(this.follower, query.despite);
+    if (query.cursor === undefined) await outages.catchUp();
+    const page: ReplyOf<typeof ListRecords> = await this.pageOf(query, outages);
+    const gaps = await outages.gaps();
+    if (gaps) page.incomplete = { ...gaps, message: describeGaps(gaps, query) };
     const archive = page.next_cursor === null ? await latestArchive(this.db) : undefined;
     const until = archive?.until.toISOString() ?? '';
     return archive && (query.from ?? '') < until
@@ -72,13 +78,14 @@ export class RecordsController {
       : page;
   }
 
-  private async pageOf(query: Query): Promise<Page<AuditItem>> {
-    if (query.cursor === undefined) await this.follower.catchUp();
+  private async pageOf(query: Query, outages: Outages): Promise<Page<AuditItem>> {
     const search = await this.searchOf(query);
     if (!search) return { items: [], next_cursor: null };
     const isByClient = (query.source ?? query.user) !== undefined;
-    const page = await (isByClient ? this.byClient(search, query) : this.inOrder(search, query));
-    await this.clients.addTo(page.items);
+    const page = await (isByClient
+      ? this.byClient(search, query, outages)
+      : this.inOrder(search, query));
+    await this.clients.addTo(page.items, outages);
     return page;
   }
 
@@ -122,7 +129,7 @@ export class RecordsController {
     return pageFrom(rows, limit, ({ index }) => index, itemOf);
   }
 
-  private async byClient(search: Search, query: Query): Promise<Page<AuditItem>> {
+  private async byClient(search: Search, query: Query, outages: Outages): Promise<Page<AuditItem>> {
     const { source, user, from, until, limit } = query;
     const like = { address: source && addressOf(source), user };
     const items: AuditItem[] = [];
@@ -131,6 +138,7 @@ export class RecordsController {
     do {
       const step = await this.clients.find(
         { like, from, until, limit: limit - items.length },
+        outages,
         places,
       );
       const rows = await searchRecords(this.db, { ...search, ids: step.ids }, 'desc', limit);
