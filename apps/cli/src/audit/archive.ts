@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { link, open, rm, stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { ROUTES } from '@handfast/admin-api';
 import { type Archive, CommitArchive } from '@handfast/contracts';
@@ -15,7 +15,7 @@ import { UsageError } from '../usage.ts';
 import { counted } from './export.ts';
 import { cannot, chunksOf, readHeader } from './files.ts';
 import { countOf } from './options.ts';
-import { partialOf, removePartials } from './partial-files.ts';
+import { removePartials, writeWhole } from './whole-file.ts';
 
 export interface ArchiveOptions {
   before: string;
@@ -68,20 +68,12 @@ async function verify(path: string): Promise<Verified> {
 }
 
 /** The file gets its name only once it is whole and verified, and never takes another's. */
-async function write(out: string, { id, records }: Output<'closeExport'>): Promise<Verified> {
-  const partial = partialOf(out);
-  const file = await open(partial, 'wx', 0o600);
-  try {
+function write(out: string, { id, records }: Output<'closeExport'>): Promise<Verified> {
+  return writeWhole(out, { mayReplace: false }, async (draft) => {
     for await (const chunk of counted(download(ROUTES.readExport, { id }), records))
-      await file.appendFile(chunk);
-    await file.sync();
-    const verified = await verify(partial);
-    await link(partial, out);
-    return verified;
-  } finally {
-    await file.close();
-    await rm(partial, { force: true });
-  }
+      await draft.append(chunk);
+    return verify(await draft.flush());
+  });
 }
 
 async function commit(out: string, verified: Verified): Promise<Archive> {
@@ -151,6 +143,7 @@ export async function archiveRecords(options: ArchiveOptions, command: Command):
   if (!CommitArchive.request.shape.file.safeParse(basename(out)).success)
     throw new UsageError('The name of the file must be 1 to 255 characters that can be printed.');
 
+  // A run that only resumes writes nothing, and must still clear up after the one before.
   await removePartials(out).catch(cannot('written', out));
   const isResumed = (await stat(out).catch(() => undefined)) !== undefined;
   const closed = isResumed ? undefined : await call('closeArchive', { before, inputs });

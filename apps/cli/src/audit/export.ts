@@ -1,4 +1,4 @@
-import { type FileHandle, open, rename, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { ErrorBody, ROUTES } from '@handfast/admin-api';
 import { type ErrorCode, HandfastError } from '@handfast/errors';
 import { linesOf, parseKey, readCheckpoint } from '@handfast/evidence';
@@ -11,7 +11,7 @@ import { shellWord, UsageError } from '../usage.ts';
 import { writeArpChain } from './arp-chain.ts';
 import { cannot, readHeader, readNote } from './files.ts';
 import { countOf, type RangeOptions } from './options.ts';
-import { partialOf, removePartials } from './partial-files.ts';
+import { writeWhole } from './whole-file.ts';
 
 export interface ExportOptions extends RangeOptions {
   out: string;
@@ -50,27 +50,6 @@ export async function* counted(
     throw new HandfastError('unavailable', `The gateway sent ${seen} of ${records} records.`);
 }
 
-/** The file appears whole or not at all, and for its owner alone: inputs hold messages. */
-async function writeWhole<Result>(
-  path: string,
-  fill: (file: FileHandle) => Promise<Result>,
-): Promise<Result> {
-  const existing = await stat(path).catch(() => undefined);
-  if (existing && !existing.isFile()) throw new UsageError(`${path} is not a regular file.`);
-  await removePartials(path);
-  const partial = partialOf(path);
-  const file = await open(partial, 'wx', 0o600);
-  try {
-    const result = await fill(file);
-    await file.sync();
-    await rename(partial, path);
-    return result;
-  } finally {
-    await file.close();
-    await rm(partial, { force: true });
-  }
-}
-
 async function isArchive(path: string): Promise<boolean> {
   if (!(await stat(path).catch(() => undefined))?.isFile()) return false;
   return (await readHeader(path).catch(() => undefined))?.archive !== undefined;
@@ -88,14 +67,14 @@ export async function exportRecords(options: ExportOptions, command: Command): P
   // An archive may be the only copy of its records.
   if (await isArchive(out)) throw new UsageError(`${out} is an archive. Name another file.`);
 
-  const result = await writeWhole(out, async (file) => {
+  const result = await writeWhole(out, { mayReplace: true }, async ({ append }) => {
     const { id, records } = await call('closeExport', { connection, from, until });
     const chunks = counted(download(ROUTES.readExport, { id, since }), records);
     if (format === 'arp') {
       const key = parseKey((await call('showLedgerKey', {})).key);
-      return { id, records: await writeArpChain(chunks, key, (text) => file.appendFile(text)) };
+      return { id, records: await writeArpChain(chunks, key, append) };
     }
-    for await (const chunk of chunks) await file.appendFile(chunk);
+    for await (const chunk of chunks) await append(chunk);
     return { id, records };
   }).catch(cannot('written', out));
 
