@@ -22,6 +22,7 @@ import { eventually } from '../support/eventually.ts';
 import { type Gateway, startGateway } from '../support/gateway.ts';
 import { listen } from '../support/listener.ts';
 import { getTask, messageOf, rpc, send, stateOf } from '../support/rpc.ts';
+import { verifyAgain, verifyHistoryAgain } from './second-verifier.ts';
 
 const SETTINGS = { HANDFAST_WITNESS_INTERVAL: '1s', HANDFAST_REMOTE_ALLOW_LIST: 'loopback' };
 
@@ -533,4 +534,39 @@ it('verifies the archives and a later export as one history', async () => {
       valid: false,
       error: expect.stringMatching(fault),
     });
+});
+
+it('satisfies a second verifier, unless a file is altered or missing', async () => {
+  const [first, second, later, rival, partial] = await Promise.all(
+    ['first', 'second', 'later', 'rival', 'idle'].map((name) => readFile(path(name), 'utf8')),
+  );
+  const headerOf = (text: string) => JSON.parse(text.split('\n', 1)[0]);
+  const end = Number(headerOf(later).checkpoint.split('\n')[1]);
+  const { start } = headerOf(second);
+  expect(verifyAgain(later, key)).toBe(end - headerOf(later).start);
+  expect(verifyHistoryAgain([later, first, second], key)).toEqual({ start: 0, end });
+  expect(verifyHistoryAgain([rival, first, second, later], key)).toEqual({ start: 0, end });
+  expect(verifyHistoryAgain([second, later], key)).toEqual({ start, end });
+
+  const withHeader = (text: string, members: object) =>
+    text.replace(/.*/, () => JSON.stringify({ ...headerOf(text), ...members }));
+  const denied = (text: string) => text.replace('"decision":"allow"', '"decision":"deny!"');
+  const unsigned = headerOf(first).checkpoint.replace(/\n\n.*/s, '\n\n');
+  const faults: [string[], RegExp | string][] = [
+    [[first, later], `No file has record ${start}.`],
+    [[first, second], 'The key has not signed it.'],
+    [[first, second, partial], 'A file has no run.'],
+    [[denied(first), second, later], /The proof of record \d+ fails/],
+    [[first, second, denied(later)], /The proof of record \d+ fails/],
+    [[first.replace(/^\{"index":300,.*\n/m, ''), second, later], 'Record 300 is not in its place.'],
+    [[first.replace(/.*\n$/, ''), second, later], 'The file is cut short.'],
+    [[first, second.replace('"inputs":true}', '"inputs":false}'), later], 'of another file'],
+    [
+      [first, second.replace(/,"salt":"[^"]+","content":.*\}$/gm, '}'), later],
+      'Inputs are missing',
+    ],
+    [[withHeader(first, { checkpoint: unsigned }), second, later], 'No key has signed an archive.'],
+    [[first, second, withHeader(later, { keyChanges: [] })], 'No key has signed an archive.'],
+  ];
+  for (const [texts, fault] of faults) expect(() => verifyHistoryAgain(texts, key)).toThrow(fault);
 });
