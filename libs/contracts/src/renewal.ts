@@ -25,9 +25,6 @@ export const GetLine = {
   reply: z.object({
     current: z.string().describe('The connection in force or, if the line has ended, its last.'),
     waiting: z.array(WaitingRenewal).describe('The newest 10 renewals that are not in force yet.'),
-    ownKeyHolders: z
-      .array(z.string())
-      .describe('The agents here for whose owners the gateway cannot sign.'),
     stopsAgreements: z
       .boolean()
       .describe('No agreement covers its two agents until it is reinstated.'),

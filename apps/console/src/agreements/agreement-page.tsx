@@ -101,7 +101,7 @@ export function AgreementPage(): ReactNode {
                 Purpose: purpose && <Written text={purpose} />,
                 ...(plain && plainFactsOf(plain)),
                 Cedar: policy && <Source text={policy} />,
-                Renewal: `Each connection is signed for ${spanOf(agreement.lifetimeSeconds)}, and renews itself.`,
+                Renewal: `Each connection is signed for ${spanOf(agreement.lifetimeSeconds)}, and renews itself while the gateway holds both owners' keys.`,
               }}
             />
           </Panel>

@@ -89,7 +89,8 @@ export function Expiring(): ReactNode {
           {
             head: 'Renewal',
             kind: 'extra end',
-            cell: ({ renewsAt }) => (renewsAt ? 'Automatic' : 'By hand'),
+            cell: ({ renewsAt, ownKeyHolders }) =>
+ renewsAt ? (ownKeyHolders ? 'Automatic' : 'Unknown') : 'By hand',
           },
           { head: 'Expires', kind: 'end', cell: ({ expires }) => <Time at={expires} /> },
         ]}

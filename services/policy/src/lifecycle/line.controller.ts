@@ -9,7 +9,6 @@ import { Lines } from '../connections/lines.ts';
 import { isPartnersGrant } from '../connections/signatories.ts';
 import type { ConnectionTables } from '../connections/tables.ts';
 import { Inbox } from '../pairing/inbox.ts';
-import { OwnKeys } from '../renewal/own-keys.ts';
 
 type Line = ReplyOf<typeof GetLine>;
 
@@ -21,7 +20,6 @@ export class LineController {
     private readonly connections: Connections,
     private readonly lines: Lines,
     private readonly holds: AdminHolds,
-    private readonly ownKeys: OwnKeys,
     private readonly inbox: Inbox,
     private readonly db: Kysely<ConnectionTables>,
   ) {}
@@ -40,7 +38,6 @@ export class LineController {
       current: id,
       waiting:
         current.status === 'revoked' ? [] : (await this.waitingOn(current)).slice(0, MAX_WAITING),
-      ownKeyHolders: (await this.ownKeys.holdersOf(current)).map(({ did }) => did),
       stopsAgreements: stop !== undefined,
       isStoppedByAdmin: stop !== undefined && (await this.holds.isStoppedByAdmin(current)),
     };
