@@ -176,7 +176,7 @@ describe("another team's agents", () => {
     await send(desk.at(billing), 'hi');
     expect(await ask(owner.request)).toMatchObject({
       from: { body: { allowed: true } },
-      shown: { body: { callers: { count: 1, names: [desk.name] } } },
+      shown: { body: { callers: { count: 1, names: [desk.name] }, partlySeen: [teams.support] } },
     });
   });
 

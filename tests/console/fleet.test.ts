@@ -111,6 +111,7 @@ describe.skipIf(lacksBrowser())('a fleet in the console', () => {
     await owner.sees('Joining: shipping');
     await owner.confirm('Put in force');
     await owner.shows(/Version 3/);
+    await owner.shows(/desk, of those that have dealt with yours/);
     await owner.page
       .getByRole('link', { name: /desk.*billing/ })
       .first()

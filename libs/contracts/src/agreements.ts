@@ -89,6 +89,9 @@ export const DescribeAgreement = {
     connections: z.int().describe('How many pairs of agents hold a connection under it.'),
     callers: Roster,
     callees: Roster,
+    partlySeen: z
+      .array(z.string())
+      .describe('Teams whose agents the asker is told of only once they have dealt with its own.'),
     plain: PlainTerms.nullable().describe('Null if its terms can no longer be signed.'),
     limits: z.array(z.string()).describe('Each of its obligations, in words.'),
   }),

@@ -22,10 +22,12 @@ function GroupPanel({
   title,
   group,
   roster,
+  partlySeen,
 }: {
   title: string;
   group: Group;
   roster: Roster;
+  partlySeen: string[];
 }): ReactNode {
   return (
     <Panel title={title}>
@@ -33,7 +35,9 @@ function GroupPanel({
         of={{
           Team: group.owner,
           Takes: <Written text={narrowingOf(group)} />,
-          'At present': rosterText(roster),
+          'At present': partlySeen.includes(group.owner)
+            ? `${rosterText(roster)}, of those that have dealt with yours. It may cover others.`
+            : rosterText(roster),
         }}
       />
     </Panel>
@@ -66,7 +70,7 @@ export function AgreementPage(): ReactNode {
       title="Agreement"
       parent={['Agreements', '/agreements']}
     >
-      {({ agents, peers, plain, purpose, policy, ...agreement }, parent) => (
+      {({ agents, peers, plain, purpose, policy, partlySeen, ...agreement }, parent) => (
         <Page
           title={agreement.name}
           parent={parent}
@@ -92,8 +96,18 @@ export function AgreementPage(): ReactNode {
             </Notice>
           )}
           <div className="columns">
-            <GroupPanel title="Callers" group={peers} roster={agreement.callers} />
-            <GroupPanel title="May call" group={agents} roster={agreement.callees} />
+            <GroupPanel
+              title="Callers"
+              group={peers}
+              roster={agreement.callers}
+              partlySeen={partlySeen}
+            />
+            <GroupPanel
+              title="May call"
+              group={agents}
+              roster={agreement.callees}
+              partlySeen={partlySeen}
+            />
           </div>
           <Panel title="What the callers may do">
             <Facts

@@ -90,7 +90,7 @@ export function Expiring(): ReactNode {
             head: 'Renewal',
             kind: 'extra end',
             cell: ({ renewsAt, ownKeyHolders }) =>
- renewsAt ? (ownKeyHolders ? 'Automatic' : 'Unknown') : 'By hand',
+              renewsAt ? (ownKeyHolders ? 'Automatic' : 'Unknown') : 'By hand',
           },
           { head: 'Expires', kind: 'end', cell: ({ expires }) => <Time at={expires} /> },
         ]}

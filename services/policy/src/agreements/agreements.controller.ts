@@ -144,7 +144,9 @@ export class AgreementsController {
       this.drafts.plainTermsOf(agreement),
     ]);
     const limits = agreement.obligations.map((one) => describeObligations([one]).join(' '));
-    return { ...agreement, connections, callers, callees, plain, limits };
+    const teams = [agreement.peers.owner, agreement.agents.owner];
+    const partlySeen = teams.filter((team) => isAnothers(team, owners));
+    return { ...agreement, connections, callers, callees, partlySeen, plain, limits };
   }
 
   @Handles(ListAgreements)

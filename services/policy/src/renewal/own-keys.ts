@@ -18,7 +18,11 @@ const signersOf = ({ kind, subject, audience, partner }: Parties): string[] =>
 export class OwnKeys {
   constructor(private readonly bus: Bus) {}
 
-  private async holdersOf({ kind, terms, partner }: Connection): Promise<{ did: string; name: string }[]> {
+  private async holdersOf({
+    kind,
+    terms,
+    partner,
+  }: Connection): Promise<{ did: string; name: string }[]> {
     const dids = signersOf({ ...terms, kind, partner });
     if (dids.length === 0) return [];
     const { holders } = await this.bus.call(ListOwnKeyHolders, { dids });
