@@ -199,7 +199,7 @@ describe('an outage is a retryable error, and never a denial', () => {
 });
 
 describe('the record, while a service is down', () => {
-  const list = (query = '') => deployment.api(`/v1/audit/records?${query}`);
+  const list = (query = '') => deployment.api(`/v1/audit/records?partial=true&${query}`);
   const idsOf = ({ items }: any) => items.map(({ id }: any) => id);
   const path = (name: string) => `${deployment.folder}/${name}.jsonl`;
   let task: any;
@@ -224,7 +224,7 @@ describe('the record, while a service is down', () => {
   });
 
   it.each(['identity', 'registry', 'policy', 'tasks'])(
-    'is searched without %s, but not exported, archived or erased',
+    'is searched without %s if that is asked for, but not exported, archived or erased',
     async (service) => {
       await stop(service);
       const { connectionId, callee } = pairing;
@@ -246,6 +246,7 @@ describe('the record, while a service is down', () => {
       expect(bySource.incomplete.message.includes('finds no decisions')).toBe(lacksDecisions);
 
       for (const [route, body] of [
+        ['audit/records', undefined],
         ['audit/exports', {}],
         ['audit/archives', { before: new Date().toISOString() }],
         ['erasures', { task: task.id }],
@@ -257,7 +258,9 @@ describe('the record, while a service is down', () => {
   it('does not take an agent that only the registry could name for one with no records', async () => {
     await stop('registry');
     for (const name of ['elsewhere', 'agentreg:orders.example:billing'])
-      expect(await deployment.request(`/v1/audit/records?agent=${name}`)).toMatchObject({
+      expect(
+        await deployment.request(`/v1/audit/records?partial=true&agent=${name}`),
+      ).toMatchObject({
         status: 503,
         body: { error: { message: expect.stringContaining('by its DID') } },
       });
@@ -279,9 +282,10 @@ describe('the record, while a service is down', () => {
       stdout: expect.stringContaining(task.metadata.record_id),
       stderr: expect.stringMatching(warning),
     });
-    const { stdout, stderr } = await deployment.run('audit', 'list', '--json');
+    const { stdout, stderr } = await deployment.run('audit', 'list', '--json', '--partial');
     expect(JSON.parse(stdout).incomplete.down).toEqual(['tasks']);
     expect(stderr).toMatch(warning);
+    expect((await deployment.run('audit', 'list', '--json')).status).toBe(1);
 
     for (const words of [
       ['export', '--out', path('refused')],

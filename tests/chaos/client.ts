@@ -35,9 +35,7 @@ export function clientOf({ ingresses, token }: Site, signal: AbortSignal) {
   async function admin({ adminUrl }: Ingress, path: string, method = 'GET') {
     const headers = { authorization: `Bearer ${token}` };
     const { statusCode, body } = await request(adminUrl + path, { method, headers });
-    const { error, incomplete } = (await body.json()) as any;
-    // A list of records that lacks a service's events counts as a failure, and is asked for again.
-    return incomplete ? { status: 503, error: incomplete } : { status: statusCode, error };
+    return { status: statusCode, error: ((await body.json()) as any).error };
   }
 
   async function persist<Answer extends { status: number; error?: any }>(

@@ -96,7 +96,7 @@ export function startLoad(site: Site, agent: SdkAgent, random: Random, rate: num
 
   const whenRoom = (start: () => void) => () =>
     pairings.size > 0 && open < rate * BACKLOG_S && start();
-  // A complete answer has caught up with every log, so it needs all six services.
+  // The ledger answers this once it has caught up with every log, so it needs all six services.
   const audit = () => void timed(0, (exchange) => operate(exchange, '/v1/audit/records?limit=1'));
   const timers = [setInterval(whenRoom(startCall), 1000 / rate), setInterval(whenRoom(audit), 500)];
 

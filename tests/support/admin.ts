@@ -49,7 +49,6 @@ export function adminOf(adminUrl: string, token: string) {
     for (let cursor = {}; ;) {
       const search = new URLSearchParams({ limit: '1000', ...query, ...cursor });
       const page = await api(`/v1/audit/records?${search.toString()}`);
-      if (page.incomplete) throw new Error(page.incomplete.message);
       all.push(...page.items);
       if (!page.next_cursor) return all.reverse();
       cursor = { cursor: page.next_cursor };

@@ -102,7 +102,7 @@ export const ListRecords = {
       .optional()
       .describe('On the last page, if older records may be in archives: the latest of those.'),
     incomplete: Incomplete.optional().describe(
-      'If a service is down. It holds for the pages that follow too, which need not repeat it.',
+      'If a service is down, and `partial` was asked for. It holds for the pages that follow too, which need not repeat it.',
     ),
   }),
   timeoutMs: CATCH_UP_TIMEOUT_MS,

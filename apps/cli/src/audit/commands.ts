@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Arguments, call } from '../admin/client.ts';
 import { asList } from '../admin/list-command.ts';
-import { printResult } from '../output/print.ts';
+import { printResult, wantsJson } from '../output/print.ts';
 import { AGENT_REFERENCE, examples, parseKeyword } from '../usage.ts';
 import { addArchiveCommands } from './archive-commands.ts';
 import { describeExplanation, describeRecords } from './describe.ts';
@@ -54,6 +54,7 @@ export function addAuditCommands(program: Command): void {
       .option('--reason <code>', 'only those with this reason, such as policy_denied')
       .addOption(fromOption())
       .addOption(untilOption())
+      .option('--partial', 'with --json too, list what the ledger has while a service is down')
       .addHelpText(
         'after',
         examples(
@@ -67,7 +68,12 @@ export function addAuditCommands(program: Command): void {
     {
       limit: 50,
       jsonLimit: 1000,
-      request: ({ actor, ...filters }: ListOptions) => ({ ...filters, by: actor }),
+      request: ({ actor, partial, ...filters }: ListOptions) => ({
+        ...filters,
+        by: actor,
+        // A person reads the warning. A program may take a list for complete, so it must ask.
+        partial: partial ?? !wantsJson(audit),
+      }),
       warning: ({ incomplete }) => incomplete?.message,
     },
   );

@@ -134,6 +134,7 @@ export function RecordList(props: Props): ReactNode {
       <List
         operation="listRecords"
         {...props}
+        input={{ ...props.input, partial: true }}
         keyOf={({ id }) => id}
         header={({ incomplete }) =>
           incomplete && (

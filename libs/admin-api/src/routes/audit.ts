@@ -28,7 +28,15 @@ export const AUDIT_ROUTES = {
     path: '/v1/audit/records',
     summary: 'List the audit records, newest first.',
     roles: ['auditor', 'owner'],
-    input: AuditQuery.extend({ agent: AgentReference.optional() }),
+    input: AuditQuery.extend({
+      agent: AgentReference.optional(),
+      partial: z
+        .union([z.boolean(), z.stringbool()])
+        .optional()
+        .describe(
+          'Answer even while a service is down, and say in `incomplete` what may be missing.',
+        ),
+    }),
     output: ListRecords.reply,
   },
   proveRecord: forwardTo(ProveRecord, {

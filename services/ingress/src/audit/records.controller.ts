@@ -7,7 +7,7 @@ import { Input, Serves } from '../admin/routing.ts';
 import { References } from '../identities/references.ts';
 import { didOfWritten, didSpeltAs } from '../identities/spellings.ts';
 
-/** The record is most wanted in an incident, so a list goes on without the services that are down. */
+/** The record is most wanted in an incident, so a list can go on without the services that are down. */
 @Controller()
 export class RecordsController {
   constructor(
@@ -17,11 +17,11 @@ export class RecordsController {
 
   @Serves(ROUTES.listRecords)
   async list(
-    @Input() { agent, ...query }: InputOf<typeof ROUTES.listRecords>,
+    @Input() { agent, partial, ...query }: InputOf<typeof ROUTES.listRecords>,
   ): Promise<OutputOf<typeof ROUTES.listRecords>> {
-    const despite: LogName[] = [];
+    const despite: LogName[] | undefined = partial ? [] : undefined;
     const without = (service: LogName) => (error: unknown) => {
-      if (!hasCode(error, 'unavailable')) throw error;
+      if (!despite || !hasCode(error, 'unavailable')) throw error;
       despite.push(service);
     };
     await this.find.assertKnown(query.connection).catch(without('policy'));

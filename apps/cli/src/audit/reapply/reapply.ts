@@ -70,8 +70,6 @@ async function lostAmong(
   let cursor: string | undefined;
   do {
     const page = await call('listRecords', { kind, cursor, limit: 200 });
-    // A record that is only late would pass for lost, and its action be taken twice.
-    if (page.incomplete) throw new HandfastError('unavailable', page.incomplete.message);
     for (const { id, index } of page.items) {
       if (exported.get(index)?.id === id) return { lost: lostAfter(index), isShared: true };
       held.add(id);
