@@ -1,9 +1,9 @@
-import { HandfastError } from '@handfast/errors';
+import { type HandfastError, invalidRequest } from '@handfast/errors';
 import { readTextFile } from './text-file.ts';
 
 export async function readCredentialFile(path: string): Promise<string> {
   const invalid = (fault: string): HandfastError =>
-    new HandfastError('invalid_request', `The credential file ${path} ${fault}.`);
+    invalidRequest(`The credential file ${path} ${fault}.`);
   const text = await readTextFile(path, 16 * 1024, invalid);
   if (!text.trim()) throw invalid('is empty');
   const { Credential } = await import('@handfast/contracts');

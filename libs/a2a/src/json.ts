@@ -1,4 +1,4 @@
-import { HandfastError, overLimit } from '@handfast/errors';
+import { invalidRequest, overLimit } from '@handfast/errors';
 import { digitsOf, endOfString, MAX_JSON_DEPTH, parseExact } from '@handfast/json';
 import type { z } from 'zod';
 
@@ -33,7 +33,7 @@ function read(bytes: Uint8Array, parse: (text: string) => unknown): unknown {
     const text = utf8.decode(bytes);
     if (!isTooDeep(text)) return parse(text);
   } catch {
-    throw new HandfastError('invalid_request', 'The body is not valid JSON in UTF-8.');
+    throw invalidRequest('The body is not valid JSON in UTF-8.');
   }
   throw overLimit(`The JSON is nested more deeply than the limit of ${MAX_JSON_DEPTH} levels.`, {
     limit: MAX_JSON_DEPTH,

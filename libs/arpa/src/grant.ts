@@ -1,4 +1,4 @@
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { z } from 'zod';
 import { RegistrationStatus } from './lifecycle.ts';
 import { RecognitionState } from './recognition.ts';
@@ -46,7 +46,7 @@ export function assertEvaluable(terms: GrantScope): void {
   const isConditional = terms.limits ?? [purposes, places, approvals].some((list) => list?.length);
   if (isConditional && terms.action_classes.includes(CALL_ACTION)) {
     const message = `A grant of ${CALL_ACTION} can be limited only by resource and time. Put limits on a grant of the typed action.`;
-    throw new HandfastError('invalid_request', message);
+    throw invalidRequest(message);
   }
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Batcher } from '@handfast/batch';
 import type { Contract } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { entrySpan, markFailed, type Span, spanning, SpanKind } from '@handfast/telemetry';
 import type { MsgCallback, Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
 import { applyDecorators, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
@@ -158,8 +158,7 @@ export class BatchServer extends ServerNats {
     try {
       const request = parcel.at ? await collect(connection, parcel.at).catch(lost) : parcel.value;
       const parsed = contractOf(handler).request.safeParse(request);
-      if (!parsed.success)
-        throw new HandfastError('invalid_request', z.prettifyError(parsed.error));
+      if (!parsed.success) throw invalidRequest(z.prettifyError(parsed.error));
       const given: unknown = await handler(parsed.data);
       const reply: unknown = isObservable(given) ? await lastValueFrom(given) : given;
       const sender = { connection, inboxPrefix: this.inboxPrefix };

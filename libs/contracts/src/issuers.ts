@@ -1,6 +1,6 @@
 // Those whose JWTs name a workload or an end user, and the subjects that stand for hosted agents.
 import { isObject } from '@handfast/a2a';
-import { HandfastError } from '@handfast/errors';
+import { type HandfastError, invalidRequest } from '@handfast/errors';
 import { tryParseJson } from '@handfast/json';
 import { z } from 'zod';
 import { Actor, type Contract } from './contract.ts';
@@ -20,8 +20,7 @@ export type Jwks = z.infer<typeof Jwks>;
 
 /** The public keys that sign JWTs. A SPIFFE bundle marks them `jwt-svid`, beside its X.509 ones. */
 export function readJwks(text: string): Jwks {
-  const invalid = (fault: string): HandfastError =>
-    new HandfastError('invalid_request', `The key set ${fault}.`);
+  const invalid = (fault: string): HandfastError => invalidRequest(`The key set ${fault}.`);
   const { keys } = Jwks.refine(isObject).safeParse(tryParseJson(text.trim())).data ?? {};
   if (!keys) throw invalid('is not a JWKS, which is JSON of the form {"keys": [...]}');
   if (keys.some((key) => 'd' in key || 'k' in key || 'priv' in key))

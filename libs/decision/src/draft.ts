@@ -11,7 +11,7 @@ import {
   termsOf,
   tidySelections,
 } from '@handfast/arp';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 
 const DEFAULT_LIFETIME_MS = 30 * 86_400_000;
 /** The bearer is a third longer, and must fit the public listener's 64 KiB of headers. */
@@ -34,13 +34,11 @@ export function draftOf(
 ): Proposal {
   const { subject, audience, policy, obligations } = grant;
   const { issuer, now, catalog } = given;
-  if (!Did.safeParse(audience).success)
-    throw new HandfastError('invalid_request', `The peer ${audience} is not a DID.`);
-  if (subject === audience)
-    throw new HandfastError('invalid_request', 'An agent cannot be paired with itself.');
+  if (!Did.safeParse(audience).success) throw invalidRequest(`The peer ${audience} is not a DID.`);
+  if (subject === audience) throw invalidRequest('An agent cannot be paired with itself.');
   const expiresAt = grant.expiresAt ?? new Date(now.getTime() + DEFAULT_LIFETIME_MS).toISOString();
   if (Date.parse(expiresAt) <= now.getTime())
-    throw new HandfastError('invalid_request', `The expiry ${expiresAt} is in the past.`);
+    throw invalidRequest(`The expiry ${expiresAt} is in the past.`);
 
   const isBare = grant.scopes.length === 0 && policy === undefined;
   const scopes = tidySelections(

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { SecureContext } from 'node:tls';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { HandfastError, invalidRequest, overLimit } from '@handfast/errors';
 import { isTracing } from '@handfast/telemetry';
 import { Agent, type Dispatcher } from 'undici';
 import manifest from '../../../package.json' with { type: 'json' };
@@ -47,12 +47,8 @@ interface Receiver {
 function targetOf(text: string): URL {
   const url = URL.parse(text);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
-    throw new HandfastError(
-      'invalid_request',
-      'A URL must be a whole http:// or https:// address.',
-    );
-  if (url.username || url.password)
-    throw new HandfastError('invalid_request', 'A URL must not hold credentials.');
+    throw invalidRequest('A URL must be a whole http:// or https:// address.');
+  if (url.username || url.password) throw invalidRequest('A URL must not hold credentials.');
   return url;
 }
 

@@ -1,5 +1,5 @@
 import type { Page } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { type RawBuilder, sql } from 'kysely';
 import type { z } from 'zod';
 
@@ -30,7 +30,7 @@ export function decodeCursor<Key>(
   try {
     return key.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
   } catch {
-    throw new HandfastError('invalid_request', 'The cursor is not one that this list gave out.');
+    throw invalidRequest('The cursor is not one that this list gave out.');
   }
 }
 

@@ -1,5 +1,5 @@
 import type { ReachOptions } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import type { Command } from 'commander';
 import { readCredentialFile } from '../credential-file.ts';
 import { readTextFile } from '../text-file.ts';
@@ -53,10 +53,8 @@ export function withReachRemovals(command: Command): Command {
 }
 
 export function readPemFile(path: string): Promise<string> {
-  return readTextFile(
-    path,
-    MAX_PEM_BYTES,
-    (fault) => new HandfastError('invalid_request', `The PEM file ${path} ${fault}.`),
+  return readTextFile(path, MAX_PEM_BYTES, (fault) =>
+    invalidRequest(`The PEM file ${path} ${fault}.`),
   );
 }
 

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import {
   type Checkpoint,
   EXPORT_FORMAT,
@@ -31,7 +31,7 @@ export function cannot(verb: 'read' | 'written', path: string): (error: unknown)
     const { errno, syscall } = error as NodeJS.ErrnoException;
     if (errno === undefined || syscall === undefined) throw error;
     const message = `The file ${path} cannot be ${verb}: ${getSystemErrorMap().get(errno)?.[1]}.`;
-    throw new HandfastError('invalid_request', message);
+    throw invalidRequest(message);
   };
 }
 

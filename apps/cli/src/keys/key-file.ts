@@ -1,7 +1,7 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { fingerprintOf, keyIdOf, toMultibase } from '@handfast/arp';
-import { HandfastError, messageOf } from '@handfast/errors';
+import { type HandfastError, invalidRequest, messageOf } from '@handfast/errors';
 import { publicKeyOf, type Signer, signingWith } from '@handfast/signing';
 import { readTextFile } from '../text-file.ts';
 
@@ -22,7 +22,7 @@ function heldKeyOf(privateKey: KeyObject): HeldKey {
 }
 
 const invalid = (path: string, fault: string): HandfastError =>
-  new HandfastError('invalid_request', `The key file ${path} ${fault}.`);
+  invalidRequest(`The key file ${path} ${fault}.`);
 
 /** A key that is gone when the process ends. */
 export const throwawayKey = (): HeldKey => heldKeyOf(generateKeyPairSync('ed25519').privateKey);

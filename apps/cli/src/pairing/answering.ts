@@ -1,5 +1,5 @@
 import { Did, readInvitation, signedTextOf, termsOf } from '@handfast/arp';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import type { Command } from 'commander';
 import { call } from '../admin/client.ts';
 import { describeTerms, shownOf } from '../connections/describe.ts';
@@ -112,11 +112,7 @@ export async function request(
   const peer = Did.safeParse(
     URL.parse(flags.peer)?.searchParams.get('peer') ?? flags.peer.trim(),
   ).data;
-  if (!peer)
-    throw new HandfastError(
-      'invalid_request',
-      "Give the peer's DID, or the pair URL from its card.",
-    );
+  if (!peer) throw invalidRequest("Give the peer's DID, or the pair URL from its card.");
   if (agent !== undefined)
     return printResult(
       command,

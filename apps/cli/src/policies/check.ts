@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Findings, TestCase, TestResult } from '@handfast/decision';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import type { Command } from 'commander';
 import { printWarnings } from '../agents/warnings.ts';
 import { readDocumentFile } from '../document-file.ts';
@@ -22,8 +22,7 @@ async function readTestCases(path: string): Promise<TestCase[]> {
     import('@handfast/decision'),
     readDocumentFile(path, 'test file', 'invalid_request', { exactNumbers: true }),
   ]);
-  const invalid = (fault: string): Error =>
-    new HandfastError('invalid_request', `The test file ${path} ${fault}.`);
+  const invalid = (fault: string): Error => invalidRequest(`The test file ${path} ${fault}.`);
   if (!Array.isArray(document) || document.length === 0) throw invalid('must hold a list of cases');
   return document.map((given: unknown, index) => {
     const { data, error } = TestCase.safeParse(given);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { chmod, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { HandfastError, messageOf } from '@handfast/errors';
+import { HandfastError, invalidRequest, messageOf } from '@handfast/errors';
 import { SERVICE_NAMES } from '@handfast/host';
 import { readStateFile, writeStateFile } from '@handfast/service/state-file';
 import { UsageError } from '../usage.ts';
@@ -66,8 +66,7 @@ function envFile(values: Values): string {
     if (!value) return '';
     if (!/[^!-~]|[$'"`\\]/.test(value)) return `${name}=${value}\n`;
     const remedy = name.endsWith('_URL') ? 'Percent-encode it, as in %24' : 'Give another value';
-    throw new HandfastError(
-      'invalid_request',
+    throw invalidRequest(
       `${name} holds a space, $, quote, backslash or character outside ASCII, which not every reader of an env file keeps. ${remedy}.`,
     );
   });
@@ -121,8 +120,7 @@ async function stateFor({ out, postgres, nats }: ProvisionOptions): Promise<Stat
   if (!postgres || !nats) throw new UsageError('The first time, give --postgres and --nats.');
   await mkdir(out, { recursive: true });
   if ((await readdir(out)).length > 0) {
-    throw new HandfastError(
-      'invalid_request',
+    throw invalidRequest(
       `${out} has files but no ${STATE_FILE}, and may hold a master key in use. Name a new folder.`,
     );
   }

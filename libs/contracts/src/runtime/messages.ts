@@ -9,7 +9,7 @@ import {
   type TaskStatus,
 } from '@handfast/a2a';
 import { ARP_EXTENSION_URI, DIDCOMM_PROTOCOL } from '@handfast/arp';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { z } from 'zod';
 
 /** ARP's request message, as made from an A2A message. */
@@ -127,7 +127,7 @@ export function statusOfResponse(json: unknown, messageId: string): TaskStatus {
   const { data, error } = ResponseBody.safeParse(body);
   if (error) {
     const problem = `The answer is not an ARP response (${describeIssue(error)}).`;
-    throw new HandfastError('invalid_request', problem);
+    throw invalidRequest(problem);
   }
   const isDenial = data.decision === 'deny';
   const text = data.text ?? (isDenial ? data.reason : undefined);

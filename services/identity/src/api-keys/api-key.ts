@@ -7,7 +7,7 @@ import {
   type ListApiKeys,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
 export type StoredKey = KeyScope &
@@ -64,7 +64,7 @@ export function assertFitsRole(scope: Omit<KeyScope, 'tenant'>): void {
   for (const member of ['agent', 'owner'] as const) {
     if (needs[member] === (scope[member] !== null)) continue;
     const need = needs[member] ? 'needs an' : 'takes no';
-    throw new HandfastError('invalid_request', `The role ${scope.role} ${need} ${member}.`);
+    throw invalidRequest(`The role ${scope.role} ${need} ${member}.`);
   }
 }
 
@@ -77,8 +77,7 @@ export const apiKeyDecider: Decider<StoredKey, Command, IdentityEvent> = {
     }
     const { scope, digest } = command;
     assertFitsRole(scope);
-    if (hasExpired(scope, command.now))
-      throw new HandfastError('invalid_request', "The key's expiry is in the past.");
+    if (hasExpired(scope, command.now)) throw invalidRequest("The key's expiry is in the past.");
     return [{ type: 'ApiKeyCreated', data: { id, ...scope }, content: digest }];
   },
 

@@ -1,5 +1,5 @@
 import type { StoredKey } from '@handfast/contracts';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { invalidRequest, overLimit } from '@handfast/errors';
 
 export interface AgentKey extends StoredKey {
   kid: string;
@@ -57,10 +57,7 @@ export function rotated(
 export function assertSound(ring: KeyRing, now: Date): void {
   const [newest, ...earlier] = ring;
   if (earlier.some(({ publicKey }) => publicKey === newest.publicKey))
-    throw new HandfastError(
-      'invalid_request',
-      'This agent has had that key before. Make a new one.',
-    );
+    throw invalidRequest('This agent has had that key before. Make a new one.');
   const count = liveKeysOf(ring, now).length;
   if (count > MAX_LIVE_KEYS) {
     throw overLimit(

@@ -1,6 +1,6 @@
 import { isVouchedFor, type OwnerChange } from '@handfast/arp';
 import type { IdentityEvent, StoredKey } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
 /** ARP's principal: the holder of the key that signs an agent's terms. */
@@ -37,10 +37,7 @@ export const ownerDecider: Decider<Owner, Command, IdentityEvent> = {
     const { key, compromised } = command;
     const [did, signature] = [didOf(key), compromised ? undefined : command.signature];
     if (did === previous || changes.some(({ from }) => from === did))
-      throw new HandfastError(
-        'invalid_request',
-        `${name} has had that key already. Make a new one.`,
-      );
+      throw invalidRequest(`${name} has had that key already. Make a new one.`);
     if (!compromised && !isVouchedFor({ from: previous, to: did, signature }))
       throw new HandfastError('signature_invalid', `The change was not signed by ${previous}.`);
     const data = { name, did, previous, compromised, signature };

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { WrappedKeys } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { readStateFile, writeStateFile } from '@handfast/service/state-file';
 import { Inject, Injectable } from '@nestjs/common';
@@ -76,8 +76,7 @@ export class MasterKeys {
   /** Under `handfast up`, makes a new master key. It is on disk before it wraps anything. */
   async replace(): Promise<void> {
     if (!this.isReplaceable) {
-      throw new HandfastError(
-        'invalid_request',
+      throw invalidRequest(
         this.current instanceof LocalKey
           ? 'Only `handfast up` can replace a master key, and only that of its data folder. Start identity with the new key in HANDFAST_MASTER_KEY and the old one in HANDFAST_PREVIOUS_MASTER_KEY, then run `handfast key rewrap`.'
           : 'The master key is in Vault. Rotate it there, then run `handfast key rewrap`.',

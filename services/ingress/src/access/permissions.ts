@@ -1,6 +1,6 @@
 import { type InputOf, roleFor, type Route, ROUTES } from '@handfast/admin-api';
 import type { Bus } from '@handfast/bus';
-import { ERROR_STATUS, HandfastError } from '@handfast/errors';
+import { ERROR_STATUS, HandfastError, invalidRequest } from '@handfast/errors';
 import { z } from 'zod';
 import { parseInput } from '../http/input.ts';
 import { Holdings } from './holdings.ts';
@@ -27,7 +27,7 @@ function inputAbout(route: Route, about: object): object {
     if (member in input || z.safeParse(schema, undefined).success) continue;
     Object.defineProperty(input, member, {
       get(): never {
-        throw new HandfastError('invalid_request', `The question must give ${member}.`);
+        throw invalidRequest(`The question must give ${member}.`);
       },
     });
   }
@@ -37,7 +37,7 @@ function inputAbout(route: Route, about: object): object {
 function routeOf(operation: string): Route {
   const route = BY_NAME.get(operation);
   if (route) return route;
-  throw new HandfastError('invalid_request', `There is no operation ${operation}.`);
+  throw invalidRequest(`There is no operation ${operation}.`);
 }
 
 /** What is missing, or badly named, is answered as what is another's. An outage is no answer. */

@@ -1,6 +1,6 @@
 import { isObject, parseExactJson, parseJson } from '@handfast/a2a';
 import { type Route, ROUTES } from '@handfast/admin-api';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import {
   applyDecorators,
   createParamDecorator,
@@ -47,8 +47,7 @@ export function inputOf(route: Route, { params, query, body }: FastifyRequest): 
   const parse = route === ROUTES.sendCall ? parseExactJson : parseJson;
   const given =
     route.method === 'GET' ? { ...(query as object) } : bytes?.length ? parse(bytes) : {};
-  if (!isObject(given))
-    throw new HandfastError('invalid_request', 'The body must be a JSON object.');
+  if (!isObject(given)) throw invalidRequest('The body must be a JSON object.');
   return parseInput(strictInputOf(route), { ...given, ...(params as object) });
 }
 

@@ -14,7 +14,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError, hasCode, invalidRequest } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { References } from '../identities/references.ts';
@@ -34,10 +34,7 @@ export class ErasureController {
     @Input() { task: taskId, connection, before, user, actor }: InputOf<typeof ROUTES.erase>,
   ): Promise<OutputOf<typeof ROUTES.erase>> {
     if ((taskId ?? connection ?? before ?? user) === undefined)
-      throw new HandfastError(
-        'invalid_request',
-        'Name a task, a connection, a user or a time to erase.',
-      );
+      throw invalidRequest('Name a task, a connection, a user or a time to erase.');
     await this.find.assertKnown(connection);
     const ofTask = taskId === undefined ? undefined : await this.findTask(taskId, connection);
     const connectionId = connection ?? ofTask?.connectionId ?? undefined;

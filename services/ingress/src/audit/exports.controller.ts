@@ -10,7 +10,7 @@ import {
   ReadExport,
   ReadInputs,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { type ExhibitId, type ExportHeader, writeExport } from '@handfast/evidence';
 import { explainError, LOGGER, type Logger } from '@handfast/service';
 import { Controller, Inject, Res, StreamableFile } from '@nestjs/common';
@@ -32,8 +32,7 @@ export class ExportsController {
   async close(
     @Input() { connection, from, until, actor }: InputOf<typeof ROUTES.closeExport>,
   ): Promise<OutputOf<typeof ROUTES.closeExport>> {
-    if (from && until && from >= until)
-      throw new HandfastError('invalid_request', 'The range ends before it starts.');
+    if (from && until && from >= until) throw invalidRequest('The range ends before it starts.');
     await this.find.assertKnown(connection);
     const scope = { connectionId: connection ?? null, from: from ?? null, until: until ?? null };
     const deferral = await deferErasures(this.bus, actor);

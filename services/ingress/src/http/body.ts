@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Visit } from './visit.ts';
 
 /** As Fastify's own, which each listener's filter words in its way. */
@@ -34,7 +34,7 @@ export function readBody(
       reject(error);
     }
     function onBreak(): void {
-      fail(new HandfastError('invalid_request', 'The request was broken off.'));
+      fail(invalidRequest('The request was broken off.'));
     }
     function giveUp(why: string): void {
       visit.end();

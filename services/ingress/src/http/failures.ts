@@ -1,5 +1,5 @@
 import { NO_SUCH_ROUTE } from '@handfast/admin-api';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { HandfastError, invalidRequest, overLimit } from '@handfast/errors';
 import { stringifyJson } from '@handfast/json';
 import { explainError, type Logger } from '@handfast/service';
 import { HttpException } from '@nestjs/common';
@@ -33,8 +33,7 @@ export function failureOf(error: unknown, bodyLimit: BodyLimit, logger: Logger):
       : (error as { statusCode?: number }).statusCode;
   if (status === 404) return new HandfastError('not_found', NO_SUCH_ROUTE);
   if (status === 413) return bodyOver(bodyLimit);
-  if (status !== undefined && status < 500)
-    return new HandfastError('invalid_request', (error as Error).message);
+  if (status !== undefined && status < 500) return invalidRequest((error as Error).message);
   return explainError(error, logger);
 }
 

@@ -1,6 +1,6 @@
 import { describeIssue } from '@handfast/a2a';
 import { plainIssues } from '@handfast/admin-api';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { findUnportable } from '@handfast/json';
 import type { z } from 'zod';
 
@@ -10,7 +10,7 @@ export function parseInput<Schema extends z.ZodType>(
   input: unknown,
 ): z.output<Schema> {
   const unportable = findUnportable(input);
-  if (unportable) throw new HandfastError('invalid_request', `The request holds ${unportable}.`);
+  if (unportable) throw invalidRequest(`The request holds ${unportable}.`);
   const { data, error } = schema.safeParse(input, { error: plainIssues });
   if (!error) return data;
   const issue = describeIssue(error);

@@ -8,15 +8,14 @@ import {
   rewrapLogOf,
   StartRewrap,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 
 /** A replica that lacks the new master key would open nothing from the first step on. */
 async function assertAgreed(bus: Bus): Promise<void> {
   const replicas = await bus.callEach(GetMasterKey, {});
   const keys = [...new Set(replicas.map(({ masterKey }) => masterKey))].sort();
   if (keys.length === 1) return;
-  throw new HandfastError(
-    'invalid_request',
+  throw invalidRequest(
     `The replicas of identity have different master keys (${keys.join(', ')}). Try again once all have been started with the new one.`,
   );
 }

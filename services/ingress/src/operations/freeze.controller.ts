@@ -6,7 +6,7 @@ import {
   ListFrozenOwners,
   ListFrozenPartners,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { Input, Serves } from '../admin/routing.ts';
 import { References } from '../identities/references.ts';
@@ -45,8 +45,7 @@ export class FreezeController {
       const { changed } = await this.bus.call(FreezeOwner, { owner, frozen, actor });
       return { agents: changed, connections: [] };
     }
-    if (!partner || owner)
-      throw new HandfastError('invalid_request', 'Name an owner or a partner, and not both.');
+    if (!partner || owner) throw invalidRequest('Name an owner or a partner, and not both.');
     const did = await this.find.didOf(partner);
     const { changed } = await this.bus.call(FreezePartner, { partner: did, frozen, actor });
     return { agents: [], connections: changed };

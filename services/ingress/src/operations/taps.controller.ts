@@ -8,7 +8,7 @@ import {
   readLogOf,
   seekLogOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { type Marks, readTogether } from '@handfast/event-log';
 import { decodeCursor, encodeCursor } from '@handfast/service';
 import { Controller } from '@nestjs/common';
@@ -28,8 +28,7 @@ export class TapsController {
   ): Promise<OutputOf<typeof ROUTES.listEvents>> {
     const wanted = eventTypesUnder(subject);
     if (Object.keys(wanted).length === 0) {
-      throw new HandfastError(
-        'invalid_request',
+      throw invalidRequest(
         `No event has that subject. Subjects are handfast.events.<log>.<type>.v1, and the logs are ${LOGS.join(', ')}.`,
       );
     }

@@ -20,7 +20,7 @@ import {
   ReceivePairingMessage,
   type RequestProgress,
 } from '@handfast/contracts';
-import { ERROR_STATUS, HandfastError } from '@handfast/errors';
+import { ERROR_STATUS, HandfastError, invalidRequest } from '@handfast/errors';
 import { LOGGER, type Logger } from '@handfast/service';
 import {
   type ArgumentsHost,
@@ -172,7 +172,7 @@ export class PairController {
 
   private async agentOf(query: object): Promise<HostedAgent> {
     const { data: { peer } = {} } = z.object({ peer: Did }).safeParse(query);
-    if (!peer) throw new HandfastError('invalid_request', NO_PEER);
+    if (!peer) throw invalidRequest(NO_PEER);
     const { agent } = await this.bus.call(FindHostedAgent, { did: peer });
     if (!agent) throw new HandfastError('agent_not_found', 'No such agent is hosted here.');
     return agent;

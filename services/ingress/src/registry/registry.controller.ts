@@ -16,7 +16,7 @@ import {
   ResolveAlias,
   ResolveHistory,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import {
   Controller,
@@ -115,8 +115,7 @@ export class RegistryController {
     const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
     if (bytes.length > MAX_EVALUATION_BYTES) throw bodyOver({ limit: MAX_EVALUATION_BYTES });
     const sent = parseJson(bytes);
-    if (!isObject(sent))
-      throw new HandfastError('invalid_request', 'The body must be a JSON object.');
+    if (!isObject(sent)) throw invalidRequest('The body must be a JSON object.');
     return this.bus.call(EvaluateAuthority, await this.find.evaluationOf(sent, viewer));
   }
 

@@ -1,6 +1,6 @@
 import { Handles } from '@handfast/bus';
 import { type ReplyOf, type RequestOf, Summarise } from '@handfast/contracts';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { invalidRequest, overLimit } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -32,8 +32,7 @@ export class ActivityController {
     const start = Math.floor(
       (query.from ? Date.parse(query.from) : end * MINUTE_MS - DAY_MS) / MINUTE_MS,
     );
-    if (start >= end)
-      throw new HandfastError('invalid_request', 'The range ends before it starts.');
+    if (start >= end) throw invalidRequest('The range ends before it starts.');
     const { stepMinutes = Math.ceil((end - start) / DEFAULT_STEPS) } = query;
     const length = Math.ceil((end - start) / stepMinutes);
     if (length > MAX_STEPS) {

@@ -13,7 +13,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { removingArchived } from '@handfast/event-log';
 import { readCheckpoint, toBase64 } from '@handfast/evidence';
 import { decodeCursor, pageFrom } from '@handfast/service';
@@ -58,7 +58,7 @@ export class ArchivesController {
     actor,
   }: RequestOf<typeof CloseArchive>): Promise<ReplyOf<typeof CloseArchive>> {
     if (Date.parse(before) > Date.now() + SKEW_MS)
-      throw new HandfastError('invalid_request', `${before} is in the future.`);
+      throw invalidRequest(`${before} is in the future.`);
     const start = await startOf(this.db);
     const { end, reason: stoppedBy, sealed } = await this.limitOf(start, before);
     if (end <= start) return { export: null, stoppedBy };
@@ -78,8 +78,7 @@ export class ArchivesController {
 
     const { scope, extent } = await closingOf(this.db, id);
     const [{ start = 0, archive }, { until }] = [extent, scope];
-    if (!archive || until === null)
-      throw new HandfastError('invalid_request', 'That export is not an archive.');
+    if (!archive || until === null) throw invalidRequest('That export is not an archive.');
     await assertStartsAt(this.db, extent);
     const { end, inputs } = archive;
     const tree = await loadTree(this.db, end);

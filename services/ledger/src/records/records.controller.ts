@@ -7,7 +7,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import { connectionChainOf, hashOf, type LedgerRecord, RecordKind } from '@handfast/evidence';
 import { canonicalAddress, canonicalRange } from '@handfast/outbound';
@@ -36,10 +36,7 @@ const SEARCH_MS = 5_000;
 function addressOf(source: string): string {
   const address = canonicalAddress(source.replace(/^\[(.*)\]$/, '$1')) ?? canonicalRange(source);
   if (address) return address;
-  throw new HandfastError(
-    'invalid_request',
-    'The source must be an IP address with no port, or a CIDR range.',
-  );
+  throw invalidRequest('The source must be an IP address with no port, or a CIDR range.');
 }
 
 function itemOf({ index, bytes }: Found): AuditItem {
@@ -115,8 +112,7 @@ export class RecordsController {
       Object.assign(search, { task: undefined, after: isOld ? -1 : first?.index, mentions: task });
     }
     if (query.withBearers) {
-      if (actor === undefined)
-        throw new HandfastError('invalid_request', 'Name the actor whose bearers to follow.');
+      if (actor === undefined) throw invalidRequest('Name the actor whose bearers to follow.');
       const chains = await bearersGivenTo(this.db, actor);
       search.anyOf.push({ facets: [...facets, USES_OF_A_BEARER], from, until, chains });
     }

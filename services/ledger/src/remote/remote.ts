@@ -1,4 +1,4 @@
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import {
   fromBase64,
   type Growth,
@@ -25,10 +25,7 @@ const Consistency = z.object({ proof: z.array(Hash).max(MAX_PROOF_HASHES), root:
 export function prefixOf(typed: string, ending: RegExp): string {
   const url = URL.parse(typed);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search)
-    throw new HandfastError(
-      'invalid_request',
-      'The URL must be http or https, with no credentials or query.',
-    );
+    throw invalidRequest('The URL must be http or https, with no credentials or query.');
   return url.origin + url.pathname.replace(/\/+$/, '').replace(ending, '');
 }
 

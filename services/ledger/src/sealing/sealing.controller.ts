@@ -9,7 +9,7 @@ import {
   type RequestOf,
   type Sealing,
 } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError, hasCode, invalidRequest } from '@handfast/errors';
 import { Follower } from '@handfast/event-log';
 import {
   formatKey,
@@ -70,7 +70,7 @@ export class SealingController {
       await this.sealer.sign();
       return this.key();
     }
-    throw new HandfastError('invalid_request', 'The ledger is signing, and needs no new origin.');
+    throw invalidRequest('The ledger is signing, and needs no new origin.');
   }
 
   @Handles(ProveConsistency)
@@ -81,7 +81,7 @@ export class SealingController {
     const { from, to = size } = request;
     if (from > to || to > size) {
       const message = `The sizes must be in order, and at most ${size}, that of the latest checkpoint.`;
-      throw new HandfastError('invalid_request', message);
+      throw invalidRequest(message);
     }
     const { proof, oldRoot } = await proveGrowth(this.db, from, to);
     return { from, to, proof: proof.map(toBase64), root: toBase64(oldRoot) };

@@ -9,7 +9,7 @@ import {
   type RequestOf,
   type Witness,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { formatKey, parseWitnessKey, readCheckpoint } from '@handfast/evidence';
 import { RemoteClient } from '@handfast/service';
 import { Controller } from '@nestjs/common';
@@ -98,8 +98,7 @@ export class WitnessesController {
         .returningAll()
         .execute();
       if (!row) throw new HandfastError('not_found', 'No witness has that name, key or URL.');
-      if (another)
-        throw new HandfastError('invalid_request', 'Several witnesses have that URL. Give a name.');
+      if (another) throw invalidRequest('Several witnesses have that URL. Give a name.');
       await appendAction(tx, size, {
         type: 'WitnessRemoved',
         data: { name: row.name, key: row.key },

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChannelSettings, PolicyEvent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
 export type ChannelSet = Extract<PolicyEvent, { type: 'ChannelSet' }>;
@@ -31,10 +31,7 @@ export function assertOwn({ name, owner }: ChannelSettings, owners: string[] | u
 export const channelDecider: Decider<State, Command, PolicyEvent> = {
   decide(channel, command) {
     if (channel && command.type === 'set' && command.isNew)
-      throw new HandfastError(
-        'invalid_request',
-        `There is a channel ${channel.data.name} already.`,
-      );
+      throw invalidRequest(`There is a channel ${channel.data.name} already.`);
     if (channel) assertOwn(channel.data, command.owners);
     if (command.type === 'remove') {
       if (!channel) throw channelNotFound(command.name);

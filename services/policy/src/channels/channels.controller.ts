@@ -14,7 +14,7 @@ import {
   SetChannel,
   TestChannel,
 } from '@handfast/contracts';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { HandfastError, invalidRequest, overLimit } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { decodeCursor, isAmong, pageFrom } from '@handfast/service';
 import { gauge } from '@handfast/telemetry';
@@ -56,10 +56,7 @@ export class ChannelsController {
     const owner = wish.owner ?? (owners?.length === 1 ? owners[0] : undefined) ?? null;
     const events = inOrder(wish.events ?? ChannelEvent.options);
     if (format === 'webhook' && !wish.secret)
-      throw new HandfastError(
-        'invalid_request',
-        'A webhook needs a secret, with which its messages are signed.',
-      );
+      throw invalidRequest('A webhook needs a secret, with which its messages are signed.');
     const settings = { name, format, owner, events, fingerprint: await channelFingerprintOf(wish) };
     assertOwn(settings, owners);
     await this.assertRoom(name, owner);

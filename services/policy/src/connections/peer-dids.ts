@@ -1,5 +1,5 @@
 import { agentNamesOfHost, didWebOf } from '@handfast/arp';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 
 export const STAND_IN_PREFIX = 'did:a2a:';
@@ -9,10 +9,10 @@ const CARD_PATH = /\/(\.well-known\/agent(-card)?\.json\/?)?$/;
 export function peerUrlOf(text: string): URL {
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol))
-    throw new HandfastError('invalid_request', "A peer's URL must start with http:// or https://.");
+    throw invalidRequest("A peer's URL must start with http:// or https://.");
   if (url.username || url.password) {
     const advice = 'Give the secret as its credential.';
-    throw new HandfastError('invalid_request', `A peer's URL must not hold credentials. ${advice}`);
+    throw invalidRequest(`A peer's URL must not hold credentials. ${advice}`);
   }
   url.hash = '';
   return url;

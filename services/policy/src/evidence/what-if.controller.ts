@@ -15,7 +15,7 @@ import {
   statementOf,
   tidySource,
 } from '@handfast/decision';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { EventLog, type StoredEvent } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import { Controller } from '@nestjs/common';
@@ -116,7 +116,7 @@ export class WhatIfController {
     const { replaces, guards } = query;
     const { kind: given = (replaces ?? guards) === undefined ? undefined : 'guardrail' } = query;
     if (given === 'policy' && guards !== undefined)
-      throw new HandfastError('invalid_request', 'Only a guardrail guards an agent.');
+      throw invalidRequest('Only a guardrail guards an agent.');
     const [fault] = (await examineSource(this.engine, source, given ?? 'policy')).errors;
     if (fault) throw new HandfastError('policy_invalid', fault.message);
     const outlines = this.engine.outlinesOf({ id: sha256(source), sources: [source] });

@@ -4,7 +4,7 @@ import {
   type PolicyEvent,
   type WorkloadIdentity,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 import { sha256 } from '@handfast/evidence';
 import type { StoredIssuer } from './issuer.ts';
@@ -24,10 +24,7 @@ export const streamOf = ({ terms, generation }: StoredIssuer, subject: string): 
 
 function assertMayMap({ terms }: StoredIssuer, subject: string, owner: string | undefined): void {
   if (terms.for === 'users')
-    throw new HandfastError(
-      'invalid_request',
-      `The issuer ${terms.name} is for users, whose tokens stand for no agent.`,
-    );
+    throw invalidRequest(`The issuer ${terms.name} is for users, whose tokens stand for no agent.`);
   if (owner !== undefined) assertGivenTo(owner, terms, subject);
 }
 

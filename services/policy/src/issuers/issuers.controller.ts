@@ -14,7 +14,7 @@ import {
   sealSecretOf,
   SetIssuer,
 } from '@handfast/contracts';
-import { HandfastError, messageOf, overLimit } from '@handfast/errors';
+import { invalidRequest, messageOf, overLimit } from '@handfast/errors';
 import { EventLog } from '@handfast/event-log';
 import { readCertificates } from '@handfast/outbound';
 import { awaitLapseOfAllows, decodeCursor, pageFrom } from '@handfast/service';
@@ -45,8 +45,7 @@ function assertFitsAmong(all: StoredIssuer[], change: Change): void {
     (one) => one.issuer === own.issuer && one.audience === own.audience && one.for !== own.for,
   );
   if (rival)
-    throw new HandfastError(
-      'invalid_request',
+    throw invalidRequest(
       `The issuer ${rival.name} takes the same tokens for ${rival.for}. Give ${own.for} an audience of their own.`,
     );
 }

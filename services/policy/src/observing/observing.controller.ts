@@ -9,7 +9,7 @@ import {
   type RequestOf,
   StopObserving,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { parseAllowList } from '@handfast/outbound';
 import { awaitLapseOfAllows, decodeCursor, isAmong, pageFrom } from '@handfast/service';
@@ -48,10 +48,7 @@ export class ObservingController {
   async start({ seconds, actor, ...rest }: RequestOf<typeof ObserveAgent>): Promise<Observed> {
     const wrong = rest.from.find((range) => !parseAllowList(range)?.length);
     if (wrong !== undefined)
-      throw new HandfastError(
-        'invalid_request',
-        `${wrong} is not an address, a CIDR range, loopback or private.`,
-      );
+      throw invalidRequest(`${wrong} is not an address, a CIDR range, loopback or private.`);
     const observed = { ...rest, until: new Date(Date.now() + seconds * 1000).toISOString() };
     const command = { type: 'start', observed } as const;
     await this.log.execute(streamOf(rest.agent), observingDecider, command, { actor });

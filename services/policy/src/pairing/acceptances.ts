@@ -9,7 +9,7 @@ import {
 } from '@handfast/arp';
 import { vetPolicies } from '@handfast/cedar';
 
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError, hasCode, invalidRequest } from '@handfast/errors';
 import { assertFitToPair } from '@handfast/outbound/partners';
 import { awaitLapseOfAllows } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -65,10 +65,7 @@ export class Acceptances {
     const { token: given, amendment } = readAcceptance(text);
     const connectionId = given.connection_id;
     if (meant !== undefined && meant !== connectionId)
-      throw new HandfastError(
-        'invalid_request',
-        `This bearer is for ${connectionId}, and not for ${meant}.`,
-      );
+      throw invalidRequest(`This bearer is for ${connectionId}, and not for ${meant}.`);
     const stored = await this.connections.find(connectionId);
     // Between hosted agents with one owner, an invitation alone would pass for its acceptance.
     if (

@@ -7,7 +7,7 @@ import {
   type RequestOf,
   RequestProgress,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { PartnerHost } from '@handfast/outbound/partners';
 import { currentUrlOf, RemoteClient, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -61,8 +61,7 @@ export class LinksController {
   @Handles(FollowRequest)
   async follow({ statusUrl }: RequestOf<typeof FollowRequest>): Promise<RequestProgress> {
     const [, base, id] = STATUS_URL.exec(statusUrl) ?? [];
-    if (!id)
-      throw new HandfastError('invalid_request', 'This is not the link to a request to pair.');
+    if (!id) throw invalidRequest('This is not the link to a request to pair.');
     const progress =
       base === currentUrlOf(this.settings)
         ? RequestProgress.parse(await this.inbox.get(id))

@@ -12,7 +12,7 @@ import {
   SignTerms,
 } from '@handfast/contracts';
 import { draftOf, examineSource, warningsOrThrow } from '@handfast/decision';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { currentUrlOf, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
 import { AdminHolds } from '../connections/admin-holds.ts';
@@ -62,13 +62,12 @@ export class ProposalsController {
   ): Promise<ReplyOf<typeof ProposeConnection>> {
     const { subject, audience, request, reviewed, signed, overlapSeconds, actor } = offer;
     if (overlapSeconds && offer.replaces === undefined)
-      throw new HandfastError('invalid_request', 'Only a renewal can have an overlap.');
+      throw invalidRequest('Only a renewal can have an overlap.');
     if (request !== undefined) await this.assertAnswers(request, offer);
     const warnings = await this.examine(offer);
     const draft = await this.draft(offer, subject, signed?.connectionId);
     if (reviewed !== undefined && reviewed !== rulesDigestOf(draft))
-      throw new HandfastError(
-        'invalid_request',
+      throw invalidRequest(
         'These are not the terms that were reviewed: a scope may have changed since. Nothing was signed. Review them again.',
       );
     await this.holds.assertMayConnect(termsOf(draft), actor);
@@ -189,9 +188,6 @@ export class ProposalsController {
     const { kind, status, agent, from } = await this.inbox.get(id);
     if (kind === 'request' && status === 'waiting' && agent === subject && from === audience)
       return;
-    throw new HandfastError(
-      'invalid_request',
-      `${id} is not a waiting request from ${audience} to call ${subject}.`,
-    );
+    throw invalidRequest(`${id} is not a waiting request from ${audience} to call ${subject}.`);
   }
 }

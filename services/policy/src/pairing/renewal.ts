@@ -1,6 +1,6 @@
 import { type Catalog, compileEach, type Obligation, OWN_CEDAR, type Terms } from '@handfast/arp';
 import type { Grant } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { canonicalJson } from '@handfast/json';
 import { type Connection, wrongState } from '../connections/connection.ts';
 import { lifetimeOf } from '../connections/schedule.ts';
@@ -11,7 +11,7 @@ export function assertRenewable(old: Connection, next: Pick<Terms, 'subject' | '
   const { connection_id: id, subject, audience } = old.terms;
   if (subject !== next.subject || audience !== next.audience || old.kind === 'local') {
     const message = `The connection ${id} is not a pairing on which ${next.audience} calls ${next.subject}.`;
-    throw new HandfastError('invalid_request', message);
+    throw invalidRequest(message);
   }
   if (old.status === 'revoked' || old.status === 'proposed') throw wrongState(old);
 }

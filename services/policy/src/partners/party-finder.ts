@@ -14,7 +14,7 @@ import {
   RegisterRemoteParty,
   ResolveDid,
 } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { HandfastError, hasCode, invalidRequest } from '@handfast/errors';
 import { fetchPublished, PartnerHost, type Published, reportOn } from '@handfast/outbound/partners';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
@@ -69,7 +69,7 @@ export class PartyFinder {
   async hostOf(did: string): Promise<PartnerHost> {
     const { baseUrl } = await this.resolve(did);
     if (baseUrl) return new PartnerHost(this.client, baseUrl);
-    throw new HandfastError('invalid_request', `${did} has no gateway to send to.`);
+    throw invalidRequest(`${did} has no gateway to send to.`);
   }
 
   async inspect(did: string): Promise<Party> {

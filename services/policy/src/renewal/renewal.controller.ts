@@ -1,6 +1,6 @@
 import { Handles } from '@handfast/bus';
 import { type Connection, type RequestOf, SetRenewal } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { Controller } from '@nestjs/common';
 import { isGrantBack } from '../connections/connection.ts';
 import { Lines } from '../connections/lines.ts';
@@ -34,12 +34,9 @@ export class RenewalController {
     const connection = await this.lines.newestOf(connectionId);
     const { kind, partner, twin } = connection;
     if (kind === 'remote' && !hasPartnerHost(connection))
-      throw new HandfastError('invalid_request', `${partner} has no gateway to renew with.`);
+      throw invalidRequest(`${partner} has no gateway to renew with.`);
     if (isGrantBack(connection))
-      throw new HandfastError(
-        'invalid_request',
-        `${partner} renews it by amending a renewal of ${twin}.`,
-      );
+      throw invalidRequest(`${partner} renews it by amending a renewal of ${twin}.`);
     await this.ownKeys.assertNoHolder(connection, 'Renew it with `handfast pair renew`.');
   }
 }

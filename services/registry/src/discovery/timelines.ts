@@ -7,7 +7,7 @@ import {
   type Publication,
   type Viewer,
 } from '@handfast/arpa';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { SETTINGS } from '@handfast/service';
 import { Inject, Injectable } from '@nestjs/common';
 import { Kysely, sql } from 'kysely';
@@ -45,7 +45,7 @@ export class Timelines {
     const source = this.settings.HANDFAST_PUBLIC_URL;
     const now = new Date().toISOString();
     if (time && Date.parse(time) > Date.parse(now))
-      throw new HandfastError('invalid_request', 'The time given as at is in the future.');
+      throw invalidRequest('The time given as at is in the future.');
     const at = time && new Date(time).toISOString();
     const row = await this.registrations.get(reference, viewer);
     const wasCurrent = at

@@ -1,6 +1,6 @@
 import { arpaError, checkDelegation, type GrantStatus, type GrantTerms } from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 
 type Issued = Extract<RegistryEvent, { type: 'GrantIssued' }>['data'];
@@ -21,10 +21,7 @@ function checkPeriod({
   effective_until: until,
 }: GrantTerms): void {
   if (until !== null && (until <= now || until <= from))
-    throw new HandfastError(
-      'invalid_request',
-      `The grant would end at ${until}, before it could be used.`,
-    );
+    throw invalidRequest(`The grant would end at ${until}, before it could be used.`);
 }
 
 export const grantDecider: Decider<Grant, Command, RegistryEvent> = {

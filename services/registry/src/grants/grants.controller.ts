@@ -24,7 +24,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { invalidRequest, overLimit } from '@handfast/errors';
 import { EventLog, newId } from '@handfast/event-log';
 import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -139,15 +139,10 @@ export class GrantsController {
 
   private async termsOf(request: Request, parent: GrantTerms | undefined): Promise<GrantTerms> {
     const principal = request.principal ?? parent?.subject.principal;
-    if (!principal)
-      throw new HandfastError(
-        'invalid_request',
-        'A grant needs a principal, or a parent to derive from.',
-      );
+    if (!principal) throw invalidRequest('A grant needs a principal, or a parent to derive from.');
     const { delegates, delegation_mode } = request;
     if (Boolean(delegates?.length) !== (delegation_mode === 'delegable_to_named_agents'))
-      throw new HandfastError(
-        'invalid_request',
+      throw invalidRequest(
         'Delegates go with the mode delegable_to_named_agents, which needs them.',
       );
     const { agent_id: agent, name, status } = await this.registrations.get(request.agent);
@@ -192,10 +187,7 @@ export class GrantsController {
     for (const id of supersedes) {
       const { terms, status } = await this.load(id);
       if (terms.subject.agent !== subject.agent || terms.subject.principal !== subject.principal)
-        throw new HandfastError(
-          'invalid_request',
-          `The grant ${id} has another agent or principal.`,
-        );
+        throw invalidRequest(`The grant ${id} has another agent or principal.`);
       if (status !== 'active')
         throw arpaError(
           'transition_invalid',

@@ -13,7 +13,7 @@ import {
   type ReplyOf,
   type RequestOf,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { type Decider, EventLog } from '@handfast/event-log';
 import { decodeCursor, pageFrom, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -56,16 +56,9 @@ export class RecognitionsController {
   ): Promise<ReplyOf<typeof ChangeRecognition>> {
     const { status, effective_until: until, actor } = request;
     const domain = domainOf(request.domain);
-    if (!domain)
-      throw new HandfastError(
-        'invalid_request',
-        'Name the domain by its host name, such as partner.example.',
-      );
+    if (!domain) throw invalidRequest('Name the domain by its host name, such as partner.example.');
     if (until && Date.parse(until) <= Date.now())
-      throw new HandfastError(
-        'invalid_request',
-        `The recognition would end at ${until}, which is past.`,
-      );
+      throw invalidRequest(`The recognition would end at ${until}, which is past.`);
     const id = RECOGNITION_PREFIX + domain;
     const state = {
       record_id: id,

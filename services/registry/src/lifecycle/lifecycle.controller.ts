@@ -12,7 +12,7 @@ import {
   type RequestOf,
   TransferAgent,
 } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { EventLog, Follower } from '@handfast/event-log';
 import { Controller } from '@nestjs/common';
 import { Kysely } from 'kysely';
@@ -57,10 +57,7 @@ export class LifecycleController {
     if (details.successor !== undefined) {
       details.successor = (await this.registrations.get(details.successor, writer)).agent_id;
       if (to !== 'superseded' || details.successor === agent.agent_id)
-        throw new HandfastError(
-          'invalid_request',
-          'A successor is another agent, and is for one that is superseded.',
-        );
+        throw invalidRequest('A successor is another agent, and is for one that is superseded.');
     }
     details.restrictions &&= details.restrictions.map(restrictionOf);
     const command = { type: 'Move', to, details } as const;
@@ -91,10 +88,7 @@ export class LifecycleController {
     const { controller, novate, actor } = request;
     const agent = await this.registrations.get(request.agent);
     if (agent.hosted)
-      throw new HandfastError(
-        'invalid_request',
-        `${agent.name} is hosted here, and its controller is its owner.`,
-      );
+      throw invalidRequest(`${agent.name} is hosted here, and its controller is its owner.`);
     const keepsGrants =
       controller === agent.controller ||
       effectOfTransfer('delegations', novate ? ['delegations'] : []) === 'remains_valid';

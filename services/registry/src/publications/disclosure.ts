@@ -1,7 +1,7 @@
 import { type Publication, slotOf } from '@handfast/arpa';
 
 import type { PublishCard, RequestOf } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Observed } from './observations.ts';
 
 type Disclosure = Pick<Publication, 'disclosureClass' | 'tenant' | 'grantees'>;
@@ -13,20 +13,16 @@ export function disclosureOf(
 ): Disclosure {
   const disclosureClass = disclosure ?? last?.disclosureClass ?? 'public';
   if (tenant !== undefined && disclosureClass !== 'tenant-specific')
-    throw new HandfastError(
-      'invalid_request',
-      'A tenant is for the disclosure class tenant-specific.',
-    );
+    throw invalidRequest('A tenant is for the disclosure class tenant-specific.');
   if (grantees?.length && disclosureClass !== 'private')
-    throw new HandfastError('invalid_request', 'Grantees are for the disclosure class private.');
+    throw invalidRequest('Grantees are for the disclosure class private.');
   if (disclosureClass === 'private')
     return { disclosureClass, grantees: grantees ?? last?.grantees };
   if (disclosureClass !== 'tenant-specific') return { disclosureClass };
 
   const audience = tenant ?? writer.tenant ?? last?.tenant;
   if (!audience)
-    throw new HandfastError(
-      'invalid_request',
+    throw invalidRequest(
       'A tenant-specific card needs a tenant. Name one, or use a key that has one.',
     );
   if (writer.role !== 'admin' && audience !== writer.tenant)
@@ -48,5 +44,5 @@ export function assertNotShownElsewhere(
   );
   if (!shown) return;
   const message = `This card is published as ${slotOf(shown)}. To change that, first unpublish ${shown.publicationId}.`;
-  throw new HandfastError('invalid_request', message);
+  throw invalidRequest(message);
 }

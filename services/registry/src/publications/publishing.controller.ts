@@ -15,7 +15,7 @@ import {
   type RequestOf,
   WithdrawPublication,
 } from '@handfast/contracts';
-import { HandfastError, overLimit } from '@handfast/errors';
+import { HandfastError, invalidRequest, overLimit } from '@handfast/errors';
 import { EventLog, Follower } from '@handfast/event-log';
 import { RemoteClient, SETTINGS } from '@handfast/service';
 import { Controller, Inject } from '@nestjs/common';
@@ -76,8 +76,7 @@ export class PublishingController {
     assertNotShownElsewhere(current, disclosure, observed);
     const served = current.find(({ provenance }) => provenance === 'hosted');
     if (served && disclosure.disclosureClass === 'public' && served.agentCardUri !== url)
-      throw new HandfastError(
-        'invalid_request',
+      throw invalidRequest(
         `The public card of ${agent.name} is the one that this gateway serves. Choose another disclosure class.`,
       );
 

@@ -1,5 +1,5 @@
 import { agentIdOf, domainOf, namespaceOf } from '@handfast/arpa';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { sha256 } from '@handfast/evidence';
 import type { NewAgent } from './registration.ts';
 
@@ -31,8 +31,7 @@ export function chosenAgentOf(agentId: string, controller: string, publicUrl: st
   const couldBeHosted =
     agentId.startsWith(hostedPrefix) && !agentId.includes(':', hostedPrefix.length);
   if (couldBeHosted || DERIVED.test(agentId))
-    throw new HandfastError(
-      'invalid_request',
+    throw invalidRequest(
       `Ids such as ${agentId} are kept for the registry to give out. Choose another.`,
     );
   return listedAgentOf(agentId, controller);

@@ -10,7 +10,7 @@ import {
   unmetPrecondition,
 } from '@handfast/arpa';
 import type { RegistryEvent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import type { Decider } from '@handfast/event-log';
 import { canonicalJson } from '@handfast/json';
 
@@ -90,7 +90,7 @@ function move(
 ): RegistryEvent[] {
   const { agentId, did, name, status } = state;
   if (details.restrictions?.length && to !== 'restricted')
-    throw new HandfastError('invalid_request', 'Only a restricted agent has restrictions.');
+    throw invalidRequest('Only a restricted agent has restrictions.');
   const path = transitionPath(status, to);
   if (!path)
     throw arpaError(

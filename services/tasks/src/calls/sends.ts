@@ -11,7 +11,7 @@ import {
   type Turn,
 } from '@handfast/contracts';
 import { describeReason } from '@handfast/decision';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { newId } from '@handfast/event-log';
 import { Injectable } from '@nestjs/common';
 import { Allows } from '../access/allows.ts';
@@ -41,8 +41,7 @@ export type Sent =
 
 function assertTakes(task: Task, message: Message): void {
   const { contextId = task.contextId, messageId } = withOwnContext(message, task.access);
-  if (contextId !== task.contextId)
-    throw new HandfastError('invalid_request', 'The contextId is not that of the task.');
+  if (contextId !== task.contextId) throw invalidRequest('The contextId is not that of the task.');
   // A task has moved on by the time its last message is repeated. Policy says whether this is one.
   if (!contentOf(task).history.some((said) => said.messageId === messageId)) assertWaiting(task);
 }

@@ -1,7 +1,7 @@
 import { type Dialect, PushConfig } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
 import { type Access, lineOf, openSecretOf, sealSecretOf } from '@handfast/contracts';
-import { HandfastError, hasCode } from '@handfast/errors';
+import { hasCode, invalidRequest } from '@handfast/errors';
 import { RemoteClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
 import type { SealedPush } from '../tasks/push-slots.ts';
@@ -20,7 +20,7 @@ export class PushSecrets {
   async check({ url }: PushConfig): Promise<void> {
     await this.client.check(url).catch((error: unknown) => {
       if (!hasCode(error, 'invalid_request', 'address_refused')) throw error;
-      throw new HandfastError('invalid_request', `The push URL is refused. ${error.message}`);
+      throw invalidRequest(`The push URL is refused. ${error.message}`);
     });
   }
 

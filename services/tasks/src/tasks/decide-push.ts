@@ -1,6 +1,6 @@
 import { isTerminal } from '@handfast/a2a';
 import type { TaskEvent } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import type { NewEvent } from '@handfast/event-log';
 import type { PushCommand, SealedPush } from './push-slots.ts';
 import { idsOf, type Opening, type Task } from './task.ts';
@@ -15,8 +15,7 @@ export function configurePush(
   const pushes = task?.pushes ?? [];
   const replaced = pushes.find(({ id }) => id === push.id);
   if (!replaced && pushes.length >= MAX_PUSH_CONFIGS)
-    throw new HandfastError(
-      'invalid_request',
+    throw invalidRequest(
       `A task has at most ${MAX_PUSH_CONFIGS} push notification configs. Delete one first.`,
     );
   const slot = replaced?.slot ?? task?.version ?? 0;

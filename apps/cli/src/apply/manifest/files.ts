@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HandfastError, messageOf, overLimit } from '@handfast/errors';
+import { invalidRequest, messageOf, overLimit } from '@handfast/errors';
 
 const MAX_FILES = 2_000;
 
@@ -34,14 +34,13 @@ export async function filesAt(path: string): Promise<string[]> {
   try {
     for await (const file of walk(path, new Set())) if (files.push(file) > MAX_FILES) break;
   } catch (error) {
-    throw new HandfastError('invalid_request', `The folder cannot be read: ${messageOf(error)}.`);
+    throw invalidRequest(`The folder cannot be read: ${messageOf(error)}.`);
   }
   if (files.length > MAX_FILES)
     throw overLimit(`The folder holds more YAML files than the limit of ${MAX_FILES}.`, {
       limit: MAX_FILES,
       count: files.length,
     });
-  if (files.length === 0)
-    throw new HandfastError('invalid_request', 'The folder holds no .yaml or .yml file.');
+  if (files.length === 0) throw invalidRequest('The folder holds no .yaml or .yml file.');
   return files;
 }

@@ -1,5 +1,5 @@
 import { channelFingerprintOf, ChannelSecret, ChannelUrl } from '@handfast/contracts';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import { z } from 'zod';
 import { readDocumentText } from '../../document-file.ts';
 import {
@@ -197,8 +197,7 @@ async function readFile(
   environment: NodeJS.ProcessEnv,
   reading: Reading,
 ): Promise<void> {
-  const invalid = (fault: string): Error =>
-    new HandfastError('invalid_request', `The file ${fault}.`);
+  const invalid = (fault: string): Error => invalidRequest(`The file ${fault}.`);
   const { documents, problems } = parseLocated(file, await readDocumentText(file, invalid));
   reading.problems.push(...problems);
   if (documents.length + problems.length === 0)

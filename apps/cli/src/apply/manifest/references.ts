@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { Credential, readJwks } from '@handfast/contracts';
 import { tidySource } from '@handfast/decision';
-import { HandfastError } from '@handfast/errors';
+import { invalidRequest } from '@handfast/errors';
 import type { z } from 'zod';
 import { readPemFile } from '../../agents/reach-options.ts';
 import { readCredentialFile } from '../../credential-file.ts';
@@ -35,8 +35,7 @@ export async function secretOf(
 ): Promise<string | undefined> {
   const text = await lineOf(entry, source, environment);
   const [issue] = form?.optional().safeParse(text).error?.issues ?? [];
-  if (issue)
-    throw new HandfastError('invalid_request', `What this holds is not valid: ${issue.message}.`);
+  if (issue) throw invalidRequest(`What this holds is not valid: ${issue.message}.`);
   return text;
 }
 
@@ -52,7 +51,7 @@ async function lineOf(
   if (data) return data;
   // The name is not repeated, in case the secret itself was written in its place.
   const fault = text ? 'must hold one line of up to 8192 ASCII characters' : 'is empty or not set';
-  throw new HandfastError('invalid_request', `This environment variable ${fault}.`);
+  throw invalidRequest(`This environment variable ${fault}.`);
 }
 
 export async function pemOf(entry: Located, path: string | undefined): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { HandfastError } from '@handfast/errors';
+import { HandfastError, invalidRequest } from '@handfast/errors';
 import { isWhole, type RecordKind } from '@handfast/evidence';
 import type { Command } from 'commander';
 import { call } from '../../admin/client.ts';
@@ -47,8 +47,7 @@ async function readExport(
       `The export is not valid, so nothing was changed. ${placeOf(result)}${result.error}`,
     );
   if (isWhole(result.scope)) return { entries, start: result.start ?? 0 };
-  throw new HandfastError(
-    'invalid_request',
+  throw invalidRequest(
     result.archive
       ? 'An archive lacks the latest records. Give a later export too.'
       : 'The export holds only part of the ledger. Give one that was made without --connection, --from and --until.',
