@@ -80,7 +80,7 @@ GET /v1/agreements/{name}:
   operation: showAgreement
   roles: admin auditor owner responder
   takes: ""
-  gives: name:string version:integer agents:object peers:object purpose?:string scopes:object[] policy?:string obligations:object[] lifetimeSeconds:integer inForce:boolean setAt:string setBy:string|null connections:integer callers:object callees:object plain:object|null limits:string[]
+  gives: name:string version:integer agents:object peers:object purpose?:string scopes:object[] policy?:string obligations:object[] lifetimeSeconds:integer inForce:boolean setAt:string setBy:string|null connections:integer callers:object callees:object partlySeen:string[] plain:object|null limits:string[]
   gives agents: owner:string names?:string[] labels?:object
   gives agents.labels: "*?:string"
   gives peers: owner:string names?:string[] labels?:object
@@ -145,7 +145,7 @@ POST /v1/connections/{connectionId}/reinstate:
   operation: reinstateConnection
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -218,13 +218,16 @@ POST /v1/agents/{agent}/pruned:
 GET /v1/audit/records:
   operation: listRecords
   roles: admin auditor owner responder
-  takes: limit?:integer cursor?:string connection?:string task?:string kind?:'decision'|'count'|'outcome'|'erasure'|'admin'|'registry'|'read' by?:string withBearers?:boolean|string source?:string user?:string decision?:'allow'|'deny' reason?:string observed?:boolean|string from?:string until?:string agent?:string
-  gives: items:object[] next_cursor:string|null archived?:object
+  takes: limit?:integer cursor?:string connection?:string task?:string kind?:'decision'|'count'|'outcome'|'erasure'|'admin'|'registry'|'read' by?:string withBearers?:boolean|string source?:string user?:string decision?:'allow'|'deny' reason?:string observed?:boolean|string from?:string until?:string agent?:string partial?:boolean|string
+  gives: items:object[] next_cursor:string|null archived?:object incomplete?:object
   gives items[]: id:string index:integer kind:'decision'|'count'|'outcome'|'erasure'|'admin'|'registry'|'read' type:string time:string actor:string|null connectionId:string|null decision?:'allow'|'deny' reason?:string client?:object observed?:object data:object format:integer schemaVersion:integer source:object contentDigest:string|null chain:string seq:integer prev:string|null hash:string
   gives items[].client: address?:string credential?:string userAgent?:string unnamedProxy?:boolean user?:string
   gives items[].observed: reason:'permitted'|'token_missing'|'token_malformed'|'token_foreign'|'token_forged'|'token_expired'|'connection_unknown'|'not_connected'|'key_invalid'|'connection_suspended'|'connection_revoked'|'workload_token_invalid'|'workload_token_expired'|'identity_unknown'|'user_token_invalid'|'user_token_expired'|'proof_required'|'proof_invalid'|'proof_replayed'|'direction_not_granted'|'authority_denied'|'obligation_unsupported'|'claim_invalid'|'policy_denied'|'policy_error'|'guardrail_denied'|'guardrail_error'|'outside_time_window'|'rate_limited'|'spend_cap_exceeded'|'amount_invalid'|'approvals_full'|'input_unrepresentable'|'input_too_large' rules?:string[]
   gives items[].source: log:string position:integer
   gives archived: until:string file:string
+  gives incomplete: down:string[] behind:string[] message:string
+  gives incomplete.down[] as: item:'identity'|'registry'|'policy'|'tasks'
+  gives incomplete.behind[] as: item:'identity'|'registry'|'policy'|'tasks'
 GET /v1/audit/records/{id}/receipt:
   operation: proveRecord
   roles: admin auditor owner responder
@@ -552,7 +555,7 @@ POST /v1/connections:
   takes scopes[]: id:string params?:object
   takes obligations[]: type:string params?:object
   takes signed: connectionId:string signature:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null invitation:string isSecret:boolean delivery:object|null hasRuntime:boolean warnings?:string[]
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null invitation:string isSecret:boolean delivery:object|null hasRuntime:boolean warnings?:string[]
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -564,7 +567,7 @@ GET /v1/connections:
   roles: admin auditor owner responder
   takes: limit?:integer cursor?:string agent?:string caller?:string callee?:string search?:string agreement?:string line?:string withoutReplaced?:boolean|string status?:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' expiresBefore?:string
   gives: items:object[] next_cursor:string|null
-  gives items[]: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives items[]: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives items[].scopes[]: id:string params:object
   gives items[].obligations[]: type:string params:object
   gives items[].unconfirmedOwner: did:string fingerprint:string|null
@@ -583,7 +586,7 @@ POST /v1/invitations/review:
   operation: reviewInvitation
   roles: admin auditor owner responder
   takes: invitation:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean isNewOwner:boolean parties:object
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean isNewOwner:boolean parties:object
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -598,7 +601,7 @@ POST /v1/invitations/accept:
   operation: acceptInvitation
   roles: admin owner
   takes: invitation:string signature?:string ifEarlier?:integer
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null bearer:string baseUrl:string|null delivery:object|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null bearer:string baseUrl:string|null delivery:object|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -609,7 +612,7 @@ POST /v1/invitations/decline:
   operation: declineInvitation
   roles: admin owner
   takes: invitation:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -619,7 +622,7 @@ POST /v1/invitations/complete:
   operation: completeConnection
   roles: admin owner
   takes: acceptance:string connectionId?:string
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -683,7 +686,7 @@ GET /v1/connections/{connectionId}:
   operation: showConnection
   roles: admin auditor approver owner responder
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean suspendedByAdmin:boolean endedBy:'owner'|'partner'|null partnerProblem:string|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null consent:string[] risk:'low'|'medium'|'high'|'critical'|null hasOtherRules:boolean suspendedByAdmin:boolean endedBy:'owner'|'partner'|null partnerProblem:string|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -693,13 +696,13 @@ GET /v1/connections/{connectionId}/line:
   operation: showLine
   roles: admin auditor owner responder
   takes: ""
-  gives: current:string waiting:object[] ownKeyHolders:string[] stopsAgreements:boolean isStoppedByAdmin:boolean
+  gives: current:string waiting:object[] stopsAgreements:boolean isStoppedByAdmin:boolean
   gives waiting[]: connectionId:string awaits:'acceptance'|'resumption'|'confirmation' invitation:string|null
 POST /v1/connections/{connectionId}/invitation:
   operation: connectionInvitation
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null invitation:string isSecret:boolean
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null invitation:string isSecret:boolean
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -709,7 +712,7 @@ POST /v1/connections/{connectionId}/token:
   operation: connectionToken
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null bearer:string
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null bearer:string
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -719,7 +722,7 @@ POST /v1/connections/{connectionId}/renewal:
   operation: setRenewal
   roles: admin owner
   takes: renew:'auto'|'manual' overlapSeconds?:integer
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -729,7 +732,7 @@ POST /v1/connections/{connectionId}/rotation:
   operation: rotateConnection
   roles: admin owner
   takes: overlapSeconds?:integer
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null bearer:string|null invitation:string|null delivery:object|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null bearer:string|null invitation:string|null delivery:object|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -740,7 +743,7 @@ POST /v1/connections/{connectionId}/suspend:
   operation: suspendConnection
   roles: admin responder owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -750,7 +753,7 @@ POST /v1/connections/{connectionId}/resume:
   operation: resumeConnection
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -760,7 +763,7 @@ POST /v1/connections/{connectionId}/prune:
   operation: pruneConnection
   roles: admin owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -770,7 +773,7 @@ POST /v1/connections/{connectionId}/revoke:
   operation: revokeConnection
   roles: admin responder owner
   takes: ""
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null
@@ -925,7 +928,7 @@ POST /v1/peers:
   takes: purpose?:string scopes?:object[] policy?:string obligations?:object[] expiresAt?:string url:string endpoint?:string|null credential?:string|null credentialHeader?:string|null oauthTokenUrl?:string|null oauthClientId?:string oauthScopes?:string[] ca?:string|null cert?:string|null key?:string forwardHeaders?:string[] afresh?:boolean ifEarlier?:integer agent:string
   takes scopes[]: id:string params?:object
   takes obligations[]: type:string params?:object
-  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object partnerInformed:boolean|null endpoint:string warnings?:string[] baseUrl:string
+  gives: connectionId:string status:'proposed'|'active'|'suspended'|'revoked'|'declined'|'expired' kind:'hosted'|'remote'|'local' subject:string audience:string issuer:string countersigner:string|null partner:string|null purpose:string scopes:object[] policies:string[] obligations:object[] expires:string createdAt:string replaces:string|null agreement:string|null line:string replacedBy:string|null overlapUntil:string|null bearerRetiredAt:string|null unconfirmedOwner:object|null renew:'auto'|'manual' overlapSeconds:integer renewsAt:string|null suspendedBy:string[] reason:string|null endedAt:string|null isUnconfirmed:boolean barredAgent?:object ownKeyHolders?:string[] partnerInformed:boolean|null endpoint:string warnings?:string[] baseUrl:string
   gives scopes[]: id:string params:object
   gives obligations[]: type:string params:object
   gives unconfirmedOwner: did:string fingerprint:string|null

@@ -533,7 +533,7 @@ handfast audit:
 handfast audit list:
   arguments: ""
   needs: ""
-  flags: --connection= --agent= --task= --actor= --with-bearers --source= --user= --kind= --decision= --observed --reason= --from= --until= --limit= --cursor=
+  flags: --connection= --agent= --task= --actor= --with-bearers --source= --user= --kind= --decision= --observed --reason= --from= --until= --partial --limit= --cursor=
 handfast audit explain:
   arguments: "1"
   needs: "1"
