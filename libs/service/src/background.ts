@@ -21,7 +21,7 @@ const STILL_MS = 1_000;
 const untilBeat = (everyMs: number): number => Math.ceil(everyMs - (performance.now() % everyMs));
 
 /** Peers come and go as they start and stop, so a failure is logged only once it has lasted. */
-const WARN_AFTER_MS = 5_000;
+export const WARN_AFTER_MS = 5_000;
 
 /** A service's recurring jobs. A job that fails is tried again, and all end when the service stops. */
 export class Background {
@@ -34,10 +34,10 @@ export class Background {
   private readonly idling = new Set<() => void>();
   private stirredAt = performance.now();
 
-  private readonly failures = counter('background_failures', 'Failed steps of recurring work.');
+  readonly failures = counter('background_failures', 'Failed steps of recurring work.');
 
   constructor(
-    private readonly service: string,
+    readonly service: string,
     private readonly logger: Logger,
   ) {}
 

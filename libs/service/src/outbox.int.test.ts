@@ -7,6 +7,7 @@ import { beforeAll, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
 import { Background } from './background.ts';
 import { createLogger } from './logger.ts';
 import { Outbox, type Outcome, pauseAfter, type Queue } from './outbox.ts';
+import { Setbacks } from './setbacks.ts';
 
 interface Letter {
   id: number;
@@ -86,6 +87,8 @@ it('doubles the pause up to the longest, less any jitter', () => {
 it("does not count an outage of our own as the receiver's failure", async () => {
   await owe('a');
   const attempts: number[] = [];
+  const noted = vi.spyOn(Setbacks.prototype, 'note');
+  onTestFinished(() => noted.mockRestore());
   startReplica({
     async send({ row }) {
       if (attempts.push(row.attempts) === 1) throw new HandfastError('unavailable', 'Starting.');
@@ -94,6 +97,7 @@ it("does not count an outage of our own as the receiver's failure", async () => 
   });
   await emptied();
   expect(attempts).toEqual([0, 0]);
+  expect(noted).toHaveBeenCalledOnce();
 });
 
 it('sends each item once when two replicas race for them', async () => {

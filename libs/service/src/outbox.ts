@@ -7,6 +7,7 @@ import type { RawBuilder } from 'kysely';
 import type { Background } from './background.ts';
 import { type Claim, type OutboxTable, type Owed, owesAny, takeDue } from './claims.ts';
 import type { Logger } from './logger.ts';
+import { Setbacks } from './setbacks.ts';
 
 /** The pause doubles with each failure in a row. */
 export interface Retries {
@@ -67,6 +68,7 @@ export class Outbox implements BeforeApplicationShutdown {
     const { signal } = this.stopping;
     const claims = new Set<Claim<Row>>();
     const named = new Set<string>();
+    const setbacks = new Setbacks(name, this.background, this.logger);
     let sweptAt = -Infinity;
 
     const busyLanes = (): string[] => {
@@ -81,7 +83,7 @@ export class Outbox implements BeforeApplicationShutdown {
     };
     const run = async (claim: Claim<Row>): Promise<void> => {
       // If the outcome cannot be stored, the lease runs out instead.
-      await this.attempt(queue, claim).catch((err: unknown) =>
+      await this.attempt(queue, claim, setbacks).catch((err: unknown) =>
         this.logger.warn({ job: name, err }, 'The outcome of a delivery was not stored.'),
       );
       const hadBacklog = claims.size >= limit || busyLanes().length > 0;
@@ -116,14 +118,21 @@ export class Outbox implements BeforeApplicationShutdown {
     await Promise.allSettled(Array.from(this.running.keys(), (claim) => claim.release(0)));
   }
 
-  private async attempt<Row extends Owed>(queue: Queue<Row>, claim: Claim<Row>): Promise<void> {
+  private async attempt<Row extends Owed>(
+    queue: Queue<Row>,
+    claim: Claim<Row>,
+    setbacks: Setbacks,
+  ): Promise<void> {
     const { signal } = this.stopping;
     const { row } = claim;
     const outcome = await claim
       .during(() => queue.send(claim, signal))
       .catch((err: unknown): Outcome => {
         // Such as while the other services start. It is not the receiver's failure.
-        if (hasCode(err, 'unavailable')) return { againInMs: AFTER_OUTAGE_MS };
+        if (hasCode(err, 'unavailable')) {
+          setbacks.note(err);
+          return { againInMs: AFTER_OUTAGE_MS };
+        }
         this.logger.warn({ job: queue.name, id: claim.id, err }, 'A delivery has failed.');
         return { failure: messageOf(err) };
       });
