@@ -255,6 +255,20 @@ describe('the record, while a service is down', () => {
     },
   );
 
+  it('says on each page of a search by source that it has left decisions out', async () => {
+    await Promise.all([getTask(pairing, task.id), rpc(pairing, 'ListTasks', {})]);
+    await eventually(async () => (await list('kind=read')).items.length).toBeGreaterThan(1);
+    await stop('policy');
+    const search = 'source=127.0.0.1&limit=1';
+    const first = await list(search);
+    const lasting = await deployment.serve(['policy']);
+    await eventually(list).not.toHaveProperty('incomplete');
+    expect((await list(`${search}&cursor=${first.next_cursor}`)).incomplete.message).toContain(
+      'finds no decisions',
+    );
+    await lasting.end('SIGKILL');
+  });
+
   it('does not take an agent that only the registry could name for one with no records', async () => {
     await stop('registry');
     for (const name of ['elsewhere', 'agentreg:orders.example:billing'])

@@ -11,8 +11,13 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { Outages } from './outages.ts';
 
-/** For each of `CLIENT_LOGS`, the position before which a search goes on, or null at its end. */
-export const Places = z.array(z.int().nullable()).length(CLIENT_LOGS.length);
+/**
+ * For each of `CLIENT_LOGS`, the position before which a search goes on, or null at its end. One
+ * that was down stays `skipped`, since its matches would be out of order.
+ */
+export const Places = z
+  .array(z.int().or(z.literal('skipped')).nullable())
+  .length(CLIENT_LOGS.length);
 export type Places = z.infer<typeof Places>;
 
 const NOTHING: ClientMatches = { found: [], reached: null };
@@ -54,11 +59,16 @@ export class Clients {
   ): Promise<{ ids: string[]; places: Places }> {
     const logs = CLIENT_LOGS.map(async (log, at) => {
       const before = places?.[at];
-      if (before === null) return NOTHING;
+      if (before === 'skipped') outages.doWithout(log);
+      if (before === null || before === 'skipped') return NOTHING;
       const find = () => this.bus.call(findClientsIn(log), { ...search, before });
       return (await outages.ask(log, find)) ?? NOTHING;
     });
-    return newestOf(await Promise.all(logs), search.limit);
+    const step = newestOf(await Promise.all(logs), search.limit);
+    const next = CLIENT_LOGS.map((log, at) =>
+      outages.isDown(log) && places?.[at] !== null ? 'skipped' : (step.places[at] ?? null),
+    );
+    return { ids: step.ids, places: next };
   }
 
   async addTo(items: AuditItem[], outages: Outages): Promise<void> {

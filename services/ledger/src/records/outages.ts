@@ -26,6 +26,14 @@ export class Outages {
     }
   }
 
+  isDown(log: LogName): boolean {
+    return this.down.has(log);
+  }
+
+  doWithout(log: LogName): void {
+    this.down.add(log);
+  }
+
   /** A service that has hung is waited for only once. */
   async ask<Reply>(log: LogName, request: () => Promise<Reply>): Promise<Reply | undefined> {
     if (this.down.has(log)) return undefined;

@@ -140,7 +140,7 @@ export class RecordsController {
       const rows = await searchRecords(this.db, { ...search, ids: step.ids }, 'desc', limit);
       items.push(...rows.map(itemOf));
       places = step.places;
-      if (places.every((place) => place === null)) return { items, next_cursor: null };
+      if (places.every((place) => typeof place !== 'number')) return { items, next_cursor: null };
     } while (items.length < limit && performance.now() < deadline);
     return { items, next_cursor: encodeCursor(places) };
   }
