@@ -1,14 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const LONGEST =
-  /\/(package|upgrade|production|chaos|console|partners|archive|witnesses|apply|stopping-calls)\.test\.ts$/;
+/** CI leaves out the drills that it has no time to begin, and these must not be among them. */
+const ESSENTIAL =
+  /\/tests\/(crash|evidence\/erasure|fleet|stopping-calls|upgrade\/upgrade)\.test\.ts$/;
+const LONGEST = /\/(package|production|chaos|console|partners|archive|witnesses|apply)\.test\.ts$/;
 
 /**
  * The longest files go first, so that none is left to run alone at the end. Those that share a
  * gateway go last, since it costs CPU for as long as it is up.
  */
 function rankOf({ moduleId }: TestSpecification): number {
+  if (ESSENTIAL.test(moduleId)) return -1;
   if (LONGEST.test(moduleId)) return 0;
   if (!moduleId.includes('/tests/')) return 2;
   return readFileSync(moduleId, 'utf8').includes('sharedGateway') ? 3 : 1;
