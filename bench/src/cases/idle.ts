@@ -11,7 +11,7 @@ const SETTLE_MS = 12_000;
 export const idle: BenchCase = async (sandbox, { quick }) => {
   const { signal } = sandbox;
   // A whole number of the beats on which idle jobs run, or the count would depend on when it began.
-  const seconds = quick ? 28 : 70;
+  const seconds = quick ? 20 : 60;
   const gateway = await Gateway.start(sandbox);
   const target = await gateway.targetOf('handfast', (await startAgent(sandbox)).url);
   await runLoad(target, { connections: 1, seconds: 1 }, signal);

@@ -10,7 +10,7 @@ import { queryOf } from './statements.ts';
 
 const POOL_SIZE = 8;
 /** A connection that lies unused is not known to work, and a new one costs little this seldom. */
-const UNUSED_MS = 15_000;
+const UNUSED_MS = 21_000;
 /** After this much silence in a query, the server is asked whether it is working on it. */
 const QUIET_MS = 2_000;
 /** For an answer that the server has only just sent. */

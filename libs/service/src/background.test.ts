@@ -27,7 +27,7 @@ it('slows an idle job once the logs are still, and only until they move', async 
   const step = vi.fn(async () => 'idle');
   background.repeat('job', { everyMs: 500 }, step);
   await runsIn(2_200, step);
-  expect(await runsIn(28_000, step)).toBe(2);
+  expect(await runsIn(40_000, step)).toBe(2);
 
   background.stir();
   expect(await runsIn(100, step)).toBe(1);

@@ -13,7 +13,7 @@ export interface Pace {
 export type Progress = boolean | 'idle' | void;
 
 /** The pace of an idle job, and all that a lost notice can cost. A pool's connections outlast it. */
-const IDLE_EVERY_MS = 14_000;
+const IDLE_EVERY_MS = 20_000;
 /** No job idles until the logs have been still for this long, so that none misses what follows. */
 const STILL_MS = 1_000;
 
