@@ -81,6 +81,8 @@ export class Background {
         await woken;
         clearTimeout(timer);
         this.idling.delete(wake);
+        // A job that was idling is due sooner now, and is behind if it then stalls.
+        dueAt = Math.min(dueAt, performance.now() + everyMs);
         const restLeft = restedAt - performance.now();
         await (restLeft > 0 ? delay(restLeft) : nextTurn());
       }
