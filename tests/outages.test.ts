@@ -266,6 +266,10 @@ describe('the record, while a service is down', () => {
     expect((await list(`${search}&cursor=${first.next_cursor}`)).incomplete.message).toContain(
       'finds no decisions',
     );
+    const whole = await deployment.request(
+      `/v1/audit/records?${search}&cursor=${first.next_cursor}`,
+    );
+    expect(whole.status).toBe(400);
     await lasting.end('SIGKILL');
   });
 
@@ -290,7 +294,7 @@ describe('the record, while a service is down', () => {
       behind: expect.arrayContaining(['identity', 'tasks']),
     });
 
-    const warning = /^warning: The tasks service is not answering\. The newest events of identity/;
+    const warning = /^warning: The tasks service did not answer\. The newest events of identity/;
     expect(await deployment.run('audit', 'list', '--task', task.id)).toMatchObject({
       status: 0,
       stdout: expect.stringContaining(task.metadata.record_id),

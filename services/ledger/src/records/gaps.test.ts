@@ -10,7 +10,7 @@ it('names no service as down if all are back, and events still wait', () => {
 });
 
 it.each([
-  [without('policy', 'tasks'), {}, /^The policy and tasks services are .* of decisions and reads/],
+  [without('policy', 'tasks'), {}, /^The policy and tasks services did .* of decisions and reads/],
   [without('tasks'), { user: 'ada' }, /finds no reads meanwhile, however old\.$/],
   [without('registry'), { agent: ['did:web:a'] }, /older records of the agent/],
   [without('policy'), { connection: 'conn_1' }, /id could not be checked/],

@@ -19,7 +19,7 @@ export function describeGaps({ down, behind }: Gaps, filters: Filters): string {
   const isByClient = (filters.source ?? filters.user) !== undefined;
   return [
     down.length > 0 &&
-      `The ${all(down)} ${down.length > 1 ? 'services are' : 'service is'} not answering.`,
+      `The ${all(down)} ${down.length > 1 ? 'services' : 'service'} did not answer.`,
     `The newest events of ${all(behind)} may be missing.`,
     kinds.length > 0 &&
       (isByClient

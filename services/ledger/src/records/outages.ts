@@ -1,5 +1,5 @@
 import { type LogName, LOGS } from '@handfast/contracts';
-import { hasCode } from '@handfast/errors';
+import { hasCode, invalidRequest } from '@handfast/errors';
 import type { Follower } from '@handfast/event-log';
 import type { Gaps } from './gaps.ts';
 
@@ -30,7 +30,10 @@ export class Outages {
     return this.down.has(log);
   }
 
+  /** For a log that an earlier page left out. */
   doWithout(log: LogName): void {
+    if (!this.despite)
+      throw invalidRequest('The cursor is that of a partial list. Ask for one, or start again.');
     this.down.add(log);
   }
 
