@@ -89,7 +89,8 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     unstubEnvs: true,
     silent: 'passed-only',
-    expect: { poll: { timeout: 20_000, interval: 100 } },
+    // Longer than an idle job rests.
+    expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: mode === 'drills' ? [DRILL_PROJECT] : PROJECTS,
   },
 }));

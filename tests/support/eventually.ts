@@ -3,7 +3,7 @@ import { type Assertion, expect, vi } from 'vitest';
 type Matchers = { [Name in keyof Assertion]: (...expected: any[]) => Promise<void> };
 
 /** Like `expect.poll`, which loses track of its test when tests run concurrently. */
-export function eventually(read: () => unknown, { timeout = 20_000, message = '' } = {}) {
+export function eventually(read: () => unknown, { timeout = 30_000, message = '' } = {}) {
   const matchers = (isNegated: boolean): any =>
     new Proxy(
       {},

@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { ESSENTIAL } from './essential.ts';
 
-/** CI leaves out the drills that it has no time to begin, and these must not be among them. */
-const ESSENTIAL =
-  /\/tests\/(crash|evidence\/erasure|fleet|stopping-calls|upgrade\/upgrade)\.test\.ts$/;
 const LONGEST = /\/(package|production|chaos|console|partners|archive|witnesses|apply)\.test\.ts$/;
 
 /**
