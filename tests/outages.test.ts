@@ -6,6 +6,7 @@ import { startProxy } from '@handfast/testing/proxy';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startReceiver } from './a2a/receiver.ts';
 import type { Pairing } from './support/admin.ts';
 import { run } from './support/command.ts';
 import { type Deployment, startDeployment } from './support/deployment.ts';
@@ -79,6 +80,28 @@ it('lists and shows connections without identity, and promises no renewal meanwh
     'unless an owner has taken its key',
   );
   apart.identity = await deployment.serve(['identity']);
+  await expectRecovery();
+});
+
+it('holds back pushes without identity, warns of that once, and then delivers them', async () => {
+  let status = 500;
+  const receiver = await startReceiver(() => [status]);
+  onTestFinished(() => receiver.stop());
+  await send(pairing, 'pushed late', { taskPushNotificationConfig: { url: receiver.url } });
+  await eventually(() => receiver.posts).not.toEqual([]);
+
+  await apart.identity.end('SIGKILL');
+  const warnings = () => {
+    const { stdout, stderr } = apart.tasks.output;
+    return (stdout + stderr).split('\n').filter((line) => /"job":"push"|A push/.test(line));
+  };
+  try {
+    await eventually(warnings).toEqual([expect.stringContaining('keeps holding back')]);
+  } finally {
+    status = 200;
+    apart.identity = await deployment.serve(['identity']);
+  }
+  await eventually(() => JSON.stringify(receiver.posts.at(-1))).toContain('TASK_STATE_COMPLETED');
   await expectRecovery();
 });
 

@@ -83,7 +83,8 @@ export class Notifier implements OnApplicationBootstrap {
       retries: { firstMs: 1_000, longestMs: 3_600_000, jitter: 0.25, attempts },
       send: (claim, signal) =>
         this.deliver(claim, signal).catch((err: unknown) => {
-          // An outage of our own is not the receiver's failure.
+          if (hasCode(err, 'unavailable')) throw err;
+          // No other fault of ours is the receiver's failure either.
           this.logger.warn({ taskId: claim.row.task_id, err }, 'A push will be tried again.');
           return { againInMs: AFTER_OUTAGE_MS };
         }),
