@@ -36,16 +36,17 @@ async function expectOthersServed() {
 }
 
 /** Sends messages on which the agent works until the test ends. */
-async function hold(to: Target, count: number, { bytes = 0, returnImmediately = false } = {}) {
+async function hold(to: Target, count: number, { bytes = 0 } = {}) {
   const texts = Array.from({ length: count }, () => `hold ${crypto.randomUUID()}`);
   const answers = texts.map((text) => {
     const message = messageOf(text, { parts: [{ text }, { text: 'x'.repeat(bytes + 1) }] });
-    return rpc(to, 'SendMessage', { message, configuration: { returnImmediately } });
+    return attempt(to, message);
   });
-  const release = () => (texts.forEach(agent.release), Promise.all(answers));
-  onTestFinished(release);
-  await eventually(() => texts.every(agent.isHolding)).toBe(true);
-  return { release, answers };
+  onTestFinished(() => (texts.forEach(agent.release), Promise.all(answers)));
+  const refusals = [];
+  for (const answer of answers) void answer.then(({ error }) => error && refusals.push(error));
+  await eventually(() => refusals.length > 0 || texts.every(agent.isHolding)).toBe(true);
+  expect(refusals).toEqual([]);
 }
 
 /** Posts a body, less its last `unsent` bytes, and gives the status. It reads nothing more. */
@@ -177,16 +178,19 @@ it('ends a task that callbacks grow past the share', async () => {
 
 it('sheds a message before it is decided, so that it spends no quota', async () => {
   const obligations = [{ type: 'rate_limit', params: { max: 3, window: 'hour' } }];
-  const heavy = await site.connect(quiet.callee, { obligations });
-  const running = [];
-  while (running.length < 2)
-    running.push(await hold(heavy, 1, { bytes: 6 * MIB, returnImmediately: true }));
-  await Promise.all(running.flatMap(({ answers }) => answers));
+  // Not the SDK's agent: it repeats the message to each poll, which counts too.
+  const hook = await startWebhook((response, earlier) =>
+    earlier < 2 ? response.writeHead(202).end() : response.end(JSON.stringify({ text: 'done' })),
+  );
+  onTestFinished(hook.stop);
+  const heavy = await host(site, { webhook: hook.url }, { obligations });
+  for (const letter of ['a', 'b']) await send(heavy, letter.repeat(6 * MIB), NOW);
+  await eventually(() => hook.requests.length).toBe(2);
   for (const { error } of [await attempt(heavy), await attempt(heavy)])
     expect(error.message).toContain('HANDFAST_MAX_RUNNING_SIZE');
   await expectOthersServed();
 
-  await Promise.all(running.map(({ release }) => release()));
+  for (const request of hook.requests) await callBack(request, { text: 'done' });
   await eventually(async () => stateOf((await attempt(heavy)).result?.task)).toBe('COMPLETED');
 });
 
