@@ -74,7 +74,8 @@ export type Sought = z.infer<typeof Sought>;
 
 /** Where to begin for the events from `time` on, or without a time, for those yet to come. */
 export function seekLogOf(log: LogName): Contract<typeof Moment, typeof Sought> {
-  return { subject: `${log}.v1.log.seek`, askedBy: ['ingress'], request: Moment, reply: Sought };
+  const askedBy = log === 'identity' ? (['ingress', 'tasks'] as const) : (['ingress'] as const);
+  return { subject: `${log}.v1.log.seek`, askedBy, request: Moment, reply: Sought };
 }
 
 /** A hint that the log has grown. It may be lost, so followers also poll. */

@@ -8,6 +8,7 @@ export { explainError } from './errors.ts';
 export { Projects } from './event-log-module.ts';
 export { followerOf } from './following.ts';
 export { Halt } from './halt.ts';
+export { LogCache } from './log-cache.ts';
 export { createLogger, LOGGER, type Logger, nestLoggerOf } from './logger.ts';
 export { checkNatsAccount, claimNatsAccount } from './nats-account.ts';
 export * from './outbound.ts';

@@ -1,14 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Bus } from '@handfast/bus';
-import { FindHostedAgent, noticeSubjectOf } from '@handfast/contracts';
+import { FindHostedAgent } from '@handfast/contracts';
 import { overLimit } from '@handfast/errors';
+import { LogCache } from '@handfast/service';
 import { traceContextOf } from '@handfast/telemetry';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { joined } from '../http/input.ts';
 
-/** How long a change may be missed, if the notice of it is lost. */
-const NAMES_TTL_MS = 5_000;
 const MAX_AGENTS = 50_000;
 /** Many servers refuse a longer line. */
 const MAX_VALUE_LENGTH = 8_000;
@@ -16,15 +15,12 @@ const MAX_VALUE_LENGTH = 8_000;
 /** Picks the caller's headers that go on to the agent. No other leaves ingress. */
 @Injectable()
 export class PassedHeaders {
-  private readonly fresh = new LRUCache<string, Promise<string[]>>({
-    max: MAX_AGENTS,
-    ttl: NAMES_TTL_MS,
-  });
+  private readonly fresh: LogCache<string[]>;
   /** These serve while identity is away. */
   private readonly last = new LRUCache<string, string[]>({ max: MAX_AGENTS });
 
   constructor(private readonly bus: Bus) {
-    bus.onNotice(noticeSubjectOf('identity'), () => this.fresh.clear());
+    this.fresh = new LogCache(bus, 'identity', MAX_AGENTS);
   }
 
   /** `named` are those of a peer elsewhere. A hosted agent's are looked up. */
@@ -34,7 +30,7 @@ export class PassedHeaders {
     named?: string[],
   ): Promise<Record<string, string> | undefined> {
     const passed = traceContextOf(headers);
-    for (const name of named ?? (await this.namedFor(callee))) {
+    for (const name of named ?? (await this.fresh.get(callee, () => this.lookUp(callee)))) {
       const value = Object.hasOwn(headers, name) ? joined(headers[name]) : undefined;
       if (value === undefined) continue;
       if (value.length > MAX_VALUE_LENGTH) {
@@ -46,12 +42,6 @@ export class PassedHeaders {
     return Object.keys(passed).length > 0 ? passed : undefined;
   }
 
-  private namedFor(did: string): Promise<string[]> {
-    let names = this.fresh.get(did);
-    if (!names) this.fresh.set(did, (names = this.lookUp(did)));
-    return names;
-  }
-
   private async lookUp(did: string): Promise<string[]> {
     try {
       const { agent } = await this.bus.call(FindHostedAgent, { did });
@@ -60,9 +50,9 @@ export class PassedHeaders {
       return names;
     } catch (error) {
       const names = this.last.get(did);
-      if (names) return names;
-      this.fresh.delete(did);
-      throw error;
+      if (!names) throw error;
+      this.fresh.doubt();
+      return names;
     }
   }
 }

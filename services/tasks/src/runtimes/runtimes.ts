@@ -1,19 +1,11 @@
 import { linkSettingsOf } from '@handfast/a2a';
 import { Bus } from '@handfast/bus';
-import {
-  callbackKeyIdOf,
-  GetRuntime,
-  noticeSubjectOf,
-  openSecretOf,
-  type Runtime,
-} from '@handfast/contracts';
+import { callbackKeyIdOf, GetRuntime, openSecretOf, type Runtime } from '@handfast/contracts';
 import type { Link } from '@handfast/outbound';
-import { openReach, RuntimeClient } from '@handfast/service';
+import { LogCache, openReach, RuntimeClient } from '@handfast/service';
 import { Injectable } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 
-/** How long a moved runtime may be missed, if the notice of its move is lost. */
-const ADDRESS_TTL_MS = 5_000;
+const MAX_KEPT = 10_000;
 
 /** A hosted agent's runtime, with its secrets opened. */
 export interface Hosted {
@@ -28,28 +20,18 @@ export interface Hosted {
 /** Finds the runtimes behind hosted identities. */
 @Injectable()
 export class Runtimes {
-  private readonly found = new LRUCache<string, Promise<Hosted | null>>({
-    max: 10_000,
-    ttl: ADDRESS_TTL_MS,
-  });
+  private readonly found: LogCache<Hosted | null>;
 
   constructor(
     private readonly bus: Bus,
     private readonly client: RuntimeClient,
   ) {
-    bus.onNotice(noticeSubjectOf('identity'), () => this.found.clear());
+    this.found = new LogCache(bus, 'identity', MAX_KEPT);
   }
 
   /** With `at`, the runtime as it last was at that endpoint. */
   of(did: string, at?: string): Promise<Hosted | null> {
-    const key = at ? `${did} ${at}` : did;
-    let hosted = this.found.get(key);
-    if (!hosted) {
-      hosted = this.find(did, at);
-      hosted.catch(() => this.found.delete(key));
-      this.found.set(key, hosted);
-    }
-    return hosted;
+    return this.found.get(at ? `${did} ${at}` : did, () => this.find(did, at));
   }
 
   private async find(did: string, at: string | undefined): Promise<Hosted | null> {
