@@ -34,10 +34,10 @@ export class Background {
   private readonly idling = new Set<() => void>();
   private stirredAt = performance.now();
 
-  readonly failures = counter('background_failures', 'Failed steps of recurring work.');
+  private readonly failures = counter('background_failures', 'Failed steps of recurring work.');
 
   constructor(
-    readonly service: string,
+    private readonly service: string,
     private readonly logger: Logger,
   ) {}
 
@@ -68,7 +68,7 @@ export class Background {
           }
           dueAt = startedAt + paceMs;
         } catch (error) {
-          this.failures.add(1, labels);
+          this.countFailure(job);
           failingSince ??= performance.now();
           if (!hasWarned && performance.now() - failingSince >= WARN_AFTER_MS) {
             hasWarned = true;
@@ -89,6 +89,10 @@ export class Background {
     };
     this.jobs.push({ wake, ended: within(undefined, run) });
     return wake;
+  }
+
+  countFailure(job: string): void {
+    this.failures.add(1, { service: this.service, activity: job });
   }
 
   /** Says that a log has a new event, so that idle jobs take up their pace again. */

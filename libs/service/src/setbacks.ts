@@ -18,13 +18,12 @@ export class Setbacks {
   ) {}
 
   note(err: unknown, now = performance.now()): void {
-    const { job, background } = this;
-    background.failures.add(1, { service: background.service, activity: job });
+    this.background.countFailure(this.job);
     if (now - this.spell.latest > OVER_AFTER_MS)
       this.spell = { since: now, latest: now, hasWarned: false };
     this.spell.latest = now;
     if (this.spell.hasWarned || now - this.spell.since < WARN_AFTER_MS) return;
     this.spell.hasWarned = true;
-    this.logger.warn({ job, err }, 'An outage here keeps holding back deliveries.');
+    this.logger.warn({ job: this.job, err }, 'An outage here keeps holding back deliveries.');
   }
 }
